@@ -1,0 +1,21 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/daemon $(DAEMON_CFLAGS) $(CHECK_CFLAGS)
+# Contracted floating point would make pixels depend on the CPU.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS)
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_LTLIBRARIES =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+
+include protocol/local.mk
+include daemon/local.mk
+include client/local.mk
+include etc/local.mk
+include tests/local.mk

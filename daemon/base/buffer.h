@@ -1,0 +1,30 @@
+/* Runs of bytes: borrowed (struct bytes) or owned and growing (struct buffer). */
+#ifndef BASE_BUFFER_H
+#define BASE_BUFFER_H
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct bytes {
+    const uint8_t *data;
+    size_t size;
+};
+
+/* All zero is an empty buffer. */
+struct buffer {
+    uint8_t *data;
+    size_t size, capacity;
+};
+
+/* Makes room for `extra` bytes after the first `size`. */
+bool buffer_reserve(struct buffer *buffer, size_t extra, struct error *err);
+bool buffer_append(struct buffer *buffer, const void *data, size_t size, struct error *err);
+void buffer_free(struct buffer *buffer); /* Leaves it empty. */
+
+static inline struct bytes buffer_bytes(const struct buffer *buffer)
+{
+    return (struct bytes){ buffer->data, buffer->size };
+}
+
+#endif

@@ -1,0 +1,141 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+struct stamp stamp_of(const struct stat *status)
+{
+    return (struct stamp){ status->st_size, (int64_t)status->st_ino,
+                           nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim) };
+}
+
+bool stamp_equal(struct stamp a, struct stamp b)
+{
+    return a.size == b.size && a.inode == b.inode && a.mtime == b.mtime && a.ctime == b.ctime;
+}
+
+bool stamp_is_settled(struct stamp stamp, int64_t read_at)
+{
+    return llabs(read_at - stamp.ctime) > 2 * SECOND && llabs(read_at - stamp.mtime) > 2 * SECOND;
+}
+
+int file_open(const char *path, struct stamp *stamp, struct error *err)
+{
+    /* O_NONBLOCK, or a FIFO put in the file's place would block the thread for good. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (fd < 0) {
+        error_set(err, errno, "cannot be opened");
+        return -1;
+    }
+    struct stat status;
+    if (fstat(fd, &status) < 0 || !S_ISREG(status.st_mode)) {
+        error_set(err, 0, "is not a regular file");
+        close(fd);
+        return -1;
+    }
+    *stamp = stamp_of(&status);
+    return fd;
+}
+
+bool file_read_stream(int fd, size_t expected_size, struct buffer *out, struct error *err)
+{
+    for (size_t room = expected_size + 1;; room = 1) {
+        if (!buffer_reserve(out, room, err))
+            return false;
+        ssize_t got = read(fd, out->data + out->size, out->capacity - out->size);
+        if (got < 0)
+            return error_set(err, errno, "cannot be read");
+        if (got == 0)
+            break;
+        out->size += got;
+    }
+    out->data[out->size] = 0;
+    return true;
+}
+
+bool file_read(const char *path, struct buffer *out, struct error *err)
+{
+    struct stamp stamp;
+    int fd = file_open(path, &stamp, err);
+    if (fd < 0)
+        return false;
+    bool ok = file_read_stream(fd, stamp.size, out, err);
+    close(fd);
+    return ok;
+}
+
+static bool create_parent(const char *path, struct error *err)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash || slash == path)
+        return true;
+    char *parent = xformat("%.*s", (int)(slash - path), path);
+    bool ok = folder_create(parent, err);
+    free(parent);
+    return ok;
+}
+
+bool folder_create(const char *path, struct error *err)
+{
+    int result = mkdir(path, 0777);
+    if (result < 0 && errno == ENOENT) {
+        if (!create_parent(path, err))
+            return false;
+        result = mkdir(path, 0777);
+    }
+    return result == 0 || errno == EEXIST ||
+           error_set(err, errno, "cannot create the folder %s", path);
+}
+
+static bool copy_in(int fd, struct bytes bytes, int source_fd)
+{
+    ssize_t done = 0;
+    for (size_t at = 0; at < bytes.size; at += done)
+        if ((done = write(fd, bytes.data + at, bytes.size - at)) < 0)
+            return false;
+    if (source_fd >= 0)
+        for (off_t at = 0; (done = sendfile(fd, source_fd, &at, 1 << 30)) > 0;)
+            continue;
+    return done >= 0;
+}
+
+static bool replace(const char *path, struct bytes bytes, int source_fd, struct error *err)
+{
+    static atomic_uint serial;
+    const char *slash = strrchr(path, '/');
+    char *temporary = xformat("%.*s.atlasd-%d-%u.tmp", slash ? (int)(slash + 1 - path) : 0, path,
+                              getpid(), atomic_fetch_add(&serial, 1));
+    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
+    int fd = open(temporary, flags, 0666);
+    if (fd < 0 && errno == ENOENT && create_parent(path, err))
+        fd = open(temporary, flags, 0666);
+
+    int code = fd >= 0 && copy_in(fd, bytes, source_fd) ? 0 : errno;
+    if (fd >= 0 && close(fd) < 0 && !code)
+        code = errno;
+    if (!code && rename(temporary, path) < 0)
+        code = errno;
+    if (code)
+        unlink(temporary);
+    free(temporary);
+    return !code || error_set(err, code, "cannot be written");
+}
+
+bool file_write(const char *path, struct bytes bytes, struct error *err)
+{
+    return replace(path, bytes, -1, err);
+}
+
+bool file_write_stream(const char *path, int source_fd, struct error *err)
+{
+    return replace(path, (struct bytes){ 0 }, source_fd, err);
+}

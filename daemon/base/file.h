@@ -1,0 +1,33 @@
+/* Whole files. Messages give the cause and leave the path to the caller. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+#include <sys/stat.h>
+
+#include "base/buffer.h"
+
+/* What tells one version of a file from another without reading it. */
+struct stamp {
+    int64_t size, inode, mtime, ctime;
+};
+
+struct stamp stamp_of(const struct stat *status);
+bool stamp_equal(struct stamp a, struct stamp b);
+
+/* False if the file was stamped so shortly before `read_at` (clock_wall) that a later write could
+ * leave the same stamp: some file systems keep time in steps of two seconds. */
+bool stamp_is_settled(struct stamp stamp, int64_t read_at);
+
+/* Opens a regular file that is no symbolic link, for reading; -1 on failure. */
+int file_open(const char *path, struct stamp *stamp, struct error *err);
+
+/* Append the rest of the file to *out. A NUL follows it, which the size does not count. */
+bool file_read_stream(int fd, size_t expected_size, struct buffer *out, struct error *err);
+bool file_read(const char *path, struct buffer *out, struct error *err);
+
+/* Replace the file at once, by a rename, making the folders above it as needed. */
+bool file_write(const char *path, struct bytes bytes, struct error *err);
+bool file_write_stream(const char *path, int source_fd, struct error *err);
+
+bool folder_create(const char *path, struct error *err); /* With its parents. */
+
+#endif

@@ -1,0 +1,46 @@
+/* Sizes and rectangles in whole pixels, y down. */
+#ifndef BASE_GEOMETRY_H
+#define BASE_GEOMETRY_H
+#include <stdbool.h>
+#include <sys/param.h> /* MIN, MAX */
+
+struct size {
+    int width, height;
+};
+
+struct rect {
+    int x, y, width, height;
+};
+
+static inline bool size_equal(struct size a, struct size b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+static inline bool rect_is_empty(struct rect rect)
+{
+    return rect.width <= 0 || rect.height <= 0;
+}
+
+static inline bool rect_contains(struct rect outer, struct rect inner)
+{
+    return inner.x >= outer.x && inner.x + inner.width <= outer.x + outer.width &&
+           inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height;
+}
+
+static inline struct rect rect_grow(struct rect rect, int margin)
+{
+    return (struct rect){ rect.x - margin, rect.y - margin, rect.width + 2 * margin,
+                          rect.height + 2 * margin };
+}
+
+/* Empty if they do not overlap. */
+static inline struct rect rect_intersect(struct rect a, struct rect b)
+{
+    int x = MAX(a.x, b.x);
+    int y = MAX(a.y, b.y);
+    return (struct rect){ x, y, MIN(a.x + a.width, b.x + b.width) - x,
+                          MIN(a.y + a.height, b.y + b.height) - y };
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* Follows the files below some folders and says which to look at again.
+ * It never writes to them. One thread uses a watch. */
+#ifndef WATCH_WATCH_H
+#define WATCH_WATCH_H
+#include "base/file.h"
+
+enum watch_mode {
+    WATCH_AUTO, /* inotify, and polling for the folders where that is silent or refused. */
+    WATCH_POLL,
+    WATCH_ONCE, /* Only the first scan, for a one-off build. */
+};
+
+enum sighting_kind {
+    SIGHTING_FILE,    /* A regular file that is new or may have changed. */
+    SIGHTING_GONE,    /* What was reported at this path, file or problem, is there no more. */
+    SIGHTING_PROBLEM, /* Something that cannot be followed: an unreadable folder, a link out. */
+};
+
+/* Each replaces the last one for its root and path. The text is borrowed for the call. */
+struct sighting {
+    enum sighting_kind kind;
+    int root;
+    const char *path;     /* Below the root, with `/`; "" is the root itself. */
+    const char *location; /* FILE: absolute, free of links, and inside one of the roots. */
+    struct stamp stamp;   /* FILE */
+    const char *problem;  /* PROBLEM: the cause. */
+};
+
+/* What the pointers lead to must outlive the watch. */
+struct watch_options {
+    enum watch_mode mode;
+    const char *const *roots; /* Absolute and free of links. */
+    size_t root_count;
+    const char *const *excluded; /* Folders to leave out, spelled likewise; they may not exist. */
+    size_t excluded_count;
+    /* Names to leave out, wherever they are, also as a step on the way to a link's target. */
+    bool (*ignores)(const char *name, bool is_folder);
+    void (*report)(void *context, const struct sighting *sighting);
+    void *context;
+};
+
+struct watch;
+
+/* Reports every file before it returns. */
+struct watch *watch_open(const struct watch_options *options);
+void watch_close(struct watch *watch); /* Accepts NULL. */
+
+/* Call watch_read when this descriptor (-1 for none) is readable or this time (clock_steady, or
+ * NEVER) has come. */
+int watch_fd(const struct watch *watch);
+int64_t watch_deadline(const struct watch *watch);
+void watch_read(struct watch *watch);
+
+/* Reports everything written before the call, open files and polled folders included.
+ * Writes made during the call cannot keep it from returning. */
+void watch_catch_up(struct watch *watch);
+
+/* NULL while inotify covers everything; else what is polled and why, valid until the next call. */
+const char *watch_polling_reason(const struct watch *watch);
+
+#endif

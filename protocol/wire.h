@@ -1,0 +1,79 @@
+/* The records that manifests and events are made of, and their JSON, for daemon and client alike.
+ * docs/http.md describes the fields. Text and arrays are borrowed: from the caller when writing,
+ * from the JSON value when reading. Writers return a new value, or NULL when memory runs out.
+ * Readers trust nothing: they return NULL, or a constant text that says what is wrong. */
+#ifndef PROTOCOL_WIRE_H
+#define PROTOCOL_WIRE_H
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { WIRE_MAX_PAGE_SIDE = 32768 };
+
+struct wire_rect {
+    int x, y, width, height;
+};
+
+struct wire_page {
+    int width, height;
+    const char *texture;
+    bool premultiplied;
+    bool on_demand; /* One image's own page, which is loaded only when that image is asked for. */
+    bool nearest;   /* "filter": "nearest" */
+    bool repeat;    /* "wrap": "repeat" */
+    const char *url;
+    const char *raw; /* NULL in a built folder. */
+};
+
+struct wire_frame {
+    int page;
+    struct wire_rect rect; /* Upright. Of no area for a blank frame, whose page means nothing. */
+    int offset[2], size[2];
+    double units[2];
+    double draw[2];
+    bool rotated;
+    bool nearest; /* "filter": "nearest" */
+    bool has_pivot, has_slice, has_realrect;
+    double pivot[2];
+    int slice[4];
+    double realrect[4];
+    json_t *aliases; /* An array of text, or NULL. */
+};
+
+struct wire_patch {
+    int page;
+    struct wire_rect rect;
+    const char *raw;
+};
+
+struct wire_file {
+    const char *url;
+    int64_t bytes;
+};
+
+struct wire_problem {
+    const char *path;
+    int line; /* 0 for none. */
+    const char *message;
+};
+
+/* Built up a frame at a time: start from atlasd_wire_animation_new(). */
+json_t *atlasd_wire_animation_new(void);
+bool atlasd_wire_animation_append(json_t *animation, const char *frame, int milliseconds);
+const char *atlasd_wire_animation_read(const json_t *json, size_t *frame_count);
+/* For an animation that atlasd_wire_animation_read has accepted. */
+const char *atlasd_wire_animation_frame(const json_t *json, size_t index, int *milliseconds);
+
+json_t *atlasd_wire_page_write(const struct wire_page *page);
+json_t *atlasd_wire_frame_write(const struct wire_frame *frame);
+json_t *atlasd_wire_patch_write(const struct wire_patch *patch);
+json_t *atlasd_wire_file_write(const struct wire_file *file);
+json_t *atlasd_wire_problem_write(const struct wire_problem *problem);
+
+const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page);
+const char *atlasd_wire_frame_read(const json_t *json, struct wire_frame *frame);
+const char *atlasd_wire_patch_read(const json_t *json, struct wire_patch *patch);
+const char *atlasd_wire_file_read(const json_t *json, struct wire_file *file);
+const char *atlasd_wire_problem_read(const json_t *json, struct wire_problem *problem);
+
+#endif

@@ -1,0 +1,4 @@
+include tests/support/local.mk
+include tests/unit/local.mk
+include tests/system/local.mk
+include tests/bench/local.mk

@@ -1,0 +1,19 @@
+/* What every test program shares: its main(), scratch folders, the corpus and seeded numbers. */
+#ifndef SUPPORT_HARNESS_H
+#define SUPPORT_HARNESS_H
+#include <check.h>
+#include <stdint.h>
+
+/* Each test program defines this, and adds its tests to the case. Every test runs in a process of
+ * its own, whose working directory is a new, empty folder that is removed afterwards. */
+void add_tests(TCase *tests);
+
+/* The absolute path of a file or folder in the corpus of real art, in a buffer that the next call
+ * reuses. Where there is no corpus it says that the tests are skipped and returns NULL, so call it
+ * in add_tests to decide whether to add them. */
+const char *corpus_path(const char *name);
+
+/* A number from 0 to below `bound`, the same for a seed on every machine. */
+int random_below(uint64_t *seed, int bound);
+
+#endif
