@@ -1,0 +1,321 @@
+#include "protocol/wire.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* Far beyond any canvas, and small enough that sums of a few cannot overflow an int. */
+enum { MAX_MAGNITUDE = 1 << 28 };
+
+/* Takes value. Once anything has failed, *object is NULL and later calls only free their value. */
+static void put(json_t **object, const char *key, json_t *value)
+{
+    if (json_object_set_new_nocheck(*object, key, value) == 0)
+        return;
+    json_decref(*object);
+    *object = NULL;
+}
+
+static json_t *numbers_write(const double *values, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        double value = values[i];
+        bool whole = value >= INT_MIN && value <= INT_MAX && value == (int)value;
+        if (json_array_append_new(array, whole ? json_integer((int)value) : json_real(value)) < 0) {
+            json_decref(array);
+            return NULL;
+        }
+    }
+    return array;
+}
+
+static json_t *integers_write(const int *values, size_t count)
+{
+    double numbers[4];
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = values[i];
+    return numbers_write(numbers, count);
+}
+
+static json_t *rect_write(struct wire_rect rect)
+{
+    return integers_write((int[]){ rect.x, rect.y, rect.width, rect.height }, 4);
+}
+
+/* A file's name is any bytes, but JSON is Unicode: the problem must be reported all the same. */
+static json_t *lossy_text_write(const char *text)
+{
+    json_t *json = json_string(text);
+    if (json)
+        return json;
+    char ascii[1024];
+    size_t length = 0;
+    for (; text[length] && length < sizeof ascii; length++)
+        ascii[length] = (unsigned char)text[length] < 0x80 ? text[length] : '?';
+    return json_stringn(ascii, length);
+}
+
+json_t *atlasd_wire_animation_new(void)
+{
+    return json_pack("{s[]s[]}", "frames", "durations");
+}
+
+bool atlasd_wire_animation_append(json_t *animation, const char *frame, int milliseconds)
+{
+    json_t *frames = json_object_get(animation, "frames");
+    json_t *durations = json_object_get(animation, "durations");
+    if (json_array_append_new(frames, json_string(frame)) < 0)
+        return false;
+    if (json_array_append_new(durations, json_integer(milliseconds)) == 0)
+        return true;
+    json_array_remove(frames, json_array_size(frames) - 1);
+    return false;
+}
+
+json_t *atlasd_wire_page_write(const struct wire_page *page)
+{
+    json_t *json = json_pack("{sisisssbssss*}", "width", page->width, "height", page->height,
+                             "texture", page->texture, "premultiplied", page->premultiplied, "url",
+                             page->url, "raw", page->raw);
+    if (page->on_demand)
+        put(&json, "on_demand", json_true());
+    if (page->nearest)
+        put(&json, "filter", json_string("nearest"));
+    if (page->repeat)
+        put(&json, "wrap", json_string("repeat"));
+    return json;
+}
+
+json_t *atlasd_wire_frame_write(const struct wire_frame *frame)
+{
+    json_t *json = json_object();
+    put(&json, "page", json_integer(frame->page));
+    put(&json, "rect", rect_write(frame->rect));
+    put(&json, "offset", integers_write(frame->offset, 2));
+    put(&json, "size", integers_write(frame->size, 2));
+    put(&json, "units", numbers_write(frame->units, 2));
+    if (frame->draw[0] != 1 || frame->draw[1] != 1)
+        put(&json, "draw", numbers_write(frame->draw, 2));
+    if (frame->rotated)
+        put(&json, "rotated", json_true());
+    if (frame->nearest)
+        put(&json, "filter", json_string("nearest"));
+    if (json_array_size(frame->aliases) > 0)
+        put(&json, "aliases", json_deep_copy(frame->aliases));
+    if (frame->has_pivot)
+        put(&json, "pivot", numbers_write(frame->pivot, 2));
+    if (frame->has_slice)
+        put(&json, "slice", integers_write(frame->slice, 4));
+    if (frame->has_realrect)
+        put(&json, "realrect", numbers_write(frame->realrect, 4));
+    return json;
+}
+
+json_t *atlasd_wire_patch_write(const struct wire_patch *patch)
+{
+    json_t *json = json_object();
+    put(&json, "page", json_integer(patch->page));
+    put(&json, "rect", rect_write(patch->rect));
+    put(&json, "raw", json_string(patch->raw));
+    return json;
+}
+
+json_t *atlasd_wire_file_write(const struct wire_file *file)
+{
+    return json_pack("{sssI}", "url", file->url, "bytes", (json_int_t)file->bytes);
+}
+
+json_t *atlasd_wire_problem_write(const struct wire_problem *problem)
+{
+    json_t *json = json_object();
+    put(&json, "path", lossy_text_write(problem->path));
+    if (problem->line > 0)
+        put(&json, "line", json_integer(problem->line));
+    put(&json, "message", lossy_text_write(problem->message));
+    return json;
+}
+
+static bool integer_read(const json_t *json, int low, int high, int *value)
+{
+    json_int_t number = json_integer_value(json);
+    if (!json_is_integer(json) || number < low || number > high)
+        return false;
+    *value = (int)number;
+    return true;
+}
+
+static bool integers_read(const json_t *json, int low, int high, int *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!integer_read(json_array_get(json, i), low, high, &values[i]))
+            return false;
+    return json_array_size(json) == count;
+}
+
+static bool numbers_read(const json_t *json, double low, double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_array_get(json, i);
+        values[i] = json_number_value(item);
+        if (!json_is_number(item) || values[i] < low || values[i] > MAX_MAGNITUDE)
+            return false;
+    }
+    return json_array_size(json) == count;
+}
+
+static bool rect_read(const json_t *json, struct wire_rect *rect)
+{
+    int values[4];
+    if (!integers_read(json, 0, WIRE_MAX_PAGE_SIDE, values, 4))
+        return false;
+    *rect = (struct wire_rect){ values[0], values[1], values[2], values[3] };
+    return true;
+}
+
+static bool text_read(const json_t *json, const char **text)
+{
+    *text = json_string_value(json);
+    return *text && **text;
+}
+
+static bool flag_read(const json_t *object, const char *key, bool *flag)
+{
+    const json_t *json = json_object_get(object, key);
+    *flag = json_is_true(json);
+    return !json || json_is_boolean(json);
+}
+
+/* Hints that a later version adds are not errors. */
+static bool has_hint(const json_t *object, const char *key, const char *hint)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text && strcmp(text, hint) == 0;
+}
+
+static bool is_text_array(const json_t *json)
+{
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (!json_is_string(json_array_get(json, i)))
+            return false;
+    return json_is_array(json);
+}
+
+const char *atlasd_wire_animation_read(const json_t *json, size_t *frame_count)
+{
+    const json_t *frames = json_object_get(json, "frames");
+    const json_t *durations = json_object_get(json, "durations");
+    if (!is_text_array(frames))
+        return "an animation's frames are not a list of names";
+    *frame_count = json_array_size(frames);
+    if (!json_is_array(durations) || json_array_size(durations) != *frame_count)
+        return "an animation does not have one duration for each frame";
+    for (size_t i = 0; i < *frame_count; i++) {
+        int milliseconds;
+        if (!integer_read(json_array_get(durations, i), 0, INT_MAX, &milliseconds))
+            return "an animation has a bad duration";
+    }
+    return NULL;
+}
+
+const char *atlasd_wire_animation_frame(const json_t *json, size_t index, int *milliseconds)
+{
+    *milliseconds =
+        (int)json_integer_value(json_array_get(json_object_get(json, "durations"), index));
+    return json_string_value(json_array_get(json_object_get(json, "frames"), index));
+}
+
+const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page)
+{
+    *page = (struct wire_page){ .nearest = has_hint(json, "filter", "nearest"),
+                                .repeat = has_hint(json, "wrap", "repeat") };
+    if (!integer_read(json_object_get(json, "width"), 1, WIRE_MAX_PAGE_SIDE, &page->width) ||
+        !integer_read(json_object_get(json, "height"), 1, WIRE_MAX_PAGE_SIDE, &page->height))
+        return "a page has a bad width or height";
+    if (!text_read(json_object_get(json, "texture"), &page->texture))
+        return "a page has no texture format";
+    if (!flag_read(json, "premultiplied", &page->premultiplied) ||
+        !flag_read(json, "on_demand", &page->on_demand))
+        return "a page has a flag that is neither true nor false";
+    const json_t *raw = json_object_get(json, "raw");
+    if (!text_read(json_object_get(json, "url"), &page->url) ||
+        (raw && !text_read(raw, &page->raw)))
+        return "a page has a bad URL";
+    return NULL;
+}
+
+static const char *frame_options_read(const json_t *json, struct wire_frame *frame)
+{
+    const json_t *draw = json_object_get(json, "draw");
+    const json_t *pivot = json_object_get(json, "pivot");
+    const json_t *slice = json_object_get(json, "slice");
+    const json_t *realrect = json_object_get(json, "realrect");
+    frame->aliases = json_object_get(json, "aliases");
+    frame->nearest = has_hint(json, "filter", "nearest");
+    frame->has_pivot = pivot != NULL;
+    frame->has_slice = slice != NULL;
+    frame->has_realrect = realrect != NULL;
+    if (draw && (!numbers_read(draw, 0, frame->draw, 2) || !frame->draw[0] || !frame->draw[1]))
+        return "a frame has bad draw factors";
+    if (!flag_read(json, "rotated", &frame->rotated))
+        return "a frame's rotation is neither true nor false";
+    if (frame->aliases && !is_text_array(frame->aliases))
+        return "a frame's aliases are not a list of names";
+    if (pivot && !numbers_read(pivot, -MAX_MAGNITUDE, frame->pivot, 2))
+        return "a frame has a bad pivot";
+    if (slice && !integers_read(slice, 0, MAX_MAGNITUDE, frame->slice, 4))
+        return "a frame has bad slice insets";
+    if (realrect && !numbers_read(realrect, -MAX_MAGNITUDE, frame->realrect, 4))
+        return "a frame has a bad realrect";
+    return NULL;
+}
+
+const char *atlasd_wire_frame_read(const json_t *json, struct wire_frame *frame)
+{
+    *frame = (struct wire_frame){ .draw = { 1, 1 } };
+    if (!rect_read(json_object_get(json, "rect"), &frame->rect))
+        return "a frame has a bad rect";
+    int lowest_page = frame->rect.width && frame->rect.height ? 0 : INT_MIN;
+    if (!integer_read(json_object_get(json, "page"), lowest_page, INT_MAX, &frame->page))
+        return "a frame has a bad page number";
+    if (!integers_read(json_object_get(json, "offset"), -MAX_MAGNITUDE, MAX_MAGNITUDE,
+                       frame->offset, 2))
+        return "a frame has a bad offset";
+    if (!integers_read(json_object_get(json, "size"), 0, MAX_MAGNITUDE, frame->size, 2) ||
+        !numbers_read(json_object_get(json, "units"), 0, frame->units, 2))
+        return "a frame has a bad size";
+    return frame_options_read(json, frame);
+}
+
+const char *atlasd_wire_patch_read(const json_t *json, struct wire_patch *patch)
+{
+    *patch = (struct wire_patch){ 0 };
+    if (!integer_read(json_object_get(json, "page"), 0, INT_MAX, &patch->page))
+        return "a patch has a bad page number";
+    if (!rect_read(json_object_get(json, "rect"), &patch->rect) || patch->rect.width == 0 ||
+        patch->rect.height == 0)
+        return "a patch has a bad rect";
+    return text_read(json_object_get(json, "raw"), &patch->raw) ? NULL : "a patch has a bad URL";
+}
+
+const char *atlasd_wire_file_read(const json_t *json, struct wire_file *file)
+{
+    const json_t *bytes = json_object_get(json, "bytes");
+    *file = (struct wire_file){ .bytes = json_integer_value(bytes) };
+    if (!json_is_integer(bytes) || file->bytes < 0)
+        return "a file has a bad size";
+    return text_read(json_object_get(json, "url"), &file->url) ? NULL : "a file has a bad URL";
+}
+
+const char *atlasd_wire_problem_read(const json_t *json, struct wire_problem *problem)
+{
+    const json_t *line = json_object_get(json, "line");
+    *problem = (struct wire_problem){
+        .path = json_string_value(json_object_get(json, "path")),
+        .message = json_string_value(json_object_get(json, "message")),
+    };
+    if (!problem->path || !problem->message)
+        return "an error lacks its path or its message";
+    if (line && !integer_read(line, 0, INT_MAX, &problem->line))
+        return "an error has a bad line number";
+    return NULL;
+}
