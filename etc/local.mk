@@ -1,0 +1,33 @@
+EXTRA_DIST += \
+	.ci/run .clang-format .clang-tidy .npmrc \
+	eslint.config.js package.json package-lock.json tsconfig.json \
+	etc/run \
+	etc/tasks/bench.sh \
+	etc/tasks/build.sh \
+	etc/tasks/demo.sh \
+	etc/tasks/lint.sh \
+	etc/tasks/packages.sh \
+	etc/tasks/tests.sh
+
+# Tools for working on atlasd, which a plain `make` leaves out.
+EXTRA_PROGRAMS = etc/demo/draw-art etc/demo/draw-picture
+CLEANFILES += $(EXTRA_PROGRAMS)
+.PHONY: tools
+tools: $(EXTRA_PROGRAMS)
+
+AM_CPPFLAGS += $(CAIRO_CFLAGS)
+etc_demo_draw_art_LDADD = $(DAEMON_LINK) $(CAIRO_LIBS)
+etc_demo_draw_art_SOURCES = \
+	etc/demo/draw-art.c \
+	etc/demo/hero.c \
+	etc/demo/items.c \
+	etc/demo/paint.c etc/demo/paint.h \
+	etc/demo/sprites.h \
+	etc/demo/world.c
+etc_demo_draw_picture_LDADD = $(DAEMON_LINK) $(CAIRO_LIBS)
+etc_demo_draw_picture_SOURCES = etc/demo/draw-picture.c etc/demo/paint.c
+
+# For clang-tidy and clangd.
+CLEANFILES += compile_flags.txt
+compile_flags.txt: Makefile
+	$(AM_V_GEN)printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) $(CLIENT_CFLAGS) $(AM_CFLAGS) >$@

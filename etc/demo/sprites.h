@@ -1,0 +1,35 @@
+/* The demo's pictures. Each function draws one on a clear canvas, of the size in draw-art.c. */
+#ifndef DEMO_SPRITES_H
+#define DEMO_SPRITES_H
+#include "etc/demo/paint.h"
+
+enum { TILE = 64, HERO_SIDE = 160, SKY_WIDTH = 960, SKY_HEIGHT = 540 };
+
+/* Which of a sprite's versions to draw. */
+struct look {
+    double phase; /* How far through an animation, from 0 to below 1. */
+    int colour;
+    int edge; /* For a tile: -1 at the ground's left end, 1 at its right, else 0. */
+};
+
+void draw_hero_run(cairo_t *cr, struct look look);
+void draw_hero_idle(cairo_t *cr, struct look look);
+
+void draw_coin(cairo_t *cr, struct look look);
+void draw_heart(cairo_t *cr, struct look look);
+void draw_panel(cairo_t *cr, struct look look); /* Stretches inside insets of 24. */
+void draw_button(cairo_t *cr, struct look look);
+
+void draw_ground(cairo_t *cr, struct look look);
+void draw_ledge(cairo_t *cr, struct look look);
+void draw_tree(cairo_t *cr, struct look look);
+void draw_bush(cairo_t *cr, struct look look);
+void draw_rock(cairo_t *cr, struct look look);
+void draw_crate(cairo_t *cr, struct look look);
+void draw_sign(cairo_t *cr, struct look look);
+void draw_mushroom(cairo_t *cr, struct look look);
+void draw_flower(cairo_t *cr, struct look look);
+void draw_cloud(cairo_t *cr, struct look look);
+void draw_sky(cairo_t *cr, struct look look);
+
+#endif

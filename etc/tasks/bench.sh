@@ -1,0 +1,14 @@
+# shellcheck shell=bash
+# Builds and runs tests/bench/. Only its tables go to standard output.
+
+task_bench() {
+    local peers=$BUILD_DIR/bench-peers
+    install_packages build
+    build tests/bench/bench
+    if [[ ! " $* " =~ \ (--no-peers|--help)\  ]]; then
+        install_node_modules "$SOURCE_DIR/tests/bench/peers" "$peers"
+        cp "$SOURCE_DIR"/tests/bench/peers/*.js "$peers" # Node looks for packages beside a script.
+    fi
+    ATLASD_BUILD_DIR=$BUILD_DIR ATLASD_CORPUS=${ATLASD_CORPUS:-$SOURCE_DIR/../shared/corpus} \
+        exec "$BUILD_DIR/tests/bench/bench" "$@"
+}

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# The out-of-tree build that every task starts from.
+
+run_make() {
+    make -C "$BUILD_DIR" -s -j"$JOBS" --no-print-directory --output-sync=target \
+        LIBTOOLFLAGS=--silent "$@"
+}
+
+# Once there is a Makefile, it keeps itself and configure up to date.
+configure_once() {
+    local flags wanted="${CONFIGURE_FLAGS:-} ${CFLAGS:-}" record=$BUILD_DIR/configured-with
+    if [[ ! -x $SOURCE_DIR/configure || ! -f $SOURCE_DIR/Makefile.in ]]; then
+        say "Generating configure"
+        autoreconf --install "$SOURCE_DIR" >&2
+    fi
+    [[ -f $BUILD_DIR/Makefile && -f $record && $(<"$record") == "$wanted" ]] && return
+
+    say "Configuring $BUILD_DIR"
+    mkdir -p "$BUILD_DIR"
+    read -ra flags <<<"${CONFIGURE_FLAGS:-}"
+    # By a relative path, since Automake refuses a source path with a space in it.
+    (cd "$BUILD_DIR" && "$(realpath --relative-to=. "$SOURCE_DIR")/configure" -q "${flags[@]}" >&2)
+    run_make clean >/dev/null # Objects do not know which flags made them.
+    printf '%s\n' "$wanted" >"$record"
+}
+
+# build [MAKE_TARGET...]
+build() {
+    configure_once
+    say "Building"
+    run_make all "$@" >&2
+}
+
+task_build() {
+    install_packages build
+    build "$@"
+    say "Built $BUILD_DIR/daemon/atlasd and $BUILD_DIR/client/atlasctl"
+}

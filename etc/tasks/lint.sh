@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Every linter, over all code. They all run, so that one pass shows every finding.
+
+# Prints the project's files that match a find(1) test, each ended by a NUL.
+source_files() {
+    find . \( -path './_build*' -o -name .git -o -name node_modules -o -path ./build-aux \
+        -o -samefile "$BUILD_DIR" \) -prune -o -type f \( "$@" \) -print0
+}
+
+lint_format() {
+    source_files -name '*.[ch]' -o -name '*.cpp' | xargs -0 clang-format --dry-run --Werror
+}
+
+lint_shell() {
+    source_files -name '*.sh' -o -name '*.bash' -o -name run |
+        xargs -0 shellcheck --external-sources
+}
+
+lint_javascript() {
+    local status=0
+    node_modules/.bin/eslint --max-warnings 0 . || status=1
+    node_modules/.bin/tsc || status=1
+    if source_files -name package-lock.json | xargs -0 grep -Hm1 '"resolved":'; then
+        echo "A lock file names a registry: use npm install --omit-lockfile-registry-resolved"
+        status=1
+    fi
+    return "$status"
+}
+
+# Largest first, so that no core is left alone with a slow file at the end.
+lint_tidy() {
+    source_files -name '*.c' | xargs -0 stat --printf "%s %n\0" | sort -znr | cut -zd" " -f2- |
+        xargs -0 -n1 -P"$JOBS" clang-tidy --quiet -p "$BUILD_DIR" 2>&1 |
+        sed -uE '/^[0-9]+ warnings? generated\.$/d'
+}
+
+task_lint() {
+    local linter failed=()
+    install_packages build art tests lint
+    install_node_modules "$SOURCE_DIR" "$SOURCE_DIR"
+    build compile_flags.txt
+
+    cd "$SOURCE_DIR" || return
+    for linter in format shell javascript tidy; do
+        say "Linting: $linter"
+        "lint_$linter" || failed+=("$linter")
+    done
+    ((${#failed[@]} == 0)) || die "lint failed: ${failed[*]}"
+    say "Lint is clean"
+}

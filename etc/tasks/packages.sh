@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# What each task needs, under names that Debian 12 and Ubuntu 22.04 and their successors know.
+
+declare -A PACKAGES=(
+    [build]="build-essential autoconf automake libtool pkg-config
+             libmicrohttpd-dev libjansson-dev libsqlite3-dev libpng-dev libjpeg-dev libisal-dev
+             libdeflate-dev libzstd-dev libxxhash-dev libutf8proc-dev uthash-dev
+             libcurl4-openssl-dev"
+    [art]="libcairo2-dev"
+    [picture]="pngquant"
+    [tests]="check imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl"
+    [lint]="clang-format clang-tidy shellcheck"
+    [node]="nodejs npm"
+)
+
+# install_packages PURPOSE...
+install_packages() {
+    local purpose package missing=() as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        say "This is not Debian or Ubuntu: install the likes of etc/tasks/packages.sh yourself"
+        return
+    fi
+    for purpose; do
+        for package in ${PACKAGES[$purpose]}; do
+            [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+                missing+=("$package")
+        done
+    done
+    ((${#missing[@]})) || return 0
+
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "ask root to run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    say "Installing ${missing[*]}"
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
+        apt-get -qq -o DPkg::Lock::Timeout=300)
+    # One dead source in the machine's list need not stop us: the install decides.
+    "${apt[@]}" update >&2 || say "Some package lists could not be updated"
+    "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
+    rm -f "$BUILD_DIR/configured-with" # So that configure sees the new libraries.
+}
+
+# install_node_modules FOLDER TARGET: installs what FOLDER/package-lock.json lists into TARGET.
+install_node_modules() {
+    local folder=$1 target=$2
+    # Debian's npm conflicts with a Node.js from elsewhere, so keep one that is there.
+    command -v npm >/dev/null || install_packages node
+    (($(node -p 'parseInt(process.versions.node)') >= 18)) ||
+        die "this needs Node.js 18 or later, and $(command -v node) is $(node --version)"
+
+    local installed=$target/node_modules/installed-lock.json
+    cmp -s "$folder/package-lock.json" "$installed" && return
+    say "Installing the npm packages of ${folder#"$SOURCE_DIR"/}/package.json"
+    if [[ $folder != "$target" ]]; then
+        mkdir -p "$target"
+        cp "$folder/package.json" "$folder/package-lock.json" "$target"
+    fi
+    (cd "$target" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+    cp "$folder/package-lock.json" "$installed"
+}

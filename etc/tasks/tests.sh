@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Runs `make check`, and counts libcheck's tests where Automake would count programs.
+
+# Prints how many tests passed, failed and were skipped in one program, given its .trs file.
+count_tests() {
+    awk '
+        /^:global-test-result:/ { result = $2 }
+        /^SKIP:/ { skipped++ }
+        /^[0-9]+%: Checks: / { counted = 1; passed += $3 - $5 - $7; failed += $5 + $7 }
+        END {
+            if (result == "SKIP") skipped = skipped ? skipped : 1
+            else if (result != "PASS") failed = failed ? failed : 1 # It may have died unheard.
+            else if (!counted) passed = 1
+            print passed + 0, failed + 0, skipped + 0
+        }' "$1" "${1%.trs}.log"
+}
+
+task_tests() {
+    local status=0 passed=0 failed=0 skipped=0 only=() result counts
+    (($# == 0)) || only=(TESTS="$*")
+    install_packages build art tests
+    build tools
+
+    say "Testing"
+    find "$BUILD_DIR" -name '*.trs' -delete
+    # Automake's own totals would only contradict ours.
+    run_make check "${only[@]}" 2>&1 |
+        sed -uE '/^(=+|Testsuite summary .*|# [A-Z]+: +[0-9]+|See .*test-suite.log.*)$/d' || status=1
+
+    while IFS= read -rd '' result; do
+        read -ra counts < <(count_tests "$result")
+        passed=$((passed + counts[0])) failed=$((failed + counts[1])) skipped=$((skipped + counts[2]))
+        if ((counts[1])); then
+            printf '\n--- %s\n' "${result%.trs}.log"
+            cat "${result%.trs}.log"
+        else
+            sed -n '/^SKIP:/p' "${result%.trs}.log"
+        fi
+    done < <(find "$BUILD_DIR" -name '*.trs' -print0 | sort -z)
+
+    ((passed + failed + skipped)) || die "no test ran"
+    printf '%d passed, %d failed' "$passed" "$failed"
+    ((skipped == 0)) || printf ', %d skipped' "$skipped"
+    printf '\n'
+    ((status == 0 && failed == 0))
+}
