@@ -1,0 +1,223 @@
+#include "watch/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "watch/coverage.h"
+
+/* How long a save may stall before its file is taken as it is. */
+#define QUIET_TIME (500 * MILLISECOND)
+
+static char *joined(const char *first, const char *separator, const char *second)
+{
+    char *text = xcalloc(strlen(first) + strlen(separator) + strlen(second) + 1, 1);
+    stpcpy(stpcpy(stpcpy(text, first), separator), second);
+    return text;
+}
+
+/* No subject has two slashes in a row, so they mark its end. */
+static char *index_key(const char *subject, const char *key)
+{
+    return joined(subject, "//", key);
+}
+
+struct map *index_find(const struct map *index, const char *subject)
+{
+    struct map *found = NULL;
+    char *prefix = index_key(subject, "");
+    MAP_EACH_WITH_PREFIX (entry, index, prefix)
+        map_set(&found, entry->key + strlen(prefix), entry->value);
+    free(prefix);
+    return found;
+}
+
+void index_add(struct map **index, const char *subject, struct node *node)
+{
+    char *key = index_key(subject, node->key);
+    map_set(index, key, node);
+    free(key);
+}
+
+void index_remove(struct map **index, const char *subject, const struct node *node)
+{
+    char *key = index_key(subject, node->key);
+    map_remove(index, key);
+    free(key);
+}
+
+static void node_clear(void *block)
+{
+    struct node *node = block;
+    release(node->children);
+    release(node->steps);
+    free(node->key);
+    free(node->location);
+    free(node->problem);
+    free(node->target);
+}
+
+static struct node *node_new(int root, char *key, char *location)
+{
+    struct node *node = shared_new(sizeof *node, node_clear);
+    node->root = root;
+    node->key = key;
+    node->location = location;
+    node->name = strrchr(location, '/') + 1;
+    node->descriptor = node->outer_descriptor = -1;
+    return node;
+}
+
+struct node *node_new_root(const struct watch *watch, int root)
+{
+    return node_new(root, xformat("%d", root), xstrdup(watch->options.roots[root]));
+}
+
+struct node *node_child(struct watch *watch, struct node *folder, const char *name)
+{
+    struct node *node = map_get(folder->children, name);
+    if (node)
+        return node;
+    const char *contents = node_contents(folder);
+    node = node_new(folder->root, joined(folder->key, "/", name),
+                    joined(contents, contents[1] ? "/" : "", name));
+    node->parent = folder;
+    node->depth = folder->depth + 1;
+    node->behind_link = folder->behind_link || folder->is_link;
+    watch->nodes_behind_links += node->behind_link;
+    map_give(&folder->children, name, node);
+    return node;
+}
+
+const char *node_contents(const struct node *node)
+{
+    return node->target ? node->target : node->location;
+}
+
+static void report(const struct watch *watch, const struct node *node, enum sighting_kind kind)
+{
+    struct sighting sighting = {
+        .kind = kind,
+        .root = node->root,
+        .path = node->parent ? strchr(node->key, '/') + 1 : "",
+        .location = node_contents(node),
+        .stamp = node->stamp,
+        .problem = node->problem,
+    };
+    watch->options.report(watch->options.context, &sighting);
+}
+
+static void become(struct watch *watch, struct node *node, enum node_kind kind)
+{
+    enum node_kind old = node->kind;
+    if (old == kind)
+        return;
+    node->kind = kind;
+    free(node->problem);
+    node->problem = NULL;
+    if (old == NODE_FOLDER) {
+        while (node->children)
+            node_remove(watch, node->children->value);
+        coverage_end(watch, node);
+    } else if (old != NODE_NOTHING && (kind == NODE_NOTHING || kind == NODE_FOLDER)) {
+        report(watch, node, SIGHTING_GONE);
+    }
+    if (!node->is_link)
+        node_wake_links(watch, node);
+}
+
+bool node_set_file(struct watch *watch, struct node *node, struct stamp stamp)
+{
+    if (node->kind == NODE_FILE && !node->changed && node->settled &&
+        stamp_equal(node->stamp, stamp))
+        return false;
+    become(watch, node, NODE_FILE);
+    node->stamp = stamp;
+    node->settled = stamp_is_settled(stamp, watch->now);
+    report(watch, node, SIGHTING_FILE);
+    return true;
+}
+
+void node_set_folder(struct watch *watch, struct node *node)
+{
+    become(watch, node, NODE_FOLDER);
+}
+
+void node_set_problem(struct watch *watch, struct node *node, const char *problem)
+{
+    if (node->kind == NODE_PROBLEM && strcmp(node->problem, problem) == 0)
+        return;
+    become(watch, node, NODE_PROBLEM);
+    free(node->problem);
+    node->problem = xstrdup(problem);
+    report(watch, node, SIGHTING_PROBLEM);
+}
+
+void node_set_nothing(struct watch *watch, struct node *node)
+{
+    become(watch, node, NODE_NOTHING);
+}
+
+void node_set_missing(struct watch *watch, struct node *node, const char *problem)
+{
+    if (node->kind == NODE_FILE || node->kind == NODE_FOLDER) {
+        node_set_nothing(watch, node);
+        node_wait(watch, node);
+    } else if (!map_find(watch->waiting, node->key)) {
+        node_set_problem(watch, node, problem);
+    }
+}
+
+void node_forget_link(struct watch *watch, struct node *node)
+{
+    if (!node->is_link)
+        return;
+    node_set_nothing(watch, node);
+    MAP_EACH (step, node->steps)
+        index_remove(&watch->by_step, step->key, node);
+    map_clear(&node->steps);
+    map_remove(&watch->link_queue, node->key);
+    free(node->target);
+    node->target = NULL;
+    node->is_link = false;
+    node_wake_links(watch, node);
+}
+
+void node_remove(struct watch *watch, struct node *node)
+{
+    retain(node);
+    node_forget_link(watch, node);
+    node_set_nothing(watch, node);
+    map_remove(&watch->queue, node->key);
+    map_remove(&watch->waiting, node->key);
+    map_remove(&watch->polled, node->key);
+    map_remove(&watch->hard_linked, node->key);
+    watch->nodes_behind_links -= node->behind_link;
+    map_remove(&node->parent->children, node->name);
+    release(node);
+}
+
+void node_enqueue(struct watch *watch, struct node *node)
+{
+    map_set(&watch->queue, node->key, node);
+}
+
+void node_wait(struct watch *watch, struct node *node)
+{
+    node->quiet_at = clock_steady() + QUIET_TIME;
+    map_set(&watch->waiting, node->key, node);
+}
+
+void node_wake_links(struct watch *watch, const struct node *node)
+{
+    /* Whatever lies behind a link is also in the tree under its real name, which does this. */
+    if (!watch->by_step || node->behind_link)
+        return;
+    struct map *links = index_find(watch->by_step, node->location);
+    MAP_EACH (entry, links) {
+        struct node *link = entry->value;
+        link->changed = true;
+        map_set(&watch->link_queue, link->key, link);
+    }
+    release(links);
+}

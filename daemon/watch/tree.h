@@ -1,0 +1,89 @@
+/* What a watch has reported, as a tree for each root. Private to this folder.
+ *
+ * An event or a poll only puts nodes in a queue. What is reported comes from comparing the disk
+ * with the node afterwards, so events may be repeated, merged or out of date. */
+#ifndef WATCH_TREE_H
+#define WATCH_TREE_H
+#include "base/map.h"
+#include "watch/watch.h"
+
+enum node_kind { NODE_NOTHING, NODE_FILE, NODE_FOLDER, NODE_PROBLEM };
+
+/* A name in a folder, or a root. A shared block, which its parent's `children` keeps alive. */
+struct node {
+    struct node *parent;
+    char *key;        /* The root's number, then `/` and the path. Sorts after its parent's. */
+    const char *name; /* The end of `location`. */
+    char *location;   /* Of the name itself, even if that is a link. */
+    int root, depth;
+    bool behind_link; /* One of the folders above it is a link. */
+    bool changed;     /* An event said so, whatever the stamp may say. */
+    bool created;     /* The last event was its creation, so a writer may have it open. */
+    int64_t quiet_at; /* While in `waiting`. */
+    uint64_t listing; /* The last listing of its parent that held it. */
+
+    enum node_kind kind;
+    struct stamp stamp;
+    bool settled;
+    char *problem;
+
+    struct map *children;
+    int descriptor, outer_descriptor; /* inotify's, for it and for the folder round a root. */
+    dev_t device;
+    const char *remote_type; /* The kind of file system, if inotify misses changes on it. */
+    const char *polled_because;
+
+    bool is_link;
+    struct stamp link_stamp;
+    char *target;
+    struct map *steps; /* The locations that decide where the link leads. */
+};
+
+struct watch {
+    struct watch_options options;
+    struct node **roots;
+    int fd;
+    int64_t now; /* clock_wall, from before anything in this round was looked at. */
+    int64_t next_poll;
+    uint64_t listings;
+    size_t nodes_behind_links;
+    char *polling_reason;
+
+    /* Sets of nodes, by key. */
+    struct map *queue;       /* To look at in this round. */
+    struct map *link_queue;  /* To follow, once all that they could lead to is watched. */
+    struct map *waiting;     /* In the middle of a save: to look at when that ends or stalls. */
+    struct map *polled;      /* Folders whose changes inotify does not tell. */
+    struct map *hard_linked; /* Files that can be written under another name, with no event. */
+
+    /* Indexes, in which many nodes may share a subject. */
+    struct map *by_descriptor, *by_outer_descriptor, *by_step;
+};
+
+/* The nodes that an index holds under a subject, as a map that the caller releases. */
+struct map *index_find(const struct map *index, const char *subject);
+void index_add(struct map **index, const char *subject, struct node *node);
+void index_remove(struct map **index, const char *subject, const struct node *node);
+
+struct node *node_new_root(const struct watch *watch, int root); /* The caller releases it. */
+struct node *node_child(struct watch *watch, struct node *folder, const char *name); /* Adds it. */
+const char *node_contents(const struct node *node); /* Its location, after any link. */
+
+/* Each records what a node now is, and reports the difference. node_set_file says if it did. */
+bool node_set_file(struct watch *watch, struct node *node, struct stamp stamp);
+void node_set_folder(struct watch *watch, struct node *node);
+void node_set_problem(struct watch *watch, struct node *node, const char *problem);
+void node_set_nothing(struct watch *watch, struct node *node);
+
+/* A problem for what is not there. A save may be replacing it, so at first it is only gone. */
+void node_set_missing(struct watch *watch, struct node *node, const char *problem);
+
+void node_remove(struct watch *watch, struct node *node); /* Not for a root. */
+void node_forget_link(struct watch *watch, struct node *node);
+
+void node_enqueue(struct watch *watch, struct node *node);
+void node_wait(struct watch *watch, struct node *node);
+/* Queues the links that lead to or through this node. */
+void node_wake_links(struct watch *watch, const struct node *node);
+
+#endif

@@ -1,0 +1,247 @@
+#include "watch/watch.h"
+
+#include <limits.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "watch/coverage.h"
+#include "watch/scan.h"
+
+#define MIN_POLL_INTERVAL (200 * MILLISECOND)
+
+enum {
+    /* Polling rests this many times as long as it computed, and as it waited for the disk. */
+    POLL_REST_PER_CPU = 50,
+    POLL_REST_PER_WAIT = 4,
+    LARGEST_EVENT = sizeof(struct inotify_event) + NAME_MAX + 1,
+};
+
+static void enqueue_all(struct watch *watch, const struct map *nodes)
+{
+    MAP_EACH (entry, nodes)
+        node_enqueue(watch, entry->value);
+}
+
+static void enqueue_roots(struct watch *watch)
+{
+    for (size_t i = 0; i < watch->options.root_count; i++)
+        node_enqueue(watch, watch->roots[i]);
+}
+
+static void enqueue_changed(struct watch *watch, struct node *node)
+{
+    node->changed = true;
+    node_enqueue(watch, node);
+}
+
+static void note_name_event(struct watch *watch, struct node *node, uint32_t mask)
+{
+    if (mask & IN_ATTRIB) {
+        node_enqueue(watch, node);
+    } else if (mask & IN_MODIFY) {
+        node->created = false;
+        node_wait(watch, node);
+    } else {
+        node->created = mask & IN_CREATE;
+        map_remove(&watch->waiting, node->key);
+        enqueue_changed(watch, node);
+    }
+}
+
+static void note_event(struct watch *watch, const struct inotify_event *event)
+{
+    if (event->mask & IN_Q_OVERFLOW) {
+        enqueue_roots(watch);
+        return;
+    }
+    struct map *roots = coverage_find(watch->by_outer_descriptor, event->wd);
+    MAP_EACH (entry, roots) {
+        struct node *root = entry->value;
+        if (event->len && strcmp(event->name, root->name) == 0)
+            enqueue_changed(watch, root);
+    }
+    release(roots);
+
+    if (event->len && scan_skips(watch, event->name))
+        return;
+    struct map *folders = coverage_find(watch->by_descriptor, event->wd);
+    MAP_EACH (entry, folders) {
+        if (event->len)
+            note_name_event(watch, node_child(watch, entry->value, event->name), event->mask);
+        else
+            enqueue_changed(watch, entry->value);
+    }
+    release(folders);
+}
+
+/* Gives the number of bytes, and says whether more may be left. */
+static int read_some_events(struct watch *watch, bool *more)
+{
+    alignas(struct inotify_event) char buffer[16384];
+    ssize_t size = read(watch->fd, buffer, sizeof buffer);
+    for (ssize_t at = 0; at < size;) {
+        const struct inotify_event *event = (const void *)(buffer + at);
+        note_event(watch, event);
+        at += sizeof *event + event->len;
+    }
+    *more = size > (ssize_t)sizeof buffer - LARGEST_EVENT;
+    return MAX(size, 0);
+}
+
+/* Takes what is there now and no more, so that a busy writer cannot hold us here. */
+static void read_events(struct watch *watch)
+{
+    bool more = false;
+    int unread = 0;
+    if (watch->fd >= 0)
+        read_some_events(watch, &more);
+    if (more && ioctl(watch->fd, FIONREAD, &unread) == 0)
+        while (more && unread > 0)
+            unread -= read_some_events(watch, &more);
+}
+
+static void end_waits(struct watch *watch, int64_t until)
+{
+    struct map *waiting = retain(watch->waiting);
+    MAP_EACH (entry, waiting) {
+        struct node *node = entry->value;
+        if (node->quiet_at <= until) {
+            map_remove(&watch->waiting, node->key);
+            node->created = false;
+            enqueue_changed(watch, node);
+        }
+    }
+    release(waiting);
+}
+
+static int64_t thread_cpu_time(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return nanoseconds_of(time);
+}
+
+static void scan_with_polled(struct watch *watch)
+{
+    int64_t start = clock_steady();
+    int64_t start_cpu = thread_cpu_time();
+    enqueue_all(watch, watch->polled);
+    scan_queued(watch);
+    int64_t end = clock_steady();
+    int64_t rest = MAX((thread_cpu_time() - start_cpu) * POLL_REST_PER_CPU,
+                       (end - start) * POLL_REST_PER_WAIT);
+    watch->next_poll = end + MAX(rest, MIN_POLL_INTERVAL);
+}
+
+static void describe_polling(struct watch *watch)
+{
+    free(watch->polling_reason);
+    watch->polling_reason = NULL;
+    if (!watch->polled)
+        return;
+    const struct node *first = map_next(watch->polled, "", NULL)->value;
+    size_t count = map_count(watch->polled);
+    watch->polling_reason =
+        count == 1 ? xformat("%s is polled, because %s", first->location, first->polled_because)
+                   : xformat("%zu folders are polled, first %s, because %s", count, first->location,
+                             first->polled_because);
+}
+
+struct watch *watch_open(const struct watch_options *options)
+{
+    struct watch *watch = xcalloc(1, sizeof *watch);
+    watch->options = *options;
+    watch->fd = options->mode == WATCH_AUTO ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
+    watch->roots = xcalloc(options->root_count, sizeof(struct node *));
+    for (size_t i = 0; i < options->root_count; i++)
+        watch->roots[i] = node_new_root(watch, (int)i);
+    enqueue_roots(watch);
+    scan_queued(watch);
+    /* This scan's time is mostly the caller's, so it says little about the cost of a poll. */
+    watch->next_poll = clock_steady() + MIN_POLL_INTERVAL;
+    describe_polling(watch);
+    return watch;
+}
+
+void watch_close(struct watch *watch)
+{
+    if (!watch)
+        return;
+    if (watch->fd >= 0)
+        close(watch->fd);
+    release(watch->waiting);
+    release(watch->polled);
+    release(watch->hard_linked);
+    release(watch->by_descriptor);
+    release(watch->by_outer_descriptor);
+    release(watch->by_step);
+    for (size_t i = 0; i < watch->options.root_count; i++)
+        release(watch->roots[i]);
+    free(watch->roots);
+    free(watch->polling_reason);
+    free(watch);
+}
+
+int watch_fd(const struct watch *watch)
+{
+    return watch->fd;
+}
+
+int64_t watch_deadline(const struct watch *watch)
+{
+    int64_t deadline = watch->polled ? watch->next_poll : NEVER;
+    MAP_EACH (entry, watch->waiting) {
+        const struct node *node = entry->value;
+        deadline = MIN(deadline, node->quiet_at);
+    }
+    return deadline;
+}
+
+void watch_read(struct watch *watch)
+{
+    read_events(watch);
+    int64_t now = clock_steady();
+    end_waits(watch, now);
+    scan_queued(watch);
+    if (watch->polled && watch->next_poll <= now)
+        scan_with_polled(watch);
+    describe_polling(watch);
+}
+
+/* Moving a folder above a root, or mounting over it, gives no event. */
+static void enqueue_replaced_roots(struct watch *watch)
+{
+    for (size_t i = 0; i < watch->options.root_count; i++) {
+        struct node *root = watch->roots[i];
+        struct stat status;
+        if (lstat(root->location, &status) < 0 || status.st_dev != root->device ||
+            (int64_t)status.st_ino != root->stamp.inode)
+            node_enqueue(watch, root);
+    }
+}
+
+void watch_catch_up(struct watch *watch)
+{
+    if (watch->options.mode == WATCH_ONCE)
+        return;
+    read_events(watch);
+    end_waits(watch, NEVER);
+    enqueue_replaced_roots(watch);
+    enqueue_all(watch, watch->hard_linked);
+    scan_with_polled(watch);
+    /* That scan may itself have found saves in progress. */
+    end_waits(watch, NEVER);
+    scan_queued(watch);
+    describe_polling(watch);
+}
+
+const char *watch_polling_reason(const struct watch *watch)
+{
+    return watch->polling_reason;
+}
