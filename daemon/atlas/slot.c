@@ -1,0 +1,42 @@
+#include "atlas/slot.h"
+
+#include <math.h>
+
+static int page_side(const struct page_rules *rules, int bin_side)
+{
+    int side = MIN(MAX(bin_side - rules->padding, 1), page_limit(rules));
+    int power = 1;
+    while (power < side)
+        power *= 2;
+    return rules->pot ? power : side;
+}
+
+struct size page_around(const struct page_rules *rules, struct size bin)
+{
+    if (rules->square)
+        bin.width = bin.height = MAX(bin.width, bin.height);
+    return (struct size){ page_side(rules, bin.width), page_side(rules, bin.height) };
+}
+
+struct size bin_enlarged(const struct page_rules *rules, struct size bin, int64_t area)
+{
+    if (bin.width < bin.height)
+        return turned(bin_enlarged(rules, turned(bin), area));
+
+    /* One thick band holds larger sprites than two thin ones, so the short side grows first. */
+    int limit = largest_bin(rules).width;
+    int64_t side = (int64_t)ceil(sqrt((double)area));
+    if (rules->square || side > bin.width * 5 / 4)
+        bin.width = (int)MIN(MAX(side, bin.width), limit);
+    if (rules->pot)
+        bin.width = bin_of(rules, page_around(rules, bin)).width;
+    bin.height = (int)MIN(MAX(area / bin.width, bin.height), limit);
+    bin.width = (int)MIN(MAX(area / bin.height, bin.width), limit);
+    return bin;
+}
+
+int64_t elbow_room(int64_t used, int64_t count)
+{
+    enum { LEAST = 96 * 96, SPRITES = 16, TIMES_USED = 3 };
+    return MAX(LEAST, MIN(SPRITES * used / MAX(count, 1), TIMES_USED * used));
+}
