@@ -13,6 +13,9 @@ struct image {
     uint8_t *pixels;
 };
 
+/* Refuses a size past the limits above. */
+bool image_check_size(int64_t width, int64_t height, struct error *err);
+
 /* The pixels are not cleared. A size past the limits above is refused. */
 bool image_create(struct image *image, struct size size, struct error *err);
 void image_free(struct image *image); /* Leaves it all zero. */

@@ -1,1 +1,19 @@
-daemon_libdaemon_a_SOURCES +=
+daemon_libdaemon_a_SOURCES += \
+	daemon/image/axis.c daemon/image/axis.h \
+	daemon/image/bands.c daemon/image/bands.h \
+	daemon/image/bleed.c daemon/image/bleed.h \
+	daemon/image/decode.c daemon/image/decode.h \
+	daemon/image/encode.h \
+	daemon/image/encode_jpeg.c \
+	daemon/image/encode_png.c \
+	daemon/image/encode_raw.c \
+	daemon/image/image.c daemon/image/image.h \
+	daemon/image/jpeg_file.c daemon/image/jpeg_file.h \
+	daemon/image/kernels.c daemon/image/kernels.h \
+	daemon/image/kernels_avx2.c \
+	daemon/image/png_any.c \
+	daemon/image/png_fast.c \
+	daemon/image/png_file.c daemon/image/png_file.h \
+	daemon/image/resample.c daemon/image/resample.h \
+	daemon/image/sprite.c daemon/image/sprite.h \
+	daemon/image/srgb.c daemon/image/srgb.h

@@ -1,4 +1,7 @@
-/* A picture made ready for a page: scaled, trimmed, and bled or premultiplied. */
+/* A picture made ready for a page: scaled, trimmed, and bled or premultiplied.
+ *
+ * Colour that the source hides under alpha 0 is dropped, so pictures that look the same give the
+ * same sprite. In `data` nothing is hidden: only pixels that are zero in all four channels trim. */
 #ifndef IMAGE_SPRITE_H
 #define IMAGE_SPRITE_H
 #include "base/digest.h"

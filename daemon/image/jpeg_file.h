@@ -1,0 +1,25 @@
+/* Reading JPEGs, and the error handling that writing them shares. Private to image/. */
+#ifndef IMAGE_JPEG_FILE_H
+#define IMAGE_JPEG_FILE_H
+#include <setjmp.h>
+#include <stdio.h> /* For jpeglib.h. */
+
+#include <jpeglib.h>
+
+#include "image/image.h"
+
+/* In place of libjpeg's printing and exiting: fills *err and jumps to `escape`. */
+struct jpeg_trap {
+    struct jpeg_error_mgr manager;
+    jmp_buf escape;
+    struct error *err;
+};
+
+struct jpeg_error_mgr *jpeg_trap_init(struct jpeg_trap *trap, struct error *err);
+
+bool jpeg_file_recognise(struct bytes file);
+
+/* With no image, stops before the pixels. */
+bool jpeg_file_read(struct bytes file, struct size *size, struct image *image, struct error *err);
+
+#endif

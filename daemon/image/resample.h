@@ -1,0 +1,35 @@
+/* Scales a picture to several sizes in one pass over it. Private to image/. */
+#ifndef IMAGE_RESAMPLE_H
+#define IMAGE_RESAMPLE_H
+#include "image/kernels.h"
+#include "image/sprite.h"
+
+/* A picture, and where in it anything shows. */
+struct outline {
+    const struct image *image;
+    struct rect box;
+    struct span *rows; /* One for each row of the image. */
+};
+
+void outline_find(const struct kernels *kernels, const struct image *image, bool data,
+                  struct outline *outline);
+void outline_free(struct outline *outline);
+
+/* The part of a scaled picture outside which it is all zero. */
+struct scaled {
+    const struct sprite_spec *spec;
+    struct image image;
+    int x, y;
+};
+
+/* Fills in each result from its spec. The specs agree on `wrap` and `data`. The caller frees the
+ * images, which it has zeroed, even on failure. */
+bool resample(const struct kernels *kernels, const struct outline *source, struct scaled *results,
+              size_t count, struct error *err);
+
+/* sprites_make with the given loops. */
+bool sprites_make_with(const struct kernels *kernels, const struct image *source,
+                       const struct sprite_spec *specs, size_t count, struct sprite *sprites,
+                       struct error *err);
+
+#endif
