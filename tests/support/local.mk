@@ -4,3 +4,12 @@ tests_support_libsupport_la_SOURCES = \
 
 AM_TESTS_ENVIRONMENT = \
 	export ATLASD_SOURCE_DIR='$(abs_srcdir)' ATLASD_BUILD_DIR='$(abs_builddir)';
+
+# For the system tests, which link none of the daemon's code.
+check_LTLIBRARIES += tests/support/libsystem.la
+tests_support_libsystem_la_SOURCES = \
+	tests/support/art.c tests/support/art.h \
+	tests/support/daemon.c tests/support/daemon.h \
+	tests/support/keep.c tests/support/keep.h
+tests_support_libsystem_la_CPPFLAGS = $(AM_CPPFLAGS) $(CLIENT_CFLAGS)
+SYSTEM_LINK = tests/support/libsystem.la tests/support/libsupport.la $(CLIENT_LIBS) $(CHECK_LIBS)

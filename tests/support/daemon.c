@@ -1,0 +1,326 @@
+#include "tests/support/daemon.h"
+
+#include <check.h>
+#include <curl/curl.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Below the harness's limit, so that a hang is reported with what was being waited for. */
+enum { PATIENCE_SECONDS = 100, EVENT_PATIENCE_SECONDS = 30 };
+
+static struct blob read_whole(int fd)
+{
+    struct stat status;
+    ck_assert_int_eq(fstat(fd, &status), 0);
+    struct blob blob = { keep(calloc(status.st_size + 1, 1)), status.st_size };
+    ck_assert_int_eq(pread(fd, blob.data, blob.size, 0), status.st_size);
+    close(fd);
+    return blob;
+}
+
+struct blob read_file(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ck_assert_msg(fd >= 0, "cannot open %s", path);
+    return read_whole(fd);
+}
+
+void write_file(const char *path, struct blob blob)
+{
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
+        mkdir(text_of("%.*s", (int)(slash - path), path), 0777);
+    FILE *file = fopen(path, "wbe");
+    ck_assert_msg(file, "cannot create %s", path);
+    ck_assert_uint_eq(fwrite(blob.data, 1, blob.size, file), blob.size);
+    ck_assert_int_eq(fclose(file), 0);
+}
+
+void write_text(const char *path, const char *text)
+{
+    write_file(path, (struct blob){ (char *)text, strlen(text) });
+}
+
+json_t *parse_json(const char *text)
+{
+    json_error_t error;
+    json_t *json = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    ck_assert_msg(json, "%s in: %.500s", error.text, text);
+    return keep_json(json);
+}
+
+json_t *json_follow(json_t *json, const char *const *keys)
+{
+    while (*keys)
+        json = json_object_get(json, *keys++);
+    return json;
+}
+
+const char *json_text(const json_t *json)
+{
+    return json ? keep(json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY))
+                : "absent";
+}
+
+static pid_t spawn(const char *command, int out, int err)
+{
+    const char *build = getenv("ATLASD_BUILD_DIR");
+    ck_assert_msg(build, "ATLASD_BUILD_DIR is not set; `make check` sets it");
+    const char *script = text_of("export PATH=\"$ATLASD_BUILD_DIR/daemon:$ATLASD_BUILD_DIR/client:"
+                                 "$PATH\" XDG_CACHE_HOME=\"$PWD/cache\"; %s",
+                                 command);
+    pid_t pid = fork();
+    if (pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(out, STDOUT_FILENO);
+        dup2(err, STDERR_FILENO);
+        execl("/bin/sh", "sh", "-c", script, (char *)NULL);
+        _exit(127);
+    }
+    ck_assert_int_gt(pid, 0);
+    return pid;
+}
+
+static int exit_status_of(pid_t pid)
+{
+    int status;
+    ck_assert_int_eq(waitpid(pid, &status, 0), pid);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+struct outcome run(const char *command)
+{
+    int out = memfd_create("out", MFD_CLOEXEC);
+    int err = memfd_create("err", MFD_CLOEXEC);
+    int status = exit_status_of(spawn(command, out, err));
+    return (struct outcome){ status, read_whole(out).data, read_whole(err).data };
+}
+
+const char *must_run(const char *command)
+{
+    struct outcome outcome = run(command);
+    ck_assert_msg(outcome.status == 0, "`%s` gave %d: %.1500s%.500s", command, outcome.status,
+                  outcome.err, outcome.out);
+    return outcome.out;
+}
+
+struct daemon *daemon_start(const char *arguments)
+{
+    static int serial;
+    struct daemon *atlasd = calloc(1, sizeof *atlasd);
+    ck_assert_ptr_nonnull(atlasd);
+    snprintf(atlasd->log, sizeof atlasd->log, ".atlasd-%d.log", serial++);
+    int log = open(atlasd->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    int ends[2];
+    ck_assert_int_eq(pipe2(ends, O_CLOEXEC), 0);
+    atlasd->pid =
+        spawn(text_of("exec \"$ATLASD_BUILD_DIR/daemon/atlasd\" serve %s %s %s", arguments,
+                      strstr(arguments, "--listen") ? "" : "--listen 127.0.0.1:0",
+                      strstr(arguments, "--store") ? "" : "--store store"),
+              ends[1], log);
+    close(ends[1]);
+    close(log);
+
+    /* The pipe stays open, so that later output cannot raise SIGPIPE. */
+    char line[128] = "";
+    for (size_t size = 0; size < sizeof line - 1 && !strchr(line, '\n'); size++)
+        if (read(ends[0], line + size, 1) != 1)
+            break;
+    const char *start = "listening on http://127.0.0.1:";
+    ck_assert_msg(strncmp(line, start, strlen(start)) == 0, "atlasd printed \"%s\" and: %.2000s",
+                  line, daemon_log(atlasd));
+    atlasd->port = (int)strtol(line + strlen(start), NULL, 10);
+    snprintf(atlasd->url, sizeof atlasd->url, "http://127.0.0.1:%d", atlasd->port);
+    atlasd->curl = curl_easy_init();
+    return atlasd;
+}
+
+void daemon_stop(struct daemon *atlasd)
+{
+    ck_assert_int_eq(kill(atlasd->pid, SIGTERM), 0);
+    int status = exit_status_of(atlasd->pid);
+    ck_assert_msg(status == 0, "atlasd ended with %d: %.3000s", status, daemon_log(atlasd));
+    curl_easy_cleanup(atlasd->curl);
+    free(atlasd);
+}
+
+const char *daemon_log(const struct daemon *atlasd)
+{
+    return read_file(atlasd->log).data;
+}
+
+const char *daemon_sync(struct daemon *atlasd)
+{
+    const char *revision = json_string_value(json_at(http_json(atlasd, "/v1/sync"), "revision"));
+    ck_assert_ptr_nonnull(revision);
+    return revision;
+}
+
+json_t *daemon_manifest(struct daemon *atlasd, const char *profile)
+{
+    daemon_sync(atlasd);
+    return http_json(atlasd, text_of("/v1/p/%s/manifest", profile));
+}
+
+/* A transfer's headers and body, gathered in memory. */
+struct transfer {
+    struct blob headers, body;
+    FILE *header_stream, *body_stream;
+    struct curl_slist *extra;
+};
+
+static void transfer_begin(struct transfer *transfer, CURL *curl, const struct daemon *atlasd,
+                           const char *path, const char *header)
+{
+    transfer->header_stream = open_memstream(&transfer->headers.data, &transfer->headers.size);
+    transfer->body_stream = open_memstream(&transfer->body.data, &transfer->body.size);
+    transfer->extra = header ? curl_slist_append(NULL, header) : NULL;
+    curl_easy_reset(curl);
+    curl_easy_setopt(curl, CURLOPT_URL, atlasd->url);
+    curl_easy_setopt(curl, CURLOPT_REQUEST_TARGET, path);
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, transfer->extra);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer->header_stream);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer->body_stream);
+}
+
+static void transfer_end(struct transfer *transfer)
+{
+    fclose(transfer->header_stream);
+    fclose(transfer->body_stream);
+    keep(transfer->headers.data);
+    keep(transfer->body.data);
+    curl_slist_free_all(transfer->extra);
+}
+
+struct response http_request(struct daemon *atlasd, const char *method, const char *path,
+                             const char *header)
+{
+    CURL *curl = atlasd->curl;
+    struct transfer transfer;
+    transfer_begin(&transfer, curl, atlasd, path, header);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
+    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(strcmp(method, "HEAD") == 0));
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)PATIENCE_SECONDS);
+    CURLcode code = curl_easy_perform(curl);
+    transfer_end(&transfer);
+    if (code != CURLE_OK)
+        ck_abort_msg("%s %.200s: %s; atlasd said: %.2500s", method, path, curl_easy_strerror(code),
+                     daemon_log(atlasd));
+
+    struct response response = { .headers = transfer.headers.data, .body = transfer.body };
+    long connections = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &response.status);
+    curl_easy_getinfo(curl, CURLINFO_NUM_CONNECTS, &connections);
+    response.reused_connection = connections == 0;
+    return response;
+}
+
+struct response http_get(struct daemon *atlasd, const char *path)
+{
+    return http_request(atlasd, "GET", path, NULL);
+}
+
+struct blob http_body(struct daemon *atlasd, const char *path)
+{
+    ck_assert_ptr_nonnull(path);
+    struct response response = http_get(atlasd, path);
+    ck_assert_msg(response.status == 200, "%s gave %ld: %.500s", path, response.status,
+                  response.body.data);
+    return response.body;
+}
+
+json_t *http_json(struct daemon *atlasd, const char *path)
+{
+    return parse_json(http_body(atlasd, path).data);
+}
+
+/* The value in the first `name: value` line of a text. */
+static const char *field_of(const char *lines, const char *name)
+{
+    const char *start = text_of("\n%s:", name);
+    const char *value = strcasestr(text_of("\n%s", lines), start);
+    if (!value)
+        return NULL;
+    value += strlen(start);
+    value += strspn(value, " ");
+    return text_of("%.*s", (int)strcspn(value, "\r\n"), value);
+}
+
+const char *response_header(const struct response *response, const char *name)
+{
+    return field_of(response->headers, name);
+}
+
+struct events {
+    CURLM *multi;
+    CURL *curl;
+    struct transfer transfer;
+    size_t consumed;
+};
+
+/* Receives until the blob holds the mark after `from`, and gives the offset just past it. */
+static size_t receive_until(struct events *events, const struct blob *blob, size_t from,
+                            const char *mark)
+{
+    for (time_t start = time(NULL);; curl_multi_poll(events->multi, NULL, 0, 1000, NULL)) {
+        int running = 0;
+        curl_multi_perform(events->multi, &running);
+        fflush(events->transfer.header_stream);
+        fflush(events->transfer.body_stream);
+        const char *found = memmem(blob->data + from, blob->size - from, mark, strlen(mark));
+        if (found)
+            return found + strlen(mark) - blob->data;
+        ck_assert_msg(running, "the event stream ended");
+        ck_assert_msg(time(NULL) - start < EVENT_PATIENCE_SECONDS, "no event came");
+    }
+}
+
+struct events *events_open(const struct daemon *atlasd, const char *path, const char *header)
+{
+    struct events *events = calloc(1, sizeof *events);
+    ck_assert_ptr_nonnull(events);
+    events->multi = curl_multi_init();
+    events->curl = curl_easy_init();
+    transfer_begin(&events->transfer, events->curl, atlasd, path, header);
+    curl_multi_add_handle(events->multi, events->curl);
+    const struct blob *headers = &events->transfer.headers;
+    size_t size = receive_until(events, headers, 0, "\r\n\r\n");
+    const char *text = text_of("%.*s", (int)size, headers->data);
+    ck_assert_msg(strstr(text, "HTTP/1.1 200") && strstr(text, "text/event-stream"), "%s gave %s",
+                  path, text);
+    return events;
+}
+
+struct event events_next(struct events *events)
+{
+    for (;;) {
+        const struct blob *body = &events->transfer.body;
+        size_t start = events->consumed;
+        events->consumed = receive_until(events, body, start, "\n\n");
+        const char *lines = text_of("%.*s", (int)(events->consumed - start), body->data + start);
+        const char *name = field_of(lines, "event");
+        const char *id = field_of(lines, "id");
+        const char *data = field_of(lines, "data");
+        if (data) {
+            json_t *json = json_loads(data, 0, NULL);
+            return (struct event){ name ? name : "", id ? id : "", json ? keep_json(json) : NULL };
+        }
+    }
+}
+
+void events_close(struct events *events)
+{
+    curl_multi_remove_handle(events->multi, events->curl);
+    curl_easy_cleanup(events->curl);
+    curl_multi_cleanup(events->multi);
+    transfer_end(&events->transfer);
+    free(events);
+}

@@ -1,0 +1,79 @@
+/* Runs the real atlasd and other programs, and talks to it over HTTP with libcurl.
+ * Anything unexpected fails the test. Texts, bodies and JSON in results are kept (keep.h). */
+#ifndef SUPPORT_DAEMON_H
+#define SUPPORT_DAEMON_H
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "tests/support/keep.h"
+
+/* Bytes, followed by a NUL that the size does not count. */
+struct blob {
+    char *data;
+    size_t size;
+};
+
+struct blob read_file(const char *path);
+void write_file(const char *path, struct blob blob); /* In place; makes the folders above it. */
+void write_text(const char *path, const char *text);
+json_t *parse_json(const char *text);
+
+/* The member at the end of a row of object keys, or NULL: json_at(manifest, "atlases", "hero"). */
+#define json_at(json, ...) json_follow(json, (const char *const[]){ __VA_ARGS__, NULL })
+json_t *json_follow(json_t *json, const char *const *keys);
+const char *json_text(const json_t *json); /* Compact with sorted keys, or "absent" for NULL. */
+
+struct outcome {
+    int status; /* 128 and the signal's number, if one ended it. */
+    const char *out, *err;
+};
+
+/* Run a shell command, with this build's atlasd and atlasctl first in PATH and XDG_CACHE_HOME in
+ * the test's folder. must_run asserts exit status 0, and gives the standard output. */
+struct outcome run(const char *command);
+const char *must_run(const char *command);
+
+struct daemon {
+    pid_t pid;
+    int port;
+    char url[64]; /* http://127.0.0.1:PORT */
+    char log[32];
+    void *curl;
+};
+
+/* Runs `atlasd serve ARGUMENTS` (shell words) and waits until it listens. Unless they say otherwise
+ * it has a free port and the store ./store. It is killed when the test ends. */
+struct daemon *daemon_start(const char *arguments);
+void daemon_stop(struct daemon *atlasd);             /* Sends SIGTERM and asserts exit status 0. */
+const char *daemon_log(const struct daemon *atlasd); /* Its standard error so far. */
+
+/* Waits until every earlier write is published, and gives the revision. */
+const char *daemon_sync(struct daemon *atlasd);
+json_t *daemon_manifest(struct daemon *atlasd, const char *profile); /* Syncs first. */
+
+struct response {
+    long status;
+    const char *headers;
+    struct blob body;
+    bool reused_connection;
+};
+
+/* The path is sent as it is. `header` is one whole line, or NULL. */
+struct response http_request(struct daemon *atlasd, const char *method, const char *path,
+                             const char *header);
+struct response http_get(struct daemon *atlasd, const char *path);
+struct blob http_body(struct daemon *atlasd, const char *path); /* Asserts status 200. */
+json_t *http_json(struct daemon *atlasd, const char *path);     /* Likewise. */
+const char *response_header(const struct response *response, const char *name); /* Or NULL. */
+
+struct event {
+    const char *name, *id; /* "" where the field is absent. */
+    json_t *data;          /* NULL if it is not JSON. */
+};
+
+/* A stream of server-sent events, on a connection of its own. Returns once status 200 has come. */
+struct events *events_open(const struct daemon *atlasd, const char *path, const char *header);
+struct event events_next(struct events *events); /* Waits for the next that has data. */
+void events_close(struct events *events);
+
+#endif
