@@ -1,0 +1,35 @@
+lib_LTLIBRARIES += client/libatlasd.la
+include_HEADERS = client/atlasd.h
+client_libatlasd_la_SOURCES = \
+	client/ask.c \
+	client/client.c \
+	client/events.c client/events.h \
+	client/handles.c client/handles.h \
+	client/http.c \
+	client/mailbox.c client/mailbox.h \
+	client/plan.c client/plan.h \
+	client/revision.c client/revision.h \
+	client/session.c client/session.h \
+	client/support.c client/support.h \
+	client/texels.c client/texels.h \
+	client/transport.h \
+	client/update.c client/update.h
+# Not AM_CPPFLAGS: the client must do without the daemon's headers and without GNU extensions.
+CLIENT_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir) $(CLIENT_CFLAGS)
+client_libatlasd_la_CPPFLAGS = $(CLIENT_CPPFLAGS) -DATLASD_BUILDING
+client_libatlasd_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+client_libatlasd_la_LDFLAGS = -no-undefined -version-info 0:0:0
+client_libatlasd_la_LIBADD = protocol/libprotocol.la $(CLIENT_LIBS)
+
+bin_PROGRAMS += client/atlasctl
+client_atlasctl_SOURCES = \
+	client/ctl/atlasctl.h \
+	client/ctl/ls.c \
+	client/ctl/main.c \
+	client/ctl/print.c \
+	client/ctl/status.c \
+	client/ctl/watch.c
+client_atlasctl_CPPFLAGS = $(CLIENT_CPPFLAGS)
+# A real program in the build tree, which starts at once, rather than libtool's wrapper script.
+client_atlasctl_LDFLAGS = -static
+client_atlasctl_LDADD = client/libatlasd.la $(CLIENT_LIBS)

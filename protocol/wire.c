@@ -94,7 +94,7 @@ json_t *atlasd_wire_frame_write(const struct wire_frame *frame)
     put(&json, "offset", integers_write(frame->offset, 2));
     put(&json, "size", integers_write(frame->size, 2));
     put(&json, "units", numbers_write(frame->units, 2));
-    if (frame->draw[0] != 1 || frame->draw[1] != 1)
+    if (frame->draw[0] > 0 && (frame->draw[0] != 1 || frame->draw[1] != 1)) /* 0 is unset. */
         put(&json, "draw", numbers_write(frame->draw, 2));
     if (frame->rotated)
         put(&json, "rotated", json_true());

@@ -1,0 +1,209 @@
+/* libatlasd: sprites from an atlasd server, kept up to date while the game runs.
+ *
+ *     struct atlasd_options options = { .create_texture = create, .update_texture = update,
+ *                                       .destroy_texture = destroy };
+ *     struct atlasd_client *client = atlasd_open(&options, NULL);
+ *     struct atlasd_sprite *hero = atlasd_sprite(atlasd_load(client, "hero"), "hero/idle.png");
+ *     while (playing) {
+ *         struct atlasd_frame frame;
+ *         atlasd_poll(client);
+ *         if (atlasd_sprite_frame(hero, &frame) && frame.texture)
+ *             draw(frame.texture, frame.rect);
+ *     }
+ *     atlasd_close(client);
+ *
+ * Threads. A client downloads and decodes on a thread of its own. Use a client and its handles from
+ * one thread at a time. Callbacks run on that thread, and only inside atlasd_poll, atlasd_sync and
+ * atlasd_close. They may call anything here but atlasd_close. Clients share nothing.
+ *
+ * Handles. An atlas or sprite handle stands for a name, and is valid until atlasd_close. The name
+ * need not exist yet, and may be deleted and come back. What a handle gives changes only inside a
+ * poll, a whole revision at a time, so frames and pixels always belong together.
+ *
+ * Failure. The daemon need not be running: the client connects when it can, keeps the last good art
+ * while it cannot, and then fetches the pages that differ. Nothing here prints or exits. Wherever a
+ * struct atlasd_error is taken, NULL will do. */
+#ifndef ATLASD_H
+#define ATLASD_H
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(ATLASD_BUILDING) && defined(DLL_EXPORT)
+#define ATLASD_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define ATLASD_API __attribute__((visibility("default")))
+#else
+#define ATLASD_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ATLASD_DEFAULT_URL "http://127.0.0.1:7451"
+#define ATLASD_DEFAULT_PROFILE "full"
+#define ATLASD_FOREVER (-1) /* As a timeout. */
+
+struct atlasd_client;
+struct atlasd_atlas;
+struct atlasd_sprite;
+
+struct atlasd_error {
+    char message[512];
+};
+
+/* In pixels, y down. */
+struct atlasd_rect {
+    int x, y, width, height;
+};
+
+/* ---- Opening and polling ---- */
+
+/* One page of an atlas. Its pixels are R, G, B, A bytes in rows from the top, with no gaps. */
+struct atlasd_page {
+    const char *atlas;
+    int index;
+    int width, height;
+    bool premultiplied;
+    bool nearest; /* Wants nearest-neighbour filtering. */
+    bool repeat;  /* Wants to wrap round its edges. */
+};
+
+/* A revision that has just been applied. Times are microseconds since 1970 by the daemon's clock,
+ * or 0 if unknown. */
+struct atlasd_change {
+    const char *revision;
+    int64_t saved;     /* When the file that caused it was written. */
+    int64_t published; /* When the daemon had it ready. */
+    bool caught_up;    /* The first after connecting: it may stand for any number of saves. */
+    bool problems_changed;
+};
+
+/* Zero is the default for every field, and any callback may be left out. What a callback is handed
+ * is valid until it returns. */
+struct atlasd_options {
+    const char *url;     /* ATLASD_DEFAULT_URL */
+    const char *profile; /* ATLASD_DEFAULT_PROFILE. For example "half" or "full,max=4096". */
+    void *user;          /* Handed to each callback. */
+
+    /* Returns whatever stands for a texture in the game, or NULL to go without this one. A page
+     * that is replaced gets its new texture before the old one is destroyed. */
+    void *(*create_texture)(void *user, const struct atlasd_page *page, const void *pixels);
+    /* `pixels` holds just that rectangle, which lies inside the texture. */
+    void (*update_texture)(void *user, void *texture, struct atlasd_rect rect, const void *pixels);
+    void (*destroy_texture)(void *user, void *texture);
+
+    /* After all textures and sprites have been brought to a new revision. */
+    void (*changed)(void *user, const struct atlasd_change *change);
+    /* `trouble` says why the client is out of touch with the daemon; NULL, that it is in touch. */
+    void (*connection_changed)(void *user, const char *trouble);
+};
+
+/* Returns at once, and connects in the background. Copies the options, which may be NULL. Fails,
+ * with NULL, only for a malformed URL or for lack of memory or threads. */
+ATLASD_API struct atlasd_client *atlasd_open(const struct atlasd_options *options,
+                                             struct atlasd_error *error);
+
+/* Abandons downloads and destroys every texture. Accepts NULL. */
+ATLASD_API void atlasd_close(struct atlasd_client *client);
+
+/* Call once a frame. Applies what has arrived, and says whether anything had. It never waits for
+ * the network, and when idle it costs one atomic load. Inside a callback it does nothing. */
+ATLASD_API bool atlasd_poll(struct atlasd_client *client);
+
+/* For programs with no frame loop: blocks until atlasd_poll has work. False on timeout. */
+ATLASD_API bool atlasd_wait(struct atlasd_client *client, int timeout_ms);
+
+/* Blocks and polls until everything asked for so far is loaded, and shows every file that was saved
+ * before the call. For loading screens, tools and tests. Fails if the daemon cannot be reached, on
+ * timeout, and inside a callback; the client carries on regardless. */
+ATLASD_API bool atlasd_sync(struct atlasd_client *client, int timeout_ms,
+                            struct atlasd_error *error);
+
+/* The revision on show, valid until the next poll; NULL before the first. */
+ATLASD_API const char *atlasd_revision(const struct atlasd_client *client);
+
+/* ---- Atlases ---- */
+
+enum atlasd_state {
+    ATLASD_UNLOADED, /* It exists, but atlasd_load has not been called for it. */
+    ATLASD_LOADING,
+    ATLASD_READY,
+    ATLASD_MISSING /* The daemon has no such atlas. It loads if one appears. */
+};
+
+/* Starts loading all of an atlas's shared pages, and keeps them up to date. Asking again gives the
+ * same handle, and downloads nothing. NULL for lack of memory. */
+ATLASD_API struct atlasd_atlas *atlasd_load(struct atlasd_client *client, const char *name);
+
+ATLASD_API enum atlasd_state atlasd_atlas_state(const struct atlasd_atlas *atlas);
+ATLASD_API const char *atlasd_atlas_name(const struct atlasd_atlas *atlas);
+
+/* Every atlas handle, loaded or not, for index 0, 1, ... until NULL. Indices never change. */
+ATLASD_API struct atlasd_atlas *atlasd_atlas_at(struct atlasd_client *client, size_t index);
+
+/* ---- Sprites ---- */
+
+/* Where a sprite is now. */
+struct atlasd_frame {
+    void *texture; /* NULL while its page is not loaded, and for a blank frame. */
+    int page, page_width, page_height;
+    /* Its corner on the page, and its upright, trimmed size. Of no area for a blank frame. */
+    struct atlasd_rect rect;
+    bool rotated;   /* Stored a quarter turn clockwise, so it covers height by width. */
+    bool nearest;   /* Wants nearest-neighbour filtering. */
+    int offset[2];  /* Of the trimmed box in the untrimmed image. */
+    int size[2];    /* Of the untrimmed image. */
+    float units[2]; /* That size in art units, which are the same in every profile. */
+    float draw[2];  /* Factors from stored pixels to the profile's. */
+};
+
+/* The handle for a frame name, such as "hero/run_01.png". Look it up once and keep it. An image
+ * with a page of its own starts loading now. NULL for lack of memory, or if `atlas` is NULL. */
+ATLASD_API struct atlasd_sprite *atlasd_sprite(struct atlasd_atlas *atlas, const char *name);
+
+/* Costs a copy, and no lookup. False, with *frame zeroed, while there is no such frame or if
+ * `sprite` is NULL. The texture is good until the next poll. */
+ATLASD_API bool atlasd_sprite_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *frame);
+ATLASD_API const char *atlasd_sprite_name(const struct atlasd_sprite *sprite);
+
+/* Every sprite handle of an atlas, with a frame or not, for index 0, 1, ... until NULL. Indices
+ * never change. Loads nothing. */
+ATLASD_API struct atlasd_sprite *atlasd_sprite_at(struct atlasd_atlas *atlas, size_t index);
+
+enum atlasd_effect {
+    ATLASD_UNTOUCHED,
+    ATLASD_REPAINTED, /* Its pixels were sent again, alone or with their page. */
+    ATLASD_RESHAPED,  /* Its frame differs, and perhaps its pixels. */
+    ATLASD_ADDED,
+    ATLASD_REMOVED
+};
+
+/* What a change did to a sprite, loaded or not. Only for the `changed` callback's own argument. */
+ATLASD_API enum atlasd_effect atlasd_change_effect(const struct atlasd_change *change,
+                                                   const struct atlasd_sprite *sprite);
+
+/* ---- The daemon ---- */
+
+/* An art file that the daemon could not use. The text is the daemon's: any UTF-8. */
+struct atlasd_problem {
+    const char *path;
+    int line; /* 0 for none. */
+    const char *message;
+};
+
+/* The problems of the revision on show, valid until the next poll. */
+ATLASD_API const struct atlasd_problem *atlasd_problems(const struct atlasd_client *client,
+                                                        size_t *count);
+
+/* For tools: one blocking GET of a route such as "/v1/status", with no client and so no profile
+ * kept built. `url` may be NULL. Returns the text of the answer, for atlasd_free, or NULL. */
+ATLASD_API char *atlasd_ask(const char *url, const char *route, int timeout_ms,
+                            struct atlasd_error *error);
+ATLASD_API void atlasd_free(char *answer);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,81 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/ctl/atlasctl.h"
+
+static void list_atlases(struct atlasd_client *client)
+{
+    struct atlasd_atlas *atlas;
+    puts("FRAMES  PAGES  ATLAS");
+    for (size_t i = 0; (atlas = atlasd_atlas_at(client, i)); i++) {
+        if (atlasd_atlas_state(atlas) == ATLASD_MISSING)
+            continue;
+        int frames = 0, pages = 0;
+        const struct atlasd_sprite *sprite;
+        for (size_t j = 0; (sprite = atlasd_sprite_at(atlas, j)); j++) {
+            struct atlasd_frame frame;
+            frames += atlasd_sprite_frame(sprite, &frame);
+            if (frame.rect.width > 0 && frame.page >= pages)
+                pages = frame.page + 1;
+        }
+        printf("%6d  %5d  ", frames, pages);
+        print_text(stdout, atlasd_atlas_name(atlas));
+        putchar('\n');
+    }
+}
+
+static void list_frames(struct atlasd_atlas *atlas)
+{
+    const struct atlasd_sprite *sprite;
+    for (size_t i = 0; (sprite = atlasd_sprite_at(atlas, i)); i++) {
+        struct atlasd_frame frame;
+        if (!atlasd_sprite_frame(sprite, &frame))
+            continue;
+        char size[32], stored[64] = "blank";
+        snprintf(size, sizeof size, "%dx%d", frame.size[0], frame.size[1]);
+        if (frame.rect.width > 0)
+            snprintf(stored, sizeof stored, "%d: %dx%d+%d+%d%s", frame.page, frame.rect.width,
+                     frame.rect.height, frame.rect.x, frame.rect.y,
+                     frame.rotated ? " rotated" : "");
+        printf("%-10s  %-30s  ", size, stored);
+        print_text(stdout, atlasd_sprite_name(sprite));
+        putchar('\n');
+    }
+}
+
+/* Unlike atlasd_load, this downloads no pages. */
+static struct atlasd_atlas *find_atlas(struct atlasd_client *client, const char *name)
+{
+    struct atlasd_atlas *atlas;
+    for (size_t i = 0; (atlas = atlasd_atlas_at(client, i)); i++)
+        if (strcmp(atlasd_atlas_name(atlas), name) == 0)
+            return atlasd_atlas_state(atlas) == ATLASD_MISSING ? NULL : atlas;
+    return NULL;
+}
+
+static int list_named(struct atlasd_client *client, const struct invocation *invocation)
+{
+    for (int i = 0; i < invocation->atlas_count; i++)
+        if (!find_atlas(client, invocation->atlases[i]))
+            return complain("there is no atlas named ", invocation->atlases[i]);
+    printf("%-10s  %-30s  FRAME\n", "SIZE", "PAGE: RECT");
+    for (int i = 0; i < invocation->atlas_count; i++)
+        list_frames(find_atlas(client, invocation->atlases[i]));
+    return EXIT_SUCCESS;
+}
+
+int command_ls(const struct invocation *invocation)
+{
+    struct atlasd_error error;
+    struct atlasd_options options = { .url = invocation->url, .profile = invocation->profile };
+    struct atlasd_client *client = atlasd_open(&options, &error);
+    int status = EXIT_SUCCESS;
+    if (!client || !atlasd_sync(client, ATLASD_FOREVER, &error))
+        status = complain(error.message, NULL);
+    else if (invocation->atlas_count > 0)
+        status = list_named(client, invocation);
+    else
+        list_atlases(client);
+    atlasd_close(client);
+    return status;
+}

@@ -1,0 +1,111 @@
+/* The commands that ask the daemon one question, and keep no profile built. */
+#include <jansson.h>
+#include <stdlib.h>
+
+#include "client/ctl/atlasctl.h"
+
+enum { STATUS_TIMEOUT_MS = 10000 };
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static long long number_at(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+/* An answer that has a revision, or NULL after a complaint. */
+static json_t *ask(const struct invocation *invocation, const char *route, int timeout_ms)
+{
+    struct atlasd_error error;
+    char *answer = atlasd_ask(invocation->url, route, timeout_ms, &error);
+    if (!answer) {
+        complain(error.message, NULL);
+        return NULL;
+    }
+    json_t *json = json_loads(answer, 0, NULL);
+    atlasd_free(answer);
+    if (text_at(json, "revision"))
+        return json;
+    complain("that server is not atlasd, to judge by its answer to ", route);
+    json_decref(json);
+    return NULL;
+}
+
+static void print_after(const char *ours, const char *theirs)
+{
+    if (!theirs)
+        return;
+    fputs(ours, stdout);
+    print_text(stdout, theirs);
+}
+
+static void print_count(const json_t *object, const char *key, const char *one)
+{
+    long long count = number_at(object, key);
+    printf(", %lld %s", count, count == 1 ? one : key);
+}
+
+static void print_problems(const char *kind, const json_t *list)
+{
+    size_t i;
+    const json_t *item;
+    json_array_foreach (list, i, item)
+        print_problem(kind,
+                      &(struct atlasd_problem){ text_at(item, "path"), (int)number_at(item, "line"),
+                                                text_at(item, "message") });
+}
+
+int command_status(const struct invocation *invocation)
+{
+    json_t *status = ask(invocation, "/v1/status", STATUS_TIMEOUT_MS);
+    if (!status)
+        return EXIT_FAILURE;
+    size_t i;
+    const json_t *item;
+    print_after("atlasd    ", text_at(status, "version"));
+    print_after(", ", text_at(status, "state"));
+    print_after(" at revision ", text_at(status, "revision"));
+    json_array_foreach (json_object_get(status, "roots"), i, item)
+        print_after("\nroot      ", json_string_value(item));
+    print_after("\nstore     ", text_at(status, "store"));
+
+    long long files = number_at(status, "files");
+    const json_t *watching = json_object_get(status, "watching");
+    printf("\nwatching  %lld file%s", files, plural(files));
+    print_after(" by ", text_at(watching, "mode"));
+    print_after(": ", text_at(watching, "reason"));
+
+    json_array_foreach (json_object_get(status, "profiles"), i, item) {
+        print_after("\nprofile   ", text_at(item, "name"));
+        print_after(" at ", text_at(item, "revision"));
+        print_count(item, "atlases", "atlas");
+        print_count(item, "frames", "frame");
+        print_count(item, "pages", "page");
+    }
+    json_array_foreach (json_object_get(status, "clients"), i, item) {
+        print_after("\nclient    ", text_at(item, "address"));
+        print_after(" on ", text_at(item, "profile"));
+    }
+    const json_t *work = json_object_get(status, "work");
+    printf("\nwork      %lld read, %lld decoded, %lld packed, %lld encoded\n",
+           number_at(work, "read"), number_at(work, "decoded"), number_at(work, "packed"),
+           number_at(work, "encoded"));
+    print_problems("warning", json_object_get(status, "warnings"));
+    print_problems("error", json_object_get(status, "errors"));
+    json_decref(status);
+    return EXIT_SUCCESS;
+}
+
+int command_sync(const struct invocation *invocation)
+{
+    json_t *answer = ask(invocation, "/v1/sync", ATLASD_FOREVER);
+    if (!answer)
+        return EXIT_FAILURE;
+    print_text(stdout, text_at(answer, "revision"));
+    putchar('\n');
+    json_decref(answer);
+    return EXIT_SUCCESS;
+}

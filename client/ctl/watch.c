@@ -1,0 +1,131 @@
+/* Behaves as a game does, so the latency that it prints includes fetching and decoding pixels. */
+#include <stdlib.h>
+#include <time.h>
+
+#include "client/ctl/atlasctl.h"
+
+enum { MAX_LINES_PER_CHANGE = 20 };
+
+struct watch {
+    const struct invocation *invocation;
+    struct atlasd_client *client;
+    bool started; /* Changes before that are not news. */
+};
+
+static bool is_watched(const struct watch *watch, const struct atlasd_atlas *atlas)
+{
+    return watch->invocation->atlas_count == 0 || atlasd_atlas_state(atlas) != ATLASD_UNLOADED;
+}
+
+static void load_watched(const struct watch *watch)
+{
+    const struct invocation *invocation = watch->invocation;
+    for (int i = 0; i < invocation->atlas_count; i++)
+        atlasd_load(watch->client, invocation->atlases[i]);
+    const struct atlasd_atlas *atlas;
+    for (size_t i = 0; (atlas = atlasd_atlas_at(watch->client, i)); i++)
+        if (is_watched(watch, atlas))
+            atlasd_load(watch->client, atlasd_atlas_name(atlas));
+}
+
+static void print_problems(const struct watch *watch)
+{
+    size_t count;
+    const struct atlasd_problem *problems = atlasd_problems(watch->client, &count);
+    for (size_t i = 0; i < count; i++)
+        print_problem("error", &problems[i]);
+    if (count == 0 && watch->started)
+        puts("no errors remain");
+}
+
+static void print_sprites(const struct watch *watch, const struct atlasd_change *change,
+                          const char *latency)
+{
+    static const char *const verbs[] = {
+        [ATLASD_REPAINTED] = "repainted",
+        [ATLASD_RESHAPED] = "reshaped",
+        [ATLASD_ADDED] = "added",
+        [ATLASD_REMOVED] = "removed",
+    };
+    int count = 0;
+    struct atlasd_atlas *atlas;
+    const struct atlasd_sprite *sprite;
+    for (size_t i = 0; (atlas = atlasd_atlas_at(watch->client, i)); i++) {
+        for (size_t j = 0; is_watched(watch, atlas) && (sprite = atlasd_sprite_at(atlas, j)); j++) {
+            enum atlasd_effect effect = atlasd_change_effect(change, sprite);
+            if (effect == ATLASD_UNTOUCHED || ++count > MAX_LINES_PER_CHANGE)
+                continue;
+            printf("%-10s%10s  ", verbs[effect], latency);
+            print_text(stdout, atlasd_sprite_name(sprite));
+            putchar('\n');
+        }
+    }
+    if (count > MAX_LINES_PER_CHANGE)
+        printf("and %d more\n", count - MAX_LINES_PER_CHANGE);
+}
+
+static void changed(void *user, const struct atlasd_change *change)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const struct watch *watch = user;
+    if (!watch->started)
+        return;
+    char latency[32] = "-";
+    int64_t microseconds = (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+    if (change->saved > 0)
+        snprintf(latency, sizeof latency, "%.1f ms", (double)(microseconds - change->saved) / 1000);
+    print_sprites(watch, change, latency);
+    if (change->problems_changed)
+        print_problems(watch);
+    load_watched(watch);
+}
+
+static void connection_changed(void *user, const char *trouble)
+{
+    const struct watch *watch = user;
+    if (!watch->started)
+        return;
+    fputs(trouble ? "offline   " : "connected", stdout);
+    print_text(stdout, trouble);
+    putchar('\n');
+}
+
+static void print_greeting(const struct watch *watch)
+{
+    int count = 0;
+    const struct atlasd_atlas *atlas;
+    for (size_t i = 0; (atlas = atlasd_atlas_at(watch->client, i)); i++) {
+        count += atlasd_atlas_state(atlas) == ATLASD_READY;
+        if (atlasd_atlas_state(atlas) == ATLASD_MISSING)
+            complain("so far there is no atlas named ", atlasd_atlas_name(atlas));
+    }
+    printf("watching  %d atlas%s at revision %s\n", count, count == 1 ? "" : "es",
+           atlasd_revision(watch->client));
+    print_problems(watch);
+}
+
+int command_watch(const struct invocation *invocation)
+{
+    struct atlasd_error error;
+    struct watch watch = { .invocation = invocation };
+    struct atlasd_options options = { .url = invocation->url,
+                                      .profile = invocation->profile,
+                                      .user = &watch,
+                                      .changed = changed,
+                                      .connection_changed = connection_changed };
+    watch.client = atlasd_open(&options, &error);
+    bool ok = watch.client && atlasd_sync(watch.client, ATLASD_FOREVER, &error);
+    if (ok) {
+        load_watched(&watch);
+        ok = atlasd_sync(watch.client, ATLASD_FOREVER, &error);
+    }
+    if (ok) {
+        print_greeting(&watch);
+        watch.started = true;
+        while (fflush(stdout) == 0 && atlasd_wait(watch.client, ATLASD_FOREVER))
+            atlasd_poll(watch.client);
+    }
+    atlasd_close(watch.client);
+    return ok ? EXIT_SUCCESS : complain(error.message, NULL);
+}

@@ -1,0 +1,164 @@
+#include "client/handles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *table_find(const struct table *table, const char *name)
+{
+    const json_t *position = json_object_get(table->positions, name);
+    return position ? table->items[json_integer_value(position)] : NULL;
+}
+
+static bool table_add(struct table *table, const char *name, void *item)
+{
+    if (table->count == table->capacity) {
+        size_t capacity = 2 * table->capacity + 8;
+        void **items = realloc(table->items, capacity * sizeof *items);
+        if (!items)
+            return false;
+        table->items = items;
+        table->capacity = capacity;
+    }
+    if (!table->positions)
+        table->positions = json_object();
+    json_t *position = json_integer((json_int_t)table->count);
+    if (json_object_set_new_nocheck(table->positions, name, position) < 0)
+        return false;
+    table->items[table->count++] = item;
+    return true;
+}
+
+static void *table_at(struct registry *registry, const struct table *table, size_t index)
+{
+    pthread_mutex_lock(&registry->lock);
+    void *item = index < table->count ? table->items[index] : NULL;
+    pthread_mutex_unlock(&registry->lock);
+    return item;
+}
+
+static void table_free(struct table *table)
+{
+    for (size_t i = 0; i < table->count; i++)
+        free(table->items[i]);
+    free(table->items);
+    json_decref(table->positions);
+}
+
+/* A zeroed item of that size, followed by a copy of its name. */
+static void *table_make(struct table *table, const char *name, size_t size)
+{
+    size_t name_size = strlen(name) + 1;
+    char *item = calloc(1, size + name_size);
+    if (!item || !table_add(table, name, item)) {
+        free(item);
+        return NULL;
+    }
+    memcpy(item + size, name, name_size);
+    return item;
+}
+
+bool atlasd_registry_init(struct registry *registry, struct atlasd_client *client)
+{
+    *registry = (struct registry){ .client = client };
+    return pthread_mutex_init(&registry->lock, NULL) == 0;
+}
+
+void atlasd_registry_free(struct registry *registry)
+{
+    for (size_t i = 0; i < registry->atlases.count; i++) {
+        struct atlasd_atlas *atlas = registry->atlases.items[i];
+        for (int index = 0; index < atlas->planned.pages_made; index++) {
+            struct page *page = atlas->planned.pages[index];
+            json_decref(page->planned.description);
+            json_decref(page->planned.delivered);
+            free(page);
+        }
+        free(atlas->planned.pages);
+        table_free(&atlas->sprites);
+    }
+    table_free(&registry->atlases);
+    pthread_mutex_destroy(&registry->lock);
+}
+
+struct atlasd_atlas *atlasd_registry_atlas(struct registry *registry, const char *name)
+{
+    pthread_mutex_lock(&registry->lock);
+    struct atlasd_atlas *atlas = table_find(&registry->atlases, name);
+    if (!atlas) {
+        atlas = table_make(&registry->atlases, name, sizeof *atlas);
+        if (atlas)
+            *atlas = (struct atlasd_atlas){ .name = (char *)(atlas + 1),
+                                            .registry = registry,
+                                            .wish = { .atlas = atlas } };
+    }
+    pthread_mutex_unlock(&registry->lock);
+    return atlas;
+}
+
+struct atlasd_sprite *atlasd_registry_sprite(struct atlasd_atlas *atlas, const char *name)
+{
+    pthread_mutex_lock(&atlas->registry->lock);
+    struct atlasd_sprite *sprite = table_find(&atlas->sprites, name);
+    if (!sprite) {
+        sprite = table_make(&atlas->sprites, name, sizeof *sprite);
+        if (sprite)
+            *sprite = (struct atlasd_sprite){ .name = (char *)(sprite + 1),
+                                              .wish = { .atlas = atlas, .sprite = sprite } };
+    }
+    pthread_mutex_unlock(&atlas->registry->lock);
+    return sprite;
+}
+
+struct atlasd_atlas *atlasd_registry_at(struct registry *registry, size_t index)
+{
+    return table_at(registry, &registry->atlases, index);
+}
+
+bool atlasd_registry_make_pages(struct atlasd_atlas *atlas, int count)
+{
+    if (count <= atlas->planned.pages_made)
+        return true;
+    struct page **pages = realloc(atlas->planned.pages, count * sizeof(struct page *));
+    if (!pages)
+        return false;
+    atlas->planned.pages = pages;
+    for (int index = atlas->planned.pages_made; index < count; index++) {
+        pages[index] = malloc(sizeof(struct page));
+        if (!pages[index])
+            return false;
+        *pages[index] = (struct page){ .atlas = atlas, .index = index };
+        atlas->planned.pages_made++;
+    }
+    return true;
+}
+
+const char *atlasd_atlas_name(const struct atlasd_atlas *atlas)
+{
+    return atlas->name;
+}
+
+const char *atlasd_sprite_name(const struct atlasd_sprite *sprite)
+{
+    return sprite->name;
+}
+
+struct atlasd_sprite *atlasd_sprite_at(struct atlasd_atlas *atlas, size_t index)
+{
+    return table_at(atlas->registry, &atlas->sprites, index);
+}
+
+bool atlasd_sprite_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *frame)
+{
+    if (!sprite || !sprite->shown.placement.exists) {
+        *frame = (struct atlasd_frame){ 0 };
+        return false;
+    }
+    *frame = sprite->shown.placement.frame;
+    const struct page *page = sprite->shown.placement.page;
+    if (page) {
+        frame->texture = page->shown.texture;
+        frame->page_width = page->shown.width;
+        frame->page_height = page->shown.height;
+    }
+    return true;
+}

@@ -1,0 +1,271 @@
+/* The transport over libcurl's multi interface. */
+#include "client/transport.h"
+
+#include <curl/curl.h>
+#include <jansson.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/support.h"
+
+enum {
+    CONNECTIONS = 6,
+    CONNECT_SECONDS = 5,
+    KEEPALIVE_SECONDS = 5,
+    IDLE_CONNECTION_SECONDS = 24 * 60 * 60,
+    MAX_ERROR_BYTES = 64 << 10,
+    HTTP_OK = 200,
+    HTTP_GONE = 410,
+};
+
+/* One transfer at a time. The handle and the buffer are reused, so a patch sets up nothing. */
+struct slot {
+    CURL *easy;
+    struct request *request; /* NULL when free. */
+    struct text body;
+    const char *refusal; /* Why we broke the transfer off. */
+};
+
+struct http {
+    struct transport transport;
+    CURLM *multi;
+    char *base;  /* With no slash at its end. */
+    char *shown; /* The same for messages: without a password. */
+    struct text url;
+    struct slot slots[CONNECTIONS];
+    struct request *waiting, **waiting_end;
+};
+
+static long status_of(const struct slot *slot)
+{
+    long status = 0;
+    curl_easy_getinfo(slot->easy, CURLINFO_RESPONSE_CODE, &status);
+    return status;
+}
+
+static size_t receive(char *data, size_t one, size_t size, void *context)
+{
+    (void)one;
+    struct slot *slot = context;
+    struct request *request = slot->request;
+    bool ok = status_of(slot) == HTTP_OK;
+    if (ok && request->received)
+        request->received(request->context, data, size);
+    else if (size > (ok ? request->limit : MAX_ERROR_BYTES) - slot->body.size)
+        slot->refusal = "the reply is too long";
+    else if (!atlasd_text_append(&slot->body, data, size))
+        slot->refusal = OUT_OF_MEMORY;
+    return slot->refusal ? 0 : size;
+}
+
+static void vacate(struct http *http, struct slot *slot)
+{
+    curl_multi_remove_handle(http->multi, slot->easy);
+    atlasd_text_clear(&slot->body);
+    slot->request = NULL;
+    slot->refusal = NULL;
+}
+
+static void describe_status(const struct http *http, const struct slot *slot,
+                            struct atlasd_error *error)
+{
+    json_t *json = json_loadb(slot->body.data, slot->body.size, 0, NULL);
+    const char *message =
+        json_string_value(json_object_get(json_object_get(json, "error"), "message"));
+    if (message)
+        atlasd_error_set(error, "%s answered %ld: %s", http->shown, status_of(slot), message);
+    else
+        atlasd_error_set(error, "%s answered %ld for %s", http->shown, status_of(slot),
+                         slot->request->path);
+    json_decref(json);
+}
+
+static void finish(struct http *http, struct slot *slot, CURLcode result)
+{
+    struct atlasd_error error;
+    long status = result == CURLE_OK || slot->refusal ? status_of(slot) : 0;
+    struct reply reply = { .trouble = error.message, .expired = status == HTTP_GONE };
+    if (status != 0 && status != HTTP_OK)
+        describe_status(http, slot, &error);
+    else if (result == CURLE_COULDNT_CONNECT)
+        atlasd_error_set(&error, "cannot connect to %s: is atlasd running?", http->shown);
+    else if (result != CURLE_OK)
+        atlasd_error_set(&error, "cannot fetch %s%s: %s", http->shown, slot->request->path,
+                         slot->refusal ? slot->refusal : curl_easy_strerror(result));
+    else
+        reply = (struct reply){ .body = slot->body.data ? slot->body.data : "",
+                                .size = slot->body.size };
+    slot->request->finished(slot->request->context, &reply);
+    vacate(http, slot);
+}
+
+static CURLcode begin(struct http *http, struct slot *slot)
+{
+    /* Anything else, joined to the base, could name another host. */
+    if (slot->request->path[0] != '/')
+        return CURLE_URL_MALFORMAT;
+    atlasd_text_clear(&http->url);
+    bool ok = atlasd_text_add(&http->url, http->base) &&
+              atlasd_text_add(&http->url, slot->request->path) &&
+              curl_easy_setopt(slot->easy, CURLOPT_URL, http->url.data) == CURLE_OK &&
+              curl_multi_add_handle(http->multi, slot->easy) == CURLM_OK;
+    return ok ? CURLE_OK : CURLE_OUT_OF_MEMORY;
+}
+
+/* True if any request has left the queue. */
+static bool begin_waiting(struct http *http)
+{
+    bool any = false;
+    for (struct slot *slot = http->slots; slot < http->slots + CONNECTIONS; slot++) {
+        if (slot->request || !http->waiting)
+            continue;
+        any = true;
+        slot->request = http->waiting;
+        http->waiting = slot->request->next;
+        if (!http->waiting)
+            http->waiting_end = &http->waiting;
+        CURLcode result = begin(http, slot);
+        if (result != CURLE_OK)
+            finish(http, slot, result);
+    }
+    return any;
+}
+
+static void http_run(struct transport *transport, int timeout_ms)
+{
+    struct http *http = (struct http *)transport;
+    int count;
+    if (!begin_waiting(http))
+        curl_multi_poll(http->multi, NULL, 0, timeout_ms < 0 ? INT_MAX : timeout_ms, NULL);
+    curl_multi_perform(http->multi, &count);
+    for (CURLMsg *message; (message = curl_multi_info_read(http->multi, &count));) {
+        char *slot = NULL;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &slot);
+        finish(http, (struct slot *)slot, message->data.result);
+    }
+}
+
+static void http_start(struct transport *transport, struct request *request)
+{
+    struct http *http = (struct http *)transport;
+    request->next = NULL;
+    *http->waiting_end = request;
+    http->waiting_end = &request->next;
+}
+
+static void http_cancel_all(struct transport *transport)
+{
+    struct http *http = (struct http *)transport;
+    http->waiting = NULL;
+    http->waiting_end = &http->waiting;
+    for (int i = 0; i < CONNECTIONS; i++)
+        if (http->slots[i].request)
+            vacate(http, &http->slots[i]);
+}
+
+static void http_wake(struct transport *transport)
+{
+    curl_multi_wakeup(((struct http *)transport)->multi);
+}
+
+static void http_close(struct transport *transport)
+{
+    struct http *http = (struct http *)transport;
+    http_cancel_all(transport);
+    for (int i = 0; i < CONNECTIONS; i++) {
+        curl_easy_cleanup(http->slots[i].easy);
+        atlasd_text_free(&http->slots[i].body);
+    }
+    curl_multi_cleanup(http->multi);
+    curl_free(http->base);
+    curl_free(http->shown);
+    atlasd_text_free(&http->url);
+    free(http);
+    curl_global_cleanup();
+}
+
+static bool is_loopback(const char *host)
+{
+    return curl_strequal(host, "localhost") || strcmp(host, "[::1]") == 0 ||
+           (strncmp(host, "127.", 4) == 0 && !host[strspn(host, "0123456789.")]);
+}
+
+static bool base_of(CURLU *parts, char **base)
+{
+    if (curl_url_get(parts, CURLUPART_URL, base, 0) != CURLUE_OK)
+        return false;
+    for (size_t length = strlen(*base); length > 0 && (*base)[length - 1] == '/'; length--)
+        (*base)[length - 1] = '\0';
+    return true;
+}
+
+static bool parse_url(struct http *http, const char *url, bool *loopback)
+{
+    char *host = NULL;
+    CURLU *parts = curl_url();
+    bool ok = parts && !strpbrk(url, "?#") &&
+              curl_url_set(parts, CURLUPART_URL, url, CURLU_GUESS_SCHEME) == CURLUE_OK &&
+              curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
+              base_of(parts, &http->base) &&
+              curl_url_set(parts, CURLUPART_PASSWORD, NULL, 0) == CURLUE_OK &&
+              base_of(parts, &http->shown) &&
+              (strncmp(http->base, "http://", 7) == 0 || strncmp(http->base, "https://", 8) == 0);
+    *loopback = ok && is_loopback(host);
+    curl_free(host);
+    curl_url_cleanup(parts);
+    return ok;
+}
+
+static bool slot_init(struct slot *slot, bool loopback)
+{
+    CURL *easy = slot->easy = curl_easy_init();
+    if (!easy)
+        return false;
+    curl_easy_setopt(easy, CURLOPT_PRIVATE, slot);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, slot);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L << 10);
+    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    /* An artist may think for an hour, and the next patch should still find a connection. */
+    curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, (long)IDLE_CONNECTION_SECONDS);
+    /* A first build may rightly keep a request waiting, so a dead peer is left to TCP to find. */
+    curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, (long)KEEPALIVE_SECONDS);
+    curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, (long)KEEPALIVE_SECONDS);
+    return !loopback || curl_easy_setopt(easy, CURLOPT_PROXY, "") == CURLE_OK;
+}
+
+struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
+{
+    struct http *http = calloc(1, sizeof *http);
+    if (!http || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
+        atlasd_error_set(error, "cannot start libcurl");
+        free(http);
+        return NULL;
+    }
+    http->transport =
+        (struct transport){ http_start, http_cancel_all, http_run, http_wake, http_close };
+    http->waiting_end = &http->waiting;
+
+    bool loopback;
+    url = url ? url : ATLASD_DEFAULT_URL;
+    if (!parse_url(http, url, &loopback)) {
+        atlasd_error_set(error, "\"%s\" is not a URL of the form http://HOST:PORT", url);
+        goto failed;
+    }
+    http->multi = curl_multi_init();
+    bool ok = http->multi != NULL;
+    for (int i = 0; ok && i < CONNECTIONS; i++)
+        ok = slot_init(&http->slots[i], loopback);
+    if (!ok) {
+        atlasd_error_set(error, OUT_OF_MEMORY);
+        goto failed;
+    }
+    curl_multi_setopt(http->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS);
+    return &http->transport;
+failed:
+    http_close(&http->transport);
+    return NULL;
+}

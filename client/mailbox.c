@@ -1,0 +1,110 @@
+#include "client/mailbox.h"
+
+#include <time.h>
+
+enum { MAX_BACKLOG = 64 << 20 };
+
+bool atlasd_mailbox_init(struct mailbox *mailbox, struct transport *transport)
+{
+    *mailbox = (struct mailbox){ .transport = transport };
+    if (pthread_mutex_init(&mailbox->lock, NULL) != 0)
+        return false;
+    if (pthread_cond_init(&mailbox->arrived, NULL) == 0)
+        return true;
+    pthread_mutex_destroy(&mailbox->lock);
+    return false;
+}
+
+void atlasd_mailbox_free(struct mailbox *mailbox)
+{
+    atlasd_queue_clear(&mailbox->updates);
+    pthread_cond_destroy(&mailbox->arrived);
+    pthread_mutex_destroy(&mailbox->lock);
+}
+
+static void unlock_and_wake(struct mailbox *mailbox, bool wake)
+{
+    pthread_mutex_unlock(&mailbox->lock);
+    if (wake)
+        mailbox->transport->wake(mailbox->transport);
+}
+
+void atlasd_mailbox_wish(struct mailbox *mailbox, struct wish *wish)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    bool first = !mailbox->orders.wishes;
+    *(first ? &mailbox->orders.wishes : &mailbox->last_wish->next) = wish;
+    mailbox->last_wish = wish;
+    unlock_and_wake(mailbox, first);
+}
+
+uint64_t atlasd_mailbox_sync(struct mailbox *mailbox)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    uint64_t number = ++mailbox->orders.sync;
+    unlock_and_wake(mailbox, true);
+    return number;
+}
+
+void atlasd_mailbox_close(struct mailbox *mailbox)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    mailbox->orders.closing = true;
+    unlock_and_wake(mailbox, true);
+}
+
+struct update_queue atlasd_mailbox_collect(struct mailbox *mailbox)
+{
+    struct update_queue updates = { 0 };
+    if (!atomic_load(&mailbox->has_updates))
+        return updates;
+    pthread_mutex_lock(&mailbox->lock);
+    bool was_backed_up = mailbox->orders.backed_up;
+    updates = mailbox->updates;
+    mailbox->updates = (struct update_queue){ 0 };
+    mailbox->backlog = 0;
+    mailbox->orders.backed_up = false;
+    atomic_store(&mailbox->has_updates, false);
+    unlock_and_wake(mailbox, was_backed_up);
+    return updates;
+}
+
+bool atlasd_mailbox_wait(struct mailbox *mailbox, int timeout_ms)
+{
+    /* The wall clock is the only one that conditions have on every platform. */
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    int64_t nanoseconds = until.tv_nsec + (int64_t)timeout_ms * 1000000;
+    until.tv_sec += nanoseconds / 1000000000;
+    until.tv_nsec = nanoseconds % 1000000000;
+
+    pthread_mutex_lock(&mailbox->lock);
+    for (int result = 0; result == 0 && !mailbox->updates.first;)
+        result = timeout_ms < 0 ? pthread_cond_wait(&mailbox->arrived, &mailbox->lock)
+                                : pthread_cond_timedwait(&mailbox->arrived, &mailbox->lock, &until);
+    bool arrived = mailbox->updates.first != NULL;
+    pthread_mutex_unlock(&mailbox->lock);
+    return arrived;
+}
+
+struct orders atlasd_mailbox_orders(struct mailbox *mailbox)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    struct orders orders = mailbox->orders;
+    mailbox->orders.wishes = NULL;
+    pthread_mutex_unlock(&mailbox->lock);
+    return orders;
+}
+
+void atlasd_mailbox_deliver(struct mailbox *mailbox, struct update *update)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    /* Loads do not count: the game asked for them, so there is an end to them. */
+    if (update->revision[0])
+        mailbox->backlog += update->weight;
+    mailbox->orders.backed_up = mailbox->backlog > MAX_BACKLOG;
+    atlasd_queue_push(&mailbox->updates, update);
+    atomic_store(&mailbox->has_updates, true);
+    pthread_mutex_unlock(&mailbox->lock);
+    pthread_cond_signal(&mailbox->arrived);
+}

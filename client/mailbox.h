@@ -1,0 +1,41 @@
+/* What passes between the two threads: wishes one way, finished updates the other. */
+#ifndef CLIENT_MAILBOX_H
+#define CLIENT_MAILBOX_H
+#include <stdatomic.h>
+
+#include "client/update.h"
+
+/* What the network thread finds when it looks. */
+struct orders {
+    struct wish *wishes; /* New ones, oldest first. */
+    uint64_t sync;       /* The number of the latest atlasd_sync call. */
+    bool closing;
+    bool backed_up; /* The game has stopped polling, and changes should not pile up any further. */
+};
+
+struct mailbox {
+    struct transport *transport; /* To wake the network thread. */
+    atomic_bool has_updates;
+    pthread_mutex_t lock; /* Guards the rest. */
+    pthread_cond_t arrived;
+    struct update_queue updates;
+    size_t backlog; /* The weight of the changes among them. */
+    struct orders orders;
+    struct wish *last_wish;
+};
+
+bool atlasd_mailbox_init(struct mailbox *mailbox, struct transport *transport);
+void atlasd_mailbox_free(struct mailbox *mailbox);
+
+/* The game's thread. A wish is sent once. */
+void atlasd_mailbox_wish(struct mailbox *mailbox, struct wish *wish);
+uint64_t atlasd_mailbox_sync(struct mailbox *mailbox); /* Returns the call's number. */
+void atlasd_mailbox_close(struct mailbox *mailbox);
+struct update_queue atlasd_mailbox_collect(struct mailbox *mailbox);
+bool atlasd_mailbox_wait(struct mailbox *mailbox, int timeout_ms);
+
+/* The network thread. */
+struct orders atlasd_mailbox_orders(struct mailbox *mailbox);
+void atlasd_mailbox_deliver(struct mailbox *mailbox, struct update *update); /* Takes it. */
+
+#endif

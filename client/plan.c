@@ -1,0 +1,425 @@
+#include "client/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/support.h"
+
+enum { MAX_PAGES = 1 << 16, MAX_PAGE_PIXELS = 16384 * 16384 };
+
+/* The planning of one update. */
+struct plan {
+    struct update *update;
+    struct page_step **pages_end;
+    bool whole;           /* From a manifest: what it leaves out is gone. */
+    bool shrunk;          /* A page of this atlas has lost area, which frames may still be on. */
+    struct page *touched; /* The pages of this atlas that may need a step. */
+};
+
+static void touch(struct plan *plan, struct page *page)
+{
+    if (page->planned.touched)
+        return;
+    page->planned.touched = true;
+    page->planned.next_touched = plan->touched;
+    plan->touched = page;
+}
+
+static struct page *page_at(const struct atlasd_atlas *atlas, json_int_t index)
+{
+    return index >= 0 && index < atlas->planned.page_count ? atlas->planned.pages[index] : NULL;
+}
+
+static bool fits(struct atlasd_rect rect, const struct page *page)
+{
+    return page && page->planned.description && rect.x + rect.width <= page->planned.wire.width &&
+           rect.y + rect.height <= page->planned.wire.height;
+}
+
+static bool is_wanted(const struct page *page)
+{
+    return page->planned.description && page->atlas->planned.wanted &&
+           (!page->planned.wire.on_demand || page->planned.demand > 0);
+}
+
+static bool same_kind_of_texture(const struct wire_page *a, const struct wire_page *b)
+{
+    return a->width == b->width && a->height == b->height && a->premultiplied == b->premultiplied &&
+           a->nearest == b->nearest && a->repeat == b->repeat;
+}
+
+/* A NULL description removes the page. */
+static const char *describe_page(struct plan *plan, struct page *page, json_t *description)
+{
+    struct wire_page wire = { 0 };
+    if (description) {
+        const char *wrong = atlasd_wire_page_read(description, &wire);
+        if (wrong)
+            return wrong;
+        if (strcmp(wire.texture, "rgba8") != 0)
+            return "a page's texture format is not rgba8";
+        if (!wire.raw)
+            return "a page has no raw texels";
+        if (wire.width * wire.height > MAX_PAGE_PIXELS)
+            return "a page has more pixels than 16384 x 16384";
+    }
+    touch(plan, page);
+    if (plan->whole)
+        page->planned.held = page->planned.delivered != NULL;
+    const json_t *known =
+        plan->whole && page->planned.held ? page->planned.delivered : page->planned.description;
+    page->planned.changed = !json_equal(known, description);
+    page->planned.stale = !plan->whole && !same_kind_of_texture(&page->planned.wire, &wire);
+    plan->shrunk |=
+        wire.width < page->planned.wire.width || wire.height < page->planned.wire.height;
+    json_incref(description);
+    json_decref(page->planned.description);
+    page->planned.description = description;
+    page->planned.wire = wire;
+    return NULL;
+}
+
+static const char *set_page_count(struct plan *plan, struct atlasd_atlas *atlas, json_int_t count)
+{
+    if (count < 0 || count > MAX_PAGES)
+        return "an atlas has a bad number of pages";
+    if (!atlasd_registry_make_pages(atlas, (int)count))
+        return OUT_OF_MEMORY;
+    /* The game may hold pages whose removal was planned and then thrown away. */
+    int end = plan->whole ? atlas->planned.pages_made : atlas->planned.page_count;
+    for (int index = (int)count; index < end; index++)
+        describe_page(plan, atlas->planned.pages[index], NULL);
+    atlas->planned.page_count = (int)count;
+    return NULL;
+}
+
+static const char *plan_page_list(struct plan *plan, struct atlasd_atlas *atlas, json_t *pages)
+{
+    if (pages && !json_is_array(pages))
+        return "an atlas's pages are not a list";
+    const char *wrong = set_page_count(plan, atlas, (json_int_t)json_array_size(pages));
+    for (int i = 0; !wrong && i < atlas->planned.page_count; i++)
+        wrong = describe_page(plan, atlas->planned.pages[i], json_array_get(pages, i));
+    return wrong;
+}
+
+static const char *plan_page_changes(struct plan *plan, struct atlasd_atlas *atlas, json_t *json)
+{
+    const json_t *count = json_object_get(json, "page_count");
+    if (count && !json_is_integer(count))
+        return "an atlas has a bad number of pages";
+    const char *wrong = count ? set_page_count(plan, atlas, json_integer_value(count)) : NULL;
+    if (wrong)
+        return wrong;
+    const char *key;
+    json_t *value;
+    json_object_foreach (json_object_get(json, "pages"), key, value) {
+        char *end;
+        struct page *page = page_at(atlas, strtol(key, &end, 10));
+        if (!page || end == key || *end)
+            return "a page's number is out of range";
+        wrong = describe_page(plan, page, value);
+        if (wrong)
+            return wrong;
+    }
+    size_t i;
+    json_array_foreach (json_object_get(json, "reload"), i, value) {
+        struct page *page = page_at(atlas, json_integer_value(value));
+        if (!page || !json_is_integer(value))
+            return "a page to reload does not exist";
+        touch(plan, page);
+        page->planned.stale = true;
+    }
+    return NULL;
+}
+
+static const char *read_placement(const struct atlasd_atlas *atlas, const json_t *json,
+                                  struct placement *placement)
+{
+    struct wire_frame wire;
+    const char *wrong = atlasd_wire_frame_read(json, &wire);
+    if (wrong)
+        return wrong;
+    placement->exists = true;
+    placement->frame = (struct atlasd_frame){
+        .rotated = wire.rotated,
+        .nearest = wire.nearest,
+        .offset = { wire.offset[0], wire.offset[1] },
+        .size = { wire.size[0], wire.size[1] },
+        .units = { (float)wire.units[0], (float)wire.units[1] },
+        .draw = { (float)wire.draw[0], (float)wire.draw[1] },
+    };
+    if (wire.rect.width == 0 || wire.rect.height == 0)
+        return NULL;
+    placement->page = page_at(atlas, wire.page);
+    placement->frame.page = wire.page;
+    placement->frame.rect =
+        (struct atlasd_rect){ wire.rect.x, wire.rect.y, wire.rect.width, wire.rect.height };
+    return fits(footprint_of(&placement->frame), placement->page) ? NULL
+                                                                  : "a frame lies outside its page";
+}
+
+/* NULL or null removes the frame. */
+static const char *plan_sprite(struct plan *plan, struct atlasd_sprite *sprite, const json_t *json)
+{
+    struct placement placement = { 0 };
+    const char *wrong =
+        json && !json_is_null(json) ? read_placement(sprite->wish.atlas, json, &placement) : NULL;
+    if (wrong)
+        return wrong;
+    struct sprite_step *step = malloc(sizeof *step);
+    if (!step)
+        return OUT_OF_MEMORY;
+    *step = (struct sprite_step){ plan->update->sprites, sprite, placement };
+    plan->update->sprites = step;
+    plan->update->weight += sizeof *step;
+
+    if (sprite->planned.wanted && sprite->planned.page) {
+        sprite->planned.page->planned.demand--;
+        touch(plan, sprite->planned.page);
+    }
+    if (sprite->planned.wanted && placement.page) {
+        placement.page->planned.demand++;
+        touch(plan, placement.page);
+    }
+    sprite->planned.page = placement.page;
+    sprite->planned.footprint = footprint_of(&placement.frame);
+    return NULL;
+}
+
+static const char *plan_frames(struct plan *plan, struct atlasd_atlas *atlas, json_t *frames)
+{
+    if (frames && !json_is_object(frames))
+        return "an atlas's frames are not an object";
+    const char *name;
+    json_t *json;
+    json_object_foreach (frames, name, json) {
+        struct atlasd_sprite *sprite = atlasd_registry_sprite(atlas, name);
+        const char *wrong = sprite ? plan_sprite(plan, sprite, json) : OUT_OF_MEMORY;
+        if (wrong)
+            return wrong;
+    }
+    return NULL;
+}
+
+/* Sprites that `frames` leaves out are either all removed, or must still fit where they are. */
+static const char *plan_other_frames(struct plan *plan, struct atlasd_atlas *atlas,
+                                     const json_t *frames, bool remove)
+{
+    const char *wrong = NULL;
+    struct atlasd_sprite *sprite;
+    for (size_t i = 0; !wrong && (sprite = atlasd_sprite_at(atlas, i)); i++) {
+        if (remove && !json_object_get(frames, sprite->name))
+            wrong = plan_sprite(plan, sprite, NULL);
+        else if (sprite->planned.page && !fits(sprite->planned.footprint, sprite->planned.page))
+            wrong = "a frame lies outside its page";
+    }
+    return wrong;
+}
+
+static struct page_step *add_page_step(struct plan *plan, struct page *page, json_t *source)
+{
+    struct page_step *step = malloc(sizeof *step);
+    if (!step)
+        return NULL;
+    const struct wire_page *wire = &page->planned.wire;
+    *step = (struct page_step){
+        .page = page,
+        .info = { page->atlas->name, page->index, wire->width, wire->height, wire->premultiplied,
+                  wire->nearest, wire->repeat },
+        .rect = { 0, 0, wire->width, wire->height },
+        .source = json_incref(source),
+        .update = plan->update,
+    };
+    *plan->pages_end = step;
+    plan->pages_end = &step->next;
+    plan->update->weight += sizeof *step;
+    return step;
+}
+
+static const char *plan_patches(struct plan *plan, struct atlasd_atlas *atlas, json_t *patches)
+{
+    size_t i;
+    json_t *json;
+    json_array_foreach (patches, i, json) {
+        struct wire_patch patch;
+        const char *wrong = atlasd_wire_patch_read(json, &patch);
+        if (wrong)
+            return wrong;
+        struct page *page = page_at(atlas, patch.page);
+        struct atlasd_rect rect = { patch.rect.x, patch.rect.y, patch.rect.width,
+                                    patch.rect.height };
+        if (!fits(rect, page))
+            return "a patch lies outside its page";
+        struct page_step *step = add_page_step(plan, page, json);
+        if (!step)
+            return OUT_OF_MEMORY;
+        step->action = PAGE_PATCH;
+        step->rect = rect;
+        step->repaints = true;
+        if (page->planned.held && !page->planned.stale && is_wanted(page))
+            step->request.path = patch.raw;
+        touch(plan, page);
+        page->planned.patched = true;
+    }
+    return NULL;
+}
+
+/* Decides what becomes of a page's texture, now that everything about the page is known. */
+static const char *settle_page(struct plan *plan, struct page *page)
+{
+    struct page_step *step = add_page_step(plan, page, page->planned.description);
+    if (!step)
+        return OUT_OF_MEMORY;
+    step->repaints = page->planned.stale || (page->planned.changed && !page->planned.patched);
+    if (!is_wanted(page)) {
+        step->action = PAGE_DROP;
+    } else if (page->planned.held && !step->repaints) {
+        step->action = PAGE_KEEP;
+    } else {
+        step->action = PAGE_CREATE;
+        step->request.path = page->planned.wire.raw;
+    }
+    page->planned.held = step->action != PAGE_DROP;
+    return NULL;
+}
+
+/* Also after a failure, since the pages' marks must be cleared. */
+static const char *settle_atlas(struct plan *plan, struct atlasd_atlas *atlas, const char *wrong)
+{
+    for (struct page *page = plan->touched; page; page = page->planned.next_touched) {
+        wrong = wrong ? wrong : settle_page(plan, page);
+        page->planned.touched = page->planned.changed = false;
+        page->planned.patched = page->planned.stale = false;
+    }
+    plan->touched = NULL;
+    plan->shrunk = false;
+    if (wrong)
+        return wrong;
+    struct atlas_step *step = malloc(sizeof *step);
+    if (!step)
+        return OUT_OF_MEMORY;
+    *step = (struct atlas_step){ plan->update->atlases, atlas, atlas->planned.exists,
+                                 atlas->planned.wanted };
+    plan->update->atlases = step;
+    return NULL;
+}
+
+/* NULL or null removes the atlas. */
+static const char *plan_atlas(struct plan *plan, struct atlasd_atlas *atlas, json_t *json)
+{
+    if (json && !json_is_null(json) && !json_is_object(json))
+        return "an atlas is not an object";
+    atlas->planned.exists = json_is_object(json);
+    bool replaced = plan->whole || !atlas->planned.exists;
+    json_t *frames = json_object_get(json, "frames");
+    const char *wrong = replaced ? plan_page_list(plan, atlas, json_object_get(json, "pages"))
+                                 : plan_page_changes(plan, atlas, json);
+    if (!wrong)
+        wrong = plan_frames(plan, atlas, frames);
+    if (!wrong && (replaced || plan->shrunk))
+        wrong = plan_other_frames(plan, atlas, frames, replaced);
+    if (!wrong && !replaced)
+        wrong = plan_patches(plan, atlas, json_object_get(json, "patches"));
+    return settle_atlas(plan, atlas, wrong);
+}
+
+static const char *plan_atlases(struct plan *plan, struct registry *registry, json_t *atlases)
+{
+    if ((atlases || plan->whole) && !json_is_object(atlases))
+        return "the atlases are not an object";
+    const char *name, *wrong = NULL;
+    json_t *json;
+    struct atlasd_atlas *atlas;
+    json_object_foreach (atlases, name, json) {
+        atlas = atlasd_registry_atlas(registry, name);
+        wrong = atlas ? plan_atlas(plan, atlas, json) : OUT_OF_MEMORY;
+        if (wrong)
+            return wrong;
+    }
+    for (size_t i = 0; plan->whole && !wrong && (atlas = atlasd_registry_at(registry, i)); i++)
+        if (!json_object_get(atlases, atlas->name))
+            wrong = plan_atlas(plan, atlas, NULL);
+    return wrong;
+}
+
+/* Takes the list. */
+static const char *read_problems(json_t *list, struct problems *problems)
+{
+    problems->json = list;
+    if (!json_is_array(list))
+        return list ? "the errors are not a list" : OUT_OF_MEMORY;
+    problems->items = calloc(json_array_size(list) + 1, sizeof *problems->items);
+    if (!problems->items)
+        return OUT_OF_MEMORY;
+    while (problems->count < json_array_size(list)) {
+        struct wire_problem wire;
+        const char *wrong = atlasd_wire_problem_read(json_array_get(list, problems->count), &wire);
+        if (wrong)
+            return wrong;
+        problems->items[problems->count++] =
+            (struct atlasd_problem){ wire.path, wire.line, wire.message };
+    }
+    return NULL;
+}
+
+static const char *plan_revision(struct registry *registry, json_t *json, struct update *update)
+{
+    struct plan plan = { update, &update->pages, .whole = update->change.caught_up };
+    json_t *errors = json_object_get(json, "errors");
+    const char *wrong = NULL;
+    if (errors || plan.whole)
+        wrong = read_problems(errors ? json_incref(errors) : json_array(), &update->problems);
+    return wrong ? wrong : plan_atlases(&plan, registry, json_object_get(json, "atlases"));
+}
+
+const char *atlasd_plan_manifest(struct registry *registry, json_t *manifest, struct update *update)
+{
+    update->change.caught_up = true;
+    return plan_revision(registry, manifest, update);
+}
+
+const char *atlasd_plan_event(struct registry *registry, json_t *event, struct update *update)
+{
+    update->change.saved = json_integer_value(json_object_get(event, "saved"));
+    update->change.published = json_integer_value(json_object_get(event, "published"));
+    return plan_revision(registry, event, update);
+}
+
+bool atlasd_plan_note_wish(const struct wish *wish)
+{
+    if (!wish->sprite) {
+        wish->atlas->planned.wanted = true;
+        return true;
+    }
+    struct page *page = wish->sprite->planned.page;
+    wish->sprite->planned.wanted = true;
+    if (!page)
+        return false;
+    page->planned.demand++;
+    return is_wanted(page) && !page->planned.held;
+}
+
+const char *atlasd_plan_load(const struct wish *wish, struct update *update)
+{
+    struct plan plan = { .update = update, .pages_end = &update->pages };
+    if (wish->sprite)
+        touch(&plan, wish->sprite->planned.page);
+    else
+        for (int index = wish->atlas->planned.page_count - 1; index >= 0; index--)
+            touch(&plan, wish->atlas->planned.pages[index]);
+    return settle_atlas(&plan, wish->atlas, NULL);
+}
+
+void atlasd_plan_delivered(struct update *update)
+{
+    for (struct page_step *step = update->pages; step; step = step->next) {
+        if (step->action != PAGE_PATCH) {
+            json_decref(step->page->planned.delivered);
+            step->page->planned.delivered =
+                step->action == PAGE_DROP ? NULL : json_incref(step->source);
+        }
+        json_decref(step->source);
+        step->source = NULL;
+    }
+}

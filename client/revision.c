@@ -1,0 +1,28 @@
+#include "client/revision.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+bool atlasd_revision_read(const json_t *object, const char *key, char revision[REVISION_SIZE])
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    if (!text || strlen(text) >= REVISION_SIZE)
+        return false;
+    const char *dash = text + strspn(text, DIGITS LETTERS);
+    if (*dash != '-' || !dash[1] || dash[1 + strspn(dash + 1, DIGITS)])
+        return false;
+    memcpy(revision, text, strlen(text) + 1);
+    return true;
+}
+
+enum revision_order atlasd_revision_order(const char *current, const char *other)
+{
+    size_t run = strcspn(current, "-") + 1;
+    if (strncmp(current, other, run) != 0)
+        return REVISION_OF_ANOTHER_RUN;
+    return strtoull(other + run, NULL, 10) > strtoull(current + run, NULL, 10) ? REVISION_AHEAD
+                                                                               : REVISION_REACHED;
+}

@@ -1,0 +1,141 @@
+#include "client/update.h"
+
+#include <stdlib.h>
+
+void atlasd_queue_push(struct update_queue *queue, struct update *update)
+{
+    update->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = update;
+    queue->last = update;
+}
+
+struct update *atlasd_queue_pop(struct update_queue *queue)
+{
+    struct update *update = queue->first;
+    if (update)
+        queue->first = update->next;
+    return update;
+}
+
+void atlasd_queue_clear(struct update_queue *queue)
+{
+    while (queue->first)
+        atlasd_update_free(atlasd_queue_pop(queue));
+}
+
+void atlasd_problems_free(struct problems *problems)
+{
+    json_decref(problems->json);
+    free(problems->items);
+}
+
+void atlasd_update_free(struct update *update)
+{
+    for (struct page_step *step = update->pages, *next; step; step = next) {
+        next = step->next;
+        json_decref(step->source);
+        free(step->pixels);
+        free(step);
+    }
+    for (struct sprite_step *step = update->sprites, *next; step; step = next) {
+        next = step->next;
+        free(step);
+    }
+    for (struct atlas_step *step = update->atlases, *next; step; step = next) {
+        next = step->next;
+        free(step);
+    }
+    atlasd_problems_free(&update->problems);
+    free(update->trouble);
+    free(update);
+}
+
+void atlasd_page_set_texture(struct page *page, void *texture, const struct atlasd_options *options)
+{
+    void *old = page->shown.texture;
+    page->shown.texture = texture;
+    if (old && options->destroy_texture)
+        options->destroy_texture(options->user, old);
+}
+
+static void apply_to_page(const struct page_step *step, const struct atlasd_options *options)
+{
+    struct page *page = step->page;
+    void *texture = NULL;
+    switch (step->action) {
+    case PAGE_PATCH:
+        if (step->pixels && page->shown.texture && options->update_texture)
+            options->update_texture(options->user, page->shown.texture, step->rect, step->pixels);
+        return;
+    case PAGE_KEEP:
+        return;
+    case PAGE_CREATE:
+        if (options->create_texture)
+            texture = options->create_texture(options->user, &step->info, step->pixels);
+        break;
+    case PAGE_DROP:
+        break;
+    }
+    page->shown.width = step->info.width;
+    page->shown.height = step->info.height;
+    atlasd_page_set_texture(page, texture, options);
+}
+
+static bool frames_equal(const struct atlasd_frame *a, const struct atlasd_frame *b)
+{
+    for (int axis = 0; axis < 2; axis++)
+        if (a->offset[axis] != b->offset[axis] || a->size[axis] != b->size[axis] ||
+            a->units[axis] != b->units[axis] || a->draw[axis] != b->draw[axis])
+            return false;
+    return a->page == b->page && a->rect.x == b->rect.x && a->rect.y == b->rect.y &&
+           a->rect.width == b->rect.width && a->rect.height == b->rect.height &&
+           a->rotated == b->rotated && a->nearest == b->nearest;
+}
+
+static enum atlasd_effect effect_of(const struct placement *before, const struct placement *after)
+{
+    if (before->exists != after->exists)
+        return after->exists ? ATLASD_ADDED : ATLASD_REMOVED;
+    return frames_equal(&before->frame, &after->frame) ? ATLASD_UNTOUCHED : ATLASD_RESHAPED;
+}
+
+void atlasd_update_apply(const struct update *update, const struct atlasd_options *options)
+{
+    for (const struct page_step *step = update->pages; step; step = step->next) {
+        apply_to_page(step, options);
+        if (step->repaints)
+            step->page->shown.repainted_in = update->serial;
+    }
+    for (const struct sprite_step *step = update->sprites; step; step = step->next) {
+        struct atlasd_sprite *sprite = step->sprite;
+        sprite->shown.effect = effect_of(&sprite->shown.placement, &step->placement);
+        sprite->shown.effect_in = update->serial;
+        sprite->shown.placement = step->placement;
+    }
+    for (const struct atlas_step *step = update->atlases; step; step = step->next) {
+        step->atlas->shown.exists = step->exists;
+        step->atlas->shown.loaded = step->loaded;
+    }
+}
+
+static bool overlap(struct atlasd_rect a, struct atlasd_rect b)
+{
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+           b.y < a.y + a.height;
+}
+
+enum atlasd_effect atlasd_change_effect(const struct atlasd_change *change,
+                                        const struct atlasd_sprite *sprite)
+{
+    const struct update *update = (const struct update *)change;
+    if (sprite->shown.effect_in == update->serial && sprite->shown.effect != ATLASD_UNTOUCHED)
+        return sprite->shown.effect;
+    const struct page *page = sprite->shown.placement.page;
+    if (!page || page->shown.repainted_in != update->serial)
+        return ATLASD_UNTOUCHED;
+    struct atlasd_rect footprint = footprint_of(&sprite->shown.placement.frame);
+    for (const struct page_step *step = update->pages; step; step = step->next)
+        if (step->page == page && step->repaints && overlap(step->rect, footprint))
+            return ATLASD_REPAINTED;
+    return ATLASD_UNTOUCHED;
+}

@@ -1,0 +1,82 @@
+/* An update is all that the game must take in at once: a revision, or a load. The network thread
+ * plans it, downloads its pixels and hands it over; a poll applies it, which cannot fail. */
+#ifndef CLIENT_UPDATE_H
+#define CLIENT_UPDATE_H
+#include "client/handles.h"
+#include "client/revision.h"
+#include "client/transport.h"
+
+enum page_action {
+    PAGE_PATCH,  /* Has no pixels if the game has no texture for the page. */
+    PAGE_KEEP,   /* Its texture, patched or not, is right. */
+    PAGE_CREATE, /* A new texture, in place of any it had. */
+    PAGE_DROP,   /* No texture from now on. */
+};
+
+struct page_step {
+    struct page_step *next;
+    struct page *page;
+    enum page_action action;
+    struct atlasd_page info;
+    struct atlasd_rect rect; /* What is patched, or else the whole page. */
+    bool repaints;           /* That rectangle's content is new. */
+    void *pixels;
+    /* The network thread's. The path is NULL if no pixels are needed. */
+    struct request request;
+    json_t *source; /* The patch or page description that the path points into. */
+    struct update *update;
+};
+
+struct sprite_step {
+    struct sprite_step *next;
+    struct atlasd_sprite *sprite;
+    struct placement placement;
+};
+
+struct atlas_step {
+    struct atlas_step *next;
+    struct atlasd_atlas *atlas;
+    bool exists, loaded;
+};
+
+struct problems {
+    json_t *json; /* Owns the text. */
+    struct atlasd_problem *items;
+    size_t count;
+};
+
+struct update {
+    struct atlasd_change change; /* First, so that atlasd_change_effect can find the rest. */
+    struct update *next;
+    char revision[REVISION_SIZE]; /* Empty unless it brings one. */
+    struct page_step *pages;      /* In order. */
+    struct sprite_step *sprites;
+    struct atlas_step *atlases;
+    struct problems problems; /* Its JSON is NULL if they stay as they are. */
+    char *trouble;            /* The connection was lost, for this reason. */
+    uint64_t answers;         /* The number of the atlasd_sync call that it ends, or 0. */
+    uint64_t serial;          /* Given when it is applied. */
+    size_t weight;            /* Roughly, the bytes that it holds. */
+    /* The network thread's. */
+    struct session *session;
+    size_t downloads_left;
+};
+
+/* First in, first out. All zero is empty. */
+struct update_queue {
+    struct update *first, *last;
+};
+
+void atlasd_queue_push(struct update_queue *queue, struct update *update);
+struct update *atlasd_queue_pop(struct update_queue *queue); /* NULL if it is empty. */
+void atlasd_queue_clear(struct update_queue *queue);
+
+void atlasd_update_free(struct update *update);
+void atlasd_problems_free(struct problems *problems);
+
+/* The game's thread: brings textures, sprites and atlases to the update's state. */
+void atlasd_update_apply(const struct update *update, const struct atlasd_options *options);
+void atlasd_page_set_texture(struct page *page, void *texture,
+                             const struct atlasd_options *options);
+
+#endif
