@@ -169,7 +169,7 @@ static void draw_head(cairo_t *cr, const struct pose *pose)
 /* Back to front, about the hips. */
 static void draw_hero(cairo_t *cr, const struct pose *pose, int coat)
 {
-    cairo_translate(cr, HERO_SIDE / 2.0 + 2, HERO_SIDE - 34 - pose->lift);
+    cairo_translate(cr, HERO_SIDE / 2.0 + 2, HERO_SIDE - 35 - pose->lift);
     cairo_rotate(cr, pose->lean);
     draw_tail(cr, pose);
     draw_scarf_end(cr, pose);
@@ -198,7 +198,7 @@ void draw_hero_run(cairo_t *cr, struct look look)
 {
     double stride = TURN * look.phase;
     struct pose pose = {
-        .lift = 2 - 4 * cos(2 * stride), .lean = 0.16, .wind = 1, .flutter = sin(2 * stride + 1)
+        .lift = 5 - 4 * cos(2 * stride), .lean = 0.16, .wind = 1, .flutter = sin(2 * stride + 1)
     };
     for (int side = 0; side < 2; side++) {
         double step = stride + side * TURN / 2;

@@ -1,0 +1,21 @@
+EXTRA_PROGRAMS += tests/bench/bench
+tests_bench_bench_LDFLAGS = -static
+tests_bench_bench_LDADD = client/libatlasd.la $(CLIENT_LIBS) $(DAEMON_LINK)
+tests_bench_bench_SOURCES = \
+	tests/bench/art.c tests/bench/art.h \
+	tests/bench/bench.h \
+	tests/bench/builds.c \
+	tests/bench/main.c \
+	tests/bench/measure.c tests/bench/measure.h \
+	tests/bench/repaint.c \
+	tests/bench/table.c tests/bench/table.h \
+	tests/bench/tools.c tests/bench/tools.h \
+	tests/bench/viewer.c tests/bench/viewer.h
+
+EXTRA_DIST += \
+	docs/performance.md \
+	tests/bench/peers/assetpack.js \
+	tests/bench/peers/driver.js \
+	tests/bench/peers/free-tex-packer.js \
+	tests/bench/peers/package.json tests/bench/peers/package-lock.json \
+	tests/bench/peers/peers.d.ts

@@ -1,0 +1,27 @@
+/* The art that is measured. All PNG work here is libpng's, never the daemon's own. */
+#ifndef BENCH_ART_H
+#define BENCH_ART_H
+#include "tests/bench/bench.h"
+
+struct picture {
+    struct size size;
+    uint8_t *pixels; /* RGBA. The caller frees it. */
+};
+
+/* The PNGs below a folder, hidden ones aside, in order of path. */
+struct art_file *pngs_list(const char *folder, size_t *count);
+void pngs_free(struct art_file *files, size_t count);
+
+/* Fills ART and bench->files with those PNGs of a folder that every tool can pack. */
+void art_copy(struct bench *bench, const char *folder);
+
+/* Waits until the art's stamps are old enough for atlasd to trust them. */
+void art_settle(const struct bench *bench);
+
+double art_yardstick(const struct bench *bench);
+
+struct buffer read_whole(const char *path);
+struct picture picture_read(const char *path);
+struct buffer picture_encode(struct picture picture);
+
+#endif

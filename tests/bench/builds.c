@@ -1,0 +1,119 @@
+/* The rows about whole builds. */
+#include <err.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "protocol/wire.h"
+#include "tests/bench/art.h"
+#include "tests/bench/table.h"
+#include "tests/bench/tools.h"
+
+/* The median of each cost. */
+static struct cost measure_builds(const struct bench *bench, enum tool tool, bool cold)
+{
+    double seconds[MOST_RUNS], peaks[MOST_RUNS];
+    for (int run = 0; run < bench->runs; run++) {
+        warnx("%s: %s build %d of %d", tool_names[tool], cold ? "cold" : "unchanged", run + 1,
+              bench->runs);
+        if (cold)
+            remove_tree(tool_names[tool]);
+        struct cost cost = tool_build(bench, tool);
+        seconds[run] = cost.seconds;
+        peaks[run] = cost.peak_bytes;
+    }
+    return (struct cost){ percentile(seconds, bench->runs, 50),
+                          percentile(peaks, bench->runs, 50) };
+}
+
+/* Profiles share files, so only the manifest can tell which pages are of scale 1. */
+static double area_in_manifest(void)
+{
+    char *path = xformat("atlasd/out/%s/native/manifest.json", profiles[0]);
+    json_error_t error;
+    json_t *manifest = json_load_file(path, 0, &error);
+    if (!manifest)
+        errx(EXIT_FAILURE, "%s: %s", path, error.text);
+
+    double area = 0;
+    const char *name;
+    json_t *atlas;
+    json_object_foreach (json_object_get(manifest, "atlases"), name, atlas) {
+        json_t *pages = json_object_get(atlas, "pages");
+        for (size_t i = 0; i < json_array_size(pages); i++) {
+            struct wire_page page;
+            const char *problem = atlasd_wire_page_read(json_array_get(pages, i), &page);
+            if (problem)
+                errx(EXIT_FAILURE, "%s: %s: %s", path, name, problem);
+            area += (double)page.width * page.height;
+        }
+    }
+    json_decref(manifest);
+    free(path);
+    return area;
+}
+
+static void measure_output(enum tool tool, double *bytes, double *area)
+{
+    size_t count;
+    char *folder = xformat("%s/out", tool_names[tool]);
+    struct art_file *pages = pngs_list(folder, &count);
+    if (count == 0)
+        errx(EXIT_FAILURE, "%s wrote no page", tool_names[tool]);
+    for (size_t i = 0; i < count; i++) {
+        struct stat status;
+        if (stat(pages[i].path, &status) < 0)
+            err(EXIT_FAILURE, "%s", pages[i].path);
+        *bytes += (double)status.st_size;
+        if (tool != ATLASD && !strstr(pages[i].path, "@0.")) /* As in name@0.5x.png. */
+            *area += (double)pages[i].size.width * pages[i].size.height;
+    }
+    if (tool == ATLASD)
+        *area = area_in_manifest();
+    pngs_free(pages, count);
+    free(folder);
+}
+
+static void run_cold(const struct bench *bench)
+{
+    bool known = bench->is_bench_set;
+    struct row wall = { .unit = UNIT_SECONDS, .limit = bench->yardstick, .reason = "Y" };
+    struct row memory = { .unit = UNIT_MEMORY, .limit = known ? 200 * MEBIBYTE : 0 };
+    struct row bytes = { .unit = UNIT_BYTES, .limit = known ? 29e6 : 0 };
+    struct row area = { .unit = UNIT_PIXELS, .limit = known ? 39.3e6 : 0 };
+    for (int tool = 0; tool < bench->tool_count; tool++) {
+        struct cost cost = measure_builds(bench, tool, true);
+        wall.figures[tool] = cost.seconds;
+        memory.figures[tool] = cost.peak_bytes;
+        measure_output(tool, &bytes.figures[tool], &area.figures[tool]);
+    }
+    if (row_is_wanted(bench, "cold"))
+        table_add(bench, wall, "Cold build");
+    if (row_is_wanted(bench, "memory"))
+        table_add(bench, memory, "Peak memory");
+    if (row_is_wanted(bench, "png-bytes"))
+        table_add(bench, bytes, "PNG bytes");
+    if (row_is_wanted(bench, "area"))
+        table_add(bench, area, "Page area at scale 1");
+}
+
+static void run_unchanged(const struct bench *bench)
+{
+    struct row wall = { .unit = UNIT_SECONDS, .limit = bench->yardstick / 20, .reason = "Y/20" };
+    for (int tool = 0; tool < bench->tool_count; tool++) {
+        if (tool == FREE_TEX_PACKER) /* It has no cache. */
+            continue;
+        if (access(tool_names[tool], F_OK) != 0)
+            tool_build(bench, tool);
+        wall.figures[tool] = measure_builds(bench, tool, false).seconds;
+    }
+    table_add(bench, wall, "Nothing changed, new process");
+}
+
+const struct group cold_group = {
+    (const char *const[]){ "cold", "memory", "png-bytes", "area", NULL }, run_cold
+};
+const struct group unchanged_group = { (const char *const[]){ "unchanged", NULL }, run_unchanged };

@@ -1,0 +1,22 @@
+/* The results, as a Markdown table. */
+#ifndef BENCH_TABLE_H
+#define BENCH_TABLE_H
+#include "tests/bench/bench.h"
+
+#define MEBIBYTE (1024.0 * 1024.0)
+
+enum unit { UNIT_SECONDS, UNIT_MEMORY, UNIT_BYTES, UNIT_PIXELS };
+
+/* Less is better in every row. A figure of 0 is one that was not taken. */
+struct row {
+    enum unit unit;
+    double figures[TOOL_COUNT];
+    double limit;       /* The most that atlasd's figure should be; 0 for no target. */
+    const char *reason; /* How the limit comes about, such as "Y/20"; NULL if it is just given. */
+};
+
+void table_add(const struct bench *bench, struct row row, const char *title_format, ...)
+    __attribute__((format(printf, 3, 4)));
+void table_print(const struct bench *bench);
+
+#endif

@@ -1,0 +1,16 @@
+/* How each tool is run on ART. All that a tool writes is in a folder named after it. */
+#ifndef BENCH_TOOLS_H
+#define BENCH_TOOLS_H
+#include "tests/bench/bench.h"
+#include "tests/bench/measure.h"
+
+enum { PROFILE_COUNT = 3 };
+extern const char *const profiles[PROFILE_COUNT]; /* Scale 1 comes first. */
+
+/* One build, in a new process, into NAME/out. It uses the cache of the one before. */
+struct cost tool_build(const struct bench *bench, enum tool tool);
+
+/* `atlasd serve`, or a peer's driver in the watch mode that peers/driver.js describes. */
+struct process tool_watch(const struct bench *bench, enum tool tool);
+
+#endif
