@@ -17,7 +17,7 @@
 enum { EXIT_USAGE = 2 };
 
 /* Those that change the art come last. */
-static const struct group *const groups[] = { &cold_group, &unchanged_group, &repaint_group };
+static const struct group *const groups[] = { &cold_group, &unchanged_group, &repaint_group, NULL };
 
 static bool list_has(const char *const *list, const char *name)
 {
@@ -42,7 +42,7 @@ static _Noreturn void exit_with_usage(int status)
           "  --saves N    saves of each sprite for atlasd (default 200)\n\n"
           "Rows (default: all):",
           out);
-    for (size_t i = 0; i < ARRAY_LEN(groups); i++)
+    for (size_t i = 0; groups[i]; i++)
         for (const char *const *row = groups[i]->rows; *row; row++)
             fprintf(out, " %s", *row);
     fputc('\n', out);
@@ -82,7 +82,7 @@ static const char *parse_arguments(int argc, char **argv, struct bench *bench)
     bench->rows = argv + optind;
     for (char **row = bench->rows; *row; row++) {
         bool known = false;
-        for (size_t i = 0; i < ARRAY_LEN(groups); i++)
+        for (size_t i = 0; groups[i]; i++)
             known |= list_has(groups[i]->rows, *row);
         if (!known) {
             warnx("there is no row \"%s\"", *row);
@@ -113,7 +113,7 @@ static void run_groups(struct bench *bench, const char *art)
     art_copy(bench, art);
     art_settle(bench);
     bench->yardstick = art_yardstick(bench);
-    for (size_t i = 0; i < ARRAY_LEN(groups); i++) {
+    for (size_t i = 0; groups[i]; i++) {
         bool wanted = false;
         for (const char *const *row = groups[i]->rows; *row; row++)
             wanted |= row_is_wanted(bench, *row);
