@@ -3,9 +3,11 @@
 
 # Sets `daemon` and `url`, or fails if the daemon ends before it listens.
 start_daemon() {
-    local line
-    exec {daemon_output}< <(exec "$BUILD_DIR/daemon/atlasd" serve "$@")
+    local line daemon_output
+    mkfifo "$scratch/output"
+    "$BUILD_DIR/daemon/atlasd" serve "$@" --store "$scratch/store" >"$scratch/output" &
     daemon=$!
+    exec {daemon_output}<"$scratch/output"
     while read -ru "$daemon_output" line; do
         if [[ $line == "listening on "* ]]; then
             url=${line#listening on }
@@ -13,16 +15,17 @@ start_daemon() {
             return
         fi
     done
-    daemon=
     return 1
 }
 
 stop_demo() {
     local process
-    for process in ${watcher:-} ${daemon:-}; do
-        kill "$process" 2>/dev/null || continue # Ctrl-C has reached it already.
+    trap '' INT TERM HUP
+    for process in $watcher $daemon; do
+        kill "$process" 2>/dev/null || continue # It has ended already.
         wait "$process" || true
     done
+    rm -rf "$scratch"
 }
 
 port_is_taken() {
@@ -47,6 +50,7 @@ END
 }
 
 task_demo() {
+    watcher="" daemon=""
     local art=$BUILD_DIR/demo-art listen=()
     (($# <= 1)) || die "demo takes one folder of art"
     if (($#)); then
@@ -65,6 +69,7 @@ task_demo() {
         say "Port 7451 is taken, so the demo uses a free one"
         listen=(--listen 127.0.0.1:0)
     fi
+    scratch=$(mktemp -d -t atlasd-demo-XXXXXX)
     trap stop_demo EXIT
     trap 'exit 0' INT TERM HUP
     start_daemon "$art" "${listen[@]}" || die "atlasd did not start"
