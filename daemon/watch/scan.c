@@ -156,7 +156,7 @@ static bool is_wanted(const struct watch *watch, const struct node *node, mode_t
 /* May remove the node. `folder_fd` is its folder, or AT_FDCWD if that is not open. */
 static void look(struct watch *watch, struct node *node, int folder_fd)
 {
-    map_remove(&watch->queue, node->key);
+    node_dequeue(watch, node);
     map_remove(&watch->polled, node->key);
     if (!node->parent) {
         look_at_root(watch, node);
@@ -263,7 +263,13 @@ void scan_queued(struct watch *watch)
     watch->now = clock_wall();
     /* In the order of their keys, so that nothing is looked up through a folder that has gone. */
     while (watch->queue)
-        look(watch, map_next(watch->queue, "", NULL)->value, AT_FDCWD);
-    while (watch->link_queue)
-        follow(watch, map_next(watch->link_queue, "", NULL)->value);
+        look(watch, first_node(watch->queue), AT_FDCWD);
+    while (watch->link_queue || watch->late_queue) {
+        struct node *link = first_node(watch->link_queue);
+        struct node *late = first_node(watch->late_queue);
+        if (link && (!late || strcmp(link->key, late->key) < 0))
+            follow(watch, link);
+        else if (late)
+            look(watch, late, AT_FDCWD);
+    }
 }

@@ -16,6 +16,11 @@ static char *joined(const char *first, const char *separator, const char *second
     return text;
 }
 
+struct node *first_node(const struct map *set)
+{
+    return set ? map_next(set, "", NULL)->value : NULL;
+}
+
 /* No subject has two slashes in a row, so they mark its end. */
 static char *index_key(const char *subject, const char *key)
 {
@@ -188,7 +193,7 @@ void node_remove(struct watch *watch, struct node *node)
     retain(node);
     node_forget_link(watch, node);
     node_set_nothing(watch, node);
-    map_remove(&watch->queue, node->key);
+    node_dequeue(watch, node);
     map_remove(&watch->waiting, node->key);
     map_remove(&watch->polled, node->key);
     map_remove(&watch->hard_linked, node->key);
@@ -199,7 +204,12 @@ void node_remove(struct watch *watch, struct node *node)
 
 void node_enqueue(struct watch *watch, struct node *node)
 {
-    map_set(&watch->queue, node->key, node);
+    map_set(node->behind_link ? &watch->late_queue : &watch->queue, node->key, node);
+}
+
+void node_dequeue(struct watch *watch, struct node *node)
+{
+    map_remove(node->behind_link ? &watch->late_queue : &watch->queue, node->key);
 }
 
 void node_wait(struct watch *watch, struct node *node)

@@ -52,6 +52,7 @@ struct watch {
     /* Sets of nodes, by key. */
     struct map *queue;       /* To look at in this round. */
     struct map *link_queue;  /* To follow, once all that they could lead to is watched. */
+    struct map *late_queue;  /* To look at once the links above them have been followed. */
     struct map *waiting;     /* In the middle of a save: to look at when that ends or stalls. */
     struct map *polled;      /* Folders whose changes inotify does not tell. */
     struct map *hard_linked; /* Files that can be written under another name, with no event. */
@@ -59,6 +60,8 @@ struct watch {
     /* Indexes, in which many nodes may share a subject. */
     struct map *by_descriptor, *by_outer_descriptor, *by_step;
 };
+
+struct node *first_node(const struct map *set); /* NULL if it is empty. */
 
 /* The nodes that an index holds under a subject, as a map that the caller releases. */
 struct map *index_find(const struct map *index, const char *subject);
@@ -82,6 +85,7 @@ void node_remove(struct watch *watch, struct node *node); /* Not for a root. */
 void node_forget_link(struct watch *watch, struct node *node);
 
 void node_enqueue(struct watch *watch, struct node *node);
+void node_dequeue(struct watch *watch, struct node *node);
 void node_wait(struct watch *watch, struct node *node);
 /* Queues the links that lead to or through this node. */
 void node_wake_links(struct watch *watch, const struct node *node);

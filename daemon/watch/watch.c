@@ -145,7 +145,7 @@ static void describe_polling(struct watch *watch)
     watch->polling_reason = NULL;
     if (!watch->polled)
         return;
-    const struct node *first = map_next(watch->polled, "", NULL)->value;
+    const struct node *first = first_node(watch->polled);
     size_t count = map_count(watch->polled);
     watch->polling_reason =
         count == 1 ? xformat("%s is polled, because %s", first->location, first->polled_because)

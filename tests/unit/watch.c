@@ -1,0 +1,506 @@
+#include "watch/watch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/magic.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/map.h"
+#include "tests/support/daemon.h"
+#include "tests/support/harness.h"
+
+/* The linker routes these two calls here, to stand in for a full table of watches and for NFS. */
+int __real_inotify_add_watch(int fd, const char *path, uint32_t mask);
+int __wrap_inotify_add_watch(int fd, const char *path, uint32_t mask);
+int __wrap_fstatfs(int fd, struct statfs *status);
+
+static const char *refused_folder;
+static uint32_t file_system = EXT4_SUPER_MAGIC;
+
+int __wrap_inotify_add_watch(int fd, const char *path, uint32_t mask)
+{
+    if (!refused_folder || !strstr(path, refused_folder))
+        return __real_inotify_add_watch(fd, path, mask);
+    errno = ENOSPC;
+    return -1;
+}
+
+int __wrap_fstatfs(int fd, struct statfs *status)
+{
+    (void)fd;
+    *status = (struct statfs){ .f_type = file_system };
+    return 0;
+}
+
+static struct watch *watch;
+static const char *roots[2];
+static struct map *known; /* What a caller believes: a file's text, or `!` and a problem. */
+static int sightings;
+
+static bool ignores(const char *name, bool is_folder)
+{
+    return name[0] == '.' || (is_folder && strcmp(name, "node_modules") == 0);
+}
+
+static void note(void *context, const struct sighting *sighting)
+{
+    (void)context;
+    sightings++;
+    const char *key = text_of("%s%s", sighting->root ? "2:" : "", sighting->path);
+    if (sighting->kind == SIGHTING_GONE) {
+        ck_assert_msg(map_find(known, key), "%s is gone, but was never there", key);
+        map_remove(&known, key);
+    } else if (sighting->kind == SIGHTING_PROBLEM) {
+        map_give(&known, key, shared_text(text_of("!%s", sighting->problem)));
+    } else {
+        ck_assert_str_eq(keep(realpath(sighting->location, NULL)), sighting->location);
+        const char *text = read_file(sighting->location).data;
+        map_give(&known, key, shared_text(text_of("%.*s", (int)strcspn(text, "\n"), text)));
+    }
+}
+
+/* `path=text` for each file and `path!` for each problem. */
+static const char *beliefs(void)
+{
+    const char *all = "";
+    MAP_EACH (entry, known) {
+        const char *value = entry->value;
+        all = text_of("%s%s%s%s%s", all, *all ? " " : "", entry->key, *value == '!' ? "!" : "=",
+                      *value == '!' ? "" : value);
+    }
+    return all;
+}
+
+static void assert_problem(const char *path, const char *words)
+{
+    const char *value = map_get(known, path);
+    ck_assert_msg(value && *value == '!' && strstr(value, words), "%s: %s", path, value);
+}
+
+static const char *absolute(const char *path)
+{
+    return text_of("%s/%s", (char *)keep(realpath(".", NULL)), path);
+}
+
+static void in_art(const char *script)
+{
+    must_run(text_of("set -e; mkdir -p art; cd art; %s", script));
+}
+
+static void start(enum watch_mode mode, const char *second_root)
+{
+    static const char *excluded;
+    excluded = absolute("art/out");
+    roots[0] = absolute("art");
+    roots[1] = second_root ? absolute(second_root) : NULL;
+    watch = watch_open(&(struct watch_options){ .mode = mode,
+                                                .roots = roots,
+                                                .root_count = second_root ? 2 : 1,
+                                                .excluded = &excluded,
+                                                .excluded_count = 1,
+                                                .ignores = ignores,
+                                                .report = note });
+}
+
+static void stop(void)
+{
+    watch_close(watch);
+    map_clear(&known);
+}
+
+/* One turn of a caller's loop. */
+static void wait_and_read(void)
+{
+    int64_t left = watch_deadline(watch) - clock_steady();
+    ck_assert_int_lt(left, 60 * SECOND);
+    poll(&(struct pollfd){ watch_fd(watch), POLLIN, 0 }, 1, left > 0 ? left / MILLISECOND + 1 : 0);
+    watch_read(watch);
+}
+
+/* Each starts from the files a=1 and d/b=2. */
+static const struct {
+    const char *before, *change, *after;
+} changes[] = {
+    { ":", "echo 3 >a", "a=3 d/b=2" },
+    { ":", "echo 3 >.t; mv .t a", "a=3 d/b=2" },
+    { ":", "mv a .a; echo 3 >a; rm .a", "a=3 d/b=2" },
+    { ":", "rm a; echo 3 >a", "a=3 d/b=2" },
+    { ":", "cp -p a .t; echo 3 >a; touch -r .t a", "a=3 d/b=2" },
+    { ":", "mv a d/c", "d/b=2 d/c=1" },
+    { ":", "ln a c", "a=1 c=1 d/b=2" },
+    { ":", "echo 3 >../t; ln ../t c; rm ../t", "a=1 c=3 d/b=2" },
+    { ":", "mkdir -p e/f/g; echo 3 >e/f/g/c", "a=1 d/b=2 e/f/g/c=3" },
+    { ":", "mv d e; echo 3 >e/c", "a=1 e/b=2 e/c=3" },
+    { ":", "mv d ..; echo 3 >../d/c", "a=1" },
+    { ":", "rm -r d; mkdir d; echo 3 >d/c", "a=1 d/c=3" },
+    { "mkdir e; echo 3 >e/b", "mv d t; mv e d; mv t e", "a=1 d/b=3 e/b=2" },
+    { ":", "rm -r a d; mkdir a; echo 3 >a/c; echo 4 >d", "a/c=3 d=4" },
+    { ":", "rm a; mkfifo a", "d/b=2" },
+    { ":", "mkdir .git out node_modules; touch .x .git/x out/x node_modules/x", "a=1 d/b=2" },
+    { ":", "echo 3 >node_modules; mkdir d/out; echo 4 >d/out/c",
+      "a=1 d/b=2 d/out/c=4 node_modules=3" },
+    { ":", "cd ..; rm -r art; mkdir art; echo 3 >art/c", "c=3" },
+    { ":", "cd ..; mv art old; mkdir art; echo 3 >art/c; echo 4 >old/a", "c=3" },
+    { ":", "ln -s d/b l; ln -s \"$PWD/d\" m", "a=1 d/b=2 l=2 m/b=2" },
+    { "ln -s d/b l; ln -s d m; ln -s m/b n", "echo 3 >d/b", "a=1 d/b=3 l=3 m/b=3 n=3" },
+    { "ln -s a l; ln -s l m", "ln -sf d/b l", "a=1 d/b=2 l=2 m=2" },
+    { "mkdir e; echo 3 >e/c; ln -s d l", "ln -sfn e l", "a=1 d/b=2 e/c=3 l/c=3" },
+    { "ln -s e/c l", "mkdir e; echo 3 >e/c", "a=1 d/b=2 e/c=3 l=3" },
+    { "ln -s d l", "rm l; echo 3 >d/b", "a=1 d/b=3" },
+    { "ln -s d l", "mv d .d; mkdir d; echo 3 >d/c", "a=1 d/c=3 l/c=3" },
+    { "mkdir ../e; echo 3 >../e/b", "echo 4 >d/b; rm -r d; ln -s ../e d", "a=1 d!" },
+    { "ln -s .. l", "rm l; mkdir l; echo 3 >l/c", "a=1 d/b=2 l/c=3" },
+    { "mkdir e", "ln -s ../e d/l; ln -s ../d e/l", "a=1 d/b=2 d/l/l! e/l/b=2 e/l/l!" },
+    { ":", "ln -s .. node_modules; ln -s .. .l", "a=1 d/b=2" },
+};
+
+static void make_change(int row, enum watch_mode mode)
+{
+    in_art(text_of("echo 1 >a; mkdir d; echo 2 >d/b; %s", changes[row].before));
+    start(mode, NULL);
+    in_art(changes[row].change);
+}
+
+START_TEST(one_read_reports_a_finished_change)
+{
+    make_change(_i, WATCH_AUTO);
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), changes[_i].after);
+    ck_assert_int_eq(watch_deadline(watch), NEVER);
+    ck_assert_ptr_null(watch_polling_reason(watch));
+
+    /* Whatever folders there are now must be watched, under their present names. */
+    in_art("find . -type f -exec sh -c 'echo 9 >\"$0\"' {} ';'");
+    watch_read(watch);
+    MAP_EACH (entry, known)
+        ck_assert_msg(strchr("9!", *(char *)entry->value), "%s is stale", entry->key);
+}
+END_TEST
+
+START_TEST(polling_finds_the_same_changes)
+{
+    make_change(_i, WATCH_POLL);
+    watch_catch_up(watch);
+    ck_assert_str_eq(beliefs(), changes[_i].after);
+    ck_assert_int_eq(watch_fd(watch), -1);
+}
+END_TEST
+
+START_TEST(a_close_is_reported_once_even_if_nothing_was_written)
+{
+    in_art("echo 1 >a; echo 2 >b");
+    start(WATCH_AUTO, NULL);
+    ck_assert_int_eq(sightings, 2);
+    in_art(": >>a; cat b");
+    watch_read(watch);
+    watch_catch_up(watch);
+    ck_assert_int_eq(sightings, 3);
+}
+END_TEST
+
+START_TEST(an_open_file_waits_for_its_close_or_quiet_or_a_catch_up)
+{
+    in_art("echo 1 >a");
+    start(WATCH_AUTO, NULL);
+    int old = open("art/a", O_WRONLY | O_TRUNC);
+    int new = open("art/b", O_WRONLY | O_CREAT, 0666);
+    watch_read(watch);
+    ck_assert_int_eq(write(old, "2", 1) + write(new, "3", 1), 2);
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), "a=1");
+    if (_i == 0) {
+        ck_assert_int_eq(close(old) + close(new), 0);
+        watch_read(watch);
+    } else if (_i == 1) {
+        watch_catch_up(watch);
+    } else {
+        while (watch_deadline(watch) != NEVER)
+            wait_and_read();
+    }
+    ck_assert_str_eq(beliefs(), "a=2 b=3");
+    ck_assert_int_eq(watch_deadline(watch), NEVER);
+}
+END_TEST
+
+START_TEST(a_catch_up_finds_a_write_through_another_hard_link)
+{
+    in_art("echo 1 >../original; ln ../original a");
+    start(WATCH_AUTO, NULL);
+    in_art("echo 2 >../original");
+    watch_catch_up(watch);
+    ck_assert_str_eq(beliefs(), "a=2");
+}
+END_TEST
+
+START_TEST(a_catch_up_returns_while_a_writer_keeps_writing)
+{
+    in_art("echo 1 >a");
+    start(WATCH_AUTO, NULL);
+    pid_t writer = fork();
+    if (writer == 0)
+        for (prctl(PR_SET_PDEATHSIG, SIGKILL);; close(creat("art/.b", 0666)))
+            close(creat("art/.c", 0666));
+    ck_assert_int_eq(poll(&(struct pollfd){ watch_fd(watch), POLLIN, 0 }, 1, -1), 1);
+    in_art("echo 2 >a");
+    watch_catch_up(watch);
+    kill(writer, SIGKILL);
+    waitpid(writer, NULL, 0);
+    ck_assert_str_eq(beliefs(), "a=2");
+}
+END_TEST
+
+START_TEST(changes_lost_in_an_overflow_are_found)
+{
+    in_art("echo 1 >a; echo 2 >b");
+    start(WATCH_AUTO, NULL);
+    long limit = strtol(must_run("cat /proc/sys/fs/inotify/max_queued_events"), NULL, 10);
+    for (long i = 0; i <= limit; i++)
+        close(creat(i % 2 ? "art/.odd" : "art/.even", 0666));
+    in_art("echo 3 >a; rm b; mkdir d; echo 4 >d/c");
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), "a=3 d/c=4");
+    in_art("echo 5 >d/c");
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), "a=3 d/c=5");
+}
+END_TEST
+
+START_TEST(a_missing_root_is_a_problem_until_it_appears)
+{
+    start(WATCH_AUTO, "later/art");
+    assert_problem("", "No such file");
+    must_run("mkdir -p art later/art; echo 1 >art/a; echo 2 >later/art/b");
+    while (watch_deadline(watch) != NEVER)
+        wait_and_read();
+    ck_assert_str_eq(beliefs(), "2:b=2 a=1");
+
+    must_run("rm -r art; mv later sooner");
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), "2:b=2");
+    watch_catch_up(watch);
+    ck_assert_str_eq(beliefs(), "! 2:!");
+}
+END_TEST
+
+START_TEST(nested_roots_each_get_their_sightings)
+{
+    in_art("mkdir d; echo 1 >d/a");
+    start(WATCH_AUTO, "art/d");
+    in_art("echo 2 >d/a; echo 3 >b; ln -s ../b d/l");
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), "2:a=2 2:l=3 b=3 d/a=2 d/l=3");
+}
+END_TEST
+
+static const struct {
+    const char *target, *problem, *root_that_allows_it;
+} refused_links[] = {
+    { "../other/a", "other as a root", "other" },
+    { "../art2/a", "outside the roots", "art2" },
+    { ".hidden/a", ".hidden as a root", "art/.hidden" },
+    { ".hidden/link", ".hidden as a root", "art/.hidden" },
+    { "out/a", "left out of the art", "art/out" },
+};
+
+START_TEST(a_link_out_is_refused_until_its_folder_is_a_root)
+{
+    in_art("echo 1 >a; for d in ../other ../art2 .hidden out; do mkdir $d; echo 1 >$d/a; done;"
+           "ln -s ../a .hidden/link");
+    in_art(text_of("ln -s %s l", refused_links[_i].target));
+    start(WATCH_ONCE, NULL);
+    assert_problem("l", refused_links[_i].problem);
+    stop();
+    start(WATCH_ONCE, refused_links[_i].root_that_allows_it);
+    ck_assert_pstr_eq(map_get(known, "l"), "1");
+    ck_assert_int_eq(watch_deadline(watch), NEVER);
+}
+END_TEST
+
+START_TEST(a_link_is_only_gone_while_its_target_is_being_saved)
+{
+    in_art("echo 1 >a; ln -s a l; ln -s ring ring");
+    start(WATCH_AUTO, NULL);
+    assert_problem("ring", "Too many levels");
+    in_art("rm a ring");
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), "");
+    watch_catch_up(watch);
+    assert_problem("l", "No such file");
+}
+END_TEST
+
+START_TEST(links_that_multiply_paths_meet_a_limit)
+{
+    in_art("for i in $(seq 30); do mkdir $i; for l in a b; do ln -s ../$((i + 1)) $i/$l; done;"
+           "done; mkdir 31");
+    start(WATCH_ONCE, NULL);
+    assert_problem("2/a", "100000 names");
+}
+END_TEST
+
+START_TEST(folders_may_be_64_deep)
+{
+    const char *path = "";
+    for (int depth = 0; depth < 64; depth++)
+        path = text_of("%sd/", path);
+    in_art(text_of("mkdir -p %sd; cd %s; echo 1 >a; echo 2 >d/b", path, path));
+    start(WATCH_AUTO, NULL);
+    ck_assert_str_eq(beliefs(), text_of("%sa=1 %sd!", path, path));
+}
+END_TEST
+
+START_TEST(an_unreadable_folder_is_a_problem_until_it_can_be_read)
+{
+    in_art("mkdir d; echo 1 >d/a; echo 2 >b");
+    /* Without its capabilities, root too is bound by a folder's mode. */
+    struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+    struct __user_cap_data_struct none[2] = { 0 };
+    ck_assert_int_eq(syscall(SYS_capset, &header, none), 0);
+    start(WATCH_AUTO, NULL);
+    ck_assert_int_eq(chmod("art/d", 0), 0);
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), "b=2 d!");
+    assert_problem("d", "Permission denied");
+    ck_assert_int_eq(chmod("art/d", 0700), 0);
+    watch_read(watch);
+    ck_assert_str_eq(beliefs(), "b=2 d/a=1");
+}
+END_TEST
+
+START_TEST(a_subtree_past_the_watch_limit_is_polled_until_there_is_room)
+{
+    in_art("mkdir -p big/d; echo 1 >big/d/a; ln -s big/d/a l");
+    refused_folder = "/big";
+    start(WATCH_AUTO, NULL);
+    ck_assert_ptr_nonnull(strstr(watch_polling_reason(watch), "art/big,"));
+    ck_assert_ptr_nonnull(strstr(watch_polling_reason(watch), "fs.inotify.max_user_watches"));
+    in_art("echo 2 >big/d/a");
+    wait_and_read();
+    ck_assert_str_eq(beliefs(), "big/d/a=2 l=2");
+    refused_folder = NULL;
+    wait_and_read();
+    ck_assert_ptr_null(watch_polling_reason(watch));
+    ck_assert_int_eq(watch_deadline(watch), NEVER);
+}
+END_TEST
+
+START_TEST(a_network_file_system_is_polled)
+{
+    in_art("echo 1 >a; ln a ../elsewhere");
+    file_system = NFS_SUPER_MAGIC;
+    start(WATCH_AUTO, NULL);
+    ck_assert_ptr_nonnull(strstr(watch_polling_reason(watch), "NFS"));
+    in_art("echo 2 >../elsewhere");
+    wait_and_read();
+    ck_assert_str_eq(beliefs(), "a=2");
+}
+END_TEST
+
+START_TEST(polling_repeats_a_file_only_until_its_stamp_settles)
+{
+    in_art("echo 1 >a");
+    start(WATCH_POLL, NULL);
+    struct stat status;
+    ck_assert_int_eq(stat("art/a", &status), 0);
+    while (!stamp_is_settled(stamp_of(&status), clock_wall()))
+        wait_and_read();
+    watch_catch_up(watch);
+    ck_assert_int_gt(sightings, 1);
+    sightings = 0;
+    watch_catch_up(watch);
+    ck_assert_int_eq(sightings, 0);
+}
+END_TEST
+
+static const char *random_path(uint64_t *seed)
+{
+    const char *path = text_of("%c", 'a' + random_below(seed, 3));
+    for (int depth = random_below(seed, 3); depth > 0; depth--)
+        path = text_of("%s/%c", path, 'a' + random_below(seed, 3));
+    return text_of("%s/%s", roots[0], path);
+}
+
+/* Many of these fail, for want of a folder or a name, which changes nothing. */
+static bool edit_at_random(uint64_t *seed, int serial)
+{
+    const char *path = random_path(seed);
+    const char *other = random_path(seed);
+    FILE *file;
+    switch (random_below(seed, 9)) {
+    case 0:
+    case 1:
+        return mkdir(path, 0777) == 0;
+    case 2:
+        return rename(path, other) == 0;
+    case 3:
+        return renameat2(AT_FDCWD, path, AT_FDCWD, other, RENAME_EXCHANGE) == 0;
+    case 4:
+        return symlink(other, path) == 0;
+    case 5:
+    case 6:
+        return remove(path) == 0;
+    default:
+        file = fopen(path, "w");
+        return file && fprintf(file, "%d", serial) + fclose(file) > 0;
+    }
+}
+
+START_TEST(after_random_edits_the_sightings_equal_a_fresh_scan)
+{
+    uint64_t seed = _i;
+    in_art(":");
+    start(_i % 4 ? WATCH_AUTO : WATCH_POLL, NULL);
+    struct watch *live = watch;
+    for (int round = 0; round < 100; round++) {
+        for (int edits = 1 + random_below(&seed, 6); edits > 0;) {
+            edits -= edit_at_random(&seed, 10 * round + edits);
+            if (random_below(&seed, 8) == 0)
+                watch_read(live);
+        }
+        watch_catch_up(live);
+        const char *followed = beliefs();
+        struct map *live_known = known;
+        known = NULL;
+        start(WATCH_ONCE, NULL);
+        ck_assert_str_eq(followed, beliefs());
+        stop();
+        known = live_known;
+    }
+    watch = live;
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, NULL, stop);
+    tcase_add_loop_test(tests, one_read_reports_a_finished_change, 0, ARRAY_LEN(changes));
+    tcase_add_loop_test(tests, polling_finds_the_same_changes, 0, ARRAY_LEN(changes));
+    tcase_add_test(tests, a_close_is_reported_once_even_if_nothing_was_written);
+    tcase_add_loop_test(tests, an_open_file_waits_for_its_close_or_quiet_or_a_catch_up, 0, 3);
+    tcase_add_test(tests, a_catch_up_finds_a_write_through_another_hard_link);
+    tcase_add_test(tests, a_catch_up_returns_while_a_writer_keeps_writing);
+    tcase_add_test(tests, changes_lost_in_an_overflow_are_found);
+    tcase_add_test(tests, a_missing_root_is_a_problem_until_it_appears);
+    tcase_add_test(tests, nested_roots_each_get_their_sightings);
+    tcase_add_loop_test(tests, a_link_out_is_refused_until_its_folder_is_a_root, 0,
+                        ARRAY_LEN(refused_links));
+    tcase_add_test(tests, a_link_is_only_gone_while_its_target_is_being_saved);
+    tcase_add_test(tests, links_that_multiply_paths_meet_a_limit);
+    tcase_add_test(tests, folders_may_be_64_deep);
+    tcase_add_test(tests, an_unreadable_folder_is_a_problem_until_it_can_be_read);
+    tcase_add_test(tests, a_subtree_past_the_watch_limit_is_polled_until_there_is_room);
+    tcase_add_test(tests, a_network_file_system_is_polled);
+    tcase_add_test(tests, polling_repeats_a_file_only_until_its_stamp_settles);
+    tcase_add_loop_test(tests, after_random_edits_the_sightings_equal_a_fresh_scan, 0, 12);
+}
