@@ -142,13 +142,24 @@ struct daemon *daemon_start(const char *arguments)
     return atlasd;
 }
 
-void daemon_stop(struct daemon *atlasd)
+static void end_by(struct daemon *atlasd, int signal_number, int expected_status)
 {
-    ck_assert_int_eq(kill(atlasd->pid, SIGTERM), 0);
+    ck_assert_int_eq(kill(atlasd->pid, signal_number), 0);
     int status = exit_status_of(atlasd->pid);
-    ck_assert_msg(status == 0, "atlasd ended with %d: %.3000s", status, daemon_log(atlasd));
+    ck_assert_msg(status == expected_status, "atlasd ended with %d: %.3000s", status,
+                  daemon_log(atlasd));
     curl_easy_cleanup(atlasd->curl);
     free(atlasd);
+}
+
+void daemon_stop(struct daemon *atlasd)
+{
+    end_by(atlasd, SIGTERM, 0);
+}
+
+void daemon_kill(struct daemon *atlasd)
+{
+    end_by(atlasd, SIGKILL, 128 + SIGKILL);
 }
 
 const char *daemon_log(const struct daemon *atlasd)

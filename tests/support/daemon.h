@@ -45,6 +45,7 @@ struct daemon {
  * it has a free port and the store ./store. It is killed when the test ends. */
 struct daemon *daemon_start(const char *arguments);
 void daemon_stop(struct daemon *atlasd);             /* Sends SIGTERM and asserts exit status 0. */
+void daemon_kill(struct daemon *atlasd);             /* With SIGKILL, as in a crash. */
 const char *daemon_log(const struct daemon *atlasd); /* Its standard error so far. */
 
 /* Waits until every earlier write is published, and gives the revision. */

@@ -10,6 +10,7 @@ check_LTLIBRARIES += tests/support/libsystem.la
 tests_support_libsystem_la_SOURCES = \
 	tests/support/art.c tests/support/art.h \
 	tests/support/daemon.c tests/support/daemon.h \
+	tests/support/expect.c tests/support/expect.h \
 	tests/support/keep.c tests/support/keep.h
 tests_support_libsystem_la_CPPFLAGS = $(AM_CPPFLAGS) $(CLIENT_CFLAGS)
 SYSTEM_LINK = tests/support/libsystem.la tests/support/libsupport.la $(CLIENT_LIBS) $(CHECK_LIBS)
