@@ -1,4 +1,4 @@
-/* The Up filter on every row, and ISA-L's deflate: a tenth larger than libpng's defaults and many
+/* The Up filter on every row, and ISA-L's deflate: somewhat larger than libpng's defaults, and many
  * times as fast. */
 #include <endian.h>
 #include <errno.h>
@@ -9,11 +9,11 @@
 #include "image/bands.h"
 #include "image/png_file.h"
 
-enum { OUTPUT_STEP = 64 * 1024 };
+enum { OUTPUT_STEP = 64 * 1024, FIRST_PIXEL_BYTES = 1 + 4 };
 
 struct deflater {
     struct isal_zstream stream;
-    _Alignas(16) uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+    _Alignas(16) uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
     uint8_t rows[]; /* The last row of the band before, then a filtered band. */
 };
 
@@ -86,6 +86,19 @@ static bool deflate_input(struct isal_zstream *stream, struct buffer *out, struc
     return true;
 }
 
+/* ISA-L 2.30's vector loop, when it is handed the start of a stream, hashes the stream's address in
+ * place of data, and so gives other bytes from run to run. A flush of 4 to 16 bytes bypasses it. */
+static bool deflate_first_pixel(struct isal_zstream *stream, struct buffer *out, struct error *err)
+{
+    uint32_t rest = stream->avail_in - FIRST_PIXEL_BYTES;
+    stream->avail_in = FIRST_PIXEL_BYTES;
+    stream->flush = SYNC_FLUSH;
+    bool ok = deflate_input(stream, out, err);
+    stream->avail_in = rest;
+    stream->flush = NO_FLUSH;
+    return ok;
+}
+
 static bool put_pixels(struct buffer *out, struct bands *bands, struct error *err)
 {
     const struct image *band = &bands->band;
@@ -95,7 +108,7 @@ static bool put_pixels(struct buffer *out, struct bands *bands, struct error *er
         return error_set(err, ENOMEM, "cannot compress the PNG");
     struct isal_zstream *stream = &deflater->stream;
     isal_deflate_init(stream);
-    stream->level = 1;
+    stream->level = 2;
     stream->level_buf = deflater->tables;
     stream->level_buf_size = sizeof deflater->tables;
     stream->gzip_flag = IGZIP_ZLIB;
@@ -109,8 +122,10 @@ static bool put_pixels(struct buffer *out, struct bands *bands, struct error *er
         memcpy(above, image_at(band, 0, band->height - 1), stride);
         stream->next_in = filtered;
         stream->avail_in = (stride + 1) * band->height;
+        if (stream->total_in == 0)
+            ok = deflate_first_pixel(stream, out, err);
         stream->end_of_stream = bands_at_last(bands);
-        ok = deflate_input(stream, out, err);
+        ok = ok && deflate_input(stream, out, err);
     }
     free(deflater);
     return ok && end_chunk(out, start, err);
