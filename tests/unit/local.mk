@@ -8,3 +8,16 @@ check_PROGRAMS += tests/unit/watch
 TESTS += tests/unit/watch
 tests_unit_watch_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 tests_unit_watch_LDFLAGS = -Wl,--wrap=inotify_add_watch,--wrap=fstatfs
+
+IMAGE_TESTS = tests/unit/image_encode tests/unit/image_jpeg tests/unit/image_png \
+	tests/unit/image_resample tests/unit/image_sprite
+check_PROGRAMS += $(IMAGE_TESTS)
+TESTS += $(IMAGE_TESTS)
+check_LTLIBRARIES += tests/unit/libimage_fixtures.la
+tests_unit_libimage_fixtures_la_SOURCES = tests/unit/image_fixtures.c tests/unit/image_fixtures.h
+IMAGE_LINK = tests/unit/libimage_fixtures.la $(UNIT_LINK)
+tests_unit_image_encode_LDADD = $(IMAGE_LINK)
+tests_unit_image_jpeg_LDADD = $(IMAGE_LINK)
+tests_unit_image_png_LDADD = $(IMAGE_LINK)
+tests_unit_image_resample_LDADD = $(IMAGE_LINK)
+tests_unit_image_sprite_LDADD = $(IMAGE_LINK)
