@@ -291,11 +291,12 @@ static void await_clients(size_t count)
 
 START_TEST(a_client_that_vanishes_is_freed)
 {
-    struct events *streams[8];
-    for (int i = 0; i < COUNT_OF(streams); i++)
+    enum { STREAMS = 8 };
+    struct events *streams[STREAMS];
+    for (int i = 0; i < STREAMS; i++)
         streams[i] = events_open(atlasd, "/v1/p/full/events", NULL);
-    await_clients(COUNT_OF(streams));
-    for (int i = 0; i < COUNT_OF(streams); i++)
+    await_clients(STREAMS);
+    for (int i = 0; i < STREAMS; i++)
         events_close(streams[i]);
     await_clients(0);
 }

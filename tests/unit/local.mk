@@ -4,8 +4,12 @@ check_PROGRAMS += tests/unit/map
 TESTS += tests/unit/map
 tests_unit_map_LDADD = $(UNIT_LINK)
 
-check_PROGRAMS += tests/unit/watch
-TESTS += tests/unit/watch
+check_PROGRAMS += tests/unit/watch tests/unit/watch_links
+TESTS += tests/unit/watch tests/unit/watch_links
+WATCHER = tests/support/watcher.c tests/support/watcher.h
+tests_unit_watch_links_SOURCES = tests/unit/watch_links.c $(WATCHER)
+tests_unit_watch_links_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+tests_unit_watch_SOURCES = tests/unit/watch.c $(WATCHER)
 tests_unit_watch_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 tests_unit_watch_LDFLAGS = -Wl,--wrap=inotify_add_watch,--wrap=fstatfs
 

@@ -6,7 +6,6 @@
 #include <linux/magic.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -16,9 +15,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/map.h"
-#include "tests/support/daemon.h"
-#include "tests/support/harness.h"
+#include "tests/support/watcher.h"
 
 /* The linker routes these two calls here, to stand in for a full table of watches and for NFS. */
 int __real_inotify_add_watch(int fd, const char *path, uint32_t mask);
@@ -41,82 +38,6 @@ int __wrap_fstatfs(int fd, struct statfs *status)
     (void)fd;
     *status = (struct statfs){ .f_type = file_system };
     return 0;
-}
-
-static struct watch *watch;
-static const char *roots[2];
-static struct map *known; /* What a caller believes: a file's text, or `!` and a problem. */
-static int sightings;
-
-static bool ignores(const char *name, bool is_folder)
-{
-    return name[0] == '.' || (is_folder && strcmp(name, "node_modules") == 0);
-}
-
-static void note(void *context, const struct sighting *sighting)
-{
-    (void)context;
-    sightings++;
-    const char *key = text_of("%s%s", sighting->root ? "2:" : "", sighting->path);
-    if (sighting->kind == SIGHTING_GONE) {
-        ck_assert_msg(map_find(known, key), "%s is gone, but was never there", key);
-        map_remove(&known, key);
-    } else if (sighting->kind == SIGHTING_PROBLEM) {
-        map_give(&known, key, shared_text(text_of("!%s", sighting->problem)));
-    } else {
-        ck_assert_str_eq(keep(realpath(sighting->location, NULL)), sighting->location);
-        const char *text = read_file(sighting->location).data;
-        map_give(&known, key, shared_text(text_of("%.*s", (int)strcspn(text, "\n"), text)));
-    }
-}
-
-/* `path=text` for each file and `path!` for each problem. */
-static const char *beliefs(void)
-{
-    const char *all = "";
-    MAP_EACH (entry, known) {
-        const char *value = entry->value;
-        all = text_of("%s%s%s%s%s", all, *all ? " " : "", entry->key, *value == '!' ? "!" : "=",
-                      *value == '!' ? "" : value);
-    }
-    return all;
-}
-
-static void assert_problem(const char *path, const char *words)
-{
-    const char *value = map_get(known, path);
-    ck_assert_msg(value && *value == '!' && strstr(value, words), "%s: %s", path, value);
-}
-
-static const char *absolute(const char *path)
-{
-    return text_of("%s/%s", (char *)keep(realpath(".", NULL)), path);
-}
-
-static void in_art(const char *script)
-{
-    must_run(text_of("set -e; mkdir -p art; cd art; %s", script));
-}
-
-static void start(enum watch_mode mode, const char *second_root)
-{
-    static const char *excluded;
-    excluded = absolute("art/out");
-    roots[0] = absolute("art");
-    roots[1] = second_root ? absolute(second_root) : NULL;
-    watch = watch_open(&(struct watch_options){ .mode = mode,
-                                                .roots = roots,
-                                                .root_count = second_root ? 2 : 1,
-                                                .excluded = &excluded,
-                                                .excluded_count = 1,
-                                                .ignores = ignores,
-                                                .report = note });
-}
-
-static void stop(void)
-{
-    watch_close(watch);
-    map_clear(&known);
 }
 
 /* One turn of a caller's loop. */
@@ -303,52 +224,6 @@ START_TEST(nested_roots_each_get_their_sightings)
 }
 END_TEST
 
-static const struct {
-    const char *target, *problem, *root_that_allows_it;
-} refused_links[] = {
-    { "../other/a", "other as a root", "other" },
-    { "../art2/a", "outside the roots", "art2" },
-    { ".hidden/a", ".hidden as a root", "art/.hidden" },
-    { ".hidden/link", ".hidden as a root", "art/.hidden" },
-    { "out/a", "left out of the art", "art/out" },
-};
-
-START_TEST(a_link_out_is_refused_until_its_folder_is_a_root)
-{
-    in_art("echo 1 >a; for d in ../other ../art2 .hidden out; do mkdir $d; echo 1 >$d/a; done;"
-           "ln -s ../a .hidden/link");
-    in_art(text_of("ln -s %s l", refused_links[_i].target));
-    start(WATCH_ONCE, NULL);
-    assert_problem("l", refused_links[_i].problem);
-    stop();
-    start(WATCH_ONCE, refused_links[_i].root_that_allows_it);
-    ck_assert_pstr_eq(map_get(known, "l"), "1");
-    ck_assert_int_eq(watch_deadline(watch), NEVER);
-}
-END_TEST
-
-START_TEST(a_link_is_only_gone_while_its_target_is_being_saved)
-{
-    in_art("echo 1 >a; ln -s a l; ln -s ring ring");
-    start(WATCH_AUTO, NULL);
-    assert_problem("ring", "Too many levels");
-    in_art("rm a ring");
-    watch_read(watch);
-    ck_assert_str_eq(beliefs(), "");
-    watch_catch_up(watch);
-    assert_problem("l", "No such file");
-}
-END_TEST
-
-START_TEST(links_that_multiply_paths_meet_a_limit)
-{
-    in_art("for i in $(seq 30); do mkdir $i; for l in a b; do ln -s ../$((i + 1)) $i/$l; done;"
-           "done; mkdir 31");
-    start(WATCH_ONCE, NULL);
-    assert_problem("2/a", "100000 names");
-}
-END_TEST
-
 START_TEST(folders_may_be_64_deep)
 {
     const char *path = "";
@@ -423,64 +298,6 @@ START_TEST(polling_repeats_a_file_only_until_its_stamp_settles)
 }
 END_TEST
 
-static const char *random_path(uint64_t *seed)
-{
-    const char *path = text_of("%c", 'a' + random_below(seed, 3));
-    for (int depth = random_below(seed, 3); depth > 0; depth--)
-        path = text_of("%s/%c", path, 'a' + random_below(seed, 3));
-    return text_of("%s/%s", roots[0], path);
-}
-
-/* Many of these fail, for want of a folder or a name, which changes nothing. */
-static bool edit_at_random(uint64_t *seed, int serial)
-{
-    const char *path = random_path(seed);
-    const char *other = random_path(seed);
-    FILE *file;
-    switch (random_below(seed, 9)) {
-    case 0:
-    case 1:
-        return mkdir(path, 0777) == 0;
-    case 2:
-        return rename(path, other) == 0;
-    case 3:
-        return renameat2(AT_FDCWD, path, AT_FDCWD, other, RENAME_EXCHANGE) == 0;
-    case 4:
-        return symlink(other, path) == 0;
-    case 5:
-    case 6:
-        return remove(path) == 0;
-    default:
-        file = fopen(path, "w");
-        return file && fprintf(file, "%d", serial) + fclose(file) > 0;
-    }
-}
-
-START_TEST(after_random_edits_the_sightings_equal_a_fresh_scan)
-{
-    uint64_t seed = _i;
-    in_art(":");
-    start(_i % 4 ? WATCH_AUTO : WATCH_POLL, NULL);
-    struct watch *live = watch;
-    for (int round = 0; round < 100; round++) {
-        for (int edits = 1 + random_below(&seed, 6); edits > 0;) {
-            edits -= edit_at_random(&seed, 10 * round + edits);
-            if (random_below(&seed, 8) == 0)
-                watch_read(live);
-        }
-        watch_catch_up(live);
-        const char *followed = beliefs();
-        struct map *live_known = known;
-        known = NULL;
-        start(WATCH_ONCE, NULL);
-        ck_assert_str_eq(followed, beliefs());
-        stop();
-        known = live_known;
-    }
-    watch = live;
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, stop);
@@ -493,14 +310,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, changes_lost_in_an_overflow_are_found);
     tcase_add_test(tests, a_missing_root_is_a_problem_until_it_appears);
     tcase_add_test(tests, nested_roots_each_get_their_sightings);
-    tcase_add_loop_test(tests, a_link_out_is_refused_until_its_folder_is_a_root, 0,
-                        ARRAY_LEN(refused_links));
-    tcase_add_test(tests, a_link_is_only_gone_while_its_target_is_being_saved);
-    tcase_add_test(tests, links_that_multiply_paths_meet_a_limit);
     tcase_add_test(tests, folders_may_be_64_deep);
     tcase_add_test(tests, an_unreadable_folder_is_a_problem_until_it_can_be_read);
     tcase_add_test(tests, a_subtree_past_the_watch_limit_is_polled_until_there_is_room);
     tcase_add_test(tests, a_network_file_system_is_polled);
     tcase_add_test(tests, polling_repeats_a_file_only_until_its_stamp_settles);
-    tcase_add_loop_test(tests, after_random_edits_the_sightings_equal_a_fresh_scan, 0, 12);
 }
