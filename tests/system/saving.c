@@ -25,8 +25,8 @@ static const struct {
     { ":", "gio save art/hero/a.png <new.png" },
     { ":", "gio save --backup art/hero/a.png <new.png" },
     { ":", "LC_ALL=C sed -i -e '1r new.png' -e d art/hero/a.png" },
-    { ":", "vi -u NONE -i NONE -N -b -es -c 'set backupskip= noeol' -c '%!cat new.png' -c wq "
-           "art/hero/a.png" },
+    { ":", "vi -u NONE -i NONE -N -b -es -c 'set backupskip=' -c 'w! art/hero/a.png' -c q "
+           "new.png" },
     { "cd art && git init -q && git add . && " GIT "commit -qm old && git checkout -qb new && "
       "cp ../new.png hero/a.png && " GIT "commit -qam new && git checkout -q -",
       "git -C art checkout -q new" },
