@@ -1,9 +1,24 @@
-# Everything but main(), so that unit tests link the very code that the daemon runs.
+# Everything but the commands, so that unit tests link the very code that the daemon runs.
 noinst_LIBRARIES = daemon/libdaemon.a
 daemon_libdaemon_a_SOURCES =
 DAEMON_LINK = daemon/libdaemon.a protocol/libprotocol.la $(DAEMON_LIBS) -lm
 
 include daemon/base/local.mk
 include daemon/image/local.mk
+include daemon/project/local.mk
+include daemon/source/local.mk
 include daemon/watch/local.mk
 include daemon/atlas/local.mk
+include daemon/store/local.mk
+include daemon/build/local.mk
+include daemon/export/local.mk
+include daemon/http/local.mk
+
+bin_PROGRAMS += daemon/atlasd
+daemon_atlasd_LDADD = $(DAEMON_LINK)
+daemon_atlasd_SOURCES = \
+	daemon/command/build.c \
+	daemon/command/command.h \
+	daemon/command/main.c \
+	daemon/command/serve.c \
+	daemon/command/settings.c

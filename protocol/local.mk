@@ -1,4 +1,6 @@
 noinst_LTLIBRARIES += protocol/libprotocol.la
 protocol_libprotocol_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 protocol_libprotocol_la_SOURCES = \
+	protocol/nearest.c protocol/nearest.h \
+	protocol/profile.c protocol/profile.h \
 	protocol/wire.c protocol/wire.h

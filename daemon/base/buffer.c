@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 bool buffer_reserve(struct buffer *buffer, size_t extra, struct error *err)
 {
     if (extra <= buffer->capacity - buffer->size)
@@ -32,4 +34,17 @@ void buffer_free(struct buffer *buffer)
 {
     free(buffer->data);
     *buffer = (struct buffer){ 0 };
+}
+
+static void clear_shared(void *block)
+{
+    buffer_free(block);
+}
+
+struct buffer *buffer_share(struct buffer *buffer)
+{
+    struct buffer *shared = shared_new(sizeof *shared, clear_shared);
+    *shared = *buffer;
+    *buffer = (struct buffer){ 0 };
+    return shared;
 }

@@ -22,6 +22,9 @@ bool buffer_reserve(struct buffer *buffer, size_t extra, struct error *err);
 bool buffer_append(struct buffer *buffer, const void *data, size_t size, struct error *err);
 void buffer_free(struct buffer *buffer); /* Leaves it empty. */
 
+/* Moves the bytes into a shared block (base/memory.h), and leaves the buffer empty. */
+struct buffer *buffer_share(struct buffer *buffer);
+
 static inline struct bytes buffer_bytes(const struct buffer *buffer)
 {
     return (struct bytes){ buffer->data, buffer->size };

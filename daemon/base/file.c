@@ -12,6 +12,8 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
+#define TEMPORARY_PREFIX ".atlasd-temporary-"
+
 struct stamp stamp_of(const struct stat *status)
 {
     return (struct stamp){ status->st_size, (int64_t)status->st_ino,
@@ -73,6 +75,21 @@ bool file_read(const char *path, struct buffer *out, struct error *err)
     return ok;
 }
 
+bool file_matches(int fd, struct digest digest)
+{
+    struct digest found;
+    uint64_t size;
+    struct error err;
+    return digest_of_stream(fd, &found, &size, &err) && digest_equal(found, digest) &&
+           lseek(fd, 0, SEEK_SET) == 0;
+}
+
+bool file_is_abandoned(const char *name)
+{
+    size_t length = strlen(TEMPORARY_PREFIX);
+    return strncmp(name, TEMPORARY_PREFIX, length) == 0 && atoi(name + length) != getpid();
+}
+
 static bool create_parent(const char *path, struct error *err)
 {
     const char *slash = strrchr(path, '/');
@@ -112,8 +129,8 @@ static bool replace(const char *path, struct bytes bytes, int source_fd, struct 
 {
     static atomic_uint serial;
     const char *slash = strrchr(path, '/');
-    char *temporary = xformat("%.*s.atlasd-%d-%u.tmp", slash ? (int)(slash + 1 - path) : 0, path,
-                              getpid(), atomic_fetch_add(&serial, 1));
+    char *temporary = xformat("%.*s" TEMPORARY_PREFIX "%d-%u", slash ? (int)(slash + 1 - path) : 0,
+                              path, getpid(), atomic_fetch_add(&serial, 1));
     const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
     int fd = open(temporary, flags, 0666);
     if (fd < 0 && errno == ENOENT && create_parent(path, err))

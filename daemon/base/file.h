@@ -3,7 +3,7 @@
 #define BASE_FILE_H
 #include <sys/stat.h>
 
-#include "base/buffer.h"
+#include "base/digest.h"
 
 /* What tells one version of a file from another without reading it. */
 struct stamp {
@@ -24,9 +24,15 @@ int file_open(const char *path, struct stamp *stamp, struct error *err);
 bool file_read_stream(int fd, size_t expected_size, struct buffer *out, struct error *err);
 bool file_read(const char *path, struct buffer *out, struct error *err);
 
+/* Whether the file, read from its start, has that digest. Leaves it at its start. */
+bool file_matches(int fd, struct digest digest);
+
 /* Replace the file at once, by a rename, making the folders above it as needed. */
 bool file_write(const char *path, struct bytes bytes, struct error *err);
 bool file_write_stream(const char *path, int source_fd, struct error *err);
+
+/* Whether a name is that of a temporary file which another run of atlasd left behind. */
+bool file_is_abandoned(const char *name);
 
 bool folder_create(const char *path, struct error *err); /* With its parents. */
 

@@ -7,4 +7,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/base/geometry.h \
 	daemon/base/log.c daemon/base/log.h \
 	daemon/base/map.c daemon/base/map.h \
-	daemon/base/memory.c daemon/base/memory.h
+	daemon/base/memory.c daemon/base/memory.h \
+	daemon/base/path.c daemon/base/path.h \
+	daemon/base/pool.c daemon/base/pool.h \
+	daemon/base/wait.c daemon/base/wait.h

@@ -125,6 +125,26 @@ void map_clear(struct map **map)
     *map = NULL;
 }
 
+void map_assign(struct map **map, const struct map *other)
+{
+    struct map *copy = retain(other);
+    release(*map);
+    *map = copy;
+}
+
+int map_tally(struct map **map, const char *key, int change)
+{
+    int *count = map_get(*map, key);
+    if (!count) {
+        map_give(map, key, shared_copy(&change, sizeof change));
+        return change;
+    }
+    int total = *count += change;
+    if (total == 0)
+        map_remove(map, key);
+    return total;
+}
+
 const struct map *map_find(const struct map *map, const char *key)
 {
     for (int order; map && (order = strcmp(key, map->key)) != 0;)

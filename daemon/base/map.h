@@ -11,6 +11,9 @@
 
 #include "base/memory.h"
 
+/* Joins the parts of a key. No valid UTF-8 holds it, so one part never runs into the next. */
+#define KEY_JOIN "\xff"
+
 struct map {
     void *value;
     struct map *child[2];
@@ -25,6 +28,10 @@ void map_set(struct map **map, const char *key, const void *value);
 void map_give(struct map **map, const char *key, const void *value);
 void map_remove(struct map **map, const char *key);
 void map_clear(struct map **map);
+void map_assign(struct map **map, const struct map *other); /* Makes *map a copy of the other. */
+
+/* For a map of counts that is never copied: adds to one, and removes it at 0. Gives the count. */
+int map_tally(struct map **map, const char *key, int change);
 
 /* Entries and values are borrowed from the map. */
 const struct map *map_find(const struct map *map, const char *key);

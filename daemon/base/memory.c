@@ -64,10 +64,14 @@ void *shared_new(size_t size, void (*clear)(void *block))
     return header + 1;
 }
 
+void *shared_copy(const void *data, size_t size)
+{
+    return memcpy(shared_new(size, NULL), data, size);
+}
+
 char *shared_text(const char *text)
 {
-    size_t size = strlen(text) + 1;
-    return memcpy(shared_new(size, NULL), text, size);
+    return shared_copy(text, strlen(text) + 1);
 }
 
 void *retain(const void *block)

@@ -21,6 +21,7 @@ void *array_grow(void *items, size_t count, size_t item_size) __attribute__((ret
 /* A zeroed block with one reference. `clear`, if given, frees what the block points to.
  * References may be taken and dropped on any thread; retain and release accept NULL. */
 void *shared_new(size_t size, void (*clear)(void *block)) __attribute__((returns_nonnull));
+void *shared_copy(const void *data, size_t size) __attribute__((returns_nonnull));
 char *shared_text(const char *text) __attribute__((returns_nonnull));
 void *retain(const void *block);
 void release(const void *block);

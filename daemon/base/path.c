@@ -1,0 +1,72 @@
+#include "base/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+bool path_has_extension(const char *path, const char *extensions)
+{
+    size_t path_length = strlen(path);
+    while (*extensions) {
+        size_t length = strcspn(extensions, " ");
+        if (length <= path_length &&
+            strncasecmp(path + path_length - length, extensions, length) == 0)
+            return true;
+        extensions += length + (extensions[length] == ' ');
+    }
+    return false;
+}
+
+char *path_beside(const char *from, const char *relative)
+{
+    if (relative[0] == '/' || relative[0] == '\\')
+        return NULL;
+    char *path = xformat("%.*s%s", (int)(path_name(from) - from), from, relative);
+    size_t used = path_name(from) - from;
+    for (size_t length; *relative; relative += length + (relative[length] != 0)) {
+        length = strcspn(relative, "/\\");
+        if (length == 2 && strncmp(relative, "..", 2) == 0) {
+            if (!used) {
+                free(path);
+                return NULL;
+            }
+            for (used--; used && path[used - 1] != '/';)
+                used--;
+        } else if (length > 1 || (length == 1 && relative[0] != '.')) {
+            memcpy(path + used, relative, length);
+            used += length;
+            if (relative[length])
+                path[used++] = '/';
+        }
+    }
+    path[used] = 0;
+    return path;
+}
+
+char *path_absolute(const char *path)
+{
+    char *real = realpath(*path ? path : ".", NULL);
+    if (real || !*path)
+        return real ? real : xstrdup(".");
+
+    const char *name = path_name(path);
+    char *parent = xformat("%.*s", (int)(name - path) - (name > path + 1), path);
+    char *folder = path_absolute(parent);
+    real = xformat("%s%s%s", folder, *name && strcmp(folder, "/") != 0 ? "/" : "", name);
+    free(folder);
+    free(parent);
+    return real;
+}

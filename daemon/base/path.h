@@ -1,0 +1,21 @@
+/* Paths as text, with `/` between their parts. */
+#ifndef BASE_PATH_H
+#define BASE_PATH_H
+#include <stdbool.h>
+
+const char *path_name(const char *path);      /* After the last `/`. */
+const char *path_extension(const char *path); /* From the name's last `.`, or the path's end. */
+
+/* `extensions` is a list such as ".jpg .jpeg". Case does not matter. */
+bool path_has_extension(const char *path, const char *extensions);
+
+/* The caller frees these. */
+
+/* `relative` as seen from the folder of the file `from`, with `.`, `..` and `\` resolved.
+ * NULL if it is absolute or climbs above where `from` starts. */
+char *path_beside(const char *from, const char *relative);
+
+/* Absolute and free of links, whether or not its last parts exist yet. */
+char *path_absolute(const char *path);
+
+#endif

@@ -1,0 +1,120 @@
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <utlist.h>
+
+#include "base/log.h"
+#include "base/memory.h"
+
+struct pool {
+    pthread_mutex_t lock;
+    pthread_cond_t has_work;
+    struct job *queue; /* Jobs with a step still to start. */
+    bool closing;
+    int niceness;
+    int thread_count;
+    pthread_t *threads;
+};
+
+/* Called with the lock, which it lets go of while it works. */
+static void run_one_step(struct pool *pool)
+{
+    struct job *job = pool->queue;
+    size_t index = job->started++;
+    if (job->started >= job->steps)
+        DL_DELETE(pool->queue, job);
+
+    if (job->steps) {
+        pthread_mutex_unlock(&pool->lock);
+        job->step(job, index);
+        pthread_mutex_lock(&pool->lock);
+        if (++job->done < job->steps)
+            return;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    job->finish(job);
+    pthread_mutex_lock(&pool->lock);
+}
+
+static void *work(void *argument)
+{
+    struct pool *pool = argument;
+    /* On Linux each thread has a priority of its own. */
+    if (pool->niceness)
+        setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + pool->niceness);
+
+    pthread_mutex_lock(&pool->lock);
+    while (pool->queue || !pool->closing) {
+        if (pool->queue)
+            run_one_step(pool);
+        else
+            pthread_cond_wait(&pool->has_work, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+struct pool *pool_new(int niceness)
+{
+    struct pool *pool = xcalloc(1, sizeof *pool);
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->has_work, NULL);
+    pool->niceness = niceness;
+
+    cpu_set_t cpus;
+    pool->thread_count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+    pool->threads = xcalloc(pool->thread_count, sizeof *pool->threads);
+    for (int i = 0; i < pool->thread_count; i++) {
+        if (pthread_create(&pool->threads[i], NULL, work, pool) != 0) {
+            log_error("cannot start a worker thread");
+            abort();
+        }
+    }
+    return pool;
+}
+
+void pool_free(struct pool *pool)
+{
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->has_work);
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < pool->thread_count; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->has_work);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool->threads);
+    free(pool);
+}
+
+static void enqueue(struct pool *pool, struct job *job, bool first)
+{
+    bool needs_many = job->steps > 1;
+    job->started = job->done = 0;
+    pthread_mutex_lock(&pool->lock);
+    if (first)
+        DL_PREPEND(pool->queue, job);
+    else
+        DL_APPEND(pool->queue, job);
+    pthread_mutex_unlock(&pool->lock);
+    if (needs_many)
+        pthread_cond_broadcast(&pool->has_work);
+    else
+        pthread_cond_signal(&pool->has_work);
+}
+
+void pool_submit(struct pool *pool, struct job *job)
+{
+    enqueue(pool, job, false);
+}
+
+void pool_cut_in(struct pool *pool, struct job *job)
+{
+    enqueue(pool, job, true);
+}

@@ -1,0 +1,26 @@
+/* Worker threads. A job is a loop whose steps run side by side, and then one last call. */
+#ifndef BASE_POOL_H
+#define BASE_POOL_H
+#include <stddef.h>
+
+/* Put it first in a struct of your own. It must last until `finish` is called. */
+struct job {
+    size_t steps; /* May be 0. */
+    void (*step)(struct job *job, size_t index);
+    void (*finish)(struct job *job); /* On a worker, once every step is done. */
+
+    size_t started, done; /* The pool's. */
+    struct job *prev, *next;
+};
+
+struct pool;
+
+/* One thread for each CPU that the process may use, at `niceness` above the caller's. */
+struct pool *pool_new(int niceness);
+void pool_free(struct pool *pool); /* Finishes every job first. Accepts NULL. */
+
+/* Any thread. pool_cut_in goes ahead of every step that has not started. */
+void pool_submit(struct pool *pool, struct job *job);
+void pool_cut_in(struct pool *pool, struct job *job);
+
+#endif

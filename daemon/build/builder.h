@@ -1,0 +1,71 @@
+/* The one owner of state: from changed paths, through jobs, to each profile's next snapshot.
+ * `serve` and `build` both drive it. The thread that opens it is the owner thread. */
+#ifndef BUILD_BUILDER_H
+#define BUILD_BUILDER_H
+#include "build/channel.h"
+#include "build/objects.h"
+#include "watch/watch.h"
+
+enum { MAX_LIVE_PROFILES = 64 };
+
+/* What the pointers lead to must outlive the builder. Paths are absolute and free of links. */
+struct builder_options {
+    const char *const *roots;
+    size_t root_count;
+    const char *store;
+    const char *out; /* Or NULL. Neither it nor the store is taken for art. */
+    struct config *config;
+    enum watch_mode mode;
+
+    /* Optional: see struct stage. */
+    void (*on_atlas)(void *context, const struct profile *profile, const struct atlas *atlas);
+    void *context;
+};
+
+/* A shared block that never changes. */
+struct summary {
+    bool is_idle;
+    size_t file_count;
+    char *polling_reason;  /* NULL while inotify covers everything. */
+    struct map *problems;  /* Of the project and all profiles, as problems_collect sorts them. */
+    struct map *snapshots; /* By profile string. */
+};
+
+struct builder;
+
+struct builder *builder_open(const struct builder_options *options, struct error *err);
+void builder_close(struct builder *builder); /* Once no other thread uses it or its snapshots. */
+
+/* Does what is due, after waiting until there is something or the deadline (clock_steady) comes.
+ * The first turn scans the roots. */
+void builder_turn(struct builder *builder, int64_t deadline);
+
+/* Whether all that has been seen is published in every profile asked for. */
+bool builder_is_idle(struct builder *builder);
+
+/* Stands for the config and every file's name and content. */
+struct digest builder_fingerprint(const struct builder *builder);
+
+/* From here on, any thread. */
+
+const struct builder_options *builder_options(const struct builder *builder);
+struct workshop *builder_workshop(struct builder *builder);
+struct objects *builder_objects(struct builder *builder);
+struct summary *builder_summary(struct builder *builder); /* For the caller to release. */
+
+struct revision {
+    uint32_t run;
+    uint64_t number;
+};
+struct revision builder_revision(const struct builder *builder); /* The latest of any profile. */
+
+/* The profile's channel, for the caller to release; it is built and kept built from now on.
+ * On failure err->code is 0 for a bad string, and EBUSY when too many profiles are live. */
+struct channel *builder_channel(struct builder *builder, const char *profile, struct error *err);
+
+/* Asks for all that was written before now to be published, and then says whether it has been.
+ * While it has not, the waiter will be woken. */
+uint64_t builder_start_sync(struct builder *builder);
+bool builder_has_synced(struct builder *builder, uint64_t sync, struct waiter *waiter);
+
+#endif

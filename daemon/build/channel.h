@@ -1,0 +1,42 @@
+/* Where one profile's snapshots and events are published. A channel is a shared block: the owner
+ * thread publishes, and any thread reads. */
+#ifndef BUILD_CHANNEL_H
+#define BUILD_CHANNEL_H
+#include "base/wait.h"
+#include "build/describe.h"
+
+/* A shared block, kept as pieces of JSON so that each stream can leave atlases out. */
+struct event {
+    uint64_t revision;
+    int64_t made_at;     /* clock_steady */
+    struct map *atlases; /* Of `"name":{...}`, by name. */
+    char *rest;          /* The members after "atlases". */
+    bool concerns_all;   /* It changes files or errors, which no filter leaves out. */
+};
+
+struct event *event_new(void);
+
+/* The JSON, on one line, for the caller to free. NULL if it touches none of the atlases `only`. */
+char *event_text(const struct event *event, uint32_t run, uint64_t previous,
+                 const struct map *only);
+
+struct channel;
+
+struct channel *channel_new(void);
+
+/* Retains both. There is no event for the first snapshot, or where a client would see no change. */
+void channel_publish(struct channel *channel, struct snapshot *snapshot, struct event *event);
+
+/* The latest, for the caller to release. Before the first: NULL, and the waiter, if any, is woken.
+ */
+struct snapshot *channel_snapshot(struct channel *channel, struct waiter *waiter);
+
+enum channel_news {
+    CHANNEL_EVENT, /* *event is the first after that revision, for the caller to release. */
+    CHANNEL_QUIET, /* The waiter will be woken. */
+    CHANNEL_LOST,  /* Some of what followed that revision is no longer kept. */
+};
+enum channel_news channel_next(struct channel *channel, uint64_t after, struct waiter *waiter,
+                               struct event **event);
+
+#endif

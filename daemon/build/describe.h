@@ -1,0 +1,38 @@
+/* Snapshots, and the differences between them, as the JSON that docs/http.md describes.
+ * Each function returns a new value. Any thread. */
+#ifndef BUILD_DESCRIBE_H
+#define BUILD_DESCRIBE_H
+#include "build/patch.h"
+
+/* How a manifest names objects. */
+struct links {
+    const char *prefix;
+    bool has_raw;
+};
+extern const struct links live_links;
+
+struct revision_text {
+    char text[32];
+};
+struct revision_text revision_text(uint32_t run, uint64_t revision);
+bool revision_parse(const char *text, uint32_t *run, uint64_t *revision);
+
+/* Where `only` is not NULL, its keys are the atlases to take in. */
+uint64_t snapshot_revision(const struct snapshot *snapshot, const struct map *only);
+json_t *describe_manifest(const struct snapshot *snapshot, const struct map *only,
+                          struct links links);
+
+json_t *describe_profile(const struct profile *profile);
+json_t *describe_page(const struct page *page, struct links links);
+json_t *describe_problems(const struct map *sorted, enum severity severity);
+json_t *describe_errors(const struct snapshot *snapshot);
+
+/* NULL where nothing differs; JSON's null for an atlas that is gone. Either atlas may be NULL.
+ * The patches that the description names are appended to *patches. */
+json_t *describe_atlas_change(const struct atlas *old, const struct atlas *new, bool was_repacked,
+                              struct patches *patches);
+json_t *describe_files_change(const struct map *old, const struct map *new);
+
+char *json_text(json_t *json); /* Takes over the value. Compact; the caller frees it. */
+
+#endif

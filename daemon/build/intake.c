@@ -1,0 +1,271 @@
+#include "build/intake.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "project/names.h"
+
+/* Editors leave a file missing or cut off for a moment while they save it. */
+#define GRACE (250 * MILLISECOND)
+
+/* One save is never held back. Files that come faster than any person or tool saves art, as in a
+ * branch switch, are gathered until they pause, so that clients get a few revisions, not hundreds.
+ */
+enum { BURST_SIGHTINGS = 24 };
+#define BURST_WINDOW (10 * MILLISECOND)
+#define BURST_PAUSE (25 * MILLISECOND)
+#define BURST_LONGEST (250 * MILLISECOND)
+
+enum { LARGEST_URGENT_BATCH = 32 };
+
+/* A shared block: the latest sighting of one path, and then what reading it gave. */
+struct item {
+    enum sighting_kind kind;
+    int root;
+    char *key; /* The absolute path. */
+    char *path, *location;
+    struct stamp stamp;
+    int64_t saved_at;
+    bool is_final; /* It gets no grace, or has had it. */
+    int64_t grace_end;
+
+    struct art_file *before, *file;
+    struct problem *problem;
+};
+
+struct intake_batch {
+    struct job job;
+    struct report report;
+    struct intake *intake;
+    struct map *items;
+    struct item **to_read;
+    uint64_t sync;
+};
+
+void intake_init(struct intake *intake, struct workshop *shop, const char *const *roots,
+                 struct config *config)
+{
+    *intake = (struct intake){ .shop = shop,
+                               .roots = roots,
+                               .project.config = retain(config),
+                               .remembered = index_read_files(store_index(shop->store)),
+                               .first_grace_end = NEVER };
+    shop->store_was_empty = !intake->remembered;
+}
+
+void intake_clear(struct intake *intake)
+{
+    project_clear(&intake->project);
+    map_clear(&intake->files);
+    map_clear(&intake->remembered);
+    map_clear(&intake->stale_names);
+    map_clear(&intake->waiting);
+    map_clear(&intake->graces);
+}
+
+static void item_clear(void *block)
+{
+    struct item *item = block;
+    free(item->key);
+    free(item->path);
+    free(item->location);
+    release(item->before);
+    release(item->file);
+    release(item->problem);
+}
+
+static void track_bursts(struct intake *intake)
+{
+    int64_t now = clock_steady();
+    if (now - intake->last_sighting > BURST_PAUSE)
+        intake->burst_start = 0;
+    if (now - intake->window_start > BURST_WINDOW) {
+        intake->window_start = now;
+        intake->window_count = 0;
+    }
+    if (++intake->window_count >= BURST_SIGHTINGS && !intake->burst_start)
+        intake->burst_start = now;
+    intake->last_sighting = now;
+}
+
+/* File stamps are only as fine as the kernel's tick, so a fresh one is bettered by the clock. */
+static int64_t time_of_save(const struct sighting *sighting)
+{
+    int64_t now = clock_wall();
+    bool was_seen_late =
+        sighting->kind == SIGHTING_FILE && now - sighting->stamp.ctime > 10 * MILLISECOND;
+    return was_seen_late ? sighting->stamp.ctime : now;
+}
+
+void intake_note(void *context, const struct sighting *sighting)
+{
+    struct intake *intake = context;
+    const char *root = intake->roots[sighting->root];
+    struct item *item = shared_new(sizeof *item, item_clear);
+    item->kind = sighting->kind;
+    item->root = sighting->root;
+    /* The doubled slash tells a file's two names apart where one root lies inside another. */
+    item->key = xformat("%s//%s", root, sighting->path);
+    item->path = name_normalize(sighting->path);
+    item->location = sighting->location ? xstrdup(sighting->location) : NULL;
+    item->stamp = sighting->stamp;
+    item->saved_at = time_of_save(sighting);
+    item->is_final = !intake->has_scanned && !intake->batch;
+
+    const char *shown = *sighting->path ? sighting->path : root;
+    if (sighting->kind == SIGHTING_PROBLEM)
+        item->problem = problem_new(SEVERITY_ERROR, shown, 0, "%s", sighting->problem);
+    else if (sighting->kind == SIGHTING_FILE && !item->path)
+        item->problem = problem_new(SEVERITY_ERROR, shown, 0, "its name is not UTF-8; rename it");
+    if (item->problem)
+        item->kind = SIGHTING_PROBLEM;
+
+    map_remove(&intake->graces, item->key);
+    map_give(&intake->waiting, item->key, item);
+    if (intake->has_scanned)
+        track_bursts(intake);
+}
+
+void intake_sync(struct intake *intake, uint64_t sync)
+{
+    intake->sync_wanted = sync;
+}
+
+static void read_item(struct job *job, size_t index)
+{
+    struct intake_batch *batch = (struct intake_batch *)job;
+    struct item *item = batch->to_read[index];
+    if (batch->intake->shop->is_closing)
+        return;
+    const struct file_row *before =
+        item->before ? &item->before->row : map_get(batch->intake->remembered, item->key);
+    struct error err;
+    item->file = art_file_inspect(batch->intake->shop, item->path, item->location, before, &err);
+    release(item->problem);
+    item->problem = item->file ? NULL : problem_from(item->path, &err);
+}
+
+static void apply_item(struct intake *intake, struct item *item, int64_t grace_end)
+{
+    if (!item->file && !item->is_final) {
+        if (!map_find(intake->waiting, item->key)) {
+            item->grace_end = grace_end;
+            intake->first_grace_end = MIN(intake->first_grace_end, grace_end);
+            map_set(&intake->graces, item->key, item);
+        }
+        return;
+    }
+
+    problems_put(&intake->project.problems, item->key, retain(item->problem));
+    bool keeps_last_good = item->kind == SIGHTING_FILE && !item->file;
+    if (keeps_last_good || (!item->file && !item->before))
+        return;
+    if (item->file)
+        map_set(&intake->files, item->key, item->file);
+    else
+        map_remove(&intake->files, item->key);
+    project_put_file(&intake->project, item->root, item->path, item->file, &intake->stale_names);
+    if (intake->has_scanned && (!intake->saved_at || item->saved_at < intake->saved_at))
+        intake->saved_at = item->saved_at;
+}
+
+static void apply_batch(void *subject)
+{
+    struct intake_batch *batch = subject;
+    struct intake *intake = batch->intake;
+    int64_t grace_end = clock_steady() + GRACE;
+    if (!intake->shop->is_closing) {
+        MAP_EACH (entry, batch->items)
+            apply_item(intake, entry->value, grace_end);
+        intake->has_scanned = true;
+    }
+    intake->synced = batch->sync;
+    intake->batch = NULL;
+    release(batch->items);
+    free(batch->to_read);
+    free(batch);
+}
+
+static void report_batch(struct job *job)
+{
+    struct intake_batch *batch = (struct intake_batch *)job;
+    workshop_report(batch->intake->shop, &batch->report);
+}
+
+static void end_graces(struct intake *intake, int64_t until)
+{
+    struct map *graces = retain(intake->graces);
+    intake->first_grace_end = NEVER;
+    MAP_EACH (entry, graces) {
+        struct item *item = entry->value;
+        if (item->grace_end > until) {
+            intake->first_grace_end = MIN(intake->first_grace_end, item->grace_end);
+            continue;
+        }
+        item->is_final = true;
+        map_set(&intake->waiting, entry->key, item);
+        map_remove(&intake->graces, entry->key);
+    }
+    release(graces);
+}
+
+static void start_batch(struct intake *intake)
+{
+    struct intake_batch *batch = xcalloc(1, sizeof *batch);
+    *batch = (struct intake_batch){ .job = { .step = read_item, .finish = report_batch },
+                                    .report = { .deliver = apply_batch, .subject = batch },
+                                    .intake = intake,
+                                    .items = intake->waiting,
+                                    .sync = intake->sync_wanted };
+    intake->waiting = NULL;
+    intake->batch = batch;
+
+    MAP_EACH (entry, batch->items) {
+        struct item *item = entry->value;
+        item->is_final |= batch->sync > intake->synced;
+        release(item->before);
+        item->before = retain(map_get(intake->files, item->key));
+        if (item->kind != SIGHTING_FILE)
+            continue;
+        const struct file_row *row =
+            intake->has_scanned ? NULL : map_get(intake->remembered, item->key);
+        if (row && row->settled && stamp_equal(row->stamp, item->stamp))
+            item->file = art_file_recall(intake->shop, item->path, item->location, row);
+        else
+            ARRAY_PUSH(batch->to_read, batch->job.steps, item);
+    }
+
+    if (batch->job.steps == 0)
+        apply_batch(batch);
+    else if (batch->job.steps <= LARGEST_URGENT_BATCH)
+        pool_submit(intake->shop->urgent, &batch->job);
+    else
+        pool_cut_in(intake->shop->bulk, &batch->job);
+}
+
+int64_t intake_step(struct intake *intake)
+{
+    if (intake->batch)
+        return NEVER;
+    int64_t now = clock_steady();
+    bool must_start = intake->sync_wanted > intake->synced || !intake->has_scanned;
+    if (must_start || intake->first_grace_end <= now)
+        end_graces(intake, must_start ? NEVER : now);
+
+    if (intake->waiting && intake->burst_start && !must_start) {
+        int64_t due = MIN(intake->last_sighting + BURST_PAUSE, intake->burst_start + BURST_LONGEST);
+        if (now < due)
+            return due;
+    }
+    if (intake->waiting || must_start) {
+        intake->burst_start = 0;
+        start_batch(intake);
+    }
+    return intake->batch ? NEVER : intake->first_grace_end;
+}
+
+bool intake_is_idle(const struct intake *intake)
+{
+    return intake->has_scanned && !intake->batch && !intake->waiting;
+}

@@ -1,0 +1,46 @@
+/* Turns what the watch sees into the project: reads changed files on the workers, a batch at a
+ * time, and applies each batch whole. Owner thread. */
+#ifndef BUILD_INTAKE_H
+#define BUILD_INTAKE_H
+#include "build/art_file.h"
+#include "project/project.h"
+#include "watch/watch.h"
+
+struct intake {
+    struct workshop *shop;
+    const char *const *roots;
+
+    struct project project;
+    struct map *files;      /* The last good art_file, by absolute path. */
+    struct map *remembered; /* The index's file rows, until the first batch is in. */
+    bool has_scanned;       /* The first batch is in. */
+    uint64_t synced;        /* The last sync whose files are in. */
+
+    /* For the caller to take. */
+    struct map *stale_names;
+    int64_t saved_at; /* clock_wall of the earliest save behind them; 0 if unknown. */
+
+    struct map *waiting; /* Of sightings for the next batch. */
+    struct map *graces;  /* Of sightings of missing or broken files, which do not count yet. */
+    int64_t first_grace_end;
+    uint64_t sync_wanted;
+    struct intake_batch *batch;
+
+    int64_t window_start, last_sighting, burst_start;
+    int window_count;
+};
+
+void intake_init(struct intake *intake, struct workshop *shop, const char *const *roots,
+                 struct config *config);
+void intake_clear(struct intake *intake);
+
+void intake_note(void *intake, const struct sighting *sighting);
+
+/* Makes the next batch take all that has been noted, with no grace. */
+void intake_sync(struct intake *intake, uint64_t sync);
+
+/* Starts a batch if one is due. Gives the time to call again, unless something happens first. */
+int64_t intake_step(struct intake *intake);
+bool intake_is_idle(const struct intake *intake);
+
+#endif

@@ -1,0 +1,335 @@
+#include "build/objects.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <utlist.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+
+#define LIFE_AFTER_WITHDRAWAL (60 * SECOND)
+#define RETRY_AFTER_FAILURE SECOND
+enum {
+    MEMORY_BUDGET = 64 << 20,
+    LARGEST_FROM_MEMORY = 128 << 10, /* Above this, sendfile from the store costs less. */
+};
+
+/* An object in one encoding. */
+struct body {
+    struct buffer *bytes;
+    struct body *prev, *next; /* Among those with bytes, the oldest first. */
+    bool is_in_store;
+    bool is_being_made;
+    char *failure;
+    int64_t failed_at;
+    struct waitlist waiters;
+};
+
+/* A shared block. All that changes in it is under the lock. */
+struct object {
+    struct objects *owner;
+    struct digest id;
+    struct page *page; /* Or else: */
+    struct loose_file *file;
+    bool is_patch;
+    struct body bodies[PAGE_ENCODINGS];
+
+    int offers;
+    int64_t expires_at;
+    struct object *prev, *next; /* Among those with no offers, the first to expire first. */
+};
+
+struct objects {
+    struct workshop *shop;
+    pthread_mutex_t lock;
+    struct map *by_id;
+    struct object *withdrawn;
+    struct body *in_memory;
+    size_t memory_used;
+};
+
+struct making {
+    struct job job;
+    struct object *object;
+    enum page_encoding encoding;
+};
+
+/* Called with the lock. */
+static void forget_bytes(struct objects *objects, struct body *body)
+{
+    if (!body->bytes)
+        return;
+    DL_DELETE(objects->in_memory, body);
+    objects->memory_used -= body->bytes->size;
+    release(body->bytes);
+    body->bytes = NULL;
+}
+
+static void object_clear(void *block)
+{
+    struct object *object = block;
+    pthread_mutex_lock(&object->owner->lock);
+    for (int i = 0; i < PAGE_ENCODINGS; i++) {
+        forget_bytes(object->owner, &object->bodies[i]);
+        free(object->bodies[i].failure);
+    }
+    pthread_mutex_unlock(&object->owner->lock);
+    store_unuse(object->owner->shop->store, object->id);
+    release(object->page);
+    release(object->file);
+}
+
+struct objects *objects_new(struct workshop *shop)
+{
+    struct objects *objects = xcalloc(1, sizeof *objects);
+    objects->shop = shop;
+    pthread_mutex_init(&objects->lock, NULL);
+    return objects;
+}
+
+void objects_free(struct objects *objects)
+{
+    release(objects->by_id);
+    pthread_mutex_destroy(&objects->lock);
+    free(objects);
+}
+
+static const char *extension_of(const struct object *object, enum page_encoding encoding)
+{
+    return object->page ? page_extension(object->page, encoding) : object->file->extension;
+}
+
+/* The source file whose bytes these are, if they are not made but passed on. */
+static struct art_file *original_of(const struct object *object, enum page_encoding encoding)
+{
+    if (object->page)
+        return encoding == PAGE_FILE ? page_original(object->page) : NULL;
+    return object->file->asset->recipe.file;
+}
+
+static struct object_name stored_name(const struct object *object, enum page_encoding encoding)
+{
+    const struct art_file *original = original_of(object, encoding);
+    return original ? art_file_object(original)
+                    : (struct object_name){ object->id, extension_of(object, encoding) };
+}
+
+/* Leaves *bytes NULL for an object that is large and in the store. */
+static bool find_in_store(struct object *object, enum page_encoding encoding, struct buffer **bytes)
+{
+    struct art_file *original = original_of(object, encoding);
+    if (original)
+        art_file_settle(original);
+    int64_t size;
+    int fd = store_get(object->owner->shop->store, stored_name(object, encoding), &size);
+    if (fd < 0)
+        return false;
+
+    struct buffer small = { 0 };
+    struct error err;
+    if (size <= LARGEST_FROM_MEMORY && file_read_stream(fd, size, &small, &err))
+        *bytes = buffer_share(&small);
+    buffer_free(&small);
+    close(fd);
+    return true;
+}
+
+static struct buffer *make_bytes(struct object *object, enum page_encoding encoding,
+                                 struct error *err)
+{
+    struct art_file *original = original_of(object, encoding);
+    if (original)
+        return art_file_read(original, err);
+    struct buffer bytes = { 0 };
+    if (page_encode(object->owner->shop, object->page, encoding, &bytes, err))
+        return buffer_share(&bytes);
+    buffer_free(&bytes);
+    return NULL;
+}
+
+static void announce(struct objects *objects, struct body *body, struct buffer *bytes,
+                     bool is_in_store, const struct error *failure)
+{
+    pthread_mutex_lock(&objects->lock);
+    body->is_being_made = false;
+    body->is_in_store = is_in_store;
+    free(body->failure);
+    body->failure = failure ? xstrdup(failure->message) : NULL;
+    body->failed_at = clock_steady();
+    forget_bytes(objects, body);
+    if (bytes) {
+        /* Room is made first, so that those who wait find it however large it is. */
+        while (objects->in_memory && objects->memory_used + bytes->size > MEMORY_BUDGET)
+            forget_bytes(objects, objects->in_memory);
+        body->bytes = retain(bytes);
+        objects->memory_used += bytes->size;
+        DL_APPEND(objects->in_memory, body);
+    }
+    pthread_mutex_unlock(&objects->lock);
+    waitlist_wake(&body->waiters);
+}
+
+static void keep_in_store(struct object *object, enum page_encoding encoding, struct buffer *bytes)
+{
+    struct objects *objects = object->owner;
+    struct error err;
+    if (!store_put(objects->shop->store, stored_name(object, encoding), buffer_bytes(bytes),
+                   &err)) {
+        log_warning("%s", err.message);
+        return;
+    }
+    if (bytes->size > LARGEST_FROM_MEMORY)
+        announce(objects, &object->bodies[encoding], NULL, true, NULL);
+    objects->shop->has_new_objects = true;
+    workshop_wake(objects->shop);
+}
+
+static void make(struct job *job)
+{
+    struct object *object = ((struct making *)job)->object;
+    enum page_encoding encoding = ((struct making *)job)->encoding;
+    free(job);
+
+    struct buffer *bytes = NULL;
+    struct error err;
+    bool is_in_store = !object->is_patch && find_in_store(object, encoding, &bytes);
+    bool ok = is_in_store || (bytes = make_bytes(object, encoding, &err));
+    announce(object->owner, &object->bodies[encoding], bytes, is_in_store, ok ? NULL : &err);
+    if (ok && !is_in_store && !object->is_patch)
+        keep_in_store(object, encoding, bytes);
+    release(bytes);
+    release(object);
+}
+
+/* Called with the lock. */
+static void start_making(struct object *object, enum page_encoding encoding)
+{
+    struct body *body = &object->bodies[encoding];
+    if (body->is_being_made || body->bytes)
+        return;
+    body->is_being_made = true;
+    struct making *making = xcalloc(1, sizeof *making);
+    *making = (struct making){ .job.finish = make, .object = retain(object), .encoding = encoding };
+    struct workshop *shop = object->owner->shop;
+    pool_submit(object->is_patch ? shop->urgent : shop->bulk, &making->job);
+}
+
+/* Called with the lock. */
+static struct object *offer(struct objects *objects, struct digest id, struct page *page,
+                            struct loose_file *file, bool is_patch)
+{
+    struct object *object = map_get(objects->by_id, digest_hex(id).text);
+    if (!object) {
+        object = shared_new(sizeof *object, object_clear);
+        *object = (struct object){ objects, id, retain(page), retain(file), .is_patch = is_patch };
+        store_use(objects->shop->store, id);
+        map_give(&objects->by_id, digest_hex(id).text, object);
+    } else if (object->offers == 0) {
+        DL_DELETE(objects->withdrawn, object);
+    }
+    object->offers++;
+    return object;
+}
+
+/* Called with the lock. */
+static void withdraw(struct objects *objects, struct object *object)
+{
+    if (--object->offers == 0) {
+        object->expires_at = clock_steady() + LIFE_AFTER_WITHDRAWAL;
+        DL_APPEND(objects->withdrawn, object);
+    }
+}
+
+void objects_offer_page(struct objects *objects, struct page *page)
+{
+    pthread_mutex_lock(&objects->lock);
+    offer(objects, page->id, page, NULL, false);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+void objects_offer_file(struct objects *objects, struct loose_file *file)
+{
+    pthread_mutex_lock(&objects->lock);
+    offer(objects, file->id, NULL, file, false);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+void objects_withdraw(struct objects *objects, struct digest id)
+{
+    pthread_mutex_lock(&objects->lock);
+    withdraw(objects, map_get(objects->by_id, digest_hex(id).text));
+    pthread_mutex_unlock(&objects->lock);
+}
+
+void objects_offer_patch(struct objects *objects, struct page *texels)
+{
+    pthread_mutex_lock(&objects->lock);
+    struct object *object = offer(objects, texels->id, texels, NULL, true);
+    withdraw(objects, object);
+    start_making(object, PAGE_RAW);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+bool objects_expire(struct objects *objects, int64_t *deadline)
+{
+    int64_t now = clock_steady();
+    pthread_mutex_lock(&objects->lock);
+    bool is_due = objects->withdrawn && objects->withdrawn->expires_at <= now;
+    /* This copy frees the objects, outside the lock that they take. */
+    struct map *before = is_due ? retain(objects->by_id) : NULL;
+    while (objects->withdrawn && objects->withdrawn->expires_at <= now) {
+        struct object *oldest = objects->withdrawn;
+        DL_DELETE(objects->withdrawn, oldest);
+        map_remove(&objects->by_id, digest_hex(oldest->id).text);
+    }
+    /* A second late, so that a run of saves is forgotten in batches. */
+    *deadline = objects->withdrawn ? objects->withdrawn->expires_at + SECOND : NEVER;
+    pthread_mutex_unlock(&objects->lock);
+    release(before);
+    return is_due;
+}
+
+/* Called with the lock. */
+static enum fetch_result fetch_body(struct object *object, enum page_encoding encoding,
+                                    struct waiter *waiter, struct payload *payload,
+                                    struct error *err)
+{
+    struct body *body = &object->bodies[encoding];
+    if (object->page && object->page->style.alone && object->page->slots)
+        ((struct frame *)object->page->slots->value)->asset->rendition->was_fetched = true;
+
+    *payload = (struct payload){ .bytes = retain(body->bytes), .fd = -1 };
+    if (body->bytes)
+        payload->size = (int64_t)body->bytes->size;
+    else if (body->is_in_store)
+        payload->fd =
+            store_peek(object->owner->shop->store, stored_name(object, encoding), &payload->size);
+    if (payload->bytes || payload->fd >= 0)
+        return FETCH_READY;
+
+    if (body->failure && clock_steady() < body->failed_at + RETRY_AFTER_FAILURE) {
+        error_set(err, 0, "%s", body->failure);
+        return FETCH_FAILED;
+    }
+    waitlist_add(&body->waiters, waiter);
+    start_making(object, encoding);
+    return FETCH_PENDING;
+}
+
+enum fetch_result objects_fetch(struct objects *objects, struct object_name name,
+                                struct waiter *waiter, struct payload *payload, struct error *err)
+{
+    pthread_mutex_lock(&objects->lock);
+    struct object *object = map_get(objects->by_id, digest_hex(name.id).text);
+    enum fetch_result result =
+        !object && object_id_is_genuine(name.id) ? FETCH_EXPIRED : FETCH_UNKNOWN;
+    for (int encoding = 0; object && encoding < PAGE_ENCODINGS; encoding++) {
+        if (strcmp(name.extension, extension_of(object, encoding)) == 0) {
+            result = fetch_body(object, encoding, waiter, payload, err);
+            break;
+        }
+    }
+    pthread_mutex_unlock(&objects->lock);
+    return result;
+}

@@ -1,0 +1,41 @@
+/* The objects that clients may fetch. An id is known long before its bytes: they are made when
+ * first asked for, off the owner thread. Any thread may call. */
+#ifndef BUILD_OBJECTS_H
+#define BUILD_OBJECTS_H
+#include "base/wait.h"
+#include "build/page.h"
+
+struct objects;
+
+struct objects *objects_new(struct workshop *shop);
+void objects_free(struct objects *objects); /* After the workers have stopped. */
+
+/* Counted. An object stays for a minute after the last revision that named it is withdrawn. */
+void objects_offer_page(struct objects *objects, struct page *page);
+void objects_offer_file(struct objects *objects, struct loose_file *file);
+void objects_withdraw(struct objects *objects, struct digest id);
+
+/* Offers a patch for that minute, and starts on its bytes while the event is still on its way. */
+void objects_offer_patch(struct objects *objects, struct page *texels);
+
+/* Forgets what has had its minute. Gives whether it forgot any, and when to call again. */
+bool objects_expire(struct objects *objects, int64_t *deadline);
+
+/* The caller's: a shared block to release, or else a descriptor to close. */
+struct payload {
+    struct buffer *bytes;
+    int fd;
+    int64_t size;
+};
+
+enum fetch_result {
+    FETCH_READY,
+    FETCH_PENDING, /* The waiter will be woken. */
+    FETCH_UNKNOWN,
+    FETCH_EXPIRED,
+    FETCH_FAILED, /* *err says why. */
+};
+enum fetch_result objects_fetch(struct objects *objects, struct object_name name,
+                                struct waiter *waiter, struct payload *payload, struct error *err);
+
+#endif

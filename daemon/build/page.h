@@ -1,0 +1,33 @@
+/* Putting a page's list of sprites together, and turning it into bytes. */
+#ifndef BUILD_PAGE_H
+#define BUILD_PAGE_H
+#include "build/snapshot.h"
+
+enum page_encoding { PAGE_FILE /* In its container. */, PAGE_RAW, PAGE_ENCODINGS };
+
+struct slot_key {
+    char text[40];
+};
+struct slot_key slot_key(struct place place);
+
+struct page *page_new(struct rect area, int padding, struct page_style style);
+struct page *page_edit(struct page **page); /* Replaces *page by a copy if others hold it too. */
+void page_add(struct page *page, const struct frame *frame);
+void page_remove(struct page *page, struct place place);
+void page_seal(struct page *page); /* Sets the id, after the last change. */
+
+struct size page_size(const struct page *page);
+const char *page_extension(const struct page *page, enum page_encoding encoding);
+
+/* The source file that is this page as it stands, or NULL. */
+struct art_file *page_original(const struct page *page);
+
+/* Keeps the pixels that the page is drawn from in memory, if they are, until page_drop. */
+void page_hold(const struct page *page);
+void page_drop(const struct page *page);
+
+/* Appends to *out. Any thread. */
+bool page_encode(struct workshop *shop, const struct page *page, enum page_encoding encoding,
+                 struct buffer *out, struct error *err);
+
+#endif

@@ -1,0 +1,122 @@
+/* The end of a round: its snapshot, the objects that it names, and its event. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "build/round.h"
+
+static void offer_pages(struct objects *objects, const struct atlas *old, const struct atlas *new)
+{
+    size_t old_count = old ? old->page_count : 0;
+    size_t new_count = new ? new->page_count : 0;
+    for (size_t i = 0; i < MAX(old_count, new_count); i++) {
+        if (i < old_count && i < new_count && old->pages[i] == new->pages[i])
+            continue;
+        if (i < new_count)
+            objects_offer_page(objects, new->pages[i]);
+        if (i < old_count)
+            objects_withdraw(objects, old->pages[i]->id);
+    }
+}
+
+static void offer_file(void *objects, const char *name, void *old, void *new)
+{
+    (void)name;
+    if (new)
+        objects_offer_file(objects, new);
+    if (old)
+        objects_withdraw(objects, ((struct loose_file *)old)->id);
+}
+
+static void merge_problem(void *context, const char *key, void *old, void *new)
+{
+    (void)old;
+    struct task *task = context;
+    char *full_key = xformat("%s" KEY_JOIN "%s", task->editor->name, key);
+    problems_put(&task->round->snapshot->problems, full_key, retain(new));
+    free(full_key);
+}
+
+static void merge_task(struct task *task, struct event *event)
+{
+    struct target *target = task->round->target;
+    struct snapshot *snapshot = task->round->snapshot;
+    struct objects *objects = target->stage->objects;
+    const struct editor *editor = task->editor;
+
+    for (size_t i = 0; i < task->patches.count; i++)
+        objects_offer_patch(objects, task->patches.items[i].texels);
+    offer_pages(objects, task->old_atlas, editor->atlas);
+    if (task->change)
+        map_set(&event->atlases, editor->name, task->change);
+    if (editor->atlas) {
+        bool is_changed = task->change || !task->old_atlas;
+        editor->atlas->revision = is_changed ? event->revision : task->old_atlas->revision;
+        map_set(&snapshot->atlases, editor->name, editor->atlas);
+    } else {
+        map_remove(&snapshot->atlases, editor->name);
+    }
+
+    if (strcmp(editor->name, LOOSE_FILES) == 0) {
+        map_diff(snapshot->files, editor->files, offer_file, objects);
+        map_assign(&snapshot->files, editor->files);
+    }
+    map_diff(task->old_problems, editor->roster.problems, merge_problem, task);
+    if (!editor->roster.assets && !editor->roster.problems)
+        map_remove(&target->editors, editor->name);
+}
+
+/* NULL if they are as before. */
+static json_t *changed_errors(const struct snapshot *old, const struct snapshot *new)
+{
+    if (old->problems == new->problems && old->project.problems == new->project.problems)
+        return NULL;
+    json_t *before = describe_errors(old);
+    json_t *now = describe_errors(new);
+    if (json_equal(before, now)) {
+        json_decref(now);
+        now = NULL;
+    }
+    json_decref(before);
+    return now;
+}
+
+static void describe_rest(const struct round *round, struct event *event)
+{
+    const struct snapshot *old = round->target->snapshot;
+    json_t *files = describe_files_change(old->files, round->snapshot->files);
+    json_t *errors = changed_errors(old, round->snapshot);
+    event->concerns_all = errors || json_object_size(files);
+
+    const int64_t microsecond = 1000;
+    char *object =
+        json_text(json_pack("{so so* so* sI}", "files", files, "errors", errors, "saved",
+                            round->saved_at ? json_integer(round->saved_at / microsecond) : NULL,
+                            "published", (json_int_t)(clock_wall() / microsecond)));
+    event->rest = xstrdup(object + 1);
+    free(object);
+}
+
+void round_publish(struct round *round)
+{
+    struct target *target = round->target;
+    struct snapshot *snapshot = round->snapshot;
+    struct event *event = event_new();
+    event->revision = target->stage->revision + 1;
+    MAP_EACH (entry, round->tasks)
+        merge_task(entry->value, event);
+    if (!round->is_first)
+        describe_rest(round, event);
+
+    bool is_news = event->atlases || event->concerns_all;
+    if (is_news || round->is_first)
+        target->stage->revision = snapshot->revision = event->revision;
+    if (event->concerns_all || round->is_first)
+        snapshot->loose_revision = event->revision;
+    channel_publish(target->channel, snapshot, is_news ? event : NULL);
+
+    release(event);
+    release(target->snapshot);
+    target->snapshot = retain(snapshot);
+    target->synced = round->sync;
+}

@@ -1,0 +1,254 @@
+#include "build/rendition.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+struct batch {
+    pthread_mutex_t lock;
+    struct rendition **members; /* Emptied by finishing, which also breaks the cycle. */
+    size_t count;
+};
+
+static struct workshop *shop_of(const struct rendition *rendition)
+{
+    return rendition->recipe.file->shop;
+}
+
+struct digest recipe_key(const struct recipe *recipe)
+{
+    struct digest key = order_digest(&recipe->order);
+    digest_mix(&key, recipe->file->row.content);
+    digest_mix_text(&key, recipe->file->row.facts.kind->name);
+    digest_mix_number(&key, recipe->is_deferred);
+    return key;
+}
+
+/* Called with the pixels_lock, for a rendition on the idle list. */
+static void unload(struct workshop *shop, struct rendition *rendition)
+{
+    DL_DELETE(shop->idle_renditions, rendition);
+    shop->pixel_bytes -= product_weight(&rendition->product);
+    product_unload(&rendition->product);
+    rendition->is_loaded = false;
+}
+
+static void rendition_clear(void *block)
+{
+    struct rendition *rendition = block;
+    struct workshop *shop = shop_of(rendition);
+    pthread_mutex_lock(&shop->pixels_lock);
+    if (rendition->is_loaded)
+        unload(shop, rendition);
+    pthread_mutex_unlock(&shop->pixels_lock);
+
+    product_free(&rendition->product);
+    pthread_mutex_destroy(&rendition->load_lock);
+    free(rendition->failure);
+    release(rendition->batch);
+    release(rendition->recipe.file);
+}
+
+static void batch_clear(void *block)
+{
+    pthread_mutex_destroy(&((struct batch *)block)->lock);
+}
+
+static void join_batch(struct rendition *rendition, struct map **batches)
+{
+    const struct art_file *file = rendition->recipe.file;
+    struct digest source = file->row.content;
+    digest_mix_text(&source, file->row.facts.kind->name);
+
+    struct batch *batch = retain(map_get(*batches, digest_hex(source).text));
+    if (!batch) {
+        batch = shared_new(sizeof *batch, batch_clear);
+        pthread_mutex_init(&batch->lock, NULL);
+        map_set(batches, digest_hex(source).text, batch);
+    }
+    ARRAY_PUSH(batch->members, batch->count, retain(rendition));
+    rendition->batch = batch;
+    file->shop->counts.ordered++;
+}
+
+static struct part outline(const struct rendition *rendition)
+{
+    const struct file_row *row = &rendition->recipe.file->row;
+    if (!row->facts.kind->render)
+        return (struct part){ .role = PART_FILE,
+                              .digest = row->content,
+                              .byte_count = row->stamp.size };
+    struct size size = order_size(&rendition->recipe.order, row->facts.size);
+    return (struct part){ .role = PART_FRAME,
+                          .digest = rendition->key,
+                          .source_size = row->facts.size,
+                          .size = size,
+                          .trimmed = { 0, 0, size.width, size.height } };
+}
+
+struct rendition *rendition_new(const struct recipe *recipe, struct map **batches)
+{
+    struct rendition *rendition = shared_new(sizeof *rendition, rendition_clear);
+    rendition->recipe = *recipe;
+    retain(recipe->file);
+    rendition->key = recipe_key(recipe);
+    pthread_mutex_init(&rendition->load_lock, NULL);
+    if (recipe->is_deferred)
+        ARRAY_PUSH(rendition->product.parts, rendition->product.count, outline(rendition));
+    else
+        join_batch(rendition, batches);
+    return rendition;
+}
+
+/* On failure the products are left empty. */
+static bool render(const struct recipe *recipe, const struct order *orders, size_t count,
+                   struct product *products, struct error *err)
+{
+    struct art_file *file = recipe->file;
+    if (file->shop->is_closing)
+        return error_set(err, 0, "atlasd is stopping");
+    struct buffer *bytes = art_file_read(file, err);
+    if (!bytes)
+        return false;
+
+    file->shop->counts.decoded++;
+    struct source_input input = { file->path, buffer_bytes(bytes), &file->row.facts };
+    bool ok = file->row.facts.kind->render(&input, orders, count, products, err);
+    for (size_t i = 0; !ok && i < count; i++)
+        product_free(&products[i]);
+    release(bytes);
+    return ok;
+}
+
+static void mark_loaded(struct rendition *rendition)
+{
+    struct workshop *shop = shop_of(rendition);
+    pthread_mutex_lock(&shop->pixels_lock);
+    rendition->is_loaded = true;
+    shop->pixel_bytes += product_weight(&rendition->product);
+    pthread_mutex_unlock(&shop->pixels_lock);
+}
+
+static bool recall(struct rendition *rendition)
+{
+    struct workshop *shop = shop_of(rendition);
+    rendition->is_in_index =
+        !shop->store_was_empty &&
+        index_read_product(store_index(shop->store), rendition->recipe.file->row.content,
+                           rendition->key, &rendition->product);
+    return rendition->is_in_index;
+}
+
+static void finish_together(struct rendition **members, size_t member_count)
+{
+    struct rendition **unknown = NULL;
+    struct order *orders = xcalloc(member_count, sizeof *orders);
+    struct product *products = xcalloc(member_count, sizeof *products);
+    size_t count = 0;
+    for (size_t i = 0; i < member_count; i++) {
+        orders[count] = members[i]->recipe.order;
+        if (!recall(members[i]))
+            ARRAY_PUSH(unknown, count, members[i]);
+    }
+
+    struct error err;
+    bool ok = count && render(&unknown[0]->recipe, orders, count, products, &err);
+    for (size_t i = 0; i < count; i++) {
+        if (ok) {
+            unknown[i]->product = products[i];
+            mark_loaded(unknown[i]);
+        } else {
+            unknown[i]->failure = memcpy(xcalloc(1, sizeof err), &err, sizeof err);
+            unknown[i]->has_failed = true;
+        }
+    }
+    free(products);
+    free(orders);
+    free(unknown);
+}
+
+void rendition_finish(struct rendition *rendition)
+{
+    struct batch *batch = rendition->batch;
+    if (!batch)
+        return;
+    pthread_mutex_lock(&batch->lock);
+    if (batch->count) {
+        finish_together(batch->members, batch->count);
+        shop_of(rendition)->counts.finished += batch->count;
+        while (batch->count)
+            release(batch->members[--batch->count]);
+        free(batch->members);
+    }
+    pthread_mutex_unlock(&batch->lock);
+}
+
+struct rendition *rendition_hold(struct rendition *rendition)
+{
+    struct workshop *shop = shop_of(rendition);
+    pthread_mutex_lock(&shop->pixels_lock);
+    if (rendition->holds++ == 0 && rendition->is_loaded)
+        DL_DELETE(shop->idle_renditions, rendition);
+    pthread_mutex_unlock(&shop->pixels_lock);
+    return retain(rendition);
+}
+
+void rendition_drop(struct rendition *rendition)
+{
+    struct workshop *shop = shop_of(rendition);
+    pthread_mutex_lock(&shop->pixels_lock);
+    if (--rendition->holds == 0 && rendition->is_loaded)
+        DL_APPEND(shop->idle_renditions, rendition);
+    while (shop->idle_renditions && shop->pixel_bytes > shop->pixel_budget)
+        unload(shop, shop->idle_renditions);
+    pthread_mutex_unlock(&shop->pixels_lock);
+    release(rendition);
+}
+
+bool rendition_is_loaded(struct rendition *rendition)
+{
+    struct workshop *shop = shop_of(rendition);
+    pthread_mutex_lock(&shop->pixels_lock);
+    bool is_loaded = rendition->is_loaded;
+    pthread_mutex_unlock(&shop->pixels_lock);
+    return is_loaded;
+}
+
+/* The parts may have come from the index, which is only a cache, so they are not taken on trust. */
+static bool agrees(const struct rendition *rendition, const struct product *fresh)
+{
+    if (fresh->count != rendition->product.count)
+        return false;
+    for (size_t i = 0; i < fresh->count; i++) {
+        const struct part *known = &rendition->product.parts[i];
+        if (memcmp(&known->trimmed, &fresh->parts[i].trimmed, sizeof known->trimmed) != 0 ||
+            !(rendition->recipe.is_deferred || digest_equal(known->digest, fresh->parts[i].digest)))
+            return false;
+    }
+    return true;
+}
+
+static bool render_again(struct rendition *rendition, struct error *err)
+{
+    struct product fresh = { 0 };
+    bool ok = render(&rendition->recipe, &rendition->recipe.order, 1, &fresh, err) &&
+              (agrees(rendition, &fresh) ||
+               error_set(err, 0, "is not as the store remembers it; delete the store"));
+    for (size_t i = 0; ok && i < fresh.count; i++) {
+        rendition->product.parts[i].image = fresh.parts[i].image;
+        fresh.parts[i].image = (struct image){ 0 };
+    }
+    product_free(&fresh);
+    if (!ok)
+        return error_set(err, 0, "%s: %s", rendition->recipe.file->path, err->message);
+    mark_loaded(rendition);
+    return true;
+}
+
+bool rendition_load(struct rendition *rendition, struct error *err)
+{
+    pthread_mutex_lock(&rendition->load_lock);
+    bool ok = rendition_is_loaded(rendition) || render_again(rendition, err);
+    pthread_mutex_unlock(&rendition->load_lock);
+    return ok;
+}

@@ -1,0 +1,74 @@
+#include "build/roster.h"
+
+#include <stdlib.h>
+
+static void offer_clear(void *block)
+{
+    release(((struct offer *)block)->asset);
+}
+
+static void put_offers(struct roster *roster, struct asset *asset, bool is_offered,
+                       struct map **touched)
+{
+    const struct product *product = &asset->rendition->product;
+    for (size_t i = 0; i < product->count; i++) {
+        const struct part *part = &product->parts[i];
+        char *name = xformat("%s%s", asset->name, part->name ? part->name : "");
+        char *key = xformat("%s" KEY_JOIN "%s" KEY_JOIN "%08zx", name, asset->name, i);
+        if (is_offered) {
+            struct offer *offer = shared_new(sizeof *offer, offer_clear);
+            *offer = (struct offer){ retain(asset), part };
+            map_give(&roster->offers, key, offer);
+        } else {
+            map_remove(&roster->offers, key);
+        }
+        map_set(touched, name, NULL);
+        free(key);
+        free(name);
+    }
+}
+
+void roster_put(struct roster *roster, const char *name, struct asset *asset, struct map **touched)
+{
+    const struct error *failure = asset ? asset->rendition->failure : NULL;
+    problems_put(&roster->problems, name,
+                 failure ? problem_from(asset->recipe.file->path, failure) : NULL);
+    if (failure)
+        return;
+
+    struct asset *old = map_get(roster->assets, name);
+    if (old)
+        put_offers(roster, old, false, touched);
+    if (asset) {
+        put_offers(roster, asset, true, touched);
+        map_set(&roster->assets, name, asset);
+    } else {
+        map_remove(&roster->assets, name);
+    }
+}
+
+const struct offer *roster_decide(struct roster *roster, const char *name)
+{
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    const struct offer *winner = NULL;
+    struct problem *clash = NULL;
+    MAP_EACH_WITH_PREFIX (entry, roster->offers, prefix) {
+        const struct offer *offer = entry->value;
+        if (!winner)
+            winner = offer;
+        else if (!clash)
+            clash = problem_new(SEVERITY_ERROR, offer->asset->recipe.file->path, 0,
+                                "gives the name \"%s\", and so does %s; rename one of them", name,
+                                winner->asset->recipe.file->path);
+    }
+    problems_put(&roster->problems, prefix, clash);
+    free(prefix);
+    return winner;
+}
+
+void roster_clear(struct roster *roster)
+{
+    map_clear(&roster->assets);
+    map_clear(&roster->offers);
+    map_clear(&roster->problems);
+}

@@ -1,0 +1,36 @@
+/* The work between two snapshots of a target. Private to target.c and publish.c. */
+#ifndef BUILD_ROUND_H
+#define BUILD_ROUND_H
+#include "build/editor.h"
+#include "build/target.h"
+
+/* A shared block: one atlas's part in a round. The workers have it until it reports. */
+struct task {
+    struct job job;
+    struct report report;
+    struct round *round;
+    struct editor *editor;
+    struct edit edit;
+    struct rendition **renditions; /* Held; one for each of the job's steps. */
+
+    struct atlas *old_atlas;
+    struct map *old_problems;
+    char *change; /* The atlas's piece of the event, as a shared block; or NULL. */
+    struct patches patches;
+};
+
+struct round {
+    struct target *target;
+    struct snapshot *snapshot; /* The one to come. */
+    struct map *tasks;         /* By atlas name. */
+    size_t unfinished;
+    size_t asset_count;
+    bool is_launched, is_first;
+    uint64_t sync;
+    int64_t saved_at;
+};
+
+/* Puts the tasks' results into the snapshot, and sends it and its event out. */
+void round_publish(struct round *round);
+
+#endif

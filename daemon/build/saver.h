@@ -1,0 +1,31 @@
+/* Brings the store up to date in the background, so that no reload waits for the disk.
+ * Owner thread. */
+#ifndef BUILD_SAVER_H
+#define BUILD_SAVER_H
+#include "build/snapshot.h"
+
+/* What the index is to hold. */
+struct saved_state {
+    struct map *files;     /* Of art_file, by absolute path. */
+    struct map *snapshots; /* By profile string. */
+};
+
+struct saver {
+    struct job job;
+    struct report report;
+    struct workshop *shop;
+    bool is_running;
+    bool has_saved;         /* In this run. */
+    struct map *remembered; /* The index's file rows at the start, until then. */
+    struct saved_state done, doing;
+    bool has_failed; /* The last time. */
+};
+
+void saver_init(struct saver *saver, struct workshop *shop, const struct map *remembered);
+void saver_clear(struct saver *saver);
+
+/* Unless it is running. saver_run does the same on the caller's thread. */
+void saver_start(struct saver *saver, struct saved_state state);
+void saver_run(struct saver *saver, struct saved_state state);
+
+#endif

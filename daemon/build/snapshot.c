@@ -1,0 +1,185 @@
+#include "build/snapshot.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+
+static void frame_clear(void *block)
+{
+    struct frame *frame = block;
+    json_decref(frame->wire.aliases);
+    release(frame->asset);
+}
+
+/* 1 where the stored size is the wanted one but for rounding. */
+static double draw_factor(int source_side, double pixels_each, int stored_side)
+{
+    if (scaled_side(source_side, pixels_each) == stored_side)
+        return 1;
+    return source_side * pixels_each / stored_side;
+}
+
+struct frame *frame_new(struct asset *asset, const struct part *part)
+{
+    struct frame *frame = shared_new(sizeof *frame, frame_clear);
+    frame->asset = retain(asset);
+    frame->part = part;
+
+    struct wire_frame *wire = &frame->wire;
+    if (!rect_is_empty(part->trimmed)) {
+        wire->rect.width = part->trimmed.width;
+        wire->rect.height = part->trimmed.height;
+        wire->offset[0] = part->trimmed.x;
+        wire->offset[1] = part->trimmed.y;
+    }
+    wire->size[0] = part->size.width;
+    wire->size[1] = part->size.height;
+    const int source[] = { part->source_size.width, part->source_size.height };
+    for (int axis = 0; axis < 2; axis++) {
+        wire->units[axis] = source[axis] * asset->units[axis];
+        wire->draw[axis] = draw_factor(source[axis], asset->pixels[axis], wire->size[axis]);
+    }
+
+    frame->style = (struct page_style){
+        .alone = asset->is_alone,
+        .jpeg = asset->is_alone && asset->recipe.file->row.facts.kind == &source_jpeg,
+        .premultiplied = asset->recipe.order.premultiply,
+        .repeat = asset->recipe.order.wrap,
+    };
+    return frame;
+}
+
+struct frame *frame_copy(const struct frame *frame)
+{
+    return frame_new(frame->asset, frame->part);
+}
+
+bool frame_is_blank(const struct frame *frame)
+{
+    return frame->wire.rect.width == 0;
+}
+
+struct frame_row frame_row_of(const struct frame *frame)
+{
+    const struct wire_frame *wire = &frame->wire;
+    return (struct frame_row){ .place = { wire->page, wire->rect.x, wire->rect.y, wire->rotated },
+                               .size = { wire->rect.width, wire->rect.height },
+                               .pixels = frame->part->digest };
+}
+
+void frame_move(struct frame *frame, struct place place)
+{
+    frame->wire.page = place.page;
+    frame->wire.rect.x = place.x;
+    frame->wire.rect.y = place.y;
+    frame->wire.rotated = place.rotated;
+}
+
+bool frame_looks_like(const struct frame *a, const struct frame *b)
+{
+    if (!digest_equal(a->part->digest, b->part->digest) ||
+        memcmp(&a->style, &b->style, sizeof a->style) != 0)
+        return false;
+    struct frame moved = *a;
+    frame_move(&moved, frame_row_of(b).place);
+    json_t *first = atlasd_wire_frame_write(&moved.wire);
+    json_t *second = atlasd_wire_frame_write(&b->wire);
+    bool is_same = json_equal(first, second);
+    json_decref(first);
+    json_decref(second);
+    return is_same;
+}
+
+static void animation_clear(void *block)
+{
+    json_decref(((struct animation *)block)->wire);
+}
+
+struct animation *animation_new(json_t *wire)
+{
+    struct animation *animation = shared_new(sizeof *animation, animation_clear);
+    animation->wire = wire;
+    return animation;
+}
+
+static void atlas_clear(void *block)
+{
+    struct atlas *atlas = block;
+    for (size_t i = 0; i < atlas->page_count; i++)
+        release(atlas->pages[i]);
+    free(atlas->pages);
+    release(atlas->frames);
+    release(atlas->animations);
+}
+
+struct atlas *atlas_new(void)
+{
+    return shared_new(sizeof(struct atlas), atlas_clear);
+}
+
+static void loose_file_clear(void *block)
+{
+    release(((struct loose_file *)block)->asset);
+}
+
+struct loose_file *loose_file_new(const char *name, struct asset *asset, const struct part *part)
+{
+    struct loose_file *file = shared_new(sizeof *file, loose_file_clear);
+    file->asset = retain(asset);
+    file->part = part;
+
+    const char *extension = path_extension(name);
+    size_t length = 1;
+    for (; *extension && length + 1 < sizeof file->extension &&
+           isalnum((unsigned char)extension[length]);
+         length++)
+        file->extension[length] = (char)tolower((unsigned char)extension[length]);
+    file->extension[0] = '.';
+    if (length == 1 || extension[length])
+        memcpy(file->extension, ".bin", sizeof ".bin");
+
+    struct digest id = part->digest;
+    digest_mix_text(&id, file->extension);
+    file->id = object_id(id);
+    return file;
+}
+
+static void snapshot_clear(void *block)
+{
+    struct snapshot *snapshot = block;
+    release(snapshot->atlases);
+    release(snapshot->files);
+    release(snapshot->assets);
+    release(snapshot->problems);
+    project_clear(&snapshot->project);
+}
+
+struct snapshot *snapshot_after(const struct snapshot *before)
+{
+    struct snapshot *snapshot = shared_new(sizeof *snapshot, snapshot_clear);
+    if (before) {
+        snapshot->revision = before->revision;
+        snapshot->loose_revision = before->loose_revision;
+        snapshot->atlases = retain(before->atlases);
+        snapshot->files = retain(before->files);
+        snapshot->problems = retain(before->problems);
+    }
+    return snapshot;
+}
+
+struct digest object_id(struct digest digest)
+{
+    const uint64_t check_bits = 0xffff;
+    digest.low &= ~check_bits;
+    struct digest check = digest;
+    digest_mix(&check, digest);
+    digest.low |= check.low & check_bits;
+    return digest;
+}
+
+bool object_id_is_genuine(struct digest id)
+{
+    return digest_equal(id, object_id(id));
+}

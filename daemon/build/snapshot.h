@@ -1,0 +1,79 @@
+/* What a profile holds at one revision. These are all shared blocks that never change once they
+ * are published, so any thread may read one that it holds. A snapshot shares with the one before
+ * it everything that did not change. */
+#ifndef BUILD_SNAPSHOT_H
+#define BUILD_SNAPSHOT_H
+#include "build/plan.h"
+#include "protocol/wire.h"
+
+struct page_style {
+    bool alone, jpeg, premultiplied, nearest, repeat;
+};
+
+struct frame {
+    struct wire_frame wire;
+    struct asset *asset;
+    const struct part *part; /* Of the asset's rendition. */
+    struct page_style style; /* What it needs of its page. */
+};
+
+/* A page, or a rectangle of one, as the list of what to draw. */
+struct page {
+    struct digest id;
+    struct rect area;
+    int padding;
+    struct page_style style;
+    struct map *slots; /* Of frames, by slot_key: one of those that share each place. */
+    struct digest slot_sum;
+};
+
+struct animation {
+    json_t *wire;
+};
+
+struct atlas {
+    uint64_t revision;
+    struct digest settings; /* Of its page rules. */
+    struct digest contents; /* Of its frames' names and pixels. */
+    struct page **pages;
+    size_t page_count;
+    struct map *frames, *animations;
+};
+
+struct loose_file {
+    struct digest id;
+    char extension[12]; /* For its URL: a dot, and lower-case letters and digits. */
+    struct asset *asset;
+    const struct part *part;
+};
+
+struct snapshot {
+    struct profile profile;
+    uint32_t run;
+    uint64_t revision;
+    uint64_t loose_revision; /* The last to change the files or the errors. */
+    struct map *atlases, *files;
+    struct map *assets;
+    struct map *problems; /* Besides the project's. */
+    struct project project;
+};
+
+struct frame *frame_new(struct asset *asset, const struct part *part);
+struct frame *frame_copy(const struct frame *frame);
+bool frame_is_blank(const struct frame *frame);
+struct frame_row frame_row_of(const struct frame *frame);
+void frame_move(struct frame *frame, struct place place);
+/* Whether the two look the same to a client, wherever they lie. */
+bool frame_looks_like(const struct frame *a, const struct frame *b);
+
+struct animation *animation_new(json_t *wire); /* Takes over the value. */
+struct atlas *atlas_new(void);
+struct loose_file *loose_file_new(const char *name, struct asset *asset, const struct part *part);
+struct snapshot *
+snapshot_after(const struct snapshot *before); /* A copy to change; accepts NULL. */
+
+/* Ids carry a check, so that one which has expired can be told from one that never was. */
+struct digest object_id(struct digest digest);
+bool object_id_is_genuine(struct digest id);
+
+#endif

@@ -1,0 +1,224 @@
+#include "build/target.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "build/round.h"
+
+enum { LARGEST_URGENT_ROUND = 32 };
+
+static void target_clear(void *block)
+{
+    struct target *target = block;
+    release(target->channel);
+    release(target->snapshot);
+    release(target->stale_names);
+    release(target->assets);
+    release(target->editors);
+}
+
+struct target *target_new(struct stage *stage, const struct profile *profile,
+                          struct channel *channel)
+{
+    struct target *target = shared_new(sizeof *target, target_clear);
+    *target = (struct target){ .stage = stage, .profile = *profile, .channel = retain(channel) };
+    return target;
+}
+
+static void task_clear(void *block)
+{
+    struct task *task = block;
+    for (size_t i = 0; i < task->edit.kin_count; i++)
+        release(task->edit.kin[i]);
+    free(task->edit.kin);
+    free(task->renditions);
+    release(task->edit.assets);
+    release(task->editor);
+    release(task->old_atlas);
+    release(task->old_problems);
+    release(task->change);
+    patches_free(&task->patches);
+}
+
+static void render_step(struct job *job, size_t index)
+{
+    rendition_finish(((struct task *)job)->renditions[index]);
+}
+
+static void describe_change(struct task *task)
+{
+    const struct editor *editor = task->editor;
+    json_t *change =
+        describe_atlas_change(task->old_atlas, editor->atlas, editor->was_repacked, &task->patches);
+    if (!change)
+        return;
+    char *name = json_text(json_string(editor->name));
+    char *value = json_text(change);
+    char *member = xformat("%s:%s", name, value);
+    task->change = shared_text(member);
+    free(member);
+    free(value);
+    free(name);
+}
+
+static void arrange_step(struct job *job)
+{
+    struct task *task = (struct task *)job;
+    const struct stage *stage = task->round->target->stage;
+    if (!stage->shop->is_closing) {
+        editor_apply(task->editor, &task->edit);
+        if (!task->round->is_first)
+            describe_change(task);
+        if (stage->on_atlas && task->editor->atlas)
+            stage->on_atlas(stage->context, task->edit.profile, task->editor->atlas);
+    }
+    for (size_t i = 0; i < job->steps; i++)
+        rendition_drop(task->renditions[i]);
+    workshop_report(stage->shop, &task->report);
+}
+
+static void end_round(struct round *round)
+{
+    if (!round->target->stage->shop->is_closing)
+        round_publish(round);
+    round->target->round = NULL;
+    release(round->tasks);
+    release(round->snapshot);
+    free(round);
+}
+
+static void task_reported(void *subject)
+{
+    struct round *round = ((struct task *)subject)->round;
+    if (--round->unfinished == 0)
+        end_round(round);
+}
+
+static void find_kin(const struct target *target, const char *atlas_name, struct edit *edit)
+{
+    MAP_EACH (entry, target->stage->targets) {
+        const struct target *other = entry->value;
+        struct atlas *atlas =
+            other->snapshot ? map_get(other->snapshot->atlases, atlas_name) : NULL;
+        if (atlas)
+            ARRAY_PUSH(edit->kin, edit->kin_count, retain(atlas));
+    }
+}
+
+static struct task *task_for(struct round *round, const char *atlas_name)
+{
+    struct task *task = map_get(round->tasks, atlas_name);
+    if (task)
+        return task;
+    struct target *target = round->target;
+    if (!map_find(target->editors, atlas_name))
+        map_give(&target->editors, atlas_name, editor_new(target->stage->shop, atlas_name));
+
+    task = shared_new(sizeof *task, task_clear);
+    task->job = (struct job){ .step = render_step, .finish = arrange_step };
+    task->report = (struct report){ .deliver = task_reported, .subject = task };
+    task->round = round;
+    task->editor = retain(map_get(target->editors, atlas_name));
+    task->edit.profile = &round->snapshot->profile;
+    task->old_atlas = retain(task->editor->atlas);
+    task->old_problems = retain(task->editor->roster.problems);
+    if (!task->old_atlas)
+        find_kin(target, atlas_name, &task->edit);
+    map_give(&round->tasks, atlas_name, task);
+    round->unfinished++;
+    return task;
+}
+
+/* The same thing made for this name in any profile, this one included, need not be made again. */
+static struct rendition *rendition_for(const struct stage *stage, const struct asset *asset,
+                                       struct map **batches)
+{
+    struct digest key = recipe_key(&asset->recipe);
+    MAP_EACH (entry, stage->targets) {
+        const struct asset *other = map_get(((struct target *)entry->value)->assets, asset->name);
+        if (other && digest_equal(other->rendition->key, key) && !other->rendition->has_failed)
+            return retain(other->rendition);
+    }
+    return rendition_new(&asset->recipe, batches);
+}
+
+static void plan_name(struct round *round, const char *name, struct map **batches)
+{
+    struct target *target = round->target;
+    const struct asset *old = map_get(target->assets, name);
+    struct asset *new = plan_asset(&round->snapshot->project, &target->profile, name);
+    if (old && new &&digest_equal(old->signature, new->signature) && !old->rendition->has_failed) {
+        release(new);
+        return;
+    }
+
+    if (old && (!new || strcmp(old->atlas, new->atlas) != 0))
+        map_set(&task_for(round, old->atlas)->edit.assets, name, NULL);
+    if (!new) {
+        map_remove(&target->assets, name);
+        return;
+    }
+    new->rendition = rendition_for(target->stage, new, batches);
+    struct task *task = task_for(round, new->atlas);
+    map_set(&task->edit.assets, name, new);
+    ARRAY_PUSH(task->renditions, task->job.steps, rendition_hold(new->rendition));
+    map_give(&target->assets, name, new);
+    round->asset_count++;
+}
+
+void target_plan(struct target *target, const struct project *project, uint64_t sync,
+                 struct map **batches)
+{
+    if (target->round)
+        return;
+    if (target->snapshot && !target->stale_names &&
+        target->snapshot->project.problems == project->problems) {
+        target->synced = sync;
+        return;
+    }
+
+    struct round *round = xcalloc(1, sizeof *round);
+    *round = (struct round){ .target = target,
+                             .snapshot = snapshot_after(target->snapshot),
+                             .is_first = !target->snapshot,
+                             .sync = sync,
+                             .saved_at = target->saved_at };
+    round->snapshot->profile = target->profile;
+    round->snapshot->run = target->stage->run;
+    project_assign(&round->snapshot->project, project);
+    if (round->is_first)
+        project_list_names(project, &target->stale_names);
+    MAP_EACH (entry, target->stale_names)
+        plan_name(round, entry->key, batches);
+    round->snapshot->assets = retain(target->assets);
+
+    map_clear(&target->stale_names);
+    target->saved_at = 0;
+    target->round = round;
+}
+
+/* In the order of atlas names and not of profiles, so that an atlas is done with, and its pixels
+ * can go, before the next one is decoded. */
+void stage_launch(struct stage *stage)
+{
+    struct map *queue = NULL;
+    MAP_EACH (entry, stage->targets) {
+        struct round *round = ((struct target *)entry->value)->round;
+        if (!round || round->is_launched)
+            continue;
+        round->is_launched = true;
+        MAP_EACH (task, round->tasks) {
+            char *key = xformat("%s" KEY_JOIN "%s", task->key, entry->key);
+            map_set(&queue, key, task->value);
+            free(key);
+        }
+        if (!round->tasks)
+            end_round(round);
+    }
+    MAP_EACH (entry, queue) {
+        struct task *task = entry->value;
+        bool is_urgent = task->round->asset_count <= LARGEST_URGENT_ROUND;
+        pool_submit(is_urgent ? stage->shop->urgent : stage->shop->bulk, &task->job);
+    }
+    release(queue);
+}

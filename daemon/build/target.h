@@ -1,0 +1,47 @@
+/* One profile that is kept built. It goes from snapshot to snapshot in rounds: plan the stale
+ * names, render and arrange each touched atlas on the workers, publish all of it at once.
+ * A target is a shared block. Owner thread. */
+#ifndef BUILD_TARGET_H
+#define BUILD_TARGET_H
+#include "build/channel.h"
+#include "build/objects.h"
+
+/* What all targets share. */
+struct stage {
+    struct workshop *shop;
+    struct objects *objects;
+    struct map *targets; /* By profile string. */
+    uint32_t run;
+    _Atomic uint64_t revision;
+
+    /* Optional. Called on a worker for each atlas that is ready, while its pixels are still held.
+     */
+    void (*on_atlas)(void *context, const struct profile *profile, const struct atlas *atlas);
+    void *context;
+};
+
+struct target {
+    struct stage *stage;
+    struct profile profile;
+    struct channel *channel;
+    struct snapshot *snapshot; /* The last published, or NULL. */
+    uint64_t synced;           /* The last sync whose files that includes. */
+
+    struct map *stale_names;
+    int64_t saved_at;
+    struct round *round;
+
+    struct map *assets;  /* As planned, by name. */
+    struct map *editors; /* By atlas name. */
+};
+
+struct target *target_new(struct stage *stage, const struct profile *profile,
+                          struct channel *channel);
+
+/* Plans a round, unless one is running or there is nothing new. Call it for every target with the
+ * same *batches, clear that map, and then launch them all: so a source is decoded once. */
+void target_plan(struct target *target, const struct project *project, uint64_t sync,
+                 struct map **batches);
+void stage_launch(struct stage *stage);
+
+#endif

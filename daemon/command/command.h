@@ -1,0 +1,37 @@
+/* atlasd's commands, and the settings that they get from the command line and the config. */
+#ifndef COMMAND_COMMAND_H
+#define COMMAND_COMMAND_H
+#include "build/builder.h"
+
+enum exit_status { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+/* Borrowed from argv; NULL where not given. */
+struct arguments {
+    char **roots;
+    size_t root_count;
+    const char **profiles;
+    size_t profile_count;
+    const char *config, *listen, *store, *out, *format;
+    bool poll;
+};
+
+/* The same with the config merged in. Paths are absolute. */
+struct settings {
+    struct config *config;
+    char **roots;
+    size_t root_count;
+    char *store, *out;
+    const char *listen;
+    bool poll;
+};
+
+/* On failure, too, the caller frees the settings. */
+bool settings_resolve(const struct arguments *arguments, struct settings *settings,
+                      struct error *err);
+void settings_free(struct settings *settings);
+struct builder_options settings_for_builder(const struct settings *settings, enum watch_mode mode);
+
+enum exit_status command_serve(const struct arguments *arguments, const struct settings *settings);
+enum exit_status command_build(const struct arguments *arguments, const struct settings *settings);
+
+#endif

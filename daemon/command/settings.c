@@ -1,0 +1,141 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "command/command.h"
+#include "project/names.h"
+
+#define DEFAULT_LISTEN "127.0.0.1:7451"
+enum { MAX_ROOTS = 256 };
+
+static char *find_config(const struct arguments *arguments)
+{
+    if (arguments->config)
+        return xstrdup(arguments->config);
+    if (arguments->root_count) {
+        char *path = xformat("%s/" CONFIG_NAME, arguments->roots[0]);
+        if (access(path, F_OK) == 0)
+            return path;
+        free(path);
+    }
+    return access(CONFIG_NAME, F_OK) == 0 ? xstrdup(CONFIG_NAME) : NULL;
+}
+
+static struct config *load_config(const char *path, struct error *err)
+{
+    char *location = path_absolute(path);
+    struct buffer text = { 0 };
+    struct config *config =
+        file_read(location, &text, err) ? config_parse(location, buffer_bytes(&text), err) : NULL;
+    if (!config && err->line)
+        error_set(err, 0, "%s:%d: %s", path, err->line, err->message);
+    else if (!config)
+        error_set(err, 0, "%s: %s", path, err->message);
+    buffer_free(&text);
+    free(location);
+    return config;
+}
+
+static bool add_root(struct settings *settings, const char *path, struct error *err)
+{
+    struct stat status;
+    if (stat(path, &status) < 0)
+        return error_set(err, errno, "cannot use the art folder %s", path);
+    if (!S_ISDIR(status.st_mode))
+        return error_set(err, 0, "%s is not a folder; give the folder that holds the art", path);
+    if (settings->root_count == MAX_ROOTS)
+        return error_set(err, 0, "no more than %d art folders can be given", MAX_ROOTS);
+
+    char *root = path_absolute(path);
+    for (size_t i = 0; i < settings->root_count; i++) {
+        if (strcmp(root, settings->roots[i]) == 0) {
+            free(root);
+            return true;
+        }
+    }
+    ARRAY_PUSH(settings->roots, settings->root_count, root);
+    return true;
+}
+
+/* Each output folder has its own, so that builds can run beside the daemon and each other. */
+static char *default_store(const struct settings *settings, struct error *err)
+{
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    bool has_cache = cache && cache[0] == '/';
+    if (!has_cache && !(home && *home)) {
+        error_set(err, 0, "neither XDG_CACHE_HOME nor HOME is set; pass --store");
+        return NULL;
+    }
+    struct digest key = { 0 };
+    for (size_t i = 0; i < settings->root_count; i++)
+        digest_mix_text(&key, settings->roots[i]);
+    digest_mix_text(&key, settings->out);
+    char *path =
+        xformat("%s%s/atlasd/%s-%.16s", has_cache ? cache : home, has_cache ? "" : "/.cache",
+                settings->out ? "build" : "serve", digest_hex(key).text);
+    char *absolute = path_absolute(path);
+    free(path);
+    return absolute;
+}
+
+static bool check_is_no_root(const struct settings *settings, const char *what, const char *path,
+                             struct error *err)
+{
+    for (size_t i = 0; path && i < settings->root_count; i++)
+        if (strcmp(path, settings->roots[i]) == 0)
+            return error_set(err, 0, "the %s cannot be the art folder %s itself", what, path);
+    return true;
+}
+
+bool settings_resolve(const struct arguments *arguments, struct settings *settings,
+                      struct error *err)
+{
+    char *config_path = find_config(arguments);
+    *settings = (struct settings){ .config = config_path ? load_config(config_path, err)
+                                                         : config_default() };
+    free(config_path);
+    const struct config *config = settings->config;
+    if (!config)
+        return false;
+
+    char *const *roots = arguments->root_count ? arguments->roots : config->roots.items;
+    size_t root_count = arguments->root_count ? arguments->root_count : config->roots.count;
+    if (!root_count)
+        return error_set(err, 0, "which art? Give a folder, or \"roots\" in " CONFIG_NAME);
+    for (size_t i = 0; i < root_count; i++)
+        if (!add_root(settings, roots[i], err))
+            return false;
+
+    settings->poll = arguments->poll || config->poll;
+    settings->listen = arguments->listen ? arguments->listen
+                       : config->listen  ? config->listen
+                                         : DEFAULT_LISTEN;
+    settings->out = arguments->out ? path_absolute(arguments->out) : NULL;
+    const char *store = arguments->store ? arguments->store : settings->out ? NULL : config->store;
+    settings->store = store ? path_absolute(store) : default_store(settings, err);
+    return settings->store && check_is_no_root(settings, "store", settings->store, err) &&
+           check_is_no_root(settings, "output folder", settings->out, err);
+}
+
+void settings_free(struct settings *settings)
+{
+    for (size_t i = 0; i < settings->root_count; i++)
+        free(settings->roots[i]);
+    free(settings->roots);
+    free(settings->store);
+    free(settings->out);
+    release(settings->config);
+}
+
+struct builder_options settings_for_builder(const struct settings *settings, enum watch_mode mode)
+{
+    return (struct builder_options){ .roots = (const char *const *)settings->roots,
+                                     .root_count = settings->root_count,
+                                     .store = settings->store,
+                                     .out = settings->out,
+                                     .config = settings->config,
+                                     .mode = mode };
+}

@@ -1,0 +1,66 @@
+#include "export/native.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "build/describe.h"
+
+enum { FOLDER_VERSION = 1 };
+
+static char *object_path(struct digest id, const char *extension)
+{
+    return xformat("objects/%s%s", digest_hex(id).text, extension);
+}
+
+static char *manifest_path(const struct snapshot *snapshot)
+{
+    return xformat("%s/native/manifest.json", snapshot->profile.name);
+}
+
+void native_put_pages(struct folder *folder, const struct atlas *atlas)
+{
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        struct page *page = atlas->pages[i];
+        char *path = object_path(page->id, page_extension(page, PAGE_FILE));
+        folder_put_page(folder, path, page);
+        free(path);
+    }
+}
+
+void native_put_profile(struct folder *folder, const struct snapshot *snapshot)
+{
+    MAP_EACH (entry, snapshot->files) {
+        struct loose_file *file = entry->value;
+        char *path = object_path(file->id, file->extension);
+        folder_put_file(folder, path, file);
+        free(path);
+    }
+
+    /* Its revision is the hash of all the rest. */
+    json_t *manifest = describe_manifest(snapshot, NULL, (struct links){ "../../objects/", false });
+    json_object_del(manifest, "revision");
+    char *rest = json_text(manifest);
+    char *text = xformat("{\"revision\":\"%s\",%s\n",
+                         digest_hex(digest_of(rest, strlen(rest))).text, rest + 1);
+    char *path = manifest_path(snapshot);
+    folder_put_text(folder, path, text);
+    free(path);
+    free(text);
+    free(rest);
+}
+
+void native_put_index(struct folder *folder, const struct map *snapshots)
+{
+    json_t *profiles = json_array();
+    MAP_EACH (entry, snapshots) {
+        const struct snapshot *snapshot = entry->value;
+        json_t *profile = describe_profile(&snapshot->profile);
+        char *path = manifest_path(snapshot);
+        json_object_set_new(profile, "manifest", json_string(path));
+        json_array_append_new(profiles, profile);
+        free(path);
+    }
+    char *text = json_text(json_pack("{si so}", "version", FOLDER_VERSION, "profiles", profiles));
+    folder_put_text(folder, "index.json", text);
+    free(text);
+}

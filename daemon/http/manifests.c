@@ -1,0 +1,89 @@
+#include "http/manifests.h"
+
+#include <stdlib.h>
+
+#include "http/reply.h"
+#include "project/names.h"
+
+enum { MAX_CACHED = 64 };
+
+struct cached {
+    uint64_t revision;
+    struct representation body;
+};
+
+struct manifests {
+    pthread_mutex_t lock;
+    struct map *cached; /* By profile and `atlases=`. */
+};
+
+struct manifests *manifests_new(void)
+{
+    struct manifests *manifests = xcalloc(1, sizeof *manifests);
+    pthread_mutex_init(&manifests->lock, NULL);
+    return manifests;
+}
+
+void manifests_free(struct manifests *manifests)
+{
+    release(manifests->cached);
+    pthread_mutex_destroy(&manifests->lock);
+    free(manifests);
+}
+
+static void cached_clear(void *block)
+{
+    release(((struct cached *)block)->body.payload.bytes);
+}
+
+static struct representation manifest_for(struct request *request, const struct map *only)
+{
+    struct manifests *manifests = request->server->manifests;
+    const struct snapshot *snapshot = request->snapshot;
+    char *key = xformat("%s" KEY_JOIN "%s", snapshot->profile.name,
+                        only ? request_argument(request, "atlases") : "");
+    pthread_mutex_lock(&manifests->lock);
+    struct cached *cached = retain(map_get(manifests->cached, key));
+    pthread_mutex_unlock(&manifests->lock);
+
+    if (!cached || cached->revision != snapshot_revision(snapshot, only)) {
+        release(cached);
+        cached = shared_new(sizeof *cached, cached_clear);
+        cached->revision = snapshot_revision(snapshot, only);
+        cached->body = json_representation(describe_manifest(snapshot, only, live_links));
+        pthread_mutex_lock(&manifests->lock);
+        if (map_count(manifests->cached) >= MAX_CACHED)
+            map_clear(&manifests->cached);
+        map_set(&manifests->cached, key, cached);
+        pthread_mutex_unlock(&manifests->lock);
+    }
+    struct representation body = cached->body;
+    retain(body.payload.bytes);
+    release(cached);
+    free(key);
+    return body;
+}
+
+enum outcome reply_no_such_atlas(struct request *request, const char *name)
+{
+    const char *nearest = nearest_key(request->snapshot->atlases, name);
+    if (!nearest)
+        return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_atlas", "there is no atlas \"%s\"",
+                           name);
+    return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_atlas",
+                       "there is no atlas \"%s\"; the nearest is \"%s\"", name, nearest);
+}
+
+enum outcome route_manifest(struct request *request, const char *rest)
+{
+    (void)rest;
+    struct map *only = request_atlases(request);
+    const char *unknown = NULL;
+    MAP_EACH (entry, only)
+        if (!map_find(request->snapshot->atlases, entry->key))
+            unknown = entry->key;
+    enum outcome outcome = unknown ? reply_no_such_atlas(request, unknown)
+                                   : reply(request, manifest_for(request, only));
+    release(only);
+    return outcome;
+}

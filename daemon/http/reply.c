@@ -1,0 +1,199 @@
+#include "http/reply.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "project/names.h"
+
+#define JSON_TYPE "application/json"
+
+const char *content_type_of(const char *name)
+{
+    static const struct {
+        const char *extensions, *type;
+    } types[] = {
+        { ".png", "image/png" },        { ".jpg .jpeg", "image/jpeg" },
+        { ".raw", "application/zstd" }, { ".json", JSON_TYPE },
+        { ".ogg .oga", "audio/ogg" },   { ".mp3", "audio/mpeg" },
+        { ".wav", "audio/wav" },        { ".m4a", "audio/mp4" },
+        { ".mp4", "video/mp4" },        { ".webm", "video/webm" },
+        { ".webp", "image/webp" },      { ".gif", "image/gif" },
+        { ".ttf", "font/ttf" },         { ".otf", "font/otf" },
+        { ".woff2", "font/woff2" },     { ".txt .md", "text/plain; charset=utf-8" },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(types); i++)
+        if (path_has_extension(name, types[i].extensions))
+            return types[i].type;
+    return "application/octet-stream";
+}
+
+enum outcome reply_with(struct request *request, unsigned status, const char *type,
+                        struct MHD_Response *response)
+{
+    if (!response)
+        return OUTCOME_BROKEN;
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
+    /* No type above is one that a browser runs, and it must not guess at another. */
+    MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
+    enum MHD_Result result = MHD_queue_response(request->connection, status, response);
+    MHD_destroy_response(response);
+    return result == MHD_YES ? OUTCOME_ANSWERED : OUTCOME_BROKEN;
+}
+
+struct span {
+    int64_t start, size;
+};
+
+static void release_bytes(void *bytes)
+{
+    release(bytes);
+}
+
+static void payload_free(struct payload payload)
+{
+    release(payload.bytes);
+    if (!payload.bytes)
+        close(payload.fd);
+}
+
+static struct MHD_Response *response_of(struct payload payload, struct span span)
+{
+    struct MHD_Response *response;
+    if (payload.bytes)
+        response = MHD_create_response_from_buffer_with_free_callback_cls(
+            span.size, span.size ? payload.bytes->data + span.start : NULL, release_bytes,
+            payload.bytes);
+    else
+        response = MHD_create_response_from_fd_at_offset64(span.size, payload.fd, span.start);
+    if (!response)
+        payload_free(payload);
+    return response;
+}
+
+struct representation json_representation(json_t *json)
+{
+    char *text = json_text(json);
+    struct buffer bytes = { (uint8_t *)text, strlen(text), strlen(text) };
+    struct representation body = { .type = JSON_TYPE, .tag = digest_of(bytes.data, bytes.size) };
+    body.payload.size = (int64_t)bytes.size;
+    body.payload.bytes = buffer_share(&bytes);
+    return body;
+}
+
+static struct MHD_Response *error_response(const char *code, const char *message)
+{
+    char *printable = name_printable(message);
+    struct payload payload =
+        json_representation(json_pack("{s{ss ss}}", "error", "code", code, "message", printable))
+            .payload;
+    free(printable);
+    return response_of(payload, (struct span){ 0, payload.size });
+}
+
+enum outcome reply_error(struct request *request, unsigned status, const char *code,
+                         const char *format, ...)
+{
+    char message[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+
+    struct MHD_Response *response = error_response(code, message);
+    if (response && status == MHD_HTTP_METHOD_NOT_ALLOWED)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+    return reply_with(request, status, JSON_TYPE, response);
+}
+
+/* -1 where there are no digits. */
+static int64_t read_position(const char **text)
+{
+    if (!isdigit((unsigned char)**text))
+        return -1;
+    return strtoll(*text, (char **)text, 10);
+}
+
+/* False for a header that HTTP lets us ignore: malformed, or of several ranges.
+ * A span of no size cannot be satisfied. */
+static bool parse_range(const char *text, int64_t total, struct span *span)
+{
+    if (strncasecmp(text, "bytes=", 6) != 0)
+        return false;
+    text += 6;
+    int64_t first = read_position(&text);
+    if (*text++ != '-')
+        return false;
+    int64_t last = read_position(&text);
+    if (*text || (first < 0 && last < 0) || (last >= 0 && last < first))
+        return false;
+
+    if (first < 0) {
+        first = MAX(total - last, 0);
+        last = -1;
+    }
+    int64_t end = last < 0 || last >= total ? total : last + 1;
+    *span = (struct span){ first, MAX(end - first, 0) };
+    return true;
+}
+
+static unsigned choose_status(const struct request *request, const char *etag, struct span *span)
+{
+    const char *known = request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH);
+    if (known && (strstr(known, etag) || strcmp(known, "*") == 0))
+        return MHD_HTTP_NOT_MODIFIED;
+
+    const char *range = request->is_head ? NULL : request_header(request, MHD_HTTP_HEADER_RANGE);
+    const char *condition = range ? request_header(request, MHD_HTTP_HEADER_IF_RANGE) : NULL;
+    if (!range || (condition && strcmp(condition, etag) != 0) ||
+        !parse_range(range, span->size, span))
+        return MHD_HTTP_OK;
+    return span->size ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_RANGE_NOT_SATISFIABLE;
+}
+
+static enum outcome refuse_range(struct request *request, struct payload payload)
+{
+    char range[48];
+    snprintf(range, sizeof range, "bytes */%" PRId64, payload.size);
+    payload_free(payload);
+    struct MHD_Response *response = error_response("bad_range", "the range starts past the end");
+    if (response)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_RANGE, range);
+    return reply_with(request, MHD_HTTP_RANGE_NOT_SATISFIABLE, JSON_TYPE, response);
+}
+
+enum outcome reply(struct request *request, struct representation body)
+{
+    char etag[DIGEST_HEX_LENGTH + 3];
+    snprintf(etag, sizeof etag, "\"%s\"", digest_hex(body.tag).text);
+    struct span span = { 0, body.payload.size };
+    unsigned status = choose_status(request, etag, &span);
+    if (status == MHD_HTTP_RANGE_NOT_SATISFIABLE)
+        return refuse_range(request, body.payload);
+
+    /* A 304 gets the whole response too: it sends no body, but must state the real length. */
+    struct MHD_Response *response = response_of(body.payload, span);
+    if (!response)
+        return OUTCOME_BROKEN;
+    MHD_add_response_header(response, MHD_HTTP_HEADER_ETAG, etag);
+    MHD_add_response_header(response, MHD_HTTP_HEADER_ACCEPT_RANGES, "bytes");
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL,
+                            body.is_immutable ? "max-age=31536000, immutable" : "no-cache");
+    if (status == MHD_HTTP_PARTIAL_CONTENT) {
+        char range[80];
+        snprintf(range, sizeof range, "bytes %" PRId64 "-%" PRId64 "/%" PRId64, span.start,
+                 span.start + span.size - 1, body.payload.size);
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_RANGE, range);
+    }
+    return reply_with(request, status, body.type, response);
+}
+
+enum outcome reply_json(struct request *request, json_t *json)
+{
+    return reply(request, json_representation(json));
+}

@@ -1,0 +1,25 @@
+/* Answers, with the parts of HTTP that libmicrohttpd leaves to us: ETags, 304 and ranges. */
+#ifndef HTTP_REPLY_H
+#define HTTP_REPLY_H
+#include "http/request.h"
+
+struct representation {
+    struct payload payload; /* Taken over. */
+    const char *type;
+    struct digest tag;
+    bool is_immutable;
+};
+
+enum outcome reply(struct request *request, struct representation body);
+enum outcome reply_json(struct request *request, json_t *json); /* Takes over the value. */
+enum outcome reply_error(struct request *request, unsigned status, const char *code,
+                         const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* Takes over the response, which may be NULL for want of memory. */
+enum outcome reply_with(struct request *request, unsigned status, const char *type,
+                        struct MHD_Response *response);
+
+struct representation json_representation(json_t *json); /* Takes over the value. */
+const char *content_type_of(const char *name);
+
+#endif

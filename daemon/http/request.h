@@ -1,0 +1,59 @@
+/* One request, and the server as its routes see it. Private to http/. */
+#ifndef HTTP_REQUEST_H
+#define HTTP_REQUEST_H
+#include <microhttpd.h>
+
+#include "http/server.h"
+
+struct server {
+    struct builder *builder;
+    struct MHD_Daemon *daemon;
+    char *url;
+    struct streams *streams;
+    struct manifests *manifests;
+
+    pthread_mutex_t park_lock;
+    struct request *parked;
+    atomic_bool is_stopping;
+};
+
+struct request {
+    struct waiter waiter;
+    struct server *server;
+    struct MHD_Connection *connection;
+    bool is_head;
+
+    /* Set for a route below /v1/p/{profile}/. */
+    struct channel *channel;
+    struct snapshot *snapshot;
+
+    uint64_t sync;
+    struct stream *stream;
+
+    /* Under the server's park_lock: */
+    bool is_parked, was_woken;
+    struct request *prev, *next;
+};
+
+enum outcome {
+    OUTCOME_ANSWERED,
+    OUTCOME_WAITING, /* The request's waiter is on a list. The route runs again when it is woken. */
+    OUTCOME_BROKEN,  /* No answer could be queued, so the connection is closed. */
+};
+
+struct request *request_new(struct server *server, struct MHD_Connection *connection);
+void request_free(struct request *request);
+
+/* Suspends the connection until the waiter is woken. False if that has happened already, or the
+ * server is stopping. Only from the access handler or a content reader. */
+bool request_park(struct request *request);
+void request_wake(struct request *request);
+void requests_wake_all(struct server *server);
+
+const char *request_argument(const struct request *request, const char *name); /* Or NULL. */
+const char *request_header(const struct request *request, const char *name);   /* Or NULL. */
+
+/* The names in `atlases=`, as the keys of a map to release; NULL without that argument. */
+struct map *request_atlases(const struct request *request);
+
+#endif

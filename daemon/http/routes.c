@@ -1,0 +1,153 @@
+#include "http/routes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "http/manifests.h"
+#include "http/reply.h"
+#include "http/status.h"
+#include "http/streams.h"
+#include "project/names.h"
+
+struct route {
+    const char *path; /* One that ends in `/` takes all below it, which is passed on as `rest`. */
+    enum outcome (*answer)(struct request *request, const char *rest);
+};
+
+static const struct route *find_route(const struct route *routes, const char *path,
+                                      const char **rest)
+{
+    for (; routes->path; routes++) {
+        size_t length = strlen(routes->path);
+        if (strncmp(path, routes->path, length) == 0 &&
+            (!path[length] || path[length - 1] == '/')) {
+            *rest = path + length;
+            return routes;
+        }
+    }
+    return NULL;
+}
+
+static enum outcome reply_no_route(struct request *request)
+{
+    return reply_error(request, MHD_HTTP_NOT_FOUND, "not_found",
+                       "there is nothing at this path; try /v1/status or /v1/p/full/manifest");
+}
+
+static enum outcome route_sync(struct request *request, const char *rest)
+{
+    (void)rest;
+    struct builder *builder = request->server->builder;
+    if (!request->sync)
+        request->sync = builder_start_sync(builder);
+    if (!builder_has_synced(builder, request->sync, &request->waiter))
+        return OUTCOME_WAITING;
+    struct revision revision = builder_revision(builder);
+    return reply_json(
+        request, json_pack("{ss}", "revision", revision_text(revision.run, revision.number).text));
+}
+
+static enum outcome route_object(struct request *request, const char *name)
+{
+    struct object_name object;
+    struct representation body = { .is_immutable = true };
+    struct error err;
+    enum fetch_result result = FETCH_UNKNOWN;
+    if (digest_parse(name, &object.id)) {
+        object.extension = name + DIGEST_HEX_LENGTH;
+        result = objects_fetch(builder_objects(request->server->builder), object, &request->waiter,
+                               &body.payload, &err);
+    }
+    switch (result) {
+    case FETCH_READY:
+        body.type = content_type_of(name);
+        body.tag = object.id;
+        return reply(request, body);
+    case FETCH_PENDING:
+        return OUTCOME_WAITING;
+    case FETCH_EXPIRED:
+        return reply_error(request, MHD_HTTP_GONE, "gone",
+                           "no current revision names this object; fetch the manifest again");
+    case FETCH_FAILED:
+        return reply_error(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "build_failed", "%s",
+                           err.message);
+    case FETCH_UNKNOWN:
+        break;
+    }
+    return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_object", "there is no such object");
+}
+
+static enum outcome reply_frame(struct request *request, const char *atlas_name, const char *name)
+{
+    const struct snapshot *snapshot = request->snapshot;
+    const struct atlas *atlas = map_get(snapshot->atlases, atlas_name);
+    if (!atlas)
+        return reply_no_such_atlas(request, atlas_name);
+    const struct frame *frame = map_get(atlas->frames, name);
+    if (!frame)
+        return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_frame",
+                           "the atlas \"%s\" has no frame \"%s\"; the nearest is \"%s\"",
+                           atlas_name, name, nearest_key(atlas->frames, name));
+    return reply_json(
+        request, json_pack("{ss ss ss so so}", "revision",
+                           revision_text(snapshot->run, atlas->revision).text, "atlas", atlas_name,
+                           "name", name, "frame", atlasd_wire_frame_write(&frame->wire), "page",
+                           describe_page(atlas->pages[frame->wire.page], live_links)));
+}
+
+/* The path's first part, for the caller to free. *rest is what follows its slash. */
+static char *split_first(const char *path, const char **rest)
+{
+    size_t length = strcspn(path, "/");
+    *rest = path + length + (path[length] == '/');
+    return xformat("%.*s", (int)length, path);
+}
+
+static enum outcome route_frame(struct request *request, const char *rest)
+{
+    char *atlas_name = split_first(rest, &rest);
+    enum outcome outcome = reply_frame(request, atlas_name, rest);
+    free(atlas_name);
+    return outcome;
+}
+
+static enum outcome route_in_profile(struct request *request, const char *path)
+{
+    static const struct route routes[] = {
+        { "manifest", route_manifest },
+        { "events", route_events },
+        { "frames/", route_frame },
+        { NULL, NULL },
+    };
+    char *profile = split_first(path, &path);
+    const char *rest;
+    const struct route *found = find_route(routes, path, &rest);
+    struct error err;
+    if (found && !request->channel)
+        request->channel = builder_channel(request->server->builder, profile, &err);
+    free(profile);
+
+    if (!found)
+        return reply_no_route(request);
+    if (!request->channel && err.code == EBUSY)
+        return reply_error(request, MHD_HTTP_TOO_MANY_REQUESTS, "too_many_profiles", "%s",
+                           err.message);
+    if (!request->channel)
+        return reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_profile", "%s", err.message);
+    if (!request->snapshot)
+        request->snapshot = channel_snapshot(request->channel, &request->waiter);
+    return request->snapshot ? found->answer(request, rest) : OUTCOME_WAITING;
+}
+
+enum outcome route(struct request *request, const char *path)
+{
+    static const struct route routes[] = {
+        { "/v1/objects/", route_object },   { "/v1/p/", route_in_profile },
+        { "/v1/sync", route_sync },         { "/v1/status", route_status },
+        { "/v1/profiles", route_profiles }, { NULL, NULL },
+    };
+    const char *rest;
+    const struct route *found = find_route(routes, path, &rest);
+    return found ? found->answer(request, rest) : reply_no_route(request);
+}

@@ -1,0 +1,14 @@
+/* Server-sent events: one stream for each client that follows a profile. */
+#ifndef HTTP_STREAMS_H
+#define HTTP_STREAMS_H
+#include "http/request.h"
+
+/* The open streams, and a thread that finds those whose client has gone. */
+struct streams *streams_start(struct error *err);
+void streams_stop(struct streams *streams); /* Once every stream is closed. Accepts NULL. */
+json_t *streams_describe(struct streams *streams);
+
+enum outcome route_events(struct request *request, const char *rest);
+void stream_close(struct stream *stream); /* Accepts NULL. */
+
+#endif

@@ -1,0 +1,113 @@
+#include "project/document.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "protocol/nearest.h"
+
+struct bytes without_bom(struct bytes text)
+{
+    bool has_bom = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0;
+    return has_bom ? (struct bytes){ text.data + 3, text.size - 3 } : text;
+}
+
+bool document_open(struct document *document, struct bytes text, struct error *err)
+{
+    text = without_bom(text);
+    const char *start = (const char *)text.data;
+    json_error_t syntax;
+    *document = (struct document){ json_loadb(start, text.size, JSON_REJECT_DUPLICATES, &syntax),
+                                   start,
+                                   start + text.size,
+                                   1,
+                                   "",
+                                   err };
+    if (!document->root)
+        return error_at(err, syntax.line, "not valid JSON: %s", syntax.text);
+    if (json_is_object(document->root))
+        return true;
+    json_decref(document->root);
+    return error_at(err, 1, "must be a JSON object, in { }");
+}
+
+void document_enter(struct document *document, const char *key)
+{
+    document->key = key;
+    char *quoted = xformat("\"%s\"", key);
+    const char *found = document->at;
+    while ((found = memmem(found, document->end - found, quoted, strlen(quoted)))) {
+        found += strlen(quoted);
+        const char *next = found;
+        while (next < document->end && strchr(" \t\r\n", *next))
+            next++;
+        if (next < document->end && *next == ':')
+            break;
+    }
+    for (; found && document->at < found; document->at++)
+        document->line += *document->at == '\n';
+    free(quoted);
+}
+
+bool document_expected(struct document *document, const char *what)
+{
+    return error_at(document->err, document->line, "\"%s\" must be %s", document->key, what);
+}
+
+bool document_read_object(struct document *document, json_t *object, const struct field *fields,
+                          void *filled)
+{
+    if (!json_is_object(object))
+        return document_expected(document, "an object, in { }");
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value) {
+        document_enter(document, key);
+        struct nearest nearest = { .wanted = key };
+        const struct field *field = fields;
+        for (; field->key && strcasecmp(field->key, key) != 0; field++)
+            atlasd_nearest_consider(&nearest, field->key);
+        if (!field->key)
+            return error_at(document->err, document->line,
+                            "unknown key \"%s\"; the nearest is \"%s\"", key, nearest.best);
+        if (field->read && !field->read(document, value, (char *)filled + field->offset))
+            return false;
+    }
+    return true;
+}
+
+void texts_free(struct texts *texts)
+{
+    for (size_t i = 0; i < texts->count; i++)
+        free(texts->items[i]);
+    free(texts->items);
+    *texts = (struct texts){ 0 };
+}
+
+bool document_read_switch(struct document *document, json_t *value, void *target)
+{
+    *(bool *)target = json_is_true(value);
+    return json_is_boolean(value) || document_expected(document, "true or false");
+}
+
+bool document_read_text(struct document *document, json_t *value, void *target)
+{
+    if (!json_string_length(value))
+        return document_expected(document, "text, in quotes");
+    free(*(char **)target);
+    *(char **)target = xstrdup(json_string_value(value));
+    return true;
+}
+
+bool document_read_texts(struct document *document, json_t *value, void *target)
+{
+    struct texts *texts = target;
+    size_t count = json_is_array(value) ? json_array_size(value) : 1;
+    for (size_t i = 0; i < count; i++) {
+        json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
+        if (!json_string_length(item))
+            return document_expected(document, "a list of texts, such as [\"a\", \"b\"]");
+        ARRAY_PUSH(texts->items, texts->count, xstrdup(json_string_value(item)));
+    }
+    return true;
+}

@@ -1,0 +1,30 @@
+/* What a file's name says about it. */
+#ifndef PROJECT_NAMES_H
+#define PROJECT_NAMES_H
+#include "base/map.h"
+
+#define CONFIG_NAME "atlasd.json"
+
+/* Dotfiles, editors' backups and temporaries and the like, which are never assets. */
+bool name_is_ignored(const char *name, bool is_folder);
+
+/* The path in Unicode's composed form, so that a name saved on macOS equals the one typed in a
+ * game's source. The caller frees it. NULL if the path is not UTF-8. */
+char *name_normalize(const char *path);
+
+/* Any bytes as valid UTF-8, for a message about them. The caller frees it. */
+char *name_printable(const char *text);
+
+/* The key that is spelled most like `wanted`, or NULL for an empty map. */
+const char *nearest_key(const struct map *map, const char *wanted);
+
+struct numbered {
+    int stem_length; /* `hero/run` in `hero/run_02.png`; the folder where the name is all digits. */
+    const char *digits; /* Within the name, without leading zeros. */
+    int digit_count;
+};
+
+/* False if the frame's name does not end in a number. */
+bool name_is_numbered(const char *frame, struct numbered *numbered);
+
+#endif

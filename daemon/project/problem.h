@@ -1,0 +1,29 @@
+/* Something wrong with one of the user's files. A problem is a shared block that never changes. */
+#ifndef PROJECT_PROBLEM_H
+#define PROJECT_PROBLEM_H
+#include "base/error.h"
+#include "base/map.h"
+
+enum severity { SEVERITY_ERROR, SEVERITY_WARNING };
+
+struct problem {
+    enum severity severity;
+    char *path;
+    int line; /* 0 for none. */
+    char *message;
+};
+
+struct problem *problem_new(enum severity severity, const char *path, int line, const char *format,
+                            ...) __attribute__((format(printf, 4, 5)));
+struct problem *problem_from(const char *path, const struct error *err);
+
+/* Takes over `problem`, or removes the entry if it is NULL. An equal problem is left in place, so
+ * that the map stays the same pointer while nothing is new. */
+void problems_put(struct map **problems, const char *key, struct problem *problem);
+
+/* Adds each of `problems` to *sorted, where they stand by path and line and no two are equal. */
+void problems_collect(struct map **sorted, const struct map *problems);
+
+void problem_log(const struct problem *problem);
+
+#endif

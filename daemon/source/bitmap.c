@@ -1,0 +1,32 @@
+/* PNG and JPEG files: one picture each. */
+#include "image/decode.h"
+#include "source/source.h"
+
+static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
+{
+    (void)path;
+    struct image_info info;
+    if (!image_probe(bytes, &info, err))
+        return false;
+    facts->kind = info.format == IMAGE_JPEG ? &source_jpeg : &source_png;
+    facts->size = info.size;
+    return true;
+}
+
+static bool render(const struct source_input *input, const struct order *orders, size_t count,
+                   struct product *products, struct error *err)
+{
+    struct image picture;
+    if (!image_decode(input->bytes, &picture, err))
+        return false;
+    bool ok = products_add_frame(products, orders, count, &picture, NULL, err);
+    image_free(&picture);
+    return ok;
+}
+
+const struct source_kind source_png = {
+    .name = "png", .extensions = ".png", .inspect = inspect, .render = render
+};
+const struct source_kind source_jpeg = {
+    .name = "jpeg", .extensions = ".jpg .jpeg", .inspect = inspect, .render = render
+};

@@ -1,0 +1,4 @@
+daemon_libdaemon_a_SOURCES += \
+	daemon/source/bitmap.c \
+	daemon/source/product.c \
+	daemon/source/source.c daemon/source/source.h

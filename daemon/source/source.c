@@ -1,0 +1,26 @@
+#include "source/source.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/path.h"
+
+const struct source_kind source_plain = { .name = "file", .extensions = "" };
+
+static const struct source_kind *const kinds[] = { &source_png, &source_jpeg, &source_plain };
+
+const struct source_kind *source_kind_for(const char *path)
+{
+    for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
+        if (path_has_extension(path, kinds[i]->extensions))
+            return kinds[i];
+    return &source_plain;
+}
+
+const struct source_kind *source_kind_named(const char *name)
+{
+    for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
+        if (strcmp(name, kinds[i]->name) == 0)
+            return kinds[i];
+    return NULL;
+}
