@@ -99,8 +99,10 @@ static void fill(const void *context, int y, const struct image *band)
         memset(image_at(band, 0, row), 0, (size_t)band->width * TEXEL);
     for (size_t i = 0; i < composition->count; i++) {
         const struct drawing *drawing = &composition->drawings[i];
-        int top = drawing->place.y - margin;
-        if (top < area.y + area.height && top + stored_rect(drawing).height + 2 * margin > area.y)
+        /* Nearly all miss the band, above or below: one comparison for both predicts well. */
+        const struct image *image = drawing->image;
+        int reach = area.height + 2 * margin + MAX(image->width, image->height);
+        if ((unsigned)(area.y + area.height + margin - drawing->place.y) < (unsigned)reach)
             draw_clipped(drawing, margin, area, band);
     }
 }

@@ -9,6 +9,7 @@
 enum {
     FEW_EDITS = 32,            /* Fewer do not earn a compaction, */
     GROSS_WASTE = 2048 * 2048, /* unless they leave this much waste, and more than is used. */
+    FEW_SPRITES = 200,
     SPARE_PAGES = 6,
 };
 
@@ -89,15 +90,15 @@ bool layout_claim(struct layout *layout, struct place place, struct size size)
     return true;
 }
 
-/* Has room for a few more like this slot, and grows with the atlas so that pages stay few. */
+/* Grows with the atlas, so that pages stay few, and has room for more like this slot. */
 static struct size next_page_size(const struct layout *layout, struct size slot)
 {
     const struct page_rules *rules = &layout->rules;
-    int limit = largest_bin(rules).width;
-    struct size bin = { slot.width * (2 * slot.width <= limit ? 2 : 1),
-                        slot.height * (2 * slot.height <= limit ? 2 : 1) };
-    int64_t area = MAX(layout->used / 14, elbow_room(layout->used, layout->slots));
-    return page_around(rules, bin_enlarged(rules, bin, area));
+    int64_t area = MAX(layout->used / 14, 2 * elbow_room(layout->used, layout->slots));
+    /* A small atlas says little about the size of what is to come. */
+    if (layout->slots < FEW_SPRITES)
+        area = MAX(area, 5 * area_of(slot));
+    return page_around(rules, bin_enlarged(rules, slot, area));
 }
 
 struct place layout_insert(struct layout *layout, struct size size)

@@ -1,6 +1,8 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/atlas/compose.c \
 	daemon/atlas/compose.h \
+	daemon/atlas/groups.c \
+	daemon/atlas/groups.h \
 	daemon/atlas/layout.c \
 	daemon/atlas/layout.h \
 	daemon/atlas/pack.c \
@@ -15,4 +17,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/atlas/space.c \
 	daemon/atlas/space.h \
 	daemon/atlas/stock.c \
-	daemon/atlas/stock.h
+	daemon/atlas/stock.h \
+	daemon/atlas/stream.c

@@ -1,7 +1,9 @@
 #include "atlas/pack.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "atlas/groups.h"
 #include "atlas/search.h"
 #include "atlas/slot.h"
 #include "base/memory.h"
@@ -11,6 +13,21 @@ static int64_t effort_for(int64_t area, size_t count)
 {
     enum { LEAST = 2000, MOST = 60000, TEXELS_A_STEP = 400, MOST_AN_ITEM = 600 };
     return MIN(MIN(LEAST + area / TEXELS_A_STEP, MOST), (int64_t)count * MOST_AN_ITEM);
+}
+
+/* Numbers the pages that are in use from 0, and returns how many they are. */
+static size_t drop_empty_pages(struct pack_item *slots, size_t count, size_t page_count)
+{
+    int *number = xcalloc(page_count, sizeof *number);
+    int kept = 0;
+    for (size_t i = 0; i < count; i++)
+        number[slots[i].place.page] = 1;
+    for (size_t page = 0; page < page_count; page++)
+        number[page] = number[page] ? kept++ : -1;
+    for (size_t i = 0; i < count; i++)
+        slots[i].place.page = number[slots[i].place.page];
+    free(number);
+    return (size_t)kept;
 }
 
 /* Makes each page as small as its own items allow, and gives the bins that they then cover. */
@@ -59,9 +76,13 @@ static void leave_room(const struct page_rules *rules, struct size *bins, size_t
                        int64_t used, size_t count)
 {
     int64_t room = elbow_room(used, (int64_t)count);
+    /* Enough for a band along a page that takes an ordinary sprite after it has grown. */
+    struct size last = bins[page_count - 1];
+    int64_t band =
+        (int64_t)sqrt((double)used / (double)count) * MAX(last.width, last.height) * 5 / 4;
     /* A tenth more would often double a page whose sides are powers of two. */
     if (!rules->pot)
-        room = MAX(room, used / 10);
+        room = MAX(room, MAX(used / 10, MIN(band, used / 6)));
     else if (room < used / 4)
         return;
     for (size_t page = page_count; page-- > 0 && room > bins[page].width;) {
@@ -85,8 +106,11 @@ size_t pack(const struct page_rules *rules, enum pack_goal goal, struct pack_ite
     int64_t effort = effort_for(used, count);
 
     size_t page_count = search_pages(rules, slots, count, effort);
+    if (page_count > 1 && !gather_groups(rules, slots, count, page_count, effort))
+        stream_groups(rules, slots, count, page_count, effort);
+    page_count = drop_empty_pages(slots, count, page_count);
     struct size *bins = xcalloc(page_count, sizeof *bins);
-    tighten(rules, slots, count, bins, page_count, effort);
+    tighten(rules, slots, count, bins, page_count, page_count > 1 ? 2 * effort : effort);
     if (goal == PACK_ROOMY)
         leave_room(rules, bins, page_count, used, count);
 

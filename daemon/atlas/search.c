@@ -29,7 +29,7 @@ static int64_t cost_of(const struct page_rules *rules, struct size extent)
 {
     struct size page = page_around(rules, extent);
     int64_t lean = page.width - page.height;
-    return area_of(page) + lean * lean / 128;
+    return area_of(page) + lean * lean / 48;
 }
 
 /* Shares the effort between the tries for each shelf and the rounds over all the items. */
@@ -37,7 +37,8 @@ static void start(struct shelves *shelves, const struct page_rules *rules,
                   const struct pack_item *items, size_t count, bool transpose, int64_t effort)
 {
     shelves_init(shelves, items, count, rules->rotate, transpose);
-    shelves->tries = 1 + (int)sqrt((double)effort / (double)count);
+    shelves->step_limit = 8 * effort + 4 * (int64_t)count;
+    shelves->tries = 1 + (int)sqrt((double)effort / (double)count / 3);
 }
 
 /* Without rotation, columns suit some art better than rows do. */
@@ -61,7 +62,7 @@ size_t search_pages(const struct page_rules *rules, struct pack_item *items, siz
             int least_percent = round % 2 ? 0 : 90 * MIN(round, 1);
             size_t pages = 0;
             int64_t cost = 0;
-            while (shelves.stock.left > 0)
+            while (shelves.stock.area_left > 0)
                 cost += cost_of(
                     rules, shelves_fill(&shelves, (int)pages++, largest_bin(rules), least_percent));
             if (pages < best_pages || (pages == best_pages && cost < best_cost)) {
@@ -77,23 +78,28 @@ size_t search_pages(const struct page_rules *rules, struct pack_item *items, siz
 }
 
 bool search_fit(const struct page_rules *rules, struct pack_item *items, size_t count, int page,
-                int64_t effort)
+                int64_t *effort)
 {
-    bool found = false;
-    effort /= directions(rules);
-    for (int direction = 0; direction < directions(rules) && !found; direction++) {
+    int64_t least_left = INT64_MAX;
+    int64_t share = *effort / directions(rules);
+    for (int direction = 0; direction < directions(rules) && least_left > 0; direction++) {
         struct shelves shelves;
-        start(&shelves, rules, items, count, direction, effort);
+        start(&shelves, rules, items, count, direction, share);
         do {
             shelves_clear(&shelves);
             shelves_fill(&shelves, page, largest_bin(rules), 0);
-            found = shelves.stock.left == 0;
-        } while (!found && shelves.steps < effort);
-        if (found)
-            shelves_write(&shelves, items);
+            shelves.criss_cross = rules->rotate;
+            if (shelves.stock.area_left < least_left) {
+                least_left = shelves.stock.area_left;
+                for (size_t i = 0; i < count; i++)
+                    items[i].place.page = NO_PAGE;
+                shelves_write(&shelves, items);
+            }
+        } while (least_left > 0 && shelves.steps < share);
+        *effort -= shelves.steps;
         shelves_free(&shelves);
     }
-    return found;
+    return least_left == 0;
 }
 
 /* The length of shelf to try next: first that of a square, then any, or one near the best. */
@@ -127,27 +133,33 @@ static int shortest_shelf(const struct page_rules *rules, const struct pack_item
     return length;
 }
 
+/* A bin with shelves of about that length, a little smaller than the page to be beaten. */
+static struct size bin_to_beat(const struct page_rules *rules, int length, struct size best)
+{
+    int width = page_around(rules, (struct size){ length, 0 }).width;
+    int height = (int)MIN(page_limit(rules), cost_of(rules, best) * 249 / 250 / width);
+    return bin_of(rules, (struct size){ width, height });
+}
+
 void search_smaller(const struct page_rules *rules, struct pack_item *items, size_t count,
                     int64_t effort)
 {
     int64_t area = total_area(items, count);
     struct size best = extent_of(items, count);
-    int limit = largest_bin(rules).width;
     int least_rounds = rules->pot ? 3 : 1;
     effort /= directions(rules);
     for (int direction = 0; direction < directions(rules) && count > 1; direction++) {
         struct shelves shelves;
-        start(&shelves, rules, items, count, direction, effort / 4);
+        start(&shelves, rules, items, count, direction, effort / 5);
         int shortest = shortest_shelf(rules, items, count, direction);
         for (int round = 0; round < least_rounds || shelves.steps < effort; round++) {
             int length =
                 next_length(&shelves, rules, round, area, direction ? best.height : best.width);
-            length = MAX(length, shortest);
-            struct size bin = bin_of(rules, page_around(rules, (struct size){ length, 0 }));
-            bin.height = limit;
+            struct size bin = bin_to_beat(rules, MAX(length, shortest), best);
+            shelves.criss_cross = rules->rotate && shelves.steps > effort / 3;
             struct size extent =
                 shelves_fill(&shelves, items[0].place.page, direction ? turned(bin) : bin, 0);
-            if (shelves.stock.left == 0 && cost_of(rules, extent) < cost_of(rules, best)) {
+            if (shelves.stock.area_left == 0 && cost_of(rules, extent) < cost_of(rules, best)) {
                 best = extent;
                 shelves_write(&shelves, items);
             }

@@ -16,9 +16,12 @@ struct size extent_of(const struct pack_item *items, size_t count);
 size_t search_pages(const struct page_rules *rules, struct pack_item *items, size_t count,
                     int64_t effort);
 
-/* Places all items on that one page. False, with nothing changed, if it finds no way. */
+enum { NO_PAGE = -1 };
+
+/* Places as much as it can on that one page, and the rest on NO_PAGE. True if there is no rest.
+ * Subtracts what it spends from *effort. */
 bool search_fit(const struct page_rules *rules, struct pack_item *items, size_t count, int page,
-                int64_t effort);
+                int64_t *effort);
 
 /* Moves items, which lie on one page, if it finds a smaller page for them. */
 void search_smaller(const struct page_rules *rules, struct pack_item *items, size_t count,

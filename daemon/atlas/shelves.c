@@ -55,9 +55,9 @@ static int choose(struct shelves *shelves, struct rect gap, bool by_chance)
     const struct stock *stock = &shelves->stock;
     struct size size = { gap.width, gap.height };
     int shape = stock_find(stock, 0, size);
-    if (shape == NO_SHAPE || !by_chance || shelves_random(shelves, 2))
+    if (shape == NO_SHAPE || !by_chance || shelves_random(shelves, 3))
         return shape;
-    int reach = 2 << shelves_random(shelves, 5);
+    int reach = 2 << shelves_random(shelves, 7);
     int other = stock_find(stock, shape + 1 + shelves_random(shelves, reach), size);
     return other == NO_SHAPE ? shape : other;
 }
@@ -94,27 +94,46 @@ static int64_t fill_shelf(struct shelves *shelves, struct rect shelf, int shape,
     }
 }
 
-/* Leaves the best shelf for the top of `room` in best_shelf, and returns its number of moves. */
-static size_t plan_shelf(struct shelves *shelves, struct rect room, int least_percent)
+/* The shape that sets a shelf's height: the tallest, each way up, and then by chance another of
+ * some size. Small ones never lead, or the awkward ones would all be left for the end. */
+static int choose_leader(struct shelves *shelves, struct size room, int tallest, int try)
 {
-    const struct shape *shapes = shelves->stock.shapes;
-    int tallest = choose(shelves, room, false);
+    const struct stock *stock = &shelves->stock;
+    if (try > 1 && shelves_random(shelves, 2)) {
+        int from = tallest + shelves_random(shelves, stock->shape_count - tallest);
+        int other = stock_find(stock, from, room);
+        if (other != NO_SHAPE &&
+            2 * area_of(stock->shapes[other].size) >= area_of(stock->shapes[tallest].size))
+            return other;
+    }
+    int twin = stock->shapes[tallest].twin;
+    struct size size = stock->shapes[twin].size;
+    return try % 2 && size.width <= room.width && size.height <= room.height ? twin : tallest;
+}
+
+/* Leaves the best shelf for the top of `room` in best_shelf, and returns its number of moves. */
+static size_t plan_shelf(struct shelves *shelves, struct size room, int least_percent)
+{
+    const struct stock *stock = &shelves->stock;
+    int tallest = stock_find(stock, 0, room);
     if (tallest == NO_SHAPE)
         return 0;
-    int twin = shapes[tallest].twin;
-    if (shapes[twin].size.width > room.width || shapes[twin].size.height > room.height)
-        twin = tallest;
 
     size_t start = shelves->move_count;
     size_t best_count = 0;
     int64_t best_length = -1;
-    for (int try = 0; try < shelves->tries && best_length < room.width; try++) {
-        /* The tallest always leads, or the awkward ones would all be left for the end. */
-        int leader = try % 2 ? twin : tallest;
-        struct rect shelf = { room.x, room.y, room.width, shapes[leader].size.height };
-        int64_t length = fill_shelf(shelves, shelf, leader, try > (twin != tallest)) / shelf.height;
+    int tries = shelves->steps < shelves->step_limit ? shelves->tries : 1;
+    for (int try = 0; try < tries && best_length < room.width; try++) {
+        int leader = choose_leader(shelves, room, tallest, try);
+        struct rect shelf = { 0, 0, room.width, room.height };
+        /* A shelf that no other could follow takes all that is left. */
+        struct size rest = { room.width, room.height - stock->shapes[leader].size.height };
+        if (stock_find(stock, 0, rest) != NO_SHAPE)
+            shelf.height -= rest.height;
+        bool by_chance = try > (stock->shapes[tallest].twin != tallest);
+        int64_t length = fill_shelf(shelves, shelf, leader, by_chance) / shelf.height;
         if (length > best_length &&
-            (shelves->stock.left == 0 || length * 100 >= (int64_t)room.width * least_percent)) {
+            (stock->area_left == 0 || length * 100 >= (int64_t)room.width * least_percent)) {
             best_length = length;
             best_count = shelves->move_count - start;
             memcpy(shelves->best_shelf, shelves->moves + start, best_count * sizeof(struct move));
@@ -126,22 +145,34 @@ static size_t plan_shelf(struct shelves *shelves, struct rect room, int least_pe
 
 struct size shelves_fill(struct shelves *shelves, int page, struct size bin, int least_percent)
 {
+    const struct shape *shapes = shelves->stock.shapes;
     if (shelves->transpose)
         bin = turned(bin);
     struct size used = { 0, 0 };
+    struct size corner = { 0, 0 }; /* Of the room that is left. */
+    shelves->steps++;
     for (;;) {
-        struct rect room = { 0, used.height, bin.width, bin.height - used.height };
-        size_t count = plan_shelf(shelves, room, used.height ? least_percent : 0);
+        bool stands = shelves->criss_cross && shelves_random(shelves, 5) < 2;
+        struct size room = { bin.width - corner.width, bin.height - corner.height };
+        size_t count =
+            plan_shelf(shelves, stands ? turned(room) : room, used.height ? least_percent : 0);
         if (count == 0)
             return shelves->transpose ? turned(used) : used;
+
+        int thickness = 0;
         for (size_t i = 0; i < count; i++) {
             struct move move = shelves->best_shelf[i];
-            struct size size = shelves->stock.shapes[move.shape].size;
+            thickness = MAX(thickness, move.y + shapes[move.shape].size.height);
+            if (stands)
+                move = (struct move){ .shape = shapes[move.shape].twin, .x = move.y, .y = move.x };
             move.page = page;
+            move.x += corner.width;
+            move.y += corner.height;
             put_down(shelves, move);
-            used.width = MAX(used.width, move.x + size.width);
-            used.height = MAX(used.height, move.y + size.height);
+            used.width = MAX(used.width, move.x + shapes[move.shape].size.width);
+            used.height = MAX(used.height, move.y + shapes[move.shape].size.height);
         }
+        *(stands ? &corner.width : &corner.height) += thickness;
     }
 }
 

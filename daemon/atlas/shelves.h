@@ -8,8 +8,10 @@
 
 struct shelves {
     struct stock stock;
-    int64_t steps; /* The work done so far, in slots put down. */
-    int tries;     /* For each shelf; with 1, no choice is left to chance. */
+    int64_t steps;      /* The work done so far, in slots put down. */
+    int tries;          /* For each shelf; with 1, no choice is left to chance. */
+    bool criss_cross;   /* Some shelves stand at the side of what is left. Needs rotation. */
+    int64_t step_limit; /* Past it there is one try: a large shelf may lose to many small ones. */
     uint64_t seed;
 
     bool transpose;

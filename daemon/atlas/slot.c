@@ -23,20 +23,22 @@ struct size bin_enlarged(const struct page_rules *rules, struct size bin, int64_
     if (bin.width < bin.height)
         return turned(bin_enlarged(rules, turned(bin), area));
 
-    /* One thick band holds larger sprites than two thin ones, so the short side grows first. */
+    /* A short, thick band holds larger sprites than a long, thin one or than two. So the long side
+     * grows, as far as it can, unless there is enough for a thick band each way. */
     int limit = largest_bin(rules).width;
-    int64_t side = (int64_t)ceil(sqrt((double)area));
-    if (rules->square || side > bin.width * 5 / 4)
-        bin.width = (int)MIN(MAX(side, bin.width), limit);
+    int64_t side = (int64_t)sqrt((double)area);
+    if (rules->square || area >= 2 * area_of(bin))
+        bin.height = (int)MIN(MAX(MIN(side, area / bin.width), bin.height), limit);
     if (rules->pot)
-        bin.width = bin_of(rules, page_around(rules, bin)).width;
-    bin.height = (int)MIN(MAX(area / bin.width, bin.height), limit);
+        bin.height = bin_of(rules, page_around(rules, bin)).height;
     bin.width = (int)MIN(MAX(area / bin.height, bin.width), limit);
+    if (bin.width == limit)
+        bin.height = (int)MIN(MAX(area / bin.width, bin.height), limit);
     return bin;
 }
 
 int64_t elbow_room(int64_t used, int64_t count)
 {
-    enum { LEAST = 96 * 96, SPRITES = 16, TIMES_USED = 3 };
+    enum { LEAST = 96 * 96, SPRITES = 16, TIMES_USED = 5 };
     return MAX(LEAST, MIN(SPRITES * used / MAX(count, 1), TIMES_USED * used));
 }

@@ -51,10 +51,10 @@ static void set_in_stock(struct stock *stock, int shape, bool in_stock)
     set_width(stock, twin, in_stock ? stock->shapes[twin].size.width : INT_MAX);
 }
 
-static void list_shapes(struct stock *stock, bool rotate)
+static void list_shapes(struct stock *stock, int count, bool rotate)
 {
     int kind = -1;
-    for (int i = 0; i < (int)stock->left; i++) {
+    for (int i = 0; i < count; i++) {
         struct size size = stock->slots[i].size;
         if (i == 0 || !size_equal(size, stock->slots[i - 1].size)) {
             stock->kinds[++kind] = (struct kind){ i, i, NO_SHAPE };
@@ -80,17 +80,17 @@ void stock_init(struct stock *stock, const struct pack_item *items, size_t count
                 bool transpose)
 {
     *stock = (struct stock){ .shapes = xcalloc(2 * count, sizeof *stock->shapes),
-                             .left = count,
                              .slots = xcalloc(count, sizeof *stock->slots),
                              .kinds = xcalloc(count, sizeof *stock->kinds),
                              .leaves = 1 };
     for (size_t i = 0; i < count; i++) {
         struct size size = items[i].size;
+        stock->area_left += area_of(size);
         bool turn = rotate ? size.width > size.height : transpose;
         stock->slots[i] = (struct stocked){ turn ? turned(size) : size, items[i].group, (int)i };
     }
     qsort(stock->slots, count, sizeof *stock->slots, compare_slots);
-    list_shapes(stock, rotate);
+    list_shapes(stock, (int)count, rotate);
 
     while (stock->leaves < stock->shape_count)
         stock->leaves *= 2;
@@ -141,7 +141,7 @@ int stock_take(struct stock *stock, int shape)
     int item = stock->slots[kind->next++].item;
     if (kind->next == kind->end)
         set_in_stock(stock, shape, false);
-    stock->left--;
+    stock->area_left -= area_of(stock->shapes[shape].size);
     return item;
 }
 
@@ -150,5 +150,5 @@ void stock_put_back(struct stock *stock, int shape)
     struct kind *kind = &stock->kinds[stock->shapes[shape].kind];
     if (kind->next-- == kind->end)
         set_in_stock(stock, shape, true);
-    stock->left++;
+    stock->area_left += area_of(stock->shapes[shape].size);
 }

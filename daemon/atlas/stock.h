@@ -2,6 +2,8 @@
  * time. Private to atlas/. */
 #ifndef ATLAS_STOCK_H
 #define ATLAS_STOCK_H
+#include <stdint.h>
+
 #include "atlas/pack.h"
 
 /* One way up for all the slots of one size. Shapes are numbered tallest first, then widest. */
@@ -14,7 +16,7 @@ struct shape {
 struct stock {
     struct shape *shapes;
     int shape_count;
-    size_t left; /* Slots not taken. */
+    int64_t area_left; /* Of the slots not taken. */
 
     struct stocked *slots;
     struct kind *kinds;

@@ -25,3 +25,20 @@ tests_unit_image_jpeg_LDADD = $(IMAGE_LINK)
 tests_unit_image_png_LDADD = $(IMAGE_LINK)
 tests_unit_image_resample_LDADD = $(IMAGE_LINK)
 tests_unit_image_sprite_LDADD = $(IMAGE_LINK)
+
+PLACING = tests/unit/placing.c tests/unit/placing.h
+
+check_PROGRAMS += tests/unit/pack
+TESTS += tests/unit/pack
+tests_unit_pack_SOURCES = tests/unit/pack.c $(PLACING)
+tests_unit_pack_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/layout
+TESTS += tests/unit/layout
+tests_unit_layout_SOURCES = tests/unit/layout.c $(PLACING)
+tests_unit_layout_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/compose
+TESTS += tests/unit/compose
+tests_unit_compose_SOURCES = tests/unit/compose.c $(PLACING)
+tests_unit_compose_LDADD = $(UNIT_LINK)
