@@ -1,6 +1,7 @@
 EXTRA_DIST += \
 	.ci/run .clang-format .clang-tidy .npmrc \
 	eslint.config.js package.json package-lock.json tsconfig.json \
+	docs/images/demo.png \
 	etc/run \
 	etc/tasks/bench.sh \
 	etc/tasks/build.sh \

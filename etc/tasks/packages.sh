@@ -38,7 +38,8 @@ install_packages() {
     # One dead source in the machine's list need not stop us: the install decides.
     "${apt[@]}" update >&2 || say "Some package lists could not be updated"
     "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
-    rm -f "$BUILD_DIR/configured-with" # So that configure sees the new libraries.
+    # Configure has to look again when there is a new library.
+    [[ ! " ${missing[*]} " =~ (-dev| check)\  ]] || rm -f "$BUILD_DIR/configured-with"
 }
 
 # install_node_modules FOLDER TARGET: installs what FOLDER/package-lock.json lists into TARGET.
