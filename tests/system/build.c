@@ -168,9 +168,9 @@ END_TEST
 START_TEST(a_rotated_sprite_comes_out_upright_and_in_place)
 {
     /* The two fit on one page only if they lie the same way. */
-    struct picture pictures[] = { picture_blank(130, 70), picture_blank(70, 130) };
+    struct picture pictures[] = { picture_blank(128, 60), picture_blank(60, 128) };
     picture_paste(pictures[0], picture_draw(1, 120, 50, 0), 7, 2);
-    picture_paste(pictures[1], picture_draw(2, 50, 120, 0), 1, 9);
+    picture_paste(pictures[1], picture_draw(2, 50, 120, 0), 9, 1);
     write_file("art/a.png", png_of(pictures[0]));
     write_file("art/b.png", png_of(pictures[1]));
     must_run("atlasd build art --profile full,max=128,rotate=yes --out out");

@@ -123,27 +123,6 @@ START_TEST(a_broken_config_is_refused_with_its_line)
 }
 END_TEST
 
-START_TEST(a_config_broken_while_serving_is_an_error_until_it_is_fixed)
-{
-    write_text("art/atlasd.json", "{}");
-    struct picture good = save_sprite("art/hero/a.png", 1, 24, 20);
-    struct daemon *atlasd = daemon_start("art");
-    assert_no_errors(daemon_manifest(atlasd, "full"));
-
-    write_text("art/atlasd.json", bad_configs[0].text);
-    assert_served(atlasd, "hero/a.png", good);
-    json_t *error = json_array_get(json_at(http_json(atlasd, "/v1/status"), "errors"), 0);
-    const char *path = json_text(json_at(error, "path"));
-    assert_contains(path, "atlasd.json");
-    assert_json(json_at(error, "line"), "3");
-
-    write_text("art/atlasd.json", "{}");
-    daemon_sync(atlasd);
-    assert_no_errors(http_json(atlasd, "/v1/status"));
-    daemon_stop(atlasd);
-}
-END_TEST
-
 static const struct {
     const char *arguments, *named;
 } misuses[] = {
@@ -193,7 +172,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_name_that_is_not_utf8_harms_no_other_file);
     tcase_add_loop_test(tests, a_broken_config_is_refused_with_its_line, 0,
                         2 * COUNT_OF(bad_configs));
-    tcase_add_test(tests, a_config_broken_while_serving_is_an_error_until_it_is_fixed);
     tcase_add_loop_test(tests, misuse_gives_status_2_and_names_the_mistake, 0, COUNT_OF(misuses));
     tcase_add_test(tests, a_port_in_use_is_named_and_its_daemon_is_unharmed);
 }

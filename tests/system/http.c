@@ -194,7 +194,7 @@ START_TEST(what_is_no_asset_is_never_listed_or_served)
     write_text("art/atlasd.json", "{}");
     json_t *after = daemon_manifest(atlasd, "full");
     assert_same_json(json_at(after, "atlases"), json_at(manifest, "atlases"));
-    ck_assert_uint_eq(json_object_size(json_at(after, "files")), 0);
+    assert_json(json_at(after, "files"), "{}");
     for (int i = 0; i < COUNT_OF(names); i++) {
         const char *frame = text_of("/v1/p/full/frames/%s/%s", atlas_of(names[i]), names[i]);
         ck_assert_int_eq(http_get(atlasd, frame).status, 404);

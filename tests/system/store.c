@@ -22,6 +22,8 @@ START_TEST(a_restart_keeps_the_layout_and_decodes_nothing)
 {
     struct daemon *atlasd = start_empty("art");
     json_t *before = serve_and_edit(atlasd);
+    served_page(atlasd,
+                page_of(before, "hero/a.png")); /* A page is encoded when first asked for. */
     daemon_stop(atlasd);
 
     atlasd = daemon_start("art");
