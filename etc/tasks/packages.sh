@@ -57,6 +57,7 @@ install_node_modules() {
         mkdir -p "$target"
         cp "$folder/package.json" "$folder/package-lock.json" "$target"
     fi
-    (cd "$target" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+    # Not `npm ci`, which refuses a lock file that lacks optional packages for other platforms.
+    (cd "$target" && npm install --no-save --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
     cp "$folder/package-lock.json" "$installed"
 }

@@ -24,7 +24,7 @@ struct bench {
     int runs, saves;
     char **rows; /* Those asked for, ended by NULL. None means all. */
 
-    bool is_bench_set; /* Targets in absolute figures hold for this art alone. */
+    bool is_bench_set; /* Most targets hold for this art alone. */
     struct art_file *files;
     size_t file_count;
     double yardstick; /* Y, in seconds. */

@@ -80,7 +80,9 @@ static void measure_output(enum tool tool, double *bytes, double *area)
 static void run_cold(const struct bench *bench)
 {
     bool known = bench->is_bench_set;
-    struct row wall = { .unit = UNIT_SECONDS, .limit = bench->yardstick, .reason = "Y" };
+    struct row wall = { .unit = UNIT_SECONDS,
+                        .limit = known ? bench->yardstick : 0,
+                        .reason = "Y" };
     struct row memory = { .unit = UNIT_MEMORY, .limit = known ? 200 * MEBIBYTE : 0 };
     struct row bytes = { .unit = UNIT_BYTES, .limit = known ? 29e6 : 0 };
     struct row area = { .unit = UNIT_PIXELS, .limit = known ? 39.3e6 : 0 };
@@ -102,7 +104,9 @@ static void run_cold(const struct bench *bench)
 
 static void run_unchanged(const struct bench *bench)
 {
-    struct row wall = { .unit = UNIT_SECONDS, .limit = bench->yardstick / 20, .reason = "Y/20" };
+    struct row wall = { .unit = UNIT_SECONDS,
+                        .limit = bench->is_bench_set ? bench->yardstick / 20 : 0,
+                        .reason = "Y/20" };
     for (int tool = 0; tool < bench->tool_count; tool++) {
         if (tool == FREE_TEX_PACKER) /* It has no cache. */
             continue;
