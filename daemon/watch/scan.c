@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -106,6 +107,38 @@ static bool was_linked_in(const struct watch *watch, const struct stat *status)
            (status->st_size > 0 && ioctl(watch->fd, FIONREAD, &unread) == 0 && unread == 0);
 }
 
+static char *inode_key(int64_t inode)
+{
+    return xformat("%" PRId64, inode);
+}
+
+static void note_hard_link(struct watch *watch, struct node *node, const struct stat *status)
+{
+    map_set(&watch->hard_linked, node->key, node);
+    if (node->changed) {
+        char *key = inode_key(stamp_of(status).inode);
+        map_set(&watch->shared_inodes, key, NULL);
+        free(key);
+    }
+}
+
+/* A write gives an event only for the name that the writer used. That is too rare to be worth an
+ * index of all files by inode. */
+static void enqueue_other_names(struct watch *watch, const struct node *folder)
+{
+    MAP_EACH (entry, folder->children) {
+        struct node *node = entry->value;
+        if (node->kind == NODE_FOLDER) {
+            enqueue_other_names(watch, node);
+        } else if (node->kind == NODE_FILE) {
+            char *key = inode_key(node->stamp.inode);
+            if (map_find(watch->shared_inodes, key))
+                node_enqueue(watch, node);
+            free(key);
+        }
+    }
+}
+
 static void look_at_file(struct watch *watch, struct node *node, const struct stat *status)
 {
     if (node->created && !was_linked_in(watch, status))
@@ -116,7 +149,7 @@ static void look_at_file(struct watch *watch, struct node *node, const struct st
         return;
     }
     if (status->st_nlink > 1)
-        map_set(&watch->hard_linked, node->key, node);
+        note_hard_link(watch, node, status);
     else
         map_remove(&watch->hard_linked, node->key);
     if (node_set_file(watch, node, stamp_of(status)))
@@ -258,9 +291,8 @@ static void follow(struct watch *watch, struct node *link)
     free(to.refusal);
 }
 
-void scan_queued(struct watch *watch)
+static void empty_queues(struct watch *watch)
 {
-    watch->now = clock_wall();
     /* In the order of their keys, so that nothing is looked up through a folder that has gone. */
     while (watch->queue)
         look(watch, first_node(watch->queue), AT_FDCWD);
@@ -272,4 +304,16 @@ void scan_queued(struct watch *watch)
         else if (late)
             look(watch, late, AT_FDCWD);
     }
+}
+
+void scan_queued(struct watch *watch)
+{
+    watch->now = clock_wall();
+    empty_queues(watch);
+    if (!watch->shared_inodes)
+        return;
+    for (size_t i = 0; i < watch->options.root_count; i++)
+        enqueue_other_names(watch, watch->roots[i]);
+    empty_queues(watch);
+    map_clear(&watch->shared_inodes);
 }

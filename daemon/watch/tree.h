@@ -57,6 +57,8 @@ struct watch {
     struct map *polled;      /* Folders whose changes inotify does not tell. */
     struct map *hard_linked; /* Files that can be written under another name, with no event. */
 
+    struct map *shared_inodes; /* Of the hard-linked files that events named in this round. */
+
     /* Indexes, in which many nodes may share a subject. */
     struct map *by_descriptor, *by_outer_descriptor, *by_step;
 };

@@ -59,6 +59,8 @@ static const struct {
     { ":", "rm a; echo 3 >a", "a=3 d/b=2" },
     { ":", "cp -p a .t; echo 3 >a; touch -r .t a", "a=3 d/b=2" },
     { ":", "mv a d/c", "d/b=2 d/c=1" },
+    { ":", "ln a d/c; echo 3 >d/c", "a=3 d/b=2 d/c=3" },
+    { "ln a d/c", "echo 3 >a", "a=3 d/b=2 d/c=3" },
     { ":", "ln a c", "a=1 c=1 d/b=2" },
     { ":", "echo 3 >../t; ln ../t c; rm ../t", "a=1 c=3 d/b=2" },
     { ":", "mkdir -p e/f/g; echo 3 >e/f/g/c", "a=1 d/b=2 e/f/g/c=3" },
