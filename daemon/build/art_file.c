@@ -72,10 +72,11 @@ static bool read_content(const char *location, struct file_row *row, struct buff
     return ok;
 }
 
-struct art_file *art_file_inspect(struct workshop *shop, const char *path, const char *location,
+struct art_file *art_file_inspect(struct workshop *shop, const struct source_kind *kind,
+                                  const char *path, const char *location,
                                   const struct file_row *before, struct error *err)
 {
-    struct file_row row = { .facts.kind = source_kind_for(path) };
+    struct file_row row = { .facts.kind = kind };
     struct buffer bytes = { 0 };
     shop->counts.read++;
     bool ok = read_content(location, &row, &bytes, err);

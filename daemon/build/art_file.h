@@ -22,7 +22,8 @@ struct art_file *art_file_recall(struct workshop *shop, const char *path, const 
 
 /* Reads and checks a file. If it has the content of `before`, which may be NULL, so are its facts.
  */
-struct art_file *art_file_inspect(struct workshop *shop, const char *path, const char *location,
+struct art_file *art_file_inspect(struct workshop *shop, const struct source_kind *kind,
+                                  const char *path, const char *location,
                                   const struct file_row *before, struct error *err);
 
 /* The bytes, as a shared block of the caller's. NULL if they are nowhere to be had any more. */

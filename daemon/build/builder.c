@@ -7,6 +7,7 @@
 #include <sys/random.h>
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "build/intake.h"
 #include "build/saver.h"
 #include "build/target.h"
@@ -15,11 +16,14 @@
 /* Long enough for a reload to have reached its clients before the disk is touched. */
 #define SAVE_DELAY (100 * MILLISECOND)
 
+enum { ART_WATCH, CONFIG_WATCH, WATCH_COUNT };
+
 struct builder {
     struct builder_options options;
     const char *excluded[2];
     struct workshop shop;
-    struct watch *watch;
+    char *config_folder;
+    struct watch *watches[WATCH_COUNT];
     struct intake intake;
     struct stage stage;
     int64_t deadline;
@@ -56,7 +60,8 @@ struct builder *builder_open(const struct builder_options *options, struct error
     }
     builder->options = *options;
     pthread_mutex_init(&builder->lock, NULL);
-    intake_init(&builder->intake, &builder->shop, options->roots, options->config);
+    intake_init(&builder->intake, &builder->shop, options->roots, options->config_path,
+                options->config);
     saver_init(&builder->saver, &builder->shop, builder->intake.remembered);
     builder->save_at = NEVER;
     builder->summary = shared_new(sizeof *builder->summary, summary_clear);
@@ -71,7 +76,11 @@ struct builder *builder_open(const struct builder_options *options, struct error
 
 void builder_close(struct builder *builder)
 {
-    watch_close(builder->watch);
+    for (int i = 0; i < WATCH_COUNT; i++)
+        watch_close(builder->watches[i]);
+    free(builder->config_folder);
+    if (builder->shop.is_live)
+        objects_store_pages(builder->stage.objects);
     workshop_stop(&builder->shop);
     if (builder->intake.has_scanned && (builder->save_at != NEVER || builder->shop.has_new_objects))
         saver_run(&builder->saver, builder->unsaved);
@@ -92,35 +101,59 @@ void builder_close(struct builder *builder)
     free(builder);
 }
 
+static bool ignores_folders(const char *name, bool is_folder)
+{
+    (void)name;
+    return is_folder;
+}
+
 static void start_watching(struct builder *builder)
 {
     const struct builder_options *options = &builder->options;
     builder->excluded[0] = options->store;
     builder->excluded[1] = options->out;
-    builder->watch = watch_open(&(struct watch_options){ .mode = options->mode,
-                                                         .roots = options->roots,
-                                                         .root_count = options->root_count,
-                                                         .excluded = builder->excluded,
-                                                         .excluded_count = options->out ? 2 : 1,
-                                                         .ignores = name_is_ignored,
-                                                         .report = intake_note,
-                                                         .context = &builder->intake });
+    builder->watches[ART_WATCH] =
+        watch_open(&(struct watch_options){ .mode = options->mode,
+                                            .roots = options->roots,
+                                            .root_count = options->root_count,
+                                            .excluded = builder->excluded,
+                                            .excluded_count = options->out ? 2 : 1,
+                                            .ignores = name_is_ignored,
+                                            .marker = OUTPUT_LIST_NAME,
+                                            .report = intake_note,
+                                            .context = &builder->intake });
+
+    const char *name = path_name(options->config_path);
+    builder->config_folder =
+        xformat("%.*s", (int)MAX(name - options->config_path - 1, 1), options->config_path);
+    builder->watches[CONFIG_WATCH] =
+        watch_open(&(struct watch_options){ .mode = options->mode,
+                                            .roots = (const char *const *)&builder->config_folder,
+                                            .root_count = 1,
+                                            .ignores = ignores_folders,
+                                            .only = name,
+                                            .report = intake_note_config,
+                                            .context = &builder->intake });
 }
 
 static void wait_for_news(struct builder *builder, int64_t deadline)
 {
-    int64_t watch_due = watch_deadline(builder->watch);
-    deadline = MIN(deadline, MIN(builder->deadline, watch_due));
+    struct pollfd sources[WATCH_COUNT + 1] = { [WATCH_COUNT] = { builder->shop.wake_fd, POLLIN,
+                                                                 0 } };
+    deadline = MIN(deadline, builder->deadline);
+    for (int i = 0; i < WATCH_COUNT; i++) {
+        sources[i] = (struct pollfd){ watch_fd(builder->watches[i]), POLLIN, 0 };
+        deadline = MIN(deadline, watch_deadline(builder->watches[i]));
+    }
     int64_t left = MAX(deadline - clock_steady(), 0);
     struct timespec timeout = { left / SECOND, left % SECOND };
-    struct pollfd sources[] = { { builder->shop.wake_fd, POLLIN, 0 },
-                                { watch_fd(builder->watch), POLLIN, 0 } };
     ppoll(sources, ARRAY_LEN(sources), deadline == NEVER ? NULL : &timeout, NULL);
 
-    if (sources[0].revents)
+    if (sources[WATCH_COUNT].revents)
         workshop_deliver(&builder->shop);
-    if (sources[1].revents || watch_due <= clock_steady())
-        watch_read(builder->watch);
+    for (int i = 0; i < WATCH_COUNT; i++)
+        if (sources[i].revents || watch_deadline(builder->watches[i]) <= clock_steady())
+            watch_read(builder->watches[i]);
 }
 
 static void take_requests(struct builder *builder)
@@ -134,7 +167,8 @@ static void take_requests(struct builder *builder)
     pthread_mutex_unlock(&builder->lock);
 
     if (sync > builder->sync_started) {
-        watch_catch_up(builder->watch);
+        for (int i = 0; i < WATCH_COUNT; i++)
+            watch_catch_up(builder->watches[i]);
         intake_sync(&builder->intake, builder->sync_started = sync);
     }
 }
@@ -237,7 +271,7 @@ static struct map *current_problems(struct builder *builder)
 
 static void summarize(struct builder *builder)
 {
-    const char *reason = watch_polling_reason(builder->watch);
+    const char *reason = watch_polling_reason(builder->watches[ART_WATCH]);
     struct summary *summary = shared_new(sizeof *summary, summary_clear);
     *summary = (struct summary){ .is_idle = builder_is_idle(builder),
                                  .file_count = map_count(builder->intake.files),
@@ -253,7 +287,7 @@ static void summarize(struct builder *builder)
 
 void builder_turn(struct builder *builder, int64_t deadline)
 {
-    if (builder->watch)
+    if (builder->watches[ART_WATCH])
         wait_for_news(builder, deadline);
     else
         start_watching(builder);
@@ -265,7 +299,7 @@ void builder_turn(struct builder *builder, int64_t deadline)
     run_rounds(builder);
 
     int64_t expiry;
-    bool has_expired = objects_expire(builder->stage.objects, &expiry);
+    bool has_expired = objects_tend(builder->stage.objects, &expiry);
     note_unsaved(builder, atomic_exchange(&builder->shop.has_new_objects, false) || has_expired);
     summarize(builder);
     /* A one-off build saves once, when it closes. */

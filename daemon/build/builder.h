@@ -13,8 +13,9 @@ struct builder_options {
     const char *const *roots;
     size_t root_count;
     const char *store;
-    const char *out; /* Or NULL. Neither it nor the store is taken for art. */
-    struct config *config;
+    const char *out;         /* Or NULL. Neither it nor the store is taken for art. */
+    const char *config_path; /* It is followed whether or not it is there yet. */
+    struct config *config;   /* As it is at the start. */
     enum watch_mode mode;
 
     /* Optional: see struct stage. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "project/names.h"
 
 /* Editors leave a file missing or cut off for a moment while they save it. */
@@ -17,7 +18,7 @@ enum { BURST_SIGHTINGS = 24 };
 #define BURST_PAUSE (25 * MILLISECOND)
 #define BURST_LONGEST (250 * MILLISECOND)
 
-enum { LARGEST_URGENT_BATCH = 32 };
+enum { LARGEST_URGENT_BATCH = 32, CONFIG_ROOT = -1 };
 
 /* A shared block: the latest sighting of one path, and then what reading it gave. */
 struct item {
@@ -44,10 +45,11 @@ struct intake_batch {
 };
 
 void intake_init(struct intake *intake, struct workshop *shop, const char *const *roots,
-                 struct config *config)
+                 const char *config_path, struct config *config)
 {
     *intake = (struct intake){ .shop = shop,
                                .roots = roots,
+                               .config_path = config_path,
                                .project.config = retain(config),
                                .remembered = index_read_files(store_index(shop->store)),
                                .first_grace_end = NEVER };
@@ -98,20 +100,36 @@ static int64_t time_of_save(const struct sighting *sighting)
     return was_seen_late ? sighting->stamp.ctime : now;
 }
 
-void intake_note(void *context, const struct sighting *sighting)
+static struct item *item_new(const struct intake *intake, const struct sighting *sighting)
 {
-    struct intake *intake = context;
-    const char *root = intake->roots[sighting->root];
     struct item *item = shared_new(sizeof *item, item_clear);
     item->kind = sighting->kind;
     item->root = sighting->root;
-    /* The doubled slash tells a file's two names apart where one root lies inside another. */
-    item->key = xformat("%s//%s", root, sighting->path);
-    item->path = name_normalize(sighting->path);
     item->location = sighting->location ? xstrdup(sighting->location) : NULL;
     item->stamp = sighting->stamp;
     item->saved_at = time_of_save(sighting);
     item->is_final = !intake->has_scanned && !intake->batch;
+    return item;
+}
+
+static void enqueue(struct intake *intake, struct item *item)
+{
+    map_remove(&intake->graces, item->key);
+    map_give(&intake->waiting, item->key, item);
+    if (intake->has_scanned)
+        track_bursts(intake);
+}
+
+void intake_note(void *context, const struct sighting *sighting)
+{
+    struct intake *intake = context;
+    if (sighting->location && strcmp(sighting->location, intake->config_path) == 0)
+        return;
+    const char *root = intake->roots[sighting->root];
+    struct item *item = item_new(intake, sighting);
+    /* The doubled slash tells a file's two names apart where one root lies inside another. */
+    item->key = xformat("%s//%s", root, sighting->path);
+    item->path = name_normalize(sighting->path);
 
     const char *shown = *sighting->path ? sighting->path : root;
     if (sighting->kind == SIGHTING_PROBLEM)
@@ -120,11 +138,20 @@ void intake_note(void *context, const struct sighting *sighting)
         item->problem = problem_new(SEVERITY_ERROR, shown, 0, "its name is not UTF-8; rename it");
     if (item->problem)
         item->kind = SIGHTING_PROBLEM;
+    enqueue(intake, item);
+}
 
-    map_remove(&intake->graces, item->key);
-    map_give(&intake->waiting, item->key, item);
-    if (intake->has_scanned)
-        track_bursts(intake);
+void intake_note_config(void *context, const struct sighting *sighting)
+{
+    struct intake *intake = context;
+    /* What is wrong with the config's folder shows as the config being gone. */
+    if (sighting->kind == SIGHTING_PROBLEM)
+        return;
+    struct item *item = item_new(intake, sighting);
+    item->root = CONFIG_ROOT;
+    item->key = xstrdup(intake->config_path);
+    item->path = xstrdup(path_name(intake->config_path));
+    enqueue(intake, item);
 }
 
 void intake_sync(struct intake *intake, uint64_t sync)
@@ -141,9 +168,26 @@ static void read_item(struct job *job, size_t index)
     const struct file_row *before =
         item->before ? &item->before->row : map_get(batch->intake->remembered, item->key);
     struct error err;
-    item->file = art_file_inspect(batch->intake->shop, item->path, item->location, before, &err);
+    const struct source_kind *kind =
+        item->root == CONFIG_ROOT ? &source_settings : source_kind_for(item->path);
+    item->file =
+        art_file_inspect(batch->intake->shop, kind, item->path, item->location, before, &err);
     release(item->problem);
     item->problem = item->file ? NULL : problem_from(item->path, &err);
+}
+
+/* A config that is broken leaves the last good one in force. */
+static void apply_config(struct intake *intake, const struct item *item)
+{
+    struct error err;
+    struct config *config =
+        item->file ? config_parse(intake->config_path, settings_text(&item->file->row.facts), &err)
+                   : config_default();
+    if (config)
+        project_put_config(&intake->project, config, &intake->stale_names);
+    else
+        problems_put(&intake->project.problems, item->key, problem_from(item->path, &err));
+    release(config);
 }
 
 static void apply_item(struct intake *intake, struct item *item, int64_t grace_end)
@@ -165,7 +209,11 @@ static void apply_item(struct intake *intake, struct item *item, int64_t grace_e
         map_set(&intake->files, item->key, item->file);
     else
         map_remove(&intake->files, item->key);
-    project_put_file(&intake->project, item->root, item->path, item->file, &intake->stale_names);
+    if (item->root == CONFIG_ROOT)
+        apply_config(intake, item);
+    else
+        project_put_file(&intake->project, item->root, item->path, item->file,
+                         &intake->stale_names);
     if (intake->has_scanned && (!intake->saved_at || item->saved_at < intake->saved_at))
         intake->saved_at = item->saved_at;
 }

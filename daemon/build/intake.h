@@ -9,6 +9,7 @@
 struct intake {
     struct workshop *shop;
     const char *const *roots;
+    const char *config_path;
 
     struct project project;
     struct map *files;      /* The last good art_file, by absolute path. */
@@ -31,10 +32,12 @@ struct intake {
 };
 
 void intake_init(struct intake *intake, struct workshop *shop, const char *const *roots,
-                 struct config *config);
+                 const char *config_path, struct config *config);
 void intake_clear(struct intake *intake);
 
+/* For the watch on the roots, and for the one on the config. */
 void intake_note(void *intake, const struct sighting *sighting);
+void intake_note_config(void *intake, const struct sighting *sighting);
 
 /* Makes the next batch take all that has been noted, with no grace. */
 void intake_sync(struct intake *intake, uint64_t sync);

@@ -9,6 +9,7 @@
 #include "base/log.h"
 
 #define LIFE_AFTER_WITHDRAWAL (60 * SECOND)
+#define QUIET_BEFORE_STORING (2 * SECOND)
 #define RETRY_AFTER_FAILURE SECOND
 enum {
     MEMORY_BUDGET = 64 << 20,
@@ -45,6 +46,8 @@ struct objects {
     pthread_mutex_t lock;
     struct map *by_id;
     struct object *withdrawn;
+    struct map *unstored; /* The ids of current pages that may not be in the store. */
+    int64_t store_at;
     struct body *in_memory;
     size_t memory_used;
 };
@@ -91,6 +94,7 @@ struct objects *objects_new(struct workshop *shop)
 void objects_free(struct objects *objects)
 {
     release(objects->by_id);
+    release(objects->unstored);
     pthread_mutex_destroy(&objects->lock);
     free(objects);
 }
@@ -135,6 +139,26 @@ static bool find_in_store(struct object *object, enum page_encoding encoding, st
     return true;
 }
 
+/* One page is far less to decode than the sources of all its sprites. */
+static bool raw_from_stored_file(const struct object *object, struct buffer *out)
+{
+    if (object->is_patch || page_is_loaded(object->page))
+        return false;
+    int64_t size;
+    int fd = store_get(object->owner->shop->store, stored_name(object, PAGE_FILE), &size);
+    if (fd < 0)
+        return false;
+    struct buffer file = { 0 };
+    struct error err;
+    bool ok =
+        file_read_stream(fd, size, &file, &err) && page_file_to_raw(buffer_bytes(&file), out, &err);
+    if (!ok)
+        buffer_free(out);
+    buffer_free(&file);
+    close(fd);
+    return ok;
+}
+
 static struct buffer *make_bytes(struct object *object, enum page_encoding encoding,
                                  struct error *err)
 {
@@ -142,7 +166,8 @@ static struct buffer *make_bytes(struct object *object, enum page_encoding encod
     if (original)
         return art_file_read(original, err);
     struct buffer bytes = { 0 };
-    if (page_encode(object->owner->shop, object->page, encoding, &bytes, err))
+    if ((encoding == PAGE_RAW && raw_from_stored_file(object, &bytes)) ||
+        page_encode(object->owner->shop, object->page, encoding, &bytes, err))
         return buffer_share(&bytes);
     buffer_free(&bytes);
     return NULL;
@@ -203,7 +228,8 @@ static void make(struct job *job)
 }
 
 /* Called with the lock. */
-static void start_making(struct object *object, enum page_encoding encoding)
+static void start_making(struct object *object, enum page_encoding encoding,
+                         void (*enqueue)(struct pool *pool, struct job *job))
 {
     struct body *body = &object->bodies[encoding];
     if (body->is_being_made || body->bytes)
@@ -212,7 +238,7 @@ static void start_making(struct object *object, enum page_encoding encoding)
     struct making *making = xcalloc(1, sizeof *making);
     *making = (struct making){ .job.finish = make, .object = retain(object), .encoding = encoding };
     struct workshop *shop = object->owner->shop;
-    pool_submit(object->is_patch ? shop->urgent : shop->bulk, &making->job);
+    enqueue(object->is_patch ? shop->urgent : shop->bulk, &making->job);
 }
 
 /* Called with the lock. */
@@ -238,6 +264,7 @@ static void withdraw(struct objects *objects, struct object *object)
     if (--object->offers == 0) {
         object->expires_at = clock_steady() + LIFE_AFTER_WITHDRAWAL;
         DL_APPEND(objects->withdrawn, object);
+        map_remove(&objects->unstored, digest_hex(object->id).text);
     }
 }
 
@@ -245,6 +272,9 @@ void objects_offer_page(struct objects *objects, struct page *page)
 {
     pthread_mutex_lock(&objects->lock);
     offer(objects, page->id, page, NULL, false);
+    if (!page->style.alone && objects->shop->is_live)
+        map_set(&objects->unstored, digest_hex(page->id).text, NULL);
+    objects->store_at = clock_steady() + QUIET_BEFORE_STORING;
     pthread_mutex_unlock(&objects->lock);
 }
 
@@ -267,14 +297,34 @@ void objects_offer_patch(struct objects *objects, struct page *texels)
     pthread_mutex_lock(&objects->lock);
     struct object *object = offer(objects, texels->id, texels, NULL, true);
     withdraw(objects, object);
-    start_making(object, PAGE_RAW);
+    start_making(object, PAGE_RAW, pool_submit);
     pthread_mutex_unlock(&objects->lock);
 }
 
-bool objects_expire(struct objects *objects, int64_t *deadline)
+/* Called with the lock. */
+static void store_pages(struct objects *objects)
+{
+    MAP_EACH (entry, objects->unstored) {
+        struct object *object = map_get(objects->by_id, entry->key);
+        if (!store_has(objects->shop->store, stored_name(object, PAGE_FILE)))
+            start_making(object, PAGE_FILE, pool_submit);
+    }
+    map_clear(&objects->unstored);
+}
+
+void objects_store_pages(struct objects *objects)
+{
+    pthread_mutex_lock(&objects->lock);
+    store_pages(objects);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+bool objects_tend(struct objects *objects, int64_t *deadline)
 {
     int64_t now = clock_steady();
     pthread_mutex_lock(&objects->lock);
+    if (objects->store_at <= now)
+        store_pages(objects);
     bool is_due = objects->withdrawn && objects->withdrawn->expires_at <= now;
     /* This copy frees the objects, outside the lock that they take. */
     struct map *before = is_due ? retain(objects->by_id) : NULL;
@@ -285,6 +335,8 @@ bool objects_expire(struct objects *objects, int64_t *deadline)
     }
     /* A second late, so that a run of saves is forgotten in batches. */
     *deadline = objects->withdrawn ? objects->withdrawn->expires_at + SECOND : NEVER;
+    if (objects->unstored)
+        *deadline = MIN(*deadline, objects->store_at);
     pthread_mutex_unlock(&objects->lock);
     release(before);
     return is_due;
@@ -313,7 +365,7 @@ static enum fetch_result fetch_body(struct object *object, enum page_encoding en
         return FETCH_FAILED;
     }
     waitlist_add(&body->waiters, waiter);
-    start_making(object, encoding);
+    start_making(object, encoding, pool_cut_in);
     return FETCH_PENDING;
 }
 

@@ -18,8 +18,12 @@ void objects_withdraw(struct objects *objects, struct digest id);
 /* Offers a patch for that minute, and starts on its bytes while the event is still on its way. */
 void objects_offer_patch(struct objects *objects, struct page *texels);
 
-/* Forgets what has had its minute. Gives whether it forgot any, and when to call again. */
-bool objects_expire(struct objects *objects, int64_t *deadline);
+/* Starts to put the current pages in the store, so that a restart need not draw them again. */
+void objects_store_pages(struct objects *objects);
+
+/* Does that once no page has changed for a while, and forgets what has had its minute.
+ * Gives whether it forgot any, and when to call again. */
+bool objects_tend(struct objects *objects, int64_t *deadline);
 
 /* The caller's: a shared block to release, or else a descriptor to close. */
 struct payload {

@@ -105,6 +105,14 @@ void page_drop(const struct page *page)
         rendition_drop(rendition_in(slot));
 }
 
+bool page_is_loaded(const struct page *page)
+{
+    MAP_EACH (slot, page->slots)
+        if (!rendition_is_loaded(rendition_in(slot)))
+            return false;
+    return true;
+}
+
 typedef bool encoder(struct rows rows, struct buffer *out, struct error *err);
 
 static bool draw(const struct page *page, encoder *encode, struct buffer *out, struct error *err)
@@ -136,15 +144,21 @@ static bool encode_jpeg_file(const struct page *page, struct buffer *out, struct
     return ok;
 }
 
+bool page_file_to_raw(struct bytes file, struct buffer *out, struct error *err)
+{
+    struct image image;
+    if (!image_decode(file, &image, err))
+        return false;
+    bool ok = encode_raw(rows_of_image(&image), out, err);
+    image_free(&image);
+    return ok;
+}
+
 /* By way of the file, so that a dev build shows the very texels that will ship. */
 static bool encode_jpeg_raw(const struct page *page, struct buffer *out, struct error *err)
 {
     struct buffer file = { 0 };
-    struct image image = { 0 };
-    bool ok = encode_jpeg_file(page, &file, err) &&
-              image_decode(buffer_bytes(&file), &image, err) &&
-              encode_raw(rows_of_image(&image), out, err);
-    image_free(&image);
+    bool ok = encode_jpeg_file(page, &file, err) && page_file_to_raw(buffer_bytes(&file), out, err);
     buffer_free(&file);
     return ok;
 }

@@ -25,9 +25,11 @@ struct art_file *page_original(const struct page *page);
 /* Keeps the pixels that the page is drawn from in memory, if they are, until page_drop. */
 void page_hold(const struct page *page);
 void page_drop(const struct page *page);
+bool page_is_loaded(const struct page *page);
 
 /* Appends to *out. Any thread. */
 bool page_encode(struct workshop *shop, const struct page *page, enum page_encoding encoding,
                  struct buffer *out, struct error *err);
+bool page_file_to_raw(struct bytes file, struct buffer *out, struct error *err);
 
 #endif

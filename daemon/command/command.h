@@ -18,6 +18,7 @@ struct arguments {
 /* The same with the config merged in. Paths are absolute. */
 struct settings {
     struct config *config;
+    char *config_path;
     char **roots;
     size_t root_count;
     char *store, *out;

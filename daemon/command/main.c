@@ -82,7 +82,8 @@ static const struct command *find_command(const char *name)
 static const struct command *parse(int argc, char **argv, struct arguments *arguments,
                                    enum exit_status *status)
 {
-    const struct command *command = find_command(argv[1]);
+    const char *first = argv[1];
+    const struct command *command = find_command(first);
     *status = EXIT_USAGE;
     for (int letter, index; (letter = getopt_long(argc, argv, "h", options, &index)) != -1;) {
         if (letter == 'h' || letter == 'V') {
@@ -100,7 +101,7 @@ static const struct command *parse(int argc, char **argv, struct arguments *argu
     }
     if (!command) {
         if (optind < argc)
-            log_error("the first argument must be a command: serve or build");
+            log_error("\"%s\" is not a command; start with serve or build", first);
         fputs(usage, stderr);
         return NULL;
     }

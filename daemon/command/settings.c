@@ -93,10 +93,10 @@ static bool check_is_no_root(const struct settings *settings, const char *what, 
 bool settings_resolve(const struct arguments *arguments, struct settings *settings,
                       struct error *err)
 {
-    char *config_path = find_config(arguments);
-    *settings = (struct settings){ .config = config_path ? load_config(config_path, err)
-                                                         : config_default() };
-    free(config_path);
+    char *found = find_config(arguments);
+    *settings = (struct settings){ .config = found ? load_config(found, err) : config_default(),
+                                   .config_path = found ? path_absolute(found) : NULL };
+    free(found);
     const struct config *config = settings->config;
     if (!config)
         return false;
@@ -109,6 +109,8 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
         if (!add_root(settings, roots[i], err))
             return false;
 
+    if (!settings->config_path)
+        settings->config_path = xformat("%s/" CONFIG_NAME, settings->roots[0]);
     settings->poll = arguments->poll || config->poll;
     settings->listen = arguments->listen ? arguments->listen
                        : config->listen  ? config->listen
@@ -125,6 +127,7 @@ void settings_free(struct settings *settings)
     for (size_t i = 0; i < settings->root_count; i++)
         free(settings->roots[i]);
     free(settings->roots);
+    free(settings->config_path);
     free(settings->store);
     free(settings->out);
     release(settings->config);
@@ -136,6 +139,7 @@ struct builder_options settings_for_builder(const struct settings *settings, enu
                                      .root_count = settings->root_count,
                                      .store = settings->store,
                                      .out = settings->out,
+                                     .config_path = settings->config_path,
                                      .config = settings->config,
                                      .mode = mode };
 }

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "build/describe.h"
+#include "project/names.h"
 
 struct folder {
     char *path;
@@ -32,6 +33,8 @@ struct writing {
     struct loose_file *file;
 };
 
+static void write_list(struct folder *folder, const struct map *paths, struct digest fingerprint);
+
 static char *full_path(const struct folder *folder, const char *path)
 {
     return xformat("%s/%s", folder->path, path);
@@ -50,7 +53,7 @@ static bool stamp_at(const struct folder *folder, const char *path, struct stamp
 
 static void read_list(struct folder *folder)
 {
-    char *path = full_path(folder, FOLDER_LIST);
+    char *path = full_path(folder, OUTPUT_LIST_NAME);
     json_t *list = json_load_file(path, 0, NULL);
     size_t index;
     json_t *item;
@@ -61,7 +64,7 @@ static void read_list(struct folder *folder)
             map_set(&folder->owned, inside, NULL);
         free(inside);
     }
-    map_set(&folder->owned, FOLDER_LIST, NULL);
+    map_set(&folder->owned, OUTPUT_LIST_NAME, NULL);
     json_decref(list);
     free(path);
 }
@@ -77,6 +80,10 @@ struct folder *folder_open(const char *path, struct workshop *shop, struct error
     pthread_mutex_init(&folder->lock, NULL);
     pthread_cond_init(&folder->is_quiet, NULL);
     read_list(folder);
+    /* First of all, so that a daemon that watches this folder never takes a page for art. */
+    struct stamp stamp;
+    if (!stamp_at(folder, OUTPUT_LIST_NAME, &stamp))
+        write_list(folder, NULL, (struct digest){ 0 });
     return folder;
 }
 
@@ -107,7 +114,7 @@ static bool is_as_left(const struct folder *folder, const char *path, const stru
 
 bool folder_is_current(const struct folder *folder, struct digest fingerprint)
 {
-    bool is_current = is_as_left(folder, FOLDER_LIST, &fingerprint);
+    bool is_current = is_as_left(folder, OUTPUT_LIST_NAME, &fingerprint);
     MAP_EACH (entry, folder->owned)
         is_current = is_current && is_as_left(folder, entry->key, NULL);
     return is_current;
@@ -144,7 +151,7 @@ static bool write_if_different(struct folder *folder, const char *path, struct b
                   "is in the way, and atlasd did not write it; move it, or pass another --out");
     } else if (!ok) {
         ok = source_fd < 0 ? file_write(full, bytes, err) : file_write_stream(full, source_fd, err);
-        folder->written += strcmp(path, FOLDER_LIST) != 0;
+        folder->written += strcmp(path, OUTPUT_LIST_NAME) != 0;
     }
     free(full);
     return ok;
@@ -243,10 +250,10 @@ static void write_list(struct folder *folder, const struct map *paths, struct di
 {
     json_t *list = json_array();
     MAP_EACH (entry, paths)
-        if (strcmp(entry->key, FOLDER_LIST) != 0)
+        if (strcmp(entry->key, OUTPUT_LIST_NAME) != 0)
             json_array_append_new(list, json_string(entry->key));
     char *text = json_text(list);
-    write_text(folder, FOLDER_LIST, text, fingerprint);
+    write_text(folder, OUTPUT_LIST_NAME, text, fingerprint);
     free(text);
 }
 
@@ -309,7 +316,7 @@ bool folder_commit(struct folder *folder, const struct digest *fingerprint)
         return false;
 
     MAP_EACH (entry, folder->owned)
-        if (!map_find(folder->wanted, entry->key) && strcmp(entry->key, FOLDER_LIST) != 0)
+        if (!map_find(folder->wanted, entry->key) && strcmp(entry->key, OUTPUT_LIST_NAME) != 0)
             remove_with_empty_parents(folder, entry->key);
     struct map *paths = retain(folder->wanted);
     if (!folder->has_failed)

@@ -1,13 +1,12 @@
 /* The folder that `atlasd build` writes.
  *
- * It lists its own files in FOLDER_LIST, and replaces or removes no others. A file is written only
- * if its bytes would change, and then by a rename. Failures are logged, and show in folder_close.
+ * It lists its own files in OUTPUT_LIST_NAME, and replaces or removes no others. A file is written
+ * only if its bytes would change, and then by a rename. Failures are logged, and show in
+ * folder_close.
  */
 #ifndef EXPORT_FOLDER_H
 #define EXPORT_FOLDER_H
 #include "build/page.h"
-
-#define FOLDER_LIST ".atlasd-files"
 
 struct folder;
 

@@ -58,6 +58,12 @@ bool name_is_ignored(const char *name, bool is_folder)
            (name[0] == '#' && name[strlen(name) - 1] == '#') || strncmp(name, "~$", 2) == 0;
 }
 
+bool name_is_settings(const char *path)
+{
+    static const char *const names[] = { CONFIG_NAME, RULES_NAME, FONT_RULES_NAME };
+    return is_one_of(path_name(path), names, ARRAY_LEN(names));
+}
+
 char *name_normalize(const char *path)
 {
     return (char *)utf8proc_NFC((const utf8proc_uint8_t *)path);

@@ -4,9 +4,15 @@
 #include "base/map.h"
 
 #define CONFIG_NAME "atlasd.json"
+#define RULES_NAME "resize.data"
+#define FONT_RULES_NAME "font.resize.data"
+/* The list of files in a folder that `atlasd build` wrote. A folder that has it is not art. */
+#define OUTPUT_LIST_NAME ".atlasd-files"
 
 /* Dotfiles, editors' backups and temporaries and the like, which are never assets. */
 bool name_is_ignored(const char *name, bool is_folder);
+
+bool name_is_settings(const char *path); /* The config or a rule file. */
 
 /* The path in Unicode's composed form, so that a name saved on macOS equals the one typed in a
  * game's source. The caller frees it. NULL if the path is not UTF-8. */

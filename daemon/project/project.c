@@ -30,7 +30,7 @@ static void version_clear(void *block)
 void project_put_file(struct project *project, int root, const char *path, const void *file,
                       struct map **stale)
 {
-    if (strcmp(path_name(path), CONFIG_NAME) == 0)
+    if (name_is_settings(path))
         return;
     char *key = xformat("%s" KEY_JOIN "%04d", path, root);
     if (file) {
@@ -42,6 +42,15 @@ void project_put_file(struct project *project, int root, const char *path, const
     }
     map_set(stale, path, NULL);
     free(key);
+}
+
+void project_put_config(struct project *project, struct config *config, struct map **stale)
+{
+    if (digest_equal(config->digest, project->config->digest))
+        return;
+    release(project->config);
+    project->config = retain(config);
+    project_list_names(project, stale);
 }
 
 void project_list_names(const struct project *project, struct map **names)

@@ -27,6 +27,8 @@ void project_clear(struct project *project);
 void project_put_file(struct project *project, int root, const char *path, const void *file,
                       struct map **stale);
 
+void project_put_config(struct project *project, struct config *config, struct map **stale);
+
 void project_list_names(const struct project *project, struct map **names);
 
 /* The version that wins, or NULL. */

@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/source/bitmap.c \
 	daemon/source/product.c \
+	daemon/source/settings.c \
 	daemon/source/source.c daemon/source/source.h

@@ -67,6 +67,10 @@ extern const struct source_kind source_png, source_jpeg;
 /* Anything else. It has neither function: it is passed on as it is, and never read whole. */
 extern const struct source_kind source_plain;
 
+/* The config and rule files, which are read but never rendered. */
+extern const struct source_kind source_settings;
+struct bytes settings_text(const struct facts *facts);
+
 const struct source_kind *source_kind_for(const char *path);
 const struct source_kind *source_kind_named(const char *name); /* NULL if there is none. */
 

@@ -23,6 +23,8 @@ static void look(struct watch *watch, struct node *node, int folder_fd);
 
 bool scan_skips(const struct watch *watch, const char *name)
 {
+    if (watch->options.only)
+        return strcmp(name, watch->options.only) != 0;
     return watch->options.ignores(name, false) && watch->options.ignores(name, true);
 }
 
@@ -92,6 +94,8 @@ static void look_at_folder(struct watch *watch, struct node *node, const struct 
         node_wake_links(watch, node);
     node->stamp = stamp_of(status);
     coverage_begin(watch, node, fd, status->st_dev);
+    const char *marker = node->parent ? watch->options.marker : NULL;
+    node->is_marked = marker && faccessat(fd, marker, F_OK, 0) == 0;
     int code = list(watch, node, entries);
     closedir(entries);
     if (code)
@@ -180,6 +184,8 @@ static void look_at_root(struct watch *watch, struct node *root)
 
 static bool is_wanted(const struct watch *watch, const struct node *node, mode_t mode)
 {
+    if (node->parent->is_marked)
+        return false;
     if (S_ISDIR(mode))
         return !watch->options.ignores(node->name, true) &&
                !location_is_excluded(&watch->options, node->location);

@@ -19,6 +19,7 @@ struct node {
     bool behind_link; /* One of the folders above it is a link. */
     bool changed;     /* An event said so, whatever the stamp may say. */
     bool created;     /* The last event was its creation, so a writer may have it open. */
+    bool is_marked;   /* A folder that holds the marker. */
     int64_t quiet_at; /* While in `waiting`. */
     uint64_t listing; /* The last listing of its parent that held it. */
 

@@ -68,11 +68,13 @@ static void note_event(struct watch *watch, const struct inotify_event *event)
     }
     release(roots);
 
-    if (event->len && scan_skips(watch, event->name))
+    const char *marker = watch->options.marker;
+    bool concerns_folder = !event->len || (marker && strcmp(event->name, marker) == 0);
+    if (!concerns_folder && scan_skips(watch, event->name))
         return;
     struct map *folders = coverage_find(watch->by_descriptor, event->wd);
     MAP_EACH (entry, folders) {
-        if (event->len)
+        if (!concerns_folder)
             note_name_event(watch, node_child(watch, entry->value, event->name), event->mask);
         else
             enqueue_changed(watch, entry->value);

@@ -35,6 +35,8 @@ struct watch_options {
     size_t excluded_count;
     /* Names to leave out, wherever they are, also as a step on the way to a link's target. */
     bool (*ignores)(const char *name, bool is_folder);
+    const char *marker; /* Optional: a folder below a root that holds this name is left out. */
+    const char *only;   /* Optional: the one name to follow. */
     void (*report)(void *context, const struct sighting *sighting);
     void *context;
 };
