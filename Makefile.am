@@ -12,7 +12,7 @@ noinst_LTLIBRARIES =
 check_LTLIBRARIES =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE README.md CHANGELOG.md docs
 
 include protocol/local.mk
 include daemon/local.mk

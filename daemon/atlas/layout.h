@@ -25,7 +25,7 @@ struct place layout_insert(struct layout *layout, struct size size);
 void layout_remove(struct layout *layout, struct place place, struct size size);
 
 /* True when so much of the area is waste that packing afresh is worth moving every sprite.
- * Never true of what pack() has just made. */
+ * Never true of what pack_atlas() has just made. */
 bool layout_is_wasteful(const struct layout *layout);
 
 #endif

@@ -92,8 +92,8 @@ static void leave_room(const struct page_rules *rules, struct size *bins, size_t
     }
 }
 
-size_t pack(const struct page_rules *rules, enum pack_goal goal, struct pack_item *items,
-            size_t count, struct size **pages)
+size_t pack_atlas(const struct page_rules *rules, enum pack_goal goal, struct pack_item *items,
+                  size_t count, struct size **pages)
 {
     *pages = NULL;
     if (count == 0)

@@ -17,9 +17,8 @@ enum pack_goal {
     PACK_ROOMY, /* For a live layout: leaves room for sprites that grow or are added. */
 };
 
-/* Returns the number of pages. The caller frees *pages.
- * It links under another name, since libcheck exports a `pack` of its own. */
-size_t pack(const struct page_rules *rules, enum pack_goal goal, struct pack_item *items,
-            size_t count, struct size **pages) __asm__("pack_atlas");
+/* Returns the number of pages. The caller frees *pages. */
+size_t pack_atlas(const struct page_rules *rules, enum pack_goal goal, struct pack_item *items,
+                  size_t count, struct size **pages);
 
 #endif

@@ -14,7 +14,7 @@ struct sheet {
 
 struct arrangement {
     struct page_rules rules;
-    struct layout *layout; /* NULL where places are taken on trust, from pack(). */
+    struct layout *layout; /* NULL where places are taken on trust, from pack_atlas(). */
     struct sheet *sheets;
     size_t sheet_count;
     int *sheet_of_layout_page;
@@ -311,7 +311,7 @@ struct arrangement *arrangement_pack(const struct page_rules *rules, enum pack_g
 
     struct arrangement *arrangement = arrangement_new(rules);
     struct size *sizes = NULL;
-    size_t page_count = item_count ? pack(rules, goal, items, item_count, &sizes) : 0;
+    size_t page_count = item_count ? pack_atlas(rules, goal, items, item_count, &sizes) : 0;
     for (size_t i = 0; i < page_count; i++)
         add_sheet(arrangement, sizes[i], false);
     if (goal == PACK_ROOMY)

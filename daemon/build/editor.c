@@ -135,6 +135,19 @@ static bool borrow_layout(const struct editor *editor, const struct edit *edit,
     return false;
 }
 
+/* A layout measures waste from when it is made, so it cannot see what was deleted before that. */
+static bool has_lost_much(const struct editor *editor, const struct map *rows)
+{
+    int64_t kept = 0;
+    int64_t lost = 0;
+    MAP_EACH (entry, rows) {
+        struct size size = ((struct frame_row *)entry->value)->size;
+        *(map_find(editor->frames, entry->key) ? &kept : &lost) +=
+            (int64_t)size.width * size.height;
+    }
+    return lost > kept / 4 && lost > 512 * 512;
+}
+
 /* Starts from the layout that this atlas had in the last run, or has in another profile. */
 static void restore(struct editor *editor, const struct edit *edit, const struct page_rules *rules,
                     struct digest settings, struct arrivals *arrivals)
@@ -144,8 +157,10 @@ static void restore(struct editor *editor, const struct edit *edit, const struct
     if (!index_read_atlas(store_index(editor->shop->store), key, settings, &rows) &&
         !borrow_layout(editor, edit, settings, &rows))
         return;
-    unplace_all(editor, rows.frames, arrivals);
-    editor->arrangement = arrangement_restore(rules, rows.pages, rows.page_count);
+    if (!has_lost_much(editor, rows.frames)) {
+        unplace_all(editor, rows.frames, arrivals);
+        editor->arrangement = arrangement_restore(rules, rows.pages, rows.page_count);
+    }
     atlas_rows_free(&rows);
 }
 

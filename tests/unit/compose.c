@@ -56,7 +56,7 @@ static void make_page(uint64_t *seed, int padding)
     rules = (struct page_rules){ .max = MAX_SIDE, .padding = padding, .rotate = true };
     for (int i = 0; i < SPRITES; i++)
         items[i].size = random_size(seed, 70);
-    ck_assert_uint_eq(pack(&rules, PACK_DENSE, items, SPRITES, &pages), 1);
+    ck_assert_uint_eq(pack_atlas(&rules, PACK_DENSE, items, SPRITES, &pages), 1);
     page = pages[0];
     free(pages);
 

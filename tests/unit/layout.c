@@ -22,7 +22,7 @@ static void add_unplaced(struct size size)
 static void compact(void)
 {
     struct size *pages;
-    size_t page_count = pack(&rules, PACK_ROOMY, items, count, &pages);
+    size_t page_count = pack_atlas(&rules, PACK_ROOMY, items, count, &pages);
     layout_free(layout);
     layout = layout_new(&rules, pages, page_count);
     for (size_t i = 0; i < count; i++)
@@ -101,7 +101,7 @@ static int64_t dense_area(void)
     for (size_t i = 0; i < count; i++)
         copy[i] = items[i];
     struct size *pages;
-    size_t page_count = pack(&rules, PACK_DENSE, copy, count, &pages);
+    size_t page_count = pack_atlas(&rules, PACK_DENSE, copy, count, &pages);
     int64_t area = area_of_pages(pages, page_count);
     free(pages);
     free(copy);

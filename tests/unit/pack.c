@@ -31,7 +31,7 @@ static void add_animation(uint64_t *seed, struct size size, int frames, int grou
 static void pack_checked(const struct page_rules *rules, enum pack_goal goal)
 {
     free(pages);
-    page_count = pack(rules, goal, items, count, &pages);
+    page_count = pack_atlas(rules, goal, items, count, &pages);
     assert_well_placed(rules, items, count, pages, page_count);
 }
 
