@@ -33,3 +33,4 @@ client_atlasctl_CPPFLAGS = $(CLIENT_CPPFLAGS)
 # A real program in the build tree, which starts at once, rather than libtool's wrapper script.
 client_atlasctl_LDFLAGS = -static
 client_atlasctl_LDADD = client/libatlasd.la $(CLIENT_LIBS)
+EXTRA_DIST += docs/client.md

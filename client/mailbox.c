@@ -99,10 +99,11 @@ struct orders atlasd_mailbox_orders(struct mailbox *mailbox)
 void atlasd_mailbox_deliver(struct mailbox *mailbox, struct update *update)
 {
     pthread_mutex_lock(&mailbox->lock);
-    /* Loads do not count: the game asked for them, so there is an end to them. */
-    if (update->revision[0])
+    /* Loads have an end, so they do not count. Nor does one large revision make a backlog. */
+    if (update->revision[0]) {
+        mailbox->orders.backed_up = mailbox->backlog > MAX_BACKLOG;
         mailbox->backlog += update->weight;
-    mailbox->orders.backed_up = mailbox->backlog > MAX_BACKLOG;
+    }
     atlasd_queue_push(&mailbox->updates, update);
     atomic_store(&mailbox->has_updates, true);
     pthread_mutex_unlock(&mailbox->lock);

@@ -318,7 +318,7 @@ static void obey(struct session *session, const struct orders *orders)
         session->failures = 0;
         session->retry_at = 0;
     }
-    if (orders->backed_up && session->link != OFFLINE && session->pending.first)
+    if (orders->backed_up && session->link != OFFLINE)
         disconnect(session);
 }
 

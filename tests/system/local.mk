@@ -25,3 +25,16 @@ tests_system_saving_LDADD = $(SYSTEM_LINK)
 check_PROGRAMS += tests/system/store
 TESTS += tests/system/store
 tests_system_store_LDADD = $(SYSTEM_LINK)
+
+check_LTLIBRARIES += tests/system/libgame.la
+tests_system_libgame_la_SOURCES = tests/system/client_game.c tests/system/client_game.h
+GAME_LINK = tests/system/libgame.la client/libatlasd.la $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/client tests/system/client_ctl tests/system/client_replies \
+	tests/system/random_edits
+TESTS += tests/system/client tests/system/client_ctl tests/system/client_replies \
+	tests/system/random_edits
+tests_system_client_LDADD = $(GAME_LINK)
+tests_system_client_ctl_LDADD = $(SYSTEM_LINK)
+tests_system_client_replies_LDADD = $(GAME_LINK)
+tests_system_random_edits_LDADD = $(GAME_LINK)

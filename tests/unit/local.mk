@@ -42,3 +42,7 @@ check_PROGRAMS += tests/unit/compose
 TESTS += tests/unit/compose
 tests_unit_compose_SOURCES = tests/unit/compose.c $(PLACING)
 tests_unit_compose_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/wire
+TESTS += tests/unit/wire
+tests_unit_wire_LDADD = $(UNIT_LINK)

@@ -1,0 +1,353 @@
+/* The client against a scripted server, for the orders of arrival and the bad replies that a real
+ * daemon cannot be made to give. The test answers each request by hand, when it chooses. */
+#include <arpa/inet.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "tests/support/harness.h"
+#include "tests/system/client_game.h"
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define MANIFEST "/v1/p/full/manifest"
+
+enum { SIDE = 8, MAX_REQUESTS = 64 };
+
+static int listener, stream;
+static struct {
+    int fd;
+    char path[128]; /* Emptied when the test takes it. */
+} requests[MAX_REQUESTS];
+static int request_count;
+
+static struct game *game;
+static struct atlasd_sprite *sprite_a, *sprite_b;
+
+static void await_readable(int fd, const char *what)
+{
+    ck_assert_msg(poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, GAME_PATIENCE_MS) == 1,
+                  "waited in vain for %s", what);
+}
+
+/* The connection on which that path was asked for. */
+static int expect(const char *path)
+{
+    for (int i = 0;; i++) {
+        if (i == request_count) {
+            ck_assert_int_lt(request_count++, MAX_REQUESTS);
+            await_readable(listener, path);
+            char head[1024] = "";
+            requests[i].fd = accept(listener, NULL, NULL);
+            if (read(requests[i].fd, head, sizeof head - 1) > 0)
+                sscanf(head, "GET %127s", requests[i].path);
+        }
+        if (strcmp(requests[i].path, path) == 0) {
+            requests[i].path[0] = '\0';
+            return requests[i].fd;
+        }
+    }
+}
+
+static void say(int fd, const char *text)
+{
+    send(fd, text, strlen(text), MSG_NOSIGNAL);
+}
+
+static void answer_with_length(const char *path, int status, struct blob body, size_t length)
+{
+    int fd = expect(path);
+    say(fd, text_of("HTTP/1.1 %d -\r\nConnection: close\r\nContent-Length: %zu\r\n\r\n", status,
+                    length));
+    send(fd, body.data, body.size, MSG_NOSIGNAL);
+    close(fd);
+}
+
+static void answer(const char *path, struct blob body)
+{
+    answer_with_length(path, 200, body, body.size);
+}
+
+/* The scripts write JSON with ' for ". */
+static struct blob quoted(const char *script)
+{
+    char *text = text_of("%s", script);
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    return (struct blob){ text, strlen(text) };
+}
+
+static struct picture art(uint64_t seed)
+{
+    return picture_draw(seed, SIDE, SIDE, 0);
+}
+
+static struct blob raw_of(struct picture picture)
+{
+    size_t size = (size_t)4 * picture.width * picture.height;
+    char *data = keep(malloc(ZSTD_compressBound(size)));
+    return (struct blob){ data,
+                          ZSTD_compress(data, ZSTD_compressBound(size), picture.pixels, size, 1) };
+}
+
+#define SIZED_PAGE(side, raw)                                                                      \
+    "{'width':" side ",'height':" side ",'texture':'rgba8','url':'" raw ".png','raw':'" raw "'}"
+#define PAGE(raw) SIZED_PAGE("8", raw)
+#define FRAME(page, rect)                                                                          \
+    "{'page':" page ",'rect':[" rect "],'offset':[0,0],'size':[8,8],'units':[8,8]}"
+#define PATCH(page, rect, raw) "{'page':" page ",'rect':[" rect "],'raw':'" raw "'}"
+#define ALL "0,0,8,8"
+
+/* One atlas of two pages, each filled by one sprite. */
+static void serve_manifest(const char *revision, const char *page_a, const char *page_b)
+{
+    answer(MANIFEST, quoted(text_of("{'revision':'%s','atlases':{'x':{'pages':[%s,%s],"
+                                    "'frames':{'a':%s,'b':%s}}}}",
+                                    revision, page_a, page_b, FRAME("0", ALL), FRAME("1", ALL))));
+    stream = expect(text_of("/v1/p/full/events?since=%s", revision));
+    say(stream, "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n: hello\n\n");
+}
+
+static void send_change(int number, const char *atlas)
+{
+    say(stream, quoted(text_of("event: change\ndata: {'revision':'r-%d','previous':'r-%d',"
+                               "'atlases':{'x':%s}}\n\n",
+                               number, number - 1, atlas))
+                    .data);
+}
+
+static void await_revision(const char *revision)
+{
+    while (!atlasd_revision(game->client) || strcmp(atlasd_revision(game->client), revision) != 0)
+        game_step(game);
+}
+
+static void open_game(void)
+{
+    struct sockaddr_in address = { .sin_family = AF_INET,
+                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+    socklen_t size = sizeof address;
+    listener = socket(AF_INET, SOCK_STREAM, 0);
+    ck_assert(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 16) == 0 &&
+              getsockname(listener, (struct sockaddr *)&address, &size) == 0);
+    const char *url = text_of("http://127.0.0.1:%d/", ntohs(address.sin_port));
+    /* Through a proxy, even this one, a request would name its host, and none would be expected. */
+    setenv("http_proxy", url, 1);
+    unsetenv("no_proxy");
+    unsetenv("NO_PROXY");
+    game = game_open(url, NULL);
+    struct atlasd_atlas *atlas = atlasd_load(game->client, "x");
+    sprite_a = atlasd_sprite(atlas, "a");
+    sprite_b = atlasd_sprite(atlas, "b");
+}
+
+static void serve_pages(void)
+{
+    answer("/a1", raw_of(art(1)));
+    answer("/b1", raw_of(art(2)));
+    while (game->texture_count < 2)
+        game_step(game);
+}
+
+static void start(void)
+{
+    open_game();
+    serve_manifest("r-1", PAGE("/a1"), PAGE("/b1"));
+    serve_pages();
+}
+
+/* The client must have kept its art, and must fetch the one page that differs. */
+static void finish_by_catching_up(void)
+{
+    serve_manifest("s-9", PAGE("/a1"), PAGE("/b9"));
+    atlasd_poll(game->client);
+    ck_assert_str_eq(atlasd_revision(game->client), "r-1");
+    assert_shows(sprite_a, art(1));
+    assert_shows(sprite_b, art(2));
+
+    answer("/b9", raw_of(art(9)));
+    await_revision("s-9");
+    assert_shows(sprite_a, art(1));
+    assert_shows(sprite_b, art(9));
+    ck_assert(game->connected && game->last_change.caught_up);
+    ck_assert_int_eq(game->created, 3);
+    ck_assert_int_eq(game->patched, 0);
+}
+
+static void finish_after_trouble(const char *trouble)
+{
+    finish_by_catching_up();
+    ck_assert_msg(strstr(game->trouble, trouble), "the trouble was \"%s\"", game->trouble);
+    game_close(game);
+}
+
+START_TEST(revisions_and_patches_apply_whole_and_in_order_however_they_arrive)
+{
+    start();
+    send_change(
+        2, "{'pages':{'0':" PAGE("/a2") ",'1':" PAGE(
+               "/b2") "},'reload':[1],"
+                      "'patches':[" PATCH("0", ALL, "/first") "," PATCH("0", ALL, "/second") "]}");
+    send_change(3, "{'pages':{'1':" PAGE("/b3") "},'patches':[" PATCH("1", ALL, "/third") "]}");
+    answer("/third", raw_of(art(5)));
+    answer("/second", raw_of(art(4)));
+    answer("/b2", raw_of(art(6)));
+    ck_assert(!atlasd_poll(game->client));
+
+    answer("/first", raw_of(art(3)));
+    await_revision("r-3");
+    assert_shows(sprite_a, art(4));
+    assert_shows(sprite_b, art(5));
+    ck_assert_int_eq(game->changes, 3);
+    game_close(game);
+}
+END_TEST
+
+START_TEST(a_page_that_expires_after_the_manifest_gives_a_matching_pair)
+{
+    start();
+    send_change(2, "{'pages':{'1':" PAGE("/b2") "},'reload':[1],'frames':{'a':null}}");
+    answer_with_length("/b2", 410, quoted(""), 0);
+    finish_by_catching_up();
+    ck_assert_str_eq(game->trouble, "");
+    game_close(game);
+}
+END_TEST
+
+START_TEST(a_reset_or_a_closed_stream_is_mended_without_a_word)
+{
+    start();
+    if (_i == 0)
+        say(stream, "event: reset\ndata: {}\n\n");
+    else
+        close(stream);
+    finish_by_catching_up();
+    ck_assert_str_eq(game->trouble, "");
+    game_close(game);
+}
+END_TEST
+
+static const struct {
+    const char *atlas, *trouble;
+} bad_changes[] = {
+    { "{'patches':[" PATCH("0", "1,0,8,8", "/p") "]}", "patch lies outside" },
+    { "{'patches':[" PATCH("2", ALL, "/p") "]}", "patch lies outside" },
+    { "{'patches':[" PATCH("0", "-1,0,8,8", "/p") "]}", "bad rect" },
+    { "{'patches':[" PATCH("0", ALL, "@127.0.0.1/p") "]}", "cannot fetch" },
+    { "{'frames':{'a':null,'b':" FRAME("1", "0,1,8,8") "}}", "frame lies outside" },
+    { "{'frames':{'b':" FRAME("7", ALL) "}}", "frame lies outside" },
+    { "{'page_count':1}", "frame lies outside" },
+    { "{'pages':{'0':" SIZED_PAGE("4", "/p") "},'reload':[0]}", "frame lies outside" },
+    { "{'pages':{'0':" SIZED_PAGE("32768", "/p") "},'reload':[0]}", "more pixels" },
+    { "{'pages':{'2':" PAGE("/p") "}}", "out of range" },
+    { "{'page_count':99999999999}", "bad number of pages" },
+    { "{'reload':[-1]}", "does not exist" },
+    { "[]", "not an object" },
+    { "{", "bad event" },
+};
+
+START_TEST(a_bad_event_is_reported_and_changes_nothing)
+{
+    start();
+    send_change(2, bad_changes[_i].atlas);
+    finish_after_trouble(bad_changes[_i].trouble);
+}
+END_TEST
+
+START_TEST(a_missed_event_is_noticed)
+{
+    start();
+    send_change(3, "{'frames':{'a':null}}");
+    finish_after_trouble("does not follow");
+}
+END_TEST
+
+static const struct {
+    int side, status;
+    size_t cut, promised; /* Bytes taken off the body, and added to its stated length. */
+    const char *trouble;
+} bad_texels[] = {
+    { SIDE - 1, 200, 0, 0, "wrong number of texels" },
+    { SIDE + 1, 200, 0, 0, "wrong number of texels" },
+    { SIDE * 8, 200, 0, 0, "too long" },
+    { SIDE, 200, 9, 0, "cut off" },
+    { SIDE, 200, 9, 9, "cannot fetch" },
+    { SIDE, 500, 0, 0, "answered 500" },
+};
+
+START_TEST(bad_texels_are_reported_and_never_reach_a_texture)
+{
+    start();
+    send_change(2, "{'pages':{'0':" PAGE("/a2") "},'patches':[" PATCH("0", ALL, "/p") "]}");
+    struct blob raw = raw_of(picture_draw(3, bad_texels[_i].side, bad_texels[_i].side, 0));
+    raw.size -= bad_texels[_i].cut;
+    answer_with_length("/p", bad_texels[_i].status, raw, raw.size + bad_texels[_i].promised);
+    finish_after_trouble(bad_texels[_i].trouble);
+}
+END_TEST
+
+START_TEST(events_may_have_any_line_ends_and_unknown_fields)
+{
+    start();
+    say(stream, quoted("event: later\ndata: 1\n\n:beat\r\n\r\nretry: 5\revent:change\r\n"
+                       "data: {'revision':'r-5','previous':'r-1',\r"
+                       "data:'saved':7,'atlases':{'x':null}}\r\n\r\n")
+                    .data);
+    await_revision("r-5");
+    ck_assert_int_eq(game->last_change.saved, 7);
+    ck_assert_int_eq(atlasd_atlas_state(atlasd_load(game->client, "x")), ATLASD_MISSING);
+    ck_assert(!sprite_exists(sprite_a));
+    ck_assert_int_eq(game->texture_count, 0);
+    game_close(game);
+}
+END_TEST
+
+START_TEST(changes_do_not_pile_up_for_a_game_that_has_stopped_polling)
+{
+    start();
+    /* Each weighs 25 MiB, so the fourth finds the backlog over its limit. */
+    struct blob raw = raw_of(picture_blank(2560, 2560));
+    for (int number = 2; number <= 5; number++) {
+        send_change(number, "{'pages':{'1':" SIZED_PAGE("2560", "/big") "},'reload':[1]}");
+        answer("/big", raw);
+    }
+    await_readable(stream, "the client to hang up");
+    await_revision("r-5");
+    serve_manifest("r-9", PAGE("/a1"), PAGE("/b9"));
+    answer("/b9", raw_of(art(9)));
+    await_revision("r-9");
+    assert_shows(sprite_b, art(9));
+    game_close(game);
+}
+END_TEST
+
+START_TEST(a_sync_times_out_and_a_close_abandons_loads_in_flight)
+{
+    open_game();
+    serve_manifest("r-1", PAGE("/a1"), PAGE("/b1"));
+    answer("/a1", raw_of(art(1)));
+    struct atlasd_error error;
+    ck_assert(!atlasd_sync(game->client, 1, &error));
+    ck_assert_str_eq(error.message, "the daemon did not answer within 1 ms");
+    ck_assert_int_eq(atlasd_atlas_state(atlasd_load(game->client, "x")), ATLASD_LOADING);
+    ck_assert_int_eq(game->created, 0);
+    game_close(game);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, revisions_and_patches_apply_whole_and_in_order_however_they_arrive);
+    tcase_add_test(tests, a_page_that_expires_after_the_manifest_gives_a_matching_pair);
+    tcase_add_loop_test(tests, a_reset_or_a_closed_stream_is_mended_without_a_word, 0, 2);
+    tcase_add_loop_test(tests, a_bad_event_is_reported_and_changes_nothing, 0, COUNT(bad_changes));
+    tcase_add_test(tests, a_missed_event_is_noticed);
+    tcase_add_loop_test(tests, bad_texels_are_reported_and_never_reach_a_texture, 0,
+                        COUNT(bad_texels));
+    tcase_add_test(tests, events_may_have_any_line_ends_and_unknown_fields);
+    tcase_add_test(tests, changes_do_not_pile_up_for_a_game_that_has_stopped_polling);
+    tcase_add_test(tests, a_sync_times_out_and_a_close_abandons_loads_in_flight);
+}
