@@ -183,7 +183,10 @@ START_TEST(a_patched_client_equals_fresh_pages_and_a_clean_build)
     for (int step = 0; step < EDITS; step++) {
         enum edit edit = random_below(&seed, EDIT_KINDS);
         struct file *file = pick(true), *vacant = pick(false);
-        ck_assert_msg(file && vacant, "this seed runs out of files");
+        if (!file)
+            edit = ADD;
+        else if (!vacant)
+            edit = DELETE;
         snprintf(story, sizeof story, "%s, edit %d, %s %s", profile, step, verbs[edit],
                  edit == ADD ? vacant->name : file->name);
         struct atlasd_frame before[FILES];
