@@ -3,7 +3,7 @@
  *     struct atlasd_options options = { .create_texture = create, .update_texture = update,
  *                                       .destroy_texture = destroy };
  *     struct atlasd_client *client = atlasd_open(&options, NULL);
- *     struct atlasd_sprite *hero = atlasd_sprite(atlasd_load(client, "hero"), "hero/idle.png");
+ *     struct atlasd_sprite *hero = atlasd_lookup(atlasd_load(client, "hero"), "hero/idle.png");
  *     while (playing) {
  *         struct atlasd_frame frame;
  *         atlasd_poll(client);
@@ -161,7 +161,7 @@ struct atlasd_frame {
 
 /* The handle for a frame name, such as "hero/run_01.png". Look it up once and keep it. An image
  * with a page of its own starts loading now. NULL for lack of memory, or if `atlas` is NULL. */
-ATLASD_API struct atlasd_sprite *atlasd_sprite(struct atlasd_atlas *atlas, const char *name);
+ATLASD_API struct atlasd_sprite *atlasd_lookup(struct atlasd_atlas *atlas, const char *name);
 
 /* Costs a copy, and no lookup. False, with *frame zeroed, while there is no such frame or if
  * `sprite` is NULL. The texture is good until the next poll. */

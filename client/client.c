@@ -176,7 +176,7 @@ struct atlasd_atlas *atlasd_load(struct atlasd_client *client, const char *name)
     return atlas;
 }
 
-struct atlasd_sprite *atlasd_sprite(struct atlasd_atlas *atlas, const char *name)
+struct atlasd_sprite *atlasd_lookup(struct atlasd_atlas *atlas, const char *name)
 {
     struct atlasd_sprite *sprite = atlas ? atlasd_registry_sprite(atlas, name) : NULL;
     if (sprite)

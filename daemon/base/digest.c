@@ -82,7 +82,7 @@ bool digest_parse(const char *text, struct digest *digest)
 {
     *digest = (struct digest){ 0 };
     for (int i = 0; i < DIGEST_HEX_LENGTH; i++) {
-        const char *digit = memchr(hex_digits, text[i], 16);
+        const char *digit = text[i] ? strchr(hex_digits, text[i]) : NULL;
         if (!digit)
             return false;
         uint64_t *half = i < 16 ? &digest->high : &digest->low;

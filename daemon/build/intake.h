@@ -35,9 +35,9 @@ void intake_init(struct intake *intake, struct workshop *shop, const char *const
                  const char *config_path, struct config *config);
 void intake_clear(struct intake *intake);
 
-/* For the watch on the roots, and for the one on the config. */
-void intake_note(void *intake, const struct sighting *sighting);
-void intake_note_config(void *intake, const struct sighting *sighting);
+/* For the watch on the roots, and for the one on the config. The context is the intake. */
+void intake_note(void *context, const struct sighting *sighting);
+void intake_note_config(void *context, const struct sighting *sighting);
 
 /* Makes the next batch take all that has been noted, with no grace. */
 void intake_sync(struct intake *intake, uint64_t sync);

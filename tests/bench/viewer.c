@@ -58,7 +58,7 @@ struct viewer *viewer_open(const char *url, const char *profile, const char *atl
     viewer->client = atlasd_open(&options, &error);
     if (!viewer->client)
         errx(EXIT_FAILURE, "%s", error.message);
-    viewer->sprite = atlasd_sprite(atlasd_load(viewer->client, atlas), name);
+    viewer->sprite = atlasd_lookup(atlasd_load(viewer->client, atlas), name);
     if (!atlasd_sync(viewer->client, TIMEOUT_MS, &error))
         errx(EXIT_FAILURE, "%s", error.message);
 

@@ -23,7 +23,7 @@ static void open_game(const char *url)
 {
     game = game_open(url, NULL);
     hero = atlasd_load(game->client, "hero");
-    idle = atlasd_sprite(hero, "hero/idle.png");
+    idle = atlasd_lookup(hero, "hero/idle.png");
 }
 
 static void start(void)
@@ -55,7 +55,7 @@ START_TEST(only_atlases_that_were_asked_for_load_and_each_loads_once)
     start();
     assert_shows(idle, idle_art);
     ck_assert_ptr_eq(atlasd_load(game->client, "hero"), hero);
-    ck_assert_ptr_eq(atlasd_sprite(hero, "hero/idle.png"), idle);
+    ck_assert_ptr_eq(atlasd_lookup(hero, "hero/idle.png"), idle);
     save_sprite("art/tiles/grass.png", 4, 16, 16);
     game_sync(game);
     ck_assert_int_eq(atlasd_atlas_state(hero), ATLASD_READY);
@@ -123,7 +123,7 @@ START_TEST(an_atlas_loads_when_it_appears_and_is_freed_when_it_goes)
 {
     start();
     struct atlasd_atlas *boss = atlasd_load(game->client, "boss");
-    struct atlasd_sprite *roar = atlasd_sprite(boss, "boss/roar.png");
+    struct atlasd_sprite *roar = atlasd_lookup(boss, "boss/roar.png");
     ck_assert_int_eq(atlasd_atlas_state(boss), ATLASD_MISSING);
     await_art(roar, save_sprite("art/boss/roar.png", 4, 20, 20));
     ck_assert_int_eq(atlasd_atlas_state(boss), ATLASD_READY);
@@ -144,7 +144,7 @@ START_TEST(an_image_with_its_own_page_loads_only_when_asked_for)
     game_sync(game);
     ck_assert_int_eq(game->texture_count, 1);
 
-    struct atlasd_sprite *sky = atlasd_sprite(hero, "hero/sky.jpg");
+    struct atlasd_sprite *sky = atlasd_lookup(hero, "hero/sky.jpg");
     for (int seed = 5; seed < 7; seed++) {
         struct blob jpeg = jpeg_of(picture_draw(seed, 64, 48, 0));
         write_file("art/hero/sky.jpg", jpeg);

@@ -140,8 +140,8 @@ static void open_game(void)
     unsetenv("NO_PROXY");
     game = game_open(url, NULL);
     struct atlasd_atlas *atlas = atlasd_load(game->client, "x");
-    sprite_a = atlasd_sprite(atlas, "a");
-    sprite_b = atlasd_sprite(atlas, "b");
+    sprite_a = atlasd_lookup(atlas, "a");
+    sprite_b = atlasd_lookup(atlas, "b");
 }
 
 static void serve_pages(void)

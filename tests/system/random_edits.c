@@ -168,7 +168,7 @@ static void start(void)
     atlasd = daemon_start("art");
     game = game_open(atlasd->url, profile);
     for (struct file *file = files; file < files + FILES; file++)
-        file->sprite = atlasd_sprite(atlasd_load(game->client, file->atlas), file->name);
+        file->sprite = atlasd_lookup(atlasd_load(game->client, file->atlas), file->name);
     snprintf(story, sizeof story, "%s, at the start", profile);
 }
 
