@@ -13,7 +13,7 @@ LT_INIT
 AC_SYS_LARGEFILE
 
 PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
-                             libzstd libxxhash libutf8proc])
+                             libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
 PKG_CHECK_MODULES([CLIENT], [libcurl jansson libzstd libpng libjpeg])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([without libcheck, make check cannot run])])

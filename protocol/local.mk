@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += protocol/libprotocol.la
 protocol_libprotocol_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 protocol_libprotocol_la_SOURCES = \
+	protocol/match.c protocol/match.h \
 	protocol/nearest.c protocol/nearest.h \
 	protocol/profile.c protocol/profile.h \
+	protocol/texture.c protocol/texture.h \
 	protocol/wire.c protocol/wire.h

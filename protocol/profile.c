@@ -6,13 +6,36 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-static const struct profile_base bases[] = {
-    { "full", 1 },
-    { "half", 0.5 },
-    { "quarter", 0.25 },
+static const struct profile_base built_in_bases[] = {
+    { .name = "full", .scale = 1 },
+    { .name = "half", .scale = 0.5 },
+    { .name = "quarter", .scale = 0.25 },
+    { .name = "android",
+      .screen = { 480, 800 },
+      .overrides = "compressed=etc1,pot=yes,square=yes,max=1024" },
+    { .name = "iphone",
+      .screen = { 640, 960 },
+      .overrides = "compressed=pvrtc4,pot=yes,square=yes,max=1024" },
+    { .name = "standard", .screen = { 320, 480 }, .density = 1, .variants = { { "iphone" } } },
+    { .name = "hd", .screen = { 640, 960 }, .density = 2, .variants = { { "iphonehd" } } },
+    { .name = "ipad",
+      .screen = { 768, 1024 },
+      .density = 2,
+      .variants = { { "ipad", "iphonehd" } } },
+    { .name = "ipadhd",
+      .screen = { 1536, 2048 },
+      .density = 4,
+      .variants = { { "ipadhd", "ipad", "iphonehd" } } },
 };
 
-enum value_type { VALUE_SCALE, VALUE_PAGE_SIDE, VALUE_PADDING, VALUE_SWITCH };
+enum value_type {
+    VALUE_SCALE,
+    VALUE_SIDE,
+    VALUE_PADDING,
+    VALUE_SWITCH,
+    VALUE_TEXTURE,
+    VALUE_CONTAINER
+};
 
 static const struct override {
     const char *key;
@@ -20,7 +43,11 @@ static const struct override {
     size_t offset;
 } overrides[] = {
     { "scale", VALUE_SCALE, offsetof(struct profile, scale) },
-    { "max", VALUE_PAGE_SIDE, offsetof(struct profile, max) },
+    { "compressed", VALUE_TEXTURE, offsetof(struct profile, compressed) },
+    { "texture", VALUE_TEXTURE, offsetof(struct profile, texture) },
+    { "container", VALUE_CONTAINER, offsetof(struct profile, container) },
+    { "max", VALUE_SIDE, offsetof(struct profile, max) },
+    { "limit", VALUE_SIDE, offsetof(struct profile, limit) },
     { "padding", VALUE_PADDING, offsetof(struct profile, padding) },
     { "trim", VALUE_SWITCH, offsetof(struct profile, trim) },
     { "pot", VALUE_SWITCH, offsetof(struct profile, pot) },
@@ -46,8 +73,7 @@ __attribute__((format(printf, 2, 3))) static bool complain(struct complaint why,
     return false;
 }
 
-/* Not strtod, which follows the game's locale and takes `inf`. Gives -1 for what is no number. */
-static double read_number(const char *text)
+double atlasd_parse_number(const char *text)
 {
     double digits = 0;
     double divisor = 1;
@@ -68,22 +94,37 @@ static bool is_whole_between(double number, int low, int high)
     return number >= low && number <= high && number == (int)number;
 }
 
+/* Gives -1 for a value that is none of the names. */
+static int choose_name(const char *key, const char *value, const char *const *names, int count,
+                       struct complaint why)
+{
+    for (int i = 0; i < count; i++)
+        if (names[i] && strcmp(value, names[i]) == 0)
+            return i;
+    complain(why, "%s must be one of", key);
+    for (int i = 0; i < count; i++)
+        if (names[i])
+            complain(why, " %s%s", names[i], i + 1 < count ? "," : "");
+    return -1;
+}
+
 static bool set_value(struct profile *profile, const struct override *override, const char *value,
                       struct complaint why)
 {
+    static const char *const answers[] = { "no", "yes" };
     void *field = (char *)profile + override->offset;
-    double number = read_number(value);
+    double number = atlasd_parse_number(value);
+    int choice = -1;
     switch (override->type) {
     case VALUE_SCALE:
         *(double *)field = number;
         return (number > 0 && number <= PROFILE_MAX_SCALE) ||
                complain(why, "scale must be above 0 and at most %d", PROFILE_MAX_SCALE);
-    case VALUE_PAGE_SIDE:
+    case VALUE_SIDE:
         if (!is_whole_between(number, PROFILE_MIN_PAGE, PROFILE_MAX_PAGE))
-            return complain(why, "max must be a whole number from %d to %d", PROFILE_MIN_PAGE,
-                            PROFILE_MAX_PAGE);
+            return complain(why, "%s must be a whole number from %d to %d", override->key,
+                            PROFILE_MIN_PAGE, PROFILE_MAX_PAGE);
         *(int *)field = (int)number;
-        profile->max_is_limit = true;
         return true;
     case VALUE_PADDING:
         if (!is_whole_between(number, 0, PROFILE_MAX_PADDING) || (int)number % 2)
@@ -92,74 +133,163 @@ static bool set_value(struct profile *profile, const struct override *override, 
         *(int *)field = (int)number;
         return true;
     case VALUE_SWITCH:
-        *(bool *)field = strcmp(value, "yes") == 0;
-        return *(bool *)field || strcmp(value, "no") == 0 ||
-               complain(why, "%s must be yes or no", override->key);
+        choice = choose_name(override->key, value, answers, COUNT(answers), why);
+        *(bool *)field = choice > 0;
+        break;
+    case VALUE_TEXTURE:
+        choice = choose_name(override->key, value, atlasd_texture_names, TEXTURE_COUNT, why);
+        *(enum texture *)field = choice;
+        break;
+    case VALUE_CONTAINER:
+        choice = choose_name(override->key, value, atlasd_container_names, CONTAINER_COUNT, why);
+        *(enum container *)field = choice;
+        break;
     }
-    return false;
+    return choice >= 0;
 }
 
-static bool apply_override(struct profile *profile, char *field, struct complaint why)
+const char *atlasd_profile_key_at(size_t index)
 {
-    char *value = field + strcspn(field, "=");
-    if (*value)
-        *value++ = 0;
-    for (size_t i = 0; i < COUNT(overrides); i++)
-        if (strcmp(field, overrides[i].key) == 0)
-            return set_value(profile, &overrides[i], value, why) ||
-                   complain(why, ", not \"%s\"", value);
+    return index < COUNT(overrides) ? overrides[index].key : NULL;
+}
 
-    complain(why, "unknown key \"%s\" in the profile; the keys are ", field);
+/* Cuts the text at the first `separator`, and gives what follows it, or NULL. */
+static char *cut_at(char *text, char separator)
+{
+    char *rest = strchr(text, separator);
+    if (rest)
+        *rest++ = 0;
+    return rest;
+}
+
+static bool apply_override(struct profile *profile, char *key, struct complaint why)
+{
+    const char *value = cut_at(key, '=');
+    value = value ? value : "";
+    for (size_t i = 0; i < COUNT(overrides); i++)
+        if (strcmp(key, overrides[i].key) == 0)
+            return set_value(profile, &overrides[i], value, why) ||
+                   complain(why, "; not \"%s\"", value);
+
+    complain(why, "unknown key \"%s\" in the profile; the keys are ", key);
     for (size_t i = 0; i < COUNT(overrides); i++)
         complain(why, "%s%s", i ? ", " : "", overrides[i].key);
     return false;
 }
 
-const struct profile_base *atlasd_profile_base(size_t index)
+static bool apply_overrides(struct profile *profile, char *list, struct complaint why)
 {
-    return index < COUNT(bases) ? &bases[index] : NULL;
+    for (char *next; list; list = next) {
+        next = cut_at(list, ',');
+        if (!apply_override(profile, list, why))
+            return false;
+    }
+    return true;
 }
 
-static bool apply_base(struct profile *profile, const char *name, struct complaint why)
+static const struct profile_base *find_base(const struct profile_base *bases, size_t count,
+                                            const char *name)
 {
-    for (size_t i = 0; i < COUNT(bases); i++) {
-        if (strcmp(name, bases[i].name) != 0)
-            continue;
-        profile->scale = bases[i].scale;
-        profile->screen[0] = (int)(1920 * profile->scale);
-        profile->screen[1] = (int)(1080 * profile->scale);
-        return true;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, bases[i].name) == 0)
+            return &bases[i];
+    return NULL;
+}
+
+const struct profile_base *atlasd_profile_base_named(const struct profile_space *space,
+                                                     const char *name)
+{
+    const struct profile_base *base = find_base(space->bases, space->base_count, name);
+    return base ? base : find_base(built_in_bases, COUNT(built_in_bases), name);
+}
+
+const struct profile_base *atlasd_profile_base_at(const struct profile_space *space, size_t index)
+{
+    if (index < COUNT(built_in_bases))
+        return atlasd_profile_base_named(space, built_in_bases[index].name);
+    index -= COUNT(built_in_bases);
+    for (size_t i = 0; i < space->base_count; i++)
+        if (!find_base(built_in_bases, COUNT(built_in_bases), space->bases[i].name) && index-- == 0)
+            return &space->bases[i];
+    return NULL;
+}
+
+/* A few steps, so that the many sizes of phone share a few builds. */
+static double scale_for_screen(const struct profile_space *space, const int screen[2])
+{
+    static const double steps[] = { 0.25, 0.375, 0.5, 0.75, 1, 1.5, 2, 3, 4 };
+    const int *art = space->art_screen;
+    if (!art[0])
+        return 1;
+    int side = screen[screen[1] < screen[0]];
+    size_t step = 0;
+    while (step + 1 < COUNT(steps) && steps[step] * art[art[1] < art[0]] < side)
+        step++;
+    return steps[step];
+}
+
+static bool apply_base(const struct profile_space *space, struct profile_base base,
+                       struct profile *profile, struct complaint why)
+{
+    profile->scale = base.scale;
+    if (base.density > 0)
+        profile->scale = base.density / (space->art_density > 0 ? space->art_density : 1);
+    if (profile->scale <= 0)
+        profile->scale = base.screen[0] ? scale_for_screen(space, base.screen) : 1;
+
+    static const int usual_screen[] = { 1920, 1080 };
+    const int *art = space->art_screen[0] ? space->art_screen : usual_screen;
+    for (int axis = 0; axis < 2; axis++) {
+        int scaled = (int)(art[axis] * profile->scale + 0.5);
+        profile->screen[axis] = base.screen[axis] ? base.screen[axis] : scaled ? scaled : 1;
+    }
+    profile->variants = base.variants;
+    return apply_overrides(profile, base.overrides[0] ? base.overrides : NULL, why);
+}
+
+static bool apply_named_base(const struct profile_space *space, char *name, struct profile *profile,
+                             struct complaint why)
+{
+    const struct profile_base *base = atlasd_profile_base_named(space, name);
+    if (base)
+        return apply_base(space, *base, profile, why);
+
+    if (name[0] >= '0' && name[0] <= '9' && strchr(name, 'x')) {
+        double height = atlasd_parse_number(cut_at(name, 'x'));
+        double width = atlasd_parse_number(name);
+        if (!is_whole_between(width, 1, PROFILE_MAX_SCREEN) ||
+            !is_whole_between(height, 1, PROFILE_MAX_SCREEN))
+            return complain(why, "a screen is WxH, each a whole number from 1 to %d",
+                            PROFILE_MAX_SCREEN);
+        return apply_base(space, (struct profile_base){ .screen = { (int)width, (int)height } },
+                          profile, why);
     }
     complain(why, "unknown profile \"%s\"; the profiles are ", name);
-    for (size_t i = 0; i < COUNT(bases); i++)
-        complain(why, "%s%s", i ? ", " : "", bases[i].name);
-    return false;
+    for (size_t i = 0; (base = atlasd_profile_base_at(space, i)); i++)
+        complain(why, "%s, ", base->name);
+    return complain(why, "and any WxH such as 1170x2532");
 }
 
-/* Ends the field that starts at *rest, and moves *rest to the next one or to NULL. */
-static char *next_field(char **rest)
-{
-    char *field = *rest;
-    *rest = strchr(field, ',');
-    if (*rest)
-        *(*rest)++ = 0;
-    return field;
-}
-
-bool atlasd_profile_parse(const char *text, struct profile *profile, char *why_text,
-                          size_t why_size)
+bool atlasd_profile_parse(const struct profile_space *space, const char *text,
+                          struct profile *profile, char *why_text, size_t why_size)
 {
     struct complaint why = { why_text, why_size };
     why_text[0] = 0;
-    char fields[PROFILE_TEXT_SIZE];
-    if (strlen(text) >= sizeof fields)
+    char base[PROFILE_TEXT_SIZE];
+    if (strlen(text) >= sizeof base)
         return complain(why, "a profile has at most %d characters", PROFILE_TEXT_SIZE - 1);
 
-    *profile = (struct profile){ .max = 2048, .padding = 2, .trim = true };
+    *profile = (struct profile){ .padding = 2, .trim = true };
     memcpy(profile->name, text, strlen(text) + 1);
-    char *rest = memcpy(fields, text, strlen(text) + 1);
-    bool ok = apply_base(profile, next_field(&rest), why);
-    while (ok && rest)
-        ok = apply_override(profile, next_field(&rest), why);
-    return ok;
+    char *list = cut_at(memcpy(base, text, strlen(text) + 1), ',');
+    if (!apply_named_base(space, base, profile, why) || !apply_overrides(profile, list, why))
+        return false;
+
+    if (!profile->limit)
+        profile->limit = profile->max;
+    if (!profile->max)
+        profile->max = 2048;
+    if (profile->limit && profile->max > profile->limit)
+        profile->max = profile->limit;
+    return true;
 }

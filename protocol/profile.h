@@ -4,9 +4,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "protocol/texture.h"
+
 enum {
     PROFILE_TEXT_SIZE = 200,
     PROFILE_NAME_SIZE = 32,
+    PROFILE_MAX_VARIANTS = 8,
     PROFILE_MAX_SCALE = 16,
     PROFILE_MAX_SCREEN = 16384,
     PROFILE_MIN_PAGE = 16,
@@ -14,25 +17,56 @@ enum {
     PROFILE_MAX_PADDING = 64,
 };
 
+/* Hand-made versions to look for, best first. An empty name ends the list. */
+struct variant_order {
+    char names[PROFILE_MAX_VARIANTS + 1][PROFILE_NAME_SIZE];
+};
+
 struct profile {
     char name[PROFILE_TEXT_SIZE];
     int screen[2];
     double scale;
-    int max;
-    bool max_is_limit; /* `max` was stated, so no page of any kind may be larger. */
+    struct variant_order variants;
+    enum texture texture;    /* For atlases without compression=no. */
+    enum texture compressed; /* For atlases with compression=yes; TEXTURE_RGBA8 if not set. */
+    enum container container;
+    int max;   /* The side of a page that sprites share. */
+    int limit; /* The device's largest texture, which no page exceeds; 0 if unknown. */
     int padding;
     bool trim, pot, square, rotate, premultiply;
 };
 
+/* With neither a scale nor a density, the scale follows from the screen. With no screen, that
+ * follows from the scale. */
 struct profile_base {
     char name[PROFILE_NAME_SIZE];
-    double scale;
+    int screen[2];
+    double scale, density;
+    struct variant_order variants;
+    char overrides[PROFILE_TEXT_SIZE];
+};
+
+/* What a project's config says of profiles. All zero is the default. */
+struct profile_space {
+    int art_screen[2];
+    double art_density;
+    struct profile_base *bases; /* Each adds to the built-in ones, or replaces one. */
+    size_t base_count;
 };
 
 /* The bases in turn, and then NULL. */
-const struct profile_base *atlasd_profile_base(size_t index);
+const struct profile_base *atlasd_profile_base_at(const struct profile_space *space, size_t index);
+const struct profile_base *atlasd_profile_base_named(const struct profile_space *space,
+                                                     const char *name);
+
+/* The keys of the overrides in turn, and then NULL. */
+const char *atlasd_profile_key_at(size_t index);
 
 /* On failure `why` names the cause and lists what would be valid. */
-bool atlasd_profile_parse(const char *text, struct profile *profile, char *why, size_t why_size);
+bool atlasd_profile_parse(const struct profile_space *space, const char *text,
+                          struct profile *profile, char *why, size_t why_size);
+
+/* Digits with at most one point, whatever the locale. Gives -1 for anything else. */
+double atlasd_parse_number(const char *text);
 
 #endif

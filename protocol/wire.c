@@ -122,7 +122,10 @@ json_t *atlasd_wire_patch_write(const struct wire_patch *patch)
 
 json_t *atlasd_wire_file_write(const struct wire_file *file)
 {
-    return json_pack("{sssI}", "url", file->url, "bytes", (json_int_t)file->bytes);
+    json_t *json = json_pack("{sssI}", "url", file->url, "bytes", (json_int_t)file->bytes);
+    if (file->draw[0] != 1 || file->draw[1] != 1)
+        put(&json, "draw", numbers_write(file->draw, 2));
+    return json;
 }
 
 json_t *atlasd_wire_problem_write(const struct wire_problem *problem)
@@ -300,7 +303,10 @@ const char *atlasd_wire_patch_read(const json_t *json, struct wire_patch *patch)
 const char *atlasd_wire_file_read(const json_t *json, struct wire_file *file)
 {
     const json_t *bytes = json_object_get(json, "bytes");
-    *file = (struct wire_file){ .bytes = json_integer_value(bytes) };
+    *file = (struct wire_file){ .bytes = json_integer_value(bytes), .draw = { 1, 1 } };
+    const json_t *draw = json_object_get(json, "draw");
+    if (draw && !numbers_read(draw, 0, file->draw, 2))
+        return "a file has a bad draw";
     if (!json_is_integer(bytes) || file->bytes < 0)
         return "a file has a bad size";
     return text_read(json_object_get(json, "url"), &file->url) ? NULL : "a file has a bad URL";

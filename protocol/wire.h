@@ -49,6 +49,7 @@ struct wire_patch {
 struct wire_file {
     const char *url;
     int64_t bytes;
+    double draw[2]; /* For a font or map: from its pixels to the profile's. */
 };
 
 struct wire_problem {

@@ -56,6 +56,20 @@ char *path_beside(const char *from, const char *relative)
     return path;
 }
 
+char *path_between(const char *from, const char *to)
+{
+    size_t common = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        common = from[i] == '/' ? i + 1 : common;
+    char *path = xstrdup(to + common);
+    for (const char *slash = from + common; (slash = strchr(slash, '/')); slash++) {
+        char *longer = xformat("../%s", path);
+        free(path);
+        path = longer;
+    }
+    return path;
+}
+
 char *path_absolute(const char *path)
 {
     char *real = realpath(*path ? path : ".", NULL);

@@ -15,6 +15,9 @@ bool path_has_extension(const char *path, const char *extensions);
  * NULL if it is absolute or climbs above where `from` starts. */
 char *path_beside(const char *from, const char *relative);
 
+/* The reverse: the path that leads from the folder of the file `from` to `to`. */
+char *path_between(const char *from, const char *to);
+
 /* Absolute and free of links, whether or not its last parts exist yet. */
 char *path_absolute(const char *path);
 

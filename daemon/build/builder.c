@@ -10,7 +10,6 @@
 #include "base/path.h"
 #include "build/intake.h"
 #include "build/saver.h"
-#include "build/target.h"
 #include "project/names.h"
 
 /* Long enough for a reload to have reached its clients before the disk is touched. */
@@ -46,9 +45,17 @@ struct builder {
 static void summary_clear(void *block)
 {
     struct summary *summary = block;
+    release(summary->config);
     free(summary->polling_reason);
     release(summary->problems);
     release(summary->snapshots);
+}
+
+static void warm_up(struct builder *builder, const struct config *config)
+{
+    struct error err;
+    for (size_t i = 0; builder->shop.is_live && i < config->warm.count; i++)
+        release(builder_channel(builder, config->warm.items[i], &err));
 }
 
 struct builder *builder_open(const struct builder_options *options, struct error *err)
@@ -65,11 +72,12 @@ struct builder *builder_open(const struct builder_options *options, struct error
     saver_init(&builder->saver, &builder->shop, builder->intake.remembered);
     builder->save_at = NEVER;
     builder->summary = shared_new(sizeof *builder->summary, summary_clear);
+    builder->summary->config = retain(options->config);
+    warm_up(builder, options->config);
 
     builder->stage.shop = &builder->shop;
     builder->stage.objects = objects_new(&builder->shop);
-    builder->stage.on_atlas = options->on_atlas;
-    builder->stage.context = options->context;
+    builder->stage.early = options->early;
     getentropy(&builder->stage.run, sizeof builder->stage.run);
     return builder;
 }
@@ -179,13 +187,13 @@ static void run_rounds(struct builder *builder)
     struct map *batches = NULL;
     MAP_EACH (entry, builder->stage.targets) {
         struct target *target = entry->value;
-        MAP_EACH (name, intake->stale_names)
+        MAP_EACH (name, intake->catalog.stale_names)
             map_set(&target->stale_names, name->key, NULL);
         if (!target->saved_at)
             target->saved_at = intake->saved_at;
-        target_plan(target, &intake->project, intake->synced, &batches);
+        target_plan(target, &intake->catalog.project, intake->synced, &batches);
     }
-    map_clear(&intake->stale_names);
+    map_clear(&intake->catalog.stale_names);
     intake->saved_at = 0;
     release(batches);
     stage_launch(&builder->stage);
@@ -253,7 +261,7 @@ static bool note_problem_source(struct builder *builder, const char *key,
 
 static struct map *current_problems(struct builder *builder)
 {
-    bool has_changed = note_problem_source(builder, "", builder->intake.project.problems);
+    bool has_changed = note_problem_source(builder, "", builder->intake.catalog.project.problems);
     MAP_EACH (entry, builder->unsaved.snapshots)
         has_changed |=
             note_problem_source(builder, entry->key, ((struct snapshot *)entry->value)->problems);
@@ -273,7 +281,8 @@ static void summarize(struct builder *builder)
 {
     const char *reason = watch_polling_reason(builder->watches[ART_WATCH]);
     struct summary *summary = shared_new(sizeof *summary, summary_clear);
-    *summary = (struct summary){ .is_idle = builder_is_idle(builder),
+    *summary = (struct summary){ .config = retain(builder->intake.catalog.project.config),
+                                 .is_idle = builder_is_idle(builder),
                                  .file_count = map_count(builder->intake.files),
                                  .polling_reason = reason ? xstrdup(reason) : NULL,
                                  .problems = current_problems(builder),
@@ -282,6 +291,8 @@ static void summarize(struct builder *builder)
     struct summary *old = builder->summary;
     builder->summary = summary;
     pthread_mutex_unlock(&builder->lock);
+    if (summary->config != old->config)
+        warm_up(builder, summary->config);
     release(old);
 }
 
@@ -319,7 +330,7 @@ bool builder_is_idle(struct builder *builder)
 
 struct digest builder_fingerprint(const struct builder *builder)
 {
-    struct digest fingerprint = builder->intake.project.config->digest;
+    struct digest fingerprint = builder->intake.catalog.project.config->digest;
     digest_mix_number(&fingerprint, PIPELINE_VERSION);
     for (size_t i = 0; i < builder->options.root_count; i++)
         digest_mix_text(&fingerprint, builder->options.roots[i]);
@@ -359,24 +370,22 @@ struct revision builder_revision(const struct builder *builder)
 }
 
 /* Called with the lock. */
-static bool add_channel(struct builder *builder, const char *text, struct error *err)
+static bool add_channel(struct builder *builder, const struct profile *profile, struct error *err)
 {
-    struct profile profile;
-    *err = (struct error){ 0 };
-    if (!atlasd_profile_parse(text, &profile, err->message, sizeof err->message))
-        return false;
     if (map_count(builder->channels) >= MAX_LIVE_PROFILES)
         return error_set(err, EBUSY, "no more than %d profiles can be live", MAX_LIVE_PROFILES);
-    map_give(&builder->channels, text, channel_new());
-    map_give(&builder->newcomers, text, shared_copy(&profile, sizeof profile));
+    map_give(&builder->channels, profile->name, channel_new());
+    map_give(&builder->newcomers, profile->name, shared_copy(profile, sizeof *profile));
     workshop_wake(&builder->shop);
     return true;
 }
 
 struct channel *builder_channel(struct builder *builder, const char *profile, struct error *err)
 {
+    struct profile parsed;
     pthread_mutex_lock(&builder->lock);
-    bool ok = map_find(builder->channels, profile) || add_channel(builder, profile, err);
+    bool ok = config_profile(builder->summary->config, profile, &parsed, err) &&
+              (map_find(builder->channels, profile) || add_channel(builder, &parsed, err));
     struct channel *channel = ok ? retain(map_get(builder->channels, profile)) : NULL;
     pthread_mutex_unlock(&builder->lock);
     return channel;

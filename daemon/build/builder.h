@@ -2,8 +2,7 @@
  * `serve` and `build` both drive it. The thread that opens it is the owner thread. */
 #ifndef BUILD_BUILDER_H
 #define BUILD_BUILDER_H
-#include "build/channel.h"
-#include "build/objects.h"
+#include "build/target.h"
 #include "watch/watch.h"
 
 enum { MAX_LIVE_PROFILES = 64 };
@@ -17,14 +16,12 @@ struct builder_options {
     const char *config_path; /* It is followed whether or not it is there yet. */
     struct config *config;   /* As it is at the start. */
     enum watch_mode mode;
-
-    /* Optional: see struct stage. */
-    void (*on_atlas)(void *context, const struct profile *profile, const struct atlas *atlas);
-    void *context;
+    struct early_delivery early;
 };
 
 /* A shared block that never changes. */
 struct summary {
+    struct config *config;
     bool is_idle;
     size_t file_count;
     char *polling_reason;  /* NULL while inotify covers everything. */

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "project/names.h"
+
 const struct links live_links = { "/v1/objects/", true };
 
 struct revision_text revision_text(uint32_t run, uint64_t revision)
@@ -96,7 +98,8 @@ static json_t *describe_file(const void *value, struct links links)
 {
     const struct loose_file *file = value;
     struct url url = url_of(links, file->id, file->extension);
-    return atlasd_wire_file_write(&(struct wire_file){ url.text, file->part->byte_count });
+    return atlasd_wire_file_write(&(struct wire_file){
+        url.text, file->part->byte_count, { loose_file_draw(file), loose_file_draw(file) } });
 }
 
 static json_t *describe_atlas(const struct atlas *atlas, struct links links)
@@ -107,6 +110,14 @@ static json_t *describe_atlas(const struct atlas *atlas, struct links links)
     return json_pack("{so so so}", "pages", pages, "frames",
                      describe_map(NULL, atlas->frames, describe_frame, links), "animations",
                      describe_map(NULL, atlas->animations, describe_animation, links));
+}
+
+json_t *describe_text(const char *text)
+{
+    char *printable = name_printable(text);
+    json_t *json = json_string(printable);
+    free(printable);
+    return json;
 }
 
 json_t *describe_profile(const struct profile *profile)

@@ -22,6 +22,7 @@ uint64_t snapshot_revision(const struct snapshot *snapshot, const struct map *on
 json_t *describe_manifest(const struct snapshot *snapshot, const struct map *only,
                           struct links links);
 
+json_t *describe_text(const char *text); /* Whether or not it is UTF-8. */
 json_t *describe_profile(const struct profile *profile);
 json_t *describe_page(const struct page *page, struct links links);
 json_t *describe_problems(const struct map *sorted, enum severity severity);

@@ -32,10 +32,14 @@ struct editor *editor_new(struct workshop *shop, const char *name)
 static void update_file(struct editor *editor, const char *name, const struct offer *offer)
 {
     const struct loose_file *old = map_get(editor->files, name);
-    if (!offer)
+    if (!offer) {
         map_remove(&editor->files, name);
-    else if (!old || !digest_equal(old->part->digest, offer->part->digest))
-        map_give(&editor->files, name, loose_file_new(name, offer->asset, offer->part));
+        return;
+    }
+    struct loose_file *new = loose_file_new(name, offer->asset, offer->part);
+    if (!old || !digest_equal(old->id, new->id) || loose_file_draw(old) != loose_file_draw(new))
+        map_set(&editor->files, name, new);
+    release(new);
 }
 
 static struct digest frame_digest(const char *name, const struct frame *frame)
@@ -44,6 +48,11 @@ static struct digest frame_digest(const char *name, const struct frame *frame)
     digest_mix(&digest, frame->part->digest);
     digest_mix_text(&digest, name);
     return digest;
+}
+
+static bool is_packed_and_smooth(const struct frame *frame)
+{
+    return !frame->style.alone && !frame->style.nearest;
 }
 
 /* A new frame goes into the map at once, and gets its place before anyone else sees the map. */
@@ -61,11 +70,13 @@ static void update_frame(struct editor *editor, const char *name, const struct o
 
     if (old) {
         arrival.before = frame_row_of(old);
+        editor->smooth_count -= is_packed_and_smooth(old);
         digest_subtract(&editor->contents, frame_digest(name, old));
         if (editor->arrangement)
             arrangement_vacate(editor->arrangement, old);
     }
     if (arrival.frame) {
+        editor->smooth_count += is_packed_and_smooth(arrival.frame);
         digest_add(&editor->contents, frame_digest(name, arrival.frame));
         map_give(&editor->frames, name, arrival.frame);
         ARRAY_PUSH(arrivals->items, arrivals->count, arrival);
@@ -164,19 +175,12 @@ static void restore(struct editor *editor, const struct edit *edit, const struct
     atlas_rows_free(&rows);
 }
 
-static struct digest settings_digest(const struct page_rules *rules)
-{
-    const double settings[] = { rules->max, rules->padding, rules->pot, rules->square,
-                                rules->rotate };
-    return digest_of(settings, sizeof settings);
-}
-
 static struct atlas *arrange(struct editor *editor, const struct edit *edit,
                              struct arrivals *arrivals)
 {
     struct page_rules rules = plan_page_rules(edit->profile);
     struct atlas *atlas = atlas_new();
-    atlas->settings = settings_digest(&rules);
+    atlas->settings = page_rules_digest(&rules);
     atlas->contents = editor->contents;
 
     bool is_live = editor->shop->is_live;
@@ -197,7 +201,8 @@ static struct atlas *arrange(struct editor *editor, const struct edit *edit,
         editor->shop->counts.packed++;
     }
 
-    struct page_style packed = { .premultiplied = edit->profile->premultiply };
+    struct page_style packed = { .premultiplied = edit->profile->premultiply,
+                                 .nearest = !editor->smooth_count };
     arrangement_seal(editor->arrangement, packed, atlas);
     atlas->frames = retain(editor->frames);
     atlas->animations = retain(editor->animations);

@@ -17,6 +17,7 @@ struct editor {
 
     struct map *frames, *animations;
     struct digest contents;
+    size_t smooth_count; /* Of packed frames that are not pixel art. */
     struct sequences sequences;
     struct arrangement *arrangement;
 };

@@ -18,7 +18,7 @@ enum { BURST_SIGHTINGS = 24 };
 #define BURST_PAUSE (25 * MILLISECOND)
 #define BURST_LONGEST (250 * MILLISECOND)
 
-enum { LARGEST_URGENT_BATCH = 32, CONFIG_ROOT = -1 };
+enum { LARGEST_URGENT_BATCH = 32 };
 
 /* A shared block: the latest sighting of one path, and then what reading it gave. */
 struct item {
@@ -50,18 +50,18 @@ void intake_init(struct intake *intake, struct workshop *shop, const char *const
     *intake = (struct intake){ .shop = shop,
                                .roots = roots,
                                .config_path = config_path,
-                               .project.config = retain(config),
+
                                .remembered = index_read_files(store_index(shop->store)),
                                .first_grace_end = NEVER };
+    catalog_init(&intake->catalog, config);
     shop->store_was_empty = !intake->remembered;
 }
 
 void intake_clear(struct intake *intake)
 {
-    project_clear(&intake->project);
+    catalog_clear(&intake->catalog);
     map_clear(&intake->files);
     map_clear(&intake->remembered);
-    map_clear(&intake->stale_names);
     map_clear(&intake->waiting);
     map_clear(&intake->graces);
 }
@@ -176,18 +176,35 @@ static void read_item(struct job *job, size_t index)
     item->problem = item->file ? NULL : problem_from(item->path, &err);
 }
 
-/* A config that is broken leaves the last good one in force. */
-static void apply_config(struct intake *intake, const struct item *item)
+/* Settings that are broken leave the last good ones in force. */
+static void apply_settings(struct intake *intake, const struct item *item, struct file_key key)
 {
+    struct catalog *catalog = &intake->catalog;
+    struct bytes text = item->file ? settings_text(&item->file->row.facts) : (struct bytes){ 0 };
     struct error err;
-    struct config *config =
-        item->file ? config_parse(intake->config_path, settings_text(&item->file->row.facts), &err)
-                   : config_default();
-    if (config)
-        project_put_config(&intake->project, config, &intake->stale_names);
-    else
-        problems_put(&intake->project.problems, item->key, problem_from(item->path, &err));
-    release(config);
+    bool ok = true;
+    if (item->root == CONFIG_ROOT) {
+        struct config *config =
+            item->file ? config_parse(intake->config_path, text, &err) : config_default();
+        if ((ok = config))
+            catalog_put_config(catalog, config);
+        release(config);
+    } else if (strcasecmp(path_name(item->path), RULES_NAME) == 0) {
+        struct ruleset *rules = item->file ? ruleset_parse(item->path, text, &err) : NULL;
+        if ((ok = rules || !item->file))
+            catalog_put_rules(catalog, key, rules);
+        release(rules);
+    }
+    struct problem *problem = ok ? NULL : problem_from(item->path, &err);
+    catalog_put_problem(catalog, key, problem);
+    release(problem);
+}
+
+static void apply_file(struct intake *intake, const struct item *item, struct file_key key)
+{
+    const struct facts *facts = item->file ? &item->file->row.facts : &(struct facts){ 0 };
+    catalog_put_problem(&intake->catalog, key, item->problem);
+    catalog_put_file(&intake->catalog, key, item->file, facts->size, facts_links(facts));
 }
 
 static void apply_item(struct intake *intake, struct item *item, int64_t grace_end)
@@ -201,19 +218,20 @@ static void apply_item(struct intake *intake, struct item *item, int64_t grace_e
         return;
     }
 
-    problems_put(&intake->project.problems, item->key, retain(item->problem));
+    struct file_key key = { item->root, item->path ? item->path : strstr(item->key, "//") + 2 };
     bool keeps_last_good = item->kind == SIGHTING_FILE && !item->file;
-    if (keeps_last_good || (!item->file && !item->before))
+    if (keeps_last_good || (!item->file && !item->before)) {
+        catalog_put_problem(&intake->catalog, key, item->problem);
         return;
+    }
     if (item->file)
         map_set(&intake->files, item->key, item->file);
     else
         map_remove(&intake->files, item->key);
-    if (item->root == CONFIG_ROOT)
-        apply_config(intake, item);
+    if ((item->file ? item->file : item->before)->row.facts.kind == &source_settings)
+        apply_settings(intake, item, key);
     else
-        project_put_file(&intake->project, item->root, item->path, item->file,
-                         &intake->stale_names);
+        apply_file(intake, item, key);
     if (intake->has_scanned && (!intake->saved_at || item->saved_at < intake->saved_at))
         intake->saved_at = item->saved_at;
 }
@@ -226,6 +244,7 @@ static void apply_batch(void *subject)
     if (!intake->shop->is_closing) {
         MAP_EACH (entry, batch->items)
             apply_item(intake, entry->value, grace_end);
+        catalog_commit(&intake->catalog);
         intake->has_scanned = true;
     }
     intake->synced = batch->sync;

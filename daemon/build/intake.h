@@ -3,7 +3,7 @@
 #ifndef BUILD_INTAKE_H
 #define BUILD_INTAKE_H
 #include "build/art_file.h"
-#include "project/project.h"
+#include "project/catalog.h"
 #include "watch/watch.h"
 
 struct intake {
@@ -11,15 +11,15 @@ struct intake {
     const char *const *roots;
     const char *config_path;
 
-    struct project project;
+    struct catalog catalog;
     struct map *files;      /* The last good art_file, by absolute path. */
     struct map *remembered; /* The index's file rows, until the first batch is in. */
     bool has_scanned;       /* The first batch is in. */
     uint64_t synced;        /* The last sync whose files are in. */
 
-    /* For the caller to take. */
-    struct map *stale_names;
-    int64_t saved_at; /* clock_wall of the earliest save behind them; 0 if unknown. */
+    /* For the caller to take, with the catalog's stale names: the clock_wall of the earliest save
+     * behind them, or 0. */
+    int64_t saved_at;
 
     struct map *waiting; /* Of sightings for the next batch. */
     struct map *graces;  /* Of sightings of missing or broken files, which do not count yet. */

@@ -5,7 +5,10 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/build/channel.c daemon/build/channel.h \
 	daemon/build/describe.c daemon/build/describe.h \
 	daemon/build/editor.c daemon/build/editor.h \
+	daemon/build/explain.c daemon/build/explain.h \
+	daemon/build/fit.c daemon/build/fit.h \
 	daemon/build/intake.c daemon/build/intake.h \
+	daemon/build/linked.c daemon/build/linked.h \
 	daemon/build/objects.c daemon/build/objects.h \
 	daemon/build/page.c daemon/build/page.h \
 	daemon/build/patch.c daemon/build/patch.h \
@@ -18,4 +21,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/build/sequences.c daemon/build/sequences.h \
 	daemon/build/snapshot.c daemon/build/snapshot.h \
 	daemon/build/target.c daemon/build/target.h \
+	daemon/build/whole.c daemon/build/whole.h \
 	daemon/build/workshop.c daemon/build/workshop.h

@@ -52,7 +52,7 @@ struct objects {
     size_t memory_used;
 };
 
-struct making {
+struct errand {
     struct job job;
     struct object *object;
     enum page_encoding encoding;
@@ -109,7 +109,7 @@ static struct art_file *original_of(const struct object *object, enum page_encod
 {
     if (object->page)
         return encoding == PAGE_FILE ? page_original(object->page) : NULL;
-    return object->file->asset->recipe.file;
+    return loose_file_original(object->file);
 }
 
 static struct object_name stored_name(const struct object *object, enum page_encoding encoding)
@@ -166,8 +166,11 @@ static struct buffer *make_bytes(struct object *object, enum page_encoding encod
     if (original)
         return art_file_read(original, err);
     struct buffer bytes = { 0 };
-    if ((encoding == PAGE_RAW && raw_from_stored_file(object, &bytes)) ||
-        page_encode(object->owner->shop, object->page, encoding, &bytes, err))
+    bool ok = object->file
+                  ? loose_file_read(object->file, &bytes, err)
+                  : (encoding == PAGE_RAW && raw_from_stored_file(object, &bytes)) ||
+                        page_encode(object->owner->shop, object->page, encoding, &bytes, err);
+    if (ok)
         return buffer_share(&bytes);
     buffer_free(&bytes);
     return NULL;
@@ -212,8 +215,8 @@ static void keep_in_store(struct object *object, enum page_encoding encoding, st
 
 static void make(struct job *job)
 {
-    struct object *object = ((struct making *)job)->object;
-    enum page_encoding encoding = ((struct making *)job)->encoding;
+    struct object *object = ((struct errand *)job)->object;
+    enum page_encoding encoding = ((struct errand *)job)->encoding;
     free(job);
 
     struct buffer *bytes = NULL;
@@ -235,10 +238,10 @@ static void start_making(struct object *object, enum page_encoding encoding,
     if (body->is_being_made || body->bytes)
         return;
     body->is_being_made = true;
-    struct making *making = xcalloc(1, sizeof *making);
-    *making = (struct making){ .job.finish = make, .object = retain(object), .encoding = encoding };
+    struct errand *errand = xcalloc(1, sizeof *errand);
+    *errand = (struct errand){ .job.finish = make, .object = retain(object), .encoding = encoding };
     struct workshop *shop = object->owner->shop;
-    enqueue(object->is_patch ? shop->urgent : shop->bulk, &making->job);
+    enqueue(object->is_patch ? shop->urgent : shop->bulk, &errand->job);
 }
 
 /* Called with the lock. */

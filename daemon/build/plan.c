@@ -3,13 +3,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
+#include "build/fit.h"
+#include "project/rulebook.h"
+
 static void asset_clear(void *block)
 {
     struct asset *asset = block;
-    free(asset->name);
+    release(asset->version);
     free(asset->atlas);
-    release(asset->recipe.file);
+    free(asset->known_as);
+    release(asset->recipe.linked);
     release(asset->rendition);
+}
+
+static struct asset *asset_new(const struct version *version)
+{
+    struct asset *asset = shared_new(sizeof *asset, asset_clear);
+    asset->version = retain(version);
+    asset->recipe.file = (struct art_file *)version->file;
+    return asset;
 }
 
 struct page_rules plan_page_rules(const struct profile *profile)
@@ -21,47 +34,169 @@ struct page_rules plan_page_rules(const struct profile *profile)
                                 .rotate = profile->rotate };
 }
 
-static void plan_picture(struct asset *asset, const struct profile *profile)
+struct digest page_rules_digest(const struct page_rules *rules)
+{
+    const double settings[] = { rules->max, rules->padding, rules->pot, rules->square,
+                                rules->rotate };
+    return digest_of(settings, sizeof settings);
+}
+
+static char *atlas_name_for(const char *name, const char *stated)
+{
+    int folder_length = (int)(path_name(name) - name) - 1;
+    const char *mark = strstr(stated, "{dir}");
+    char *atlas;
+    if (mark)
+        atlas = xformat("%.*s%.*s%s", (int)(mark - stated), stated,
+                        folder_length > 0 ? folder_length : 4, folder_length > 0 ? name : "main",
+                        mark + strlen("{dir}"));
+    else if (*stated && strcasecmp(stated, "none") != 0)
+        atlas = xstrdup(stated);
+    else
+        atlas =
+            folder_length > 0 ? xformat("%.*s", (int)strcspn(name, "/"), name) : xstrdup("main");
+    for (char *slash = atlas; (slash = strchr(slash, '/'));)
+        *slash = '-';
+    return atlas;
+}
+
+static const char *after_one_character(const char *text)
+{
+    for (text++; (*text & 0xc0) == 0x80;)
+        text++;
+    return text;
+}
+
+static char *frame_name_for(const char *name, const struct treatment *treatment)
+{
+    bool is_sized =
+        treatment->resize.mode != RESIZE_BY_SCALE && treatment->resize.mode != RESIZE_NO;
+    bool is_bare = treatment->naming == NAME_FILE || (treatment->naming == NAME_UNSAID && is_sized);
+    const char *file = path_name(name);
+    int folder_length = is_bare ? 0 : (int)(file - name);
+    /* Alternates are told apart by two characters in front, as in A_Title.png and B_Title.png. */
+    for (int i = 0; treatment->alternates[0] && i < 2; i++)
+        if (after_one_character(file) < path_extension(name))
+            file = after_one_character(file);
+    return xformat("%.*s%s", folder_length, name, file);
+}
+
+static void plan_frames(struct asset *asset, const struct project *project,
+                        const struct profile *profile, const struct treatment *treatment)
 {
     const struct facts *facts = &asset->recipe.file->row.facts;
-    struct page_rules rules = plan_page_rules(profile);
-    int limit = page_limit(&rules);
-
-    double factor = MIN(profile->scale, 1);
-    if (profile->max_is_limit)
-        factor = MIN(factor, (double)limit / MAX(facts->size.width, facts->size.height));
     struct order *order = &asset->recipe.order;
-    *order = (struct order){ .factor = { factor, factor }, .premultiply = profile->premultiply };
+    struct size size = fit_frames(asset, project, profile, treatment);
+    struct page_rules rules = plan_page_rules(profile);
+    asset->largest_packed = page_limit(&rules);
 
-    struct size size = order_size(order, facts->size);
-    asset->is_alone = facts->kind == &source_jpeg || MAX(size.width, size.height) > limit ||
-                      MIN(size.width, size.height) > limit / 2;
-    asset->recipe.is_deferred = asset->is_alone;
-    order->trim = profile->trim && !asset->is_alone;
-    asset->pixels[0] = asset->pixels[1] = profile->scale;
-    asset->units[0] = asset->units[1] = 1;
-    asset->frame_milliseconds = 100;
+    bool is_one_picture = facts->kind->yield == YIELDS_PICTURE && !order->grid.cell.width;
+    bool is_large = MAX(size.width, size.height) > asset->largest_packed ||
+                    MIN(size.width, size.height) > asset->largest_packed / 2;
+    asset->is_alone = order->wrap || strcasecmp(treatment->atlas, "none") == 0 ||
+                      (is_one_picture && (is_large || facts->kind == &source_jpeg));
+    asset->recipe.making = asset->is_alone && is_one_picture ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
+    order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&
+                  !asset->is_alone && !treatment->slice.count;
+    order->premultiply = profile->premultiply && !order->data;
 
-    const char *slash = strchr(asset->name, '/');
-    asset->atlas =
-        slash ? xformat("%.*s", (int)(slash - asset->name), asset->name) : xstrdup("main");
+    asset->atlas = atlas_name_for(asset->version->name, treatment->atlas);
+    asset->known_as = frame_name_for(asset->version->name, treatment);
+    asset->is_pixel_art = treatment->filter == FILTER_PIXEL;
+    asset->compression = order->data ? CHOICE_NO : treatment->compression;
+    if (treatment->animation != CHOICE_NO)
+        asset->frame_milliseconds = (int)(1000 / (treatment->fps ? treatment->fps : 10) + 0.5);
+    asset->pivot = treatment->pivot;
+    asset->slice = treatment->slice;
+    asset->realrect = treatment->realrect;
+}
+
+static void mix_measures(struct digest *digest, const struct measures *measures)
+{
+    digest_mix(digest, digest_of(measures->values, measures->count * sizeof *measures->values));
+}
+
+static struct digest signature_of(const struct asset *asset, const struct profile *profile)
+{
+    const double settings[] = { asset->pixels[0],          asset->pixels[1],    asset->units[0],
+                                asset->units[1],           asset->lengths[0],   asset->lengths[1],
+                                asset->is_alone,           asset->is_pixel_art, asset->compression,
+                                asset->frame_milliseconds, asset->version->root };
+    struct digest signature = digest_of(settings, sizeof settings);
+    struct page_rules rules = plan_page_rules(profile);
+    digest_mix(&signature, page_rules_digest(&rules));
+    digest_mix(&signature, recipe_key(&asset->recipe));
+    digest_mix_text(&signature, asset->version->path);
+    digest_mix_text(&signature, asset->atlas);
+    digest_mix_text(&signature, asset->known_as);
+    mix_measures(&signature, &asset->pivot);
+    mix_measures(&signature, &asset->slice);
+    mix_measures(&signature, &asset->realrect);
+    return signature;
+}
+
+static const char *reason_to_leave_out(const struct project *project, const struct profile *profile,
+                                       const char *name, const struct ruling *ruling)
+{
+    if (ruling->treatment.ignore == CHOICE_YES)
+        return "a rule says to ignore it";
+    if (project_is_linked(project, name, LINK_OWNS))
+        return "it belongs to another file, and is made together with that";
+    if (ruling->treatment.alternates[0] && project_reference(project, name)->size.height &&
+        strcmp(rulebook_choose_alternate(project, name, ruling, profile), name) != 0)
+        return "another of its alternates is closer to the screen's shape";
+    return NULL;
 }
 
 struct asset *plan_asset(const struct project *project, const struct profile *profile,
-                         const char *name)
+                         const char *name, const char **why_not)
 {
-    const struct version *version = project_choose(project, name);
+    const struct version *version = project_choose(project, name, profile);
+    *why_not = "no file stands for that name";
     if (!version)
         return NULL;
-    struct asset *asset = shared_new(sizeof *asset, asset_clear);
-    asset->name = xstrdup(name);
-    asset->recipe.file = retain(version->file);
-    if (asset->recipe.file->row.facts.kind->render) {
-        plan_picture(asset, profile);
-    } else {
+    struct ruling ruling = rulebook_decide(project, name);
+    if ((*why_not = reason_to_leave_out(project, profile, name, &ruling)))
+        return NULL;
+
+    struct asset *asset = asset_new(version);
+    enum yield yield = asset->recipe.file->row.facts.kind->yield;
+    if (yield == YIELDS_PICTURE && project_is_linked(project, name, LINK_KEEPS))
+        yield = YIELDS_ITSELF;
+    if (yield == YIELDS_ITSELF)
+        asset->recipe.making = MAKE_NOTHING;
+    else
+        asset->recipe.linked = linked_gather(project, profile, version);
+
+    if (yield == YIELDS_FILES)
+        fit_files(asset, project, profile, &ruling.treatment);
+    if (yield == YIELDS_ITSELF || yield == YIELDS_FILES) {
         asset->atlas = xstrdup(LOOSE_FILES);
-        asset->recipe.is_deferred = true;
+        asset->known_as = xstrdup(name);
+    } else {
+        plan_frames(asset, project, profile, &ruling.treatment);
     }
-    asset->signature = recipe_key(&asset->recipe);
+    asset->signature = signature_of(asset, profile);
     return asset;
+}
+
+struct asset *plan_whole_file(const struct asset *asset)
+{
+    struct asset *whole = asset_new(asset->version);
+    const struct facts *facts = &whole->recipe.file->row.facts;
+    struct order order = asset->recipe.order;
+    order.trim = order.premultiply = false;
+    order.grid = (struct grid){ 0 };
+    bool is_unchanged = (facts->kind == &source_png || facts->kind == &source_jpeg) &&
+                        size_equal(order_size(&order, facts->size), facts->size);
+
+    whole->recipe.making = MAKE_NOTHING;
+    if (facts->kind->yield == YIELDS_PICTURE && !is_unchanged) {
+        whole->recipe.making = MAKE_ON_DEMAND;
+        whole->recipe.order = order;
+        whole->recipe.linked = retain(asset->recipe.linked);
+        whole->is_alone = true;
+    }
+    whole->rendition = rendition_new(&whole->recipe, NULL);
+    return whole;
 }

@@ -3,30 +3,44 @@
 #define BUILD_PLAN_H
 #include "atlas/place.h"
 #include "build/rendition.h"
-#include "project/project.h"
-#include "protocol/profile.h"
 
 /* The atlas name under which files that are in no atlas are handled. */
 #define LOOSE_FILES ""
 
 /* A shared block, which never changes once it has its rendition. */
 struct asset {
-    char *name;
+    const struct version *version;
     char *atlas;
+    char *known_as; /* The name of its frame or file. */
     struct recipe recipe;
-    double pixels[2];       /* The profile's pixels for each of the source's, across and down. */
-    double units[2];        /* Art units, likewise. */
-    bool is_alone;          /* It has a page of its own. */
-    int frame_milliseconds; /* In an animation. */
+
+    /* For each pixel of the source, across and down: */
+    double pixels[2];  /* The profile's pixels. */
+    double units[2];   /* Art units. */
+    double lengths[2]; /* The units that a rule's lengths are in, which its `scale` leaves alone. */
+
+    bool is_alone;      /* Each of its frames has a page of its own. */
+    int largest_packed; /* So has a frame with a side longer than this. */
+    bool is_pixel_art;
+    enum choice compression;
+    int frame_milliseconds; /* In an animation; 0 to be in none. */
+    struct measures pivot, slice, realrect;
 
     struct digest signature; /* Of all the above. */
     struct rendition *rendition;
+    const char *reason; /* Why it was built. */
+    int64_t planned_at; /* clock_wall */
 };
 
-/* NULL if nothing goes by that name. The rendition is left to the caller. */
+/* NULL if the name gives nothing, and then *why_not says why. The rendition is left to the caller.
+ */
 struct asset *plan_asset(const struct project *project, const struct profile *profile,
-                         const char *name);
+                         const char *name, const char **why_not);
+
+/* The same source as one file: resized and untrimmed, or as it is if that would change nothing. */
+struct asset *plan_whole_file(const struct asset *asset);
 
 struct page_rules plan_page_rules(const struct profile *profile);
+struct digest page_rules_digest(const struct page_rules *rules);
 
 #endif

@@ -66,13 +66,9 @@ static void merge_task(struct task *task, struct event *event)
         map_remove(&target->editors, editor->name);
 }
 
-/* NULL if they are as before. */
-static json_t *changed_errors(const struct snapshot *old, const struct snapshot *new)
+/* Takes over both. Gives the second, or NULL if they are equal. */
+static json_t *if_different(json_t *before, json_t *now)
 {
-    if (old->problems == new->problems && old->project.problems == new->project.problems)
-        return NULL;
-    json_t *before = describe_errors(old);
-    json_t *now = describe_errors(new);
     if (json_equal(before, now)) {
         json_decref(now);
         now = NULL;
@@ -81,18 +77,27 @@ static json_t *changed_errors(const struct snapshot *old, const struct snapshot 
     return now;
 }
 
+static json_t *changed_errors(const struct snapshot *old, const struct snapshot *new)
+{
+    if (old->problems == new->problems && old->project.problems == new->project.problems)
+        return NULL;
+    return if_different(describe_errors(old), describe_errors(new));
+}
+
 static void describe_rest(const struct round *round, struct event *event)
 {
     const struct snapshot *old = round->target->snapshot;
     json_t *files = describe_files_change(old->files, round->snapshot->files);
     json_t *errors = changed_errors(old, round->snapshot);
-    event->concerns_all = errors || json_object_size(files);
+    json_t *profile =
+        if_different(describe_profile(&old->profile), describe_profile(&round->snapshot->profile));
+    event->concerns_all = errors || profile || json_object_size(files);
 
     const int64_t microsecond = 1000;
-    char *object =
-        json_text(json_pack("{so so* so* sI}", "files", files, "errors", errors, "saved",
-                            round->saved_at ? json_integer(round->saved_at / microsecond) : NULL,
-                            "published", (json_int_t)(clock_wall() / microsecond)));
+    char *object = json_text(
+        json_pack("{so so* so* so* sI}", "files", files, "errors", errors, "profile", profile,
+                  "saved", round->saved_at ? json_integer(round->saved_at / microsecond) : NULL,
+                  "published", (json_int_t)(clock_wall() / microsecond)));
     event->rest = xstrdup(object + 1);
     free(object);
 }

@@ -15,12 +15,18 @@ static struct workshop *shop_of(const struct rendition *rendition)
     return rendition->recipe.file->shop;
 }
 
+static struct digest source_key(const struct recipe *recipe)
+{
+    struct digest key = recipe->linked ? recipe->linked->digest : recipe->file->row.content;
+    digest_mix_text(&key, recipe->file->row.facts.kind->name);
+    return key;
+}
+
 struct digest recipe_key(const struct recipe *recipe)
 {
     struct digest key = order_digest(&recipe->order);
-    digest_mix(&key, recipe->file->row.content);
-    digest_mix_text(&key, recipe->file->row.facts.kind->name);
-    digest_mix_number(&key, recipe->is_deferred);
+    digest_mix(&key, source_key(recipe));
+    digest_mix_number(&key, recipe->making);
     return key;
 }
 
@@ -46,6 +52,7 @@ static void rendition_clear(void *block)
     pthread_mutex_destroy(&rendition->load_lock);
     free(rendition->failure);
     release(rendition->batch);
+    release(rendition->recipe.linked);
     release(rendition->recipe.file);
 }
 
@@ -56,10 +63,7 @@ static void batch_clear(void *block)
 
 static void join_batch(struct rendition *rendition, struct map **batches)
 {
-    const struct art_file *file = rendition->recipe.file;
-    struct digest source = file->row.content;
-    digest_mix_text(&source, file->row.facts.kind->name);
-
+    struct digest source = source_key(&rendition->recipe);
     struct batch *batch = retain(map_get(*batches, digest_hex(source).text));
     if (!batch) {
         batch = shared_new(sizeof *batch, batch_clear);
@@ -68,13 +72,13 @@ static void join_batch(struct rendition *rendition, struct map **batches)
     }
     ARRAY_PUSH(batch->members, batch->count, retain(rendition));
     rendition->batch = batch;
-    file->shop->counts.ordered++;
+    shop_of(rendition)->counts.ordered++;
 }
 
 static struct part outline(const struct rendition *rendition)
 {
     const struct file_row *row = &rendition->recipe.file->row;
-    if (!row->facts.kind->render)
+    if (rendition->recipe.making == MAKE_NOTHING)
         return (struct part){ .role = PART_FILE,
                               .digest = row->content,
                               .byte_count = row->stamp.size };
@@ -83,7 +87,8 @@ static struct part outline(const struct rendition *rendition)
                           .digest = rendition->key,
                           .source_size = row->facts.size,
                           .size = size,
-                          .trimmed = { 0, 0, size.width, size.height } };
+                          .trimmed = { 0, 0, size.width, size.height },
+                          .notes = json_incref(json_object_get(row->facts.details, "notes")) };
 }
 
 struct rendition *rendition_new(const struct recipe *recipe, struct map **batches)
@@ -91,32 +96,65 @@ struct rendition *rendition_new(const struct recipe *recipe, struct map **batche
     struct rendition *rendition = shared_new(sizeof *rendition, rendition_clear);
     rendition->recipe = *recipe;
     retain(recipe->file);
+    retain(recipe->linked);
     rendition->key = recipe_key(recipe);
     pthread_mutex_init(&rendition->load_lock, NULL);
-    if (recipe->is_deferred)
+    if (recipe->making != MAKE_AT_ONCE)
         ARRAY_PUSH(rendition->product.parts, rendition->product.count, outline(rendition));
     else
         join_batch(rendition, batches);
     return rendition;
 }
 
+struct reading {
+    struct source_input *inputs;
+    struct buffer **contents; /* Which the inputs borrow. */
+    size_t count;
+};
+
+/* After a failure, too, the caller ends the reading. */
+static bool read_inputs(const struct recipe *recipe, struct reading *reading, struct error *err)
+{
+    const struct linked *linked = recipe->linked;
+    size_t count = linked ? linked->count : 1;
+    *reading = (struct reading){ .inputs = xcalloc(count, sizeof *reading->inputs) };
+    for (size_t i = 0; i < count; i++) {
+        struct art_file *file =
+            linked ? (struct art_file *)linked->versions[i]->file : recipe->file;
+        struct buffer *bytes = art_file_read(file, err);
+        if (!bytes)
+            return i > 0 && error_set(err, 0, "%s %s", file->path, err->message);
+        ARRAY_PUSH(reading->contents, reading->count, bytes);
+        reading->inputs[i] =
+            linked ? linked->inputs[i]
+                   : (struct source_input){ .name = file->path, .facts = &file->row.facts };
+        reading->inputs[i].bytes = buffer_bytes(bytes);
+    }
+    return true;
+}
+
+static void end_reading(struct reading *reading)
+{
+    for (size_t i = 0; i < reading->count; i++)
+        release(reading->contents[i]);
+    free(reading->contents);
+    free(reading->inputs);
+}
+
 /* On failure the products are left empty. */
 static bool render(const struct recipe *recipe, const struct order *orders, size_t count,
                    struct product *products, struct error *err)
 {
-    struct art_file *file = recipe->file;
+    const struct art_file *file = recipe->file;
     if (file->shop->is_closing)
         return error_set(err, 0, "atlasd is stopping");
-    struct buffer *bytes = art_file_read(file, err);
-    if (!bytes)
-        return false;
-
     file->shop->counts.decoded++;
-    struct source_input input = { file->path, buffer_bytes(bytes), &file->row.facts };
-    bool ok = file->row.facts.kind->render(&input, orders, count, products, err);
+    struct reading reading;
+    bool ok = read_inputs(recipe, &reading, err) &&
+              file->row.facts.kind->render(reading.inputs, orders, count, products, err);
+    end_reading(&reading);
     for (size_t i = 0; !ok && i < count; i++)
         product_free(&products[i]);
-    release(bytes);
     return ok;
 }
 
@@ -222,7 +260,8 @@ static bool agrees(const struct rendition *rendition, const struct product *fres
     for (size_t i = 0; i < fresh->count; i++) {
         const struct part *known = &rendition->product.parts[i];
         if (memcmp(&known->trimmed, &fresh->parts[i].trimmed, sizeof known->trimmed) != 0 ||
-            !(rendition->recipe.is_deferred || digest_equal(known->digest, fresh->parts[i].digest)))
+            !(rendition->recipe.making == MAKE_ON_DEMAND ||
+              digest_equal(known->digest, fresh->parts[i].digest)))
             return false;
     }
     return true;
@@ -236,7 +275,9 @@ static bool render_again(struct rendition *rendition, struct error *err)
                error_set(err, 0, "is not as the store remembers it; delete the store"));
     for (size_t i = 0; ok && i < fresh.count; i++) {
         rendition->product.parts[i].image = fresh.parts[i].image;
+        rendition->product.parts[i].bytes = fresh.parts[i].bytes;
         fresh.parts[i].image = (struct image){ 0 };
+        fresh.parts[i].bytes = (struct buffer){ 0 };
     }
     product_free(&fresh);
     if (!ok)

@@ -4,14 +4,21 @@
  * while the rendition is held, and otherwise while the workshop's budget allows. */
 #ifndef BUILD_RENDITION_H
 #define BUILD_RENDITION_H
-#include "build/art_file.h"
+#include "build/linked.h"
+
+enum making {
+    MAKE_AT_ONCE,
+    /* One untrimmed picture. Its one part is known without reading the source, and is named by the
+     * recipe, so no pixels are made until someone asks for them. */
+    MAKE_ON_DEMAND,
+    MAKE_NOTHING, /* Its one part is the file as it is. */
+};
 
 struct recipe {
     struct art_file *file;
+    struct linked *linked; /* Or NULL. */
     struct order order;
-    /* One untrimmed picture, or a plain file. Its one part is known without reading the source,
-     * and is named by the recipe, so no pixels are made until someone asks for them. */
-    bool is_deferred;
+    enum making making;
 };
 
 struct rendition {

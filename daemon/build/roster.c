@@ -13,8 +13,10 @@ static void put_offers(struct roster *roster, struct asset *asset, bool is_offer
     const struct product *product = &asset->rendition->product;
     for (size_t i = 0; i < product->count; i++) {
         const struct part *part = &product->parts[i];
-        char *name = xformat("%s%s", asset->name, part->name ? part->name : "");
-        char *key = xformat("%s" KEY_JOIN "%s" KEY_JOIN "%08zx", name, asset->name, i);
+        char *name = part->name && part->name[0] == '/'
+                         ? xstrdup(part->name + 1)
+                         : xformat("%s%s", asset->known_as, part->name ? part->name : "");
+        char *key = xformat("%s" KEY_JOIN "%s" KEY_JOIN "%08zx", name, asset->version->name, i);
         if (is_offered) {
             struct offer *offer = shared_new(sizeof *offer, offer_clear);
             *offer = (struct offer){ retain(asset), part };
@@ -47,6 +49,12 @@ void roster_put(struct roster *roster, const char *name, struct asset *asset, st
     }
 }
 
+/* Two maps may well share a tileset's image. */
+static bool is_same_file(const struct part *a, const struct part *b)
+{
+    return a->role == PART_FILE && digest_equal(a->digest, b->digest);
+}
+
 const struct offer *roster_decide(struct roster *roster, const char *name)
 {
     char *prefix = xformat("%s" KEY_JOIN, name);
@@ -56,7 +64,7 @@ const struct offer *roster_decide(struct roster *roster, const char *name)
         const struct offer *offer = entry->value;
         if (!winner)
             winner = offer;
-        else if (!clash)
+        else if (!clash && !is_same_file(winner->part, offer->part))
             clash = problem_new(SEVERITY_ERROR, offer->asset->recipe.file->path, 0,
                                 "gives the name \"%s\", and so does %s; rename one of them", name,
                                 winner->asset->recipe.file->path);

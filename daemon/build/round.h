@@ -27,7 +27,7 @@ struct round {
     size_t asset_count;
     bool is_launched, is_first;
     uint64_t sync;
-    int64_t saved_at;
+    int64_t saved_at, planned_at;
 };
 
 /* Puts the tasks' results into the snapshot, and sends it and its event out. */

@@ -42,7 +42,7 @@ static void save_product(void *context, const char *name, void *old_asset, void 
     (void)name, (void)old_asset;
     const struct pass *pass = context;
     struct rendition *rendition = new_asset ? ((struct asset *)new_asset)->rendition : NULL;
-    if (!rendition || rendition->recipe.is_deferred || rendition->is_in_index)
+    if (!rendition || rendition->recipe.making != MAKE_AT_ONCE || rendition->is_in_index)
         return;
     index_put_product(pass->index, rendition->recipe.file->row.content, rendition->key,
                       &rendition->product);

@@ -1,6 +1,7 @@
 #include "build/snapshot.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,54 @@ static double draw_factor(int source_side, double pixels_each, int stored_side)
     if (scaled_side(source_side, pixels_each) == stored_side)
         return 1;
     return source_side * pixels_each / stored_side;
+}
+
+static int round_half_up(double number)
+{
+    return (int)floor(number + 0.5);
+}
+
+static void set_slice(struct wire_frame *wire, const struct asset *asset, const struct part *part)
+{
+    const json_t *noted = json_object_get(part->notes, "slice");
+    const int source[] = { part->source_size.width, part->source_size.height };
+    wire->has_slice = asset->slice.count || noted;
+    for (int i = 0; wire->has_slice && i < 4; i++) {
+        int axis = i % 2;
+        double inset = asset->slice.count ? asset->slice.values[i] / asset->lengths[axis]
+                                          : json_number_value(json_array_get(noted, i));
+        /* Rounding must leave a middle to stretch. */
+        int room = wire->size[axis] - 1 - (i < 2 ? 0 : wire->slice[axis]);
+        wire->slice[i] = MIN(round_half_up(inset * wire->size[axis] / source[axis]), room);
+    }
+}
+
+static void set_marks(struct wire_frame *wire, const struct asset *asset)
+{
+    wire->has_pivot = asset->pivot.count;
+    memcpy(wire->pivot, asset->pivot.values, sizeof wire->pivot);
+    wire->has_realrect = asset->realrect.count;
+    for (int i = 0; wire->has_realrect && i < 4; i++) {
+        int axis = i % 2;
+        double side = asset->realrect.values[i] / asset->lengths[axis] * asset->pixels[axis];
+        wire->realrect[i] = floor(side + 0.5) * asset->realrect.values[4 + axis];
+    }
+}
+
+static struct page_style style_of(const struct asset *asset, const struct part *part)
+{
+    const struct recipe *recipe = &asset->recipe;
+    bool is_alone =
+        asset->is_alone || MAX(part->trimmed.width, part->trimmed.height) > asset->largest_packed;
+    bool may_be_lossy = !recipe->order.data || size_equal(part->size, part->source_size);
+    return (struct page_style){
+        .alone = is_alone,
+        .jpeg = recipe->making == MAKE_ON_DEMAND && recipe->file->row.facts.kind == &source_jpeg &&
+                may_be_lossy,
+        .premultiplied = recipe->order.premultiply,
+        .nearest = asset->is_pixel_art,
+        .repeat = recipe->order.wrap,
+    };
 }
 
 struct frame *frame_new(struct asset *asset, const struct part *part)
@@ -42,12 +91,10 @@ struct frame *frame_new(struct asset *asset, const struct part *part)
         wire->draw[axis] = draw_factor(source[axis], asset->pixels[axis], wire->size[axis]);
     }
 
-    frame->style = (struct page_style){
-        .alone = asset->is_alone,
-        .jpeg = asset->is_alone && asset->recipe.file->row.facts.kind == &source_jpeg,
-        .premultiplied = asset->recipe.order.premultiply,
-        .repeat = asset->recipe.order.wrap,
-    };
+    wire->nearest = asset->is_pixel_art;
+    set_slice(wire, asset, part);
+    set_marks(wire, asset);
+    frame->style = style_of(asset, part);
     return frame;
 }
 
@@ -144,6 +191,38 @@ struct loose_file *loose_file_new(const char *name, struct asset *asset, const s
     digest_mix_text(&id, file->extension);
     file->id = object_id(id);
     return file;
+}
+
+struct art_file *loose_file_original(const struct loose_file *file)
+{
+    return file->asset->recipe.making == MAKE_NOTHING ? file->asset->recipe.file : NULL;
+}
+
+bool loose_file_read(const struct loose_file *file, struct buffer *out, struct error *err)
+{
+    struct rendition *rendition = rendition_hold(file->asset->rendition);
+    bool ok = rendition_load(rendition, err) &&
+              buffer_append(out, file->part->bytes.data, file->part->bytes.size, err);
+    rendition_drop(rendition);
+    return ok;
+}
+
+double loose_file_draw(const struct loose_file *file)
+{
+    return loose_file_original(file) ? 1
+                                     : file->asset->pixels[0] / file->asset->recipe.order.factor[0];
+}
+
+const struct asset *snapshot_find_asset(const struct snapshot *snapshot, const char *name)
+{
+    const struct loose_file *file = map_get(snapshot->files, name);
+    const struct asset *asset = file ? file->asset : map_get(snapshot->assets, name);
+    MAP_EACH (entry, snapshot->atlases) {
+        const struct frame *frame =
+            asset ? NULL : map_get(((struct atlas *)entry->value)->frames, name);
+        asset = frame ? frame->asset : asset;
+    }
+    return asset;
 }
 
 static void snapshot_clear(void *block)

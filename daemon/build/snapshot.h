@@ -40,9 +40,11 @@ struct atlas {
     struct map *frames, *animations;
 };
 
+enum { EXTENSION_SIZE = 12 };
+
 struct loose_file {
     struct digest id;
-    char extension[12]; /* For its URL: a dot, and lower-case letters and digits. */
+    char extension[EXTENSION_SIZE]; /* For its URL: a dot, and lower-case letters and digits. */
     struct asset *asset;
     const struct part *part;
 };
@@ -71,6 +73,15 @@ struct atlas *atlas_new(void);
 struct loose_file *loose_file_new(const char *name, struct asset *asset, const struct part *part);
 struct snapshot *
 snapshot_after(const struct snapshot *before); /* A copy to change; accepts NULL. */
+
+/* By its own name, or by that of a frame or file that it gives. NULL if there is none. */
+const struct asset *snapshot_find_asset(const struct snapshot *snapshot, const char *name);
+
+/* The source file that this is a copy of, or NULL. */
+struct art_file *loose_file_original(const struct loose_file *file);
+/* For one that is no such copy. Appends to *out. */
+bool loose_file_read(const struct loose_file *file, struct buffer *out, struct error *err);
+double loose_file_draw(const struct loose_file *file);
 
 /* Ids carry a check, so that one which has expired can be told from one that never was. */
 struct digest object_id(struct digest digest);

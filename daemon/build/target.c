@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "build/round.h"
 
 enum { LARGEST_URGENT_ROUND = 32 };
@@ -69,8 +70,12 @@ static void arrange_step(struct job *job)
         editor_apply(task->editor, &task->edit);
         if (!task->round->is_first)
             describe_change(task);
-        if (stage->on_atlas && task->editor->atlas)
-            stage->on_atlas(stage->context, task->edit.profile, task->editor->atlas);
+        const struct early_delivery *early = &stage->early;
+        if (early->atlas && task->editor->atlas)
+            early->atlas(early->context, task->edit.profile, task->editor->name,
+                         task->editor->atlas);
+        if (early->files && task->editor->files)
+            early->files(early->context, task->edit.profile, task->editor->files);
     }
     for (size_t i = 0; i < job->steps; i++)
         rendition_drop(task->renditions[i]);
@@ -135,18 +140,35 @@ static struct rendition *rendition_for(const struct stage *stage, const struct a
 {
     struct digest key = recipe_key(&asset->recipe);
     MAP_EACH (entry, stage->targets) {
-        const struct asset *other = map_get(((struct target *)entry->value)->assets, asset->name);
+        const struct asset *other =
+            map_get(((struct target *)entry->value)->assets, asset->version->name);
         if (other && digest_equal(other->rendition->key, key) && !other->rendition->has_failed)
             return retain(other->rendition);
     }
     return rendition_new(&asset->recipe, batches);
 }
 
+static const char *reason_for(const struct asset *old, const struct asset *new)
+{
+    if (!old)
+        return "it appeared";
+    if (old->version->root != new->version->root ||
+        strcmp(old->version->path, new->version->path) != 0)
+        return "another file won its name";
+    if (!digest_equal(old->recipe.file->row.content, new->recipe.file->row.content))
+        return "its file changed";
+    if (old->recipe.linked && new->recipe.linked &&
+        !digest_equal(old->recipe.linked->digest, new->recipe.linked->digest))
+        return "a file that it needs changed";
+    return "its settings changed";
+}
+
 static void plan_name(struct round *round, const char *name, struct map **batches)
 {
     struct target *target = round->target;
     const struct asset *old = map_get(target->assets, name);
-    struct asset *new = plan_asset(&round->snapshot->project, &target->profile, name);
+    const char *why_not;
+    struct asset *new = plan_asset(&round->snapshot->project, &target->profile, name, &why_not);
     if (old && new &&digest_equal(old->signature, new->signature) && !old->rendition->has_failed) {
         release(new);
         return;
@@ -158,6 +180,8 @@ static void plan_name(struct round *round, const char *name, struct map **batche
         map_remove(&target->assets, name);
         return;
     }
+    new->reason = round->is_first ? "the profile was first asked for" : reason_for(old, new);
+    new->planned_at = round->planned_at;
     new->rendition = rendition_for(target->stage, new, batches);
     struct task *task = task_for(round, new->atlas);
     map_set(&task->edit.assets, name, new);
@@ -172,7 +196,8 @@ void target_plan(struct target *target, const struct project *project, uint64_t 
     if (target->round)
         return;
     if (target->snapshot && !target->stale_names &&
-        target->snapshot->project.problems == project->problems) {
+        target->snapshot->project.problems == project->problems &&
+        target->snapshot->project.config == project->config) {
         target->synced = sync;
         return;
     }
@@ -182,12 +207,18 @@ void target_plan(struct target *target, const struct project *project, uint64_t 
                              .snapshot = snapshot_after(target->snapshot),
                              .is_first = !target->snapshot,
                              .sync = sync,
-                             .saved_at = target->saved_at };
+                             .saved_at = target->saved_at,
+                             .planned_at = clock_wall() };
+    /* If the config no longer has its base, it goes on as it was for those who follow it. */
+    struct profile profile;
+    struct error err;
+    if (config_profile(project->config, target->profile.name, &profile, &err))
+        target->profile = profile;
     round->snapshot->profile = target->profile;
     round->snapshot->run = target->stage->run;
     project_assign(&round->snapshot->project, project);
     if (round->is_first)
-        project_list_names(project, &target->stale_names);
+        project_list_names(project, "", &target->stale_names);
     MAP_EACH (entry, target->stale_names)
         plan_name(round, entry->key, batches);
     round->snapshot->assets = retain(target->assets);

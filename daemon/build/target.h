@@ -6,6 +6,15 @@
 #include "build/channel.h"
 #include "build/objects.h"
 
+/* Optional. Called on a worker for each atlas, and for the loose files, as soon as they are ready
+ * and while they are still in memory. */
+struct early_delivery {
+    void (*atlas)(void *context, const struct profile *profile, const char *name,
+                  const struct atlas *atlas);
+    void (*files)(void *context, const struct profile *profile, const struct map *files);
+    void *context;
+};
+
 /* What all targets share. */
 struct stage {
     struct workshop *shop;
@@ -14,10 +23,7 @@ struct stage {
     uint32_t run;
     _Atomic uint64_t revision;
 
-    /* Optional. Called on a worker for each atlas that is ready, while its pixels are still held.
-     */
-    void (*on_atlas)(void *context, const struct profile *profile, const struct atlas *atlas);
-    void *context;
+    struct early_delivery early;
 };
 
 struct target {

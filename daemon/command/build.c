@@ -47,10 +47,17 @@ static void run_until_idle(struct builder *builder)
         fputs("\r\033[K", stderr);
 }
 
-static void on_atlas(void *context, const struct profile *profile, const struct atlas *atlas)
+static void on_atlas(void *context, const struct profile *profile, const char *name,
+                     const struct atlas *atlas)
+{
+    (void)profile, (void)name;
+    native_put_pages(((struct build *)context)->folder, atlas);
+}
+
+static void on_files(void *context, const struct profile *profile, const struct map *files)
 {
     (void)profile;
-    native_put_pages(((struct build *)context)->folder, atlas);
+    native_put_files(((struct build *)context)->folder, files);
 }
 
 static struct digest fingerprint_of(const struct build *build)
@@ -84,7 +91,7 @@ static enum exit_status write_folder(struct build *build, struct digest fingerpr
 
     struct summary *summary = builder_summary(build->builder);
     MAP_EACH (entry, summary->snapshots)
-        native_put_profile(build->folder, entry->value);
+        native_put_manifest(build->folder, entry->value);
     native_put_index(build->folder, summary->snapshots);
     MAP_EACH (entry, summary->problems)
         problem_log(entry->value);
@@ -117,7 +124,8 @@ static enum exit_status run_build(struct build *build)
     return is_current ? EXIT_OK : write_folder(build, fingerprint);
 }
 
-static bool check_arguments(const struct arguments *arguments, struct error *err)
+static bool check_arguments(const struct arguments *arguments, const struct config *config,
+                            struct error *err)
 {
     if (!arguments->out)
         return error_set(err, 0, "where to? Pass --out DIR");
@@ -130,8 +138,7 @@ static bool check_arguments(const struct arguments *arguments, struct error *err
                          arguments->format);
     struct profile profile;
     for (size_t i = 0; i < arguments->profile_count; i++)
-        if (!atlasd_profile_parse(arguments->profiles[i], &profile, err->message,
-                                  sizeof err->message))
+        if (!config_profile(config, arguments->profiles[i], &profile, err))
             return false;
     return true;
 }
@@ -139,15 +146,14 @@ static bool check_arguments(const struct arguments *arguments, struct error *err
 enum exit_status command_build(const struct arguments *arguments, const struct settings *settings)
 {
     struct error err;
-    if (!check_arguments(arguments, &err)) {
+    if (!check_arguments(arguments, settings->config, &err)) {
         log_error("%s", err.message);
         return EXIT_USAGE;
     }
 
     struct build build = { .arguments = arguments, .started_at = clock_steady() };
     struct builder_options options = settings_for_builder(settings, WATCH_ONCE);
-    options.on_atlas = on_atlas;
-    options.context = &build;
+    options.early = (struct early_delivery){ on_atlas, on_files, &build };
     build.builder = builder_open(&options, &err);
     if (build.builder)
         build.folder = folder_open(settings->out, builder_workshop(build.builder), &err);

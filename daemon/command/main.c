@@ -20,7 +20,7 @@ static const char usage[] =
     "  --listen HOST:PORT  default: 127.0.0.1:7451; port 0 picks a free one\n"
     "  --store DIR         the cache; default: a folder below $XDG_CACHE_HOME/atlasd\n"
     "  --poll              look for changes by polling, not inotify\n"
-    "  --profile P         full, half or quarter, then any ,key=value: half,max=4096\n"
+    "  --profile P         full, half, hd, 1170x2532, ..., then any ,key=value: half,max=4096\n"
     "  --out DIR           where to write\n"
     "  --help, --version\n"
     "\n"

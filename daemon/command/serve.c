@@ -56,8 +56,6 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
     printf("listening on %s\n", server_url(server));
     fflush(stdout);
 
-    for (size_t i = 0; i < settings->config->warm.count; i++)
-        release(builder_channel(builder, settings->config->warm.items[i], &err));
     while (!must_stop)
         builder_turn(builder, NEVER);
 

@@ -29,7 +29,7 @@ struct writing {
     struct job job;
     struct folder *folder;
     char *path;
-    struct page *page; /* Held. Or else: */
+    struct page *page; /* Either is held. */
     struct loose_file *file;
 };
 
@@ -157,20 +157,20 @@ static bool write_if_different(struct folder *folder, const char *path, struct b
     return ok;
 }
 
-static bool write_page(const struct writing *writing, struct error *err)
+static bool make_and_write(const struct writing *writing, struct error *err)
 {
     struct buffer bytes = { 0 };
-    bool ok = page_encode(writing->folder->shop, writing->page, PAGE_FILE, &bytes, err);
-    page_drop(writing->page);
+    bool ok = writing->page
+                  ? page_encode(writing->folder->shop, writing->page, PAGE_FILE, &bytes, err)
+                  : loose_file_read(writing->file, &bytes, err);
     ok = ok &&
          write_if_different(writing->folder, writing->path, buffer_bytes(&bytes), -1, NULL, err);
     buffer_free(&bytes);
     return ok;
 }
 
-static bool write_file(const struct writing *writing, struct error *err)
+static bool copy_file(const struct writing *writing, struct art_file *source, struct error *err)
 {
-    struct art_file *source = writing->file->asset->recipe.file;
     int fd = art_file_open(source, err);
     if (fd < 0)
         return error_set(err, 0, "%s %s", source->path, err->message);
@@ -185,9 +185,14 @@ static void run_writing(struct job *job)
     struct writing *writing = (struct writing *)job;
     struct folder *folder = writing->folder;
     struct error err;
-    bool ok = writing->page ? write_page(writing, &err) : write_file(writing, &err);
+    struct art_file *original = writing->file ? loose_file_original(writing->file) : NULL;
+    bool ok = original ? copy_file(writing, original, &err) : make_and_write(writing, &err);
     note_result(folder, writing->path, writing->page ? writing->page->id : writing->file->id, ok,
                 &err);
+    if (writing->page)
+        page_drop(writing->page);
+    else
+        rendition_drop(writing->file->asset->rendition);
     release(writing->page);
     release(writing->file);
     free(writing->path);
@@ -218,6 +223,8 @@ static void put(struct folder *folder, const char *path, struct digest id, struc
     };
     if (page)
         page_hold(page);
+    else
+        rendition_hold(file->asset->rendition);
     /* Ahead of further decoding, so that pixels leave memory as fast as they come. */
     pool_cut_in(folder->shop->bulk, &writing->job);
 }

@@ -27,15 +27,18 @@ void native_put_pages(struct folder *folder, const struct atlas *atlas)
     }
 }
 
-void native_put_profile(struct folder *folder, const struct snapshot *snapshot)
+void native_put_files(struct folder *folder, const struct map *files)
 {
-    MAP_EACH (entry, snapshot->files) {
+    MAP_EACH (entry, files) {
         struct loose_file *file = entry->value;
         char *path = object_path(file->id, file->extension);
         folder_put_file(folder, path, file);
         free(path);
     }
+}
 
+void native_put_manifest(struct folder *folder, const struct snapshot *snapshot)
+{
     /* Its revision is the hash of all the rest. */
     json_t *manifest = describe_manifest(snapshot, NULL, (struct links){ "../../objects/", false });
     json_object_del(manifest, "revision");
@@ -49,6 +52,17 @@ void native_put_profile(struct folder *folder, const struct snapshot *snapshot)
     free(rest);
 }
 
+static int largest_page_side(const struct snapshot *snapshot)
+{
+    int side = 0;
+    MAP_EACH (entry, snapshot->atlases) {
+        const struct atlas *atlas = entry->value;
+        for (size_t i = 0; i < atlas->page_count; i++)
+            side = MAX(side, MAX(atlas->pages[i]->area.width, atlas->pages[i]->area.height));
+    }
+    return side;
+}
+
 void native_put_index(struct folder *folder, const struct map *snapshots)
 {
     json_t *profiles = json_array();
@@ -56,7 +70,9 @@ void native_put_index(struct folder *folder, const struct map *snapshots)
         const struct snapshot *snapshot = entry->value;
         json_t *profile = describe_profile(&snapshot->profile);
         char *path = manifest_path(snapshot);
-        json_object_set_new(profile, "manifest", json_string(path));
+        json_object_update_new(profile,
+                               json_pack("{ss si s[s]}", "manifest", path, "largest_page",
+                                         largest_page_side(snapshot), "textures", "rgba8"));
         json_array_append_new(profiles, profile);
         free(path);
     }

@@ -4,9 +4,8 @@
 #include "export/folder.h"
 
 void native_put_pages(struct folder *folder, const struct atlas *atlas);
-
-/* The manifest, and the loose files. */
-void native_put_profile(struct folder *folder, const struct snapshot *snapshot);
+void native_put_files(struct folder *folder, const struct map *files);
+void native_put_manifest(struct folder *folder, const struct snapshot *snapshot);
 
 /* index.json, from a map of snapshots. */
 void native_put_index(struct folder *folder, const struct map *snapshots);

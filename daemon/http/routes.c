@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "build/explain.h"
+#include "build/whole.h"
 #include "http/manifests.h"
 #include "http/reply.h"
 #include "http/status.h"
@@ -48,21 +50,21 @@ static enum outcome route_sync(struct request *request, const char *rest)
         request, json_pack("{ss}", "revision", revision_text(revision.run, revision.number).text));
 }
 
-static enum outcome route_object(struct request *request, const char *name)
+static enum outcome reply_no_object(struct request *request)
 {
-    struct object_name object;
-    struct representation body = { .is_immutable = true };
+    return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_object", "there is no such object");
+}
+
+static enum outcome reply_object(struct request *request, struct object_name object,
+                                 bool is_immutable)
+{
+    struct representation body = { .type = content_type_of(object.extension),
+                                   .tag = object.id,
+                                   .is_immutable = is_immutable };
     struct error err;
-    enum fetch_result result = FETCH_UNKNOWN;
-    if (digest_parse(name, &object.id)) {
-        object.extension = name + DIGEST_HEX_LENGTH;
-        result = objects_fetch(builder_objects(request->server->builder), object, &request->waiter,
-                               &body.payload, &err);
-    }
-    switch (result) {
+    switch (objects_fetch(builder_objects(request->server->builder), object, &request->waiter,
+                          &body.payload, &err)) {
     case FETCH_READY:
-        body.type = content_type_of(name);
-        body.tag = object.id;
         return reply(request, body);
     case FETCH_PENDING:
         return OUTCOME_WAITING;
@@ -75,7 +77,39 @@ static enum outcome route_object(struct request *request, const char *name)
     case FETCH_UNKNOWN:
         break;
     }
-    return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_object", "there is no such object");
+    return reply_no_object(request);
+}
+
+static enum outcome route_object(struct request *request, const char *name)
+{
+    struct digest id;
+    if (!digest_parse(name, &id))
+        return reply_no_object(request);
+    return reply_object(request, (struct object_name){ id, name + DIGEST_HEX_LENGTH }, true);
+}
+
+static enum outcome reply_no_such_name(struct request *request, const char *name)
+{
+    const char *nearest = nearest_key(request->snapshot->assets, name);
+    return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_name", "nothing is named \"%s\"%s%s%s",
+                       name, nearest ? "; the nearest is \"" : "", nearest ? nearest : "",
+                       nearest ? "\"" : "");
+}
+
+static enum outcome route_file(struct request *request, const char *name)
+{
+    struct whole_file file;
+    if (!whole_file_offer(builder_objects(request->server->builder), request->snapshot, name,
+                          &file))
+        return reply_no_such_name(request, name);
+    return reply_object(request, (struct object_name){ file.id, file.extension }, false);
+}
+
+static enum outcome route_explain(struct request *request, const char *name)
+{
+    const struct builder_options *options = builder_options(request->server->builder);
+    json_t *answer = explain(request->snapshot, options->roots, options->root_count, name);
+    return answer ? reply_json(request, answer) : reply_no_such_name(request, name);
 }
 
 static enum outcome reply_frame(struct request *request, const char *atlas_name, const char *name)
@@ -115,10 +149,8 @@ static enum outcome route_frame(struct request *request, const char *rest)
 static enum outcome route_in_profile(struct request *request, const char *path)
 {
     static const struct route routes[] = {
-        { "manifest", route_manifest },
-        { "events", route_events },
-        { "frames/", route_frame },
-        { NULL, NULL },
+        { "manifest", route_manifest }, { "events", route_events },    { "frames/", route_frame },
+        { "files/", route_file },       { "explain/", route_explain }, { NULL, NULL },
     };
     char *profile = split_first(path, &path);
     const char *rest;
@@ -143,9 +175,13 @@ static enum outcome route_in_profile(struct request *request, const char *path)
 enum outcome route(struct request *request, const char *path)
 {
     static const struct route routes[] = {
-        { "/v1/objects/", route_object },   { "/v1/p/", route_in_profile },
-        { "/v1/sync", route_sync },         { "/v1/status", route_status },
-        { "/v1/profiles", route_profiles }, { NULL, NULL },
+        { "/v1/objects/", route_object },
+        { "/v1/p/", route_in_profile },
+        { "/v1/sync", route_sync },
+        { "/v1/status", route_status },
+        { "/v1/profiles", route_profiles },
+        { "/v1/match", route_match },
+        { NULL, NULL },
     };
     const char *rest;
     const struct route *found = find_route(routes, path, &rest);

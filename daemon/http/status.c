@@ -4,15 +4,7 @@
 
 #include "http/reply.h"
 #include "http/streams.h"
-#include "project/names.h"
-
-static json_t *describe_text(const char *text)
-{
-    char *printable = name_printable(text);
-    json_t *json = json_string(printable);
-    free(printable);
-    return json;
-}
+#include "protocol/match.h"
 
 static json_t *describe_live_profiles(const struct summary *summary)
 {
@@ -67,16 +59,62 @@ enum outcome route_status(struct request *request, const char *rest)
     return reply_json(request, status);
 }
 
+static json_t *describe_base(const struct profile_base *base, const struct profile *profile)
+{
+    json_t *variants = json_array();
+    for (int i = 0; profile->variants.names[i][0]; i++)
+        json_array_append_new(variants, json_string(profile->variants.names[i]));
+    json_t *json = describe_profile(profile);
+    json_object_update_new(
+        json, json_pack("{so ss}", "variants", variants, "overrides", base->overrides));
+    return json;
+}
+
 enum outcome route_profiles(struct request *request, const char *rest)
 {
     (void)rest;
+    struct summary *summary = builder_summary(request->server->builder);
     json_t *profiles = json_array();
     const struct profile_base *base;
-    for (size_t i = 0; (base = atlasd_profile_base(i)); i++) {
+    for (size_t i = 0; (base = atlasd_profile_base_at(&summary->config->profiles, i)); i++) {
         struct profile profile;
-        char why[128];
-        if (atlasd_profile_parse(base->name, &profile, why, sizeof why))
-            json_array_append_new(profiles, describe_profile(&profile));
+        struct error err;
+        if (config_profile(summary->config, base->name, &profile, &err))
+            json_array_append_new(profiles, describe_base(base, &profile));
     }
+    release(summary);
     return reply_json(request, json_pack("{so}", "profiles", profiles));
+}
+
+/* -1 for what is not a whole number in that range. */
+static int whole_argument(const struct request *request, const char *name, int low, int high,
+                          int absent)
+{
+    const char *text = request_argument(request, name);
+    double number = text && *text ? atlasd_parse_number(text) : absent;
+    return number == absent || (number >= low && number <= high && number == (int)number)
+               ? (int)number
+               : -1;
+}
+
+enum outcome route_match(struct request *request, const char *rest)
+{
+    (void)rest;
+    const char *textures = request_argument(request, "textures");
+    struct device device = {
+        .screen = { whole_argument(request, "width", 1, PROFILE_MAX_SCREEN, -1),
+                    whole_argument(request, "height", 1, PROFILE_MAX_SCREEN, -1) },
+        .max_texture = whole_argument(request, "max_texture", PROFILE_MIN_PAGE, 1 << 20, 0),
+        .textures = textures ? atlasd_match_textures(textures) : 0,
+    };
+    if (device.screen[0] < 0 || device.screen[1] < 0)
+        return reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_device",
+                           "width and height must be whole numbers from 1 to %d",
+                           PROFILE_MAX_SCREEN);
+    if (device.max_texture < 0)
+        return reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_device",
+                           "max_texture must be a whole number of at least %d", PROFILE_MIN_PAGE);
+    char profile[PROFILE_TEXT_SIZE];
+    atlasd_match_profile(&device, profile);
+    return reply_json(request, json_pack("{ss}", "profile", profile));
 }

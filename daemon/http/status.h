@@ -5,5 +5,6 @@
 
 enum outcome route_status(struct request *request, const char *rest);
 enum outcome route_profiles(struct request *request, const char *rest);
+enum outcome route_match(struct request *request, const char *rest);
 
 #endif

@@ -1,11 +1,27 @@
 #include "project/config.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "protocol/profile.h"
+#include "project/fields.h"
+
+/* What can be checked only when all of the config has been read. */
+struct mention {
+    enum { OF_PROFILE, OF_VARIANT } kind;
+    char *text;
+    int line;
+};
+
+struct reading {
+    struct config config; /* First, so that a field at offset 0 is handed the whole reading. */
+    const char *path;
+    struct mention *mentions;
+    size_t mention_count;
+};
 
 static void config_clear(void *block)
 {
@@ -14,11 +30,240 @@ static void config_clear(void *block)
     texts_free(&config->warm);
     free(config->store);
     free(config->listen);
+    free(config->profiles.bases);
+    free(config->variants.added);
+    release(config->rules);
 }
 
 struct config *config_default(void)
 {
     return shared_new(sizeof(struct config), config_clear);
+}
+
+bool config_profile(const struct config *config, const char *text, struct profile *profile,
+                    struct error *err)
+{
+    err->code = err->line = 0;
+    return atlasd_profile_parse(&config->profiles, text, profile, err->message,
+                                sizeof err->message);
+}
+
+static void mention(struct reading *reading, const struct document *document, int kind,
+                    const char *text)
+{
+    ARRAY_PUSH(reading->mentions, reading->mention_count,
+               (struct mention){ kind, xstrdup(text), document->line });
+}
+
+static bool read_warm(struct document *document, json_t *value, void *context)
+{
+    struct reading *reading = context;
+    bool ok = document_read_texts(document, value, &reading->config.warm);
+    for (size_t i = 0; i < reading->config.warm.count; i++)
+        mention(reading, document, OF_PROFILE, reading->config.warm.items[i]);
+    return ok;
+}
+
+static bool read_screen(struct document *document, json_t *value, void *target)
+{
+    char *text = document_spell(value);
+    double sides[2];
+    bool ok = text && fields_read_numbers(text, "xX,", sides, 2) == 2;
+    for (int axis = 0; ok && axis < 2; axis++) {
+        ok = sides[axis] >= 1 && sides[axis] <= PROFILE_MAX_SCREEN &&
+             sides[axis] == (int)sides[axis];
+        ((int *)target)[axis] = ok ? (int)sides[axis] : 0;
+    }
+    free(text);
+    return ok || document_expected(document, "[width, height], each from 1 to 16384");
+}
+
+static bool read_factor(struct document *document, json_t *value, void *target)
+{
+    double factor = *(double *)target = json_number_value(value);
+    return (factor >= 1.0 / PROFILE_MAX_SCALE && factor <= PROFILE_MAX_SCALE) ||
+           document_expected(document, "a number from 0.0625 to 16");
+}
+
+/* It goes into URLs and file names as it is. */
+static bool copy_name(struct document *document, const char *text, char name[PROFILE_NAME_SIZE])
+{
+    bool ok = isalpha((unsigned char)text[0]) && strlen(text) < PROFILE_NAME_SIZE;
+    for (const char *c = text; ok && *c; c++)
+        ok = isalnum((unsigned char)*c) || *c == '_' || *c == '-';
+    if (!ok)
+        return error_at(
+            document->err, document->line,
+            "the name \"%s\" must be a letter and then up to 30 letters, digits, - or _", text);
+    memcpy(name, text, strlen(text) + 1);
+    return true;
+}
+
+static bool read_variants(struct document *document, json_t *value, void *target)
+{
+    struct variant_rules *rules = target;
+    rules->are_off = json_is_false(value);
+    if (!json_is_boolean(value) && !json_is_object(value))
+        return document_expected(document, "false, or names with their densities: {\"tv\": 3}");
+    const char *name;
+    json_t *density;
+    json_object_foreach (value, name, density) {
+        document_enter(document, name);
+        struct variant variant = { 0 };
+        if (!copy_name(document, name, variant.name) ||
+            !read_factor(document, density, &variant.density))
+            return false;
+        ARRAY_PUSH(rules->added, rules->added_count, variant);
+    }
+    return true;
+}
+
+static bool read_variant_order(struct document *document, json_t *value, struct reading *reading,
+                               struct variant_order *order)
+{
+    struct texts names = { 0 };
+    bool ok =
+        document_read_texts(document, value, &names) &&
+        (names.count <= PROFILE_MAX_VARIANTS || document_expected(document, "at most 8 names"));
+    *order = (struct variant_order){ 0 };
+    for (size_t i = 0; ok && i < names.count; i++) {
+        snprintf(order->names[i], sizeof order->names[i], "%s", names.items[i]);
+        mention(reading, document, OF_VARIANT, names.items[i]);
+    }
+    texts_free(&names);
+    return ok;
+}
+
+static bool add_override(struct document *document, const char *key, json_t *value,
+                         struct profile_base *base)
+{
+    char *text = document_spell(value);
+    char *alone = xformat("full,%s=%s", key, text && !strchr(text, ',') ? text : "");
+    struct profile profile;
+    bool ok = config_profile(&(struct config){ 0 }, alone, &profile, document->err);
+    document->err->line = document->line;
+    size_t used = strlen(base->overrides);
+    if (ok)
+        snprintf(base->overrides + used, sizeof base->overrides - used, "%s%s=%s", used ? "," : "",
+                 key, text);
+    free(alone);
+    free(text);
+    return ok;
+}
+
+static bool read_base_member(struct document *document, json_t *value, struct reading *reading,
+                             struct profile_base *base)
+{
+    enum { SCREEN, DENSITY, VARIANTS, OWN_KEYS };
+    const char *keys[32] = { [SCREEN] = "screen", [DENSITY] = "density", [VARIANTS] = "variants" };
+    for (size_t i = 0; atlasd_profile_key_at(i); i++)
+        keys[OWN_KEYS + i] = atlasd_profile_key_at(i);
+    int index = fields_find_key(document->key, keys, document->err);
+    document->err->line = document->line;
+
+    if (index == SCREEN)
+        return read_screen(document, value, base->screen);
+    if (index == VARIANTS)
+        return read_variant_order(document, value, reading, &base->variants);
+    if (index == DENSITY || (index >= 0 && strcmp(keys[index], "scale") == 0)) {
+        base->scale = base->density = 0;
+        return read_factor(document, value, index == DENSITY ? &base->density : &base->scale);
+    }
+    return index >= 0 && add_override(document, keys[index], value, base);
+}
+
+static bool read_bases(struct document *document, json_t *value, void *context)
+{
+    struct reading *reading = context;
+    struct profile_space *space = &reading->config.profiles;
+    if (!json_is_object(value))
+        return document_expected(document, "an object of profiles by name");
+    const char *name, *key;
+    json_t *members, *member;
+    json_object_foreach (value, name, members) {
+        document_enter(document, name);
+        const struct profile_base *built_in = atlasd_profile_base_named(space, name);
+        struct profile_base base = built_in ? *built_in : (struct profile_base){ .scale = 0 };
+        if (!copy_name(document, name, base.name))
+            return false;
+        if (!json_is_object(members))
+            return document_expected(document, "an object, such as {\"screen\": [1280, 720]}");
+        json_object_foreach (members, key, member) {
+            document_enter(document, key);
+            if (!read_base_member(document, member, reading, &base))
+                return false;
+        }
+        ARRAY_PUSH(space->bases, space->base_count, base);
+    }
+    return true;
+}
+
+static bool read_rule(struct document *document, json_t *members, struct ruleset *ruleset)
+{
+    struct rule *rule = ruleset_add(ruleset, 0);
+    const char *key;
+    json_t *value;
+    json_object_foreach (members, key, value) {
+        document_enter(document, key);
+        rule->line = rule->line ? rule->line : document->line;
+        char *text = document_spell(value);
+        bool ok = rule_set(rule, key, text ? text : "", document->err);
+        document->err->line = document->line;
+        free(text);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+static bool read_rules(struct document *document, json_t *value, void *context)
+{
+    struct reading *reading = context;
+    bool is_list = json_is_array(value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        is_list = is_list && json_is_object(json_array_get(value, i));
+    if (!is_list)
+        return document_expected(
+            document, "a list of objects, such as [{\"glob\": \"*.png\", \"trim\": false}]");
+
+    release(reading->config.rules);
+    reading->config.rules = ruleset_new(path_name(reading->path));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!read_rule(document, json_array_get(value, i), reading->config.rules))
+            return false;
+    return true;
+}
+
+static const struct field settings[] = {
+    { "$schema", NULL, 0 },
+    { "roots", document_read_texts, offsetof(struct config, roots) },
+    { "store", document_read_text, offsetof(struct config, store) },
+    { "listen", document_read_text, offsetof(struct config, listen) },
+    { "poll", document_read_switch, offsetof(struct config, poll) },
+    { "warm", read_warm, 0 },
+    { "art_screen", read_screen, offsetof(struct config, profiles.art_screen) },
+    { "art_density", read_factor, offsetof(struct config, profiles.art_density) },
+    { "profiles", read_bases, 0 },
+    { "variants", read_variants, offsetof(struct config, variants) },
+    { "rules", read_rules, 0 },
+    { NULL, NULL, 0 },
+};
+
+static bool check_mention(const struct config *config, const struct mention *mention,
+                          struct error *err)
+{
+    struct profile profile;
+    struct variant variant;
+    bool ok =
+        mention->kind == OF_PROFILE
+            ? config_profile(config, mention->text, &profile, err)
+            : variant_named(&config->variants, mention->text, strlen(mention->text), &variant) ||
+                  error_set(err, 0,
+                            "unknown variant \"%s\"; use iphone, iphonehd, ipad, ipadhd or "
+                            "@Nx, or add it to \"variants\"",
+                            mention->text);
+    err->line = mention->line;
+    return ok;
 }
 
 static void resolve_path(const char *config_path, char **path)
@@ -30,42 +275,26 @@ static void resolve_path(const char *config_path, char **path)
     free(joined);
 }
 
-static bool read_warm(struct document *document, json_t *value, void *target)
-{
-    const struct texts *warm = target;
-    if (!document_read_texts(document, value, target))
-        return false;
-    struct profile profile;
-    char why[400];
-    for (size_t i = 0; i < warm->count; i++)
-        if (!atlasd_profile_parse(warm->items[i], &profile, why, sizeof why))
-            return error_at(document->err, document->line, "%s", why);
-    return true;
-}
-
-static const struct field settings[] = {
-    { "$schema", NULL, 0 },
-    { "roots", document_read_texts, offsetof(struct config, roots) },
-    { "store", document_read_text, offsetof(struct config, store) },
-    { "listen", document_read_text, offsetof(struct config, listen) },
-    { "poll", document_read_switch, offsetof(struct config, poll) },
-    { "warm", read_warm, offsetof(struct config, warm) },
-    { NULL, NULL, 0 },
-};
-
 struct config *config_parse(const char *path, struct bytes text, struct error *err)
 {
     struct document document;
     if (!document_open(&document, text, err))
         return NULL;
-    struct config *config = config_default();
-    config->digest = digest_of(text.data, text.size);
-    bool ok = document_read_object(&document, document.root, settings, config);
+    struct reading reading = { .config.digest = digest_of(text.data, text.size), .path = path };
+    bool ok = document_read_object(&document, document.root, settings, &reading);
     json_decref(document.root);
+    for (size_t i = 0; i < reading.mention_count; i++) {
+        ok = ok && check_mention(&reading.config, &reading.mentions[i], err);
+        free(reading.mentions[i].text);
+    }
+    free(reading.mentions);
     if (!ok) {
-        release(config);
+        config_clear(&reading.config);
         return NULL;
     }
+
+    struct config *config = config_default();
+    *config = reading.config;
     for (size_t i = 0; i < config->roots.count; i++)
         resolve_path(path, &config->roots.items[i]);
     if (config->store)

@@ -1,8 +1,9 @@
 /* atlasd.json. A config is a shared block (base/memory.h) that never changes. */
 #ifndef PROJECT_CONFIG_H
 #define PROJECT_CONFIG_H
-#include "base/digest.h"
 #include "project/document.h"
+#include "project/rule.h"
+#include "project/variant.h"
 
 struct config {
     struct digest digest; /* Of the text. */
@@ -10,11 +11,18 @@ struct config {
     char *store, *listen; /* NULL where not set. */
     bool poll;
     struct texts warm;
+    struct profile_space profiles;
+    struct variant_rules variants;
+    struct ruleset *rules; /* Or NULL. */
 };
 
 struct config *config_default(void);
 
 /* `path` is where the text came from. NULL on failure, with the line where it is known. */
 struct config *config_parse(const char *path, struct bytes text, struct error *err);
+
+/* On failure err->code is 0, and the message lists what would be valid. */
+bool config_profile(const struct config *config, const char *text, struct profile *profile,
+                    struct error *err);
 
 #endif

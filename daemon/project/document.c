@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "protocol/nearest.h"
 
+enum { MAX_SPELLED_ITEMS = 16 }; /* More than any key takes. */
+
 struct bytes without_bom(struct bytes text)
 {
     bool has_bom = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0;
@@ -74,6 +76,26 @@ bool document_read_object(struct document *document, json_t *object, const struc
             return false;
     }
     return true;
+}
+
+char *document_spell(const json_t *value)
+{
+    if (json_is_string(value))
+        return xstrdup(json_string_value(value));
+    if (json_is_boolean(value))
+        return xstrdup(json_is_true(value) ? "yes" : "no");
+    if (json_is_number(value))
+        return xformat("%.15g", json_number_value(value));
+
+    char *list = NULL;
+    for (size_t i = 0; i < json_array_size(value) && i < MAX_SPELLED_ITEMS; i++) {
+        char *item = document_spell(json_array_get(value, i));
+        char *longer = xformat("%s%s%s", list ? list : "", list ? "," : "", item ? item : "");
+        free(item);
+        free(list);
+        list = longer;
+    }
+    return list;
 }
 
 void texts_free(struct texts *texts)

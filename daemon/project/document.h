@@ -34,6 +34,10 @@ void document_enter(struct document *document, const char *key);
 /* Says that the key's value must be something else, such as "a number", and gives false. */
 bool document_expected(struct document *document, const char *what);
 
+/* A value as resize.data would have it: yes or no, 0.25, 1,2,3. For the caller to free; NULL for
+ * an object or null. */
+char *document_spell(const json_t *value);
+
 struct texts {
     char **items;
     size_t count;

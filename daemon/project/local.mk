@@ -1,6 +1,11 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/project/catalog.c daemon/project/catalog.h \
 	daemon/project/config.c daemon/project/config.h \
 	daemon/project/document.c daemon/project/document.h \
+	daemon/project/fields.c daemon/project/fields.h \
 	daemon/project/names.c daemon/project/names.h \
 	daemon/project/problem.c daemon/project/problem.h \
-	daemon/project/project.c daemon/project/project.h
+	daemon/project/project.c daemon/project/project.h \
+	daemon/project/rule.c daemon/project/rule.h \
+	daemon/project/rulebook.c daemon/project/rulebook.h \
+	daemon/project/variant.c daemon/project/variant.h

@@ -60,7 +60,7 @@ bool name_is_ignored(const char *name, bool is_folder)
 
 bool name_is_settings(const char *path)
 {
-    static const char *const names[] = { CONFIG_NAME, RULES_NAME, FONT_RULES_NAME };
+    static const char *const names[] = { CONFIG_NAME, RULES_NAME };
     return is_one_of(path_name(path), names, ARRAY_LEN(names));
 }
 

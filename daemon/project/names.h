@@ -12,7 +12,7 @@
 /* Dotfiles, editors' backups and temporaries and the like, which are never assets. */
 bool name_is_ignored(const char *name, bool is_folder);
 
-bool name_is_settings(const char *path); /* The config or a rule file. */
+bool name_is_settings(const char *path); /* A config or a resize.data. */
 
 /* The path in Unicode's composed form, so that a name saved on macOS equals the one typed in a
  * game's source. The caller frees it. NULL if the path is not UTF-8. */

@@ -1,5 +1,6 @@
 #include "project/project.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +13,9 @@ void project_assign(struct project *project, const struct project *other)
     release(project->config);
     project->config = config;
     map_assign(&project->versions, other->versions);
+    map_assign(&project->linkers, other->linkers);
+    map_assign(&project->rulesets, other->rulesets);
+    map_assign(&project->device_folders, other->device_folders);
     map_assign(&project->problems, other->problems);
 }
 
@@ -20,49 +24,149 @@ void project_clear(struct project *project)
     project_assign(project, &(struct project){ 0 });
 }
 
-static void version_clear(void *block)
+void project_list_names(const struct project *project, const char *prefix, struct map **names)
 {
-    struct version *version = block;
-    free(version->path);
-    release(version->file);
+    MAP_EACH_WITH_PREFIX (entry, project->versions, prefix)
+        map_set(names, ((struct version *)entry->value)->name, NULL);
 }
 
-void project_put_file(struct project *project, int root, const char *path, const void *file,
-                      struct map **stale)
+char *project_name_of(const struct project *project, int root, const char *path,
+                      struct variant *variant)
 {
-    if (name_is_settings(path))
-        return;
-    char *key = xformat("%s" KEY_JOIN "%04d", path, root);
-    if (file) {
-        struct version *version = shared_new(sizeof *version, version_clear);
-        *version = (struct version){ root, xstrdup(path), retain(file) };
-        map_give(&project->versions, key, version);
-    } else {
-        map_remove(&project->versions, key);
+    char key[16];
+    snprintf(key, sizeof key, "%04d", root);
+    return variant_strip(&project->config->variants, path, map_find(project->device_folders, key),
+                         variant);
+}
+
+double version_density(const struct project *project, const struct version *version)
+{
+    double art_density = project->config->profiles.art_density;
+    return version->variant.density ? version->variant.density / (art_density ? art_density : 1)
+                                    : 1;
+}
+
+enum { RANK_PLAIN = 100, RANK_NONE };
+
+/* Where a variant stands in a profile's order. `@2x` has no place of its own there, so it follows
+ * the names of its density or above. */
+static int rank_of(const struct project *project, const struct variant *variant,
+                   const struct variant_order *order)
+{
+    if (!order->names[0][0])
+        return RANK_NONE;
+    if (!variant->density)
+        return RANK_PLAIN;
+    int denser = 0;
+    bool has_lighter = false;
+    for (int i = 0; order->names[i][0]; i++) {
+        struct variant wanted;
+        if (!variant_named(&project->config->variants, order->names[i], strlen(order->names[i]),
+                           &wanted))
+            continue;
+        if (strcmp(wanted.name, variant->name) == 0)
+            return 2 * i;
+        denser += wanted.density >= variant->density;
+        has_lighter |= wanted.density <= variant->density;
     }
-    map_set(stale, path, NULL);
-    free(key);
+    return variant->name[0] == '@' && denser && has_lighter ? 2 * denser - 1 : RANK_NONE;
 }
 
-void project_put_config(struct project *project, struct config *config, struct map **stale)
+static bool is_better(const struct project *project, const struct profile *profile,
+                      const struct version *a, const struct version *b)
 {
-    if (digest_equal(config->digest, project->config->digest))
-        return;
-    release(project->config);
-    project->config = retain(config);
-    project_list_names(project, stale);
+    int a_rank = rank_of(project, &a->variant, &profile->variants);
+    int b_rank = rank_of(project, &b->variant, &profile->variants);
+    if (a_rank != b_rank)
+        return a_rank < b_rank;
+    double first = version_density(project, a);
+    double second = version_density(project, b);
+    if (first != second)
+        return first >= profile->scale && second >= profile->scale ? first < second
+                                                                   : first > second;
+    /* Among equals, the plain file; and `-hd` before `-iphone5hd`. */
+    return strlen(a->path) < strlen(b->path);
 }
 
-void project_list_names(const struct project *project, struct map **names)
-{
-    MAP_EACH (entry, project->versions)
-        map_set(names, ((struct version *)entry->value)->path, NULL);
-}
-
-const struct version *project_choose(const struct project *project, const char *name)
+const struct version *project_choose(const struct project *project, const char *name,
+                                     const struct profile *profile)
 {
     char *prefix = xformat("%s" KEY_JOIN, name);
-    const struct map *first = map_next(project->versions, prefix, NULL);
+    const struct version *best = NULL;
+    MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
+        const struct version *version = entry->value;
+        if (!best || (version->root == best->root && is_better(project, profile, version, best)))
+            best = version;
+    }
     free(prefix);
-    return first ? first->value : NULL;
+    return best;
+}
+
+const struct version *project_reference(const struct project *project, const char *name)
+{
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    const struct version *lightest = NULL;
+    MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
+        const struct version *version = entry->value;
+        if (!lightest || version->variant.density < lightest->variant.density)
+            lightest = version;
+    }
+    free(prefix);
+    return lightest;
+}
+
+bool project_is_linked(const struct project *project, const char *name, enum link_role role)
+{
+    if (!project->linkers)
+        return false;
+    char *prefix = xformat("%s" KEY_JOIN "%d", name, role);
+    bool is_linked = map_next(project->linkers, prefix, NULL) != NULL;
+    free(prefix);
+    return is_linked;
+}
+
+static char *link_path(const struct version *from, const char *written)
+{
+    char *beside = path_beside(from->path, written);
+    char *path = beside ? name_normalize(beside) : NULL;
+    free(beside);
+    return path;
+}
+
+char *project_link_name(const struct project *project, const struct version *from,
+                        const char *written)
+{
+    char *path = link_path(from, written);
+    struct variant variant;
+    char *name = path ? project_name_of(project, from->root, path, &variant) : NULL;
+    free(path);
+    return name;
+}
+
+const struct version *project_follow(const struct project *project, const struct version *from,
+                                     const char *written, const struct profile *profile)
+{
+    char *name = project_link_name(project, from, written);
+    if (!name)
+        return NULL;
+    char *path = link_path(from, written);
+    char *prefix = xformat("%s" KEY_JOIN, name);
+
+    /* Pixel values in a file fit only the image of its own variant, however that is spelled. */
+    const struct version *best = NULL;
+    int best_score = 0;
+    MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
+        const struct version *version = entry->value;
+        int score = 2 * (strcmp(version->variant.name, from->variant.name) == 0) +
+                    (strcmp(version->path, path) == 0);
+        if (score > best_score) {
+            best = version;
+            best_score = score;
+        }
+    }
+    best = best ? best : project_choose(project, name, profile);
+    free(prefix);
+    free(path);
+    free(name);
+    return best;
 }

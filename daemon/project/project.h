@@ -1,37 +1,68 @@
 /* What the art folders hold, by the names that a game uses.
  * A project is a value: a copy takes constant time, never changes, and may be read on any thread.
- */
+ * project/catalog.h makes and updates one. */
 #ifndef PROJECT_PROJECT_H
 #define PROJECT_PROJECT_H
 #include "project/config.h"
 #include "project/problem.h"
 
-/* One file that may stand for a name. */
+/* What one file has to do with another that it names. */
+enum link_role {
+    LINK_READS, /* It needs that file. */
+    LINK_OWNS,  /* It also stands in for it, as a font does for its pages. */
+    LINK_KEEPS, /* That image must stay a file with its source pixels, as a particle's must. */
+    LINK_ROAD,  /* It needs that image, which is drawn to fill the screen. */
+};
+
+/* One file that may stand for a name: a shared block. */
 struct version {
     int root;
-    char *path;       /* Below the root. */
-    const void *file; /* The caller's shared block. */
+    char *path; /* Below the root. */
+    char *name;
+    struct variant variant;
+    struct size size;
+    const json_t *links; /* Of [path as written, role], or NULL. Borrowed from `file`. */
+    const void *file;    /* The caller's shared block. */
 };
 
 struct project {
     struct config *config;
     struct map *versions; /* By name, root and path. */
+    struct map *linkers;  /* Of versions, by the name that they link to, the role, and their key. */
+    struct map
+        *rulesets; /* By folder (as in names, with a last `/`), and then in order of effect. */
+    struct map *device_folders; /* Keys: the roots whose top-level folders are variants. */
     struct map *problems;
 };
 
 void project_assign(struct project *project, const struct project *other);
 void project_clear(struct project *project);
+void project_list_names(const struct project *project, const char *prefix, struct map **names);
 
-/* Adds, replaces or, given no file, removes a version. `path` has been through name_normalize.
- * Adds to *stale each name that may now come out differently. */
-void project_put_file(struct project *project, int root, const char *path, const void *file,
-                      struct map **stale);
+/* For the caller to free: the name that a path in a root stands for. */
+char *project_name_of(const struct project *project, int root, const char *path,
+                      struct variant *variant);
 
-void project_put_config(struct project *project, struct config *config, struct map **stale);
+/* Pixels per art unit. */
+double version_density(const struct project *project, const struct version *version);
 
-void project_list_names(const struct project *project, struct map **names);
+/* The version that a profile gets, or NULL. */
+const struct version *project_choose(const struct project *project, const char *name,
+                                     const struct profile *profile);
 
-/* The version that wins, or NULL. */
-const struct version *project_choose(const struct project *project, const char *name);
+/* The version whose size is the name's size in art units, in every profile. */
+const struct version *project_reference(const struct project *project, const char *name);
+
+/* Whether any file links to the name in that role. */
+bool project_is_linked(const struct project *project, const char *name, enum link_role role);
+
+/* For the caller to free: the name that a path written in a file stands for. NULL if it leads out
+ * of the root. */
+char *project_link_name(const struct project *project, const struct version *from,
+                        const char *written);
+
+/* The version of that name which belongs with `from`, or NULL. */
+const struct version *project_follow(const struct project *project, const struct version *from,
+                                     const char *written, const struct profile *profile);
 
 #endif

@@ -19,14 +19,18 @@ static bool render(const struct source_input *input, const struct order *orders,
     struct image picture;
     if (!image_decode(input->bytes, &picture, err))
         return false;
-    bool ok = products_add_frame(products, orders, count, &picture, NULL, err);
+    bool ok = products_add_picture(products, orders, count, &picture, NULL, err);
     image_free(&picture);
     return ok;
 }
 
-const struct source_kind source_png = {
-    .name = "png", .extensions = ".png", .inspect = inspect, .render = render
-};
-const struct source_kind source_jpeg = {
-    .name = "jpeg", .extensions = ".jpg .jpeg", .inspect = inspect, .render = render
-};
+const struct source_kind source_png = { .name = "png",
+                                        .extensions = ".png",
+                                        .yield = YIELDS_PICTURE,
+                                        .inspect = inspect,
+                                        .render = render };
+const struct source_kind source_jpeg = { .name = "jpeg",
+                                         .extensions = ".jpg .jpeg",
+                                         .yield = YIELDS_PICTURE,
+                                         .inspect = inspect,
+                                         .render = render };

@@ -1,14 +1,33 @@
-/* Orders, and the products that are made to them. */
+#include "source/product.h"
+
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "source/source.h"
+#include "base/path.h"
+#include "image/encode.h"
+
+enum { MAX_CELLS = 65536 };
 
 struct digest order_digest(const struct order *order)
 {
-    const double settings[] = { PIPELINE_VERSION, order->factor[0], order->factor[1],
-                                order->filter,    order->trim,      order->premultiply,
-                                order->wrap,      order->data };
+    const double settings[] = { PIPELINE_VERSION,
+                                order->factor[0],
+                                order->factor[1],
+                                order->filter,
+                                order->trim,
+                                order->premultiply,
+                                order->wrap,
+                                order->data,
+                                order->grid.cell.width,
+                                order->grid.cell.height,
+                                order->grid.margin,
+                                order->grid.spacing,
+                                order->screen.width,
+                                order->screen.height,
+                                order->draw[0],
+                                order->draw[1] };
     return digest_of(settings, sizeof settings);
 }
 
@@ -18,19 +37,28 @@ struct size order_size(const struct order *order, struct size source_size)
                           scaled_side(source_size.height, order->factor[1]) };
 }
 
+static struct sprite_spec spec_of(const struct order *order, struct size size)
+{
+    return (struct sprite_spec){ .size = size,
+                                 .filter = order->filter,
+                                 .trim = order->trim,
+                                 .premultiply = order->premultiply,
+                                 .wrap = order->wrap,
+                                 .data = order->data };
+}
+
 bool products_add_frame(struct product *products, const struct order *orders, size_t count,
-                        const struct image *picture, const char *name, struct error *err)
+                        const struct image *picture, const char *name, json_t *notes,
+                        struct error *err)
 {
     struct size source_size = { picture->width, picture->height };
     struct sprite_spec *specs = xcalloc(count, sizeof *specs);
     struct sprite *sprites = xcalloc(count, sizeof *sprites);
-    for (size_t i = 0; i < count; i++)
-        specs[i] = (struct sprite_spec){ .size = order_size(&orders[i], source_size),
-                                         .filter = orders[i].filter,
-                                         .trim = orders[i].trim,
-                                         .premultiply = orders[i].premultiply,
-                                         .wrap = orders[i].wrap,
-                                         .data = orders[i].data };
+    for (size_t i = 0; i < count; i++) {
+        specs[i] = spec_of(&orders[i], order_size(&orders[i], source_size));
+        /* Insets are measured from the untrimmed edges, and few engines allow for trimming. */
+        specs[i].trim &= !json_object_get(notes, "slice");
+    }
 
     bool ok = sprites_make(picture, specs, count, sprites, err);
     for (size_t i = 0; ok && i < count; i++) {
@@ -43,6 +71,7 @@ bool products_add_frame(struct product *products, const struct order *orders, si
             .size = specs[i].size,
             .trimmed = { sprite->x, sprite->y, sprite->image.width, sprite->image.height },
             .image = sprite->image,
+            .notes = json_incref(notes),
         };
         ARRAY_PUSH(products[i].parts, products[i].count, part);
     }
@@ -51,25 +80,109 @@ bool products_add_frame(struct product *products, const struct order *orders, si
     return ok;
 }
 
+static bool add_cells(struct product *product, const struct order *order,
+                      const struct image *picture, struct error *err)
+{
+    struct grid grid = order->grid;
+    struct size pitch = { grid.cell.width + grid.spacing, grid.cell.height + grid.spacing };
+    int columns = (picture->width - grid.margin + grid.spacing) / pitch.width;
+    int rows = (picture->height - grid.margin + grid.spacing) / pitch.height;
+    if (columns < 1 || rows < 1)
+        return error_set(err, 0, "is %dx%d, too small for a grid of %dx%d cells", picture->width,
+                         picture->height, grid.cell.width, grid.cell.height);
+    if (columns * rows > MAX_CELLS)
+        return error_set(err, 0, "its grid has %d cells, and the limit is %d", columns * rows,
+                         MAX_CELLS);
+
+    for (int i = 0; i < columns * rows; i++) {
+        struct image cell =
+            image_view(picture, (struct rect){ grid.margin + i % columns * pitch.width,
+                                               grid.margin + i / columns * pitch.height,
+                                               grid.cell.width, grid.cell.height });
+        char name[16];
+        snprintf(name, sizeof name, "#%d", i);
+        if (!products_add_frame(product, order, 1, &cell, name, NULL, err))
+            return false;
+    }
+    return true;
+}
+
+bool products_add_picture(struct product *products, const struct order *orders, size_t count,
+                          const struct image *picture, json_t *notes, struct error *err)
+{
+    bool ok = true;
+    for (size_t first = 0, end = 0; ok && first < count; first = end) {
+        while (end < count && !orders[end].grid.cell.width)
+            end++;
+        if (end > first)
+            ok = products_add_frame(products + first, orders + first, end - first, picture, NULL,
+                                    notes, err);
+        else
+            ok = add_cells(&products[first], &orders[end++], picture, err);
+    }
+    return ok;
+}
+
+void product_add_file(struct product *product, const char *name, struct buffer *bytes)
+{
+    struct part part = { .role = PART_FILE,
+                         .name = name ? xformat("/%s", name) : NULL,
+                         .digest = digest_of(bytes->data, bytes->size),
+                         .byte_count = (int64_t)bytes->size,
+                         .bytes = *bytes };
+    ARRAY_PUSH(product->parts, product->count, part);
+    *bytes = (struct buffer){ 0 };
+}
+
+bool product_add_image(struct product *product, const char *name, const struct image *image,
+                       struct error *err)
+{
+    struct buffer bytes = { 0 };
+    bool is_jpeg = name && path_has_extension(name, ".jpg .jpeg");
+    bool ok = (is_jpeg ? encode_jpeg : encode_png)(rows_of_image(image), &bytes, err);
+    if (ok)
+        product_add_file(product, name, &bytes);
+    buffer_free(&bytes);
+    return ok;
+}
+
+bool order_draw(const struct order *order, const struct image *picture, const struct image *target,
+                struct error *err)
+{
+    struct sprite_spec spec = spec_of(order, (struct size){ target->width, target->height });
+    spec.trim = false;
+    struct sprite sprite;
+    if (!sprites_make(picture, &spec, 1, &sprite, err))
+        return false;
+    for (int y = 0; y < target->height; y++)
+        memcpy(image_at(target, 0, y), image_at(&sprite.image, 0, y), (size_t)target->width * 4);
+    image_free(&sprite.image);
+    return true;
+}
+
 size_t product_weight(const struct product *product)
 {
     size_t weight = 0;
-    for (size_t i = 0; i < product->count; i++)
-        weight += product->parts[i].image.stride * product->parts[i].image.height;
+    for (const struct part *part = product->parts; part != product->parts + product->count; part++)
+        weight += part->image.stride * part->image.height + part->bytes.capacity;
     return weight;
 }
 
 void product_unload(struct product *product)
 {
-    for (size_t i = 0; i < product->count; i++)
+    for (size_t i = 0; i < product->count; i++) {
         image_free(&product->parts[i].image);
+        buffer_free(&product->parts[i].bytes);
+    }
 }
 
 void product_free(struct product *product)
 {
     product_unload(product);
-    for (size_t i = 0; i < product->count; i++)
+    for (size_t i = 0; i < product->count; i++) {
         free(product->parts[i].name);
+        json_decref(product->parts[i].notes);
+    }
     free(product->parts);
     *product = (struct product){ 0 };
 }

@@ -2,14 +2,16 @@
 
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/path.h"
+#include "image/decode.h"
 #include "project/names.h"
 
 const struct source_kind source_plain = { .name = "file", .extensions = "" };
 
-static const struct source_kind *const kinds[] = { &source_png, &source_jpeg, &source_plain,
-                                                   &source_settings, NULL };
+/* The first whose extension fits is tried. */
+static const struct source_kind *const kinds[] = {
+    &source_png, &source_jpeg, &source_settings, &source_plain, NULL,
+};
 
 const struct source_kind *source_kind_for(const char *path)
 {
@@ -27,4 +29,40 @@ const struct source_kind *source_kind_named(const char *name)
         if (strcmp(name, kinds[i]->name) == 0)
             return kinds[i];
     return NULL;
+}
+
+void facts_add_link(struct facts *facts, const char *written, enum link_role role)
+{
+    if (!facts->details)
+        facts->details = json_object();
+    if (!facts_links(facts))
+        json_object_set_new(facts->details, "links", json_array());
+    json_array_append_new(json_object_get(facts->details, "links"),
+                          json_pack("[si]", written, role));
+}
+
+const json_t *facts_links(const struct facts *facts)
+{
+    return json_object_get(facts->details, "links");
+}
+
+const struct source_input *source_follow(const struct source_input *from, const char *written,
+                                         const char **reference, struct error *err)
+{
+    for (size_t i = 0; i < from->link_count; i++) {
+        const struct source_link *link = &from->links[i];
+        if (link->is_found && strcmp(link->written, written) == 0) {
+            if (reference)
+                *reference = link->reference;
+            return from + link->step;
+        }
+    }
+    error_set(err, 0, "needs \"%s\", which is missing, broken or outside the art folders", written);
+    return NULL;
+}
+
+bool source_decode(const struct source_input *input, struct image *picture, struct error *err)
+{
+    return image_decode(input->bytes, picture, err) ||
+           error_set(err, 0, "%s: %s", input->name, err->message);
 }

@@ -4,7 +4,7 @@
 declare -A PACKAGES=(
     [build]="build-essential autoconf automake libtool pkg-config
              libmicrohttpd-dev libjansson-dev libsqlite3-dev libpng-dev libjpeg-dev libisal-dev
-             libdeflate-dev libzstd-dev libxxhash-dev libutf8proc-dev uthash-dev
+             libdeflate-dev libzstd-dev libxxhash-dev libutf8proc-dev libxml2-dev libplist-dev uthash-dev
              libcurl4-openssl-dev"
     [art]="libcairo2-dev"
     [picture]="pngquant"

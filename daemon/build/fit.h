@@ -1,0 +1,15 @@
+/* How large a source is made for a profile, and how large it is then drawn. Part of planning. */
+#ifndef BUILD_FIT_H
+#define BUILD_FIT_H
+#include "build/plan.h"
+
+/* Each fills the asset's pixels, units and lengths, and its order but for trim and premultiply. */
+
+/* Gives the size, as made, of the largest frame. */
+struct size fit_frames(struct asset *asset, const struct project *project,
+                       const struct profile *profile, const struct treatment *treatment);
+
+void fit_files(struct asset *asset, const struct project *project, const struct profile *profile,
+               const struct treatment *treatment);
+
+#endif

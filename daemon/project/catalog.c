@@ -1,0 +1,326 @@
+#include "project/catalog.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "project/names.h"
+#include "project/rulebook.h"
+
+enum { ROOT_DIGITS = 4 };
+
+static char *text_of(struct file_key key)
+{
+    return xformat("%0*d/%s", ROOT_DIGITS, key.root, key.path);
+}
+
+static struct file_key key_of(const char *text)
+{
+    return (struct file_key){ atoi(text), text + ROOT_DIGITS + 1 };
+}
+
+void catalog_init(struct catalog *catalog, struct config *config)
+{
+    *catalog = (struct catalog){ .project.config = retain(config), .has_new_config = true };
+}
+
+void catalog_clear(struct catalog *catalog)
+{
+    project_clear(&catalog->project);
+    struct map **maps[] = { &catalog->stale_names,        &catalog->files,
+                            &catalog->committed_files,    &catalog->rulesets,
+                            &catalog->committed_rulesets, &catalog->problems,
+                            &catalog->changed_problems,   &catalog->device_paths,
+                            &catalog->overlaps,           &catalog->match_counts,
+                            &catalog->idle_rules };
+    for (size_t i = 0; i < ARRAY_LEN(maps); i++)
+        map_clear(maps[i]);
+}
+
+static void put(struct map **map, struct file_key key, const void *value)
+{
+    char *text = text_of(key);
+    if (value)
+        map_set(map, text, value);
+    else
+        map_remove(map, text);
+    free(text);
+}
+
+static void version_clear(void *block)
+{
+    struct version *version = block;
+    free(version->path);
+    free(version->name);
+    release(version->file);
+}
+
+static struct version *version_new(struct file_key key, const void *file, struct size size,
+                                   const json_t *links)
+{
+    struct version *version = shared_new(sizeof *version, version_clear);
+    *version = (struct version){ .root = key.root,
+                                 .path = xstrdup(key.path),
+                                 .size = size,
+                                 .links = links,
+                                 .file = retain(file) };
+    return version;
+}
+
+void catalog_put_file(struct catalog *catalog, struct file_key key, const void *file,
+                      struct size size, const json_t *links)
+{
+    struct version *version = file ? version_new(key, file, size, links) : NULL;
+    put(&catalog->files, key, version);
+    release(version);
+}
+
+void catalog_put_rules(struct catalog *catalog, struct file_key key, const struct ruleset *rules)
+{
+    put(&catalog->rulesets, key, rules);
+}
+
+void catalog_put_problem(struct catalog *catalog, struct file_key key, struct problem *problem)
+{
+    char *text = text_of(key);
+    if (problem || map_find(catalog->problems, text))
+        map_set(&catalog->changed_problems, text, NULL);
+    problems_put(&catalog->problems, text, retain(problem));
+    free(text);
+}
+
+void catalog_put_config(struct catalog *catalog, struct config *config)
+{
+    if (digest_equal(config->digest, catalog->project.config->digest))
+        return;
+    release(catalog->project.config);
+    catalog->project.config = retain(config);
+    catalog->has_new_config = true;
+}
+
+/* Top-level folders are variants only in a root where two of them hold the same path. */
+static void count_device_path(void *context, const char *text, void *old_file, void *new_file)
+{
+    struct catalog *catalog = context;
+    struct file_key key = key_of(text);
+    const char *slash = strchr(key.path, '/');
+    struct variant variant;
+    if (!old_file == !new_file || !slash ||
+        !variant_named(&catalog->project.config->variants, key.path, slash - key.path, &variant))
+        return;
+
+    char root[ROOT_DIGITS + 1];
+    snprintf(root, sizeof root, "%.*s", ROOT_DIGITS, text);
+    char *below = xformat("%s%s", root, slash);
+    int holders = map_tally(&catalog->device_paths, below, new_file ? +1 : -1);
+    free(below);
+    if (holders != (new_file ? 2 : 1))
+        return;
+    if (map_tally(&catalog->overlaps, root, new_file ? +1 : -1) == 0)
+        map_remove(&catalog->project.device_folders, root);
+    else if (!map_find(catalog->project.device_folders, root))
+        map_set(&catalog->project.device_folders, root, NULL);
+}
+
+/* With every file that is made from it, however indirectly. */
+static void make_stale(struct catalog *catalog, const char *name, struct map **visited)
+{
+    map_set(&catalog->stale_names, name, NULL);
+    if (!catalog->project.linkers || map_find(*visited, name))
+        return;
+    map_set(visited, name, NULL);
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    MAP_EACH_WITH_PREFIX (entry, catalog->project.linkers, prefix)
+        make_stale(catalog, ((struct version *)entry->value)->name, visited);
+    free(prefix);
+}
+
+static void index_links(struct catalog *catalog, const char *key, const struct version *version,
+                        bool is_added)
+{
+    size_t index;
+    const json_t *link;
+    json_array_foreach (version->links, index, link) {
+        char *name = project_link_name(&catalog->project, version,
+                                       json_string_value(json_array_get(link, 0)));
+        if (!name)
+            continue;
+        char *link_key = xformat("%s" KEY_JOIN "%d%s", name,
+                                 (int)json_integer_value(json_array_get(link, 1)), key);
+        if (is_added)
+            map_set(&catalog->project.linkers, link_key, version);
+        else
+            map_remove(&catalog->project.linkers, link_key);
+        map_set(&catalog->stale_names, name, NULL);
+        free(link_key);
+        free(name);
+    }
+}
+
+struct tally {
+    struct catalog *catalog;
+    const char *name;
+    int change;
+};
+
+static char *rule_key(const struct ruleset *ruleset, const struct rule *rule)
+{
+    return xformat("%p %zu", (const void *)ruleset, (size_t)(rule - ruleset->rules));
+}
+
+static void count_match(void *context, const struct ruleset *ruleset, const struct rule *rule,
+                        const char *path, size_t folder_length)
+{
+    const struct tally *tally = context;
+    struct catalog *catalog = tally->catalog;
+    if (!rule_matches(rule, path))
+        return;
+    char *key = rule_key(ruleset, rule);
+    int count = map_tally(&catalog->match_counts, key, tally->change);
+    catalog->must_review_rules |= count == 0 || (count == 1 && tally->change > 0);
+    free(key);
+
+    /* Any one of a set of alternates may change which of them is used. */
+    if (rule->treatment.alternates[0]) {
+        char *scope = xformat("%.*s", (int)folder_length, tally->name);
+        map_set(&catalog->stale_folders, scope, NULL);
+        free(scope);
+    }
+}
+
+static void index_file(void *context, const char *text, void *old_file, void *new_file)
+{
+    struct catalog *catalog = context;
+    struct project *project = &catalog->project;
+    const struct version *unnamed = new_file ? new_file : old_file;
+    struct version *version =
+        version_new(key_of(text), unnamed->file, unnamed->size, unnamed->links);
+    version->name = project_name_of(project, version->root, version->path, &version->variant);
+    char *key = xformat("%s" KEY_JOIN "%s", version->name, text);
+
+    const struct version *old = map_get(project->versions, key);
+    if (old)
+        index_links(catalog, key, old, false);
+    struct tally tally = { catalog, version->name, (new_file != NULL) - (old != NULL) };
+    if (new_file) {
+        map_set(&project->versions, key, version);
+        index_links(catalog, key, version, true);
+    } else {
+        map_remove(&project->versions, key);
+    }
+    rulebook_visit(project, version->name, count_match, &tally);
+
+    struct map *visited = NULL;
+    make_stale(catalog, version->name, &visited);
+    release(visited);
+    free(key);
+    release(version);
+}
+
+static void index_ruleset(void *context, const char *text, void *old_rules, void *new_rules)
+{
+    (void)old_rules;
+    struct catalog *catalog = context;
+    struct file_key file = key_of(text);
+    struct variant variant;
+    char *name = project_name_of(&catalog->project, file.root, file.path, &variant);
+    /* The first root has the last word. */
+    char *key = xformat("%.*s" KEY_JOIN "%0*d%s", (int)(path_name(name) - name), name, ROOT_DIGITS,
+                        9999 - file.root, file.path);
+    map_set(&catalog->project.rulesets, key, new_rules);
+    free(key);
+    free(name);
+}
+
+static void warn_of_idle_rules(struct catalog *catalog, const struct ruleset *ruleset,
+                               struct map **idle)
+{
+    for (size_t i = 0; ruleset && i < ruleset->count; i++) {
+        const struct rule *rule = &ruleset->rules[i];
+        char *key = rule_key(ruleset, rule);
+        if (rule->glob && !map_find(catalog->match_counts, key)) {
+            map_set(idle, key, NULL);
+            problems_put(&catalog->project.problems, key,
+                         problem_new(SEVERITY_WARNING, ruleset->path, rule->line,
+                                     "the glob \"%s\" matches no file", rule->glob));
+        }
+        free(key);
+    }
+}
+
+static void review_rules(struct catalog *catalog)
+{
+    struct map *idle = NULL;
+    warn_of_idle_rules(catalog, catalog->project.config->rules, &idle);
+    MAP_EACH (entry, catalog->rulesets)
+        warn_of_idle_rules(catalog, entry->value, &idle);
+    MAP_EACH (entry, catalog->idle_rules)
+        if (!map_find(idle, entry->key))
+            map_remove(&catalog->project.problems, entry->key);
+    release(catalog->idle_rules);
+    catalog->idle_rules = idle;
+    catalog->must_review_rules = false;
+}
+
+static void show_problem(struct catalog *catalog, const char *text)
+{
+    struct problem *problem = map_get(catalog->problems, text);
+    struct file_key key = key_of(text);
+    if (problem && key.root != CONFIG_ROOT && !name_is_settings(key.path)) {
+        struct variant variant;
+        char *name = project_name_of(&catalog->project, key.root, key.path, &variant);
+        if (rulebook_decide(&catalog->project, name).treatment.ignore == CHOICE_YES)
+            problem = NULL;
+        free(name);
+    }
+    problems_put(&catalog->project.problems, text, retain(problem));
+}
+
+/* Settings reach so far that every name is planned again. That is quick, and only what comes out
+ * differently is rebuilt. */
+static void start_afresh(struct catalog *catalog)
+{
+    struct project *project = &catalog->project;
+    project_list_names(project, "", &catalog->stale_names);
+    map_clear(&project->versions);
+    map_clear(&project->linkers);
+    map_clear(&project->rulesets);
+    map_clear(&catalog->match_counts);
+    map_clear(&catalog->committed_files);
+    map_diff(NULL, catalog->rulesets, index_ruleset, catalog);
+    MAP_EACH (entry, catalog->problems)
+        map_set(&catalog->changed_problems, entry->key, NULL);
+    catalog->must_review_rules = true;
+}
+
+void catalog_commit(struct catalog *catalog)
+{
+    struct project *project = &catalog->project;
+    struct map *device_folders = retain(project->device_folders);
+    if (catalog->has_new_config) {
+        map_clear(&catalog->device_paths);
+        map_clear(&catalog->overlaps);
+        map_clear(&project->device_folders);
+    }
+    map_diff(catalog->has_new_config ? NULL : catalog->committed_files, catalog->files,
+             count_device_path, catalog);
+    if (catalog->has_new_config || device_folders != project->device_folders ||
+        catalog->rulesets != catalog->committed_rulesets)
+        start_afresh(catalog);
+    release(device_folders);
+    catalog->has_new_config = false;
+
+    map_diff(catalog->committed_files, catalog->files, index_file, catalog);
+    map_assign(&catalog->committed_files, catalog->files);
+    map_assign(&catalog->committed_rulesets, catalog->rulesets);
+    MAP_EACH (entry, catalog->stale_folders)
+        project_list_names(project, entry->key, &catalog->stale_names);
+    map_clear(&catalog->stale_folders);
+
+    if (catalog->must_review_rules)
+        review_rules(catalog);
+    MAP_EACH (entry, catalog->changed_problems)
+        show_problem(catalog, entry->key);
+    map_clear(&catalog->changed_problems);
+}

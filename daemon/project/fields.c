@@ -1,0 +1,102 @@
+#include "project/fields.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "project/document.h"
+#include "protocol/nearest.h"
+#include "protocol/profile.h"
+
+static char *trimmed(char *text)
+{
+    text += strspn(text, " \t");
+    size_t length = strlen(text);
+    while (length && strchr(" \t", text[length - 1]))
+        text[--length] = 0;
+    return text;
+}
+
+/* A `#` within a word is part of it, as in a file's name. */
+static void cut_comment(char *line)
+{
+    for (char *mark = line; (mark = strchr(mark, '#')); mark++) {
+        if (mark == line || strchr(" \t", mark[-1])) {
+            *mark = 0;
+            return;
+        }
+    }
+}
+
+static bool split_line(char *text, struct field_line *line, struct error *err)
+{
+    cut_comment(text);
+    for (char *field; (field = strsep(&text, ":"));) {
+        field = trimmed(field);
+        if (!*field)
+            continue;
+        char *key = trimmed(strsep(&field, "="));
+        if (!field)
+            return error_set(err, 0, "\"%s\" is not key=value", key);
+        if (line->count == ARRAY_LEN(line->fields))
+            return error_set(err, 0, "a line has at most %zu fields", line->count);
+        for (char *c = key; *c; c++)
+            *c = (char)tolower((unsigned char)*c);
+        line->fields[line->count].key = key;
+        line->fields[line->count++].value = trimmed(field);
+    }
+    return true;
+}
+
+bool fields_read(struct bytes text, field_line_fn *take, void *context, struct error *err)
+{
+    text = without_bom(text);
+    if (memchr(text.data, 0, text.size))
+        return error_set(err, 0, "has zero bytes in it, as UTF-16 does; save it as UTF-8");
+    char *copy = xformat("%.*s", (int)text.size, (const char *)text.data);
+    bool ok = true;
+    int number = 0;
+    for (char *start = copy, *next; ok && *start; start = next) {
+        char *end = start + strcspn(start, "\r\n");
+        next = end + (*end != 0) + (strncmp(end, "\r\n", 2) == 0);
+        *end = 0;
+        struct field_line line = { .number = ++number };
+        ok = split_line(start, &line, err) && (!line.count || take(context, &line, err));
+    }
+    if (!ok)
+        err->line = number;
+    free(copy);
+    return ok;
+}
+
+int fields_find_key(const char *key, const char *const *known, struct error *err)
+{
+    struct nearest nearest = { .wanted = key };
+    for (int i = 0; known[i]; i++) {
+        if (strcasecmp(key, known[i]) == 0)
+            return i;
+        atlasd_nearest_consider(&nearest, known[i]);
+    }
+    error_set(err, 0, "unknown key \"%s\"; the nearest is \"%s\"", key, nearest.best);
+    return -1;
+}
+
+int fields_read_numbers(const char *text, const char *separators, double *numbers, int most)
+{
+    char *copy = xstrdup(text);
+    int count = 0;
+    for (char *rest = copy, *word; count >= 0 && (word = strsep(&rest, separators));) {
+        word = trimmed(word);
+        if (!*word && strchr(separators, ' '))
+            continue;
+        bool is_negative = *word == '-';
+        double number = atlasd_parse_number(word + is_negative);
+        if (count == most || !(number >= 0 && number < 1e9))
+            count = -1;
+        else
+            numbers[count++] = is_negative ? -number : number;
+    }
+    free(copy);
+    return count;
+}

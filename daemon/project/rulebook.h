@@ -1,0 +1,26 @@
+/* Which of a project's rules reach a file. */
+#ifndef PROJECT_RULEBOOK_H
+#define PROJECT_RULEBOOK_H
+#include "project/project.h"
+
+/* `path` starts at the rule's folder, whose name has `folder_length` bytes. */
+typedef void rule_visitor(void *context, const struct ruleset *ruleset, const struct rule *rule,
+                          const char *path, size_t folder_length);
+
+/* Calls back for each rule of the config and of the folders above a name, matching or not, in the
+ * order in which they take effect. */
+void rulebook_visit(const struct project *project, const char *name, rule_visitor *visit,
+                    void *context);
+
+struct ruling {
+    struct treatment treatment;
+    /* Where `alternates` was stated: the set is among the names that start with so many bytes. */
+    size_t alternates_scope;
+};
+struct ruling rulebook_decide(const struct project *project, const char *name);
+
+/* Of a set of alternates, only the one shaped most like the screen is used. Gives its name. */
+const char *rulebook_choose_alternate(const struct project *project, const char *name,
+                                      const struct ruling *ruling, const struct profile *profile);
+
+#endif

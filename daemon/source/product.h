@@ -1,0 +1,72 @@
+/* Orders, and the products that a source gives to fill them. */
+#ifndef SOURCE_PRODUCT_H
+#define SOURCE_PRODUCT_H
+#include <jansson.h>
+
+#include "project/rule.h"
+
+/* Part of every cache key and object id. Raise it when the same input gives other output. */
+enum { PIPELINE_VERSION = 1 };
+
+/* Every setting that decides what is made of a source. */
+struct order {
+    double factor[2]; /* Pixels to make for each of the source's, across and down. */
+    enum filter filter;
+    bool trim, premultiply, wrap, data;
+    struct grid grid;   /* In the source's pixels. */
+    struct size screen; /* For a kind that needs it. */
+    double draw[2];     /* For a file with a LINK_ROAD: the `draw` of that image. */
+};
+
+enum part_role { PART_FRAME, PART_FILE };
+
+/* One thing that a source gives. It owns what it points to. */
+struct part {
+    enum part_role role;
+    /* NULL for the source's own name; or what follows that, such as "#3"; or `/` and a whole name.
+     */
+    char *name;
+    struct digest digest; /* Of the pixels or the bytes. */
+
+    struct size source_size; /* Untrimmed, in the source's pixels. */
+    struct size size;        /* Untrimmed, as made. */
+    struct rect trimmed;     /* Within `size`. */
+    struct image image;      /* The pixels of `trimmed`. */
+    json_t *notes; /* Or NULL. "slice": left, top, right, bottom in the source's pixels. */
+
+    int64_t byte_count;
+    struct buffer bytes;
+};
+
+struct product {
+    struct part *parts;
+    size_t count;
+};
+
+struct digest order_digest(const struct order *order);
+struct size order_size(const struct order *order, struct size source_size);
+
+/* Adds a frame to each product: the picture, made as its order says. Name and notes may be NULL. */
+bool products_add_frame(struct product *products, const struct order *orders, size_t count,
+                        const struct image *picture, const char *name, json_t *notes,
+                        struct error *err);
+
+/* The same for a whole YIELDS_PICTURE source: it is cut into cells for an order that has a grid. */
+bool products_add_picture(struct product *products, const struct order *orders, size_t count,
+                          const struct image *picture, json_t *notes, struct error *err);
+
+/* Each adds a file by its whole name, or by the source's own if that is NULL.
+ * The first takes over the bytes. The second encodes a JPEG if the name says so, else a PNG. */
+void product_add_file(struct product *product, const char *name, struct buffer *bytes);
+bool product_add_image(struct product *product, const char *name, const struct image *image,
+                       struct error *err);
+
+/* Scales a picture, such as one glyph or tile, to fill `target`, with the order's filter. */
+bool order_draw(const struct order *order, const struct image *picture, const struct image *target,
+                struct error *err);
+
+size_t product_weight(const struct product *product); /* The bytes that unloading would free. */
+void product_unload(struct product *product); /* Frees the pixels and bytes, and keeps the rest. */
+void product_free(struct product *product);   /* Leaves it empty. */
+
+#endif

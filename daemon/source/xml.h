@@ -1,0 +1,17 @@
+/* XML from a user's file. Nothing is fetched, no entity is expanded and nothing is printed. */
+#ifndef SOURCE_XML_H
+#define SOURCE_XML_H
+#include <libxml/tree.h>
+
+#include "base/buffer.h"
+
+/* For the caller to xmlFreeDoc. NULL on failure, with the line. */
+xmlDoc *xml_parse(struct bytes text, struct error *err);
+
+/* Appends the document to *out, in UTF-8. */
+bool xml_write(xmlDoc *document, struct buffer *out, struct error *err);
+
+bool xml_is(const xmlNode *node, const char *element);            /* Accepts NULL. */
+const char *xml_attribute(const xmlNode *node, const char *name); /* Borrowed, or NULL. */
+
+#endif
