@@ -2,6 +2,7 @@ EXTRA_DIST += \
 	.ci/run .clang-format .clang-tidy .npmrc \
 	eslint.config.js package.json package-lock.json tsconfig.json \
 	docs/images/demo.png \
+	etc/atlasd.json etc/atlasd.schema.json \
 	etc/run \
 	etc/tasks/bench.sh \
 	etc/tasks/build.sh \
