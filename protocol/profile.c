@@ -236,13 +236,7 @@ static bool apply_base(const struct profile_space *space, struct profile_base ba
         profile->scale = base.density / (space->art_density > 0 ? space->art_density : 1);
     if (profile->scale <= 0)
         profile->scale = base.screen[0] ? scale_for_screen(space, base.screen) : 1;
-
-    static const int usual_screen[] = { 1920, 1080 };
-    const int *art = space->art_screen[0] ? space->art_screen : usual_screen;
-    for (int axis = 0; axis < 2; axis++) {
-        int scaled = (int)(art[axis] * profile->scale + 0.5);
-        profile->screen[axis] = base.screen[axis] ? base.screen[axis] : scaled ? scaled : 1;
-    }
+    memcpy(profile->screen, base.screen, sizeof base.screen);
     profile->variants = base.variants;
     return apply_overrides(profile, base.overrides[0] ? base.overrides : NULL, why);
 }
@@ -270,6 +264,16 @@ static bool apply_named_base(const struct profile_space *space, char *name, stru
     return complain(why, "and any WxH such as 1170x2532");
 }
 
+static void derive_screen(const struct profile_space *space, struct profile *profile)
+{
+    static const int usual_screen[] = { 1920, 1080 };
+    const int *art = space->art_screen[0] ? space->art_screen : usual_screen;
+    for (int axis = 0; axis < 2; axis++) {
+        int scaled = (int)(art[axis] * profile->scale + 0.5);
+        profile->screen[axis] = scaled ? scaled : 1;
+    }
+}
+
 bool atlasd_profile_parse(const struct profile_space *space, const char *text,
                           struct profile *profile, char *why_text, size_t why_size)
 {
@@ -285,6 +289,8 @@ bool atlasd_profile_parse(const struct profile_space *space, const char *text,
     if (!apply_named_base(space, base, profile, why) || !apply_overrides(profile, list, why))
         return false;
 
+    if (!profile->screen[0])
+        derive_screen(space, profile);
     if (!profile->limit)
         profile->limit = profile->max;
     if (!profile->max)

@@ -48,18 +48,23 @@ static int64_t side_in_proportion(int side, int64_t other_side_now, int other_si
 }
 
 static void fit_to_screen(struct asset *asset, const struct profile *profile,
-                          const struct treatment *treatment, const int source[2])
+                          const struct treatment *treatment, const int source[2],
+                          double reference_density)
 {
     const double slack = 1e-9; /* For a ratio that is a half but for its binary form. */
     int given = treatment->resize.mode == RESIZE_TO_HEIGHT;
     int64_t target[2];
     target[given] =
         MAX((int64_t)(profile->screen[given] * treatment->resize.ratio + 0.5 + slack), 1);
-    target[!given] = side_in_proportion(source[!given], target[given], source[given]);
+    /* The shape is the reference's, from which a variant's may differ. */
+    int shape[2];
+    for (int axis = 0; axis < 2; axis++)
+        shape[axis] = scaled_side(source[axis], asset->lengths[axis] * reference_density);
+    target[!given] = side_in_proportion(shape[!given], target[given], shape[given]);
     bool shrinks = target[given] < source[given] && !keeps_source_pixels(treatment);
     for (int axis = 0; axis < 2; axis++) {
         asset->pixels[axis] = (double)target[axis] / source[axis];
-        asset->recipe.order.factor[axis] = shrinks ? asset->pixels[axis] : 1;
+        asset->recipe.order.factor[axis] = shrinks ? MIN(asset->pixels[axis], 1) : 1;
     }
 }
 
@@ -125,7 +130,8 @@ struct size fit_frames(struct asset *asset, const struct project *project,
 
     const int source[] = { size.width, size.height };
     if (treatment->resize.mode == RESIZE_TO_WIDTH || treatment->resize.mode == RESIZE_TO_HEIGHT)
-        fit_to_screen(asset, profile, treatment, source);
+        fit_to_screen(asset, profile, treatment, source,
+                      version_density(project, project_reference(project, version->name)));
     else if (treatment->resize.mode == RESIZE_EXACTLY)
         fit_exactly(asset, profile, treatment->resize.size, source,
                     project_is_linked(project, version->name, LINK_ROAD));

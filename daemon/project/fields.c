@@ -9,7 +9,7 @@
 #include "protocol/nearest.h"
 #include "protocol/profile.h"
 
-static char *trimmed(char *text)
+char *fields_trim(char *text)
 {
     text += strspn(text, " \t");
     size_t length = strlen(text);
@@ -33,10 +33,10 @@ static bool split_line(char *text, struct field_line *line, struct error *err)
 {
     cut_comment(text);
     for (char *field; (field = strsep(&text, ":"));) {
-        field = trimmed(field);
+        field = fields_trim(field);
         if (!*field)
             continue;
-        char *key = trimmed(strsep(&field, "="));
+        char *key = fields_trim(strsep(&field, "="));
         if (!field)
             return error_set(err, 0, "\"%s\" is not key=value", key);
         if (line->count == ARRAY_LEN(line->fields))
@@ -44,7 +44,7 @@ static bool split_line(char *text, struct field_line *line, struct error *err)
         for (char *c = key; *c; c++)
             *c = (char)tolower((unsigned char)*c);
         line->fields[line->count].key = key;
-        line->fields[line->count++].value = trimmed(field);
+        line->fields[line->count++].value = fields_trim(field);
     }
     return true;
 }
@@ -87,7 +87,7 @@ int fields_read_numbers(const char *text, const char *separators, double *number
     char *copy = xstrdup(text);
     int count = 0;
     for (char *rest = copy, *word; count >= 0 && (word = strsep(&rest, separators));) {
-        word = trimmed(word);
+        word = fields_trim(word);
         if (!*word && strchr(separators, ' '))
             continue;
         bool is_negative = *word == '-';

@@ -24,4 +24,7 @@ int fields_find_key(const char *key, const char *const *known, struct error *err
  * or -1 if one is no number or there are more than `most`. */
 int fields_read_numbers(const char *text, const char *separators, double *numbers, int most);
 
+/* Cuts the blanks off both ends in place, and gives the new start. */
+char *fields_trim(char *text);
+
 #endif

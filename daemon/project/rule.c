@@ -10,6 +10,10 @@
 #include "project/names.h"
 #include "protocol/profile.h"
 
+#define ANY_FOLDERS "**/"
+
+enum { MOST_ANY_FOLDERS = 4 }; /* Each doubles the cost of matching. */
+
 /* Each reader fills its field, and gives NULL or what the value should have been. */
 typedef const char *value_reader(const char *value, void *field);
 
@@ -225,7 +229,11 @@ static bool set_glob(struct rule *rule, const char *value, struct error *err)
     rule->glob = name_normalize(value + (strncmp(value, "./", 2) == 0 ? 2 : 0));
     if (!rule->glob || !*rule->glob)
         return error_set(err, 0, "glob must be a pattern, such as *.png");
-    return true;
+    int count = 0;
+    for (const char *rest = rule->glob; (rest = strstr(rest, ANY_FOLDERS)); rest++)
+        count++;
+    return count <= MOST_ANY_FOLDERS ||
+           error_set(err, 0, "a glob has " ANY_FOLDERS " at most %d times", MOST_ANY_FOLDERS);
 }
 
 /* Four or six numbers make an even count of values, so an odd count starts with a name. */
@@ -273,6 +281,9 @@ static bool take_line(void *ruleset, const struct field_line *line, struct error
     for (size_t i = 0; i < line->count; i++)
         if (!rule_set(rule, line->fields[i].key, line->fields[i].value, err))
             return false;
+    if (!rule->stated && strchr(rule->glob, '='))
+        return error_set(err, 0, "all of \"%s\" reads as the glob; put a colon between fields",
+                         rule->glob);
     return true;
 }
 
@@ -286,16 +297,16 @@ struct ruleset *ruleset_parse(const char *path, struct bytes text, struct error 
 }
 
 /* `*` crosses folders, so all that is left for a doubled star and its slash is to match no folder.
- */
-static bool path_matches(const char *glob, const char *path)
+ * Each of them from the offset on is tried both ways. */
+static bool path_matches(const char *glob, size_t offset, const char *path)
 {
-    if (fnmatch(glob, path, FNM_CASEFOLD) == 0)
-        return true;
-    const char *stars = strstr(glob, "**/");
+    const char *stars = strstr(glob + offset, ANY_FOLDERS);
     if (!stars)
-        return false;
-    char *shorter = xformat("%.*s%s", (int)(stars - glob), glob, stars + 3);
-    bool matches = path_matches(shorter, path);
+        return fnmatch(glob, path, FNM_CASEFOLD) == 0;
+    offset = stars - glob;
+    char *shorter = xformat("%.*s%s", (int)offset, glob, stars + strlen(ANY_FOLDERS));
+    bool matches = path_matches(shorter, offset, path) ||
+                   path_matches(glob, offset + strlen(ANY_FOLDERS), path);
     free(shorter);
     return matches;
 }
@@ -303,7 +314,7 @@ static bool path_matches(const char *glob, const char *path)
 bool rule_matches(const struct rule *rule, const char *path)
 {
     return !rule->glob ||
-           path_matches(rule->glob, strchr(rule->glob, '/') ? path : path_name(path));
+           path_matches(rule->glob, 0, strchr(rule->glob, '/') ? path : path_name(path));
 }
 
 static bool is_named(const char *path, const char *wanted)

@@ -50,7 +50,9 @@ const char *rulebook_choose_alternate(const struct project *project, const char 
     double least = INFINITY;
     const char *best = name;
     MAP_EACH_WITH_PREFIX (entry, project->versions, scope) {
-        const struct version *version = entry->value;
+        /* Judged by the reference, so that adding a variant never changes the choice. */
+        const struct version *version =
+            project_reference(project, ((struct version *)entry->value)->name);
         struct ruling other = rulebook_decide(project, version->name);
         if (!version->size.height || other.treatment.ignore == CHOICE_YES ||
             other.alternates_scope != ruling->alternates_scope ||

@@ -18,6 +18,14 @@ check_PROGRAMS += tests/system/http
 TESTS += tests/system/http
 tests_system_http_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/files tests/system/profiles tests/system/rules tests/system/variants
+TESTS += tests/system/files tests/system/profiles tests/system/rules tests/system/variants
+EXTRA_DIST += tests/system/measures.h
+tests_system_files_LDADD = $(SYSTEM_LINK)
+tests_system_profiles_LDADD = $(SYSTEM_LINK)
+tests_system_rules_LDADD = $(SYSTEM_LINK)
+tests_system_variants_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/saving
 TESTS += tests/system/saving
 tests_system_saving_LDADD = $(SYSTEM_LINK)

@@ -43,6 +43,10 @@ TESTS += tests/unit/compose
 tests_unit_compose_SOURCES = tests/unit/compose.c $(PLACING)
 tests_unit_compose_LDADD = $(UNIT_LINK)
 
+check_PROGRAMS += tests/unit/profile
+TESTS += tests/unit/profile
+tests_unit_profile_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+
 check_PROGRAMS += tests/unit/wire
 TESTS += tests/unit/wire
 tests_unit_wire_LDADD = $(UNIT_LINK)
