@@ -108,12 +108,21 @@ static void fit_to_device(struct order *order, const struct profile *profile, co
         order->factor[axis] *= limit / longest;
 }
 
-static struct grid grid_in_source(struct grid grid, double density)
+/* A variant's cells are in proportion to its sheet, and stand for the rule's size exactly. */
+static void fit_grid(struct asset *asset, struct grid stated)
 {
-    return (struct grid){ { scaled_side(grid.cell.width, density),
-                            scaled_side(grid.cell.height, density) },
-                          (int)(grid.margin * density + 0.5),
-                          (int)(grid.spacing * density + 0.5) };
+    const int wanted[] = { stated.cell.width, stated.cell.height };
+    int cell[2];
+    for (int axis = 0; axis < 2; axis++) {
+        cell[axis] = scaled_side(wanted[axis], 1 / asset->lengths[axis]);
+        double correction = wanted[axis] / (cell[axis] * asset->lengths[axis]);
+        asset->lengths[axis] *= correction;
+        asset->units[axis] *= correction;
+        asset->pixels[axis] *= correction;
+    }
+    asset->recipe.order.grid = (struct grid){ { cell[0], cell[1] },
+                                              (int)(stated.margin / asset->lengths[0] + 0.5),
+                                              (int)(stated.spacing / asset->lengths[0] + 0.5) };
 }
 
 struct size fit_frames(struct asset *asset, const struct project *project,
@@ -124,7 +133,7 @@ struct size fit_frames(struct asset *asset, const struct project *project,
     fit_to_scale(asset, project, profile, treatment);
     struct size size = version->size;
     if (treatment->grid.cell.width && facts_of(version)->kind->yield == YIELDS_PICTURE) {
-        order->grid = grid_in_source(treatment->grid, version_density(project, version));
+        fit_grid(asset, treatment->grid);
         size = order->grid.cell;
     }
 

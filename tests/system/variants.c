@@ -111,6 +111,23 @@ START_TEST(an_override_comes_and_goes_live_at_the_same_drawn_size)
 }
 END_TEST
 
+START_TEST(a_variant_sheet_has_the_same_cells_at_the_same_size)
+{
+    save_grey("art/t.png", 0, 60, 15);
+    struct picture sheet = picture_grey(0, 128, 32);
+    picture_paste(sheet, picture_grey(200, 32, 32), 96, 0);
+    write_file("art/t-ipad.png", png_of(sheet));
+    write_text("art/resize.data", "grid=15x15");
+    struct daemon *atlasd = daemon_start("art");
+    json_t *manifest = daemon_manifest(atlasd, "ipad");
+    ck_assert_str_eq(frame_names(manifest), "t.png#0 t.png#1 t.png#2 t.png#3");
+    assert_measures(frame_of(manifest, "t.png#3"), "units", "15 15");
+    ck_assert_str_eq(drawn_size(frame_of(manifest, "t.png#3")), "30.0 30.0");
+    ck_assert(picture_equal(served_frame(atlasd, manifest, "main", "t.png#3"),
+                            picture_grey(200, 32, 32)));
+}
+END_TEST
+
 static const struct real_case {
     const char *root, *profile, *name, *source, *drawn;
 } real_cases[] = {
@@ -237,6 +254,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_config_adds_variants_or_switches_them_off);
     tcase_add_loop_test(tests, an_override_comes_and_goes_live_at_the_same_drawn_size, 0,
                         COUNT_OF(sizing_rules));
+    tcase_add_test(tests, a_variant_sheet_has_the_same_cells_at_the_same_size);
     tcase_add_loop_test(tests, after_random_edits_the_live_frames_equal_a_clean_builds, 0, 3);
     if (corpus_path("cocos"))
         tcase_add_loop_test(tests, a_real_cocos2d_tree_gives_each_device_its_own_pixels, 0,
