@@ -10,6 +10,6 @@ struct size fit_frames(struct asset *asset, const struct project *project,
                        const struct profile *profile, const struct treatment *treatment);
 
 void fit_files(struct asset *asset, const struct project *project, const struct profile *profile,
-               const struct treatment *treatment);
+               const struct treatment *own);
 
 #endif
