@@ -66,6 +66,7 @@ struct source_kind {
 };
 
 extern const struct source_kind source_png, source_jpeg;
+extern const struct source_kind source_font, source_font_sizes;
 
 /* Anything else. It has neither function, and is never read whole. */
 extern const struct source_kind source_plain;

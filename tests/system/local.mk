@@ -14,6 +14,10 @@ check_PROGRAMS += tests/system/errors
 TESTS += tests/system/errors
 tests_system_errors_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/fonts
+TESTS += tests/system/fonts
+tests_system_fonts_LDADD = $(SYSTEM_LINK) -lm
+
 check_PROGRAMS += tests/system/http
 TESTS += tests/system/http
 tests_system_http_LDADD = $(SYSTEM_LINK)
