@@ -12,6 +12,7 @@ START_TEST(an_image_is_served_resized_and_untrimmed)
     ck_assert(picture_looks_equal(
         half, served_frame(atlasd, daemon_manifest(atlasd, "half"), "ui", "ui/a.png")));
     ck_assert(half.width == 20 && half.height == 10);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -25,6 +26,7 @@ START_TEST(a_jpeg_stays_a_jpeg)
     struct response half = http_get(atlasd, "/v1/p/half/files/sky.jpg");
     ck_assert_str_eq(response_header(&half, "Content-Type"), "image/jpeg");
     ck_assert_int_eq(picture_decode(half.body).width, 32);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -46,6 +48,7 @@ START_TEST(other_files_are_untouched_and_their_changes_are_events)
     assert_json(json_at(events_next(events).data, "files", "sounds/big jump.ogg", "bytes"), "6");
     ck_assert_str_eq(http_request(atlasd, "GET", path, condition).body.data, "second");
     events_close(events);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -69,6 +72,7 @@ START_TEST(only_assets_are_served)
                       "%s", names[i]);
     assert_contains(http_get(atlasd, "/v1/p/full/files/ui/paly.png").body.data, "ui/play.png");
     assert_contains(http_body(atlasd, "/v1/p/full/explain/draft.txt").data, "ignore it");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -105,6 +109,7 @@ START_TEST(explain_tells_the_winner_the_tries_the_rules_and_the_reason)
     write_text("art/resize.data", "glob=a*:name=file:scale=.25");
     assert_contains(json_text(json_at(explanation(atlasd, "a.png"), "rebuilt")), "settings");
     ck_assert_int_eq(http_get(atlasd, "/v1/p/ipadhd/explain/nothing.png").status, 404);
+    daemon_stop(atlasd);
 }
 END_TEST
 

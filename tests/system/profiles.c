@@ -19,6 +19,7 @@ START_TEST(both_ways_up_a_screen_is_matched_to_one_scale)
     const char *profile = json_string_value(json_at(match, "profile"));
     assert_contains(profile, ",max=4096,limit=8192,compressed=etc2");
     assert_measures(frame_of(daemon_manifest(atlasd, profile), "hero/a.png"), "size", "20 10");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -35,6 +36,7 @@ START_TEST(a_bad_profile_or_device_is_a_400_that_says_what_is_valid)
     struct response response = http_get(atlasd, bad_requests[_i][0]);
     ck_assert_int_eq(response.status, 400);
     assert_contains(response.body.data, bad_requests[_i][1]);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -50,6 +52,7 @@ START_TEST(the_config_adds_bases_and_changes_them)
     assert_contains(http_body(atlasd, "/v1/profiles").data, "\"watch\"");
     must_run("atlasd build art --profile watch --out out");
     assert_measures(frame_of(built_manifest("out/watch/native"), "hero/a.png"), "size", "10 5");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -68,6 +71,7 @@ START_TEST(profiles_with_equal_settings_cost_one_build)
     save_sprite("art/hero/a.png", 3, 40, 20);
     daemon_sync(atlasd);
     ck_assert_int_eq(work_done(atlasd, "decoded"), decoded + 1);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -81,6 +85,7 @@ START_TEST(only_a_devices_limit_shrinks_an_image)
     assert_measures(frame, "size", "200 50");
     assert_measures(frame, "draw", "2 2");
     assert_measures(frame, "units", "400 100");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -99,6 +104,7 @@ START_TEST(a_config_edit_rebuilds_only_what_it_affects)
     assert_json(json_at(change, "atlases", "hero"), "absent");
     ck_assert_int_eq(work_done(atlasd, "decoded"), decoded + 1);
     events_close(events);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -116,6 +122,7 @@ START_TEST(a_profile_in_use_follows_the_config)
     must_run("rm art/atlasd.json");
     daemon_sync(atlasd);
     ck_assert_int_eq(http_get(atlasd, "/v1/p/tv/manifest").status, 400);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -143,6 +150,7 @@ START_TEST(a_broken_config_keeps_the_last_good_settings)
     assert_contains(build.err, "atlasd.json:2");
     write_text("art/atlasd.json", "{\"art_density\": 2}");
     assert_no_errors(daemon_manifest(atlasd, "standard"));
+    daemon_stop(atlasd);
 }
 END_TEST
 

@@ -52,11 +52,13 @@ START_TEST(each_key_has_its_effect)
 {
     const struct effect *effect = &effects[_i];
     save_sprite("art/ui/hud/a.png", 1, 200, 100);
-    json_t *manifest = daemon_manifest(start_with_rules(effect->rules), "480x800,scale=.5");
+    struct daemon *atlasd = start_with_rules(effect->rules);
+    json_t *manifest = daemon_manifest(atlasd, "480x800,scale=.5");
     assert_no_errors(manifest);
     assert_json(json_at(manifest, "files"), "{}");
     assert_measures(manifest_frame(manifest, effect->atlas, effect->name), effect->key,
                     effect->expected);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -67,10 +69,12 @@ START_TEST(deeper_rules_win_and_stay_in_their_folder)
     write_text("art/atlasd.json",
                "{\"rules\": [{\"glob\": \" * \", \"scale\": 0.1, \"pivot\": [0, 1]}]}");
     write_text("art/ui/resize.data", "glob=*.png:scale=.25");
-    json_t *manifest = daemon_manifest(start_with_rules("glob=*.png:scale=.5"), "full");
+    struct daemon *atlasd = start_with_rules("glob=*.png:scale=.5");
+    json_t *manifest = daemon_manifest(atlasd, "full");
     assert_measures(frame_of(manifest, "ui/a.png"), "size", "10 10");
     assert_measures(frame_of(manifest, "ui2/b.png"), "size", "20 20");
     assert_measures(frame_of(manifest, "ui/a.png"), "pivot", "0 1");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -89,6 +93,7 @@ START_TEST(the_alternate_closest_to_the_screens_shape_wins)
     assert_measures(frame_of(daemon_manifest(atlasd, "android"), "Title.png"), "size", "133 237");
     must_run("rm art/B_Title*");
     assert_measures(frame_of(daemon_manifest(atlasd, "iphone"), "Title.png"), "size", "133 237");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -96,10 +101,11 @@ START_TEST(two_sources_for_one_name_are_an_error_that_names_both)
 {
     save_grey("art/x/a.png", 0, 8, 8);
     save_grey("art/y/a.png", 9, 8, 8);
-    const char *errors = json_text(
-        json_at(daemon_manifest(start_with_rules("glob=*:atl=game:resize=.1"), "full"), "errors"));
+    struct daemon *atlasd = start_with_rules("glob=*:atl=game:resize=.1");
+    const char *errors = json_text(json_at(daemon_manifest(atlasd, "full"), "errors"));
     assert_contains(errors, "x/a.png");
     assert_contains(errors, "y/a.png");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -108,13 +114,14 @@ START_TEST(rules_time_animations_and_leave_files_out)
     must_run("mkdir -p art/drafts; echo bad >art/drafts/x.png; echo note >art/drafts/x.txt");
     for (int i = 0; i < 4; i++)
         save_sprite(text_of("art/%s%d.png", i < 2 ? "run" : "tile", i), i, 8, 8);
-    json_t *manifest = daemon_manifest(
-        start_with_rules("glob=run*:fps=25\nglob=tile*:animation=no\nglob=drafts/*:ignore=yes"),
-        "full");
+    struct daemon *atlasd =
+        start_with_rules("glob=run*:fps=25\nglob=tile*:animation=no\nglob=drafts/*:ignore=yes");
+    json_t *manifest = daemon_manifest(atlasd, "full");
     assert_json(json_at(manifest, "atlases", "main", "animations"),
                 "{\"run\":{\"durations\":[40,40],\"frames\":[\"run0.png\",\"run1.png\"]}}");
     assert_json(json_at(manifest, "files"), "{}");
     assert_no_errors(manifest);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -141,6 +148,7 @@ START_TEST(rules_choose_how_pixels_are_mixed)
     int first = served_frame(atlasd, manifest, "main", "a.png").pixels[0];
     ck_assert_int_ge(first, filterings[_i].least);
     ck_assert_int_le(first, filterings[_i].most);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -154,6 +162,7 @@ START_TEST(data_keeps_every_channel_and_pixel_art_gets_a_hint)
     json_t *manifest = daemon_manifest(atlasd, "full,premultiply=yes");
     ck_assert(picture_equal(served_frame(atlasd, manifest, "m", "m/mask.png"), mask));
     assert_contains(json_text(page_of(manifest, "p/a.png")), "nearest");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -182,6 +191,7 @@ START_TEST(tiles_show_no_seam)
                 wrong += memcmp(pixel_at(page, x, y), wanted.pixels, 4) != 0;
         ck_assert_int_eq(wrong, 0);
     }
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -207,6 +217,7 @@ START_TEST(an_edit_rebuilds_only_what_it_affects)
     ck_assert_str_eq(frame_names(events_next(events).data), "b.png");
     ck_assert_int_eq(work_done(atlasd, "decoded"), decoded + 1);
     events_close(events);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -241,6 +252,7 @@ START_TEST(a_broken_edit_keeps_the_last_good_rules_and_says_where)
     after = daemon_manifest(atlasd, "full");
     assert_no_errors(after);
     assert_measures(frame_of(after, "a.png"), "size", "40 40");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -263,6 +275,7 @@ START_TEST(a_glob_that_matches_nothing_is_a_warning_while_that_lasts)
     assert_contains(warnings_of(atlasd), "boss*.png");
     write_text("art/resize.data", "");
     ck_assert_str_eq(warnings_of(atlasd), "[]");
+    daemon_stop(atlasd);
 }
 END_TEST
 

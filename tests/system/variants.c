@@ -43,6 +43,7 @@ START_TEST(the_lookup_follows_the_engines_order)
     ck_assert_str_eq(frame_names(manifest), "ui/a.png");
     ck_assert_int_eq(served_frame(atlasd, manifest, "ui", "ui/a.png").pixels[0] / 50,
                      lookup->winner);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -59,6 +60,7 @@ START_TEST(a_word_such_as_phone_is_ordinary_art)
                      "icon-phone.png pill.png ring.png");
     must_run("rm art/tablet/ring.png");
     ck_assert_str_eq(frame_names(daemon_manifest(atlasd, "hd")), ordinary);
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -75,6 +77,7 @@ START_TEST(the_config_adds_variants_or_switches_them_off)
     write_text("art/atlasd.json", "{\"variants\": false}");
     ck_assert_str_eq(frame_names(daemon_manifest(atlasd, "full,scale=3")),
                      "a-hd.png a-tv.png a.png");
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -108,6 +111,7 @@ START_TEST(an_override_comes_and_goes_live_at_the_same_drawn_size)
     manifest = daemon_manifest(atlasd, "hd");
     ck_assert_int_eq(served_frame(atlasd, manifest, "main", "a.png").pixels[0], 0);
     assert_measures(frame_of(manifest, "a.png"), "draw", measures_of(before, "draw"));
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -125,6 +129,7 @@ START_TEST(a_variant_sheet_has_the_same_cells_at_the_same_size)
     ck_assert_str_eq(drawn_size(frame_of(manifest, "t.png#3")), "30.0 30.0");
     ck_assert(picture_equal(served_frame(atlasd, manifest, "main", "t.png#3"),
                             picture_grey(200, 32, 32)));
+    daemon_stop(atlasd);
 }
 END_TEST
 
@@ -244,6 +249,7 @@ START_TEST(after_random_edits_the_live_frames_equal_a_clean_builds)
         json_t *live_frames = without_layout(live), *built_frames = without_layout(built);
         assert_same_json(live_frames, built_frames);
     }
+    daemon_stop(atlasd);
 }
 END_TEST
 
