@@ -50,9 +50,12 @@ static struct digest frame_digest(const char *name, const struct frame *frame)
     return digest;
 }
 
-static bool is_packed_and_smooth(const struct frame *frame)
+static void count_style(struct editor *editor, const struct frame *frame, int change)
 {
-    return !frame->style.alone && !frame->style.nearest;
+    if (frame->style.alone)
+        return;
+    editor->smooth_count += frame->style.nearest ? 0 : change;
+    editor->premultiplied_count += frame->style.premultiplied ? change : 0;
 }
 
 /* A new frame goes into the map at once, and gets its place before anyone else sees the map. */
@@ -70,13 +73,13 @@ static void update_frame(struct editor *editor, const char *name, const struct o
 
     if (old) {
         arrival.before = frame_row_of(old);
-        editor->smooth_count -= is_packed_and_smooth(old);
+        count_style(editor, old, -1);
         digest_subtract(&editor->contents, frame_digest(name, old));
         if (editor->arrangement)
             arrangement_vacate(editor->arrangement, old);
     }
     if (arrival.frame) {
-        editor->smooth_count += is_packed_and_smooth(arrival.frame);
+        count_style(editor, arrival.frame, +1);
         digest_add(&editor->contents, frame_digest(name, arrival.frame));
         map_give(&editor->frames, name, arrival.frame);
         ARRAY_PUSH(arrivals->items, arrivals->count, arrival);
@@ -201,7 +204,7 @@ static struct atlas *arrange(struct editor *editor, const struct edit *edit,
         editor->shop->counts.packed++;
     }
 
-    struct page_style packed = { .premultiplied = edit->profile->premultiply,
+    struct page_style packed = { .premultiplied = editor->premultiplied_count > 0,
                                  .nearest = !editor->smooth_count };
     arrangement_seal(editor->arrangement, packed, atlas);
     atlas->frames = retain(editor->frames);

@@ -17,7 +17,8 @@ struct editor {
 
     struct map *frames, *animations;
     struct digest contents;
-    size_t smooth_count; /* Of packed frames that are not pixel art. */
+    /* Of the packed frames, those that are not pixel art and those that are premultiplied. */
+    int smooth_count, premultiplied_count;
     struct sequences sequences;
     struct arrangement *arrangement;
 };
