@@ -181,10 +181,11 @@ static double whole(double value)
     return (double)lround(value);
 }
 
-/* For what must not vanish. */
+/* For what must not vanish. Halves go to the even side: at half size every odd advance is one, and
+ * rounding them all up would make each line of text wider. */
 static double at_least_one(double value, double factor)
 {
-    double scaled = whole(value * factor);
+    double scaled = whole(rint(value * factor));
     return scaled == 0 && value != 0 ? copysign(1, value) : scaled;
 }
 
@@ -250,7 +251,7 @@ static bool rewrite_record(void *context, struct font_record *record, struct err
         values[FONT_SPACING + i] = whole(values[FONT_SPACING + i] * scaling->factor[i]);
     values[FONT_SIZE] = at_least_one(values[FONT_SIZE], down);
     values[FONT_OUTLINE] = at_least_one(values[FONT_OUTLINE], down);
-    values[FONT_LINE_HEIGHT] = at_least_one(values[FONT_LINE_HEIGHT], down);
+    values[FONT_LINE_HEIGHT] = MAX(whole(values[FONT_LINE_HEIGHT] * down), 1);
     values[FONT_BASE] = whole(values[FONT_BASE] * down);
     values[FONT_PAGE_WIDTH] = scaling->page_size.width;
     values[FONT_PAGE_HEIGHT] = scaling->page_size.height;

@@ -10,7 +10,7 @@ static const char font_text[] =
     "info face=\"Test Sans\" size=-32 padding=4,8,4,8 spacing=2,2 mood=calm\n"
     "common lineHeight=41 base=29 scaleW=64 scaleH=32 pages=1 packed=0\n"
     "page id=0 file=\"a.png\"\n"
-    "char id=32 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=12 letter=\" \"\n"
+    "char id=32 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=13 letter=\" \"\n"
     "char id=65 x=0 y=0   width=13 height=22 xoffset=1 yoffset=7 xadvance=16 chnl=4\n"
     "char id=66 x=13 y=0 width=10 height=15 xoffset=-3 yoffset=14 xadvance=8 chnl=2\n"
     "char id=67 x=23 y=0 width=17 height=19 xoffset=2 yoffset=10 xadvance=20 chnl=1 letter=\"\"\"\n"
