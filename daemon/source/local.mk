@@ -6,4 +6,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/product.c daemon/source/product.h \
 	daemon/source/settings.c \
 	daemon/source/source.c daemon/source/source.h \
+	daemon/source/tiled.c daemon/source/tiled_map.c daemon/source/tiled_tileset.c \
+	daemon/source/tiled_numbers.c daemon/source/tiled_numbers.h daemon/source/tiled_rescale.h \
+	daemon/source/tiled_sheet.c daemon/source/tiled_sheet.h \
 	daemon/source/xml.c daemon/source/xml.h

@@ -67,6 +67,7 @@ struct source_kind {
 
 extern const struct source_kind source_png, source_jpeg;
 extern const struct source_kind source_font, source_font_sizes;
+extern const struct source_kind source_tiled;
 
 /* Anything else. It has neither function, and is never read whole. */
 extern const struct source_kind source_plain;

@@ -8,7 +8,7 @@ declare -A PACKAGES=(
              libcurl4-openssl-dev"
     [art]="libcairo2-dev"
     [picture]="pngquant"
-    [tests]="check imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl"
+    [tests]="check imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled"
     [lint]="clang-format clang-tidy shellcheck"
     [node]="nodejs npm"
 )

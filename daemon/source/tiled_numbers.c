@@ -1,0 +1,138 @@
+#include "source/tiled_numbers.h"
+
+#include <inttypes.h>
+#include <locale.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST = 1000000000, MILLION = 1000000, NUMBER_SIZE = 32 };
+static const char SPACES[] = " \t\r\n";
+
+static locale_t plain_locale;
+
+static void open_locale(void)
+{
+    plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+/* Moves *text past the number and the spaces after it. */
+static bool take_number(const char **text, double *value)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_locale);
+    char *end;
+    *value = strtod_l(*text, &end, plain_locale);
+    bool ok = end != *text && fabs(*value) <= LARGEST;
+    *text = end + strspn(end, SPACES);
+    return ok;
+}
+
+/* To six decimals, without trailing zeros. Gives the length. */
+static int format_number(char text[NUMBER_SIZE], double value)
+{
+    int64_t millionths = llround(fabs(value) * MILLION);
+    int length =
+        snprintf(text, NUMBER_SIZE, "%s%" PRId64 ".%06d", value < 0 && millionths ? "-" : "",
+                 millionths / MILLION, (int)(millionths % MILLION));
+    while (text[length - 1] == '0')
+        length--;
+    length -= text[length - 1] == '.';
+    text[length] = '\0';
+    return length;
+}
+
+static bool read_real(const xmlNode *node, const char *name, double *value, struct error *err)
+{
+    const char *text = xml_attribute(node, name);
+    const char *rest = text;
+    if (!text || (take_number(&rest, value) && !*rest))
+        return true;
+    return error_at(err, line_of(node), "<%s> has %s=\"%.40s\", which is not a number up to %d",
+                    node->name, name, text, LARGEST);
+}
+
+bool tiled_read(const xmlNode *node, const char *name, int least, int *value, struct error *err)
+{
+    double number = *value;
+    if (!read_real(node, name, &number, err))
+        return false;
+    if (number < least || number != floor(number))
+        return error_at(err, line_of(node), "<%s> needs a whole %s of %d or more", node->name, name,
+                        least);
+    *value = (int)number;
+    return true;
+}
+
+bool tiled_read_tile_size(const xmlNode *node, struct size *size, struct error *err)
+{
+    *size = (struct size){ 0 };
+    return tiled_read(node, "tilewidth", 1, &size->width, err) &&
+           tiled_read(node, "tileheight", 1, &size->height, err);
+}
+
+void tiled_write(xmlNode *node, const char *name, double value)
+{
+    char text[NUMBER_SIZE];
+    format_number(text, value);
+    xmlSetProp(node, BAD_CAST name, BAD_CAST text);
+}
+
+void tiled_write_size(xmlNode *node, const char *width, const char *height, struct size size)
+{
+    tiled_write(node, width, size.width);
+    tiled_write(node, height, size.height);
+}
+
+static bool scale_one(xmlNode *node, const char *name, double by, bool whole, struct error *err)
+{
+    double value = 0;
+    if (!read_real(node, name, &value, err))
+        return false;
+    if (value != 0)
+        tiled_write(node, name, whole ? round(value * by) : value * by);
+    return true;
+}
+
+bool tiled_scale(xmlNode *node, const char *x, const char *y, struct ratio by, struct error *err)
+{
+    return scale_one(node, x, by.x, false, err) && scale_one(node, y, by.y, false, err);
+}
+
+bool tiled_scale_whole(xmlNode *node, const char *x, const char *y, struct ratio by,
+                       struct error *err)
+{
+    return scale_one(node, x, by.x, true, err) && scale_one(node, y, by.y, true, err);
+}
+
+static bool append_number(struct buffer *out, double value, char after, struct error *err)
+{
+    char text[NUMBER_SIZE];
+    int length = format_number(text, value);
+    text[length] = after;
+    return buffer_append(out, text, length + 1, err);
+}
+
+bool tiled_scale_points(xmlNode *node, struct ratio by, struct error *err)
+{
+    const char *text = xml_attribute(node, "points");
+    if (!text)
+        return true;
+    struct buffer out = { 0 };
+    bool ok = true;
+    for (text += strspn(text, SPACES); ok && *text;) {
+        double x, y;
+        if (take_number(&text, &x) && *text++ == ',' && take_number(&text, &y))
+            ok = append_number(&out, x * by.x, ',', err) &&
+                 append_number(&out, y * by.y, *text ? ' ' : '\0', err);
+        else
+            ok = error_at(err, line_of(node), "the points of <%s> are not pairs such as \"4,-2\"",
+                          node->name);
+    }
+    if (ok && out.size)
+        xmlSetProp(node, BAD_CAST "points", out.data);
+    buffer_free(&out);
+    return ok;
+}
