@@ -1,15 +1,11 @@
 #include "build/fit.h"
 
+#include "project/groups.h"
 #include "project/rulebook.h"
 
 static const struct facts *facts_of(const struct version *version)
 {
     return &((const struct art_file *)version->file)->row.facts;
-}
-
-static bool keeps_source_pixels(const struct treatment *treatment)
-{
-    return treatment->resize.mode == RESIZE_NO || treatment->filter == FILTER_PIXEL;
 }
 
 /* A variant is stored as its density says, so that one made for this screen keeps every pixel.
@@ -157,7 +153,7 @@ struct size fit_frames(struct asset *asset, const struct project *project,
 
 static bool is_road(const struct version *version)
 {
-    return json_integer_value(json_array_get(json_array_get(version->links, 0), 1)) == LINK_ROAD;
+    return link_at(version->links, 0).role == LINK_ROAD;
 }
 
 /* Its rows follow the pixels of its image. */
@@ -178,6 +174,7 @@ void fit_files(struct asset *asset, const struct project *project, const struct 
 {
     /* People write rules for images, so what is said of those holds for the font or map too. */
     struct treatment treatment = *own;
+    group_apply(project, asset->version->name, &treatment);
     const struct linked *linked = asset->recipe.linked;
     const struct version *image = NULL;
     for (size_t i = 1; linked && i < linked->count; i++) {
@@ -185,10 +182,7 @@ void fit_files(struct asset *asset, const struct project *project, const struct 
             continue;
         image = linked->versions[i];
         struct treatment other = rulebook_decide(project, image->name).treatment;
-        if (keeps_source_pixels(&other))
-            treatment.resize.mode = RESIZE_NO;
         treatment.filter = treatment.filter ? treatment.filter : other.filter;
-        treatment.scale = treatment.scale ? treatment.scale : other.scale;
         treatment.data = treatment.data ? treatment.data : other.data;
     }
 

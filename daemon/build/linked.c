@@ -48,10 +48,8 @@ struct linked *linked_gather(const struct project *project, const struct profile
 
     for (size_t i = 0; i < linked->count; i++) {
         const struct version *from = linked->versions[i];
-        size_t index;
-        const json_t *entry;
-        json_array_foreach (from->links, index, entry) {
-            struct source_link link = { .written = json_string_value(json_array_get(entry, 0)) };
+        for (size_t k = 0; k < json_array_size(from->links); k++) {
+            struct source_link link = { .written = link_at(from->links, k).written };
             const struct version *target = project_follow(project, from, link.written, profile);
             if (target) {
                 link.is_found = true;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "project/groups.h"
 #include "project/names.h"
 #include "project/rulebook.h"
 
@@ -139,15 +140,12 @@ static void make_stale(struct catalog *catalog, const char *name, struct map **v
 static void index_links(struct catalog *catalog, const char *key, const struct version *version,
                         bool is_added)
 {
-    size_t index;
-    const json_t *link;
-    json_array_foreach (version->links, index, link) {
-        char *name = project_link_name(&catalog->project, version,
-                                       json_string_value(json_array_get(link, 0)));
+    for (size_t i = 0; i < json_array_size(version->links); i++) {
+        struct link link = link_at(version->links, i);
+        char *name = project_link_name(&catalog->project, version, link.written);
         if (!name)
             continue;
-        char *link_key = xformat("%s" KEY_JOIN "%d%s", name,
-                                 (int)json_integer_value(json_array_get(link, 1)), key);
+        char *link_key = xformat("%s" KEY_JOIN "%d%s", name, link.role, key);
         if (is_added)
             map_set(&catalog->project.linkers, link_key, version);
         else
@@ -317,6 +315,7 @@ void catalog_commit(struct catalog *catalog)
     MAP_EACH (entry, catalog->stale_folders)
         project_list_names(project, entry->key, &catalog->stale_names);
     map_clear(&catalog->stale_folders);
+    groups_update(project, &catalog->stale_names);
 
     if (catalog->must_review_rules)
         review_rules(catalog);

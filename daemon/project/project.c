@@ -7,6 +7,13 @@
 #include "base/path.h"
 #include "project/names.h"
 
+struct link link_at(const json_t *links, size_t index)
+{
+    const json_t *link = json_array_get(links, index);
+    return (struct link){ json_string_value(json_array_get(link, 0)),
+                          (enum link_role)json_integer_value(json_array_get(link, 1)) };
+}
+
 void project_assign(struct project *project, const struct project *other)
 {
     struct config *config = retain(other->config);
@@ -16,6 +23,7 @@ void project_assign(struct project *project, const struct project *other)
     map_assign(&project->linkers, other->linkers);
     map_assign(&project->rulesets, other->rulesets);
     map_assign(&project->device_folders, other->device_folders);
+    map_assign(&project->scalings, other->scalings);
     map_assign(&project->problems, other->problems);
 }
 

@@ -14,6 +14,12 @@ enum link_role {
     LINK_ROAD,  /* It needs that image, which is drawn to fill the screen. */
 };
 
+struct link {
+    const char *written;
+    enum link_role role;
+};
+struct link link_at(const json_t *links, size_t index);
+
 /* One file that may stand for a name: a shared block. */
 struct version {
     int root;
@@ -32,6 +38,7 @@ struct project {
     struct map
         *rulesets; /* By folder (as in names, with a last `/`), and then in order of effect. */
     struct map *device_folders; /* Keys: the roots whose top-level folders are variants. */
+    struct map *scalings;       /* See project/groups.h. */
     struct map *problems;
 };
 

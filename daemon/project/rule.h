@@ -42,6 +42,11 @@ struct treatment {
     struct measures realrect; /* left, top, right, bottom, with y up; then factors for x and y */
 };
 
+static inline bool keeps_source_pixels(const struct treatment *treatment)
+{
+    return treatment->resize.mode == RESIZE_NO || treatment->filter == FILTER_PIXEL;
+}
+
 struct rule {
     int line;
     char *text;          /* Its fields, as a line of resize.data. */

@@ -1,9 +1,39 @@
 #include "source/xml.h"
 
 #include <errno.h>
+#include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <pthread.h>
 #include <string.h>
+
+/* A map's layer can pass libxml2's limit on text. Lifting that lifts those on entities and depth
+ * too, so these two hooks stand in for them. */
+enum { MAX_DEPTH = 256 };
+
+static void refuse(xmlParserCtxt *parser, const char *why)
+{
+    error_at((struct error *)parser->_private, xmlSAX2GetLineNumber(parser), "%s", why);
+    xmlStopParser(parser);
+    parser->wellFormed = false;
+}
+
+static void on_entity(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
+                      const xmlChar *system_id, xmlChar *content)
+{
+    (void)name, (void)type, (void)public_id, (void)system_id, (void)content;
+    refuse(parser, "declares XML entities, which atlasd does not expand");
+}
+
+static void on_element(void *parser, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                       int namespace_count, const xmlChar **namespaces, int attribute_count,
+                       int defaulted_count, const xmlChar **attributes)
+{
+    if (((xmlParserCtxt *)parser)->nodeNr >= MAX_DEPTH)
+        refuse(parser, "nests XML elements more than 256 deep");
+    else
+        xmlSAX2StartElementNs(parser, name, prefix, uri, namespace_count, namespaces,
+                              attribute_count, defaulted_count, attributes);
+}
 
 xmlDoc *xml_parse(struct bytes text, struct error *err)
 {
@@ -14,18 +44,19 @@ xmlDoc *xml_parse(struct bytes text, struct error *err)
         error_set(err, ENOMEM, "cannot be parsed");
         return NULL;
     }
-    xmlDoc *document = xmlCtxtReadMemory(
-        parser, (const char *)text.data, (int)text.size, NULL, NULL,
-        XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_BIG_LINES);
-    if (!document) {
+    *err = (struct error){ 0 };
+    parser->_private = err;
+    parser->sax->entityDecl = on_entity;
+    parser->sax->startElementNs = on_element;
+    xmlDoc *document =
+        xmlCtxtReadMemory(parser, (const char *)text.data, (int)text.size, NULL, NULL,
+                          XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
+                              XML_PARSE_BIG_LINES | XML_PARSE_HUGE);
+    if (!document && !err->message[0]) {
         const xmlError *fault = xmlCtxtGetLastError(parser);
         const char *cause = fault && fault->message ? fault->message : "it is empty";
         error_at(err, fault ? fault->line : 0, "not valid XML: %.*s", (int)strcspn(cause, "\n"),
                  cause);
-    } else if (document->intSubset && document->intSubset->entities) {
-        error_set(err, 0, "declares XML entities, which atlasd does not expand");
-        xmlFreeDoc(document);
-        document = NULL;
     }
     xmlFreeParserCtxt(parser);
     return document;

@@ -363,8 +363,29 @@ START_TEST(a_broken_map_is_reported_with_line_and_cause)
     assert_contains(outcome.err, broken[_i].cause);
 }
 
+START_TEST(a_rule_on_one_image_holds_for_all_that_is_linked_to_it)
+{
+    save_sprite("art/tiles.png", 1, 32, 32);
+    write_text("art/box.tx", "<template><object width=\"40\" height=\"40\"/></template>");
+    write_text("art/level.tmx",
+               "<map orientation=\"orthogonal\" width=\"1\" height=\"1\" tilewidth=\"16\" "
+               "tileheight=\"16\">"
+               "<tileset firstgid=\"1\" tilewidth=\"16\" tileheight=\"16\"><image "
+               "source=\"tiles.png\"/></tileset>"
+               "<objectgroup><object template=\"box.tx\" x=\"8\" y=\"8\"/></objectgroup></map>");
+    write_text("art/resize.data", "glob=*.png:filter=pixel");
+    struct daemon *atlasd = daemon_start("art");
+    assert_contains(http_body(atlasd, "/v1/p/half/files/box.tx").data, "width=\"40\"");
+    must_run("rm art/level.tmx");
+    daemon_sync(atlasd);
+    assert_contains(http_body(atlasd, "/v1/p/half/files/box.tx").data, "width=\"20\"");
+    daemon_stop(atlasd);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_rule_on_one_image_holds_for_all_that_is_linked_to_it);
     tcase_add_loop_test(tests, tiled_draws_the_rescaled_map_as_it_draws_the_original, 0,
                         COUNT_OF(drawn));
     tcase_add_test(tests, each_tile_fills_its_place_and_its_half_of_the_spacing);

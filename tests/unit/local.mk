@@ -50,3 +50,7 @@ tests_unit_profile_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 check_PROGRAMS += tests/unit/wire
 TESTS += tests/unit/wire
 tests_unit_wire_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/xml
+TESTS += tests/unit/xml
+tests_unit_xml_LDADD = $(UNIT_LINK)

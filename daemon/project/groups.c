@@ -1,0 +1,104 @@
+#include "project/groups.h"
+
+#include <stdlib.h>
+
+#include "project/rulebook.h"
+
+struct scaling {
+    bool keeps_source_pixels;
+    double scale;
+};
+
+static void meet(const char *name, struct map **members, struct map **to_visit)
+{
+    if (map_find(*members, name))
+        return;
+    map_set(members, name, NULL);
+    map_set(to_visit, name, NULL);
+}
+
+static void meet_neighbours(const struct project *project, const char *name, struct map **members,
+                            struct map **to_visit)
+{
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    MAP_EACH_WITH_PREFIX (entry, project->linkers, prefix)
+        meet(((struct version *)entry->value)->name, members, to_visit);
+    MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
+        const struct version *version = entry->value;
+        for (size_t i = 0; i < json_array_size(version->links); i++) {
+            char *target = project_link_name(project, version, link_at(version->links, i).written);
+            if (target)
+                meet(target, members, to_visit);
+            free(target);
+        }
+    }
+    free(prefix);
+}
+
+static struct map *group_of(const struct project *project, const char *name)
+{
+    struct map *members = NULL;
+    struct map *to_visit = NULL;
+    meet(name, &members, &to_visit);
+    while (to_visit) {
+        char *next = xstrdup(to_visit->key);
+        map_remove(&to_visit, next);
+        meet_neighbours(project, next, &members, &to_visit);
+        free(next);
+    }
+    return members;
+}
+
+static struct scaling scaling_of(const struct project *project, const struct map *members)
+{
+    struct scaling scaling = { false, 0 };
+    MAP_EACH (entry, map_count(members) > 1 ? members : NULL) {
+        struct treatment treatment = rulebook_decide(project, entry->key).treatment;
+        scaling.keeps_source_pixels |= keeps_source_pixels(&treatment);
+        scaling.scale = scaling.scale ? scaling.scale : treatment.scale;
+    }
+    return scaling;
+}
+
+static struct scaling scaling_for(const struct project *project, const char *name)
+{
+    const struct scaling *scaling = map_get(project->scalings, name);
+    return scaling ? *scaling : (struct scaling){ false, 0 };
+}
+
+void groups_update(struct project *project, struct map **stale_names)
+{
+    bool has_rules = project->rulesets || project->config->rules;
+    if (!project->scalings && !(has_rules && project->linkers))
+        return;
+
+    struct map *names = retain(*stale_names);
+    struct map *done = NULL;
+    MAP_EACH (name, names) {
+        struct map *members = map_find(done, name->key) ? NULL : group_of(project, name->key);
+        struct scaling now = scaling_of(project, members);
+        MAP_EACH (member, members) {
+            map_set(&done, member->key, NULL);
+            struct scaling before = scaling_for(project, member->key);
+            if (before.keeps_source_pixels == now.keeps_source_pixels && before.scale == now.scale)
+                continue;
+            map_set(stale_names, member->key, NULL);
+            if (now.keeps_source_pixels || now.scale)
+                map_give(&project->scalings, member->key, shared_copy(&now, sizeof now));
+            else
+                map_remove(&project->scalings, member->key);
+        }
+        release(members);
+    }
+    release(done);
+    release(names);
+}
+
+void group_apply(const struct project *project, const char *name, struct treatment *treatment)
+{
+    struct scaling scaling = scaling_for(project, name);
+    if (scaling.keeps_source_pixels)
+        treatment->resize.mode = RESIZE_NO;
+    if (scaling.scale)
+        treatment->scale = scaling.scale;
+}

@@ -1,0 +1,13 @@
+/* Files that link to each other, such as maps, their tilesets, templates and images, hold pixel
+ * values that must agree. So a rule that sets the size of one of them sets it for the group. */
+#ifndef PROJECT_GROUPS_H
+#define PROJECT_GROUPS_H
+#include "project/project.h"
+
+/* Works out the groups of the stale names again, and adds each name whose scaling that changes. */
+void groups_update(struct project *project, struct map **stale_names);
+
+/* Overwrites a file's own treatment with what its group has. */
+void group_apply(const struct project *project, const char *name, struct treatment *treatment);
+
+#endif
