@@ -3,6 +3,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/font.c daemon/source/font_sizes.c \
 	daemon/source/font_binary.c daemon/source/font_file.h daemon/source/font_text.c \
 	daemon/source/font_page.c daemon/source/font_page.h \
+	daemon/source/ninepatch.c daemon/source/plist.c daemon/source/road.c \
 	daemon/source/product.c daemon/source/product.h \
 	daemon/source/settings.c \
 	daemon/source/source.c daemon/source/source.h \

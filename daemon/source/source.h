@@ -66,6 +66,7 @@ struct source_kind {
 };
 
 extern const struct source_kind source_png, source_jpeg;
+extern const struct source_kind source_ninepatch, source_road, source_particles;
 extern const struct source_kind source_font, source_font_sizes;
 extern const struct source_kind source_tiled;
 

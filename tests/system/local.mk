@@ -30,6 +30,10 @@ tests_system_profiles_LDADD = $(SYSTEM_LINK)
 tests_system_rules_LDADD = $(SYSTEM_LINK)
 tests_system_variants_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/kinds
+TESTS += tests/system/kinds
+tests_system_kinds_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/saving
 TESTS += tests/system/saving
 tests_system_saving_LDADD = $(SYSTEM_LINK)
