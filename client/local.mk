@@ -23,12 +23,17 @@ client_libatlasd_la_LIBADD = protocol/libprotocol.la $(CLIENT_LIBS)
 
 bin_PROGRAMS += client/atlasctl
 client_atlasctl_SOURCES = \
+	client/ctl/ask.c \
 	client/ctl/atlasctl.h \
+	client/ctl/explain.c \
+	client/ctl/get.c \
 	client/ctl/ls.c \
 	client/ctl/main.c \
 	client/ctl/print.c \
 	client/ctl/status.c \
 	client/ctl/watch.c
+# `get` streams through the transport, which a shared libatlasd does not export.
+client_atlasctl_SOURCES += client/http.c client/support.c
 client_atlasctl_CPPFLAGS = $(CLIENT_CPPFLAGS)
 # A real program in the build tree, which starts at once, rather than libtool's wrapper script.
 client_atlasctl_LDFLAGS = -static

@@ -1,6 +1,7 @@
-/* atlasctl's commands, and what they share. It uses the library through its public header only. */
+/* atlasctl's commands, and what they share. */
 #ifndef CTL_ATLASCTL_H
 #define CTL_ATLASCTL_H
+#include <jansson.h>
 #include <stdio.h>
 
 #include "client/atlasd.h"
@@ -9,8 +10,8 @@ enum { EXIT_USAGE = 2 };
 
 struct invocation {
     const char *url, *profile; /* NULL for the defaults. */
-    char **atlases;            /* The operands. */
-    int atlas_count;
+    char **operands;
+    int operand_count;
 };
 
 /* Each returns the exit status. */
@@ -18,9 +19,27 @@ int command_status(const struct invocation *invocation);
 int command_sync(const struct invocation *invocation);
 int command_ls(const struct invocation *invocation);
 int command_watch(const struct invocation *invocation);
+int command_profiles(const struct invocation *invocation);
+int command_frame(const struct invocation *invocation);
+int command_get(const struct invocation *invocation);
+int command_explain(const struct invocation *invocation);
+
+/* These four complain when they fail. An answer must have the member `key`, and is the caller's. */
+json_t *ask(const struct invocation *invocation, const char *route, int timeout_ms,
+            const char *key);
+json_t *ask_profile(const struct invocation *invocation, const char *const *parts, const char *key);
+bool catch_up(const struct invocation *invocation); /* Waits for every save so far to be served. */
+/* The route below the profile, with each part percent-encoded. The caller frees it. */
+char *profile_route(const struct invocation *invocation, const char *const *parts);
+#define PARTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+const char *text_at(const json_t *object, const char *key); /* Or NULL. */
+long long number_at(const json_t *object, const char *key); /* Or 0. */
 
 /* Prints text that is not ours, with control characters escaped. Accepts NULL. */
 void print_text(FILE *stream, const char *text);
+void print_after(const char *ours, const char *theirs); /* Neither, if theirs is NULL. */
+void print_column(const char *text, int width);         /* With at least one space after it. */
 void print_problem(const char *kind, const struct atlasd_problem *problem);
 const char *plural(long long count); /* "s" or "" */
 

@@ -55,12 +55,12 @@ static struct atlasd_atlas *find_atlas(struct atlasd_client *client, const char 
 
 static int list_named(struct atlasd_client *client, const struct invocation *invocation)
 {
-    for (int i = 0; i < invocation->atlas_count; i++)
-        if (!find_atlas(client, invocation->atlases[i]))
-            return complain("there is no atlas named ", invocation->atlases[i]);
+    for (int i = 0; i < invocation->operand_count; i++)
+        if (!find_atlas(client, invocation->operands[i]))
+            return complain("there is no atlas named ", invocation->operands[i]);
     printf("%-10s  %-30s  FRAME\n", "SIZE", "PAGE: RECT");
-    for (int i = 0; i < invocation->atlas_count; i++)
-        list_frames(find_atlas(client, invocation->atlases[i]));
+    for (int i = 0; i < invocation->operand_count; i++)
+        list_frames(find_atlas(client, invocation->operands[i]));
     return EXIT_SUCCESS;
 }
 
@@ -72,7 +72,7 @@ int command_ls(const struct invocation *invocation)
     int status = EXIT_SUCCESS;
     if (!client || !atlasd_sync(client, ATLASD_FOREVER, &error))
         status = complain(error.message, NULL);
-    else if (invocation->atlas_count > 0)
+    else if (invocation->operand_count > 0)
         status = list_named(client, invocation);
     else
         list_atlases(client);

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <getopt.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,26 +11,30 @@ static const char help[] =
     "Look into a running atlasd.\n"
     "\n"
     "Commands:\n"
-    "  status            what the daemon serves, and to whom, and its errors\n"
-    "  ls [ATLAS]...     list the atlases, or the frames of those named\n"
-    "  watch [ATLAS]...  load atlases as a game does, and print each change with its latency\n"
-    "  sync              wait until every file saved so far is served, and print the revision\n"
+    "  status              what the daemon serves, and to whom, and its errors\n"
+    "  profiles            list the profiles, with their screens and scales\n"
+    "  ls [ATLAS]...       list the atlases, or the frames of those named\n"
+    "  frame [ATLAS] NAME  where a frame is, and its measures\n"
+    "  get NAME [FILE]     write any file, as the profile has it, to FILE or standard output\n"
+    "  explain NAME        which file won, what was tried, the rules, and why it was rebuilt\n"
+    "  watch [ATLAS]...    load atlases as a game does, and print each change with its latency\n"
+    "  sync                wait until every file saved so far is served, and print the revision\n"
     "\n"
     "Options:\n"
-    "  --url URL         where the daemon is (default " ATLASD_DEFAULT_URL ")\n"
-    "  --profile P       the profile for ls and watch (default " ATLASD_DEFAULT_PROFILE ")\n"
-    "  --help            print this text\n"
-    "  --version         print the version\n";
+    "  --url URL           where the daemon is (default " ATLASD_DEFAULT_URL ")\n"
+    "  --profile P         the profile to look at (default " ATLASD_DEFAULT_PROFILE ")\n"
+    "  --help              print this text\n"
+    "  --version           print the version\n";
 
 static const struct command {
     const char *name;
     int (*run)(const struct invocation *invocation);
-    bool takes_atlases;
+    int least_operands, most_operands;
 } commands[] = {
-    { "status", command_status, false },
-    { "ls", command_ls, true },
-    { "watch", command_watch, true },
-    { "sync", command_sync, false },
+    { "status", command_status, 0, 0 },     { "profiles", command_profiles, 0, 0 },
+    { "ls", command_ls, 0, INT_MAX },       { "frame", command_frame, 1, 2 },
+    { "get", command_get, 1, 2 },           { "explain", command_explain, 1, 1 },
+    { "watch", command_watch, 0, INT_MAX }, { "sync", command_sync, 0, 0 },
 };
 
 static int usage_error(const char *message, const char *detail)
@@ -44,8 +49,11 @@ static int run_command(const char *name, const struct invocation *invocation)
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (strcmp(name, commands[i].name) != 0)
             continue;
-        if (invocation->atlas_count > 0 && !commands[i].takes_atlases)
-            return usage_error("unexpected argument: ", invocation->atlases[0]);
+        if (invocation->operand_count < commands[i].least_operands)
+            return usage_error("a name must follow ", name);
+        if (invocation->operand_count > commands[i].most_operands)
+            return usage_error("unexpected argument: ",
+                               invocation->operands[commands[i].most_operands]);
         return commands[i].run(invocation);
     }
     return usage_error("unknown command: ", name);
@@ -84,8 +92,8 @@ static int run(int argc, char **argv)
     }
     if (optind == argc)
         return usage_error("no command given", NULL);
-    invocation.atlases = argv + optind + 1;
-    invocation.atlas_count = argc - optind - 1;
+    invocation.operands = argv + optind + 1;
+    invocation.operand_count = argc - optind - 1;
     return run_command(argv[optind], &invocation);
 }
 

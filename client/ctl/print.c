@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "client/ctl/atlasctl.h"
 
@@ -12,6 +13,21 @@ void print_text(FILE *stream, const char *text)
         else
             fputc(*c, stream);
     }
+}
+
+void print_after(const char *ours, const char *theirs)
+{
+    if (!theirs)
+        return;
+    fputs(ours, stdout);
+    print_text(stdout, theirs);
+}
+
+void print_column(const char *text, int width)
+{
+    size_t length = text ? strlen(text) : 0;
+    print_text(stdout, text);
+    printf("%*s", length < (size_t)width ? width - (int)length : 1, "");
 }
 
 void print_problem(const char *kind, const struct atlasd_problem *problem)

@@ -1,46 +1,9 @@
 /* The commands that ask the daemon one question, and keep no profile built. */
-#include <jansson.h>
 #include <stdlib.h>
 
 #include "client/ctl/atlasctl.h"
 
 enum { STATUS_TIMEOUT_MS = 10000 };
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static long long number_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
-/* An answer that has a revision, or NULL after a complaint. */
-static json_t *ask(const struct invocation *invocation, const char *route, int timeout_ms)
-{
-    struct atlasd_error error;
-    char *answer = atlasd_ask(invocation->url, route, timeout_ms, &error);
-    if (!answer) {
-        complain(error.message, NULL);
-        return NULL;
-    }
-    json_t *json = json_loads(answer, 0, NULL);
-    atlasd_free(answer);
-    if (text_at(json, "revision"))
-        return json;
-    complain("that server is not atlasd, to judge by its answer to ", route);
-    json_decref(json);
-    return NULL;
-}
-
-static void print_after(const char *ours, const char *theirs)
-{
-    if (!theirs)
-        return;
-    fputs(ours, stdout);
-    print_text(stdout, theirs);
-}
 
 static void print_count(const json_t *object, const char *key, const char *one)
 {
@@ -60,7 +23,7 @@ static void print_problems(const char *kind, const json_t *list)
 
 int command_status(const struct invocation *invocation)
 {
-    json_t *status = ask(invocation, "/v1/status", STATUS_TIMEOUT_MS);
+    json_t *status = ask(invocation, "/v1/status", STATUS_TIMEOUT_MS, "revision");
     if (!status)
         return EXIT_FAILURE;
     size_t i;
@@ -101,11 +64,43 @@ int command_status(const struct invocation *invocation)
 
 int command_sync(const struct invocation *invocation)
 {
-    json_t *answer = ask(invocation, "/v1/sync", ATLASD_FOREVER);
+    json_t *answer = ask(invocation, "/v1/sync", ATLASD_FOREVER, "revision");
     if (!answer)
         return EXIT_FAILURE;
     print_text(stdout, text_at(answer, "revision"));
     putchar('\n');
+    json_decref(answer);
+    return EXIT_SUCCESS;
+}
+
+static void print_profile(const json_t *profile)
+{
+    const json_t *screen = json_object_get(profile, "screen");
+    const json_t *variants = json_object_get(profile, "variants");
+    const char *overrides = text_at(profile, "overrides");
+    print_column(text_at(profile, "name"), 12);
+    printf("%5lldx%-5lld  %6.4g", (long long)json_integer_value(json_array_get(screen, 0)),
+           (long long)json_integer_value(json_array_get(screen, 1)),
+           json_number_value(json_object_get(profile, "scale")));
+    size_t i;
+    const json_t *variant;
+    json_array_foreach (variants, i, variant)
+        print_after(i ? ", " : "  prefers ", json_string_value(variant));
+    if (overrides && *overrides)
+        print_after(json_array_size(variants) ? "; " : "  ", overrides);
+    putchar('\n');
+}
+
+int command_profiles(const struct invocation *invocation)
+{
+    json_t *answer = ask(invocation, "/v1/profiles", STATUS_TIMEOUT_MS, "profiles");
+    if (!answer)
+        return EXIT_FAILURE;
+    puts("PROFILE        SCREEN     SCALE  VARIANTS AND SETTINGS");
+    size_t i;
+    const json_t *profile;
+    json_array_foreach (json_object_get(answer, "profiles"), i, profile)
+        print_profile(profile);
     json_decref(answer);
     return EXIT_SUCCESS;
 }

@@ -14,14 +14,14 @@ struct watch {
 
 static bool is_watched(const struct watch *watch, const struct atlasd_atlas *atlas)
 {
-    return watch->invocation->atlas_count == 0 || atlasd_atlas_state(atlas) != ATLASD_UNLOADED;
+    return watch->invocation->operand_count == 0 || atlasd_atlas_state(atlas) != ATLASD_UNLOADED;
 }
 
 static void load_watched(const struct watch *watch)
 {
     const struct invocation *invocation = watch->invocation;
-    for (int i = 0; i < invocation->atlas_count; i++)
-        atlasd_load(watch->client, invocation->atlases[i]);
+    for (int i = 0; i < invocation->operand_count; i++)
+        atlasd_load(watch->client, invocation->operands[i]);
     const struct atlasd_atlas *atlas;
     for (size_t i = 0; (atlas = atlasd_atlas_at(watch->client, i)); i++)
         if (is_watched(watch, atlas))

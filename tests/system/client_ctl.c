@@ -129,7 +129,86 @@ START_TEST(watch_prints_each_change_with_its_latency)
 }
 END_TEST
 
-static const char *const commands[] = { "status", "ls", "watch", "sync" };
+START_TEST(profiles_lists_the_bases)
+{
+    start();
+    const char *profiles = must_run(atlasctl("profiles"));
+    assert_has_line(profiles, "half +960x540 +0.5");
+    assert_has_line(profiles, "android +480x800 .*pot=yes.*");
+    assert_has_line(profiles, "ipadhd +1536x2048 .* prefers ipadhd, ipad, iphonehd.*");
+    daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(frame_finds_the_atlas_or_is_told_it)
+{
+    start();
+    write_text("art/resize.data", "glob=idle*:pivot=.5,1\nglob=grass*:grid=8x8");
+    write_text("art/notes.txt", "text");
+    const char *frame = must_run(atlasctl("frame hero/idle.png --profile half,trim=no"));
+    assert_has_line(frame, "atlas +hero");
+    assert_has_line(frame, "rect +[0-9]+ [0-9]+ 20 15");
+    assert_has_line(frame, "pivot +0.5 1");
+    assert_has_line(frame, "texture +[0-9]+x[0-9]+ rgba8 at /v1/objects/.*png");
+    assert_has_line(must_run(atlasctl("frame tiles tiles/grass.png#3")), "size +8 8");
+    assert_has_line(run(atlasctl("frame notes.txt")).err, "atlasctl: notes.txt is not a frame.*");
+    assert_has_line(run(atlasctl("frame hero/idel.png")).err, ".*nearest is \"hero/idle.png\"");
+    daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(get_writes_any_file_byte_for_byte)
+{
+    start();
+    struct picture noise = picture_draw(1, 1024, 1024, 2);
+    write_file("art/a b/100%41 #é?&+.ogg", (struct blob){ (char *)noise.pixels, 4 << 20 });
+    const char *name = "'a b/100%41 #é?&+.ogg'";
+    must_run(atlasctl(text_of("get %s | cmp - art/%s", name, name)));
+    must_run(atlasctl(text_of("get %s copy && cmp copy art/%s", name, name)));
+    must_run(atlasctl("get hero/idle.png copy --profile half"));
+    ck_assert_int_eq(picture_decode(read_file("copy")).width, 20);
+
+    struct outcome full = run(atlasctl(text_of("get %s >/dev/full", name)));
+    ck_assert_int_eq(full.status, 1);
+    assert_has_line(full.err, "atlasctl: cannot write the output: No space.*");
+    daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(a_failed_get_leaves_the_old_file_and_no_other)
+{
+    start();
+    write_text("out/kept.png", "precious");
+    struct outcome outcome = run(atlasctl("get hero/idel.png out/kept.png"));
+    ck_assert_int_eq(outcome.status, 1);
+    assert_has_line(outcome.err, ".*nearest is \"hero/idle.png\"");
+    ck_assert_str_eq(must_run("ls -A out; cat out/*"), "kept.png\nprecious");
+    assert_has_line(run(atlasctl("get hero/idle.png no/such.png")).err,
+                    "atlasctl: cannot write no/such.png: .+");
+    daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(explain_tells_the_winner_the_tries_the_rules_and_the_reason)
+{
+    start();
+    save_sprite("art/hero/idle-hd.png", 4, 80, 60);
+    write_text("art/resize.data", "glob=jump*:ignore=yes\nglob=idle*:scale=.25");
+    const char *text = must_run(atlasctl("explain hero/idle.png --profile ipadhd"));
+    assert_has_line(text, "source +.*art/hero/idle-hd.png, read as png");
+    assert_has_line(text, "tried +absent +ipadhd +in .*art");
+    assert_has_line(text, " +used +iphonehd +.*art/hero/idle-hd.png");
+    assert_has_line(text, " +passed over +plain +.*art/hero/idle.png");
+    assert_has_line(text, "rules +resize.data:2  glob=idle\\*:scale=.25");
+    assert_has_line(text, "becomes +the frame hero/idle.png of the atlas hero.*");
+    assert_has_line(text, "rebuilt +2[0-9-]{9} [0-9:]{8}, because the profile was first asked for");
+    assert_has_line(must_run(atlasctl("explain hero/jump.png")), "left out +a rule says to .*");
+    daemon_stop(atlasd);
+}
+END_TEST
+
+static const char *const commands[] = { "status",   "ls",      "watch", "sync",
+                                        "profiles", "frame a", "get a", "explain a" };
 
 START_TEST(with_no_daemon_each_command_says_where_it_looked)
 {
@@ -155,6 +234,8 @@ static const struct {
     { "--fast ls", "atlasctl: unknown option: --fast", 2 },
     { "ls --url", "atlasctl: a value must follow --url", 2 },
     { "sync hero", "atlasctl: unexpected argument: hero", 2 },
+    { "get", "atlasctl: a name must follow get", 2 },
+    { "get a b c", "atlasctl: unexpected argument: c", 2 },
     { "--version >/dev/full", "atlasctl: cannot write the output: .+", 1 },
 };
 
@@ -172,6 +253,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, ls_lists_atlases_or_the_frames_of_a_profile);
     tcase_add_test(tests, file_names_cannot_drive_the_terminal);
     tcase_add_test(tests, watch_prints_each_change_with_its_latency);
+    tcase_add_test(tests, profiles_lists_the_bases);
+    tcase_add_test(tests, frame_finds_the_atlas_or_is_told_it);
+    tcase_add_test(tests, get_writes_any_file_byte_for_byte);
+    tcase_add_test(tests, a_failed_get_leaves_the_old_file_and_no_other);
+    tcase_add_test(tests, explain_tells_the_winner_the_tries_the_rules_and_the_reason);
     tcase_add_loop_test(tests, with_no_daemon_each_command_says_where_it_looked, 0,
                         sizeof commands / sizeof *commands);
     tcase_add_loop_test(tests, the_command_line_explains_itself, 0, sizeof usages / sizeof *usages);

@@ -1,0 +1,71 @@
+/* Questions to the daemon, and reading its answers. */
+#include <curl/curl.h>
+#include <stdlib.h>
+
+#include "client/ctl/atlasctl.h"
+#include "client/support.h"
+
+const char *text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+long long number_at(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+json_t *ask(const struct invocation *invocation, const char *route, int timeout_ms, const char *key)
+{
+    struct atlasd_error error;
+    char *answer = atlasd_ask(invocation->url, route, timeout_ms, &error);
+    if (!answer) {
+        complain(error.message, NULL);
+        return NULL;
+    }
+    json_t *json = json_loads(answer, 0, NULL);
+    atlasd_free(answer);
+    if (json_object_get(json, key))
+        return json;
+    complain("that server is not atlasd, to judge by its answer to ", route);
+    json_decref(json);
+    return NULL;
+}
+
+bool catch_up(const struct invocation *invocation)
+{
+    json_t *answer = ask(invocation, "/v1/sync", ATLASD_FOREVER, "revision");
+    bool ok = answer != NULL;
+    json_decref(answer);
+    return ok;
+}
+
+static bool add_part(struct text *route, const char *part)
+{
+    char *escaped = curl_easy_escape(NULL, part, 0);
+    bool ok = escaped && atlasd_text_add(route, "/") && atlasd_text_add(route, escaped);
+    curl_free(escaped);
+    return ok;
+}
+
+char *profile_route(const struct invocation *invocation, const char *const *parts)
+{
+    struct text route = { 0 };
+    bool ok = atlasd_text_add(&route, "/v1/p") &&
+              add_part(&route, invocation->profile ? invocation->profile : ATLASD_DEFAULT_PROFILE);
+    for (; ok && *parts; parts++)
+        ok = add_part(&route, *parts);
+    if (ok)
+        return route.data;
+    atlasd_text_free(&route);
+    complain(OUT_OF_MEMORY, NULL);
+    return NULL;
+}
+
+json_t *ask_profile(const struct invocation *invocation, const char *const *parts, const char *key)
+{
+    char *route = profile_route(invocation, parts);
+    json_t *answer = route ? ask(invocation, route, ATLASD_FOREVER, key) : NULL;
+    free(route);
+    return answer;
+}

@@ -1,0 +1,98 @@
+/* One file, written as it arrives, so that its size does not matter. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "client/ctl/atlasctl.h"
+#include "client/support.h"
+#include "client/transport.h"
+
+struct download {
+    FILE *output;
+    int write_error; /* An errno value. */
+    bool finished, succeeded;
+};
+
+static int cannot_write(const char *path, int code)
+{
+    struct atlasd_error error;
+    atlasd_error_set(&error, "cannot write %s: %s", path, strerror(code));
+    return complain(error.message, NULL);
+}
+
+static void received(void *context, const char *data, size_t size)
+{
+    struct download *download = context;
+    if (!download->write_error && fwrite(data, 1, size, download->output) != size)
+        download->write_error = errno;
+}
+
+static void finished(void *context, const struct reply *reply)
+{
+    struct download *download = context;
+    download->finished = true;
+    download->succeeded = !reply->trouble;
+    if (reply->trouble)
+        complain(reply->trouble, NULL);
+}
+
+static int download_to(FILE *output, const char *shown, const char *url, const char *route)
+{
+    struct atlasd_error error;
+    struct transport *transport = atlasd_http_open(url, &error);
+    if (!transport)
+        return complain(error.message, NULL);
+    struct download download = { .output = output };
+    struct request request = {
+        .path = route, .context = &download, .received = received, .finished = finished
+    };
+    transport->start(transport, &request);
+    while (!download.finished && !download.write_error)
+        transport->run(transport, ATLASD_FOREVER);
+    transport->close(transport);
+    clearerr(output); /* It is reported here, with its cause. */
+    if (download.write_error)
+        return cannot_write(shown, download.write_error);
+    return download.succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+/* A regular file is replaced only by a whole download. A device, pipe or link is written through.
+ */
+static int download_to_path(const char *path, const char *url, const char *route)
+{
+    struct stat old;
+    bool exists = lstat(path, &old) == 0;
+    bool replaces = !exists || S_ISREG(old.st_mode);
+    char suffix[32];
+    snprintf(suffix, sizeof suffix, ".%ld.part", (long)getpid());
+    struct text written = { 0 };
+    FILE *output = NULL;
+    if (atlasd_text_add(&written, path) && (!replaces || atlasd_text_add(&written, suffix)))
+        output = fopen(written.data, replaces ? "wbx" : "wb");
+
+    int status = output ? download_to(output, path, url, route) : cannot_write(path, errno);
+    if (output) {
+        bool ok = !(exists && replaces) || fchmod(fileno(output), old.st_mode & 0777) == 0;
+        ok &= fclose(output) == 0;
+        if (status == EXIT_SUCCESS && (!ok || (replaces && rename(written.data, path) < 0)))
+            status = cannot_write(path, errno);
+        if (status != EXIT_SUCCESS && replaces)
+            unlink(written.data);
+    }
+    atlasd_text_free(&written);
+    return status;
+}
+
+int command_get(const struct invocation *invocation)
+{
+    const char *path = invocation->operand_count > 1 ? invocation->operands[1] : "-";
+    char *route = profile_route(invocation, PARTS("files", invocation->operands[0]));
+    int status = EXIT_FAILURE;
+    if (route && catch_up(invocation))
+        status = strcmp(path, "-") == 0 ? download_to(stdout, "the output", invocation->url, route)
+                                        : download_to_path(path, invocation->url, route);
+    free(route);
+    return status;
+}
