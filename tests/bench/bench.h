@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/geometry.h"
 
-enum { MOST_RUNS = 99, MOST_SAVES = 1000 };
+enum { MOST_RUNS = 99, MOST_SAVES = 1000, MOST_TREE_IMAGES = 10000 };
 
 enum tool { ATLASD, ASSETPACK, FREE_TEX_PACKER, TOOL_COUNT };
 extern const char *const tool_names[TOOL_COUNT];
@@ -21,7 +21,7 @@ struct art_file {
 struct bench {
     const char *build_dir;
     int tool_count; /* 1 leaves the peers out. */
-    int runs, saves;
+    int runs, saves, tree_images;
     char **rows; /* Those asked for, ended by NULL. None means all. */
 
     bool is_bench_set; /* Most targets hold for this art alone. */
@@ -36,7 +36,7 @@ struct group {
     void (*run)(const struct bench *bench);
 };
 
-extern const struct group cold_group, unchanged_group, repaint_group;
+extern const struct group cold_group, unchanged_group, tree_group, profiles_group, repaint_group;
 
 bool row_is_wanted(const struct bench *bench, const char *name);
 

@@ -8,8 +8,10 @@ tests_bench_bench_SOURCES = \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
 	tests/bench/repaint.c \
+	tests/bench/screens.c \
 	tests/bench/table.c tests/bench/table.h \
 	tests/bench/tools.c tests/bench/tools.h \
+	tests/bench/tree.c tests/bench/tree.h \
 	tests/bench/viewer.c tests/bench/viewer.h
 
 EXTRA_DIST += \

@@ -17,7 +17,8 @@
 enum { EXIT_USAGE = 2 };
 
 /* Those that change the art come last. */
-static const struct group *const groups[] = { &cold_group, &unchanged_group, &repaint_group, NULL };
+static const struct group *const groups[] = { &cold_group,     &unchanged_group, &tree_group,
+                                              &profiles_group, &repaint_group,   NULL };
 
 static bool list_has(const char *const *list, const char *name)
 {
@@ -37,9 +38,10 @@ static _Noreturn void exit_with_usage(int status)
     FILE *out = status ? stderr : stdout;
     fputs("Usage: etc/run bench [OPTION...] [ROW...]\n\n"
           "  --art DIR    measure on these PNGs, and not on the bench set in $ATLASD_CORPUS\n"
-          "  --no-peers   leave out AssetPack and free-tex-packer, which take minutes\n"
+          "  --no-peers   leave out AssetPack, free-tex-packer and convert, which take minutes\n"
           "  --runs N     builds, and saves for a peer, to take the median of (default 3)\n"
-          "  --saves N    saves of each sprite for atlasd (default 200)\n\n"
+          "  --saves N    saves of each sprite for atlasd (default 200)\n"
+          "  --images N   images to draw for the row `tree` (default 650)\n\n"
           "Rows (default: all):",
           out);
     for (size_t i = 0; groups[i]; i++)
@@ -62,9 +64,13 @@ static int parse_count(const char *option, int most)
 static const char *parse_arguments(int argc, char **argv, struct bench *bench)
 {
     static const struct option options[] = {
-        { "art", required_argument, NULL, 'a' },  { "no-peers", no_argument, NULL, 'n' },
-        { "runs", required_argument, NULL, 'r' }, { "saves", required_argument, NULL, 's' },
-        { "help", no_argument, NULL, 'h' },       { 0 },
+        { "art", required_argument, NULL, 'a' },
+        { "no-peers", no_argument, NULL, 'n' },
+        { "runs", required_argument, NULL, 'r' },
+        { "saves", required_argument, NULL, 's' },
+        { "images", required_argument, NULL, 'i' },
+        { "help", no_argument, NULL, 'h' },
+        { 0 },
     };
     const char *art = NULL;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
@@ -76,6 +82,8 @@ static const char *parse_arguments(int argc, char **argv, struct bench *bench)
             bench->runs = parse_count("--runs", MOST_RUNS);
         else if (option == 's')
             bench->saves = parse_count("--saves", MOST_SAVES);
+        else if (option == 'i')
+            bench->tree_images = parse_count("--images", MOST_TREE_IMAGES);
         else
             exit_with_usage(option == 'h' ? EXIT_SUCCESS : EXIT_USAGE);
     }
@@ -156,9 +164,11 @@ static int run_in_scratch_folder(struct bench *bench, const char *art)
 
 int main(int argc, char **argv)
 {
-    struct bench bench = {
-        .build_dir = getenv("ATLASD_BUILD_DIR"), .tool_count = TOOL_COUNT, .runs = 3, .saves = 200
-    };
+    struct bench bench = { .build_dir = getenv("ATLASD_BUILD_DIR"),
+                           .tool_count = TOOL_COUNT,
+                           .runs = 3,
+                           .saves = 200,
+                           .tree_images = 650 };
     const char *given = parse_arguments(argc, argv, &bench);
     if (!bench.build_dir)
         errx(EXIT_USAGE, "ATLASD_BUILD_DIR is not set: run this as etc/run bench");
