@@ -90,6 +90,10 @@ static enum outcome route_object(struct request *request, const char *name)
 
 static enum outcome reply_no_such_name(struct request *request, const char *name)
 {
+    const struct asset *asset = map_get(request->snapshot->assets, name);
+    if (asset && asset->rendition->failure)
+        return reply_error(request, MHD_HTTP_NOT_FOUND, "broken_file", "%s: %s", name,
+                           asset->rendition->failure->message);
     const char *nearest = nearest_key(request->snapshot->assets, name);
     return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_name", "nothing is named \"%s\"%s%s%s",
                        name, nearest ? "; the nearest is \"" : "", nearest ? nearest : "",

@@ -5,7 +5,8 @@
 
 #include "project/rule.h"
 
-/* Part of every cache key and object id. Raise it when the same input gives other output. */
+/* Part of every cache key and object id. Raise it when the same input gives other output,
+ * or a file counts as another kind. */
 enum { PIPELINE_VERSION = 1 };
 
 /* Every setting that decides what is made of a source. */

@@ -9,6 +9,7 @@ declare -A PACKAGES=(
     [art]="libcairo2-dev"
     [picture]="pngquant"
     [tests]="check imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled"
+    [peers]="imagemagick"
     [lint]="clang-format clang-tidy shellcheck"
     [node]="nodejs npm"
 )
