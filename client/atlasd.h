@@ -43,11 +43,13 @@ extern "C" {
 
 #define ATLASD_DEFAULT_URL "http://127.0.0.1:7451"
 #define ATLASD_DEFAULT_PROFILE "full"
+#define ATLASD_DEFAULT_MEMORY_BUDGET ((size_t)256 << 20)
 #define ATLASD_FOREVER (-1) /* As a timeout. */
 
 struct atlasd_client;
 struct atlasd_atlas;
 struct atlasd_sprite;
+struct atlasd_file;
 
 struct atlasd_error {
     char message[512];
@@ -80,12 +82,28 @@ struct atlasd_change {
     bool problems_changed;
 };
 
-/* Zero is the default for every field, and any callback may be left out. What a callback is handed
+/* What the game runs on, for the source to choose a profile by. */
+struct atlasd_device {
+    int width, height;    /* Of the screen in pixels, either way round. */
+    int max_texture;      /* The longest side that a texture may have; 0 if unknown. */
+    const char *textures; /* The formats that it takes besides rgba8, with commas between. */
+};
+
+/* The environment variables ATLASD_URL and ATLASD_PROFILE, unless empty, override the options.
+ * Zero is the default for every field, and any callback may be left out. What a callback is handed
  * is valid until it returns. */
 struct atlasd_options {
     const char *url;     /* ATLASD_DEFAULT_URL */
     const char *profile; /* ATLASD_DEFAULT_PROFILE. For example "half" or "full,max=4096". */
     void *user;          /* Handed to each callback. */
+
+    struct atlasd_device device; /* Chooses the profile, if that is NULL and this has a size. */
+    /* While textures take more bytes than this, those that nobody holds are destroyed, the longest
+     * unused first. ATLASD_DEFAULT_MEMORY_BUDGET; give 1 to keep nothing that is not held. */
+    size_t memory_budget;
+    /* The bytes of first loads that one poll uploads, though always at least a page. A revision is
+     * never split. No limit by default. */
+    size_t upload_budget;
 
     /* Returns whatever stands for a texture in the game, or NULL to go without this one. A page
      * that is replaced gets its new texture before the old one is destroyed. */
@@ -124,18 +142,71 @@ ATLASD_API bool atlasd_sync(struct atlasd_client *client, int timeout_ms,
 /* The revision on show, valid until the next poll; NULL before the first. */
 ATLASD_API const char *atlasd_revision(const struct atlasd_client *client);
 
+struct atlasd_profile {
+    const char *name;
+    int screen[2]; /* That it was made for. */
+    float scale;   /* From art units to its pixels. */
+};
+
+/* The profile on show, valid until the next poll. False, with *profile zeroed, before the first. */
+ATLASD_API bool atlasd_profile(const struct atlasd_client *client, struct atlasd_profile *profile);
+
+/* Moves to another profile. Handles stay valid, and the old art stays until one poll swaps all of
+ * it and calls `changed`. A bad name goes to `connection_changed`. False for lack of memory. */
+ATLASD_API bool atlasd_set_profile(struct atlasd_client *client, const char *profile);
+
+/* After a lost graphics context: hands every texture to `destroy_texture` before it returns, and
+ * loads again those that are held. Call it before making textures of your own in the new context,
+ * which may reuse the old names. */
+ATLASD_API void atlasd_reload_textures(struct atlasd_client *client);
+
 /* ---- Atlases ---- */
 
 enum atlasd_state {
-    ATLASD_UNLOADED, /* It exists, but atlasd_load has not been called for it. */
+    ATLASD_UNLOADED, /* It exists, but nobody holds it and it is not all in memory. */
     ATLASD_LOADING,
     ATLASD_READY,
-    ATLASD_MISSING /* The daemon has no such atlas. It loads if one appears. */
+    ATLASD_MISSING, /* The source has no such atlas. While held, it loads if one appears. */
+    ATLASD_FAILED   /* A page could not be had. Another load or a new version tries again. */
 };
 
-/* Starts loading all of an atlas's shared pages, and keeps them up to date. Asking again gives the
- * same handle, and downloads nothing. NULL for lack of memory. */
+/* Takes a hold on an atlas: loads all its shared pages, and keeps them up to date. Asking again
+ * gives the same handle and another hold, and downloads nothing. NULL for lack of memory. */
 ATLASD_API struct atlasd_atlas *atlasd_load(struct atlasd_client *client, const char *name);
+
+struct atlasd_load_options {
+    int priority; /* Higher goes first. Joining a load can raise its priority. */
+    /* Loads after everything else, and takes no hold: the pages stay while memory allows. */
+    bool prefetch;
+    /* Runs exactly once, in a later poll or in atlasd_close. `error` is NULL if all pages are in.
+     * It waits for a source that cannot be reached. A load that fails keeps its hold. */
+    void (*done)(void *user, struct atlasd_atlas *atlas, const char *error);
+    /* Before `done`, in each poll that finds a new number of pages in. */
+    void (*progress)(void *user, struct atlasd_atlas *atlas, int done, int total);
+    void *user;
+};
+
+/* atlasd_load with options, which are copied and may be NULL. If it gives NULL, `done` never runs.
+ */
+ATLASD_API struct atlasd_atlas *atlasd_load_with(struct atlasd_client *client, const char *name,
+                                                 const struct atlasd_load_options *options);
+
+/* Blocks and polls until the atlas is in. NULL, with no hold, if it is missing or fails, on timeout
+ * and inside a callback. */
+ATLASD_API struct atlasd_atlas *atlasd_load_now(struct atlasd_client *client, const char *name,
+                                                int timeout_ms, struct atlasd_error *error);
+
+/* Ends the unfinished atlasd_load_with calls that gave this `user`, and gives back their holds.
+ * Their `done` still runs, with an error. Downloads that nobody else wants stop. */
+ATLASD_API void atlasd_cancel(struct atlasd_atlas *atlas, void *user);
+
+/* Gives back one hold. The last also cancels unfinished loads, and lets go of the sprites that were
+ * looked up meanwhile. Handles stay valid, but a later poll may take their textures. Accepts NULL.
+ */
+ATLASD_API void atlasd_release(struct atlasd_atlas *atlas);
+
+/* Gives back one hold on a sprite's page, for an image that was loaded by itself. Accepts NULL. */
+ATLASD_API void atlasd_release_sprite(struct atlasd_sprite *sprite);
 
 ATLASD_API enum atlasd_state atlasd_atlas_state(const struct atlasd_atlas *atlas);
 ATLASD_API const char *atlasd_atlas_name(const struct atlasd_atlas *atlas);
@@ -183,6 +254,31 @@ enum atlasd_effect {
 /* What a change did to a sprite, loaded or not. Only for the `changed` callback's own argument. */
 ATLASD_API enum atlasd_effect atlasd_change_effect(const struct atlasd_change *change,
                                                    const struct atlasd_sprite *sprite);
+
+/* ---- Other files ---- */
+
+/* `error` is NULL if the file has bytes, and otherwise says why not. */
+typedef void atlasd_file_callback(void *user, struct atlasd_file *file, const char *error);
+
+/* Takes a hold on any file that is not a sprite, such as "levels/1.tmx", and keeps it up to date.
+ * The callback, which may be NULL, runs once the outcome is known and then for each change, in the
+ * poll that brings that revision's sprites. One name has one handle. NULL for lack of memory. */
+ATLASD_API struct atlasd_file *atlasd_read(struct atlasd_client *client, const char *name,
+                                           atlasd_file_callback *callback, void *user);
+
+/* atlasd_read with neither callback nor user, which blocks and polls until the bytes are in. NULL,
+ * with no hold, if the file is missing or fails, on timeout and inside a callback. */
+ATLASD_API struct atlasd_file *atlasd_read_now(struct atlasd_client *client, const char *name,
+                                               int timeout_ms, struct atlasd_error *error);
+
+/* The bytes, followed by a NUL that *size does not count, or NULL while there are none. Valid until
+ * the next poll. `size` may be NULL. */
+ATLASD_API const void *atlasd_file_bytes(const struct atlasd_file *file, size_t *size);
+ATLASD_API const char *atlasd_file_name(const struct atlasd_file *file);
+
+/* Gives back a hold that was taken with this `user`, whose callback does not run again. The last
+ * frees the bytes at once. Accepts NULL for `file`. */
+ATLASD_API void atlasd_release_file(struct atlasd_file *file, void *user);
 
 /* ---- The daemon ---- */
 
