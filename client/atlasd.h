@@ -49,6 +49,8 @@ extern "C" {
 struct atlasd_client;
 struct atlasd_atlas;
 struct atlasd_sprite;
+struct atlasd_animation;
+struct atlasd_batch;
 struct atlasd_file;
 
 struct atlasd_error {
@@ -58,6 +60,11 @@ struct atlasd_error {
 /* In pixels, y down. */
 struct atlasd_rect {
     int x, y, width, height;
+};
+
+/* In the units of quads, y down. */
+struct atlasd_box {
+    float x, y, width, height;
 };
 
 /* ---- Opening and polling ---- */
@@ -104,6 +111,11 @@ struct atlasd_options {
     /* The bytes of first loads that one poll uploads, though always at least a page. A revision is
      * never split. No limit by default. */
     size_t upload_budget;
+
+    /* A sprite that does not exist gives quads of a magenta check, until its file is created. */
+    bool placeholder;
+    /* Quads are measured in the profile's pixels, and not in art units. */
+    bool pixel_quads;
 
     /* Returns whatever stands for a texture in the game, or NULL to go without this one. A page
      * that is replaced gets its new texture before the old one is destroyed. */
@@ -228,11 +240,30 @@ struct atlasd_frame {
     int size[2];    /* Of the untrimmed image. */
     float units[2]; /* That size in art units, which are the same in every profile. */
     float draw[2];  /* Factors from stored pixels to the profile's. */
+
+    /* The rest is in the units of quads, from the top left corner of the untrimmed image. */
+    float extent[2]; /* Its size. */
+    float pivot[2];  /* The point that a pose places. The corner, unless the art gives one. */
+    float slice[4];  /* Nine-slice insets: left, top, right, bottom. Zero if it has none. */
+    struct atlasd_box realrect; /* For collisions: the art's, or else the whole image. */
 };
 
-/* The handle for a frame name, such as "hero/run_01.png". Look it up once and keep it. An image
- * with a page of its own starts loading now. NULL for lack of memory, or if `atlas` is NULL. */
+/* The handle for a frame name, such as "hero/run_01.png", or an alias. Look it up once and keep it.
+ * If its page is not loaded, that starts now. NULL for lack of memory, or if `atlas` is NULL. */
 ATLASD_API struct atlasd_sprite *atlasd_lookup(struct atlasd_atlas *atlas, const char *name);
+
+/* A sprite by name alone, such as "sky.jpg", from whichever atlas has it at the time. Takes a hold
+ * on just the page that it is on: see atlasd_release_sprite. NULL for lack of memory. */
+ATLASD_API struct atlasd_sprite *atlasd_image(struct atlasd_client *client, const char *name);
+
+/* A rectangle of a sprite, in art units on its untrimmed image, as a sprite that follows the whole
+ * and shares its name and holds. It has no pivot or slices. The same rectangle gives the same
+ * handle. NULL if `sprite` is, for a rectangle of no area, and for lack of memory. */
+ATLASD_API struct atlasd_sprite *atlasd_crop(struct atlasd_sprite *sprite, float x, float y,
+                                             float width, float height);
+
+/* True if the sprite has a frame. If not, says why, and gives the nearest name that has one. */
+ATLASD_API bool atlasd_sprite_check(const struct atlasd_sprite *sprite, struct atlasd_error *error);
 
 /* Costs a copy, and no lookup. False, with *frame zeroed, while there is no such frame or if
  * `sprite` is NULL. The texture is good until the next poll. */
@@ -254,6 +285,81 @@ enum atlasd_effect {
 /* What a change did to a sprite, loaded or not. Only for the `changed` callback's own argument. */
 ATLASD_API enum atlasd_effect atlasd_change_effect(const struct atlasd_change *change,
                                                    const struct atlasd_sprite *sprite);
+
+/* ---- Animations ---- */
+
+/* The handle for an animation, such as "hero/run", of an atlas that the game loads. Like a
+ * sprite's, it follows changes. NULL for lack of memory, or if `atlas` is NULL. */
+ATLASD_API struct atlasd_animation *atlasd_animation(struct atlasd_atlas *atlas, const char *name);
+
+/* The sprite to show at that time, looping. While there is no such animation it is the sprite of
+ * the animation's own name, so drawing it is safe and atlasd_sprite_check explains. NULL gives
+ * NULL. */
+ATLASD_API struct atlasd_sprite *atlasd_animation_frame(const struct atlasd_animation *animation,
+                                                        double seconds);
+
+/* Of one pass, in seconds. 0 while there is no such animation. */
+ATLASD_API double atlasd_animation_length(const struct atlasd_animation *animation);
+
+/* Each frame, for index 0, 1, ... until NULL, and its duration. `seconds` may be NULL. */
+ATLASD_API struct atlasd_sprite *atlasd_animation_at(const struct atlasd_animation *animation,
+                                                     size_t index, double *seconds);
+
+/* ---- Quads and batches ----
+ *
+ * Positions are y down and in art units, so a sprite has one size on every profile: scale the view
+ * by the profile's `scale`, or set `pixel_quads`. Nothing here hashes or locks. */
+
+struct atlasd_vertex {
+    float x, y, u, v;
+    uint8_t r, g, b, a;
+};
+
+struct atlasd_quad {
+    void *texture; /* Good until the next poll. */
+    /* The art's top left, top right, bottom right and bottom left. */
+    struct atlasd_vertex corners[4];
+};
+
+/* Zero is the default for every field. */
+struct atlasd_pose {
+    float x, y;             /* Where the pivot goes. */
+    float scale_x, scale_y; /* About the pivot; 0 means 1, and a negative one mirrors. */
+    float angle;            /* Clockwise about the pivot, in radians. */
+    uint32_t colour;        /* 0xRRGGBBAA, copied to the vertices; 0 means opaque white. */
+};
+
+/* With trim, rotation, pivot and `draw` applied. False if there is nothing to draw: the sprite is
+ * NULL, blank, missing or not loaded yet. `pose` may be NULL. */
+ATLASD_API bool atlasd_sprite_quad(const struct atlasd_sprite *sprite,
+                                   const struct atlasd_pose *pose, struct atlasd_quad *quad);
+
+/* Fills a box with a nine-slice, and returns how many quads that took. Corners keep their size,
+ * unless the box is too small for them. A sprite with no slices is stretched. */
+ATLASD_API int atlasd_sprite_slices(const struct atlasd_sprite *sprite, float x, float y,
+                                    float width, float height, struct atlasd_quad quads[9]);
+
+/* One draw call: indexed triangles. Its indices count from its own first vertex. */
+struct atlasd_run {
+    void *texture;
+    const struct atlasd_vertex *vertices;
+    const uint16_t *indices;
+    int vertex_count, index_count;
+};
+
+/* Gathers quads into a run for each stretch of one texture, or of 16,384 quads. Clear and fill it
+ * after each poll; once it has grown to fit, that allocates nothing. NULL for lack of memory. */
+ATLASD_API struct atlasd_batch *atlasd_batch_new(void);
+ATLASD_API void atlasd_batch_free(struct atlasd_batch *batch); /* Accepts NULL. */
+ATLASD_API void atlasd_batch_clear(struct atlasd_batch *batch);
+
+/* These skip what has nothing to draw, and fail only for lack of memory. */
+ATLASD_API bool atlasd_batch_add(struct atlasd_batch *batch, const struct atlasd_sprite *sprite,
+                                 const struct atlasd_pose *pose);
+ATLASD_API bool atlasd_batch_add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad);
+
+/* In drawing order, and valid until the batch changes. Their vertices lie end to end. */
+ATLASD_API const struct atlasd_run *atlasd_batch_runs(struct atlasd_batch *batch, size_t *count);
 
 /* ---- Other files ---- */
 

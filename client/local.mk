@@ -8,6 +8,7 @@ client_libatlasd_la_SOURCES = \
 	client/http.c \
 	client/mailbox.c client/mailbox.h \
 	client/plan.c client/plan.h \
+	client/plan_frames.c client/planning.h \
 	client/revision.c client/revision.h \
 	client/session.c client/session.h \
 	client/support.c client/support.h \

@@ -3,38 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/planning.h"
 #include "client/support.h"
 
 enum { MAX_PAGES = 1 << 16, MAX_PAGE_PIXELS = 16384 * 16384 };
-
-/* The planning of one update. */
-struct plan {
-    struct update *update;
-    struct page_step **pages_end;
-    bool whole;           /* From a manifest: what it leaves out is gone. */
-    bool shrunk;          /* A page of this atlas has lost area, which frames may still be on. */
-    struct page *touched; /* The pages of this atlas that may need a step. */
-};
-
-static void touch(struct plan *plan, struct page *page)
-{
-    if (page->planned.touched)
-        return;
-    page->planned.touched = true;
-    page->planned.next_touched = plan->touched;
-    plan->touched = page;
-}
-
-static struct page *page_at(const struct atlasd_atlas *atlas, json_int_t index)
-{
-    return index >= 0 && index < atlas->planned.page_count ? atlas->planned.pages[index] : NULL;
-}
-
-static bool fits(struct atlasd_rect rect, const struct page *page)
-{
-    return page && page->planned.description && rect.x + rect.width <= page->planned.wire.width &&
-           rect.y + rect.height <= page->planned.wire.height;
-}
 
 static bool is_wanted(const struct page *page)
 {
@@ -133,90 +105,6 @@ static const char *plan_page_changes(struct plan *plan, struct atlasd_atlas *atl
     return NULL;
 }
 
-static const char *read_placement(const struct atlasd_atlas *atlas, const json_t *json,
-                                  struct placement *placement)
-{
-    struct wire_frame wire;
-    const char *wrong = atlasd_wire_frame_read(json, &wire);
-    if (wrong)
-        return wrong;
-    placement->exists = true;
-    placement->frame = (struct atlasd_frame){
-        .rotated = wire.rotated,
-        .nearest = wire.nearest,
-        .offset = { wire.offset[0], wire.offset[1] },
-        .size = { wire.size[0], wire.size[1] },
-        .units = { (float)wire.units[0], (float)wire.units[1] },
-        .draw = { (float)wire.draw[0], (float)wire.draw[1] },
-    };
-    if (wire.rect.width == 0 || wire.rect.height == 0)
-        return NULL;
-    placement->page = page_at(atlas, wire.page);
-    placement->frame.page = wire.page;
-    placement->frame.rect =
-        (struct atlasd_rect){ wire.rect.x, wire.rect.y, wire.rect.width, wire.rect.height };
-    return fits(footprint_of(&placement->frame), placement->page) ? NULL
-                                                                  : "a frame lies outside its page";
-}
-
-/* NULL or null removes the frame. */
-static const char *plan_sprite(struct plan *plan, struct atlasd_sprite *sprite, const json_t *json)
-{
-    struct placement placement = { 0 };
-    const char *wrong =
-        json && !json_is_null(json) ? read_placement(sprite->wish.atlas, json, &placement) : NULL;
-    if (wrong)
-        return wrong;
-    struct sprite_step *step = malloc(sizeof *step);
-    if (!step)
-        return OUT_OF_MEMORY;
-    *step = (struct sprite_step){ plan->update->sprites, sprite, placement };
-    plan->update->sprites = step;
-    plan->update->weight += sizeof *step;
-
-    if (sprite->planned.wanted && sprite->planned.page) {
-        sprite->planned.page->planned.demand--;
-        touch(plan, sprite->planned.page);
-    }
-    if (sprite->planned.wanted && placement.page) {
-        placement.page->planned.demand++;
-        touch(plan, placement.page);
-    }
-    sprite->planned.page = placement.page;
-    sprite->planned.footprint = footprint_of(&placement.frame);
-    return NULL;
-}
-
-static const char *plan_frames(struct plan *plan, struct atlasd_atlas *atlas, json_t *frames)
-{
-    if (frames && !json_is_object(frames))
-        return "an atlas's frames are not an object";
-    const char *name;
-    json_t *json;
-    json_object_foreach (frames, name, json) {
-        struct atlasd_sprite *sprite = atlasd_registry_sprite(atlas, name);
-        const char *wrong = sprite ? plan_sprite(plan, sprite, json) : OUT_OF_MEMORY;
-        if (wrong)
-            return wrong;
-    }
-    return NULL;
-}
-
-/* Sprites that `frames` leaves out are either all removed, or must still fit where they are. */
-static const char *plan_other_frames(struct plan *plan, struct atlasd_atlas *atlas,
-                                     const json_t *frames, bool remove)
-{
-    const char *wrong = NULL;
-    struct atlasd_sprite *sprite;
-    for (size_t i = 0; !wrong && (sprite = atlasd_sprite_at(atlas, i)); i++) {
-        if (remove && !json_object_get(frames, sprite->name))
-            wrong = plan_sprite(plan, sprite, NULL);
-        else if (sprite->planned.page && !fits(sprite->planned.footprint, sprite->planned.page))
-            wrong = "a frame lies outside its page";
-    }
-    return wrong;
-}
-
 static struct page_step *add_page_step(struct plan *plan, struct page *page, json_t *source)
 {
     struct page_step *step = malloc(sizeof *step);
@@ -312,13 +200,10 @@ static const char *plan_atlas(struct plan *plan, struct atlasd_atlas *atlas, jso
         return "an atlas is not an object";
     atlas->planned.exists = json_is_object(json);
     bool replaced = plan->whole || !atlas->planned.exists;
-    json_t *frames = json_object_get(json, "frames");
     const char *wrong = replaced ? plan_page_list(plan, atlas, json_object_get(json, "pages"))
                                  : plan_page_changes(plan, atlas, json);
     if (!wrong)
-        wrong = plan_frames(plan, atlas, frames);
-    if (!wrong && (replaced || plan->shrunk))
-        wrong = plan_other_frames(plan, atlas, frames, replaced);
+        wrong = atlasd_plan_frames(plan, atlas, json, replaced);
     if (!wrong && !replaced)
         wrong = plan_patches(plan, atlas, json_object_get(json, "patches"));
     return settle_atlas(plan, atlas, wrong);
