@@ -1,30 +1,28 @@
 /* The game's thread's side of a client. */
+#include "client/client.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/session.h"
-#include "client/support.h"
+#include "client/texels.h"
 
-struct atlasd_client {
-    struct atlasd_options options; /* Without its strings. */
-    struct transport *transport;
-    struct registry registry;
-    struct mailbox mailbox;
-    struct session *session;
-
-    bool in_callbacks;
-    uint64_t updates_applied;
-    char revision[REVISION_SIZE];
-    struct problems problems;
-    bool connected;
-    struct atlasd_error trouble; /* Why not, once there is a reason. */
-    uint64_t sync_answered;
-    bool sync_succeeded;
-};
+static const char *overridden(const char *variable, const char *option)
+{
+    const char *value = getenv(variable);
+    return value && value[0] ? value : option;
+}
 
 struct atlasd_client *atlasd_open(const struct atlasd_options *options, struct atlasd_error *error)
 {
     struct atlasd_options given = options ? *options : (struct atlasd_options){ 0 };
+    given.url = overridden("ATLASD_URL", given.url);
+    given.profile = overridden("ATLASD_PROFILE", given.profile);
+    if (!given.profile && !given.device.width && !given.device.height)
+        given.profile = ATLASD_DEFAULT_PROFILE;
+    if (!given.memory_budget)
+        given.memory_budget = ATLASD_DEFAULT_MEMORY_BUDGET;
+    if (!given.upload_budget)
+        given.upload_budget = SIZE_MAX;
     struct transport *transport = atlasd_http_open(given.url, error);
     if (!transport)
         return NULL;
@@ -35,9 +33,9 @@ struct atlasd_client *atlasd_open(const struct atlasd_options *options, struct a
         goto no_mailbox;
     client->transport = transport;
     client->options = given;
-    client->options.url = client->options.profile = NULL;
-    client->session = atlasd_session_start(&client->registry, &client->mailbox,
-                                           given.profile ? given.profile : ATLASD_DEFAULT_PROFILE);
+    client->options.url = client->options.profile = client->options.device.textures = NULL;
+    client->session =
+        atlasd_session_start(&client->registry, &client->mailbox, given.profile, &given.device);
     if (client->session)
         return client;
 
@@ -56,11 +54,11 @@ void atlasd_close(struct atlasd_client *client)
     if (!client)
         return;
     atlasd_session_stop(client->session);
-    client->in_callbacks = true;
-    struct atlasd_atlas *atlas;
-    for (size_t i = 0; (atlas = atlasd_atlas_at(client, i)); i++)
-        for (int index = 0; index < atlas->planned.pages_made; index++)
-            atlasd_page_set_texture(atlas->planned.pages[index], NULL, &client->options);
+    client->in_callbacks = client->closing = true;
+    atlasd_loads_report(client);
+    atlasd_cache_empty(client);
+    atlasd_files_empty(client);
+    atlasd_queue_clear(&client->held_back);
     atlasd_problems_free(&client->problems);
     atlasd_mailbox_free(&client->mailbox);
     atlasd_registry_free(&client->registry);
@@ -92,7 +90,7 @@ static void swap_problems(struct atlasd_client *client, struct update *update)
 static void apply(struct atlasd_client *client, struct update *update)
 {
     update->serial = ++client->updates_applied;
-    atlasd_update_apply(update, &client->options);
+    atlasd_update_apply(update);
     if (update->problems.json)
         swap_problems(client, update);
     if (update->answers) {
@@ -100,54 +98,128 @@ static void apply(struct atlasd_client *client, struct update *update)
         client->sync_succeeded = !update->trouble;
     }
     bool is_new = update->revision[0] && strcmp(update->revision, client->revision) != 0;
+    if (update->has_profile) {
+        is_new |= strcmp(update->profile.name, client->profile.name) != 0;
+        client->profile = update->profile;
+    }
     if (is_new)
         memcpy(client->revision, update->revision, REVISION_SIZE);
     if (update->trouble || update->change.caught_up)
         set_connection(client, update->trouble);
     update->change.revision = update->revision;
+    if (update->files)
+        atlasd_files_report(client);
     if (is_new && client->options.changed)
         client->options.changed(client->options.user, &update->change);
+}
+
+static bool has_work(const struct atlasd_client *client)
+{
+    return client->held_back.first || client->has_chores;
+}
+
+/* Loads stop at the first that would pass the budget. */
+static void apply_within_budget(struct atlasd_client *client)
+{
+    size_t uploaded = 0;
+    struct update *update;
+    while ((update = atlasd_queue_take_ready(&client->held_back,
+                                             uploaded < client->options.upload_budget))) {
+        size_t bytes =
+            update->is_load && update->pages ? atlasd_texels_size(update->pages->rect) : 0;
+        if (uploaded > 0 && bytes > client->options.upload_budget - uploaded) {
+            atlasd_queue_put_back(&client->held_back, update);
+            uploaded = client->options.upload_budget;
+            continue;
+        }
+        uploaded += bytes;
+        apply(client, update);
+        atlasd_update_free(update);
+    }
 }
 
 bool atlasd_poll(struct atlasd_client *client)
 {
     if (client->in_callbacks)
         return false;
-    struct update_queue updates = atlasd_mailbox_collect(&client->mailbox);
-    if (!updates.first)
+    atlasd_mailbox_collect(&client->mailbox, &client->held_back);
+    if (!has_work(client))
         return false;
     client->in_callbacks = true;
-    for (struct update *update; (update = atlasd_queue_pop(&updates));) {
-        apply(client, update);
-        atlasd_update_free(update);
-    }
+    apply_within_budget(client);
+    client->has_chores = false;
+    atlasd_files_report(client);
+    atlasd_loads_report(client);
+    atlasd_cache_trim(client);
     client->in_callbacks = false;
     return true;
 }
 
 bool atlasd_wait(struct atlasd_client *client, int timeout_ms)
 {
-    return atlasd_mailbox_wait(&client->mailbox, timeout_ms);
+    return has_work(client) || atlasd_mailbox_wait(&client->mailbox, timeout_ms);
+}
+
+bool atlasd_poll_until(struct atlasd_client *client, bool (*finished)(const void *subject),
+                       const void *subject, int timeout_ms, struct atlasd_error *error)
+{
+    if (client->in_callbacks) {
+        atlasd_error_set(error, "a blocking call cannot be made from a callback");
+        return false;
+    }
+    int64_t deadline = atlasd_deadline(timeout_ms);
+    for (bool in_time = true; in_time && !finished(subject);
+         in_time = atlasd_time_left(deadline) != 0) {
+        atlasd_wait(client, atlasd_time_left(deadline));
+        atlasd_poll(client);
+    }
+    if (finished(subject))
+        return true;
+    if (!client->connected && client->trouble.message[0])
+        atlasd_error_set(error, "%s", client->trouble.message);
+    else
+        atlasd_error_set(error, "the daemon did not answer within %d ms", timeout_ms);
+    return false;
+}
+
+static bool is_synced(const void *subject)
+{
+    const struct atlasd_client *client = subject;
+    return client->sync_answered >= client->sync_asked;
 }
 
 bool atlasd_sync(struct atlasd_client *client, int timeout_ms, struct atlasd_error *error)
 {
-    if (client->in_callbacks) {
-        atlasd_error_set(error, "atlasd_sync cannot be called from a callback");
+    if (!client->in_callbacks)
+        client->sync_asked = atlasd_mailbox_sync(&client->mailbox);
+    if (!atlasd_poll_until(client, is_synced, client, timeout_ms, error))
         return false;
-    }
-    int64_t deadline = atlasd_deadline(timeout_ms);
-    uint64_t number = atlasd_mailbox_sync(&client->mailbox);
-    do {
-        atlasd_wait(client, atlasd_time_left(deadline));
-        atlasd_poll(client);
-    } while (client->sync_answered < number && atlasd_time_left(deadline) != 0);
+    const char *trouble = client->sync_succeeded ? NULL : client->trouble.message;
+    for (const struct atlasd_atlas *atlas = client->cache.oldest; atlas && !trouble;
+         atlas = atlas->shown.newer)
+        if (atlasd_atlas_state(atlas) == ATLASD_FAILED)
+            trouble = atlasd_cache_failure(atlas);
+    if (trouble)
+        atlasd_error_set(error, "%s", trouble);
+    return !trouble;
+}
 
-    if (client->sync_answered < number)
-        atlasd_error_set(error, "the daemon did not answer within %d ms", timeout_ms);
-    else if (!client->sync_succeeded)
-        atlasd_error_set(error, "%s", client->trouble.message);
-    return client->sync_answered == number && client->sync_succeeded;
+bool atlasd_profile(const struct atlasd_client *client, struct atlasd_profile *profile)
+{
+    const struct profile_info *info = &client->profile;
+    bool known = info->name[0] != '\0';
+    *profile = (struct atlasd_profile){ known ? info->name : NULL,
+                                        { info->screen[0], info->screen[1] },
+                                        info->scale };
+    return known;
+}
+
+bool atlasd_set_profile(struct atlasd_client *client, const char *profile)
+{
+    char *copy = strdup(profile ? profile : ATLASD_DEFAULT_PROFILE);
+    if (copy)
+        atlasd_mailbox_profile(&client->mailbox, copy);
+    return copy != NULL;
 }
 
 const char *atlasd_revision(const struct atlasd_client *client)
@@ -161,39 +233,15 @@ const struct atlasd_problem *atlasd_problems(const struct atlasd_client *client,
     return client->problems.items;
 }
 
-static void ask_once(struct atlasd_client *client, bool *asked, struct wish *wish)
-{
-    if (!*asked)
-        atlasd_mailbox_wish(&client->mailbox, wish);
-    *asked = true;
-}
-
-struct atlasd_atlas *atlasd_load(struct atlasd_client *client, const char *name)
-{
-    struct atlasd_atlas *atlas = atlasd_registry_atlas(&client->registry, name);
-    if (atlas)
-        ask_once(client, &atlas->shown.asked, &atlas->wish);
-    return atlas;
-}
-
 struct atlasd_sprite *atlasd_lookup(struct atlasd_atlas *atlas, const char *name)
 {
     struct atlasd_sprite *sprite = atlas ? atlasd_registry_sprite(atlas, name) : NULL;
     if (sprite)
-        ask_once(atlas->registry->client, &sprite->shown.asked, &sprite->wish);
+        atlasd_cache_borrow_sprite(sprite);
     return sprite;
 }
 
 struct atlasd_atlas *atlasd_atlas_at(struct atlasd_client *client, size_t index)
 {
     return atlasd_registry_at(&client->registry, index);
-}
-
-enum atlasd_state atlasd_atlas_state(const struct atlasd_atlas *atlas)
-{
-    if (!atlas->shown.exists)
-        return atlasd_revision(atlas->registry->client) ? ATLASD_MISSING : ATLASD_LOADING;
-    if (atlas->shown.loaded)
-        return ATLASD_READY;
-    return atlas->shown.asked ? ATLASD_LOADING : ATLASD_UNLOADED;
 }

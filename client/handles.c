@@ -77,6 +77,13 @@ void atlasd_registry_free(struct registry *registry)
         table_free(&atlas->sprites);
     }
     table_free(&registry->atlases);
+    for (size_t i = 0; i < registry->files.count; i++) {
+        struct atlasd_file *file = registry->files.items[i];
+        json_decref(file->planned.description);
+        json_decref(file->planned.delivered);
+    }
+    table_free(&registry->files);
+    json_decref(registry->planned.files);
     pthread_mutex_destroy(&registry->lock);
 }
 
@@ -112,6 +119,26 @@ struct atlasd_sprite *atlasd_registry_sprite(struct atlasd_atlas *atlas, const c
 struct atlasd_atlas *atlasd_registry_at(struct registry *registry, size_t index)
 {
     return table_at(registry, &registry->atlases, index);
+}
+
+struct atlasd_file *atlasd_registry_file(struct registry *registry, const char *name)
+{
+    pthread_mutex_lock(&registry->lock);
+    struct atlasd_file *file = table_find(&registry->files, name);
+    if (!file) {
+        file = table_make(&registry->files, name, sizeof *file);
+        if (file)
+            *file = (struct atlasd_file){ .name = (char *)(file + 1),
+                                          .registry = registry,
+                                          .wish = { .file = file } };
+    }
+    pthread_mutex_unlock(&registry->lock);
+    return file;
+}
+
+struct atlasd_file *atlasd_registry_file_at(struct registry *registry, size_t index)
+{
+    return table_at(registry, &registry->files, index);
 }
 
 bool atlasd_registry_make_pages(struct atlasd_atlas *atlas, int count)

@@ -3,12 +3,13 @@
  * None moves or is freed before the client closes, so both threads may point at them. Each has two
  * halves. `shown` is the game's thread's: what the last poll left. `planned` is the network
  * thread's: how things will stand once every update made so far has been applied. The other fields
- * are constant, except for the tables, which the registry's lock guards. */
+ * are constant or atomic, except for the tables, which the registry's lock guards. */
 #ifndef CLIENT_HANDLES_H
 #define CLIENT_HANDLES_H
 #include <pthread.h>
+#include <stdatomic.h>
 
-#include "client/atlasd.h"
+#include "client/support.h"
 #include "protocol/wire.h"
 
 struct table {
@@ -19,21 +20,38 @@ struct table {
 
 struct registry {
     pthread_mutex_t lock;
-    struct table atlases;
+    struct table atlases, files;
     struct atlasd_client *client;
+    struct {
+        json_t *files;      /* Describes all that the source has, by name. */
+        struct page *loads; /* Pages that may need a first load, newest first. */
+    } planned;
 };
 
-/* The game's request for an atlas, or for one sprite of it. */
+/* Whether the game wants an atlas, one sprite of it, or a file. It is sent again as that changes.
+ */
 struct wish {
     struct atlasd_atlas *atlas;
     struct atlasd_sprite *sprite;
-    struct wish *next; /* The mailbox's. */
+    struct atlasd_file *file;
+    atomic_bool wanted;
+    atomic_int priority;
+    /* The mailbox's. */
+    bool queued;
+    struct wish *next;
 };
 
 struct page {
     struct atlasd_atlas *atlas;
     int index;
+    atomic_uint epoch; /* How often the game has thrown its pixels away. */
     struct {
+        bool listed; /* Among its atlas's. */
+        struct page *next;
+        bool shared;          /* It exists, and loads with its atlas. */
+        bool has_held_sprite; /* Only while the cache is being trimmed. */
+        size_t bytes;         /* 0 unless it is loaded. */
+        char *failure;        /* Why it is not. */
         void *texture;
         int width, height;
         uint64_t repainted_in; /* The serial number of an update. */
@@ -44,6 +62,9 @@ struct page {
         json_t *delivered;     /* Describes the pixels last handed to the game, if it has any. */
         bool held;             /* The game will have a texture for it. */
         size_t demand;         /* How many of its sprites the game has asked for. */
+        unsigned epoch;        /* That `delivered` and `held` belong to. */
+        bool in_loads;
+        struct page *next_load;
         /* Only while an update is being planned. */
         bool touched, changed, patched, stale;
         struct page *next_touched;
@@ -62,7 +83,8 @@ struct atlasd_sprite {
     struct wish wish;
     struct {
         struct placement placement;
-        bool asked;
+        size_t holds;
+        bool borrowed; /* Held by a lookup. */
         enum atlasd_effect effect;
         uint64_t effect_in; /* The serial number of an update. */
     } shown;
@@ -79,12 +101,37 @@ struct atlasd_atlas {
     struct table sprites;
     struct wish wish;
     struct {
-        bool asked, exists, loaded;
+        bool exists;
+        size_t holds, prefetches;
+        struct page *pages;
+        int pages_shared, pages_in; /* The second counts only shared ones too. */
+        int pages_failed;
+        struct atlasd_atlas *older, *newer; /* The cache's. */
     } shown;
     struct {
         bool exists, wanted;
         struct page **pages;
         int page_count, pages_made;
+    } planned;
+};
+
+struct atlasd_file {
+    char *name;
+    struct registry *registry;
+    struct wish wish;
+    atomic_uint epoch; /* How often the game has thrown its bytes away. */
+    struct {
+        bool known; /* It has bytes, or a failure, or does not exist. */
+        struct text bytes;
+        char *failure;
+        struct reader *readers;
+        size_t holds;
+        bool has_news;
+        struct atlasd_file *next_with_news;
+    } shown;
+    struct {
+        unsigned epoch;
+        json_t *description, *delivered; /* NULL before a read; null for a missing file. */
     } planned;
 };
 
@@ -95,7 +142,9 @@ void atlasd_registry_free(struct registry *registry);
 /* Either thread. These make the handle if it is new, and give NULL for lack of memory. */
 struct atlasd_atlas *atlasd_registry_atlas(struct registry *registry, const char *name);
 struct atlasd_sprite *atlasd_registry_sprite(struct atlasd_atlas *atlas, const char *name);
+struct atlasd_file *atlasd_registry_file(struct registry *registry, const char *name);
 struct atlasd_atlas *atlasd_registry_at(struct registry *registry, size_t index);
+struct atlasd_file *atlasd_registry_file_at(struct registry *registry, size_t index);
 
 /* The network thread. Makes sure that there are objects for that many pages. */
 bool atlasd_registry_make_pages(struct atlasd_atlas *atlas, int count);

@@ -2,14 +2,21 @@ lib_LTLIBRARIES += client/libatlasd.la
 include_HEADERS = client/atlasd.h
 client_libatlasd_la_SOURCES = \
 	client/ask.c \
-	client/client.c \
+	client/cache.c client/cache.h \
+	client/client.c client/client.h \
+	client/downloads.c client/downloads.h \
 	client/events.c client/events.h \
+	client/files.c client/files.h \
 	client/handles.c client/handles.h \
 	client/http.c \
+	client/loads.c \
 	client/mailbox.c client/mailbox.h \
 	client/plan.c client/plan.h \
 	client/plan_frames.c client/planning.h \
+	client/plan_files.c \
+	client/plan_loads.c \
 	client/revision.c client/revision.h \
+	client/routes.c client/routes.h \
 	client/session.c client/session.h \
 	client/support.c client/support.h \
 	client/texels.c client/texels.h \

@@ -1,5 +1,6 @@
 #include "client/mailbox.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 enum { MAX_BACKLOG = 64 << 20 };
@@ -18,6 +19,7 @@ bool atlasd_mailbox_init(struct mailbox *mailbox, struct transport *transport)
 void atlasd_mailbox_free(struct mailbox *mailbox)
 {
     atlasd_queue_clear(&mailbox->updates);
+    free(mailbox->orders.profile);
     pthread_cond_destroy(&mailbox->arrived);
     pthread_mutex_destroy(&mailbox->lock);
 }
@@ -32,10 +34,22 @@ static void unlock_and_wake(struct mailbox *mailbox, bool wake)
 void atlasd_mailbox_wish(struct mailbox *mailbox, struct wish *wish)
 {
     pthread_mutex_lock(&mailbox->lock);
-    bool first = !mailbox->orders.wishes;
-    *(first ? &mailbox->orders.wishes : &mailbox->last_wish->next) = wish;
-    mailbox->last_wish = wish;
+    bool first = !mailbox->first_wish;
+    if (!wish->queued) {
+        wish->queued = true;
+        wish->next = NULL;
+        *(first ? &mailbox->first_wish : &mailbox->last_wish->next) = wish;
+        mailbox->last_wish = wish;
+    }
     unlock_and_wake(mailbox, first);
+}
+
+void atlasd_mailbox_profile(struct mailbox *mailbox, char *profile)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    free(mailbox->orders.profile);
+    mailbox->orders.profile = profile;
+    unlock_and_wake(mailbox, true);
 }
 
 uint64_t atlasd_mailbox_sync(struct mailbox *mailbox)
@@ -53,20 +67,18 @@ void atlasd_mailbox_close(struct mailbox *mailbox)
     unlock_and_wake(mailbox, true);
 }
 
-struct update_queue atlasd_mailbox_collect(struct mailbox *mailbox)
+void atlasd_mailbox_collect(struct mailbox *mailbox, struct update_queue *queue)
 {
-    struct update_queue updates = { 0 };
     if (!atomic_load(&mailbox->has_updates))
-        return updates;
+        return;
     pthread_mutex_lock(&mailbox->lock);
     bool was_backed_up = mailbox->orders.backed_up;
-    updates = mailbox->updates;
-    mailbox->updates = (struct update_queue){ 0 };
+    while (mailbox->updates.first)
+        atlasd_queue_push(queue, atlasd_queue_pop(&mailbox->updates));
     mailbox->backlog = 0;
     mailbox->orders.backed_up = false;
     atomic_store(&mailbox->has_updates, false);
     unlock_and_wake(mailbox, was_backed_up);
-    return updates;
 }
 
 bool atlasd_mailbox_wait(struct mailbox *mailbox, int timeout_ms)
@@ -91,9 +103,21 @@ struct orders atlasd_mailbox_orders(struct mailbox *mailbox)
 {
     pthread_mutex_lock(&mailbox->lock);
     struct orders orders = mailbox->orders;
-    mailbox->orders.wishes = NULL;
+    mailbox->orders.profile = NULL;
     pthread_mutex_unlock(&mailbox->lock);
     return orders;
+}
+
+struct wish *atlasd_mailbox_next_wish(struct mailbox *mailbox)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    struct wish *wish = mailbox->first_wish;
+    if (wish) {
+        mailbox->first_wish = wish->next;
+        wish->queued = false;
+    }
+    pthread_mutex_unlock(&mailbox->lock);
+    return wish;
 }
 
 void atlasd_mailbox_deliver(struct mailbox *mailbox, struct update *update)

@@ -7,8 +7,8 @@
 
 /* What the network thread finds when it looks. */
 struct orders {
-    struct wish *wishes; /* New ones, oldest first. */
-    uint64_t sync;       /* The number of the latest atlasd_sync call. */
+    char *profile; /* To move to, for the finder to free; or NULL. */
+    uint64_t sync; /* The number of the latest atlasd_sync call. */
     bool closing;
     bool backed_up; /* The game has stopped polling, and changes should not pile up any further. */
 };
@@ -21,21 +21,23 @@ struct mailbox {
     struct update_queue updates;
     size_t backlog; /* The weight of the changes among them. */
     struct orders orders;
-    struct wish *last_wish;
+    struct wish *first_wish, *last_wish;
 };
 
 bool atlasd_mailbox_init(struct mailbox *mailbox, struct transport *transport);
 void atlasd_mailbox_free(struct mailbox *mailbox);
 
-/* The game's thread. A wish is sent once. */
+/* The game's thread. A wish that is still in the box keeps its place. */
 void atlasd_mailbox_wish(struct mailbox *mailbox, struct wish *wish);
+void atlasd_mailbox_profile(struct mailbox *mailbox, char *profile); /* Takes it. */
 uint64_t atlasd_mailbox_sync(struct mailbox *mailbox); /* Returns the call's number. */
 void atlasd_mailbox_close(struct mailbox *mailbox);
-struct update_queue atlasd_mailbox_collect(struct mailbox *mailbox);
+void atlasd_mailbox_collect(struct mailbox *mailbox, struct update_queue *queue); /* Appends. */
 bool atlasd_mailbox_wait(struct mailbox *mailbox, int timeout_ms);
 
 /* The network thread. */
 struct orders atlasd_mailbox_orders(struct mailbox *mailbox);
+struct wish *atlasd_mailbox_next_wish(struct mailbox *mailbox); /* The oldest, or NULL. */
 void atlasd_mailbox_deliver(struct mailbox *mailbox, struct update *update); /* Takes it. */
 
 #endif

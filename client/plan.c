@@ -1,5 +1,6 @@
 #include "client/plan.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,12 +8,6 @@
 #include "client/support.h"
 
 enum { MAX_PAGES = 1 << 16, MAX_PAGE_PIXELS = 16384 * 16384 };
-
-static bool is_wanted(const struct page *page)
-{
-    return page->planned.description && page->atlas->planned.wanted &&
-           (!page->planned.wire.on_demand || page->planned.demand > 0);
-}
 
 static bool same_kind_of_texture(const struct wire_page *a, const struct wire_page *b)
 {
@@ -30,8 +25,6 @@ static const char *describe_page(struct plan *plan, struct page *page, json_t *d
             return wrong;
         if (strcmp(wire.texture, "rgba8") != 0)
             return "a page's texture format is not rgba8";
-        if (!wire.raw)
-            return "a page has no raw texels";
         if (wire.width * wire.height > MAX_PAGE_PIXELS)
             return "a page has more pixels than 16384 x 16384";
     }
@@ -116,6 +109,8 @@ static struct page_step *add_page_step(struct plan *plan, struct page *page, jso
         .info = { page->atlas->name, page->index, wire->width, wire->height, wire->premultiplied,
                   wire->nearest, wire->repeat },
         .rect = { 0, 0, wire->width, wire->height },
+        .shared = page->planned.description && !wire->on_demand,
+        .epoch = page->planned.epoch,
         .source = json_incref(source),
         .update = plan->update,
     };
@@ -139,34 +134,53 @@ static const char *plan_patches(struct plan *plan, struct atlasd_atlas *atlas, j
                                     patch.rect.height };
         if (!fits(rect, page))
             return "a patch lies outside its page";
+        touch(plan, page);
         struct page_step *step = add_page_step(plan, page, json);
         if (!step)
             return OUT_OF_MEMORY;
         step->action = PAGE_PATCH;
         step->rect = rect;
         step->repaints = true;
-        if (page->planned.held && !page->planned.stale && is_wanted(page))
+        if (page->planned.held && !page->planned.stale && atlasd_plan_wants(page))
             step->request.path = patch.raw;
-        touch(plan, page);
         page->planned.patched = true;
     }
     return NULL;
 }
 
-/* Decides what becomes of a page's texture, now that everything about the page is known. */
-static const char *settle_page(struct plan *plan, struct page *page)
+static void plan_creation(struct page_step *step)
+{
+    const struct wire_page *wire = &step->page->planned.wire;
+    step->action = PAGE_CREATE;
+    step->request.path = wire->raw ? wire->raw : wire->url;
+}
+
+static bool is_on_show(const struct atlasd_atlas *atlas)
+{
+    for (int index = 0; index < atlas->planned.pages_made; index++)
+        if (atlas->planned.pages[index]->planned.delivered)
+            return true;
+    return false;
+}
+
+/* Decides what becomes of a page's texture, now that everything about the page is known. A page
+ * that the game lacks comes with the revision if sprites on show may be moving to it. One that
+ * nobody holds is kept only while that needs no download. */
+static const char *settle_page(struct plan *plan, struct page *page, bool on_show)
 {
     struct page_step *step = add_page_step(plan, page, page->planned.description);
     if (!step)
         return OUT_OF_MEMORY;
     step->repaints = page->planned.stale || (page->planned.changed && !page->planned.patched);
-    if (!is_wanted(page)) {
-        step->action = PAGE_DROP;
-    } else if (page->planned.held && !step->repaints) {
+    bool wanted = atlasd_plan_wants(page);
+    bool intact = page->planned.description && page->planned.held && !step->repaints;
+    if (intact && (wanted || !page->planned.patched)) {
         step->action = PAGE_KEEP;
+    } else if (wanted && on_show) {
+        plan_creation(step);
     } else {
-        step->action = PAGE_CREATE;
-        step->request.path = page->planned.wire.raw;
+        step->action = PAGE_DROP;
+        atlasd_plan_load_later(page);
     }
     page->planned.held = step->action != PAGE_DROP;
     return NULL;
@@ -175,8 +189,9 @@ static const char *settle_page(struct plan *plan, struct page *page)
 /* Also after a failure, since the pages' marks must be cleared. */
 static const char *settle_atlas(struct plan *plan, struct atlasd_atlas *atlas, const char *wrong)
 {
+    bool on_show = is_on_show(atlas);
     for (struct page *page = plan->touched; page; page = page->planned.next_touched) {
-        wrong = wrong ? wrong : settle_page(plan, page);
+        wrong = wrong ? wrong : settle_page(plan, page, on_show);
         page->planned.touched = page->planned.changed = false;
         page->planned.patched = page->planned.stale = false;
     }
@@ -187,8 +202,7 @@ static const char *settle_atlas(struct plan *plan, struct atlasd_atlas *atlas, c
     struct atlas_step *step = malloc(sizeof *step);
     if (!step)
         return OUT_OF_MEMORY;
-    *step = (struct atlas_step){ plan->update->atlases, atlas, atlas->planned.exists,
-                                 atlas->planned.wanted };
+    *step = (struct atlas_step){ plan->update->atlases, atlas, atlas->planned.exists };
     plan->update->atlases = step;
     return NULL;
 }
@@ -248,6 +262,20 @@ static const char *read_problems(json_t *list, struct problems *problems)
     return NULL;
 }
 
+static void read_profile(json_t *json, struct update *update)
+{
+    struct profile_info *profile = &update->profile;
+    const char *name;
+    double scale;
+    update->has_profile =
+        json_unpack(json, "{s:s, s:[ii], s:F}", "name", &name, "screen", &profile->screen[0],
+                    &profile->screen[1], "scale", &scale) == 0;
+    if (!update->has_profile)
+        return;
+    snprintf(profile->name, sizeof profile->name, "%s", name);
+    profile->scale = (float)scale;
+}
+
 static const char *plan_revision(struct registry *registry, json_t *json, struct update *update)
 {
     struct plan plan = { update, &update->pages, .whole = update->change.caught_up };
@@ -255,6 +283,9 @@ static const char *plan_revision(struct registry *registry, json_t *json, struct
     const char *wrong = NULL;
     if (errors || plan.whole)
         wrong = read_problems(errors ? json_incref(errors) : json_array(), &update->problems);
+    read_profile(json_object_get(json, "profile"), update);
+    if (!wrong)
+        wrong = atlasd_plan_files(registry, json_object_get(json, "files"), update);
     return wrong ? wrong : plan_atlases(&plan, registry, json_object_get(json, "atlases"));
 }
 
@@ -271,40 +302,30 @@ const char *atlasd_plan_event(struct registry *registry, json_t *event, struct u
     return plan_revision(registry, event, update);
 }
 
-bool atlasd_plan_note_wish(const struct wish *wish)
-{
-    if (!wish->sprite) {
-        wish->atlas->planned.wanted = true;
-        return true;
-    }
-    struct page *page = wish->sprite->planned.page;
-    wish->sprite->planned.wanted = true;
-    if (!page)
-        return false;
-    page->planned.demand++;
-    return is_wanted(page) && !page->planned.held;
-}
-
-const char *atlasd_plan_load(const struct wish *wish, struct update *update)
+const char *atlasd_plan_load(struct page *page, struct update *update)
 {
     struct plan plan = { .update = update, .pages_end = &update->pages };
-    if (wish->sprite)
-        touch(&plan, wish->sprite->planned.page);
-    else
-        for (int index = wish->atlas->planned.page_count - 1; index >= 0; index--)
-            touch(&plan, wish->atlas->planned.pages[index]);
-    return settle_atlas(&plan, wish->atlas, NULL);
+    struct page_step *step = add_page_step(&plan, page, page->planned.description);
+    if (!step)
+        return OUT_OF_MEMORY;
+    plan_creation(step);
+    update->is_load = page->planned.held = true;
+    return NULL;
 }
 
 void atlasd_plan_delivered(struct update *update)
 {
     for (struct page_step *step = update->pages; step; step = step->next) {
-        if (step->action != PAGE_PATCH) {
-            json_decref(step->page->planned.delivered);
-            step->page->planned.delivered =
-                step->action == PAGE_DROP ? NULL : json_incref(step->source);
+        struct page *page = step->page;
+        if (step->action != PAGE_PATCH && step->epoch == page->planned.epoch) {
+            /* There is nothing to keep if the load before it failed or was cancelled. */
+            bool has_pixels = step->action == PAGE_CREATE ||
+                              (step->action == PAGE_KEEP && page->planned.delivered);
+            json_decref(page->planned.delivered);
+            page->planned.delivered = has_pixels ? json_incref(step->source) : NULL;
         }
         json_decref(step->source);
         step->source = NULL;
     }
+    atlasd_plan_files_delivered(update);
 }

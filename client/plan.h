@@ -14,9 +14,19 @@ const char *atlasd_plan_manifest(struct registry *registry, json_t *manifest,
 /* Takes time in proportion to the event, unless a page shrinks or goes. */
 const char *atlasd_plan_event(struct registry *registry, json_t *event, struct update *update);
 
-/* Notes a wish, at any time. True if a load must be planned for it, or else a manifest. */
-bool atlasd_plan_note_wish(const struct wish *wish);
-const char *atlasd_plan_load(const struct wish *wish, struct update *update);
+/* First loads are no part of a revision: pages that need one wait in a list, in plan_loads.c. */
+void atlasd_plan_note_wish(const struct wish *wish); /* For an atlas or sprite, at any time. */
+void atlasd_plan_load_later(struct page *page);
+struct page *atlasd_plan_next_load(struct registry *registry); /* The most urgent, or NULL. */
+const char *atlasd_plan_load(struct page *page, struct update *update);
+bool atlasd_plan_wants(const struct page *page);
+void atlasd_plan_notice_eviction(struct page *page);
+
+/* In plan_files.c. A read may be planned only while a manifest stands. */
+const char *atlasd_plan_files(struct registry *registry, json_t *files, struct update *update);
+bool atlasd_plan_needs_read(struct atlasd_file *file);
+const char *atlasd_plan_read(struct atlasd_file *file, struct update *update);
+void atlasd_plan_files_delivered(struct update *update);
 
 /* The update is about to be handed over. Afterwards it shares no JSON with this thread. */
 void atlasd_plan_delivered(struct update *update);

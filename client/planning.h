@@ -1,7 +1,7 @@
 /* What the files that implement plan.h share. Threads: the network thread. */
 #ifndef CLIENT_PLANNING_H
 #define CLIENT_PLANNING_H
-#include "client/update.h"
+#include "client/plan.h"
 
 /* The planning of one update. */
 struct plan {
@@ -16,6 +16,7 @@ static inline void touch(struct plan *plan, struct page *page)
 {
     if (page->planned.touched)
         return;
+    atlasd_plan_notice_eviction(page);
     page->planned.touched = true;
     page->planned.next_touched = plan->touched;
     plan->touched = page;

@@ -1,13 +1,12 @@
 #include "client/session.h"
 
-#include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/downloads.h"
 #include "client/events.h"
 #include "client/plan.h"
-#include "client/texels.h"
+#include "client/routes.h"
 
 enum {
     FIRST_RETRY_MS = 25,
@@ -26,15 +25,14 @@ struct session {
     struct registry *registry;
     struct mailbox *mailbox;
     struct transport *transport;
-    ZSTD_DCtx *decoder;
-    struct text manifest_path, events_path;
-    size_t events_path_stem; /* Its length without a revision. */
+    char *profile; /* NULL until the source has matched the device. */
+    struct text match_path, manifest_path, events_path;
 
     enum link link;
-    struct request manifest, stream;
+    struct request match, manifest, stream;
     struct event_parser parser;
     char revision[REVISION_SIZE]; /* The last that was planned. */
-    struct update_queue pending;
+    struct downloads downloads;
 
     bool troubled; /* Set in callbacks, which cannot cancel requests; `recover` does. */
     bool routine;  /* It is not worth reporting unless it recurs. */
@@ -77,27 +75,16 @@ static void fetch(struct session *session, struct request *request, const char *
     session->transport->start(session->transport, request);
 }
 
-static void texels_arrived(void *context, const struct reply *reply)
+static void download_failed(void *context, bool routine, const char *message)
 {
-    struct page_step *step = context;
-    struct session *session = step->update->session;
-    if (!accept_reply(session, reply))
-        return;
-    const char *wrong =
-        atlasd_texels_decode(session->decoder, reply->body, reply->size, step->rect, &step->pixels);
-    if (wrong) {
-        fail(session, false, step->request.path, wrong);
-        return;
-    }
-    step->update->weight += atlasd_texels_size(step->rect);
-    step->update->downloads_left--;
+    fail(context, routine, message, NULL);
 }
 
 static struct update *new_update(struct session *session)
 {
     struct update *update = malloc(sizeof *update);
     if (update)
-        *update = (struct update){ .session = session, .weight = sizeof *update };
+        *update = (struct update){ .weight = sizeof *update };
     else
         fail(session, false, OUT_OF_MEMORY, NULL);
     return update;
@@ -114,16 +101,28 @@ static void launch(struct session *session, struct update *update, const char *s
     }
     if (update->revision[0])
         memcpy(session->revision, update->revision, REVISION_SIZE);
-    for (struct page_step *step = update->pages; step; step = step->next) {
-        if (!step->request.path)
-            continue;
-        step->request.limit = atlasd_texels_limit(step->rect);
-        step->request.context = step;
-        step->request.finished = texels_arrived;
-        session->transport->start(session->transport, &step->request);
-        update->downloads_left++;
+    atlasd_downloads_start(&session->downloads, update);
+}
+
+static void start_read(struct session *session, struct atlasd_file *file)
+{
+    bool needed = session->link == LIVE && !session->troubled && atlasd_plan_needs_read(file);
+    struct update *update = needed ? new_update(session) : NULL;
+    if (!update)
+        return;
+    update->is_load = true;
+    launch(session, update, file->name, atlasd_plan_read(file, update));
+}
+
+static void start_loads(struct session *session)
+{
+    struct page *page;
+    while (!session->troubled && atlasd_downloads_have_room(&session->downloads) &&
+           (page = atlasd_plan_next_load(session->registry))) {
+        struct update *update = new_update(session);
+        if (update)
+            launch(session, update, "cannot load", atlasd_plan_load(page, update));
     }
-    atlasd_queue_push(&session->pending, update);
 }
 
 /* The JSON of a manifest or event, with its revision; or NULL, having failed. */
@@ -197,14 +196,40 @@ static void manifest_arrived(void *context, const struct reply *reply)
     struct session *session = context;
     if (accept_reply(session, reply))
         plan_from_text(session, "bad manifest", reply->body, reply->size, plan_manifest);
-    session->events_path.size = session->events_path_stem;
-    if (!atlasd_text_add(&session->events_path, session->revision))
+    if (!atlasd_route_events(&session->events_path, session->profile, session->revision))
         fail(session, false, OUT_OF_MEMORY, NULL);
     if (session->troubled)
         return;
     session->link = LIVE;
     session->stream.received = stream_received;
     fetch(session, &session->stream, session->events_path.data, stream_ended);
+    struct atlasd_file *file;
+    for (size_t i = 0; (file = atlasd_registry_file_at(session->registry, i)); i++)
+        start_read(session, file);
+}
+
+static void fetch_manifest(struct session *session)
+{
+    if (session->profile && atlasd_route_manifest(&session->manifest_path, session->profile))
+        fetch(session, &session->manifest, session->manifest_path.data, manifest_arrived);
+    else
+        fail(session, false, OUT_OF_MEMORY, NULL);
+}
+
+static void match_arrived(void *context, const struct reply *reply)
+{
+    struct session *session = context;
+    if (!accept_reply(session, reply))
+        return;
+    json_t *json = json_loadb(reply->body, reply->size, 0, NULL);
+    const char *profile = json_string_value(json_object_get(json, "profile"));
+    if (profile) {
+        session->profile = strdup(profile);
+        fetch_manifest(session);
+    } else {
+        fail(session, false, "the source named no profile for this device", NULL);
+    }
+    json_decref(json);
 }
 
 static void sync_manifest_arrived(void *context, const struct reply *reply)
@@ -235,18 +260,18 @@ static void advance_sync(struct session *session)
     enum revision_order order = atlasd_revision_order(session->revision, session->sync.revision);
     if (order == REVISION_OF_ANOTHER_RUN)
         fail(session, true, "the daemon has restarted", NULL);
-    struct update *update = order == REVISION_REACHED ? new_update(session) : NULL;
+    bool all_planned = order == REVISION_REACHED && !session->registry->planned.loads;
+    struct update *update = all_planned ? new_update(session) : NULL;
     if (update) {
         update->answers = session->sync.serving;
         session->sync.stage = SYNC_QUEUED;
-        atlasd_queue_push(&session->pending, update);
+        atlasd_downloads_start(&session->downloads, update);
     }
 }
 
 static void deliver_finished(struct session *session)
 {
-    while (session->pending.first && session->pending.first->downloads_left == 0) {
-        struct update *update = atlasd_queue_pop(&session->pending);
+    for (struct update *update; (update = atlasd_downloads_take(&session->downloads));) {
         if (update->change.caught_up) {
             session->steady_at = atlasd_deadline(STEADY_MS);
             session->reported.message[0] = '\0';
@@ -262,8 +287,7 @@ static void deliver_finished(struct session *session)
 
 static void disconnect(struct session *session)
 {
-    session->transport->cancel_all(session->transport);
-    atlasd_queue_clear(&session->pending);
+    atlasd_downloads_abandon(&session->downloads);
     atlasd_events_reset(&session->parser);
     session->link = OFFLINE;
     session->sync.stage = SYNC_IDLE;
@@ -305,13 +329,23 @@ static void recover(struct session *session)
 
 static void obey(struct session *session, const struct orders *orders)
 {
-    for (const struct wish *wish = orders->wishes; wish; wish = wish->next) {
-        if (!atlasd_plan_note_wish(wish) || session->link != LIVE || session->troubled)
-            continue;
-        struct update *update = new_update(session);
-        if (update)
-            launch(session, update, "cannot load", atlasd_plan_load(wish, update));
+    if (orders->profile) {
+        disconnect(session);
+        free(session->profile);
+        session->profile = orders->profile;
+        session->troubled = false;
+        session->failures = 0;
+        session->retry_at = 0;
     }
+    bool any = false;
+    for (struct wish *wish; (wish = atlasd_mailbox_next_wish(session->mailbox)); any = true) {
+        if (wish->file)
+            start_read(session, wish->file);
+        else
+            atlasd_plan_note_wish(wish);
+    }
+    if (any)
+        atlasd_downloads_drop_unwanted(&session->downloads);
     /* Someone is waiting, so there is no backing off, and old failures do not count against it. */
     if (orders->sync > session->sync.asked) {
         session->sync.asked = orders->sync;
@@ -328,53 +362,51 @@ static int advance(struct session *session, const struct orders *orders)
     /* Before anything else, since a patch that has just arrived is what everyone is waiting for. */
     deliver_finished(session);
     obey(session, orders);
+    if (session->link == LIVE)
+        start_loads(session);
     if (session->link == LIVE && !session->troubled)
         advance_sync(session);
+    deliver_finished(session);
     if (session->troubled)
         recover(session);
-    if (session->pending.first && session->pending.first->downloads_left == 0)
-        return 0;
+    if (session->link == LIVE && !session->downloads.pending.first)
+        session->downloads.bad_rounds = 0;
     if (session->link != OFFLINE || orders->backed_up)
         return ATLASD_FOREVER;
     int delay = atlasd_time_left(session->retry_at);
     if (delay > 0)
         return delay;
     session->link = JOINING;
-    fetch(session, &session->manifest, session->manifest_path.data, manifest_arrived);
-    return ATLASD_FOREVER;
+    if (session->profile)
+        fetch_manifest(session);
+    else
+        fetch(session, &session->match, session->match_path.data, match_arrived);
+    return session->troubled ? 0 : ATLASD_FOREVER;
 }
 
 static void *run(void *context)
 {
     struct session *session = context;
-    for (struct orders orders; !(orders = atlasd_mailbox_orders(session->mailbox)).closing;)
+    struct orders orders;
+    while (!(orders = atlasd_mailbox_orders(session->mailbox)).closing)
         session->transport->run(session->transport, advance(session, &orders));
+    free(orders.profile);
     disconnect(session);
     return NULL;
 }
 
-static bool make_path(struct text *path, const char *profile, const char *route)
-{
-    bool ok = atlasd_text_add(path, "/v1/p/");
-    for (const unsigned char *c = (const unsigned char *)profile; ok && *c; c++) {
-        char piece[4];
-        bool plain = *c < 0x80 && (isalnum(*c) || strchr(",=.-_", *c));
-        snprintf(piece, sizeof piece, plain ? "%c" : "%%%02X", *c);
-        ok = atlasd_text_add(path, piece);
-    }
-    return ok && atlasd_text_add(path, route);
-}
-
 static void session_free(struct session *session)
 {
-    ZSTD_freeDCtx(session->decoder);
+    ZSTD_freeDCtx(session->downloads.decoder);
+    free(session->profile);
+    atlasd_text_free(&session->match_path);
     atlasd_text_free(&session->manifest_path);
     atlasd_text_free(&session->events_path);
     free(session);
 }
 
 struct session *atlasd_session_start(struct registry *registry, struct mailbox *mailbox,
-                                     const char *profile)
+                                     const char *profile, const struct atlasd_device *device)
 {
     struct session *session = malloc(sizeof *session);
     if (!session)
@@ -382,11 +414,15 @@ struct session *atlasd_session_start(struct registry *registry, struct mailbox *
     *session = (struct session){ .registry = registry,
                                  .mailbox = mailbox,
                                  .transport = mailbox->transport,
-                                 .decoder = ZSTD_createDCtx(),
+                                 .profile = profile ? strdup(profile) : NULL,
+                                 .downloads = { .transport = mailbox->transport,
+                                                .decoder = ZSTD_createDCtx(),
+                                                .troubled = download_failed,
+                                                .context = session },
                                  .steady_at = ATLASD_FOREVER };
-    bool ok = session->decoder && make_path(&session->manifest_path, profile, "/manifest") &&
-              make_path(&session->events_path, profile, "/events?since=");
-    session->events_path_stem = session->events_path.size;
+    bool ok =
+        session->downloads.decoder &&
+        (profile ? session->profile != NULL : atlasd_route_match(&session->match_path, device));
     if (ok && pthread_create(&session->thread, NULL, run, session) == 0)
         return session;
     session_free(session);

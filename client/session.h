@@ -1,16 +1,17 @@
 /* The network thread: it follows one profile of one daemon.
  *
  * It fetches the manifest, then listens for events from that revision on. Each manifest, event and
- * load becomes an update, whose downloads start at once; updates are delivered in the order in
- * which they were planned. There is one remedy for any trouble: throw away what has not been
- * delivered, and start again from the manifest. */
+ * load becomes an update. Updates are delivered in the order in which they were planned, except
+ * that loads and revisions pass each other where they share no page. There is one remedy for
+ * trouble: throw away what has not been delivered, and start again from the manifest. */
 #ifndef CLIENT_SESSION_H
 #define CLIENT_SESSION_H
 #include "client/mailbox.h"
 
-/* Borrows the registry and the mailbox, with its transport. NULL for lack of memory or threads. */
+/* Borrows the registry and the mailbox, with its transport. With a NULL profile, the source is
+ * asked for one that suits the device. NULL for lack of memory or threads. */
 struct session *atlasd_session_start(struct registry *registry, struct mailbox *mailbox,
-                                     const char *profile);
+                                     const char *profile, const struct atlasd_device *device);
 void atlasd_session_stop(struct session *session); /* Ends the thread, and frees the session. */
 
 #endif

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "client/cache.h"
+#include "client/files.h"
+
 void atlasd_queue_push(struct update_queue *queue, struct update *update)
 {
     update->next = NULL;
@@ -15,6 +18,52 @@ struct update *atlasd_queue_pop(struct update_queue *queue)
     if (update)
         queue->first = update->next;
     return update;
+}
+
+static bool touches(const struct update *update, const struct update *load)
+{
+    for (const struct page_step *step = update->pages; step && load->pages; step = step->next)
+        if (step->page == load->pages->page)
+            return true;
+    for (const struct file_step *step = update->files; step && load->files; step = step->next)
+        if (step->file == load->files->file)
+            return true;
+    return false;
+}
+
+static bool must_follow(const struct update *later, const struct update *earlier)
+{
+    /* A load is of use only with the frames and page list of the manifest before it. */
+    if (later->is_load)
+        return earlier->change.caught_up || touches(earlier, later);
+    return !earlier->is_load || later->answers || touches(later, earlier);
+}
+
+struct update *atlasd_queue_take_ready(struct update_queue *queue, bool loads_too)
+{
+    for (struct update *update = queue->first, *before = NULL; update;
+         before = update, update = update->next) {
+        if (update->downloads_left > 0 || (update->is_load && !loads_too))
+            continue;
+        const struct update *earlier = queue->first;
+        while (earlier != update && !must_follow(update, earlier))
+            earlier = earlier->next;
+        if (earlier != update)
+            continue;
+        *(before ? &before->next : &queue->first) = update->next;
+        if (queue->last == update)
+            queue->last = before;
+        return update;
+    }
+    return NULL;
+}
+
+void atlasd_queue_put_back(struct update_queue *queue, struct update *update)
+{
+    update->next = queue->first;
+    if (!queue->first)
+        queue->last = update;
+    queue->first = update;
 }
 
 void atlasd_queue_clear(struct update_queue *queue)
@@ -35,6 +84,14 @@ void atlasd_update_free(struct update *update)
         next = step->next;
         json_decref(step->source);
         free(step->pixels);
+        free(step->failure);
+        free(step);
+    }
+    for (struct file_step *step = update->files, *next; step; step = next) {
+        next = step->next;
+        json_decref(step->source);
+        atlasd_text_free(&step->bytes);
+        free(step->failure);
         free(step);
     }
     for (struct sprite_step *step = update->sprites, *next; step; step = next) {
@@ -48,37 +105,6 @@ void atlasd_update_free(struct update *update)
     atlasd_problems_free(&update->problems);
     free(update->trouble);
     free(update);
-}
-
-void atlasd_page_set_texture(struct page *page, void *texture, const struct atlasd_options *options)
-{
-    void *old = page->shown.texture;
-    page->shown.texture = texture;
-    if (old && options->destroy_texture)
-        options->destroy_texture(options->user, old);
-}
-
-static void apply_to_page(const struct page_step *step, const struct atlasd_options *options)
-{
-    struct page *page = step->page;
-    void *texture = NULL;
-    switch (step->action) {
-    case PAGE_PATCH:
-        if (step->pixels && page->shown.texture && options->update_texture)
-            options->update_texture(options->user, page->shown.texture, step->rect, step->pixels);
-        return;
-    case PAGE_KEEP:
-        return;
-    case PAGE_CREATE:
-        if (options->create_texture)
-            texture = options->create_texture(options->user, &step->info, step->pixels);
-        break;
-    case PAGE_DROP:
-        break;
-    }
-    page->shown.width = step->info.width;
-    page->shown.height = step->info.height;
-    atlasd_page_set_texture(page, texture, options);
 }
 
 static bool frames_equal(const struct atlasd_frame *a, const struct atlasd_frame *b)
@@ -99,10 +125,10 @@ static enum atlasd_effect effect_of(const struct placement *before, const struct
     return frames_equal(&before->frame, &after->frame) ? ATLASD_UNTOUCHED : ATLASD_RESHAPED;
 }
 
-void atlasd_update_apply(const struct update *update, const struct atlasd_options *options)
+void atlasd_update_apply(struct update *update)
 {
-    for (const struct page_step *step = update->pages; step; step = step->next) {
-        apply_to_page(step, options);
+    for (struct page_step *step = update->pages; step; step = step->next) {
+        atlasd_cache_apply(step);
         if (step->repaints)
             step->page->shown.repainted_in = update->serial;
     }
@@ -114,8 +140,9 @@ void atlasd_update_apply(const struct update *update, const struct atlasd_option
     }
     for (const struct atlas_step *step = update->atlases; step; step = step->next) {
         step->atlas->shown.exists = step->exists;
-        step->atlas->shown.loaded = step->loaded;
     }
+    for (struct file_step *step = update->files; step; step = step->next)
+        atlasd_files_apply(step);
 }
 
 static bool overlap(struct atlasd_rect a, struct atlasd_rect b)

@@ -20,7 +20,10 @@ struct page_step {
     struct atlasd_page info;
     struct atlasd_rect rect; /* What is patched, or else the whole page. */
     bool repaints;           /* That rectangle's content is new. */
+    bool shared;             /* The page exists, and loads with its atlas. */
+    unsigned epoch;          /* The page's, when this was planned. */
     void *pixels;
+    char *failure; /* Why a page that was to be created is dropped. */
     /* The network thread's. The path is NULL if no pixels are needed. */
     struct request request;
     json_t *source; /* The patch or page description that the path points into. */
@@ -36,7 +39,26 @@ struct sprite_step {
 struct atlas_step {
     struct atlas_step *next;
     struct atlasd_atlas *atlas;
-    bool exists, loaded;
+    bool exists;
+};
+
+struct file_step {
+    struct file_step *next;
+    struct atlasd_file *file;
+    unsigned epoch;
+    struct text bytes; /* Without data if the file is missing, or has failed. */
+    char *failure;
+    /* The network thread's, as for a page. */
+    int64_t size;
+    struct request request;
+    json_t *source;
+    struct update *update;
+};
+
+struct profile_info {
+    char name[256];
+    int screen[2];
+    float scale;
 };
 
 struct problems {
@@ -52,13 +74,17 @@ struct update {
     struct page_step *pages;      /* In order. */
     struct sprite_step *sprites;
     struct atlas_step *atlases;
+    struct file_step *files;
+    bool is_load; /* The first of one page or one file, and nothing else. */
+    bool has_profile;
+    struct profile_info profile;
     struct problems problems; /* Its JSON is NULL if they stay as they are. */
     char *trouble;            /* The connection was lost, for this reason. */
     uint64_t answers;         /* The number of the atlasd_sync call that it ends, or 0. */
     uint64_t serial;          /* Given when it is applied. */
     size_t weight;            /* Roughly, the bytes that it holds. */
     /* The network thread's. */
-    struct session *session;
+    struct downloads *downloads;
     size_t downloads_left;
 };
 
@@ -69,14 +95,16 @@ struct update_queue {
 
 void atlasd_queue_push(struct update_queue *queue, struct update *update);
 struct update *atlasd_queue_pop(struct update_queue *queue); /* NULL if it is empty. */
+/* Takes out the first that has all its bytes and need not follow any before it, or gives NULL.
+ * Revisions keep their order, but one may pass a load that it does not touch. */
+struct update *atlasd_queue_take_ready(struct update_queue *queue, bool loads_too);
+void atlasd_queue_put_back(struct update_queue *queue, struct update *update); /* At the front. */
 void atlasd_queue_clear(struct update_queue *queue);
 
 void atlasd_update_free(struct update *update);
 void atlasd_problems_free(struct problems *problems);
 
-/* The game's thread: brings textures, sprites and atlases to the update's state. */
-void atlasd_update_apply(const struct update *update, const struct atlasd_options *options);
-void atlasd_page_set_texture(struct page *page, void *texture,
-                             const struct atlasd_options *options);
+/* The game's thread: brings textures, sprites, atlases and files to the update's state. */
+void atlasd_update_apply(struct update *update);
 
 #endif

@@ -63,16 +63,19 @@ static void connection_changed(void *user, const char *trouble)
 
 struct game *game_open(const char *url, const char *profile)
 {
+    return game_open_with((struct atlasd_options){ .url = url, .profile = profile });
+}
+
+struct game *game_open_with(struct atlasd_options options)
+{
     struct game *game = calloc(1, sizeof *game);
     ck_assert_ptr_nonnull(game);
-    struct atlasd_options options = { .url = url,
-                                      .profile = profile,
-                                      .user = game,
-                                      .create_texture = create_texture,
-                                      .update_texture = update_texture,
-                                      .destroy_texture = destroy_texture,
-                                      .changed = changed,
-                                      .connection_changed = connection_changed };
+    options.user = game;
+    options.create_texture = create_texture;
+    options.update_texture = update_texture;
+    options.destroy_texture = destroy_texture;
+    options.changed = changed;
+    options.connection_changed = connection_changed;
     struct atlasd_error error;
     game->client = atlasd_open(&options, &error);
     ck_assert_msg(game->client, "%s", error.message);

@@ -26,6 +26,8 @@ struct game {
 };
 
 struct game *game_open(const char *url, const char *profile);
+/* Fills in the options' user and callbacks. */
+struct game *game_open_with(struct atlasd_options options);
 void game_close(struct game *game); /* Asserts that every texture was destroyed. */
 void game_sync(struct game *game);
 void game_step(struct game *game); /* Waits for work, and polls. */

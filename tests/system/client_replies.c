@@ -328,12 +328,113 @@ START_TEST(a_sync_times_out_and_a_close_abandons_loads_in_flight)
 {
     open_game();
     serve_manifest("r-1", PAGE("/a1"), PAGE("/b1"));
-    answer("/a1", raw_of(art(1)));
+    expect("/a1");
     struct atlasd_error error;
     ck_assert(!atlasd_sync(game->client, 1, &error));
     ck_assert_str_eq(error.message, "the daemon did not answer within 1 ms");
     ck_assert_int_eq(atlasd_atlas_state(atlasd_load(game->client, "x")), ATLASD_LOADING);
     ck_assert_int_eq(game->created, 0);
+    game_close(game);
+}
+END_TEST
+
+static struct {
+    int count;
+    char error[512];
+} ended;
+
+static void note_end(void *user, struct atlasd_atlas *atlas, const char *error)
+{
+    (void)user;
+    (void)atlas;
+    ended.count++;
+    snprintf(ended.error, sizeof ended.error, "%s", error ? error : "");
+}
+
+static void add_atlas(int number, const char *name, int pages)
+{
+    const char *list = "", *reload = "";
+    for (int i = 0; i < pages; i++) {
+        list = text_of("%s%s'%d':" PAGE("/%s%d"), list, i ? "," : "", i, name, i, name, i);
+        reload = text_of("%s%s%d", reload, i ? "," : "", i);
+    }
+    send_change(number, text_of("{},'%s':{'page_count':%d,'pages':{%s},'reload':[%s]}", name, pages,
+                                list, reload));
+    await_revision(text_of("r-%d", number));
+}
+
+START_TEST(a_patch_passes_a_first_load_that_it_does_not_touch)
+{
+    start();
+    add_atlas(2, "big", 9);
+    struct atlasd_atlas *big = atlasd_load(game->client, "big");
+    expect("/big0");
+    send_change(3, "{'pages':{'0':" PAGE("/a2") "},'patches':[" PATCH("0", ALL, "/p") "]}");
+    answer("/p", raw_of(art(3)));
+    await_revision("r-3");
+    assert_shows(sprite_a, art(3));
+    ck_assert_int_eq(atlasd_atlas_state(big), ATLASD_LOADING);
+    game_close(game);
+}
+END_TEST
+
+START_TEST(a_patch_waits_for_the_first_load_of_its_own_page)
+{
+    open_game();
+    serve_manifest("r-1", PAGE("/a1"), PAGE("/b1"));
+    answer("/b1", raw_of(art(2)));
+    send_change(2, "{'pages':{'0':" PAGE("/a2") "},'patches':[" PATCH("0", ALL, "/p") "]}");
+    answer("/p", raw_of(art(3)));
+    answer("/a1", raw_of(art(1)));
+    await_revision("r-2");
+    assert_shows(sprite_a, art(3));
+    game_close(game);
+}
+END_TEST
+
+START_TEST(a_load_that_joins_a_prefetch_moves_it_ahead)
+{
+    start();
+    add_atlas(2, "big", 9);
+    add_atlas(3, "next", 1);
+    atlasd_load(game->client, "big");
+    expect("/big3");
+    atlasd_load_with(game->client, "next", &(struct atlasd_load_options){ .prefetch = true });
+    answer("/big0", raw_of(art(3)));
+    expect("/big4");
+    atlasd_load_with(game->client, "next", &(struct atlasd_load_options){ .priority = 1 });
+    answer("/big1", raw_of(art(3)));
+    expect("/next0");
+    game_close(game);
+}
+END_TEST
+
+START_TEST(a_page_that_keeps_failing_ends_its_own_load_and_no_other)
+{
+    start();
+    struct atlasd_atlas *bad = atlasd_load_with(game->client, "bad", NULL);
+    for (int round = 0; round < 3; round++) {
+        if (round == 0)
+            add_atlas(2, "bad", 1);
+        else
+            serve_manifest("r-2", PAGE("/a1"),
+                           PAGE("/b1") "],'frames':{'a':" FRAME(
+                               "0", ALL) "}},'bad':{'pages':[" PAGE("/bad0") "," PAGE("/bad1"));
+        answer_with_length("/bad0", 500, quoted(""), 0);
+    }
+    answer("/bad1", raw_of(art(4)));
+    while (atlasd_atlas_state(bad) != ATLASD_FAILED || game->texture_count < 3)
+        game_step(game);
+    send_change(3, "{'pages':{'0':" PAGE("/a2") "},'patches':[" PATCH("0", ALL, "/p") "]}");
+    answer("/p", raw_of(art(3)));
+    await_revision("r-3");
+    assert_shows(sprite_a, art(3));
+
+    atlasd_load_with(game->client, "bad", &(struct atlasd_load_options){ .done = note_end });
+    answer("/bad0", raw_of(art(5)));
+    while (ended.count == 0)
+        game_step(game);
+    ck_assert_str_eq(ended.error, "");
     game_close(game);
 }
 END_TEST
@@ -345,6 +446,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_reset_or_a_closed_stream_is_mended_without_a_word, 0, 2);
     tcase_add_loop_test(tests, a_bad_event_is_reported_and_changes_nothing, 0, COUNT(bad_changes));
     tcase_add_test(tests, a_missed_event_is_noticed);
+    tcase_add_test(tests, a_patch_passes_a_first_load_that_it_does_not_touch);
+    tcase_add_test(tests, a_patch_waits_for_the_first_load_of_its_own_page);
+    tcase_add_test(tests, a_load_that_joins_a_prefetch_moves_it_ahead);
+    tcase_add_test(tests, a_page_that_keeps_failing_ends_its_own_load_and_no_other);
     tcase_add_loop_test(tests, bad_texels_are_reported_and_never_reach_a_texture, 0,
                         COUNT(bad_texels));
     tcase_add_test(tests, events_may_have_any_line_ends_and_unknown_fields);

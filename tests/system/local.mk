@@ -55,6 +55,10 @@ tests_system_client_ctl_LDADD = $(SYSTEM_LINK)
 tests_system_client_replies_LDADD = $(GAME_LINK)
 tests_system_random_edits_LDADD = $(GAME_LINK)
 
+check_PROGRAMS += tests/system/client_loads
+TESTS += tests/system/client_loads
+tests_system_client_loads_LDADD = $(GAME_LINK)
+
 check_PROGRAMS += tests/system/maps
 TESTS += tests/system/maps
 tests_system_maps_LDADD = $(SYSTEM_LINK)

@@ -1,0 +1,221 @@
+#include "client/cache.h"
+
+#include <stdlib.h>
+
+#include "client/client.h"
+#include "client/texels.h"
+
+static void mark_used(struct atlasd_atlas *atlas)
+{
+    struct cache *cache = &atlas->registry->client->cache;
+    struct atlasd_atlas *older = atlas->shown.older, *newer = atlas->shown.newer;
+    if (cache->newest == atlas)
+        return;
+    if (newer) {
+        newer->shown.older = older;
+        *(older ? &older->shown.newer : &cache->oldest) = newer;
+    }
+    atlas->shown.older = cache->newest;
+    atlas->shown.newer = NULL;
+    *(cache->newest ? &cache->newest->shown.newer : &cache->oldest) = atlas;
+    cache->newest = atlas;
+}
+
+static void send_wish(struct wish *wish, bool wanted)
+{
+    struct atlasd_client *client = wish->atlas->registry->client;
+    mark_used(wish->atlas);
+    atomic_store(&wish->wanted, wanted);
+    atlasd_mailbox_wish(&client->mailbox, wish);
+    client->has_chores |= !wanted && client->cache.bytes > client->options.memory_budget;
+}
+
+void atlasd_cache_holds_changed(struct atlasd_atlas *atlas)
+{
+    send_wish(&atlas->wish, atlas->shown.holds + atlas->shown.prefetches > 0);
+}
+
+static bool is_held(const struct atlasd_sprite *sprite)
+{
+    return sprite->shown.borrowed || sprite->shown.holds > 0;
+}
+
+void atlasd_cache_hold_sprite(struct atlasd_sprite *sprite)
+{
+    bool was_held = is_held(sprite);
+    sprite->shown.holds++;
+    if (!was_held)
+        send_wish(&sprite->wish, true);
+}
+
+void atlasd_cache_borrow_sprite(struct atlasd_sprite *sprite)
+{
+    bool was_held = is_held(sprite);
+    sprite->shown.borrowed = true;
+    if (!was_held)
+        send_wish(&sprite->wish, true);
+}
+
+void atlasd_release_sprite(struct atlasd_sprite *sprite)
+{
+    if (!sprite || !is_held(sprite))
+        return;
+    if (sprite->shown.holds > 0)
+        sprite->shown.holds--;
+    else
+        sprite->shown.borrowed = false;
+    if (!is_held(sprite))
+        send_wish(&sprite->wish, false);
+}
+
+void atlasd_cache_return_sprites(struct atlasd_atlas *atlas)
+{
+    struct atlasd_sprite *sprite;
+    for (size_t i = 0; (sprite = atlasd_sprite_at(atlas, i)); i++) {
+        if (sprite->shown.borrowed && sprite->shown.holds == 0)
+            send_wish(&sprite->wish, false);
+        sprite->shown.borrowed = false;
+    }
+}
+
+/* Keeps the totals in step with the page. `bytes` is 0 for a page that is not in. */
+static void account(struct page *page, bool shared, size_t bytes)
+{
+    struct atlasd_atlas *atlas = page->atlas;
+    struct cache *cache = &atlas->registry->client->cache;
+    atlas->shown.pages_shared += shared - page->shown.shared;
+    atlas->shown.pages_in += (shared && bytes) - (page->shown.shared && page->shown.bytes);
+    cache->bytes = cache->bytes - page->shown.bytes + bytes;
+    page->shown.shared = shared;
+    page->shown.bytes = bytes;
+}
+
+static void set_texture(struct page *page, void *texture)
+{
+    const struct atlasd_options *options = &page->atlas->registry->client->options;
+    void *old = page->shown.texture;
+    page->shown.texture = texture;
+    if (old && options->destroy_texture)
+        options->destroy_texture(options->user, old);
+}
+
+/* Takes the text, which may be NULL. */
+static void set_failure(struct page *page, char *failure)
+{
+    page->atlas->shown.pages_failed += (failure != NULL) - (page->shown.failure != NULL);
+    free(page->shown.failure);
+    page->shown.failure = failure;
+}
+
+void atlasd_cache_apply(struct page_step *step)
+{
+    struct page *page = step->page;
+    const struct atlasd_options *options = &page->atlas->registry->client->options;
+    if (step->action == PAGE_PATCH) {
+        if (step->pixels && page->shown.texture && options->update_texture)
+            options->update_texture(options->user, page->shown.texture, step->rect, step->pixels);
+        return;
+    }
+    if (!page->shown.listed) {
+        page->shown.listed = true;
+        page->shown.next = page->atlas->shown.pages;
+        page->atlas->shown.pages = page;
+    }
+    if (step->action == PAGE_KEEP) {
+        account(page, step->shared, page->shown.bytes);
+        return;
+    }
+    bool creates = step->action == PAGE_CREATE && step->epoch == atomic_load(&page->epoch);
+    void *texture = creates && options->create_texture
+                        ? options->create_texture(options->user, &step->info, step->pixels)
+                        : NULL;
+    page->shown.width = step->info.width;
+    page->shown.height = step->info.height;
+    account(page, step->shared, creates ? atlasd_texels_size(step->rect) : 0);
+    set_failure(page, step->failure);
+    step->failure = NULL;
+    set_texture(page, texture);
+}
+
+const char *atlasd_cache_failure(const struct atlasd_atlas *atlas)
+{
+    if (atlas->shown.pages_failed == 0)
+        return NULL;
+    for (const struct page *page = atlas->shown.pages; page; page = page->shown.next)
+        if (page->shown.shared && page->shown.failure)
+            return page->shown.failure;
+    return NULL;
+}
+
+void atlasd_cache_forget_failures(struct atlasd_atlas *atlas)
+{
+    for (struct page *page = atlas->shown.pages; page && atlas->shown.pages_failed > 0;
+         page = page->shown.next)
+        set_failure(page, NULL);
+}
+
+static void evict(struct page *page)
+{
+    atomic_fetch_add(&page->epoch, 1);
+    account(page, page->shown.shared, 0);
+    set_texture(page, NULL);
+}
+
+static void mark_pages_of_held_sprites(struct atlasd_atlas *atlas)
+{
+    for (struct page *page = atlas->shown.pages; page; page = page->shown.next)
+        page->shown.has_held_sprite = false;
+    const struct atlasd_sprite *sprite;
+    for (size_t i = 0; (sprite = atlasd_sprite_at(atlas, i)); i++)
+        if (is_held(sprite) && sprite->shown.placement.page)
+            sprite->shown.placement.page->shown.has_held_sprite = true;
+}
+
+static void trim_atlas(struct atlasd_client *client, struct atlasd_atlas *atlas)
+{
+    bool marked = false, evicted = false;
+    for (struct page *page = atlas->shown.pages;
+         page && client->cache.bytes > client->options.memory_budget; page = page->shown.next) {
+        if (!page->shown.bytes || (page->shown.shared && atomic_load(&atlas->wish.wanted)))
+            continue;
+        if (!marked)
+            mark_pages_of_held_sprites(atlas);
+        marked = true;
+        if (page->shown.has_held_sprite)
+            continue;
+        evict(page);
+        evicted = true;
+    }
+    /* A revision on its way may be moving a held sprite onto one of them. */
+    if (evicted)
+        atlasd_mailbox_wish(&client->mailbox, &atlas->wish);
+}
+
+void atlasd_cache_trim(struct atlasd_client *client)
+{
+    for (struct atlasd_atlas *atlas = client->cache.oldest, *newer;
+         atlas && client->cache.bytes > client->options.memory_budget; atlas = newer) {
+        newer = atlas->shown.newer;
+        trim_atlas(client, atlas);
+    }
+}
+
+void atlasd_cache_empty(struct atlasd_client *client)
+{
+    struct atlasd_atlas *atlas;
+    for (size_t i = 0; (atlas = atlasd_atlas_at(client, i)); i++) {
+        atlasd_cache_forget_failures(atlas);
+        for (struct page *page = atlas->shown.pages; page; page = page->shown.next)
+            evict(page);
+    }
+}
+
+void atlasd_reload_textures(struct atlasd_client *client)
+{
+    bool was_in_callbacks = client->in_callbacks;
+    client->in_callbacks = true;
+    atlasd_cache_empty(client);
+    client->in_callbacks = was_in_callbacks;
+    for (struct atlasd_atlas *atlas = client->cache.oldest; atlas; atlas = atlas->shown.newer)
+        atlasd_mailbox_wish(&client->mailbox, &atlas->wish);
+}

@@ -1,0 +1,141 @@
+#include "client/downloads.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "client/plan.h"
+
+enum { PAGES_AT_ONCE = 4, ROUNDS_BEFORE_GIVING_UP = 2, MAX_FILE_BYTES = 1 << 30 };
+
+static void count_finished(struct update *update)
+{
+    update->downloads_left--;
+    if (update->is_load && update->pages)
+        update->downloads->pages_loading--;
+}
+
+/* True if the step is given up, with the reason in *failure. NULL is for one that cannot be. */
+static bool give_up(struct downloads *downloads, const struct request *request,
+                    const struct reply *reply, const char *wrong, char **failure)
+{
+    struct atlasd_error error;
+    if (reply->trouble)
+        atlasd_error_set(&error, "%s", reply->trouble);
+    else
+        atlasd_error_set(&error, "%s: %s", request->path, wrong);
+    if (failure && downloads->bad_rounds >= ROUNDS_BEFORE_GIVING_UP &&
+        (*failure = strdup(error.message)))
+        return true;
+    downloads->round_is_bad = true;
+    downloads->troubled(downloads->context, reply->expired, error.message);
+    return false;
+}
+
+static void texels_arrived(void *context, const struct reply *reply)
+{
+    struct page_step *step = context;
+    struct downloads *downloads = step->update->downloads;
+    const char *wrong = reply->trouble;
+    if (!wrong)
+        wrong = atlasd_texels_decode(downloads->decoder, reply->body, reply->size, step->rect,
+                                     &step->pixels);
+    if (!wrong) {
+        step->update->weight += atlasd_texels_size(step->rect);
+    } else if (give_up(downloads, &step->request, reply, wrong,
+                       step->action == PAGE_PATCH ? NULL : &step->failure)) {
+        step->action = PAGE_DROP;
+        step->page->planned.held = false;
+    } else {
+        return;
+    }
+    count_finished(step->update);
+}
+
+static void file_arrived(void *context, const struct reply *reply)
+{
+    struct file_step *step = context;
+    const char *wrong = reply->trouble;
+    if (!wrong && (int64_t)reply->size != step->size)
+        wrong = "it is not of the size that was promised";
+    if (!wrong && !atlasd_text_append(&step->bytes, reply->body, reply->size))
+        wrong = OUT_OF_MEMORY;
+    if (wrong && !give_up(step->update->downloads, &step->request, reply, wrong, &step->failure))
+        return;
+    step->update->weight += step->bytes.size;
+    count_finished(step->update);
+}
+
+static void start_request(struct update *update, struct request *request, size_t limit, void *step,
+                          void (*finished)(void *, const struct reply *))
+{
+    if (!request->path)
+        return;
+    request->limit = limit;
+    request->context = step;
+    request->finished = finished;
+    request->priority = update->is_load ? 0 : INT_MAX;
+    update->downloads->transport->start(update->downloads->transport, request);
+    update->downloads_left++;
+}
+
+void atlasd_downloads_start(struct downloads *downloads, struct update *update)
+{
+    update->downloads = downloads;
+    for (struct page_step *step = update->pages; step; step = step->next)
+        start_request(update, &step->request, atlasd_texels_limit(step->rect), step,
+                      texels_arrived);
+    for (struct file_step *step = update->files; step; step = step->next)
+        start_request(update, &step->request,
+                      step->size < MAX_FILE_BYTES ? (size_t)step->size : MAX_FILE_BYTES, step,
+                      file_arrived);
+    if (update->is_load && update->pages)
+        downloads->pages_loading++;
+    atlasd_queue_push(&downloads->pending, update);
+}
+
+bool atlasd_downloads_have_room(const struct downloads *downloads)
+{
+    return downloads->pages_loading < PAGES_AT_ONCE;
+}
+
+struct update *atlasd_downloads_take(struct downloads *downloads)
+{
+    return atlasd_queue_take_ready(&downloads->pending, true);
+}
+
+static struct request *unwanted_request(const struct update *update)
+{
+    if (!update->is_load || update->downloads_left == 0)
+        return NULL;
+    if (update->pages)
+        return atlasd_plan_wants(update->pages->page) ? NULL : &update->pages->request;
+    struct file_step *step = update->files;
+    return step->epoch == atomic_load(&step->file->epoch) ? NULL : &step->request;
+}
+
+void atlasd_downloads_drop_unwanted(struct downloads *downloads)
+{
+    struct update_queue kept = { 0 };
+    for (struct update *update; (update = atlasd_queue_pop(&downloads->pending));) {
+        struct request *request = unwanted_request(update);
+        if (!request) {
+            atlasd_queue_push(&kept, update);
+            continue;
+        }
+        downloads->transport->cancel(downloads->transport, request);
+        if (update->pages)
+            update->pages->page->planned.held = false;
+        count_finished(update);
+        atlasd_update_free(update);
+    }
+    downloads->pending = kept;
+}
+
+void atlasd_downloads_abandon(struct downloads *downloads)
+{
+    downloads->transport->cancel_all(downloads->transport);
+    atlasd_queue_clear(&downloads->pending);
+    downloads->pages_loading = 0;
+    downloads->bad_rounds += downloads->round_is_bad;
+    downloads->round_is_bad = false;
+}
