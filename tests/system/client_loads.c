@@ -7,7 +7,7 @@
 #include "tests/support/harness.h"
 #include "tests/system/client_game.h"
 
-enum { PAGES = 6, SIDE = 200 };
+enum { PAGES = 6, SPRITES = 4 * PAGES, SIDE = 128 };
 
 /* What one call's callbacks were told. */
 struct heard {
@@ -20,13 +20,13 @@ static struct game *game;
 static struct atlasd_client *client;
 static struct picture idle_art;
 
-/* No two sprites of "map" fit on one page. */
+/* Four sprites of "map" fill a page. */
 static void start_with(struct atlasd_options options)
 {
     idle_art = save_sprite("art/hero/idle.png", 1, 40, 30);
     save_sprite("art/boss/roar.png", 2, 40, 30);
     save_sprite("art/tree/oak.png", 3, 40, 30);
-    for (int i = 0; i < PAGES; i++)
+    for (int i = 0; i < SPRITES; i++)
         save_sprite(text_of("art/map/%d.png", i), 10 + i, SIDE, SIDE);
     write_text("art/level.txt", "one");
     atlasd = daemon_start("art");
@@ -93,7 +93,7 @@ START_TEST(loads_join_and_each_ends_once_when_all_pages_are_in)
     game_sync(game);
     load("map", &heard[2]);
     ck_assert_int_eq(heard[2].ends, 0);
-    save_sprite("art/map/0.png", 20, SIDE, SIDE);
+    save_sprite("art/map/0.png", 99, SIDE, SIDE);
     game_sync(game);
     for (int i = 0; i < 3; i++) {
         ck_assert_int_eq(heard[i].ends, 1);
@@ -393,14 +393,14 @@ END_TEST
 
 START_TEST(any_order_of_loads_releases_and_saves_ends_on_the_right_art)
 {
-    start_with((struct atlasd_options){ .memory_budget = 300000, .upload_budget = 1 });
+    start_with((struct atlasd_options){ .memory_budget = 600000, .upload_budget = 1 });
     uint64_t seed = _i;
     struct atlasd_atlas *map = load_now("map");
-    struct picture art[PAGES];
-    for (int i = 0; i < PAGES; i++)
-        art[i] = save_sprite(text_of("art/map/%d.png", i), 30 + i, SIDE, SIDE);
+    struct picture art[SPRITES];
+    for (int i = 0; i < SPRITES; i++)
+        art[i] = save_sprite(text_of("art/map/%d.png", i), 50 + i, SIDE, SIDE);
     for (int step = 0; step < 150; step++) {
-        int i = random_below(&seed, PAGES), choice = random_below(&seed, 10);
+        int i = random_below(&seed, SPRITES), choice = random_below(&seed, 10);
         if (choice == 0)
             art[i] = save_sprite(text_of("art/map/%d.png", i), 100 + step, SIDE - step % 3, SIDE);
         else if (choice == 1)
@@ -417,7 +417,7 @@ START_TEST(any_order_of_loads_releases_and_saves_ends_on_the_right_art)
     atlasd_load(client, "map");
     game_sync(game);
     ck_assert_int_eq(atlasd_atlas_state(map), ATLASD_READY);
-    for (int i = 0; i < PAGES; i++)
+    for (int i = 0; i < SPRITES; i++)
         assert_shows(atlasd_lookup(map, text_of("map/%d.png", i)), art[i]);
     stop();
 }

@@ -412,7 +412,7 @@ END_TEST
 START_TEST(a_page_that_keeps_failing_ends_its_own_load_and_no_other)
 {
     start();
-    struct atlasd_atlas *bad = atlasd_load_with(game->client, "bad", NULL);
+    struct atlasd_atlas *bad = atlasd_load(game->client, "bad");
     for (int round = 0; round < 3; round++) {
         if (round == 0)
             add_atlas(2, "bad", 1);
@@ -420,6 +420,8 @@ START_TEST(a_page_that_keeps_failing_ends_its_own_load_and_no_other)
             serve_manifest("r-2", PAGE("/a1"),
                            PAGE("/b1") "],'frames':{'a':" FRAME(
                                "0", ALL) "}},'bad':{'pages':[" PAGE("/bad0") "," PAGE("/bad1"));
+        if (round == 1)
+            expect("/bad1");
         answer_with_length("/bad0", 500, quoted(""), 0);
     }
     answer("/bad1", raw_of(art(4)));
