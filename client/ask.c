@@ -1,4 +1,4 @@
-/* One request on the caller's thread. */
+/* Requests to a daemon on the caller's thread. */
 #include <stdlib.h>
 
 #include "client/support.h"
@@ -43,4 +43,51 @@ char *atlasd_ask(const char *url, const char *route, int timeout_ms, struct atla
 void atlasd_free(char *answer)
 {
     free(answer);
+}
+
+struct stream {
+    atlasd_sink *sink;
+    void *user;
+    size_t index;
+    bool finished, failed;
+    struct atlasd_error *error;
+};
+
+static void pour(void *context, const char *data, size_t size)
+{
+    struct stream *stream = context;
+    if (stream->failed || stream->sink(stream->user, stream->index, data, size))
+        return;
+    stream->failed = true;
+    atlasd_error_set(stream->error, "the download was stopped");
+}
+
+static void stream_ended(void *context, const struct reply *reply)
+{
+    struct stream *stream = context;
+    stream->finished = true;
+    if (reply->trouble) {
+        stream->failed = true;
+        atlasd_error_set(stream->error, "%s", reply->trouble);
+    }
+    pour(stream, NULL, 0);
+}
+
+bool atlasd_download(const char *url, const char *const *routes, size_t count, atlasd_sink *sink,
+                     void *user, struct atlasd_error *error)
+{
+    struct transport *transport = atlasd_http_open(url, error);
+    if (!transport)
+        return false;
+    struct stream stream = { .sink = sink, .user = user, .error = error };
+    struct request request = { .context = &stream, .received = pour, .finished = stream_ended };
+    for (; stream.index < count && !stream.failed; stream.index++) {
+        stream.finished = false;
+        request.path = routes[stream.index];
+        transport->start(transport, &request);
+        while (!stream.finished && !stream.failed)
+            transport->run(transport, ATLASD_FOREVER);
+    }
+    transport->close(transport);
+    return !stream.failed;
 }

@@ -44,6 +44,7 @@ extern "C" {
 #define ATLASD_DEFAULT_URL "http://127.0.0.1:7451"
 #define ATLASD_DEFAULT_PROFILE "full"
 #define ATLASD_DEFAULT_MEMORY_BUDGET ((size_t)256 << 20)
+#define ATLASD_DEFAULT_CACHE_LIMIT ((size_t)512 << 20)
 #define ATLASD_FOREVER (-1) /* As a timeout. */
 
 struct atlasd_client;
@@ -100,7 +101,11 @@ struct atlasd_device {
  * Zero is the default for every field, and any callback may be left out. What a callback is handed
  * is valid until it returns. */
 struct atlasd_options {
-    const char *url;     /* ATLASD_DEFAULT_URL */
+    /* Where the art comes from; ATLASD_DEFAULT_URL by default.
+     *     "http://host:7451"                    a daemon
+     *     "https://host/assets/index.json"      a folder from `atlasd build`, on any web host
+     *     "assets" or "file:///opt/assets"      such a folder, read through `read_file` */
+    const char *url;
     const char *profile; /* ATLASD_DEFAULT_PROFILE. For example "half" or "full,max=4096". */
     void *user;          /* Handed to each callback. */
 
@@ -116,6 +121,17 @@ struct atlasd_options {
     bool placeholder;
     /* Quads are measured in the profile's pixels, and not in art units. */
     bool pixel_quads;
+
+    /* Replace stdio for a built folder, to read Android assets or a pak file. `path` is the url's
+     * path, a slash and a name such as "index.json". Return the whole file, or NULL; it is only
+     * read, and then goes to `free_file`. Unlike all others, these run on the client's thread. */
+    void *(*read_file)(void *user, const char *path, size_t *size);
+    void (*free_file)(void *user, void *bytes);
+
+    /* Keeps what is downloaded in this folder, so that the next start fetches only what differs,
+     * and works offline. No cache by default. */
+    const char *cache_folder;
+    size_t cache_limit; /* In bytes; ATLASD_DEFAULT_CACHE_LIMIT. */
 
     /* Returns whatever stands for a texture in the game, or NULL to go without this one. A page
      * that is replaced gets its new texture before the old one is destroyed. */
@@ -404,6 +420,15 @@ ATLASD_API const struct atlasd_problem *atlasd_problems(const struct atlasd_clie
 ATLASD_API char *atlasd_ask(const char *url, const char *route, int timeout_ms,
                             struct atlasd_error *error);
 ATLASD_API void atlasd_free(char *answer);
+
+/* Is handed the answer to routes[index] piece by piece, and then NULL once it is whole. Returns
+ * false to stop. */
+typedef bool atlasd_sink(void *user, size_t index, const void *data, size_t size);
+
+/* For tools: blocking GETs of any size, in turn and over one connection. False at the first that
+ * fails, or if the sink stops it. */
+ATLASD_API bool atlasd_download(const char *url, const char *const *routes, size_t count,
+                                atlasd_sink *sink, void *user, struct atlasd_error *error);
 
 #ifdef __cplusplus
 }

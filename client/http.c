@@ -34,7 +34,7 @@ struct http {
     char *shown; /* The same for messages: without a password. */
     struct text url;
     struct slot slots[CONNECTIONS];
-    struct request *waiting, **waiting_end;
+    struct backlog waiting;
 };
 
 static long status_of(const struct slot *slot)
@@ -85,7 +85,9 @@ static void finish(struct http *http, struct slot *slot, CURLcode result)
 {
     struct atlasd_error error;
     long status = result == CURLE_OK || slot->refusal ? status_of(slot) : 0;
-    struct reply reply = { .trouble = error.message, .expired = status == HTTP_GONE };
+    struct reply reply = { .trouble = error.message,
+                           .expired = status == HTTP_GONE,
+                           .unreachable = status_of(slot) == 0 || result == CURLE_COULDNT_CONNECT };
     if (status != 0 && status != HTTP_OK)
         describe_status(http, slot, &error);
     else if (result == CURLE_COULDNT_CONNECT)
@@ -118,13 +120,10 @@ static bool begin_waiting(struct http *http)
 {
     bool any = false;
     for (struct slot *slot = http->slots; slot < http->slots + CONNECTIONS; slot++) {
-        if (slot->request || !http->waiting)
+        if (slot->request || !http->waiting.first)
             continue;
         any = true;
-        slot->request = http->waiting;
-        http->waiting = slot->request->next;
-        if (!http->waiting)
-            http->waiting_end = &http->waiting;
+        slot->request = atlasd_backlog_take(&http->waiting);
         CURLcode result = begin(http, slot);
         if (result != CURLE_OK)
             finish(http, slot, result);
@@ -148,17 +147,22 @@ static void http_run(struct transport *transport, int timeout_ms)
 
 static void http_start(struct transport *transport, struct request *request)
 {
+    atlasd_backlog_add(&((struct http *)transport)->waiting, request);
+}
+
+static void http_cancel(struct transport *transport, struct request *request)
+{
     struct http *http = (struct http *)transport;
-    request->next = NULL;
-    *http->waiting_end = request;
-    http->waiting_end = &request->next;
+    atlasd_backlog_remove(&http->waiting, request);
+    for (int i = 0; i < CONNECTIONS; i++)
+        if (http->slots[i].request == request)
+            vacate(http, &http->slots[i]);
 }
 
 static void http_cancel_all(struct transport *transport)
 {
     struct http *http = (struct http *)transport;
-    http->waiting = NULL;
-    http->waiting_end = &http->waiting;
+    http->waiting = (struct backlog){ 0 };
     for (int i = 0; i < CONNECTIONS; i++)
         if (http->slots[i].request)
             vacate(http, &http->slots[i]);
@@ -245,9 +249,8 @@ struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
         free(http);
         return NULL;
     }
-    http->transport =
-        (struct transport){ http_start, http_cancel_all, http_run, http_wake, http_close };
-    http->waiting_end = &http->waiting;
+    http->transport = (struct transport){ http_start, http_cancel, http_cancel_all,
+                                          http_run,   http_wake,   http_close };
 
     bool loopback;
     url = url ? url : ATLASD_DEFAULT_URL;

@@ -20,7 +20,7 @@ client_libatlasd_la_SOURCES = \
 	client/session.c client/session.h \
 	client/support.c client/support.h \
 	client/texels.c client/texels.h \
-	client/transport.h \
+	client/transport.c client/transport.h \
 	client/update.c client/update.h
 # Not AM_CPPFLAGS: the client must do without the daemon's headers and without GNU extensions.
 CLIENT_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir) $(CLIENT_CFLAGS)
@@ -40,8 +40,8 @@ client_atlasctl_SOURCES = \
 	client/ctl/print.c \
 	client/ctl/status.c \
 	client/ctl/watch.c
-# `get` streams through the transport, which a shared libatlasd does not export.
-client_atlasctl_SOURCES += client/http.c client/support.c
+# A shared libatlasd does not export these helpers.
+client_atlasctl_SOURCES += client/support.c
 client_atlasctl_CPPFLAGS = $(CLIENT_CPPFLAGS)
 # A real program in the build tree, which starts at once, rather than libtool's wrapper script.
 client_atlasctl_LDFLAGS = -static

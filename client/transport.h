@@ -7,14 +7,18 @@
 struct reply {
     const char *trouble; /* NULL for success. */
     bool expired;        /* The trouble is that the object is no longer kept. */
-    const char *body;    /* Followed by a NUL, and valid during the callback. */
+    bool unreachable;    /* The trouble is that no answer came at all. */
+    /* If not NULL, set it during the callback to keep a useless body out of the disk cache. */
+    bool *rejected;
+    const char *body; /* Followed by a NUL, and valid during the callback. */
     size_t size;
 };
 
 /* The caller's, and borrowed with its path until it has finished or is cancelled. The callbacks run
  * inside `run`, and may call `start` but nothing else. */
 struct request {
-    const char *path; /* From the root of the source, with its leading slash. */
+    const char *path; /* A route of the daemon's, or an object's path as its manifest gives it. */
+    int priority;     /* Higher begins first. Read by `start`. */
     size_t limit;     /* A longer body is a failure. */
     void *context;
     /* If set, it is handed the body piece by piece, without limit, and the reply has none. */
@@ -24,14 +28,32 @@ struct request {
 };
 
 struct transport {
-    /* Requests begin in the order given, a few at a time. */
+    /* Requests begin by priority and then in the order given, a few at a time. */
     void (*start)(struct transport *transport, struct request *request);
+    /* Without its callback. Does nothing to a request that is not under way. */
+    void (*cancel)(struct transport *transport, struct request *request);
     void (*cancel_all)(struct transport *transport); /* Without callbacks. */
     /* Sleeps until there is progress, a wake or the timeout, and makes that progress. */
     void (*run)(struct transport *transport, int timeout_ms);
     void (*wake)(struct transport *transport);
     void (*close)(struct transport *transport);
 };
+
+/* The source that options->url names. Each kind answers /v1/match, /v1/sync, a profile's manifest
+ * and events, and the objects that the manifest names. Reads and connects to nothing yet. */
+struct transport *atlasd_transport_open(const struct atlasd_options *options,
+                                        struct atlasd_error *error);
+
+/* ---- For transports ---- */
+
+/* Requests that have not begun, in the order that they will. All zero is empty. */
+struct backlog {
+    struct request *first, *last;
+};
+
+void atlasd_backlog_add(struct backlog *backlog, struct request *request);
+void atlasd_backlog_remove(struct backlog *backlog, const struct request *request); /* If there. */
+struct request *atlasd_backlog_take(struct backlog *backlog);                       /* Or NULL. */
 
 /* A NULL url is the default one. Connects to nothing yet. */
 struct transport *atlasd_http_open(const char *url, struct atlasd_error *error);

@@ -7,12 +7,10 @@
 
 #include "client/ctl/atlasctl.h"
 #include "client/support.h"
-#include "client/transport.h"
 
 struct download {
     FILE *output;
     int write_error; /* An errno value. */
-    bool finished, succeeded;
 };
 
 static int cannot_write(const char *path, int code)
@@ -22,40 +20,24 @@ static int cannot_write(const char *path, int code)
     return complain(error.message, NULL);
 }
 
-static void received(void *context, const char *data, size_t size)
+static bool received(void *context, size_t index, const void *data, size_t size)
 {
+    (void)index;
     struct download *download = context;
-    if (!download->write_error && fwrite(data, 1, size, download->output) != size)
+    if (data && fwrite(data, 1, size, download->output) != size)
         download->write_error = errno;
-}
-
-static void finished(void *context, const struct reply *reply)
-{
-    struct download *download = context;
-    download->finished = true;
-    download->succeeded = !reply->trouble;
-    if (reply->trouble)
-        complain(reply->trouble, NULL);
+    return !download->write_error;
 }
 
 static int download_to(FILE *output, const char *shown, const char *url, const char *route)
 {
     struct atlasd_error error;
-    struct transport *transport = atlasd_http_open(url, &error);
-    if (!transport)
-        return complain(error.message, NULL);
     struct download download = { .output = output };
-    struct request request = {
-        .path = route, .context = &download, .received = received, .finished = finished
-    };
-    transport->start(transport, &request);
-    while (!download.finished && !download.write_error)
-        transport->run(transport, ATLASD_FOREVER);
-    transport->close(transport);
+    bool ok = atlasd_download(url, &route, 1, received, &download, &error);
     clearerr(output); /* It is reported here, with its cause. */
     if (download.write_error)
         return cannot_write(shown, download.write_error);
-    return download.succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : complain(error.message, NULL);
 }
 
 /* A regular file is replaced only by a whole download. A device, pipe or link is written through.
