@@ -7,6 +7,7 @@ AM_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS)
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 check_LTLIBRARIES =
@@ -15,7 +16,9 @@ CLEANFILES =
 EXTRA_DIST = LICENSE README.md CHANGELOG.md docs
 
 include protocol/local.mk
-include daemon/local.mk
 include client/local.mk
+if BUILD_DAEMON
+include daemon/local.mk
 include etc/local.mk
 include tests/local.mk
+endif

@@ -11,18 +11,41 @@ AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT
 AC_SYS_LARGEFILE
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
 
-PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
-                             libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0])
-AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
-PKG_CHECK_MODULES([CLIENT], [libcurl jansson libzstd libpng libjpeg])
-PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([without libcheck, make check cannot run])])
-PKG_CHECK_MODULES([CAIRO], [cairo], [], [AC_MSG_WARN([without cairo, the demo art cannot be drawn])])
+AC_ARG_ENABLE([network],
+    [AS_HELP_STRING([--disable-network],
+        [build only a libatlasd that reads built folders, without libcurl or zstd])],
+    [], [enable_network=yes])
+AC_ARG_ENABLE([daemon],
+    [AS_HELP_STRING([--disable-daemon], [build only libatlasd and atlasctl])],
+    [], [enable_daemon=$enable_network])
+AS_IF([test "$enable_network" = no && test "$enable_daemon" != no],
+    [AC_MSG_ERROR([--disable-network builds the library alone, so leave out --enable-daemon])])
+AM_CONDITIONAL([NETWORK], [test "$enable_network" != no])
+AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" != no])
+
+CLIENT_PACKAGES="jansson libpng libjpeg"
+AS_IF([test "$enable_network" = no],
+    [AC_DEFINE([ATLASD_NO_NETWORK], [1], [The client reads only built folders.])],
+    [CLIENT_PACKAGES="$CLIENT_PACKAGES libcurl libzstd"])
+AC_SUBST([CLIENT_PACKAGES])
+PKG_CHECK_MODULES([CLIENT], [$CLIENT_PACKAGES])
+CLIENT_LIBS="$CLIENT_LIBS -lm"
+
+AS_IF([test "$enable_daemon" != no], [
+    PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
+                                 libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0])
+    AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
+    PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([without libcheck, make check cannot run])])
+    PKG_CHECK_MODULES([CAIRO], [cairo], [], [AC_MSG_WARN([without cairo, the demo art cannot be drawn])])
+])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile client/atlasd.pc])
 AC_OUTPUT

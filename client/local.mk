@@ -1,5 +1,8 @@
 lib_LTLIBRARIES += client/libatlasd.la
 include_HEADERS = client/atlasd.h
+pkgconfig_DATA = client/atlasd.pc
+EXTRA_DIST += client/CMakeLists.txt
+# CMakeLists.txt reads this list too.
 client_libatlasd_la_SOURCES = \
 	client/ask.c \
 	client/cache.c client/cache.h \
@@ -29,7 +32,9 @@ client_libatlasd_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 client_libatlasd_la_LDFLAGS = -no-undefined -version-info 0:0:0
 client_libatlasd_la_LIBADD = protocol/libprotocol.la $(CLIENT_LIBS)
 
+if NETWORK
 bin_PROGRAMS += client/atlasctl
+endif
 client_atlasctl_SOURCES = \
 	client/ctl/ask.c \
 	client/ctl/atlasctl.h \

@@ -9,10 +9,11 @@ EXTRA_DIST += \
 	etc/tasks/demo.sh \
 	etc/tasks/lint.sh \
 	etc/tasks/packages.sh \
+	etc/tasks/shipping.sh \
 	etc/tasks/tests.sh
 
 # Tools for working on atlasd, which a plain `make` leaves out.
-EXTRA_PROGRAMS = etc/demo/draw-art etc/demo/draw-picture
+EXTRA_PROGRAMS += etc/demo/draw-art etc/demo/draw-picture
 CLEANFILES += $(EXTRA_PROGRAMS)
 .PHONY: tools
 tools: $(EXTRA_PROGRAMS)
@@ -32,4 +33,4 @@ etc_demo_draw_picture_SOURCES = etc/demo/draw-picture.c etc/demo/paint.c
 # For clang-tidy and clangd.
 CLEANFILES += compile_flags.txt
 compile_flags.txt: Makefile
-	$(AM_V_GEN)printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) $(CLIENT_CFLAGS) $(AM_CFLAGS) >$@
+	$(AM_V_GEN)printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) -idirafter $(srcdir)/client $(CLIENT_CFLAGS) $(AM_CFLAGS) >$@

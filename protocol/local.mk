@@ -1,4 +1,5 @@
 noinst_LTLIBRARIES += protocol/libprotocol.la
+protocol_libprotocol_la_CPPFLAGS = $(CLIENT_CPPFLAGS)
 protocol_libprotocol_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 protocol_libprotocol_la_SOURCES = \
 	protocol/match.c protocol/match.h \

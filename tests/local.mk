@@ -1,4 +1,5 @@
 include tests/support/local.mk
 include tests/unit/local.mk
 include tests/system/local.mk
+include tests/shipping/local.mk
 include tests/bench/local.mk

@@ -15,16 +15,13 @@ count_tests() {
         }' "$1" "${1%.trs}.log"
 }
 
-task_tests() {
-    local status=0 passed=0 failed=0 skipped=0 only=() result counts
-    (($# == 0)) || only=(TESTS="$*")
-    install_packages build art tests
-    build tools
-
+# run_tests MAKE_ARGUMENT...
+run_tests() {
+    local status=0 passed=0 failed=0 skipped=0 result counts
     say "Testing"
     find "$BUILD_DIR" -name '*.trs' -delete
     # Automake's own totals would only contradict ours.
-    run_make check "${only[@]}" 2>&1 |
+    run_make "$@" 2>&1 |
         sed -uE '/^(=+|Testsuite summary .*|# [A-Z]+: +[0-9]+|See .*test-suite.log.*)$/d' || status=1
 
     while IFS= read -rd '' result; do
@@ -43,4 +40,27 @@ task_tests() {
     ((skipped == 0)) || printf ', %d skipped' "$skipped"
     printf '\n'
     ((status == 0 && failed == 0))
+}
+
+task_tests() {
+    local only=()
+    (($# == 0)) || only=(TESTS="$*")
+    install_packages build art tests
+    build tools
+    run_tests check "${only[@]}"
+}
+
+# Only the library and the tests that link it are built again: they talk to the ordinary daemon.
+task_races() {
+    local programs ordinary=$BUILD_DIR
+    install_packages build art tests
+    build tools
+    programs=$(sed -nE 's,^tests_system_(.*)_LDADD = .*GAME_LINK.*,tests/system/\1,p' \
+        "$SOURCE_DIR/tests/system/local.mk" | paste -sd' ')
+
+    local -x BUILD_DIR=$ordinary-races CONFIGURE_FLAGS=--disable-shared
+    local -x CFLAGS="-O1 -g -fsanitize=thread" TSAN_OPTIONS=halt_on_error=1
+    local -x ATLASD_SOURCE_DIR=$SOURCE_DIR ATLASD_BUILD_DIR=$ordinary
+    configure_once
+    run_tests check-TESTS TESTS="$programs" check_PROGRAMS= check_LTLIBRARIES= AM_TESTS_ENVIRONMENT=
 }
