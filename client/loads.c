@@ -165,8 +165,8 @@ void atlasd_loads_report(struct atlasd_client *client)
 {
     struct cache *cache = &client->cache;
     const struct load *last = cache->last_load;
-    for (bool more = cache->loads != NULL; more;) {
-        struct load *load = cache->loads;
+    bool more = true;
+    for (struct load *load; more && (load = cache->loads);) {
         more = load != last;
         report_progress(load);
         cache->loads = load->next;
@@ -174,7 +174,5 @@ void atlasd_loads_report(struct atlasd_client *client)
             finish(load);
         else
             add_load(cache, load);
-        if (client->closing)
-            more = cache->loads != NULL;
     }
 }
