@@ -23,7 +23,7 @@ struct atlasd_client *atlasd_open(const struct atlasd_options *options, struct a
         given.memory_budget = ATLASD_DEFAULT_MEMORY_BUDGET;
     if (!given.upload_budget)
         given.upload_budget = SIZE_MAX;
-    struct transport *transport = atlasd_http_open(given.url, error);
+    struct transport *transport = atlasd_transport_open(&given, error);
     if (!transport)
         return NULL;
     struct atlasd_client *client = calloc(1, sizeof *client);

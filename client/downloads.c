@@ -1,5 +1,6 @@
 #include "client/downloads.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "client/plan.h"
@@ -72,6 +73,7 @@ static void start_request(struct update *update, struct request *request, size_t
     request->limit = limit;
     request->context = step;
     request->finished = finished;
+    request->priority = update->is_load ? 0 : INT_MAX;
     update->downloads->transport->start(update->downloads->transport, request);
     update->downloads_left++;
 }
@@ -99,6 +101,34 @@ bool atlasd_downloads_have_room(const struct downloads *downloads)
 struct update *atlasd_downloads_take(struct downloads *downloads)
 {
     return atlasd_queue_take_ready(&downloads->pending, true);
+}
+
+static struct request *unwanted_request(const struct update *update)
+{
+    if (!update->is_load || update->downloads_left == 0)
+        return NULL;
+    if (update->pages)
+        return atlasd_plan_wants(update->pages->page) ? NULL : &update->pages->request;
+    struct file_step *step = update->files;
+    return step->epoch == atomic_load(&step->file->epoch) ? NULL : &step->request;
+}
+
+void atlasd_downloads_drop_unwanted(struct downloads *downloads)
+{
+    struct update_queue kept = { 0 };
+    for (struct update *update; (update = atlasd_queue_pop(&downloads->pending));) {
+        struct request *request = unwanted_request(update);
+        if (!request) {
+            atlasd_queue_push(&kept, update);
+            continue;
+        }
+        downloads->transport->cancel(downloads->transport, request);
+        if (update->pages)
+            update->pages->page->planned.held = false;
+        count_finished(update);
+        atlasd_update_free(update);
+    }
+    downloads->pending = kept;
 }
 
 void atlasd_downloads_abandon(struct downloads *downloads)

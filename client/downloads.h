@@ -29,6 +29,7 @@ bool atlasd_downloads_have_room(const struct downloads *downloads);
 /* The next update that can be handed over, or NULL. */
 struct update *atlasd_downloads_take(struct downloads *downloads);
 
+void atlasd_downloads_drop_unwanted(struct downloads *downloads); /* First loads only. */
 void atlasd_downloads_abandon(struct downloads *downloads); /* Cancels every request there is. */
 
 #endif

@@ -337,12 +337,15 @@ static void obey(struct session *session, const struct orders *orders)
         session->failures = 0;
         session->retry_at = 0;
     }
-    for (struct wish *wish; (wish = atlasd_mailbox_next_wish(session->mailbox));) {
+    bool any = false;
+    for (struct wish *wish; (wish = atlasd_mailbox_next_wish(session->mailbox)); any = true) {
         if (wish->file)
             start_read(session, wish->file);
         else
             atlasd_plan_note_wish(wish);
     }
+    if (any)
+        atlasd_downloads_drop_unwanted(&session->downloads);
     /* Someone is waiting, so there is no backing off, and old failures do not count against it. */
     if (orders->sync > session->sync.asked) {
         session->sync.asked = orders->sync;

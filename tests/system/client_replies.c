@@ -409,6 +409,25 @@ START_TEST(a_load_that_joins_a_prefetch_moves_it_ahead)
 }
 END_TEST
 
+START_TEST(a_cancel_breaks_off_the_download_and_a_new_load_starts_it_again)
+{
+    start();
+    add_atlas(2, "big", 1);
+    struct atlasd_load_options options = { .done = note_end };
+    struct atlasd_atlas *big = atlasd_load_with(game->client, "big", &options);
+    int download = expect("/big0");
+    atlasd_cancel(big, NULL);
+    await_readable(download, "the client to hang up");
+    atlasd_load_with(game->client, "big", &options);
+    answer("/big0", raw_of(art(3)));
+    while (ended.count < 2)
+        game_step(game);
+    ck_assert_str_eq(ended.error, "");
+    ck_assert_int_eq(game->created, 3);
+    game_close(game);
+}
+END_TEST
+
 START_TEST(a_page_that_keeps_failing_ends_its_own_load_and_no_other)
 {
     start();
@@ -451,6 +470,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_patch_passes_a_first_load_that_it_does_not_touch);
     tcase_add_test(tests, a_patch_waits_for_the_first_load_of_its_own_page);
     tcase_add_test(tests, a_load_that_joins_a_prefetch_moves_it_ahead);
+    tcase_add_test(tests, a_cancel_breaks_off_the_download_and_a_new_load_starts_it_again);
     tcase_add_test(tests, a_page_that_keeps_failing_ends_its_own_load_and_no_other);
     tcase_add_loop_test(tests, bad_texels_are_reported_and_never_reach_a_texture, 0,
                         COUNT(bad_texels));
