@@ -274,7 +274,8 @@ ATLASD_API struct atlasd_sprite *atlasd_image(struct atlasd_client *client, cons
 
 /* A rectangle of a sprite, in art units on its untrimmed image, as a sprite that follows the whole
  * and shares its name and holds. It has no pivot or slices. The same rectangle gives the same
- * handle. NULL if `sprite` is, for a rectangle of no area, and for lack of memory. */
+ * handle. Edges go to the nearest texel. NULL if `sprite` is, for a rectangle of no area, and for
+ * lack of memory. */
 ATLASD_API struct atlasd_sprite *atlasd_crop(struct atlasd_sprite *sprite, float x, float y,
                                              float width, float height);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "client/client.h"
+#include "client/sprites.h"
 #include "client/texels.h"
 
 static void mark_used(struct atlasd_atlas *atlas)
@@ -58,6 +59,7 @@ void atlasd_cache_borrow_sprite(struct atlasd_sprite *sprite)
 
 void atlasd_release_sprite(struct atlasd_sprite *sprite)
 {
+    sprite = atlasd_sprite_let_go(sprite);
     if (!sprite || !is_held(sprite))
         return;
     if (sprite->shown.holds > 0)
@@ -202,6 +204,7 @@ void atlasd_cache_trim(struct atlasd_client *client)
 
 void atlasd_cache_empty(struct atlasd_client *client)
 {
+    atlasd_placeholder_destroy(client);
     struct atlasd_atlas *atlas;
     for (size_t i = 0; (atlas = atlasd_atlas_at(client, i)); i++) {
         atlasd_cache_forget_failures(atlas);

@@ -1,6 +1,8 @@
 /* The game's thread's side of a client. */
 #include "client/client.h"
 
+#include "client/sprites.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -148,6 +150,7 @@ bool atlasd_poll(struct atlasd_client *client)
     client->in_callbacks = true;
     apply_within_budget(client);
     client->has_chores = false;
+    atlasd_placeholder_create(client);
     atlasd_files_report(client);
     atlasd_loads_report(client);
     atlasd_cache_trim(client);
@@ -190,10 +193,17 @@ static bool is_synced(const void *subject)
 
 bool atlasd_sync(struct atlasd_client *client, int timeout_ms, struct atlasd_error *error)
 {
-    if (!client->in_callbacks)
-        client->sync_asked = atlasd_mailbox_sync(&client->mailbox);
-    if (!atlasd_poll_until(client, is_synced, client, timeout_ms, error))
-        return false;
+    int64_t deadline = atlasd_deadline(timeout_ms);
+    uint64_t wishes;
+    /* Only the manifest tells which pages an image or an animation needs. */
+    do {
+        wishes = client->registry.shown.late_wishes;
+        if (!client->in_callbacks)
+            client->sync_asked = atlasd_mailbox_sync(&client->mailbox);
+        if (!atlasd_poll_until(client, is_synced, client, timeout_ms, error))
+            return false;
+        timeout_ms = atlasd_time_left(deadline);
+    } while (client->sync_succeeded && wishes != client->registry.shown.late_wishes);
     const char *trouble = client->sync_succeeded ? NULL : client->trouble.message;
     for (const struct atlasd_atlas *atlas = client->cache.oldest; atlas && !trouble;
          atlas = atlas->shown.newer)

@@ -63,6 +63,16 @@ bool atlasd_registry_init(struct registry *registry, struct atlasd_client *clien
     return pthread_mutex_init(&registry->lock, NULL) == 0;
 }
 
+static void free_names(struct atlasd_atlas *atlas)
+{
+    for (size_t i = 0; i < atlas->sprites.count; i++)
+        json_decref(((struct atlasd_sprite *)atlas->sprites.items[i])->planned.aliases);
+    table_free(&atlas->sprites);
+    for (size_t i = 0; i < atlas->animations.count; i++)
+        free(((struct atlasd_animation *)atlas->animations.items[i])->shown.cels);
+    table_free(&atlas->animations);
+}
+
 void atlasd_registry_free(struct registry *registry)
 {
     for (size_t i = 0; i < registry->atlases.count; i++) {
@@ -74,8 +84,10 @@ void atlasd_registry_free(struct registry *registry)
             free(page);
         }
         free(atlas->planned.pages);
-        table_free(&atlas->sprites);
+        free_names(atlas);
     }
+    table_free(&registry->images);
+    table_free(&registry->crops);
     table_free(&registry->atlases);
     for (size_t i = 0; i < registry->files.count; i++) {
         struct atlasd_file *file = registry->files.items[i];
@@ -110,10 +122,54 @@ struct atlasd_sprite *atlasd_registry_sprite(struct atlasd_atlas *atlas, const c
         sprite = table_make(&atlas->sprites, name, sizeof *sprite);
         if (sprite)
             *sprite = (struct atlasd_sprite){ .name = (char *)(sprite + 1),
+                                              .registry = atlas->registry,
                                               .wish = { .atlas = atlas, .sprite = sprite } };
     }
     pthread_mutex_unlock(&atlas->registry->lock);
     return sprite;
+}
+
+struct atlasd_sprite *atlasd_registry_find_sprite(struct atlasd_atlas *atlas, const char *name)
+{
+    pthread_mutex_lock(&atlas->registry->lock);
+    struct atlasd_sprite *sprite = table_find(&atlas->sprites, name);
+    pthread_mutex_unlock(&atlas->registry->lock);
+    return sprite;
+}
+
+struct atlasd_sprite *atlasd_registry_follower(struct registry *registry, struct table *table,
+                                               const char *key)
+{
+    struct atlasd_sprite *sprite = table_find(table, key);
+    if (sprite)
+        return sprite;
+    sprite = table_make(table, key, sizeof *sprite);
+    if (sprite)
+        *sprite = (struct atlasd_sprite){ .name = (char *)(sprite + 1), .registry = registry };
+    return sprite;
+}
+
+struct atlasd_sprite *atlasd_registry_find_image(struct registry *registry, const char *name)
+{
+    return table_find(&registry->images, name);
+}
+
+struct atlasd_animation *atlasd_registry_animation(struct atlasd_atlas *atlas, const char *name)
+{
+    pthread_mutex_lock(&atlas->registry->lock);
+    struct atlasd_animation *animation = table_find(&atlas->animations, name);
+    if (!animation) {
+        animation = table_make(&atlas->animations, name, sizeof *animation);
+        if (animation)
+            animation->name = (char *)(animation + 1);
+    }
+    pthread_mutex_unlock(&atlas->registry->lock);
+    return animation;
+}
+
+struct atlasd_animation *atlasd_registry_animation_at(struct atlasd_atlas *atlas, size_t index)
+{
+    return table_at(atlas->registry, &atlas->animations, index);
 }
 
 struct atlasd_atlas *atlasd_registry_at(struct registry *registry, size_t index)
@@ -172,20 +228,4 @@ const char *atlasd_sprite_name(const struct atlasd_sprite *sprite)
 struct atlasd_sprite *atlasd_sprite_at(struct atlasd_atlas *atlas, size_t index)
 {
     return table_at(atlas->registry, &atlas->sprites, index);
-}
-
-bool atlasd_sprite_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *frame)
-{
-    if (!sprite || !sprite->shown.placement.exists) {
-        *frame = (struct atlasd_frame){ 0 };
-        return false;
-    }
-    *frame = sprite->shown.placement.frame;
-    const struct page *page = sprite->shown.placement.page;
-    if (page) {
-        frame->texture = page->shown.texture;
-        frame->page_width = page->shown.width;
-        frame->page_height = page->shown.height;
-    }
-    return true;
 }

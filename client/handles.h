@@ -21,7 +21,12 @@ struct table {
 struct registry {
     pthread_mutex_t lock;
     struct table atlases, files;
+    struct table images, crops; /* Sprites that follow another: see sprites.h. */
     struct atlasd_client *client;
+    struct {
+        void *placeholder;    /* A texture. */
+        uint64_t late_wishes; /* Counts the pages that a revision has led the game to ask for. */
+    } shown;
     struct {
         json_t *files;      /* Describes all that the source has, by name. */
         struct page *loads; /* Pages that may need a first load, newest first. */
@@ -80,9 +85,12 @@ struct placement {
 
 struct atlasd_sprite {
     char *name;
-    struct wish wish;
+    struct registry *registry;
+    struct wish wish; /* With no atlas for an image or a crop. */
     struct {
         struct placement placement;
+        struct atlasd_sprite *follows;
+        struct atlasd_box region; /* Of a crop, in art units. */
         size_t holds;
         bool borrowed; /* Held by a lookup. */
         enum atlasd_effect effect;
@@ -91,14 +99,32 @@ struct atlasd_sprite {
     struct {
         bool wanted;
         struct page *page;
-        struct atlasd_rect footprint;
+        struct placement own; /* As a frame, which comes before being an alias. */
+        json_t *aliases;
+        struct atlasd_sprite *alias_of;
+        bool has_step; /* Only while an update is being planned. */
     } planned;
+};
+
+/* One frame of an animation. */
+struct cel {
+    struct atlasd_sprite *sprite;
+    double end; /* In milliseconds from the animation's start. */
+};
+
+struct atlasd_animation {
+    char *name;
+    struct {
+        struct cel *cels;
+        size_t count;
+        struct atlasd_sprite *stand_in; /* Of the same name, once the game has asked. */
+    } shown;
 };
 
 struct atlasd_atlas {
     char *name;
     struct registry *registry;
-    struct table sprites;
+    struct table sprites, animations;
     struct wish wish;
     struct {
         bool exists;
@@ -146,8 +172,23 @@ struct atlasd_file *atlasd_registry_file(struct registry *registry, const char *
 struct atlasd_atlas *atlasd_registry_at(struct registry *registry, size_t index);
 struct atlasd_file *atlasd_registry_file_at(struct registry *registry, size_t index);
 
+struct atlasd_animation *atlasd_registry_animation(struct atlasd_atlas *atlas, const char *name);
+struct atlasd_animation *atlasd_registry_animation_at(struct atlasd_atlas *atlas, size_t index);
+/* `table` is the registry's images or crops. */
+struct atlasd_sprite *atlasd_registry_follower(struct registry *registry, struct table *table,
+                                               const char *key);
+
+/* These make nothing, and give NULL for a new name. Only the game's thread has images. */
+struct atlasd_sprite *atlasd_registry_find_sprite(struct atlasd_atlas *atlas, const char *name);
+struct atlasd_sprite *atlasd_registry_find_image(struct registry *registry, const char *name);
+
 /* The network thread. Makes sure that there are objects for that many pages. */
 bool atlasd_registry_make_pages(struct atlasd_atlas *atlas, int count);
+
+static inline bool is_crop(const struct atlasd_sprite *sprite)
+{
+    return sprite->shown.region.width > 0;
+}
 
 /* The part of its page that a frame covers. */
 static inline struct atlasd_rect footprint_of(const struct atlasd_frame *frame)

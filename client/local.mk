@@ -4,7 +4,9 @@ pkgconfig_DATA = client/atlasd.pc
 EXTRA_DIST += client/CMakeLists.txt
 # CMakeLists.txt reads this list too.
 client_libatlasd_la_SOURCES = \
+	client/animations.c \
 	client/ask.c \
+	client/batch.c \
 	client/cache.c client/cache.h \
 	client/client.c client/client.h \
 	client/downloads.c client/downloads.h \
@@ -14,13 +16,16 @@ client_libatlasd_la_SOURCES = \
 	client/http.c \
 	client/loads.c \
 	client/mailbox.c client/mailbox.h \
+	client/placeholder.c \
 	client/plan.c client/plan.h \
 	client/plan_frames.c client/planning.h \
 	client/plan_files.c \
 	client/plan_loads.c \
+	client/quads.c \
 	client/revision.c client/revision.h \
 	client/routes.c client/routes.h \
 	client/session.c client/session.h \
+	client/sprites.c client/sprites.h \
 	client/support.c client/support.h \
 	client/texels.c client/texels.h \
 	client/transport.c client/transport.h \

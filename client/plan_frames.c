@@ -1,60 +1,123 @@
+/* Plans an atlas's frames, their aliases, and its animations. */
 #include <stdlib.h>
 
+#include "client/client.h"
 #include "client/planning.h"
 #include "client/support.h"
 
-static const char *read_placement(const struct atlasd_atlas *atlas, const json_t *json,
-                                  struct placement *placement)
+#define OUTSIDE "a frame lies outside its page"
+
+/* Fills in the part of a frame that is in the units of quads. */
+static void measure(const struct wire_frame *wire, bool in_pixels, struct atlasd_frame *frame)
 {
-    struct wire_frame wire;
-    const char *wrong = atlasd_wire_frame_read(json, &wire);
-    if (wrong)
-        return wrong;
+    float box[4] = { 0 };
+    for (int axis = 0; axis < 2; axis++) {
+        double drawn = wire->size[axis] * wire->draw[axis];
+        double extent = in_pixels ? drawn : wire->units[axis];
+        double per_drawn = drawn > 0 ? extent / drawn : 0;
+        frame->extent[axis] = (float)extent;
+        frame->pivot[axis] = (float)(wire->pivot[axis] * extent);
+        for (int side = axis; side < 4; side += 2) {
+            box[side] = (float)(wire->realrect[side] * per_drawn);
+            frame->slice[side] = (float)(wire->slice[side] * wire->draw[axis] * per_drawn);
+        }
+    }
+    /* On the wire, y is up. */
+    frame->realrect = wire->has_realrect
+                          ? (struct atlasd_box){ box[0], frame->extent[1] - box[1], box[2] - box[0],
+                                                 box[1] - box[3] }
+                          : (struct atlasd_box){ 0, 0, frame->extent[0], frame->extent[1] };
+}
+
+static const char *place(const struct atlasd_atlas *atlas, const struct wire_frame *wire,
+                         struct placement *placement)
+{
     placement->exists = true;
     placement->frame = (struct atlasd_frame){
-        .rotated = wire.rotated,
-        .nearest = wire.nearest,
-        .offset = { wire.offset[0], wire.offset[1] },
-        .size = { wire.size[0], wire.size[1] },
-        .units = { (float)wire.units[0], (float)wire.units[1] },
-        .draw = { (float)wire.draw[0], (float)wire.draw[1] },
+        .rotated = wire->rotated,
+        .nearest = wire->nearest,
+        .offset = { wire->offset[0], wire->offset[1] },
+        .size = { wire->size[0], wire->size[1] },
+        .units = { (float)wire->units[0], (float)wire->units[1] },
+        .draw = { (float)wire->draw[0], (float)wire->draw[1] },
     };
-    if (wire.rect.width == 0 || wire.rect.height == 0)
+    measure(wire, atlas->registry->client->options.pixel_quads, &placement->frame);
+    if (wire->rect.width == 0 || wire->rect.height == 0)
         return NULL;
-    placement->page = page_at(atlas, wire.page);
-    placement->frame.page = wire.page;
+    placement->page = page_at(atlas, wire->page);
+    placement->frame.page = wire->page;
     placement->frame.rect =
-        (struct atlasd_rect){ wire.rect.x, wire.rect.y, wire.rect.width, wire.rect.height };
-    return fits(footprint_of(&placement->frame), placement->page) ? NULL
-                                                                  : "a frame lies outside its page";
+        (struct atlasd_rect){ wire->rect.x, wire->rect.y, wire->rect.width, wire->rect.height };
+    return fits(footprint_of(&placement->frame), placement->page) ? NULL : OUTSIDE;
+}
+
+/* One revision may speak of a name several times, as a frame and as an alias, but it gets one step.
+ * The step is filled in by settle_sprite. */
+static bool add_step(struct plan *plan, struct atlasd_sprite *sprite)
+{
+    if (sprite->planned.has_step)
+        return true;
+    struct sprite_step *step = malloc(sizeof *step);
+    if (!step)
+        return false;
+    *step = (struct sprite_step){ .next = plan->update->sprites, .sprite = sprite };
+    plan->update->sprites = step;
+    plan->update->weight += sizeof *step;
+    sprite->planned.has_step = true;
+    return true;
+}
+
+/* Gives a frame's aliases to it, or takes back those that no other frame has claimed since. */
+static bool plan_aliases(struct plan *plan, struct atlasd_sprite *sprite, bool claim)
+{
+    size_t i;
+    const json_t *name;
+    json_array_foreach (sprite->planned.aliases, i, name) {
+        struct atlasd_sprite *alias =
+            atlasd_registry_sprite(sprite->wish.atlas, json_string_value(name));
+        if (!alias || !add_step(plan, alias))
+            return false;
+        if (claim || alias->planned.alias_of == sprite)
+            alias->planned.alias_of = claim ? sprite : NULL;
+    }
+    return true;
 }
 
 /* NULL or null removes the frame. */
-static const char *plan_sprite(struct plan *plan, struct atlasd_sprite *sprite, const json_t *json)
+static const char *plan_frame(struct plan *plan, struct atlasd_sprite *sprite, const json_t *json)
 {
+    struct wire_frame wire = { 0 };
     struct placement placement = { 0 };
-    const char *wrong =
-        json && !json_is_null(json) ? read_placement(sprite->wish.atlas, json, &placement) : NULL;
-    if (wrong)
-        return wrong;
-    struct sprite_step *step = malloc(sizeof *step);
-    if (!step)
+    if (json && !json_is_null(json)) {
+        const char *wrong = atlasd_wire_frame_read(json, &wire);
+        wrong = wrong ? wrong : place(sprite->wish.atlas, &wire, &placement);
+        if (wrong)
+            return wrong;
+    }
+    if (!add_step(plan, sprite) || !plan_aliases(plan, sprite, false))
         return OUT_OF_MEMORY;
-    *step = (struct sprite_step){ plan->update->sprites, sprite, placement };
-    plan->update->sprites = step;
-    plan->update->weight += sizeof *step;
+    sprite->planned.own = placement;
+    json_decref(sprite->planned.aliases);
+    sprite->planned.aliases = json_incref(wire.aliases);
+    return plan_aliases(plan, sprite, true) ? NULL : OUT_OF_MEMORY;
+}
 
+static void settle_sprite(struct plan *plan, struct sprite_step *step)
+{
+    struct atlasd_sprite *sprite = step->sprite;
+    bool is_alias = !sprite->planned.own.exists && sprite->planned.alias_of;
+    step->placement = (is_alias ? sprite->planned.alias_of : sprite)->planned.own;
+    struct page *page = step->placement.page;
     if (sprite->planned.wanted && sprite->planned.page) {
         sprite->planned.page->planned.demand--;
         touch(plan, sprite->planned.page);
     }
-    if (sprite->planned.wanted && placement.page) {
-        placement.page->planned.demand++;
-        touch(plan, placement.page);
+    if (sprite->planned.wanted && page) {
+        page->planned.demand++;
+        touch(plan, page);
     }
-    sprite->planned.page = placement.page;
-    sprite->planned.footprint = footprint_of(&placement.frame);
-    return NULL;
+    sprite->planned.page = page;
+    sprite->planned.has_step = false;
 }
 
 static const char *plan_frames(struct plan *plan, struct atlasd_atlas *atlas, json_t *frames)
@@ -65,34 +128,90 @@ static const char *plan_frames(struct plan *plan, struct atlasd_atlas *atlas, js
     json_t *json;
     json_object_foreach (frames, name, json) {
         struct atlasd_sprite *sprite = atlasd_registry_sprite(atlas, name);
-        const char *wrong = sprite ? plan_sprite(plan, sprite, json) : OUT_OF_MEMORY;
+        const char *wrong = sprite ? plan_frame(plan, sprite, json) : OUT_OF_MEMORY;
         if (wrong)
             return wrong;
     }
     return NULL;
 }
 
-/* Sprites that `frames` leaves out are either all removed, or must still fit where they are. */
+/* Frames that `frames` leaves out are either all removed, or must still fit where they are. */
 static const char *plan_other_frames(struct plan *plan, struct atlasd_atlas *atlas,
                                      const json_t *frames, bool remove)
 {
     const char *wrong = NULL;
     struct atlasd_sprite *sprite;
     for (size_t i = 0; !wrong && (sprite = atlasd_sprite_at(atlas, i)); i++) {
+        const struct placement *own = &sprite->planned.own;
         if (remove && !json_object_get(frames, sprite->name))
-            wrong = plan_sprite(plan, sprite, NULL);
-        else if (sprite->planned.page && !fits(sprite->planned.footprint, sprite->planned.page))
-            wrong = "a frame lies outside its page";
+            wrong = plan_frame(plan, sprite, NULL);
+        else if (own->page && !fits(footprint_of(&own->frame), own->page))
+            wrong = OUTSIDE;
     }
+    return wrong;
+}
+
+/* NULL or null removes the animation. */
+static const char *plan_animation(struct plan *plan, struct atlasd_atlas *atlas, const char *name,
+                                  const json_t *json)
+{
+    size_t count = 0;
+    const char *wrong =
+        json && !json_is_null(json) ? atlasd_wire_animation_read(json, &count) : NULL;
+    if (wrong)
+        return wrong;
+    struct animation_step *step = malloc(sizeof *step);
+    if (!step)
+        return OUT_OF_MEMORY;
+    *step =
+        (struct animation_step){ plan->update->animations, atlasd_registry_animation(atlas, name),
+                                 count ? calloc(count, sizeof *step->cels) : NULL, count };
+    plan->update->animations = step;
+    plan->update->weight += sizeof *step + count * sizeof *step->cels;
+    if (!step->animation || (count && !step->cels))
+        return OUT_OF_MEMORY;
+    double end = 0;
+    for (size_t i = 0; i < count; i++) {
+        int milliseconds;
+        const char *frame = atlasd_wire_animation_frame(json, i, &milliseconds);
+        end += milliseconds;
+        step->cels[i] = (struct cel){ atlasd_registry_sprite(atlas, frame), end };
+        if (!step->cels[i].sprite)
+            return OUT_OF_MEMORY;
+    }
+    return NULL;
+}
+
+static const char *plan_animations(struct plan *plan, struct atlasd_atlas *atlas,
+                                   json_t *animations, bool replaced)
+{
+    if (animations && !json_is_object(animations))
+        return "an atlas's animations are not an object";
+    const char *name, *wrong = NULL;
+    const json_t *json;
+    json_object_foreach (animations, name, json) {
+        wrong = plan_animation(plan, atlas, name, json);
+        if (wrong)
+            return wrong;
+    }
+    const struct atlasd_animation *known;
+    for (size_t i = 0; replaced && !wrong && (known = atlasd_registry_animation_at(atlas, i)); i++)
+        if (!json_object_get(animations, known->name))
+            wrong = plan_animation(plan, atlas, known->name, NULL);
     return wrong;
 }
 
 const char *atlasd_plan_frames(struct plan *plan, struct atlasd_atlas *atlas, json_t *json,
                                bool replaced)
 {
+    const struct sprite_step *earlier = plan->update->sprites;
     json_t *frames = json_object_get(json, "frames");
     const char *wrong = plan_frames(plan, atlas, frames);
     if (!wrong && (replaced || plan->shrunk))
         wrong = plan_other_frames(plan, atlas, frames, replaced);
-    return wrong;
+    /* Also after a failure, since the sprites' marks must be cleared. */
+    for (struct sprite_step *step = plan->update->sprites; step != earlier; step = step->next)
+        settle_sprite(plan, step);
+    return wrong ? wrong
+                 : plan_animations(plan, atlas, json_object_get(json, "animations"), replaced);
 }

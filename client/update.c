@@ -4,6 +4,7 @@
 
 #include "client/cache.h"
 #include "client/files.h"
+#include "client/sprites.h"
 
 void atlasd_queue_push(struct update_queue *queue, struct update *update)
 {
@@ -98,6 +99,11 @@ void atlasd_update_free(struct update *update)
         next = step->next;
         free(step);
     }
+    for (struct animation_step *step = update->animations, *next; step; step = next) {
+        next = step->next;
+        free(step->cels);
+        free(step);
+    }
     for (struct atlas_step *step = update->atlases, *next; step; step = next) {
         next = step->next;
         free(step);
@@ -107,24 +113,6 @@ void atlasd_update_free(struct update *update)
     free(update);
 }
 
-static bool frames_equal(const struct atlasd_frame *a, const struct atlasd_frame *b)
-{
-    for (int axis = 0; axis < 2; axis++)
-        if (a->offset[axis] != b->offset[axis] || a->size[axis] != b->size[axis] ||
-            a->units[axis] != b->units[axis] || a->draw[axis] != b->draw[axis])
-            return false;
-    return a->page == b->page && a->rect.x == b->rect.x && a->rect.y == b->rect.y &&
-           a->rect.width == b->rect.width && a->rect.height == b->rect.height &&
-           a->rotated == b->rotated && a->nearest == b->nearest;
-}
-
-static enum atlasd_effect effect_of(const struct placement *before, const struct placement *after)
-{
-    if (before->exists != after->exists)
-        return after->exists ? ATLASD_ADDED : ATLASD_REMOVED;
-    return frames_equal(&before->frame, &after->frame) ? ATLASD_UNTOUCHED : ATLASD_RESHAPED;
-}
-
 void atlasd_update_apply(struct update *update)
 {
     for (struct page_step *step = update->pages; step; step = step->next) {
@@ -132,12 +120,7 @@ void atlasd_update_apply(struct update *update)
         if (step->repaints)
             step->page->shown.repainted_in = update->serial;
     }
-    for (const struct sprite_step *step = update->sprites; step; step = step->next) {
-        struct atlasd_sprite *sprite = step->sprite;
-        sprite->shown.effect = effect_of(&sprite->shown.placement, &step->placement);
-        sprite->shown.effect_in = update->serial;
-        sprite->shown.placement = step->placement;
-    }
+    atlasd_sprites_apply(update);
     for (const struct atlas_step *step = update->atlases; step; step = step->next) {
         step->atlas->shown.exists = step->exists;
     }
@@ -155,6 +138,7 @@ enum atlasd_effect atlasd_change_effect(const struct atlasd_change *change,
                                         const struct atlasd_sprite *sprite)
 {
     const struct update *update = (const struct update *)change;
+    sprite = atlasd_sprite_origin(sprite);
     if (sprite->shown.effect_in == update->serial && sprite->shown.effect != ATLASD_UNTOUCHED)
         return sprite->shown.effect;
     const struct page *page = sprite->shown.placement.page;

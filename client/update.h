@@ -36,6 +36,13 @@ struct sprite_step {
     struct placement placement;
 };
 
+struct animation_step {
+    struct animation_step *next;
+    struct atlasd_animation *animation;
+    struct cel *cels;
+    size_t count; /* 0 removes it. */
+};
+
 struct atlas_step {
     struct atlas_step *next;
     struct atlasd_atlas *atlas;
@@ -73,6 +80,7 @@ struct update {
     char revision[REVISION_SIZE]; /* Empty unless it brings one. */
     struct page_step *pages;      /* In order. */
     struct sprite_step *sprites;
+    struct animation_step *animations;
     struct atlas_step *atlases;
     struct file_step *files;
     bool is_load; /* The first of one page or one file, and nothing else. */

@@ -206,6 +206,41 @@ START_TEST(revisions_and_patches_apply_whole_and_in_order_however_they_arrive)
 }
 END_TEST
 
+#define ALIASED(page, names)                                                                       \
+    "{'page':" page ",'rect':[" ALL                                                                \
+    "],'offset':[0,0],'size':[8,8],'units':[8,8],'aliases':[" names "]}"
+
+START_TEST(an_alias_follows_whichever_frame_has_it_but_hides_none)
+{
+    static const struct {
+        const char *frames;
+        uint64_t seed; /* Of the art that the name gives afterwards; 0 for none. */
+    } changes[] = {
+        { "'a':" ALIASED("0", "'c','b'"), 1 },
+        { "'b':" ALIASED("1", "'c'") ",'a':" FRAME("0", ALL), 2 },
+        { "'c':" FRAME("0", ALL), 1 },
+        { "'c':null", 2 },
+        { "'b':" FRAME("1", ALL), 0 },
+        { "'a':" ALIASED("1", "'c'"), 2 },
+        { "'a':null", 0 },
+    };
+    start();
+    struct atlasd_sprite *names[] = { atlasd_lookup(atlasd_load(game->client, "x"), "c"),
+                                      atlasd_image(game->client, "c") };
+    for (int i = 0; i < COUNT(changes); i++) {
+        send_change(i + 2, text_of("{'frames':{%s}}", changes[i].frames));
+        await_revision(text_of("r-%d", i + 2));
+        assert_shows(sprite_b, art(2));
+        for (int k = 0; k < COUNT(names); k++) {
+            ck_assert_int_eq(sprite_exists(names[k]), changes[i].seed != 0);
+            if (changes[i].seed)
+                assert_shows(names[k], art(changes[i].seed));
+        }
+    }
+    game_close(game);
+}
+END_TEST
+
 START_TEST(a_page_that_expires_after_the_manifest_gives_a_matching_pair)
 {
     start();
@@ -463,6 +498,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, revisions_and_patches_apply_whole_and_in_order_however_they_arrive);
+    tcase_add_test(tests, an_alias_follows_whichever_frame_has_it_but_hides_none);
     tcase_add_test(tests, a_page_that_expires_after_the_manifest_gives_a_matching_pair);
     tcase_add_loop_test(tests, a_reset_or_a_closed_stream_is_mended_without_a_word, 0, 2);
     tcase_add_loop_test(tests, a_bad_event_is_reported_and_changes_nothing, 0, COUNT(bad_changes));

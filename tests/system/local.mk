@@ -59,6 +59,12 @@ check_PROGRAMS += tests/system/client_loads
 TESTS += tests/system/client_loads
 tests_system_client_loads_LDADD = $(GAME_LINK)
 
+check_PROGRAMS += tests/system/client_sprites
+TESTS += tests/system/client_sprites
+tests_system_client_sprites_SOURCES = tests/system/client_sprites.c \
+	tests/system/client_canvas.c tests/system/client_canvas.h
+tests_system_client_sprites_LDADD = $(GAME_LINK) -lm
+
 check_PROGRAMS += tests/system/maps
 TESTS += tests/system/maps
 tests_system_maps_LDADD = $(SYSTEM_LINK)

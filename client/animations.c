@@ -1,0 +1,86 @@
+/* Animations, as the game's thread sees them. */
+#include <math.h>
+
+#include "client/cache.h"
+#include "client/sprites.h"
+
+/* A large frame has a page of its own, which loading the atlas does not bring. */
+static void borrow_frames(const struct atlasd_animation *animation)
+{
+    for (size_t i = 0; i < animation->shown.count; i++) {
+        struct atlasd_sprite *sprite = animation->shown.cels[i].sprite;
+        sprite->registry->shown.late_wishes += !sprite->shown.borrowed;
+        atlasd_cache_borrow_sprite(sprite);
+    }
+}
+
+void atlasd_animation_apply(struct animation_step *step)
+{
+    struct atlasd_animation *animation = step->animation;
+    struct cel *old = animation->shown.cels;
+    animation->shown.cels = step->cels;
+    animation->shown.count = step->count;
+    step->cels = old;
+    const struct atlasd_sprite *stand_in = animation->shown.stand_in;
+    if (stand_in && stand_in->shown.borrowed)
+        borrow_frames(animation);
+}
+
+struct atlasd_animation *atlasd_animation(struct atlasd_atlas *atlas, const char *name)
+{
+    struct atlasd_sprite *stand_in = atlasd_lookup(atlas, name);
+    struct atlasd_animation *animation = stand_in ? atlasd_registry_animation(atlas, name) : NULL;
+    if (animation) {
+        animation->shown.stand_in = stand_in;
+        borrow_frames(animation);
+    }
+    return animation;
+}
+
+static double length_in_ms(const struct atlasd_animation *animation)
+{
+    size_t count = animation ? animation->shown.count : 0;
+    return count ? animation->shown.cels[count - 1].end : 0;
+}
+
+double atlasd_animation_length(const struct atlasd_animation *animation)
+{
+    return length_in_ms(animation) / 1000;
+}
+
+struct atlasd_sprite *atlasd_animation_frame(const struct atlasd_animation *animation,
+                                             double seconds)
+{
+    if (!animation)
+        return NULL;
+    if (animation->shown.count == 0)
+        return animation->shown.stand_in;
+    const struct cel *cels = animation->shown.cels;
+    double length = length_in_ms(animation);
+    if (length == 0 || !isfinite(seconds))
+        return cels[0].sprite;
+    /* To the microsecond, so that a sum such as 0.7 + 0.1 lands on the frame that it means. */
+    double time = fmod(round(seconds * 1e6) / 1000, length);
+    if (time < 0)
+        time += length;
+    size_t low = 0, high = animation->shown.count - 1;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (time < cels[middle].end)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return cels[low].sprite;
+}
+
+struct atlasd_sprite *atlasd_animation_at(const struct atlasd_animation *animation, size_t index,
+                                          double *seconds)
+{
+    if (!animation || index >= animation->shown.count)
+        return NULL;
+    const struct cel *cels = animation->shown.cels;
+    if (seconds)
+        *seconds = (cels[index].end - (index ? cels[index - 1].end : 0)) / 1000;
+    return cels[index].sprite;
+}
