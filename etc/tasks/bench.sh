@@ -3,7 +3,7 @@
 
 task_bench() {
     local peers=$BUILD_DIR/bench-peers
-    install_packages build
+    install_packages build bench
     build tests/bench/bench
     if [[ ! " $* " =~ \ (--no-peers|--help)\  ]]; then
         install_packages peers

@@ -10,6 +10,7 @@ declare -A PACKAGES=(
     [picture]="pngquant"
     [tests]="check imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled"
     [shipping]="cmake gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+    [bench]="curl"
     [peers]="imagemagick"
     [lint]="clang-format clang-tidy shellcheck"
     [node]="nodejs npm"

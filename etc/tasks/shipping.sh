@@ -74,11 +74,10 @@ cross_compile() {
 
 compile_for_other_machines() {
     local library=(-D_POSIX_C_SOURCE=200809L -DATLASD_BUILDING "$SOURCE_DIR"/{client,protocol}/*.c)
-    local tool=(-D_POSIX_C_SOURCE=200809L "$SOURCE_DIR"/client/ctl/*.c)
+    local tool=(-D_POSIX_C_SOURCE=200809L '-DPACKAGE_VERSION=""' "$SOURCE_DIR"/client/ctl/*.c)
     say "Compiling for Windows and aarch64"
     lend_headers
     cross_compile x86_64-w64-mingw32 -DDLL_EXPORT "${library[@]}"
-    cross_compile x86_64-w64-mingw32 "${tool[@]}"
     cross_compile aarch64-linux-gnu "${library[@]}"
     cross_compile aarch64-linux-gnu "${tool[@]}"
     cross_compile aarch64-linux-gnu -D_GNU_SOURCE -I"$SOURCE_DIR/daemon" "$SOURCE_DIR"/daemon/image/*.c

@@ -5,6 +5,8 @@ tests_bench_bench_SOURCES = \
 	tests/bench/art.c tests/bench/art.h \
 	tests/bench/bench.h \
 	tests/bench/builds.c \
+	tests/bench/idle.c tests/bench/idle.h \
+	tests/bench/library.c \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
 	tests/bench/repaint.c \

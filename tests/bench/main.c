@@ -17,8 +17,10 @@
 enum { EXIT_USAGE = 2 };
 
 /* Those that change the art come last. */
-static const struct group *const groups[] = { &cold_group,     &unchanged_group, &tree_group,
-                                              &profiles_group, &repaint_group,   NULL };
+static const struct group *const groups[] = {
+    &cold_group,    &unchanged_group, &tree_group, &profiles_group,
+    &library_group, &repaint_group,   NULL
+};
 
 static bool list_has(const char *const *list, const char *name)
 {
@@ -172,6 +174,8 @@ int main(int argc, char **argv)
     const char *given = parse_arguments(argc, argv, &bench);
     if (!bench.build_dir)
         errx(EXIT_USAGE, "ATLASD_BUILD_DIR is not set: run this as etc/run bench");
+    unsetenv("ATLASD_URL"); /* These would send the clients elsewhere. */
+    unsetenv("ATLASD_PROFILE");
     bench.is_bench_set = !given;
     char *art = find_art(given);
     int status = run_in_scratch_folder(&bench, art);

@@ -31,6 +31,8 @@ static void write_figure(char *cell, enum unit unit, double figure)
 {
     if (unit == UNIT_SECONDS)
         write_number(cell, "", figure < 1 ? figure * 1e3 : figure, figure < 1 ? " ms" : " s");
+    else if (unit == UNIT_BRIEF)
+        write_number(cell, "", figure * 1e9, " ns");
     else if (unit == UNIT_MEMORY)
         write_number(cell, "", figure / MEBIBYTE, " MiB");
     else if (unit == UNIT_BYTES)
@@ -67,6 +69,15 @@ void table_add(const struct bench *bench, struct row row, const char *title_form
         write_figure(line.cells[8], row.unit, row.limit);
         snprintf(line.cells[9], CELL, "%s", ours <= row.limit ? "yes" : "no");
     }
+    ARRAY_PUSH(lines, line_count, line);
+}
+
+void table_add_unwanted(long count, const char *title)
+{
+    struct line line = { .cells[8] = "none" };
+    snprintf(line.cells[0], CELL, "%s", title);
+    snprintf(line.cells[2], CELL, "%ld", count);
+    snprintf(line.cells[9], CELL, "%s", count == 0 ? "yes" : "no");
     ARRAY_PUSH(lines, line_count, line);
 }
 

@@ -5,7 +5,8 @@
 
 #define MEBIBYTE (1024.0 * 1024.0)
 
-enum unit { UNIT_SECONDS, UNIT_MEMORY, UNIT_BYTES, UNIT_PIXELS };
+/* UNIT_BRIEF is seconds too, but too few to set beside Y. */
+enum unit { UNIT_SECONDS, UNIT_BRIEF, UNIT_MEMORY, UNIT_BYTES, UNIT_PIXELS };
 
 /* Less is better in every row. A figure of 0 is one that was not taken. */
 struct row {
@@ -17,6 +18,7 @@ struct row {
 
 void table_add(const struct bench *bench, struct row row, const char *title_format, ...)
     __attribute__((format(printf, 3, 4)));
+void table_add_unwanted(long count, const char *title); /* Its target is none. */
 void table_print(const struct bench *bench);
 
 #endif
