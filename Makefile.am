@@ -19,6 +19,7 @@ include protocol/local.mk
 include client/local.mk
 if BUILD_DAEMON
 include daemon/local.mk
+include client/examples/local.mk
 include etc/local.mk
 include tests/local.mk
 endif

@@ -40,7 +40,14 @@ AS_IF([test "$enable_daemon" != no], [
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
     PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([without libcheck, make check cannot run])])
     PKG_CHECK_MODULES([CAIRO], [cairo], [], [AC_MSG_WARN([without cairo, the demo art cannot be drawn])])
+    PKG_CHECK_MODULES([SDL2], [sdl2 >= 2.0.20], [
+        PKG_CHECK_MODULES([SDL2_TTF], [SDL2_ttf], [sdl2_example=yes], [:])
+        PKG_CHECK_MODULES([GLES2], [glesv2], [gles2_example=yes], [:])
+    ], [:])
 ])
+AM_CONDITIONAL([DEMO_ART], [test -n "$CAIRO_LIBS"])
+AM_CONDITIONAL([SDL2_EXAMPLE], [test "$sdl2_example" = yes])
+AM_CONDITIONAL([GLES2_EXAMPLE], [test "$gles2_example" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"

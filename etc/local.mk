@@ -33,4 +33,5 @@ etc_demo_draw_picture_SOURCES = etc/demo/draw-picture.c etc/demo/paint.c
 # For clang-tidy and clangd.
 CLEANFILES += compile_flags.txt
 compile_flags.txt: Makefile
-	$(AM_V_GEN)printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) -idirafter $(srcdir)/client $(CLIENT_CFLAGS) $(AM_CFLAGS) >$@
+	$(AM_V_GEN)printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) -idirafter $(srcdir)/client $(CLIENT_CFLAGS) $(AM_CFLAGS) \
+		$(EXAMPLE_CPPFLAGS) $(SDL2_TTF_CFLAGS) $(GLES2_CFLAGS) >$@

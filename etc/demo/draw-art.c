@@ -45,6 +45,29 @@ static const struct {
     int colour;
 } coats[] = { { "blue", BLUE }, { "teal", TEAL }, { "red", RED }, { "plum", PLUM } };
 
+/* The examples stand things on the ground by their pivots, and stretch the panel. */
+static const char config[] = "{\n"
+                             "  \"rules\": [\n"
+                             "    { \"glob\": \"hero/*\", \"pivot\": [0.5, 1] },\n"
+                             "    { \"glob\": \"hero/run_*\", \"fps\": 14 },\n"
+                             "    { \"glob\": \"coin/*\", \"pivot\": [0.5, 1] },\n"
+                             "    { \"glob\": \"world/*\", \"pivot\": [0.5, 1] },\n"
+                             "    { \"glob\": \"ui/heart*\", \"pivot\": [0.5, 1] },\n"
+                             "    { \"glob\": \"ui/panel.png\", \"slice\": [24, 24, 24, 24] }\n"
+                             "  ]\n"
+                             "}\n";
+
+static bool write_config(const char *folder)
+{
+    char *path = xformat("%s/atlasd.json", folder);
+    struct error err;
+    bool ok = file_write(path, (struct bytes){ (const void *)config, strlen(config) }, &err);
+    if (!ok)
+        fprintf(stderr, "draw-art: %s: %s\n", path, err.message);
+    free(path);
+    return ok;
+}
+
 static cairo_status_t append_png(void *png, const unsigned char *data, unsigned size)
 {
     struct error err;
@@ -98,5 +121,5 @@ int main(int argc, char **argv)
             if (!write_frame(argv[1], &sprite, frame))
                 return EXIT_FAILURE;
     }
-    return EXIT_SUCCESS;
+    return coat || write_config(argv[1]) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

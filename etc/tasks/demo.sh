@@ -21,7 +21,7 @@ start_daemon() {
 stop_demo() {
     local process
     trap '' INT TERM HUP
-    for process in $watcher $daemon; do
+    for process in $game $watcher $daemon; do
         kill "$process" 2>/dev/null || continue # It has ended already.
         wait "$process" || true
     done
@@ -50,8 +50,8 @@ END
 }
 
 task_demo() {
-    watcher="" daemon=""
-    local art=$BUILD_DIR/demo-art listen=()
+    game="" watcher="" daemon=""
+    local art=$BUILD_DIR/demo-art listen=() display=""
     (($# <= 1)) || die "demo takes one folder of art"
     if (($#)); then
         [[ -d $1 ]] || die "$1 is not a folder"
@@ -59,7 +59,9 @@ task_demo() {
         install_packages build
         build
     else
-        install_packages build art
+        # The example's scene is made of the demo art, so other art gets no window.
+        display=${DISPLAY:-}${WAYLAND_DISPLAY:-}
+        install_packages build art ${display:+examples}
         build etc/demo/draw-art
         # Art that is there may have been painted on, so it stays.
         [[ -d $art ]] || "$BUILD_DIR/etc/demo/draw-art" "$art"
@@ -76,6 +78,10 @@ task_demo() {
     suggest_things_to_try "$art"
     "$BUILD_DIR/client/atlasctl" --url "$url" watch &
     watcher=$!
+    if [[ $display ]]; then
+        ATLASD_URL=$url "$BUILD_DIR/client/examples/sdl2" >/dev/null &
+        game=$!
+    fi
     wait "$daemon"
 }
 

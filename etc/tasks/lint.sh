@@ -36,7 +36,7 @@ lint_tidy() {
 
 task_lint() {
     local linter failed=()
-    install_packages build art tests lint
+    install_packages build art examples tests lint
     install_node_modules "$SOURCE_DIR" "$SOURCE_DIR"
     build compile_flags.txt
 

@@ -7,8 +7,9 @@ declare -A PACKAGES=(
              libdeflate-dev libzstd-dev libxxhash-dev libutf8proc-dev libxml2-dev libplist-dev uthash-dev
              libcurl4-openssl-dev"
     [art]="libcairo2-dev"
+    [examples]="libsdl2-dev libsdl2-ttf-dev libgles-dev libgl1-mesa-dri fonts-dejavu-core"
     [picture]="pngquant"
-    [tests]="check imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled"
+    [tests]="check xvfb imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled"
     [shipping]="cmake gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
     [bench]="curl"
     [peers]="imagemagick"

@@ -45,7 +45,7 @@ run_tests() {
 task_tests() {
     local only=()
     (($# == 0)) || only=(TESTS="$*")
-    install_packages build art tests
+    install_packages build art examples tests
     build tools
     run_tests check "${only[@]}"
 }

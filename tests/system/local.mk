@@ -14,6 +14,16 @@ check_PROGRAMS += tests/system/errors
 TESTS += tests/system/errors
 tests_system_errors_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/examples
+TESTS += tests/system/examples
+tests_system_examples_SOURCES = tests/system/examples.c tests/system/readme_engine.h
+tests_system_examples_LDADD = $(SYSTEM_LINK)
+if DEMO_ART
+EXTRA_tests_system_examples_DEPENDENCIES = etc/demo/draw-art
+endif
+# For the README's code, which has to link with this build's library.
+AM_TESTS_ENVIRONMENT += export CC='$(CC)' CFLAGS='$(CFLAGS)';
+
 check_PROGRAMS += tests/system/fonts
 TESTS += tests/system/fonts
 tests_system_fonts_LDADD = $(SYSTEM_LINK) -lm
