@@ -117,7 +117,8 @@ struct atlasd_options {
      * never split. No limit by default. */
     size_t upload_budget;
 
-    /* A sprite that does not exist gives quads of a magenta check, until its file is created. */
+    /* A sprite that does not exist gives quads of a magenta check, until its file is created. That
+     * is one more texture, of the atlas "". */
     bool placeholder;
     /* Quads are measured in the profile's pixels, and not in art units. */
     bool pixel_quads;
@@ -287,8 +288,8 @@ ATLASD_API bool atlasd_sprite_check(const struct atlasd_sprite *sprite, struct a
 ATLASD_API bool atlasd_sprite_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *frame);
 ATLASD_API const char *atlasd_sprite_name(const struct atlasd_sprite *sprite);
 
-/* Every sprite handle of an atlas, with a frame or not, for index 0, 1, ... until NULL. Indices
- * never change. Loads nothing. */
+/* Every frame or alias handle of an atlas, with a frame or not, for index 0, 1, ... until NULL.
+ * Indices never change. Loads nothing. */
 ATLASD_API struct atlasd_sprite *atlasd_sprite_at(struct atlasd_atlas *atlas, size_t index);
 
 enum atlasd_effect {

@@ -60,9 +60,11 @@ static bool grow_quads(struct atlasd_batch *batch)
 /* The run that a quad of that texture joins, or NULL for lack of memory. */
 static struct atlasd_run *run_for(struct atlasd_batch *batch, void *texture)
 {
-    struct atlasd_run *last = batch->run_count ? &batch->runs[batch->run_count - 1] : NULL;
-    if (last && last->texture == texture && last->vertex_count < 4 * MAX_RUN_QUADS)
-        return last;
+    if (batch->run_count > 0) {
+        struct atlasd_run *last = &batch->runs[batch->run_count - 1];
+        if (last->texture == texture && last->vertex_count < 4 * MAX_RUN_QUADS)
+            return last;
+    }
     if (batch->run_count == batch->run_capacity) {
         size_t capacity = 2 * batch->run_capacity + 8;
         struct atlasd_run *runs = realloc(batch->runs, capacity * sizeof *runs);
