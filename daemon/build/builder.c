@@ -306,7 +306,6 @@ void builder_turn(struct builder *builder, int64_t deadline)
     builder->deadline = intake_step(&builder->intake);
     if (!builder->intake.has_scanned)
         return;
-    map_clear(&builder->intake.remembered);
     run_rounds(builder);
 
     int64_t expiry;

@@ -245,6 +245,7 @@ static void apply_batch(void *subject)
         MAP_EACH (entry, batch->items)
             apply_item(intake, entry->value, grace_end);
         catalog_commit(&intake->catalog);
+        map_clear(&intake->remembered);
         intake->has_scanned = true;
     }
     intake->synced = batch->sync;
