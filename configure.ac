@@ -29,7 +29,7 @@ AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" != no])
 CLIENT_PACKAGES="jansson libpng libjpeg"
 AS_IF([test "$enable_network" = no],
     [AC_DEFINE([ATLASD_NO_NETWORK], [1], [The client reads only built folders.])],
-    [CLIENT_PACKAGES="$CLIENT_PACKAGES libcurl libzstd"])
+    [CLIENT_PACKAGES="$CLIENT_PACKAGES libcurl libzstd zlib"])
 AC_SUBST([CLIENT_PACKAGES])
 PKG_CHECK_MODULES([CLIENT], [$CLIENT_PACKAGES])
 CLIENT_LIBS="$CLIENT_LIBS -lm"

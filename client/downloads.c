@@ -37,10 +37,12 @@ static void texels_arrived(void *context, const struct reply *reply)
     struct downloads *downloads = step->update->downloads;
     const char *wrong = reply->trouble;
     if (!wrong)
-        wrong = atlasd_texels_decode(downloads->decoder, reply->body, reply->size, step->rect,
-                                     &step->pixels);
+        wrong = atlasd_texels_decode(&downloads->decoder, step->request.path, reply->body,
+                                     reply->size, step->rect, &step->pixels);
     if (!wrong) {
         step->update->weight += atlasd_texels_size(step->rect);
+        if (step->action != PAGE_PATCH)
+            atlasd_reply_keep(reply);
     } else if (give_up(downloads, &step->request, reply, wrong,
                        step->action == PAGE_PATCH ? NULL : &step->failure)) {
         step->action = PAGE_DROP;
@@ -61,6 +63,8 @@ static void file_arrived(void *context, const struct reply *reply)
         wrong = OUT_OF_MEMORY;
     if (wrong && !give_up(step->update->downloads, &step->request, reply, wrong, &step->failure))
         return;
+    if (!wrong)
+        atlasd_reply_keep(reply);
     step->update->weight += step->bytes.size;
     count_finished(step->update);
 }
@@ -82,8 +86,8 @@ void atlasd_downloads_start(struct downloads *downloads, struct update *update)
 {
     update->downloads = downloads;
     for (struct page_step *step = update->pages; step; step = step->next)
-        start_request(update, &step->request, atlasd_texels_limit(step->rect), step,
-                      texels_arrived);
+        start_request(update, &step->request, atlasd_texels_limit(step->request.path, step->rect),
+                      step, texels_arrived);
     for (struct file_step *step = update->files; step; step = step->next)
         start_request(update, &step->request,
                       step->size < MAX_FILE_BYTES ? (size_t)step->size : MAX_FILE_BYTES, step,

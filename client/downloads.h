@@ -11,7 +11,7 @@
 
 struct downloads {
     struct transport *transport;
-    ZSTD_DCtx *decoder;
+    struct decoder decoder;
     void (*troubled)(void *context, bool routine, const char *message);
     void *context;
     struct update_queue pending;

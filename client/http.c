@@ -1,13 +1,21 @@
 /* The transport over libcurl's multi interface. */
 #include "client/transport.h"
 
+#include "client/support.h"
+
+#ifdef ATLASD_NO_NETWORK
+struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
+{
+    (void)url;
+    atlasd_error_set(error, "this libatlasd has no networking: give it the path of a built folder");
+    return NULL;
+}
+#else
 #include <curl/curl.h>
 #include <jansson.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "client/support.h"
 
 enum {
     CONNECTIONS = 6,
@@ -17,6 +25,7 @@ enum {
     MAX_ERROR_BYTES = 64 << 10,
     HTTP_OK = 200,
     HTTP_GONE = 410,
+    HTTP_BAD_GATEWAY = 502,
 };
 
 /* One transfer at a time. The handle and the buffer are reused, so a patch sets up nothing. */
@@ -87,11 +96,13 @@ static void finish(struct http *http, struct slot *slot, CURLcode result)
     long status = result == CURLE_OK || slot->refusal ? status_of(slot) : 0;
     struct reply reply = { .trouble = error.message,
                            .expired = status == HTTP_GONE,
-                           .unreachable = status_of(slot) == 0 || result == CURLE_COULDNT_CONNECT };
+                           .unreachable = status == 0 || status >= HTTP_BAD_GATEWAY };
     if (status != 0 && status != HTTP_OK)
         describe_status(http, slot, &error);
     else if (result == CURLE_COULDNT_CONNECT)
-        atlasd_error_set(&error, "cannot connect to %s: is atlasd running?", http->shown);
+        atlasd_error_set(&error, "cannot connect to %s%s", http->shown,
+                         strncmp(slot->request->path, "/v1/", 4) == 0 ? ": is atlasd running?"
+                                                                      : "");
     else if (result != CURLE_OK)
         atlasd_error_set(&error, "cannot fetch %s%s: %s", http->shown, slot->request->path,
                          slot->refusal ? slot->refusal : curl_easy_strerror(result));
@@ -272,3 +283,4 @@ failed:
     http_close(&http->transport);
     return NULL;
 }
+#endif

@@ -7,16 +7,21 @@ client_libatlasd_la_SOURCES = \
 	client/animations.c \
 	client/ask.c \
 	client/batch.c \
+	client/built.c \
 	client/cache.c client/cache.h \
 	client/client.c client/client.h \
+	client/disk_cache.c \
 	client/downloads.c client/downloads.h \
 	client/events.c client/events.h \
 	client/files.c client/files.h \
+	client/folder.c \
 	client/handles.c client/handles.h \
 	client/http.c \
+	client/layer.c client/layer.h \
 	client/loads.c \
 	client/mailbox.c client/mailbox.h \
 	client/placeholder.c \
+	client/pictures.c client/pictures.h \
 	client/plan.c client/plan.h \
 	client/plan_frames.c client/planning.h \
 	client/plan_files.c \
@@ -26,13 +31,15 @@ client_libatlasd_la_SOURCES = \
 	client/routes.c client/routes.h \
 	client/session.c client/session.h \
 	client/sprites.c client/sprites.h \
+	client/shelf.c client/shelf.h \
 	client/support.c client/support.h \
 	client/texels.c client/texels.h \
 	client/transport.c client/transport.h \
 	client/update.c client/update.h
 # Not AM_CPPFLAGS: the client must do without the daemon's headers and without GNU extensions.
 CLIENT_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir) $(CLIENT_CFLAGS)
-client_libatlasd_la_CPPFLAGS = $(CLIENT_CPPFLAGS) -DATLASD_BUILDING
+# _DEFAULT_SOURCE is for madvise, where there is one.
+client_libatlasd_la_CPPFLAGS = $(CLIENT_CPPFLAGS) -DATLASD_BUILDING -D_DEFAULT_SOURCE
 client_libatlasd_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 client_libatlasd_la_LDFLAGS = -no-undefined -version-info 0:0:0
 client_libatlasd_la_LIBADD = protocol/libprotocol.la $(CLIENT_LIBS)

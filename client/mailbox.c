@@ -83,13 +83,7 @@ void atlasd_mailbox_collect(struct mailbox *mailbox, struct update_queue *queue)
 
 bool atlasd_mailbox_wait(struct mailbox *mailbox, int timeout_ms)
 {
-    /* The wall clock is the only one that conditions have on every platform. */
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    int64_t nanoseconds = until.tv_nsec + (int64_t)timeout_ms * 1000000;
-    until.tv_sec += nanoseconds / 1000000000;
-    until.tv_nsec = nanoseconds % 1000000000;
-
+    struct timespec until = atlasd_wall_time_after(timeout_ms);
     pthread_mutex_lock(&mailbox->lock);
     for (int result = 0; result == 0 && !mailbox->updates.first;)
         result = timeout_ms < 0 ? pthread_cond_wait(&mailbox->arrived, &mailbox->lock)

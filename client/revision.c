@@ -12,7 +12,8 @@ bool atlasd_revision_read(const json_t *object, const char *key, char revision[R
     if (!text || strlen(text) >= REVISION_SIZE)
         return false;
     const char *dash = text + strspn(text, DIGITS LETTERS);
-    if (*dash != '-' || !dash[1] || dash[1 + strspn(dash + 1, DIGITS)])
+    bool is_hash = dash > text && !*dash;
+    if (!is_hash && (*dash != '-' || !dash[1] || dash[1 + strspn(dash + 1, DIGITS)]))
         return false;
     memcpy(revision, text, strlen(text) + 1);
     return true;
@@ -23,6 +24,8 @@ enum revision_order atlasd_revision_order(const char *current, const char *other
     size_t run = strcspn(current, "-") + 1;
     if (strncmp(current, other, run) != 0)
         return REVISION_OF_ANOTHER_RUN;
+    if (!current[run - 1])
+        return REVISION_REACHED;
     return strtoull(other + run, NULL, 10) > strtoull(current + run, NULL, 10) ? REVISION_AHEAD
                                                                                : REVISION_REACHED;
 }

@@ -1,4 +1,5 @@
-/* A revision is "RUN-COUNT". Only those of one run of the daemon can be put in order. */
+/* A revision is "RUN-COUNT". Only those of one run of the daemon can be put in order. A built
+ * folder's is a hash, which counts as a run with one revision. */
 #ifndef CLIENT_REVISION_H
 #define CLIENT_REVISION_H
 #include <jansson.h>

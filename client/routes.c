@@ -2,14 +2,17 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static bool add_escaped(struct text *path, const char *text)
+#define PLAIN ",=.-_"
+
+static bool add_escaped(struct text *path, const char *text, const char *spared)
 {
     bool ok = true;
     for (const unsigned char *c = (const unsigned char *)text; ok && *c; c++) {
         char piece[4];
-        bool plain = *c < 0x80 && (isalnum(*c) || strchr(",=.-_", *c));
+        bool plain = *c < 0x80 && (isalnum(*c) || strchr(spared, *c));
         snprintf(piece, sizeof piece, plain ? "%c" : "%%%02X", *c);
         ok = atlasd_text_add(path, piece);
     }
@@ -30,13 +33,13 @@ bool atlasd_route_match(struct text *path, const struct atlasd_device *device)
            add_number(path, "&height=", device->height) &&
            (!device->max_texture || add_number(path, "&max_texture=", device->max_texture)) &&
            (!device->textures || !device->textures[0] ||
-            (atlasd_text_add(path, "&textures=") && add_escaped(path, device->textures)));
+            (atlasd_text_add(path, "&textures=") && add_escaped(path, device->textures, PLAIN)));
 }
 
 static bool start_in_profile(struct text *path, const char *profile, const char *route)
 {
     atlasd_text_clear(path);
-    return atlasd_text_add(path, "/v1/p/") && add_escaped(path, profile) &&
+    return atlasd_text_add(path, ROUTE_PROFILE) && add_escaped(path, profile, PLAIN) &&
            atlasd_text_add(path, route);
 }
 
@@ -48,4 +51,42 @@ bool atlasd_route_manifest(struct text *path, const char *profile)
 bool atlasd_route_events(struct text *path, const char *profile, const char *revision)
 {
     return start_in_profile(path, profile, "/events?since=") && atlasd_text_add(path, revision);
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+enum route_kind atlasd_route_kind(const char *path)
+{
+    if (starts_with(path, "/v1/match?"))
+        return ROUTE_MATCH;
+    if (strcmp(path, "/v1/sync") == 0)
+        return ROUTE_SYNC;
+    const char *rest =
+        starts_with(path, ROUTE_PROFILE) ? strchr(path + strlen(ROUTE_PROFILE), '/') : NULL;
+    if (rest && strcmp(rest, "/manifest") == 0)
+        return ROUTE_MANIFEST;
+    return rest && starts_with(rest, "/events?") ? ROUTE_EVENTS : ROUTE_OBJECT;
+}
+
+bool atlasd_route_add_path(struct text *route, const char *path)
+{
+    return add_escaped(route, path, PLAIN "/");
+}
+
+bool atlasd_route_unescape(struct text *plain, const char *escaped, size_t length)
+{
+    bool ok = atlasd_text_add(plain, "");
+    for (size_t i = 0; ok && i < length; i++) {
+        char c = escaped[i];
+        if (c == '%' && i + 2 < length && isxdigit((unsigned char)escaped[i + 1]) &&
+            isxdigit((unsigned char)escaped[i + 2])) {
+            c = (char)strtol((char[]){ escaped[i + 1], escaped[i + 2], '\0' }, NULL, 16);
+            i += 2;
+        }
+        ok = atlasd_text_append(plain, &c, 1);
+    }
+    return ok;
 }

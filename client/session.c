@@ -200,6 +200,9 @@ static void manifest_arrived(void *context, const struct reply *reply)
         fail(session, false, OUT_OF_MEMORY, NULL);
     if (session->troubled)
         return;
+    atlasd_reply_keep(reply);
+    if (reply->stale) /* The game gets the art, and the news that it is out of touch. */
+        session->downloads.pending.last->trouble = strdup(reply->stale);
     session->link = LIVE;
     session->stream.received = stream_received;
     fetch(session, &session->stream, session->events_path.data, stream_ended);
@@ -224,6 +227,7 @@ static void match_arrived(void *context, const struct reply *reply)
     json_t *json = json_loadb(reply->body, reply->size, 0, NULL);
     const char *profile = json_string_value(json_object_get(json, "profile"));
     if (profile) {
+        atlasd_reply_keep(reply);
         session->profile = strdup(profile);
         fetch_manifest(session);
     } else {
@@ -397,7 +401,7 @@ static void *run(void *context)
 
 static void session_free(struct session *session)
 {
-    ZSTD_freeDCtx(session->downloads.decoder);
+    atlasd_decoder_free(&session->downloads.decoder);
     free(session->profile);
     atlasd_text_free(&session->match_path);
     atlasd_text_free(&session->manifest_path);
@@ -416,13 +420,10 @@ struct session *atlasd_session_start(struct registry *registry, struct mailbox *
                                  .transport = mailbox->transport,
                                  .profile = profile ? strdup(profile) : NULL,
                                  .downloads = { .transport = mailbox->transport,
-                                                .decoder = ZSTD_createDCtx(),
                                                 .troubled = download_failed,
                                                 .context = session },
                                  .steady_at = ATLASD_FOREVER };
-    bool ok =
-        session->downloads.decoder &&
-        (profile ? session->profile != NULL : atlasd_route_match(&session->match_path, device));
+    bool ok = profile ? session->profile != NULL : atlasd_route_match(&session->match_path, device);
     if (ok && pthread_create(&session->thread, NULL, run, session) == 0)
         return session;
     session_free(session);

@@ -1,10 +1,11 @@
 #include "client/support.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/stat.h>
 
 enum { KEPT_CAPACITY = 1 << 20 };
 
@@ -56,6 +57,31 @@ void atlasd_text_free(struct text *text)
     *text = (struct text){ 0 };
 }
 
+char *atlasd_read_whole(const char *path, size_t limit, size_t *size)
+{
+    struct stat status;
+    if (stat(path, &status) < 0)
+        return NULL;
+    if (!S_ISREG(status.st_mode) || (uint64_t)status.st_size > limit) {
+        errno = S_ISREG(status.st_mode) ? EFBIG : EINVAL;
+        return NULL;
+    }
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return NULL;
+    char *bytes = malloc((size_t)status.st_size + 1);
+    if (bytes)
+        *size = fread(bytes, 1, (size_t)status.st_size, file);
+    int code = errno;
+    if (ferror(file)) {
+        free(bytes);
+        bytes = NULL;
+    }
+    fclose(file);
+    errno = code;
+    return bytes;
+}
+
 int64_t atlasd_now(void)
 {
     struct timespec now;
@@ -74,4 +100,14 @@ int atlasd_time_left(int64_t deadline)
         return ATLASD_FOREVER;
     int64_t left = deadline - atlasd_now();
     return left > 0 ? (int)left : 0;
+}
+
+struct timespec atlasd_wall_time_after(int timeout_ms)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    int64_t nanoseconds = until.tv_nsec + (int64_t)timeout_ms * 1000000;
+    until.tv_sec += nanoseconds / 1000000000;
+    until.tv_nsec = (long)(nanoseconds % 1000000000);
+    return until;
 }

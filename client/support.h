@@ -1,6 +1,8 @@
 /* Small things that all of the library uses. None of them exits when memory runs out. */
 #ifndef CLIENT_SUPPORT_H
 #define CLIENT_SUPPORT_H
+#include <time.h>
+
 #include "client/atlasd.h"
 
 #define OUT_OF_MEMORY "out of memory"
@@ -23,11 +25,17 @@ bool atlasd_text_add(struct text *text, const char *string);
 void atlasd_text_clear(struct text *text); /* Keeps the memory for reuse, unless it is large. */
 void atlasd_text_free(struct text *text);
 
+/* A regular file's bytes, for the caller to free; or NULL, with errno set. */
+char *atlasd_read_whole(const char *path, size_t limit, size_t *size);
+
 /* Milliseconds on a clock that never jumps. */
 int64_t atlasd_now(void);
 
 /* From a timeout to a time on that clock, and back. Both keep ATLASD_FOREVER as it is. */
 int64_t atlasd_deadline(int timeout_ms);
 int atlasd_time_left(int64_t deadline);
+
+/* For pthread_cond_timedwait: the wall clock is the only one that it has on every platform. */
+struct timespec atlasd_wall_time_after(int timeout_ms);
 
 #endif

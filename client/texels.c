@@ -1,36 +1,110 @@
 #include "client/texels.h"
 
 #include <stdlib.h>
+#include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+#ifndef ATLASD_NO_NETWORK
+#include <zstd.h>
+#endif
 
+#include "client/pictures.h"
 #include "client/support.h"
+
+enum { HUGE_PAGE = 2 << 20, MAX_PICTURE_METADATA = 16 << 20 };
+
+enum encoding { ENCODING_RAW, ENCODING_PNG, ENCODING_JPEG };
+
+static enum encoding encoding_of(const char *path)
+{
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    if (extension && strcmp(extension, ".png") == 0)
+        return ENCODING_PNG;
+    return extension && strcmp(extension, ".jpg") == 0 ? ENCODING_JPEG : ENCODING_RAW;
+}
 
 size_t atlasd_texels_size(struct atlasd_rect rect)
 {
     return (size_t)rect.width * (size_t)rect.height * 4;
 }
 
-size_t atlasd_texels_limit(struct atlasd_rect rect)
+size_t atlasd_texels_limit(const char *path, struct atlasd_rect rect)
 {
-    /* zstd's bound is for one call. A frame that was flushed row by row has more block headers. */
-    return ZSTD_compressBound(atlasd_texels_size(rect)) + (size_t)rect.height * 4;
+    size_t size = atlasd_texels_size(rect);
+    if (encoding_of(path) != ENCODING_RAW)
+        return 2 * size + MAX_PICTURE_METADATA; /* It may be an artist's own file. */
+    /* zstd's worst case, and a block header for each row in case it was flushed row by row. */
+    return size + size / 256 + 64 + (size_t)rect.height * 4;
 }
 
-const char *atlasd_texels_decode(ZSTD_DCtx *decoder, const void *data, size_t size,
-                                 struct atlasd_rect rect, void **pixels)
+/* Faulting a page in 4 KiB at a time takes longer than decoding it. */
+static void *allocate(size_t size)
 {
-    size_t expected = atlasd_texels_size(rect);
+#ifdef MADV_HUGEPAGE
+    if (size >= HUGE_PAGE) {
+        void *pixels;
+        if (posix_memalign(&pixels, HUGE_PAGE, size) != 0)
+            return NULL;
+        madvise(pixels, size, MADV_HUGEPAGE);
+        return pixels;
+    }
+#endif
+    return malloc(size);
+}
+
+#ifdef ATLASD_NO_NETWORK
+void atlasd_decoder_free(struct decoder *decoder)
+{
+    (void)decoder;
+}
+#else
+void atlasd_decoder_free(struct decoder *decoder)
+{
+    ZSTD_freeDCtx(decoder->zstd);
+}
+
+static const char *decode_raw(struct decoder *decoder, const void *data, size_t size,
+                              size_t expected, void *pixels)
+{
     unsigned long long stated = ZSTD_getFrameContentSize(data, size);
     if (stated == ZSTD_CONTENTSIZE_ERROR)
         return "it is not a zstd frame";
     if (stated != expected && stated != ZSTD_CONTENTSIZE_UNKNOWN)
         return "it has the wrong number of texels";
-    void *decoded = malloc(expected);
+    if (!decoder->zstd && !(decoder->zstd = ZSTD_createDCtx()))
+        return OUT_OF_MEMORY;
+    if (ZSTD_decompressDCtx(decoder->zstd, pixels, expected, data, size) != expected)
+        return "its texels are cut off or damaged";
+    return NULL;
+}
+#endif
+
+const char *atlasd_texels_decode(struct decoder *decoder, const char *path, const void *data,
+                                 size_t size, struct atlasd_rect rect, void **pixels)
+{
+    void *decoded = allocate(atlasd_texels_size(rect));
     if (!decoded)
         return OUT_OF_MEMORY;
-    if (ZSTD_decompressDCtx(decoder, decoded, expected, data, size) != expected) {
-        free(decoded);
-        return "its texels are cut off or damaged";
+    const char *wrong;
+    switch (encoding_of(path)) {
+    case ENCODING_PNG:
+        wrong = atlasd_png_decode(data, size, rect, decoded);
+        break;
+    case ENCODING_JPEG:
+        wrong = atlasd_jpeg_decode(data, size, rect, decoded);
+        break;
+    default:
+#ifdef ATLASD_NO_NETWORK
+        (void)decoder;
+        wrong = "it is neither a PNG nor a JPEG";
+#else
+        wrong = decode_raw(decoder, data, size, atlasd_texels_size(rect), decoded);
+#endif
     }
-    *pixels = decoded;
-    return NULL;
+    if (wrong)
+        free(decoded);
+    else
+        *pixels = decoded;
+    return wrong;
 }

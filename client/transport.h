@@ -7,10 +7,10 @@
 struct reply {
     const char *trouble; /* NULL for success. */
     bool expired;        /* The trouble is that the object is no longer kept. */
-    bool unreachable;    /* The trouble is that no answer came at all. */
-    /* If not NULL, set it during the callback to keep a useless body out of the disk cache. */
-    bool *rejected;
-    const char *body; /* Followed by a NUL, and valid during the callback. */
+    bool unreachable;    /* The trouble is that no whole answer came from the source. */
+    const char *stale;   /* If set, why an old answer from the disk cache is standing in. */
+    bool *keep;          /* The disk cache's, or NULL. See atlasd_reply_keep. */
+    const char *body;    /* Valid during the callback. */
     size_t size;
 };
 
@@ -44,7 +44,12 @@ struct transport {
 struct transport *atlasd_transport_open(const struct atlasd_options *options,
                                         struct atlasd_error *error);
 
+/* In a callback: the body has proved good, and is worth having at the next start. */
+void atlasd_reply_keep(const struct reply *reply);
+
 /* ---- For transports ---- */
+
+void atlasd_request_fail(struct request *request, const char *trouble);
 
 /* Requests that have not begun, in the order that they will. All zero is empty. */
 struct backlog {
@@ -57,5 +62,12 @@ struct request *atlasd_backlog_take(struct backlog *backlog);                   
 
 /* A NULL url is the default one. Connects to nothing yet. */
 struct transport *atlasd_http_open(const char *url, struct atlasd_error *error);
+
+/* These three give NULL for lack of memory. The last two take over the transport that they get. */
+struct transport *atlasd_folder_open(const char *path, const struct atlasd_options *options);
+struct transport *atlasd_built_open(struct transport *files, bool is_on_web,
+                                    const struct atlasd_device *device);
+struct transport *atlasd_disk_cache_open(struct transport *source, const char *url,
+                                         const struct atlasd_options *options);
 
 #endif

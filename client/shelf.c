@@ -1,0 +1,157 @@
+/* A file holds the CRC-32 of its body, its key with a NUL, and the body. The checksum stands in for
+ * syncing and renaming: a file that is half written reads as a miss. */
+#include "client/shelf.h"
+
+#ifndef ATLASD_NO_NETWORK
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <utime.h>
+#include <zlib.h>
+
+#define SUFFIX ".atlasd"
+
+enum { NAME_DIGITS = 16, NAME_SIZE = NAME_DIGITS + sizeof SUFFIX, PATH_SIZE = 4096, BLOCK = 4096 };
+
+struct entry {
+    char name[NAME_SIZE];
+    time_t used_at;
+    uint64_t size;
+};
+
+static uint32_t checksum_of(const char *data, size_t size)
+{
+    return (uint32_t)crc32_z(0, (const Bytef *)data, size);
+}
+
+/* Small files cost a whole block. */
+static uint64_t room_for(uint64_t size)
+{
+    return (size + BLOCK - 1) / BLOCK * BLOCK;
+}
+
+static bool path_of_name(const struct shelf *shelf, const char *name, char path[PATH_SIZE])
+{
+    return snprintf(path, PATH_SIZE, "%s/%s", shelf->folder.data, name) < PATH_SIZE;
+}
+
+static bool path_of_key(const struct shelf *shelf, const char *key, char path[PATH_SIZE])
+{
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "%08x%08x" SUFFIX, (unsigned)checksum_of(key, strlen(key)),
+             (unsigned)adler32_z(1, (const Bytef *)key, strlen(key)));
+    return path_of_name(shelf, name, path);
+}
+
+void *atlasd_shelf_get(const struct shelf *shelf, const char *key, size_t limit,
+                       struct reply *reply)
+{
+    char path[PATH_SIZE];
+    uint32_t checksum;
+    size_t head = sizeof checksum + strlen(key) + 1;
+    size_t size;
+    char *file =
+        path_of_key(shelf, key, path) ? atlasd_read_whole(path, head + limit, &size) : NULL;
+    if (file && size >= head && memcmp(file + sizeof checksum, key, strlen(key) + 1) == 0) {
+        memcpy(&checksum, file, sizeof checksum);
+        if (checksum == checksum_of(file + head, size - head)) {
+            utime(path, NULL);
+            *reply = (struct reply){ .body = file + head, .size = size - head };
+            return file;
+        }
+    }
+    free(file);
+    return NULL;
+}
+
+static void make_folder(const char *path)
+{
+#ifdef _WIN32
+    mkdir(path);
+#else
+    mkdir(path, 0777);
+#endif
+}
+
+static void make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        make_folder(path);
+        *slash = '/';
+    }
+    make_folder(path);
+}
+
+/* Fills `entries` with an array of struct entry, and sets `used`. */
+static void count(struct shelf *shelf, struct text *entries)
+{
+    shelf->used = 0;
+    DIR *folder = opendir(shelf->folder.data);
+    if (!folder)
+        return;
+    for (const struct dirent *item; (item = readdir(folder));) {
+        char path[PATH_SIZE];
+        struct stat status;
+        if (strspn(item->d_name, "0123456789abcdef") != NAME_DIGITS ||
+            strcmp(item->d_name + NAME_DIGITS, SUFFIX) != 0 ||
+            !path_of_name(shelf, item->d_name, path) || stat(path, &status) < 0)
+            continue;
+        struct entry entry = { .used_at = status.st_mtime, .size = room_for(status.st_size) };
+        memcpy(entry.name, item->d_name, NAME_SIZE);
+        shelf->used += entry.size;
+        atlasd_text_append(entries, (const char *)&entry, sizeof entry);
+    }
+    closedir(folder);
+}
+
+static int oldest_first(const void *a, const void *b)
+{
+    time_t first = ((const struct entry *)a)->used_at;
+    time_t second = ((const struct entry *)b)->used_at;
+    return (first > second) - (first < second);
+}
+
+static void make_room(struct shelf *shelf, uint64_t needed)
+{
+    struct text list = { 0 };
+    make_folders(shelf->folder.data);
+    count(shelf, &list);
+    shelf->is_counted = true;
+    struct entry *entries = (struct entry *)list.data;
+    size_t length = list.size / sizeof *entries;
+    if (entries && shelf->used + needed > shelf->limit) {
+        qsort(entries, length, sizeof *entries, oldest_first);
+        /* More than is needed, so that the folder is not listed again for every file. */
+        uint64_t goal = shelf->limit - shelf->limit / 8;
+        for (size_t i = 0; i < length && shelf->used + needed > goal; i++) {
+            char path[PATH_SIZE];
+            if (path_of_name(shelf, entries[i].name, path) && remove(path) == 0)
+                shelf->used -= entries[i].size;
+        }
+    }
+    atlasd_text_free(&list);
+}
+
+void atlasd_shelf_put(struct shelf *shelf, const char *key, const char *body, size_t size)
+{
+    char path[PATH_SIZE];
+    uint32_t checksum = checksum_of(body, size);
+    uint64_t needed = room_for(sizeof checksum + strlen(key) + 1 + size);
+    if (needed > shelf->limit || !path_of_key(shelf, key, path))
+        return;
+    if (!shelf->is_counted || shelf->used + needed > shelf->limit)
+        make_room(shelf, needed);
+    FILE *file = shelf->used + needed <= shelf->limit ? fopen(path, "wb") : NULL;
+    if (!file)
+        return;
+    bool ok = fwrite(&checksum, sizeof checksum, 1, file) == 1 &&
+              fwrite(key, strlen(key) + 1, 1, file) == 1 && fwrite(body, 1, size, file) == size;
+    if (fclose(file) == 0 && ok)
+        shelf->used += needed;
+    else
+        remove(path);
+}
+#endif
