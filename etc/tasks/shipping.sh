@@ -60,7 +60,7 @@ lend_headers() {
     local header
     mkdir include
     for header in curl isa-l jansson.h jansson_config.h jconfig.h jerror.h jmorecfg.h jpeglib.h \
-        libdeflate.h png.h pngconf.h pnglibconf.h xxhash.h zstd.h zstd_errors.h; do
+        libdeflate.h png.h pngconf.h pnglibconf.h xxhash.h zconf.h zlib.h zstd.h zstd_errors.h; do
         find /usr/include/ "/usr/include/$(cc -print-multiarch)/" -maxdepth 1 -name "$header" \
             -exec ln -sf {} include/ \;
     done
@@ -95,7 +95,7 @@ task_shipping() {
 
     compile_for_other_machines
 
-    ship_with_autotools client "${OFFLINE_PACKAGES[*]} libcurl libzstd" --disable-daemon --disable-static
+    ship_with_autotools client "${OFFLINE_PACKAGES[*]} libcurl libzstd zlib" --disable-daemon --disable-static
     "$exports" client/installed/lib/libatlasd.so
     ship_with_autotools offline "${OFFLINE_PACKAGES[*]}" --disable-network --disable-shared
     "$exports" offline/installed/lib/libatlasd.a
