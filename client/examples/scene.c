@@ -17,6 +17,13 @@ static const struct {
     float x, y;
     int copies; /* More of it, a tile apart. */
 } props[] = {
+    { "world/ledge_left.png", 272, LEDGE + TILE, 0 },
+    { "world/ledge.png", 336, LEDGE + TILE, 0 },
+    { "world/ledge_right.png", 400, LEDGE + TILE, 0 },
+    { "world/ground.png", 32, SCENE_HEIGHT, 7 },
+    { "world/ground_right.png", PIT - 96, SCENE_HEIGHT, 0 },
+    { "world/ground_left.png", PIT + 96, SCENE_HEIGHT, 0 },
+    { "world/ground.png", PIT + 160, SCENE_HEIGHT, 2 },
     { "world/tree.png", 110, GROUND + 6, 0 },
     { "world/bush.png", 205, GROUND + 6, 0 },
     { "world/mushroom.png", 42, GROUND + 6, 0 },
@@ -27,13 +34,6 @@ static const struct {
     { "world/crate.png", 880, GROUND + 5, 1 },
     { "world/crate.png", 912, GROUND - 56, 0 },
     { "world/violet.png", 268, LEDGE + 6, 0 },
-    { "world/ledge_left.png", 272, LEDGE + TILE, 0 },
-    { "world/ledge.png", 336, LEDGE + TILE, 0 },
-    { "world/ledge_right.png", 400, LEDGE + TILE, 0 },
-    { "world/ground.png", 32, SCENE_HEIGHT, 7 },
-    { "world/ground_right.png", PIT - 96, SCENE_HEIGHT, 0 },
-    { "world/ground_left.png", PIT + 96, SCENE_HEIGHT, 0 },
-    { "world/ground.png", PIT + 160, SCENE_HEIGHT, 2 },
 };
 
 struct scene {
@@ -73,6 +73,10 @@ static void note_connection(void *user, const char *trouble)
 {
     (void)user;
     snprintf(lost_contact.message, sizeof lost_contact.message, "%s", trouble ? trouble : "");
+    if (trouble) {
+        printf("trouble: %s\n", trouble);
+        fflush(stdout);
+    }
 }
 
 struct scene *scene_open(struct atlasd_options options, int argc, char **argv)

@@ -92,12 +92,8 @@ END_TEST
 /* ---- The examples ---- */
 
 enum { WIDTH = 960, HEIGHT = 540 };
-enum {
-    SIGN_X = 488,
-    SIGN_Y = 402,
-    SIGN_WIDTH = 64,
-    SIGN_HEIGHT = 80
-}; /* Where the scene has it. */
+/* Where the scene has the sign. */
+enum { SIGN_X = 488, SIGN_Y = 402, SIGN_WIDTH = 64, SIGN_HEIGHT = 80 };
 
 static const char *const examples[] = { "sdl2", "gles2" };
 
@@ -134,8 +130,10 @@ static void close_scene(void)
 static struct picture screenshot_of(json_t *manifest)
 {
     const char *wanted = text_of("showing %s", revision_of(manifest));
-    for (const char *line; strcmp(line = next_line(game), wanted) != 0;)
-        patches += strncmp(line, "patched ", strlen("patched ")) == 0;
+    for (const char *line; strcmp(line = next_line(game), wanted) != 0;) {
+        ck_assert_msg(!strstr(line, "trouble: "), "%s", line);
+        patches += strstr(line, "patched ") != NULL;
+    }
     must_run("import -silent -window root PNG32:screen.png");
     return picture_decode(read_file("screen.png"));
 }
@@ -161,10 +159,10 @@ START_TEST(a_save_changes_that_sprite_on_screen_and_nothing_else)
     open_scene(examples[_i]);
     struct picture expected = screenshot();
 
-    /* Only opaque pixels that the ground leaves in view, so each lands on the screen as it is. */
+    /* Only the opaque pixels, so that each lands on the screen as it is. */
     struct picture sign = picture_decode(read_file("art/world/sign.png"));
     int repainted = 0;
-    for (int y = 0; y < SIGN_HEIGHT - 8; y++) {
+    for (int y = 0; y < SIGN_HEIGHT; y++) {
         for (int x = 0; x < SIGN_WIDTH; x++) {
             if (pixel_at(sign, x, y)[3] != 255)
                 continue;
@@ -205,6 +203,18 @@ START_TEST(a_broken_file_is_written_over_the_last_good_art_until_it_is_mended)
 }
 END_TEST
 
+START_TEST(a_built_folder_shows_the_same_scene_as_the_daemon)
+{
+    open_scene("gles2");
+    struct picture live = screenshot();
+    stop(game);
+    must_run("atlasd build art --profile full --out assets");
+    start_game("gles2", "assets");
+    ck_assert(picture_equal(screenshot_of(built_manifest("assets/full/native")), live));
+    close_scene();
+}
+END_TEST
+
 static bool is_built(const char *program)
 {
     bool built = access(text_of("%s/%s", getenv("ATLASD_BUILD_DIR"), program), X_OK) == 0;
@@ -224,6 +234,8 @@ void add_tests(TCase *tests)
         tcase_add_loop_test(tests, a_save_changes_that_sprite_on_screen_and_nothing_else, 0, 1);
         tcase_add_test(tests, a_broken_file_is_written_over_the_last_good_art_until_it_is_mended);
     }
-    if (is_built("client/examples/gles2"))
+    if (is_built("client/examples/gles2")) {
         tcase_add_loop_test(tests, a_save_changes_that_sprite_on_screen_and_nothing_else, 1, 2);
+        tcase_add_test(tests, a_built_folder_shows_the_same_scene_as_the_daemon);
+    }
 }
