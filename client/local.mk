@@ -54,7 +54,9 @@ client_atlasctl_SOURCES = \
 	client/ctl/get.c \
 	client/ctl/ls.c \
 	client/ctl/main.c \
+	client/ctl/mirror.c client/ctl/mirror.h \
 	client/ctl/print.c \
+	client/ctl/pull.c \
 	client/ctl/status.c \
 	client/ctl/watch.c
 # A shared libatlasd does not export these helpers.
@@ -62,5 +64,5 @@ client_atlasctl_SOURCES += client/support.c
 client_atlasctl_CPPFLAGS = $(CLIENT_CPPFLAGS)
 # A real program in the build tree, which starts at once, rather than libtool's wrapper script.
 client_atlasctl_LDFLAGS = -static
-client_atlasctl_LDADD = client/libatlasd.la $(CLIENT_LIBS)
+client_atlasctl_LDADD = client/libatlasd.la protocol/libprotocol.la $(CLIENT_LIBS)
 EXTRA_DIST += docs/client.md

@@ -66,25 +66,6 @@ void *atlasd_shelf_get(const struct shelf *shelf, const char *key, size_t limit,
     return NULL;
 }
 
-static void make_folder(const char *path)
-{
-#ifdef _WIN32
-    mkdir(path);
-#else
-    mkdir(path, 0777);
-#endif
-}
-
-static void make_folders(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        make_folder(path);
-        *slash = '/';
-    }
-    make_folder(path);
-}
-
 /* Fills `entries` with an array of struct entry, and sets `used`. */
 static void count(struct shelf *shelf, struct text *entries)
 {
@@ -117,7 +98,6 @@ static int oldest_first(const void *a, const void *b)
 static void make_room(struct shelf *shelf, uint64_t needed)
 {
     struct text list = { 0 };
-    make_folders(shelf->folder.data);
     count(shelf, &list);
     shelf->is_counted = true;
     struct entry *entries = (struct entry *)list.data;
@@ -142,6 +122,8 @@ void atlasd_shelf_put(struct shelf *shelf, const char *key, const char *body, si
     uint64_t needed = room_for(sizeof checksum + strlen(key) + 1 + size);
     if (needed > shelf->limit || !path_of_key(shelf, key, path))
         return;
+    if (!shelf->is_counted)
+        atlasd_make_folders_above(path);
     if (!shelf->is_counted || shelf->used + needed > shelf->limit)
         make_room(shelf, needed);
     FILE *file = shelf->used + needed <= shelf->limit ? fopen(path, "wb") : NULL;

@@ -82,6 +82,19 @@ char *atlasd_read_whole(const char *path, size_t limit, size_t *size)
     return bytes;
 }
 
+void atlasd_make_folders_above(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+#ifdef _WIN32
+        mkdir(path);
+#else
+        mkdir(path, 0777);
+#endif
+        *slash = '/';
+    }
+}
+
 int64_t atlasd_now(void)
 {
     struct timespec now;

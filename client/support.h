@@ -28,6 +28,9 @@ void atlasd_text_free(struct text *text);
 /* A regular file's bytes, for the caller to free; or NULL, with errno set. */
 char *atlasd_read_whole(const char *path, size_t limit, size_t *size);
 
+/* As far as it can. The path, which is not empty, is as it was afterwards. */
+void atlasd_make_folders_above(char *path);
+
 /* Milliseconds on a clock that never jumps. */
 int64_t atlasd_now(void);
 

@@ -22,6 +22,7 @@ int command_watch(const struct invocation *invocation);
 int command_profiles(const struct invocation *invocation);
 int command_frame(const struct invocation *invocation);
 int command_get(const struct invocation *invocation);
+int command_pull(const struct invocation *invocation);
 int command_explain(const struct invocation *invocation);
 
 /* These four complain when they fail. An answer must have the member `key`, and is the caller's. */

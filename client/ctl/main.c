@@ -18,6 +18,7 @@ static const char help[] =
     "  get NAME [FILE]     write any file, as the profile has it, to FILE or standard output\n"
     "  explain NAME        which file won, what was tried, the rules, and why it was rebuilt\n"
     "  watch [ATLAS]...    load atlases as a game does, and print each change with its latency\n"
+    "  pull FOLDER         mirror the profile to a folder that a game can open\n"
     "  sync                wait until every file saved so far is served, and print the revision\n"
     "\n"
     "Options:\n"
@@ -35,6 +36,7 @@ static const struct command {
     { "ls", command_ls, 0, INT_MAX },       { "frame", command_frame, 1, 2 },
     { "get", command_get, 1, 2 },           { "explain", command_explain, 1, 1 },
     { "watch", command_watch, 0, INT_MAX }, { "sync", command_sync, 0, 0 },
+    { "pull", command_pull, 1, 1 },
 };
 
 static int usage_error(const char *message, const char *detail)

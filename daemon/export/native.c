@@ -4,17 +4,16 @@
 #include <string.h>
 
 #include "build/describe.h"
-
-enum { FOLDER_VERSION = 1 };
+#include "protocol/built.h"
 
 static char *object_path(struct digest id, const char *extension)
 {
-    return xformat("objects/%s%s", digest_hex(id).text, extension);
+    return xformat(BUILT_OBJECTS "%s%s", digest_hex(id).text, extension);
 }
 
 static char *manifest_path(const struct snapshot *snapshot)
 {
-    return xformat("%s/native/manifest.json", snapshot->profile.name);
+    return xformat("%s" BUILT_MANIFEST, snapshot->profile.name);
 }
 
 void native_put_pages(struct folder *folder, const struct atlas *atlas)
@@ -40,7 +39,8 @@ void native_put_files(struct folder *folder, const struct map *files)
 void native_put_manifest(struct folder *folder, const struct snapshot *snapshot)
 {
     /* Its revision is the hash of all the rest. */
-    json_t *manifest = describe_manifest(snapshot, NULL, (struct links){ "../../objects/", false });
+    json_t *manifest =
+        describe_manifest(snapshot, NULL, (struct links){ BUILT_TO_ROOT BUILT_OBJECTS, false });
     json_object_del(manifest, "revision");
     char *rest = json_text(manifest);
     char *text = xformat("{\"revision\":\"%s\",%s\n",
@@ -76,7 +76,7 @@ void native_put_index(struct folder *folder, const struct map *snapshots)
         json_array_append_new(profiles, profile);
         free(path);
     }
-    char *text = json_text(json_pack("{si so}", "version", FOLDER_VERSION, "profiles", profiles));
-    folder_put_text(folder, "index.json", text);
+    char *text = json_text(json_pack("{si so}", "version", BUILT_VERSION, "profiles", profiles));
+    folder_put_text(folder, BUILT_INDEX, text);
     free(text);
 }

@@ -1,0 +1,153 @@
+#include "client/ctl/mirror.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "protocol/built.h"
+
+static bool fail(const char *path, const char *why)
+{
+    struct atlasd_error error;
+    atlasd_error_set(&error, "%s: %s", path, why);
+    complain(error.message, NULL);
+    return false;
+}
+
+/* Valid until the next call. */
+static char *full_path(struct mirror *mirror, const char *path)
+{
+    atlasd_text_clear(&mirror->path);
+    if (!atlasd_text_add(&mirror->path, mirror->folder) || !atlasd_text_add(&mirror->path, "/") ||
+        !atlasd_text_add(&mirror->path, path))
+        exit(complain(OUT_OF_MEMORY, NULL));
+    return mirror->path.data;
+}
+
+bool mirror_open(struct mirror *mirror, const char *folder)
+{
+    *mirror = (struct mirror){ .folder = folder, .owned = json_object() };
+    json_t *list = json_load_file(full_path(mirror, BUILT_LIST), 0, NULL);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *path = json_string_value(json_array_get(list, i));
+        if (path && atlasd_built_path_is_inside(path) && strcmp(path, BUILT_LIST) != 0)
+            json_object_set_new(mirror->owned, path, json_true());
+    }
+    json_decref(list);
+    char name[48];
+    snprintf(name, sizeof name, ".atlasd-%ld.part", (long)getpid());
+    if (!mirror->owned || !atlasd_text_add(&mirror->part, full_path(mirror, name)))
+        return fail(folder, OUT_OF_MEMORY);
+    atlasd_make_folders_above(mirror->part.data);
+    return access(folder, W_OK) == 0 || fail(folder, strerror(errno));
+}
+
+void mirror_close(struct mirror *mirror)
+{
+    if (mirror->output)
+        fclose(mirror->output);
+    if (mirror->part.data)
+        unlink(mirror->part.data);
+    json_decref(mirror->owned);
+    atlasd_text_free(&mirror->part);
+    atlasd_text_free(&mirror->path);
+}
+
+long long mirror_size_of(struct mirror *mirror, const char *path)
+{
+    struct stat status;
+    bool is_file = lstat(full_path(mirror, path), &status) == 0 && S_ISREG(status.st_mode);
+    return is_file ? status.st_size : -1;
+}
+
+bool mirror_write(struct mirror *mirror, const void *data, size_t size)
+{
+    if (!mirror->output)
+        mirror->output = fopen(mirror->part.data, "wbx");
+    return (mirror->output && fwrite(data, 1, size, mirror->output) == size) ||
+           fail(mirror->folder, strerror(errno));
+}
+
+bool mirror_finish(struct mirror *mirror, const char *path)
+{
+    if (!mirror_write(mirror, "", 0))
+        return false;
+    char *full = full_path(mirror, path);
+    atlasd_make_folders_above(full);
+    bool ok = fclose(mirror->output) == 0 && rename(mirror->part.data, full) == 0;
+    mirror->output = NULL;
+    return ok || fail(full, strerror(errno));
+}
+
+bool mirror_put_text(struct mirror *mirror, const char *path, const char *text)
+{
+    size_t size;
+    char *old = atlasd_read_whole(full_path(mirror, path), strlen(text), &size);
+    bool same = old && size == strlen(text) && memcmp(old, text, size) == 0;
+    free(old);
+    return same || (mirror_write(mirror, text, strlen(text)) && mirror_finish(mirror, path));
+}
+
+static bool write_list(struct mirror *mirror, json_t *paths)
+{
+    json_t *list = json_array();
+    const char *path;
+    json_t *value;
+    json_object_foreach (paths, path, value)
+        json_array_append_new(list, json_string(path));
+    bool is_whole = json_array_size(list) == json_object_size(paths);
+    char *text = is_whole ? json_dumps(list, JSON_COMPACT) : NULL;
+    bool ok = text ? mirror_put_text(mirror, BUILT_LIST, text) : fail(BUILT_LIST, OUT_OF_MEMORY);
+    free(text);
+    json_decref(list);
+    return ok;
+}
+
+bool mirror_claim(struct mirror *mirror, json_t *paths)
+{
+    const char *path;
+    json_t *value;
+    json_object_foreach (paths, path, value) {
+        struct stat status;
+        if (!json_object_get(mirror->owned, path) && lstat(full_path(mirror, path), &status) == 0)
+            return fail(mirror->path.data, "is in the way, and atlasd did not write it; move it, "
+                                           "or pull into another folder");
+    }
+    if (json_object_update(mirror->owned, paths) < 0)
+        return fail(BUILT_LIST, OUT_OF_MEMORY);
+    return write_list(mirror, mirror->owned);
+}
+
+static bool remove_with_empty_parents(struct mirror *mirror, const char *path)
+{
+    char *full = full_path(mirror, path);
+    char *inside = full + strlen(mirror->folder) + 1;
+    for (char *slash = inside; (slash = strchr(slash + 1, '/'));) {
+        struct stat status;
+        *slash = '\0';
+        /* Through a link, it would be someone else's file. */
+        if (lstat(full, &status) < 0 || !S_ISDIR(status.st_mode))
+            return true;
+        *slash = '/';
+    }
+    if (unlink(full) < 0 && errno != ENOENT)
+        return fail(full, strerror(errno));
+    for (char *slash; (slash = strrchr(inside, '/'));) {
+        *slash = '\0';
+        if (rmdir(full) < 0)
+            break;
+    }
+    return true;
+}
+
+bool mirror_keep_only(struct mirror *mirror, json_t *paths)
+{
+    const char *path;
+    json_t *value;
+    json_object_foreach (mirror->owned, path, value)
+        if (!json_object_get(paths, path) && !remove_with_empty_parents(mirror, path))
+            return false;
+    return write_list(mirror, paths);
+}

@@ -1,0 +1,33 @@
+/* A folder that `pull` writes. As with `atlasd build`, its list names the files that are ours, and
+ * no other is replaced or removed. Sets of paths are the keys of JSON objects. Whatever fails has
+ * complained. */
+#ifndef CTL_MIRROR_H
+#define CTL_MIRROR_H
+#include "client/ctl/atlasctl.h"
+#include "client/support.h"
+
+struct mirror {
+    const char *folder;
+    json_t *owned;
+    struct text part, path; /* Of the file being written, and the last one looked at. */
+    FILE *output;
+};
+
+bool mirror_open(struct mirror *mirror, const char *folder);
+void mirror_close(struct mirror *mirror); /* Also after a failed open. */
+
+/* Lists the paths before they are written, so that a pull that is cut off disowns nothing. Fails if
+ * someone else's file has one of them. */
+bool mirror_claim(struct mirror *mirror, json_t *paths);
+
+long long mirror_size_of(struct mirror *mirror, const char *path); /* -1 unless a regular file. */
+
+/* A file is written piece by piece, and appears when it is given its path. */
+bool mirror_write(struct mirror *mirror, const void *data, size_t size);
+bool mirror_finish(struct mirror *mirror, const char *path);
+bool mirror_put_text(struct mirror *mirror, const char *path,
+                     const char *text); /* If it differs. */
+
+bool mirror_keep_only(struct mirror *mirror, json_t *paths);
+
+#endif
