@@ -148,7 +148,7 @@ struct atlasd_options {
 };
 
 /* Returns at once, and connects in the background. Copies the options, which may be NULL. Fails,
- * with NULL, only for a malformed URL or for lack of memory or threads. */
+ * with NULL, only for a URL that it cannot use or for lack of memory or threads. */
 ATLASD_API struct atlasd_client *atlasd_open(const struct atlasd_options *options,
                                              struct atlasd_error *error);
 

@@ -238,7 +238,8 @@ END_TEST
 
 START_TEST(a_url_that_is_not_http_is_refused)
 {
-    const char *urls[] = { "", "file:///art", "http://127.0.0.1:port", "http://127.0.0.1/?a" };
+    const char *urls[] = { "http://", "ftp://127.0.0.1/art", "http://127.0.0.1:port",
+                           "http://127.0.0.1/?a" };
     struct atlasd_error error;
     ck_assert_ptr_null(atlasd_open(&(struct atlasd_options){ .url = urls[_i] }, &error));
     ck_assert_ptr_nonnull(strstr(error.message, "http://HOST:PORT"));
