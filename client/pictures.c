@@ -2,21 +2,12 @@
 
 #include <png.h>
 #include <setjmp.h>
-#include <stdio.h>
 #include <string.h>
 
-/* It needs stdio.h first. */
-#include <jpeglib.h>
-
-/* It needs jpeglib.h first. */
-#include <jerror.h>
-
 #include "client/support.h"
+#include "protocol/jpeg.h"
 
 #define WRONG_SIZE "its picture is not of the page's size"
-
-/* Each scan is a pass over the whole picture, and encoders write about ten. */
-enum { MAX_JPEG_SCANS = 500 };
 
 struct unread {
     const char *data;
@@ -94,12 +85,9 @@ static void jpeg_failed(j_common_ptr jpeg)
     longjmp(((struct jpeg_reader *)jpeg)->escape, 1);
 }
 
-/* libjpeg only warns of lost data, and makes up the pixels. */
 static void jpeg_warned(j_common_ptr jpeg, int level)
 {
-    int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    if (jpeg_message_is_loss(jpeg, level))
         jpeg_failed(jpeg);
 }
 
@@ -122,12 +110,7 @@ static const char *read_jpeg(struct jpeg_reader *reader, struct unread file,
     if (jpeg->image_width != (JDIMENSION)rect.width ||
         jpeg->image_height != (JDIMENSION)rect.height)
         return WRONG_SIZE;
-    jpeg->out_color_space = JCS_EXT_RGBA;
-    jpeg_start_decompress(jpeg);
-    while (jpeg->output_scanline < jpeg->output_height) {
-        JSAMPROW row = pixels + (size_t)jpeg->output_scanline * rect.width * 4;
-        jpeg_read_scanlines(jpeg, &row, 1);
-    }
+    jpeg_read_rgba(jpeg, pixels, (size_t)rect.width * 4);
     return NULL;
 }
 

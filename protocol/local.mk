@@ -3,6 +3,7 @@ protocol_libprotocol_la_CPPFLAGS = $(CLIENT_CPPFLAGS)
 protocol_libprotocol_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 protocol_libprotocol_la_SOURCES = \
 	protocol/built.c protocol/built.h \
+	protocol/jpeg.h \
 	protocol/match.c protocol/match.h \
 	protocol/nearest.c protocol/nearest.h \
 	protocol/profile.c protocol/profile.h \

@@ -1,15 +1,14 @@
 #include "image/jpeg_file.h"
 
-#include <jerror.h>
 #include <string.h>
+
+#include "protocol/jpeg.h"
 
 enum {
     MARKER = 0xff,
     MARKER_TEM = 0x01,
     MARKER_SOI = 0xd8,
     MARKER_SOS = 0xda,
-    /* Each scan is a pass over the whole picture. Encoders write about ten. */
-    MAX_SCANS = 100,
 };
 
 static void fail(j_common_ptr codec)
@@ -22,12 +21,9 @@ static void fail(j_common_ptr codec)
     longjmp(trap->escape, 1);
 }
 
-/* libjpeg only warns where it makes up pixels for data that is lost. */
 static void judge_message(j_common_ptr codec, int level)
 {
-    int code = codec->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    if (jpeg_message_is_loss(codec, level))
         fail(codec);
 }
 
@@ -57,8 +53,8 @@ static bool check_whole(struct bytes file, struct error *err)
         int code = marker[1];
         if (code == JPEG_EOI)
             return true;
-        if (code == MARKER_SOS && ++scans > MAX_SCANS)
-            return error_set(err, 0, "the JPEG is past the limit of %d scans", MAX_SCANS);
+        if (code == MARKER_SOS && ++scans > MAX_JPEG_SCANS)
+            return error_set(err, 0, "the JPEG is past the limit of %d scans", MAX_JPEG_SCANS);
         bool has_length =
             code > MARKER_TEM && code != MARKER && (code < JPEG_RST0 || code > MARKER_SOI);
         if (has_length && at + 2 < file.size)
@@ -67,32 +63,12 @@ static bool check_whole(struct bytes file, struct error *err)
     return error_set(err, 0, "the JPEG ends early");
 }
 
-/* Adobe's programs store the inks inverted, and say so with a marker. */
-static void inks_to_rgba(uint8_t *row, int count, bool inverted)
-{
-    int flip = inverted ? 0 : 255;
-    for (int x = 0; x < count; x++, row += 4) {
-        for (int i = 0; i < 3; i++)
-            row[i] = ((row[i] ^ flip) * (row[3] ^ flip) + 127) / 255;
-        row[3] = 255;
-    }
-}
-
 static bool read_pixels(struct jpeg_decompress_struct *reader, struct size size,
                         struct image *image, struct error *err)
 {
     if (!image_create(image, size, err))
         return false;
-    bool inks = reader->out_color_space == JCS_CMYK;
-    if (!inks)
-        reader->out_color_space = JCS_EXT_RGBA;
-    jpeg_start_decompress(reader);
-    for (int y = 0; y < size.height; y++) {
-        uint8_t *row = image_at(image, 0, y);
-        jpeg_read_scanlines(reader, &row, 1);
-        if (inks)
-            inks_to_rgba(row, size.width, reader->saw_Adobe_marker);
-    }
+    jpeg_read_rgba(reader, image_at(image, 0, 0), image->stride);
     return true;
 }
 

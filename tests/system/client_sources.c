@@ -121,6 +121,21 @@ START_TEST(a_folder_opens_however_it_is_named)
 }
 END_TEST
 
+START_TEST(a_jpeg_of_any_kind_ships_with_the_daemons_texels)
+{
+    static const char *const kinds[] = { "-colorspace CMYK", "-colorspace Gray",
+                                         "-interlace JPEG" };
+    save_art();
+    must_run(text_of("mogrify %s art/sky.jpg && atlasd build art --profile full --out assets",
+                     kinds[_i]));
+    struct daemon *atlasd = daemon_start("art");
+    sky = served_raw_page(atlasd,
+                          manifest_page_of(daemon_manifest(atlasd, "full"), "main", "sky.jpg"));
+    daemon_stop(atlasd);
+    assert_gives_the_art((struct atlasd_options){ .url = "assets" });
+}
+END_TEST
+
 static int files_out;
 
 static void *read_from_pak(void *user, const char *path, size_t *size)
@@ -373,6 +388,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_folder_opens_however_it_is_named);
+    tcase_add_loop_test(tests, a_jpeg_of_any_kind_ships_with_the_daemons_texels, 0, 3);
     tcase_add_test(tests, a_game_can_supply_the_files);
     tcase_add_test(tests, the_device_gets_the_best_built_profile);
     tcase_add_test(tests, a_profile_that_was_not_built_lists_those_that_were);
