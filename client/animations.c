@@ -26,7 +26,7 @@ void atlasd_animation_apply(struct animation_step *step)
         borrow_frames(animation);
 }
 
-struct atlasd_animation *atlasd_animation(struct atlasd_atlas *atlas, const char *name)
+struct atlasd_animation *atlasd_lookup_animation(struct atlasd_atlas *atlas, const char *name)
 {
     struct atlasd_sprite *stand_in = atlasd_lookup(atlas, name);
     struct atlasd_animation *animation = stand_in ? atlasd_registry_animation(atlas, name) : NULL;

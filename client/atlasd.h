@@ -178,7 +178,8 @@ struct atlasd_profile {
 };
 
 /* The profile on show, valid until the next poll. False, with *profile zeroed, before the first. */
-ATLASD_API bool atlasd_profile(const struct atlasd_client *client, struct atlasd_profile *profile);
+ATLASD_API bool atlasd_current_profile(const struct atlasd_client *client,
+                                       struct atlasd_profile *profile);
 
 /* Moves to another profile. Handles stay valid, and the old art stays until one poll swaps all of
  * it and calls `changed`. A bad name goes to `connection_changed`. False for lack of memory. */
@@ -308,7 +309,8 @@ ATLASD_API enum atlasd_effect atlasd_change_effect(const struct atlasd_change *c
 
 /* The handle for an animation, such as "hero/run", of an atlas that the game loads. Like a
  * sprite's, it follows changes. NULL for lack of memory, or if `atlas` is NULL. */
-ATLASD_API struct atlasd_animation *atlasd_animation(struct atlasd_atlas *atlas, const char *name);
+ATLASD_API struct atlasd_animation *atlasd_lookup_animation(struct atlasd_atlas *atlas,
+                                                            const char *name);
 
 /* The sprite to show at that time, looping. While there is no such animation it is the sprite of
  * the animation's own name, so drawing it is safe and atlasd_sprite_check explains. NULL gives

@@ -214,7 +214,7 @@ bool atlasd_sync(struct atlasd_client *client, int timeout_ms, struct atlasd_err
     return !trouble;
 }
 
-bool atlasd_profile(const struct atlasd_client *client, struct atlasd_profile *profile)
+bool atlasd_current_profile(const struct atlasd_client *client, struct atlasd_profile *profile)
 {
     const struct profile_info *info = &client->profile;
     bool known = info->name[0] != '\0';

@@ -51,6 +51,7 @@ client_atlasctl_SOURCES = \
 	client/ctl/ask.c \
 	client/ctl/atlasctl.h \
 	client/ctl/explain.c \
+	client/ctl/files.h \
 	client/ctl/get.c \
 	client/ctl/ls.c \
 	client/ctl/main.c \

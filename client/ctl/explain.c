@@ -56,7 +56,8 @@ static void print_outcome(const json_t *answer)
     time_t seconds = (time_t)(number_at(rebuilt, "at") / 1000000);
     struct tm local;
     char when[32];
-    if (rebuilt && localtime_r(&seconds, &local) && strftime(when, sizeof when, "%F %T", &local))
+    if (rebuilt && localtime_r(&seconds, &local) &&
+        strftime(when, sizeof when, "%Y-%m-%d %H:%M:%S", &local))
         print_after("\nrebuilt   ", when);
     print_after(", because ", text_at(rebuilt, "reason"));
     print_after("\nerror     ", text_at(answer, "error"));

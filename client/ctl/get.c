@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "client/ctl/atlasctl.h"
+#include "client/ctl/files.h"
 #include "client/support.h"
 
 struct download {
@@ -45,7 +46,7 @@ static int download_to(FILE *output, const char *shown, const char *url, const c
 static int download_to_path(const char *path, const char *url, const char *route)
 {
     struct stat old;
-    bool exists = lstat(path, &old) == 0;
+    bool exists = file_status(path, &old);
     bool replaces = !exists || S_ISREG(old.st_mode);
     char suffix[32];
     snprintf(suffix, sizeof suffix, ".%ld.part", (long)getpid());
@@ -56,9 +57,9 @@ static int download_to_path(const char *path, const char *url, const char *route
 
     int status = output ? download_to(output, path, url, route) : cannot_write(path, errno);
     if (output) {
-        bool ok = !(exists && replaces) || fchmod(fileno(output), old.st_mode & 0777) == 0;
+        bool ok = !(exists && replaces) || chmod(written.data, old.st_mode & 0777) == 0;
         ok &= fclose(output) == 0;
-        if (status == EXIT_SUCCESS && (!ok || (replaces && rename(written.data, path) < 0)))
+        if (status == EXIT_SUCCESS && (!ok || (replaces && !file_replace(written.data, path))))
             status = cannot_write(path, errno);
         if (status != EXIT_SUCCESS && replaces)
             unlink(written.data);

@@ -8,6 +8,8 @@
 
 #include "protocol/built.h"
 
+#include "client/ctl/files.h"
+
 static bool fail(const char *path, const char *why)
 {
     struct atlasd_error error;
@@ -58,7 +60,7 @@ void mirror_close(struct mirror *mirror)
 long long mirror_size_of(struct mirror *mirror, const char *path)
 {
     struct stat status;
-    bool is_file = lstat(full_path(mirror, path), &status) == 0 && S_ISREG(status.st_mode);
+    bool is_file = file_status(full_path(mirror, path), &status) && S_ISREG(status.st_mode);
     return is_file ? status.st_size : -1;
 }
 
@@ -76,7 +78,7 @@ bool mirror_finish(struct mirror *mirror, const char *path)
         return false;
     char *full = full_path(mirror, path);
     atlasd_make_folders_above(full);
-    bool ok = fclose(mirror->output) == 0 && rename(mirror->part.data, full) == 0;
+    bool ok = fclose(mirror->output) == 0 && file_replace(mirror->part.data, full);
     mirror->output = NULL;
     return ok || fail(full, strerror(errno));
 }
@@ -111,7 +113,7 @@ bool mirror_claim(struct mirror *mirror, json_t *paths)
     json_t *value;
     json_object_foreach (paths, path, value) {
         struct stat status;
-        if (!json_object_get(mirror->owned, path) && lstat(full_path(mirror, path), &status) == 0)
+        if (!json_object_get(mirror->owned, path) && file_status(full_path(mirror, path), &status))
             return fail(mirror->path.data, "is in the way, and atlasd did not write it; move it, "
                                            "or pull into another folder");
     }
@@ -128,7 +130,7 @@ static bool remove_with_empty_parents(struct mirror *mirror, const char *path)
         struct stat status;
         *slash = '\0';
         /* Through a link, it would be someone else's file. */
-        if (lstat(full, &status) < 0 || !S_ISDIR(status.st_mode))
+        if (!file_status(full, &status) || !S_ISDIR(status.st_mode))
             return true;
         *slash = '/';
     }

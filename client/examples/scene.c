@@ -61,9 +61,9 @@ static void look_up_art(struct scene *scene)
     scene->panel = atlasd_lookup(atlases[UI], "ui/panel.png");
     scene->hearts[0] = atlasd_lookup(atlases[UI], "ui/heart.png");
     scene->hearts[1] = atlasd_lookup(atlases[UI], "ui/heart_empty.png");
-    scene->run = atlasd_animation(atlases[HERO], "hero/run");
-    scene->idle = atlasd_animation(atlases[HERO], "hero/idle");
-    scene->coin = atlasd_animation(atlases[COIN], "coin/spin");
+    scene->run = atlasd_lookup_animation(atlases[HERO], "hero/run");
+    scene->idle = atlasd_lookup_animation(atlases[HERO], "hero/idle");
+    scene->coin = atlasd_lookup_animation(atlases[COIN], "coin/spin");
 }
 
 /* options.user is the renderer's, so this cannot live in the scene. */

@@ -78,6 +78,7 @@ compile_for_other_machines() {
     say "Compiling for Windows and aarch64"
     lend_headers
     cross_compile x86_64-w64-mingw32 -DDLL_EXPORT "${library[@]}"
+    cross_compile x86_64-w64-mingw32 "${tool[@]}"
     cross_compile aarch64-linux-gnu "${library[@]}"
     cross_compile aarch64-linux-gnu "${tool[@]}"
     cross_compile aarch64-linux-gnu -D_GNU_SOURCE -I"$SOURCE_DIR/daemon" "$SOURCE_DIR"/daemon/image/*.c

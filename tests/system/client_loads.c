@@ -290,7 +290,7 @@ END_TEST
 static const char *profile_name(void)
 {
     struct atlasd_profile profile;
-    ck_assert(atlasd_profile(client, &profile));
+    ck_assert(atlasd_current_profile(client, &profile));
     return profile.name;
 }
 

@@ -192,7 +192,7 @@ START_TEST(the_device_gets_the_best_built_profile)
             (struct atlasd_options){ .url = urls[i % 2], .device = cases[i / 2].device });
         load_now(game, "hero", "hero/idle.png");
         struct atlasd_profile profile;
-        ck_assert(atlasd_profile(game->client, &profile));
+        ck_assert(atlasd_current_profile(game->client, &profile));
         ck_assert_str_eq(profile.name, cases[i / 2].profile);
         game_close(game);
     }

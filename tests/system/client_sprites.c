@@ -329,7 +329,7 @@ START_TEST(an_animation_loops_by_its_durations_and_follows_its_files)
         art[i] = save_blocks(text_of("art/a/run_%d.png", i + 1), i, 3, 3, true);
     write_text("art/a/resize.data", _i ? "fps=5\natlas=a\nwrap=repeat\n" : "fps=5\n");
     start_on(0);
-    struct atlasd_animation *run = atlasd_animation(atlasd_load(game->client, "a"), "a/run");
+    struct atlasd_animation *run = atlasd_lookup_animation(atlasd_load(game->client, "a"), "a/run");
     game_sync(game);
     ck_assert_double_eq(atlasd_animation_length(run), 0.4);
     static const double times[] = { 0, 0.2, 0.199, 0.399, 0.7 + 0.1, -0.1, NAN };
