@@ -21,4 +21,5 @@ daemon_atlasd_SOURCES = \
 	daemon/command/command.h \
 	daemon/command/main.c \
 	daemon/command/serve.c \
-	daemon/command/settings.c
+	daemon/command/settings.c \
+	daemon/command/signals.c daemon/command/signals.h

@@ -6,7 +6,7 @@
 enum { BUILT_VERSION = 1 };
 
 #define BUILT_INDEX "index.json"
-#define BUILT_LIST ".atlasd-files"
+#define BUILT_LIST ".atlasd-files" /* A JSON object whose keys are the folder's own files. */
 #define BUILT_OBJECTS "objects/"
 #define BUILT_MANIFEST "/native/manifest.json" /* After a profile's name. */
 #define BUILT_TO_ROOT "../../"                 /* From a manifest's folder. */

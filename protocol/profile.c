@@ -148,6 +148,20 @@ static bool set_value(struct profile *profile, const struct override *override, 
     return choice >= 0;
 }
 
+bool atlasd_profile_same_settings(const struct profile *a, const struct profile *b)
+{
+    for (size_t i = 0; i < COUNT(overrides); i++) {
+        enum value_type type = overrides[i].type;
+        size_t size = type == VALUE_SCALE    ? sizeof(double)
+                      : type == VALUE_SWITCH ? sizeof(bool)
+                                             : sizeof(int);
+        if (memcmp((const char *)a + overrides[i].offset, (const char *)b + overrides[i].offset,
+                   size) != 0)
+            return false;
+    }
+    return true;
+}
+
 const char *atlasd_profile_key_at(size_t index)
 {
     return index < COUNT(overrides) ? overrides[index].key : NULL;

@@ -66,6 +66,9 @@ const char *atlasd_profile_key_at(size_t index);
 bool atlasd_profile_parse(const struct profile_space *space, const char *text,
                           struct profile *profile, char *why, size_t why_size);
 
+/* Whether two profiles of one base agree in every override. */
+bool atlasd_profile_same_settings(const struct profile *a, const struct profile *b);
+
 /* Digits with at most one point, whatever the locale. Gives -1 for anything else. */
 double atlasd_parse_number(const char *text);
 

@@ -32,9 +32,10 @@ bool mirror_open(struct mirror *mirror, const char *folder)
 {
     *mirror = (struct mirror){ .folder = folder, .owned = json_object() };
     json_t *list = json_load_file(full_path(mirror, BUILT_LIST), 0, NULL);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *path = json_string_value(json_array_get(list, i));
-        if (path && atlasd_built_path_is_inside(path) && strcmp(path, BUILT_LIST) != 0)
+    const char *path;
+    json_t *value;
+    json_object_foreach (list, path, value) {
+        if (atlasd_built_path_is_inside(path) && strcmp(path, BUILT_LIST) != 0)
             json_object_set_new(mirror->owned, path, json_true());
     }
     json_decref(list);
@@ -94,16 +95,9 @@ bool mirror_put_text(struct mirror *mirror, const char *path, const char *text)
 
 static bool write_list(struct mirror *mirror, json_t *paths)
 {
-    json_t *list = json_array();
-    const char *path;
-    json_t *value;
-    json_object_foreach (paths, path, value)
-        json_array_append_new(list, json_string(path));
-    bool is_whole = json_array_size(list) == json_object_size(paths);
-    char *text = is_whole ? json_dumps(list, JSON_COMPACT) : NULL;
+    char *text = json_dumps(paths, JSON_INDENT(1));
     bool ok = text ? mirror_put_text(mirror, BUILT_LIST, text) : fail(BUILT_LIST, OUT_OF_MEMORY);
     free(text);
-    json_decref(list);
     return ok;
 }
 

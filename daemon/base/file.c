@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 #define TEMPORARY_PREFIX ".atlasd-temporary-"
 
@@ -84,6 +85,17 @@ bool file_matches(int fd, struct digest digest)
            lseek(fd, 0, SEEK_SET) == 0;
 }
 
+bool file_has_digest(const char *path, struct digest digest)
+{
+    struct stamp stamp;
+    struct error err;
+    int fd = file_open(path, &stamp, &err);
+    bool matches = fd >= 0 && file_matches(fd, digest);
+    if (fd >= 0)
+        close(fd);
+    return matches;
+}
+
 bool file_is_abandoned(const char *name)
 {
     size_t length = strlen(TEMPORARY_PREFIX);
@@ -125,12 +137,16 @@ static bool copy_in(int fd, struct bytes bytes, int source_fd)
     return done >= 0;
 }
 
-static bool replace(const char *path, struct bytes bytes, int source_fd, struct error *err)
+static char *temporary_beside(const char *path)
 {
     static atomic_uint serial;
-    const char *slash = strrchr(path, '/');
-    char *temporary = xformat("%.*s" TEMPORARY_PREFIX "%d-%u", slash ? (int)(slash + 1 - path) : 0,
-                              path, getpid(), atomic_fetch_add(&serial, 1));
+    return xformat("%.*s" TEMPORARY_PREFIX "%d-%u", (int)(path_name(path) - path), path, getpid(),
+                   atomic_fetch_add(&serial, 1));
+}
+
+static bool replace(const char *path, struct bytes bytes, int source_fd, struct error *err)
+{
+    char *temporary = temporary_beside(path);
     const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
     int fd = open(temporary, flags, 0666);
     if (fd < 0 && errno == ENOENT && create_parent(path, err))
@@ -155,4 +171,23 @@ bool file_write(const char *path, struct bytes bytes, struct error *err)
 bool file_write_stream(const char *path, int source_fd, struct error *err)
 {
     return replace(path, (struct bytes){ 0 }, source_fd, err);
+}
+
+bool file_link(const char *existing, const char *path, struct error *err)
+{
+    char *temporary = temporary_beside(path);
+    bool ok = (link(existing, temporary) == 0 ||
+               (errno == ENOENT && create_parent(path, err) && link(existing, temporary) == 0)) &&
+              rename(temporary, path) == 0;
+    if (!ok)
+        unlink(temporary);
+    free(temporary);
+
+    struct stamp stamp;
+    int fd = ok ? -1 : file_open(existing, &stamp, err);
+    if (fd >= 0) {
+        ok = file_write_stream(path, fd, err);
+        close(fd);
+    }
+    return ok;
 }

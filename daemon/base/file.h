@@ -27,9 +27,13 @@ bool file_read(const char *path, struct buffer *out, struct error *err);
 /* Whether the file, read from its start, has that digest. Leaves it at its start. */
 bool file_matches(int fd, struct digest digest);
 
+bool file_has_digest(const char *path, struct digest digest); /* False if it cannot be read. */
+
 /* Replace the file at once, by a rename, making the folders above it as needed. */
 bool file_write(const char *path, struct bytes bytes, struct error *err);
 bool file_write_stream(const char *path, int source_fd, struct error *err);
+/* With a hard link to another file, or a copy where the file system has none. */
+bool file_link(const char *existing, const char *path, struct error *err);
 
 /* Whether a name is that of a temporary file which another run of atlasd left behind. */
 bool file_is_abandoned(const char *name);

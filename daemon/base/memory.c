@@ -14,12 +14,16 @@ struct shared_header {
     void (*clear)(void *block);
 };
 
+void out_of_memory(void)
+{
+    log_error("out of memory");
+    abort();
+}
+
 static void *checked(void *block)
 {
-    if (!block) {
-        log_error("out of memory");
-        abort();
-    }
+    if (!block)
+        out_of_memory();
     return block;
 }
 

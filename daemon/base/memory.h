@@ -7,6 +7,8 @@
 
 #define ARRAY_LEN(array) (sizeof(array) / sizeof *(array))
 
+_Noreturn void out_of_memory(void);
+
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xformat(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

@@ -54,7 +54,7 @@ static void summary_clear(void *block)
 static void warm_up(struct builder *builder, const struct config *config)
 {
     struct error err;
-    for (size_t i = 0; builder->shop.is_live && i < config->warm.count; i++)
+    for (size_t i = 0; builder->shop.is_serving && i < config->warm.count; i++)
         release(builder_channel(builder, config->warm.items[i], &err));
 }
 
@@ -66,6 +66,7 @@ struct builder *builder_open(const struct builder_options *options, struct error
         return NULL;
     }
     builder->options = *options;
+    builder->shop.is_serving = !options->out;
     pthread_mutex_init(&builder->lock, NULL);
     intake_init(&builder->intake, &builder->shop, options->roots, options->config_path,
                 options->config);
@@ -127,7 +128,7 @@ static void start_watching(struct builder *builder)
                                             .excluded = builder->excluded,
                                             .excluded_count = options->out ? 2 : 1,
                                             .ignores = name_is_ignored,
-                                            .marker = OUTPUT_LIST_NAME,
+                                            .marker = BUILT_LIST,
                                             .report = intake_note,
                                             .context = &builder->intake });
 
@@ -272,7 +273,7 @@ static struct map *current_problems(struct builder *builder)
     MAP_EACH (entry, builder->problem_sources)
         problems_collect(&problems, entry->value);
     MAP_EACH (entry, problems)
-        if (builder->shop.is_live && !map_find(builder->summary->problems, entry->key))
+        if (builder->shop.is_serving && !map_find(builder->summary->problems, entry->key))
             problem_log(entry->value);
     return problems;
 }

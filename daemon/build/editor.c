@@ -186,20 +186,20 @@ static struct atlas *arrange(struct editor *editor, const struct edit *edit,
     atlas->settings = page_rules_digest(&rules);
     atlas->contents = editor->contents;
 
-    bool is_live = editor->shop->is_live;
+    bool is_sticky = editor->shop->is_serving;
     bool keeps_layout =
-        is_live && editor->atlas && digest_equal(editor->atlas->settings, atlas->settings);
+        is_sticky && editor->atlas && digest_equal(editor->atlas->settings, atlas->settings);
     if (!keeps_layout) {
         arrangement_free(editor->arrangement);
         editor->arrangement = NULL;
-        if (is_live)
+        if (is_sticky)
             restore(editor, edit, &rules, atlas->settings, arrivals);
     }
     if (editor->arrangement)
         arrangement_place(editor->arrangement, arrivals->items, arrivals->count);
     if (!editor->arrangement || arrangement_is_wasteful(editor->arrangement)) {
         unplace_all(editor, NULL, arrivals);
-        editor->arrangement = arrangement_pack(&rules, is_live ? PACK_ROOMY : PACK_DENSE,
+        editor->arrangement = arrangement_pack(&rules, is_sticky ? PACK_ROOMY : PACK_DENSE,
                                                arrivals->items, arrivals->count);
         editor->shop->counts.packed++;
     }
@@ -230,7 +230,7 @@ void editor_apply(struct editor *editor, const struct edit *edit)
 
     editor->was_repacked = false;
     struct atlas *atlas = editor->frames ? arrange(editor, edit, &arrivals) : NULL;
-    if (!atlas) {
+    if (!atlas || !editor->shop->is_serving) {
         arrangement_free(editor->arrangement);
         editor->arrangement = NULL;
     }

@@ -275,7 +275,7 @@ void objects_offer_page(struct objects *objects, struct page *page)
 {
     pthread_mutex_lock(&objects->lock);
     offer(objects, page->id, page, NULL, false);
-    if (!page->style.alone && objects->shop->is_live)
+    if (!page->style.alone && objects->shop->is_serving)
         map_set(&objects->unstored, digest_hex(page->id).text, NULL);
     objects->store_at = clock_steady() + QUIET_BEFORE_STORING;
     pthread_mutex_unlock(&objects->lock);

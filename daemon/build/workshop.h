@@ -21,8 +21,8 @@ struct work_counts {
 
 struct workshop {
     struct store *store;
-    /* The art may change under us, so sources are copied to the store and layouts leave room. */
-    bool is_live;
+    bool is_live;    /* The art may change under us, so sources are copied to the store. */
+    bool is_serving; /* Clients follow along, so layouts are sticky and leave room. */
     bool store_was_empty;
     atomic_bool is_closing;      /* Jobs give up early. */
     atomic_bool has_new_objects; /* In the store, and not yet in its index. */

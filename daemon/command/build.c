@@ -5,14 +5,16 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "command/command.h"
-#include "export/native.h"
+#include "command/signals.h"
+#include "export/shipment.h"
 
 #define PROGRESS_INTERVAL (50 * MILLISECOND)
 
 struct build {
     const struct arguments *arguments;
+    const struct settings *settings;
     struct builder *builder;
-    struct folder *folder;
+    struct shipment shipment;
     int64_t started_at;
 };
 
@@ -47,32 +49,22 @@ static void run_until_idle(struct builder *builder)
         fputs("\r\033[K", stderr);
 }
 
-static void on_atlas(void *context, const struct profile *profile, const char *name,
-                     const struct atlas *atlas)
-{
-    (void)profile, (void)name;
-    native_put_pages(((struct build *)context)->folder, atlas);
-}
-
-static void on_files(void *context, const struct profile *profile, const struct map *files)
-{
-    (void)profile;
-    native_put_files(((struct build *)context)->folder, files);
-}
-
 static struct digest fingerprint_of(const struct build *build)
 {
     struct digest fingerprint = builder_fingerprint(build->builder);
     digest_mix_text(&fingerprint, PACKAGE_VERSION);
-    for (size_t i = 0; i < build->arguments->profile_count; i++)
-        digest_mix_text(&fingerprint, build->arguments->profiles[i]);
+    for (size_t i = 0; i < build->shipment.count; i++) {
+        const struct parcel *parcel = &build->shipment.parcels[i];
+        digest_mix_text(&fingerprint, parcel->asked);
+        digest_mix_text(&fingerprint, parcel->folder);
+    }
     return fingerprint;
 }
 
-static size_t count_errors(const struct summary *summary)
+static size_t count_errors(const struct map *problems)
 {
     size_t count = 0;
-    MAP_EACH (entry, summary->problems)
+    MAP_EACH (entry, problems)
         count += ((struct problem *)entry->value)->severity == SEVERITY_ERROR;
     return count;
 }
@@ -82,87 +74,132 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-static enum exit_status write_folder(struct build *build, struct digest fingerprint)
+static enum exit_status report(const struct build *build, size_t errors)
 {
-    struct error err;
-    for (size_t i = 0; i < build->arguments->profile_count; i++)
-        release(builder_channel(build->builder, build->arguments->profiles[i], &err));
-    run_until_idle(build->builder);
-
-    struct summary *summary = builder_summary(build->builder);
-    MAP_EACH (entry, summary->snapshots)
-        native_put_manifest(build->folder, entry->value);
-    native_put_index(build->folder, summary->snapshots);
-    MAP_EACH (entry, summary->problems)
-        problem_log(entry->value);
-    size_t errors = count_errors(summary);
-    release(summary);
-
-    if (!folder_commit(build->folder, errors ? NULL : &fingerprint))
-        return EXIT_FAILED;
-    size_t written = folder_written_count(build->folder);
-    printf("%s: wrote %zu file%s in %.2f s", build->arguments->out, written, plural(written),
-           (double)(clock_steady() - build->started_at) / SECOND);
+    const char *out = build->arguments->out;
+    size_t changes = folder_change_count(build->shipment.folder);
+    bool is_out_of_date = build->arguments->check && changes;
+    if (is_out_of_date)
+        printf("%s: out of date in %zu file%s", out, changes, plural(changes));
+    else if (changes)
+        printf("%s: changed %zu file%s in %.2f s", out, changes, plural(changes),
+               (double)(clock_steady() - build->started_at) / SECOND);
+    else
+        printf("%s: up to date", out);
     if (errors)
         printf(", leaving out what had the %zu error%s above", errors, plural(errors));
     putchar('\n');
-    return errors ? EXIT_FAILED : EXIT_OK;
+    fflush(stdout);
+    return errors || is_out_of_date ? EXIT_FAILED : EXIT_OK;
 }
 
-static enum exit_status run_build(struct build *build)
+/* Once the builder is idle. Without snapshots, the folder is known to be current. */
+static enum exit_status write_folder(struct build *build, bool has_snapshots)
 {
-    run_until_idle(build->builder);
-    struct digest fingerprint = fingerprint_of(build);
     struct summary *summary = builder_summary(build->builder);
-    bool is_current = !count_errors(summary) && folder_is_current(build->folder, fingerprint);
-    if (is_current) {
-        MAP_EACH (entry, summary->problems)
-            problem_log(entry->value);
-        printf("%s: up to date\n", build->arguments->out);
-    }
+    struct map *problems = retain(summary->problems);
+    if (has_snapshots)
+        shipment_put(&build->shipment, builder_workshop(build->builder)->bulk, summary->snapshots,
+                     &problems);
+    MAP_EACH (entry, problems)
+        problem_log(entry->value);
+    size_t errors = count_errors(problems);
+    release(problems);
     release(summary);
-    return is_current ? EXIT_OK : write_folder(build, fingerprint);
+
+    struct digest fingerprint = fingerprint_of(build);
+    if (has_snapshots && !folder_commit(build->shipment.folder, errors ? NULL : &fingerprint))
+        return EXIT_FAILED;
+    return report(build, errors);
 }
 
-static bool check_arguments(const struct arguments *arguments, const struct config *config,
-                            struct error *err)
+static bool build_profiles(struct build *build, struct error *err)
 {
+    for (size_t i = 0; i < build->shipment.count; i++) {
+        struct channel *channel =
+            builder_channel(build->builder, build->shipment.parcels[i].profile.name, err);
+        if (!channel)
+            return false;
+        release(channel);
+    }
+    workshop_wake(builder_workshop(build->builder));
+    run_until_idle(build->builder);
+    return true;
+}
+
+static enum exit_status run_once(struct build *build)
+{
+    struct error err;
+    struct folder *folder = folder_open(build->settings->out, builder_workshop(build->builder),
+                                        build->arguments->check, &err);
+    build->shipment.folder = folder;
+    bool is_current = false;
+    if (folder && !build->arguments->watch) {
+        run_until_idle(build->builder);
+        struct summary *summary = builder_summary(build->builder);
+        is_current =
+            !count_errors(summary->problems) && folder_is_current(folder, fingerprint_of(build));
+        release(summary);
+    }
+
+    enum exit_status status = EXIT_FAILED;
+    if (is_current || (folder && build_profiles(build, &err)))
+        status = write_folder(build, !is_current);
+    else
+        log_error("%s", err.message);
+    if (folder)
+        folder_close(folder);
+    return status;
+}
+
+static enum exit_status run_until_stopped(struct build *build)
+{
+    signals_catch(builder_workshop(build->builder));
+    while (!must_stop()) {
+        run_once(build);
+        uint64_t written = builder_revision(build->builder).number;
+        while (!must_stop() && builder_revision(build->builder).number == written)
+            builder_turn(build->builder, NEVER);
+        build->started_at = clock_steady();
+    }
+    signals_release();
+    return EXIT_OK;
+}
+
+static bool plan(struct build *build, struct error *err)
+{
+    const struct arguments *arguments = build->arguments;
+    struct shipment_request request = { arguments->profiles, arguments->profile_count,
+                                        arguments->format, arguments->suffix };
+    if (!shipment_plan(&build->shipment, &request, build->settings->config, err))
+        return false;
     if (!arguments->out)
         return error_set(err, 0, "where to? Pass --out DIR");
     if (!arguments->profile_count)
         return error_set(err, 0, "for which screens? Pass --profile, such as --profile full");
-    if (arguments->profile_count > MAX_LIVE_PROFILES)
-        return error_set(err, 0, "a build has at most %d profiles", MAX_LIVE_PROFILES);
-    if (arguments->format && strcmp(arguments->format, "native") != 0)
-        return error_set(err, 0, "unknown format \"%s\"; the only format is native",
-                         arguments->format);
-    struct profile profile;
-    for (size_t i = 0; i < arguments->profile_count; i++)
-        if (!config_profile(config, arguments->profiles[i], &profile, err))
-            return false;
+    if (arguments->check && arguments->watch)
+        return error_set(err, 0, "pass --check or --watch, not both");
     return true;
 }
 
 enum exit_status command_build(const struct arguments *arguments, const struct settings *settings)
 {
+    struct build build = { .arguments = arguments,
+                           .settings = settings,
+                           .started_at = clock_steady() };
+    struct builder_options options = settings_for_builder(settings, !arguments->watch ? WATCH_ONCE
+                                                                    : settings->poll  ? WATCH_POLL
+                                                                                      : WATCH_AUTO);
+    if (!arguments->watch)
+        options.early = shipment_early_delivery(&build.shipment);
+
     struct error err;
-    if (!check_arguments(arguments, settings->config, &err)) {
-        log_error("%s", err.message);
-        return EXIT_USAGE;
-    }
-
-    struct build build = { .arguments = arguments, .started_at = clock_steady() };
-    struct builder_options options = settings_for_builder(settings, WATCH_ONCE);
-    options.early = (struct early_delivery){ on_atlas, on_files, &build };
-    build.builder = builder_open(&options, &err);
-    if (build.builder)
-        build.folder = folder_open(settings->out, builder_workshop(build.builder), &err);
-
-    enum exit_status status = build.folder ? run_build(&build) : EXIT_FAILED;
-    if (build.folder)
-        folder_close(build.folder);
+    enum exit_status status = plan(&build, &err) ? EXIT_FAILED : EXIT_USAGE;
+    if (status != EXIT_USAGE && (build.builder = builder_open(&options, &err)))
+        status = arguments->watch ? run_until_stopped(&build) : run_once(&build);
     else
         log_error("%s", err.message);
+    shipment_clear(&build.shipment);
     if (build.builder)
         builder_close(build.builder);
     return status;

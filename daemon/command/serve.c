@@ -5,24 +5,8 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "command/command.h"
+#include "command/signals.h"
 #include "http/server.h"
-
-static struct workshop *running;
-static atomic_bool must_stop;
-
-static void on_stop_signal(int number)
-{
-    (void)number;
-    must_stop = true;
-    workshop_wake(running);
-}
-
-static void handle_stop_signals(void (*handler)(int))
-{
-    const struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART };
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 static void allow_many_connections(void)
 {
@@ -51,15 +35,14 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
         return err.code || !builder ? EXIT_FAILED : EXIT_USAGE;
     }
 
-    running = builder_workshop(builder);
-    handle_stop_signals(on_stop_signal);
+    signals_catch(builder_workshop(builder));
     printf("listening on %s\n", server_url(server));
     fflush(stdout);
 
-    while (!must_stop)
+    while (!must_stop())
         builder_turn(builder, NEVER);
 
-    handle_stop_signals(SIG_DFL);
+    signals_release();
     server_stop(server);
     builder_close(builder);
     return EXIT_OK;

@@ -7,42 +7,43 @@
 
 #include "base/log.h"
 #include "base/path.h"
-#include "build/describe.h"
+#include "export/listing.h"
 #include "project/names.h"
+
+/* A shared block: one path that the folder is to have. */
+struct output {
+    struct job job;
+    struct folder *folder;
+    char *path, *full_path;
+    struct listed listed;
+    bool is_there; /* The listed checksum is then known. */
+
+    /* Where its bytes come from: one of these. The first two are held while it is being written. */
+    struct page *page;
+    struct loose_file *file;
+    struct buffer *text;
+    struct output *twin;
+};
 
 struct folder {
     char *path;
     struct workshop *shop;
-    struct map *owned;      /* The paths in its list. */
-    struct map *remembered; /* Of output_row: how the last build left each file. */
+    bool only_checks;
+    struct map *listing;
+    struct map *stamps; /* Of output_row: how this machine's last build left each file. */
 
     pthread_mutex_t lock;
     pthread_cond_t is_quiet;
-    struct map *wanted; /* Of output_row, or NULL until the file is there. */
-    struct map *texts;
+    struct map *outputs; /* By path. */
+    struct map *by_id;
     size_t running;
-    atomic_size_t written;
+    atomic_size_t changes;
     atomic_bool has_failed;
 };
 
-struct writing {
-    struct job job;
-    struct folder *folder;
-    char *path;
-    struct page *page; /* Either is held. */
-    struct loose_file *file;
-};
-
-static void write_list(struct folder *folder, const struct map *paths, struct digest fingerprint);
-
-static char *full_path(const struct folder *folder, const char *path)
-{
-    return xformat("%s/%s", folder->path, path);
-}
-
 static bool stamp_at(const struct folder *folder, const char *path, struct stamp *stamp)
 {
-    char *full = full_path(folder, path);
+    char *full = xformat("%s/%s", folder->path, path);
     struct stat status;
     bool exists = lstat(full, &status) == 0;
     if (exists)
@@ -51,242 +52,256 @@ static bool stamp_at(const struct folder *folder, const char *path, struct stamp
     return exists;
 }
 
-static void read_list(struct folder *folder)
+static void fail(struct folder *folder, const char *path, const struct error *err)
 {
-    char *path = full_path(folder, OUTPUT_LIST_NAME);
-    json_t *list = json_load_file(path, 0, NULL);
-    size_t index;
-    json_t *item;
-    json_array_foreach (list, index, item) {
-        /* The list says what may be deleted, so it must not reach out of the folder. */
-        char *inside = json_is_string(item) ? path_beside("", json_string_value(item)) : NULL;
-        if (inside && *inside)
-            map_set(&folder->owned, inside, NULL);
-        free(inside);
-    }
-    map_set(&folder->owned, OUTPUT_LIST_NAME, NULL);
-    json_decref(list);
-    free(path);
+    log_error("%s/%s: %s", folder->path, path, err->message);
+    folder->has_failed = true;
 }
 
-struct folder *folder_open(const char *path, struct workshop *shop, struct error *err)
+static void write_listing(struct folder *folder, const struct map *listing)
 {
-    if (!folder_create(path, err))
+    struct error err;
+    if (!folder->only_checks && !listing_write(folder->path, listing, &err))
+        fail(folder, BUILT_LIST, &err);
+}
+
+struct folder *folder_open(const char *path, struct workshop *shop, bool only_checks,
+                           struct error *err)
+{
+    if (!only_checks && !folder_create(path, err))
         return NULL;
     struct folder *folder = xcalloc(1, sizeof *folder);
-    folder->path = xstrdup(path);
-    folder->shop = shop;
-    folder->remembered = index_read_outputs(store_index(shop->store), path);
+    *folder = (struct folder){ .path = xstrdup(path),
+                               .shop = shop,
+                               .only_checks = only_checks,
+                               .listing = listing_read(path),
+                               .stamps = index_read_outputs(store_index(shop->store), path) };
     pthread_mutex_init(&folder->lock, NULL);
     pthread_cond_init(&folder->is_quiet, NULL);
-    read_list(folder);
     /* First of all, so that a daemon that watches this folder never takes a page for art. */
     struct stamp stamp;
-    if (!stamp_at(folder, OUTPUT_LIST_NAME, &stamp))
-        write_list(folder, NULL, (struct digest){ 0 });
+    if (!stamp_at(folder, BUILT_LIST, &stamp))
+        write_listing(folder, NULL);
     return folder;
+}
+
+static void wait_for_workers(struct folder *folder)
+{
+    pthread_mutex_lock(&folder->lock);
+    while (folder->running)
+        pthread_cond_wait(&folder->is_quiet, &folder->lock);
+    pthread_mutex_unlock(&folder->lock);
 }
 
 void folder_close(struct folder *folder)
 {
-    release(folder->owned);
-    release(folder->remembered);
-    release(folder->wanted);
-    release(folder->texts);
+    wait_for_workers(folder);
+    release(folder->listing);
+    release(folder->stamps);
+    release(folder->outputs);
+    release(folder->by_id);
     pthread_cond_destroy(&folder->is_quiet);
     pthread_mutex_destroy(&folder->lock);
     free(folder->path);
     free(folder);
 }
 
-size_t folder_written_count(const struct folder *folder)
+size_t folder_change_count(const struct folder *folder)
 {
-    return folder->written;
+    return folder->changes;
 }
 
-static bool is_as_left(const struct folder *folder, const char *path, const struct digest *id)
+static bool is_as_left(const struct folder *folder, const char *path, struct digest id)
 {
-    const struct output_row *row = map_get(folder->remembered, path);
+    const struct output_row *row = map_get(folder->stamps, path);
     struct stamp stamp;
-    return row && (!id || digest_equal(row->id, *id)) && stamp_at(folder, path, &stamp) &&
+    return row && digest_equal(row->id, id) && stamp_at(folder, path, &stamp) &&
            stamp_equal(stamp, row->stamp);
 }
 
 bool folder_is_current(const struct folder *folder, struct digest fingerprint)
 {
-    bool is_current = is_as_left(folder, OUTPUT_LIST_NAME, &fingerprint);
-    MAP_EACH (entry, folder->owned)
-        is_current = is_current && is_as_left(folder, entry->key, NULL);
+    bool is_current = is_as_left(folder, BUILT_LIST, fingerprint);
+    MAP_EACH (entry, folder->listing)
+        is_current =
+            is_current && is_as_left(folder, entry->key, ((struct listed *)entry->value)->id);
     return is_current;
 }
 
-static void note_result(struct folder *folder, const char *path, struct digest id, bool ok,
-                        const struct error *err)
+static bool is_already_right(struct output *output)
 {
-    struct output_row row = { .id = id };
-    if (!ok || !stamp_at(folder, path, &row.stamp)) {
-        log_error("%s/%s: %s", folder->path, path, ok ? "has vanished" : err->message);
-        folder->has_failed = true;
-        return;
-    }
-    pthread_mutex_lock(&folder->lock);
-    map_give(&folder->wanted, path, shared_copy(&row, sizeof row));
-    pthread_mutex_unlock(&folder->lock);
+    const struct listed *listed = map_get(output->folder->listing, output->path);
+    if (!listed || !digest_equal(listed->id, output->listed.id) ||
+        !(is_as_left(output->folder, output->path, listed->id) ||
+          file_has_digest(output->full_path, listed->checksum)))
+        return false;
+    output->listed = *listed;
+    return true;
 }
 
-/* From `bytes`, or from `source_fd` if that is not -1. `checksum` is of whichever it is. */
-static bool write_if_different(struct folder *folder, const char *path, struct bytes bytes,
-                               int source_fd, const struct digest *checksum, struct error *err)
+/* A file that is not in the list but has these very bytes is from a build that was cut off. */
+static bool must_write(const struct output *output, bool *may_write, struct error *err)
 {
-    char *full = full_path(folder, path);
     struct stamp stamp;
-    bool exists = stamp_at(folder, path, &stamp);
-    int fd = exists ? file_open(full, &stamp, err) : -1;
-    bool ok = fd >= 0 && file_matches(fd, checksum ? *checksum : digest_of(bytes.data, bytes.size));
-    if (fd >= 0)
-        close(fd);
-
-    if (!ok && exists && !map_find(folder->owned, path)) {
+    bool exists = stamp_at(output->folder, output->path, &stamp);
+    *may_write =
+        !exists || map_find(output->folder->listing, output->path) ||
         error_set(err, 0,
                   "is in the way, and atlasd did not write it; move it, or pass another --out");
-    } else if (!ok) {
-        ok = source_fd < 0 ? file_write(full, bytes, err) : file_write_stream(full, source_fd, err);
-        folder->written += strcmp(path, OUTPUT_LIST_NAME) != 0;
-    }
-    free(full);
-    return ok;
+    return !exists || !file_has_digest(output->full_path, output->listed.checksum);
 }
 
-static bool make_and_write(const struct writing *writing, struct error *err)
+static bool copy_original(const struct output *output, struct art_file *original, struct error *err)
 {
-    struct buffer bytes = { 0 };
-    bool ok = writing->page
-                  ? page_encode(writing->folder->shop, writing->page, PAGE_FILE, &bytes, err)
-                  : loose_file_read(writing->file, &bytes, err);
-    ok = ok &&
-         write_if_different(writing->folder, writing->path, buffer_bytes(&bytes), -1, NULL, err);
-    buffer_free(&bytes);
-    return ok;
-}
-
-static bool copy_file(const struct writing *writing, struct art_file *source, struct error *err)
-{
-    int fd = art_file_open(source, err);
+    int fd = art_file_open(original, err);
     if (fd < 0)
-        return error_set(err, 0, "%s %s", source->path, err->message);
-    bool ok = write_if_different(writing->folder, writing->path, (struct bytes){ 0 }, fd,
-                                 &source->row.content, err);
+        return error_set(err, 0, "%s %s", original->path, err->message);
+    bool ok = file_write_stream(output->full_path, fd, err);
     close(fd);
     return ok;
 }
 
-static void run_writing(struct job *job)
+static bool write_output(struct output *output, struct error *err)
 {
-    struct writing *writing = (struct writing *)job;
-    struct folder *folder = writing->folder;
-    struct error err;
-    struct art_file *original = writing->file ? loose_file_original(writing->file) : NULL;
-    bool ok = original ? copy_file(writing, original, &err) : make_and_write(writing, &err);
-    note_result(folder, writing->path, writing->page ? writing->page->id : writing->file->id, ok,
-                &err);
-    if (writing->page)
-        page_drop(writing->page);
-    else
-        rendition_drop(writing->file->asset->rendition);
-    release(writing->page);
-    release(writing->file);
-    free(writing->path);
-    free(writing);
+    struct art_file *original = output->file ? loose_file_original(output->file) : NULL;
+    struct buffer made = { 0 };
+    bool ok = true;
+    if (output->page)
+        ok = page_encode(output->folder->shop, output->page, PAGE_FILE, &made, err);
+    else if (output->file && !original)
+        ok = loose_file_read(output->file, &made, err);
+    struct bytes bytes = buffer_bytes(output->text ? output->text : &made);
+    output->listed.checksum = output->twin ? output->twin->listed.checksum
+                              : original   ? original->row.content
+                                           : digest_of(bytes.data, bytes.size);
+    bool may_write;
+    if (ok && must_write(output, &may_write, err)) {
+        output->folder->changes++;
+        ok = may_write && (output->twin ? file_link(output->twin->full_path, output->full_path, err)
+                           : original   ? copy_original(output, original, err)
+                                        : file_write(output->full_path, bytes, err));
+    }
+    buffer_free(&made);
+    return ok;
+}
 
+static void report_difference(struct folder *folder, const char *path, const char *how)
+{
+    log_info("%s/%s: %s", folder->path, path, how);
+    folder->changes++;
+}
+
+static void bring_up_to_date(struct output *output)
+{
+    struct folder *folder = output->folder;
+    struct error err;
+    if (is_already_right(output))
+        output->is_there = true;
+    else if (folder->only_checks)
+        report_difference(folder, output->path, "is missing or out of date");
+    else if (!(output->is_there = write_output(output, &err)))
+        fail(folder, output->path, &err);
+}
+
+static void run_output(struct job *job)
+{
+    struct output *output = (struct output *)job;
+    struct folder *folder = output->folder;
+    bring_up_to_date(output);
+    if (output->page)
+        page_drop(output->page);
     pthread_mutex_lock(&folder->lock);
     if (--folder->running == 0)
         pthread_cond_broadcast(&folder->is_quiet);
     pthread_mutex_unlock(&folder->lock);
 }
 
-static void put(struct folder *folder, const char *path, struct digest id, struct page *page,
-                struct loose_file *file)
+static void output_clear(void *block)
+{
+    struct output *output = block;
+    free(output->path);
+    free(output->full_path);
+    release(output->page);
+    release(output->file);
+    release(output->text);
+}
+
+/* Of two things for one path, the first stays; the export reports the clash. */
+static void put(struct folder *folder, const char *path, struct output content)
 {
     pthread_mutex_lock(&folder->lock);
-    bool is_new = !map_find(folder->wanted, path);
-    bool must_write = is_new && !is_as_left(folder, path, &id);
-    if (is_new)
-        map_set(&folder->wanted, path, must_write ? NULL : map_get(folder->remembered, path));
-    folder->running += must_write;
+    struct output *output = NULL;
+    if (!map_find(folder->outputs, path)) {
+        output = shared_new(sizeof *output, output_clear);
+        *output = (struct output){ .job.finish = run_output,
+                                   .folder = folder,
+                                   .path = xstrdup(path),
+                                   .full_path = xformat("%s/%s", folder->path, path),
+                                   .listed = content.listed,
+                                   .text = retain(content.text) };
+        map_give(&folder->outputs, path, output);
+        output->twin =
+            content.text ? NULL : map_get(folder->by_id, digest_hex(content.listed.id).text);
+    }
+    bool starts = output && !output->text && !output->twin;
+    if (starts) {
+        output->page = retain(content.page);
+        output->file = retain(content.file);
+        map_set(&folder->by_id, digest_hex(content.listed.id).text, output);
+        folder->running++;
+    }
     pthread_mutex_unlock(&folder->lock);
-    if (!must_write)
-        return;
 
-    struct writing *writing = xcalloc(1, sizeof *writing);
-    *writing = (struct writing){
-        { .finish = run_writing }, folder, xstrdup(path), retain(page), retain(file)
-    };
-    if (page)
-        page_hold(page);
-    else
-        rendition_hold(file->asset->rendition);
+    if (starts && output->page)
+        page_hold(output->page);
     /* Ahead of further decoding, so that pixels leave memory as fast as they come. */
-    pool_cut_in(folder->shop->bulk, &writing->job);
+    if (starts)
+        pool_cut_in(folder->shop->bulk, &output->job);
 }
 
 void folder_put_page(struct folder *folder, const char *path, struct page *page)
 {
-    put(folder, path, page->id, page, NULL);
+    put(folder, path, (struct output){ .listed.id = page->id, .page = page });
 }
 
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file)
 {
-    put(folder, path, file->id, NULL, file);
+    put(folder, path, (struct output){ .listed.id = file->id, .file = file });
 }
 
-void folder_put_text(struct folder *folder, const char *path, const char *text)
+void folder_put_text(struct folder *folder, const char *path, struct buffer *text)
 {
-    pthread_mutex_lock(&folder->lock);
-    map_give(&folder->texts, path, shared_text(text));
-    pthread_mutex_unlock(&folder->lock);
+    put(folder, path,
+        (struct output){ .listed.id = digest_of(text->data, text->size), .text = text });
 }
 
-static void write_text(struct folder *folder, const char *path, const char *text, struct digest id)
-{
-    struct error err;
-    struct bytes bytes = { (const uint8_t *)text, strlen(text) };
-    note_result(folder, path, id, write_if_different(folder, path, bytes, -1, NULL, &err), &err);
-}
-
-static void write_list(struct folder *folder, const struct map *paths, struct digest fingerprint)
-{
-    json_t *list = json_array();
-    MAP_EACH (entry, paths)
-        if (strcmp(entry->key, OUTPUT_LIST_NAME) != 0)
-            json_array_append_new(list, json_string(entry->key));
-    char *text = json_text(list);
-    write_text(folder, OUTPUT_LIST_NAME, text, fingerprint);
-    free(text);
-}
-
-/* Lists new files before any is replaced or removed, so a build that is cut off disowns nothing. */
+/* Lists new files before any text is written, so that a build that is cut off disowns nothing. */
 static void claim_new_files(struct folder *folder)
 {
-    size_t count = map_count(folder->owned);
+    struct map *listing = retain(folder->listing);
     struct stamp stamp;
-    MAP_EACH (entry, folder->wanted)
-        if (entry->value)
-            map_set(&folder->owned, entry->key, NULL);
-    MAP_EACH (entry, folder->texts)
-        if (!stamp_at(folder, entry->key, &stamp))
-            map_set(&folder->owned, entry->key, NULL);
-    if (map_count(folder->owned) > count)
-        write_list(folder, folder->owned, (struct digest){ 0 });
+    MAP_EACH (entry, folder->outputs) {
+        const struct output *output = entry->value;
+        if (!map_find(listing, entry->key) &&
+            (output->is_there || !stamp_at(folder, entry->key, &stamp)))
+            map_give(&listing, entry->key, shared_copy(&output->listed, sizeof output->listed));
+    }
+    if (listing != folder->listing)
+        write_listing(folder, listing);
+    release(listing);
 }
 
-static void remove_with_empty_parents(struct folder *folder, const char *path)
+static void remove_stale(struct folder *folder, const char *path)
 {
-    char *full = full_path(folder, path);
+    char *full = xformat("%s/%s", folder->path, path);
     char *real = path_absolute(full);
+    struct error err;
     /* Through a link, it would be someone else's file. */
-    if (strcmp(real, full) == 0 && unlink(full) < 0 && errno != ENOENT) {
-        log_error("cannot remove %s: %s", full, strerror(errno));
-        folder->has_failed = true;
+    if (strcmp(real, full) == 0 && unlink(full) == 0) {
+        folder->changes++;
+    } else if (strcmp(real, full) == 0 && errno != ENOENT) {
+        error_set(&err, errno, "cannot be removed");
+        fail(folder, path, &err);
     }
     for (char *slash; (slash = strrchr(full + strlen(folder->path) + 1, '/'));) {
         *slash = 0;
@@ -297,39 +312,59 @@ static void remove_with_empty_parents(struct folder *folder, const char *path)
     free(full);
 }
 
-static void remember(struct folder *folder)
+static void note_stamp(const struct folder *folder, const char *path, struct digest id,
+                       struct map **rows)
 {
+    struct output_row row = { .id = id };
+    if (stamp_at(folder, path, &row.stamp))
+        map_give(rows, path, shared_copy(&row, sizeof row));
+}
+
+/* Last of all, since making or removing a hard link changes the stamp of its twins. */
+static void finish_listing(struct folder *folder, struct digest fingerprint)
+{
+    struct map *listing = NULL;
+    struct map *rows = NULL;
+    MAP_EACH (entry, folder->outputs) {
+        const struct output *output = entry->value;
+        map_give(&listing, entry->key, shared_copy(&output->listed, sizeof output->listed));
+        note_stamp(folder, entry->key, output->listed.id, &rows);
+    }
+    write_listing(folder, listing);
+    note_stamp(folder, BUILT_LIST, folder->has_failed ? (struct digest){ 0 } : fingerprint,
+               &rows);
+
     struct index *index = store_index(folder->shop->store);
     struct error err;
     index_begin(index);
-    index_put_outputs(index, folder->path, folder->wanted);
+    index_put_outputs(index, folder->path, rows);
     if (!index_commit(index, &err))
         log_warning("cannot update the store's index: %s", err.message);
+    release(rows);
+    release(listing);
 }
 
 bool folder_commit(struct folder *folder, const struct digest *fingerprint)
 {
-    pthread_mutex_lock(&folder->lock);
-    while (folder->running)
-        pthread_cond_wait(&folder->is_quiet, &folder->lock);
-    pthread_mutex_unlock(&folder->lock);
-
+    wait_for_workers(folder);
     claim_new_files(folder);
-    /* After a failure the last build stays, whole. */
-    MAP_EACH (entry, folder->texts)
-        if (!folder->has_failed)
-            write_text(folder, entry->key, entry->value, (struct digest){ 0 });
-    if (folder->has_failed)
-        return false;
+    /* A failure stops it before the texts, which then still describe the last build. */
+    MAP_EACH (entry, folder->outputs)
+        if (((struct output *)entry->value)->twin && !folder->has_failed)
+            bring_up_to_date(entry->value);
+    MAP_EACH (entry, folder->outputs)
+        if (((struct output *)entry->value)->text && !folder->has_failed)
+            bring_up_to_date(entry->value);
 
-    MAP_EACH (entry, folder->owned)
-        if (!map_find(folder->wanted, entry->key) && strcmp(entry->key, OUTPUT_LIST_NAME) != 0)
-            remove_with_empty_parents(folder, entry->key);
-    struct map *paths = retain(folder->wanted);
-    if (!folder->has_failed)
-        write_list(folder, paths, fingerprint ? *fingerprint : (struct digest){ 0 });
-    release(paths);
-    if (!folder->has_failed)
-        remember(folder);
+    MAP_EACH (entry, folder->listing) {
+        if (folder->has_failed || map_find(folder->outputs, entry->key))
+            continue;
+        if (folder->only_checks)
+            report_difference(folder, entry->key, "is stale");
+        else
+            remove_stale(folder, entry->key);
+    }
+    if (!folder->has_failed && !folder->only_checks)
+        finish_listing(folder, fingerprint ? *fingerprint : (struct digest){ 0 });
     return !folder->has_failed;
 }

@@ -1,31 +1,32 @@
 /* The folder that `atlasd build` writes.
  *
- * It lists its own files in OUTPUT_LIST_NAME, and replaces or removes no others. A file is written
- * only if its bytes would change, and then by a rename. Failures are logged, and show in
- * folder_close.
- */
+ * It lists its own files in BUILT_LIST, and replaces or removes no others. A file is written
+ * only if it would change, and then by a rename. Failures are logged, and show in folder_commit. */
 #ifndef EXPORT_FOLDER_H
 #define EXPORT_FOLDER_H
 #include "build/page.h"
 
 struct folder;
 
-struct folder *folder_open(const char *path, struct workshop *shop, struct error *err);
+/* With `only_checks` nothing is touched, and each file that would be is logged. */
+struct folder *folder_open(const char *path, struct workshop *shop, bool only_checks,
+                           struct error *err);
 
 /* Whether the last build into it had this fingerprint, and no file of it has been touched since. */
 bool folder_is_current(const struct folder *folder, struct digest fingerprint);
 
-/* Any thread. Paths are below the folder. Pages and files are written by the workers, at once;
- * texts wait for folder_commit, so that none names a file that is not there yet. */
+/* Any thread. Paths are below the folder. Pages and files are written by the workers, at once, and
+ * each only once: further paths for it become hard links. Texts, which are shared blocks, wait for
+ * folder_commit, so that none names a file that is not there yet. */
 void folder_put_page(struct folder *folder, const char *path, struct page *page);
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file);
-void folder_put_text(struct folder *folder, const char *path, const char *text);
+void folder_put_text(struct folder *folder, const char *path, struct buffer *text);
 
 /* Waits for the workers, writes the texts and removes what is stale. A NULL fingerprint makes the
  * next build do its work again. False if anything could not be written. */
 bool folder_commit(struct folder *folder, const struct digest *fingerprint);
 
-size_t folder_written_count(const struct folder *folder);
+size_t folder_change_count(const struct folder *folder); /* Files written or removed. */
 void folder_close(struct folder *folder);
 
 #endif

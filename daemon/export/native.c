@@ -11,9 +11,13 @@ static char *object_path(struct digest id, const char *extension)
     return xformat(BUILT_OBJECTS "%s%s", digest_hex(id).text, extension);
 }
 
-static char *manifest_path(const struct snapshot *snapshot)
+/* Takes over the text. */
+static void put_text(struct folder *folder, const char *path, char *text)
 {
-    return xformat("%s" BUILT_MANIFEST, snapshot->profile.name);
+    struct buffer *shared =
+        buffer_share(&(struct buffer){ (uint8_t *)text, strlen(text), strlen(text) });
+    folder_put_text(folder, path, shared);
+    release(shared);
 }
 
 void native_put_pages(struct folder *folder, const struct atlas *atlas)
@@ -26,7 +30,7 @@ void native_put_pages(struct folder *folder, const struct atlas *atlas)
     }
 }
 
-void native_put_files(struct folder *folder, const struct map *files)
+static void put_files(struct folder *folder, const struct map *files)
 {
     MAP_EACH (entry, files) {
         struct loose_file *file = entry->value;
@@ -36,8 +40,12 @@ void native_put_files(struct folder *folder, const struct map *files)
     }
 }
 
-void native_put_manifest(struct folder *folder, const struct snapshot *snapshot)
+void native_put_profile(struct folder *folder, const struct snapshot *snapshot)
 {
+    MAP_EACH (entry, snapshot->atlases)
+        native_put_pages(folder, entry->value);
+    put_files(folder, snapshot->files);
+
     /* Its revision is the hash of all the rest. */
     json_t *manifest =
         describe_manifest(snapshot, NULL, (struct links){ BUILT_TO_ROOT BUILT_OBJECTS, false });
@@ -45,10 +53,9 @@ void native_put_manifest(struct folder *folder, const struct snapshot *snapshot)
     char *rest = json_text(manifest);
     char *text = xformat("{\"revision\":\"%s\",%s\n",
                          digest_hex(digest_of(rest, strlen(rest))).text, rest + 1);
-    char *path = manifest_path(snapshot);
-    folder_put_text(folder, path, text);
+    char *path = xformat("%s" BUILT_MANIFEST, snapshot->profile.name);
+    put_text(folder, path, text);
     free(path);
-    free(text);
     free(rest);
 }
 
@@ -63,20 +70,31 @@ static int largest_page_side(const struct snapshot *snapshot)
     return side;
 }
 
-void native_put_index(struct folder *folder, const struct map *snapshots)
+json_t *native_index_new(void)
 {
-    json_t *profiles = json_array();
-    MAP_EACH (entry, snapshots) {
-        const struct snapshot *snapshot = entry->value;
-        json_t *profile = describe_profile(&snapshot->profile);
-        char *path = manifest_path(snapshot);
-        json_object_update_new(profile,
-                               json_pack("{ss si s[s]}", "manifest", path, "largest_page",
-                                         largest_page_side(snapshot), "textures", "rgba8"));
-        json_array_append_new(profiles, profile);
-        free(path);
+    return json_pack("{si s[]}", "version", BUILT_VERSION, "profiles");
+}
+
+void native_index_add(json_t *index, const char *profile, const struct snapshot *snapshot,
+                      const char *format, const char *folder, const char *suffix)
+{
+    json_t *profiles = json_object_get(index, "profiles");
+    json_t *entry = json_array_get(profiles, json_array_size(profiles) - 1);
+    if (!entry || strcmp(json_string_value(json_object_get(entry, "name")), profile) != 0) {
+        entry = describe_profile(&snapshot->profile);
+        json_object_update_new(entry, json_pack("{ss s{}}", "name", profile, "formats"));
+        json_array_append_new(profiles, entry);
     }
-    char *text = json_text(json_pack("{si so}", "version", BUILT_VERSION, "profiles", profiles));
-    folder_put_text(folder, BUILT_INDEX, text);
-    free(text);
+    json_object_set_new(json_object_get(entry, "formats"), format, json_string(folder));
+    if (*suffix)
+        json_object_set_new(entry, "suffix", json_string(suffix));
+    if (strcmp(format, NATIVE_FORMAT) == 0)
+        json_object_update_new(entry, json_pack("{ss+ si s[s]}", "manifest", folder,
+                                                "/manifest.json", "largest_page",
+                                                largest_page_side(snapshot), "textures", "rgba8"));
+}
+
+void native_put_index(struct folder *folder, json_t *index)
+{
+    put_text(folder, BUILT_INDEX, json_text(index));
 }

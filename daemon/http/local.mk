@@ -1,4 +1,6 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/http/cache.c daemon/http/cache.h \
+	daemon/http/formats.c daemon/http/formats.h \
 	daemon/http/listener.c daemon/http/listener.h \
 	daemon/http/manifests.c daemon/http/manifests.h \
 	daemon/http/reply.c daemon/http/reply.h \

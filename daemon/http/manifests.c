@@ -5,31 +5,10 @@
 #include "http/reply.h"
 #include "project/names.h"
 
-enum { MAX_CACHED = 64 };
-
 struct cached {
     uint64_t revision;
     struct representation body;
 };
-
-struct manifests {
-    pthread_mutex_t lock;
-    struct map *cached; /* By profile and `atlases=`. */
-};
-
-struct manifests *manifests_new(void)
-{
-    struct manifests *manifests = xcalloc(1, sizeof *manifests);
-    pthread_mutex_init(&manifests->lock, NULL);
-    return manifests;
-}
-
-void manifests_free(struct manifests *manifests)
-{
-    release(manifests->cached);
-    pthread_mutex_destroy(&manifests->lock);
-    free(manifests);
-}
 
 static void cached_clear(void *block)
 {
@@ -38,24 +17,17 @@ static void cached_clear(void *block)
 
 static struct representation manifest_for(struct request *request, const struct map *only)
 {
-    struct manifests *manifests = request->server->manifests;
+    struct cache *cache = request->server->cache;
     const struct snapshot *snapshot = request->snapshot;
     char *key = xformat("%s" KEY_JOIN "%s", snapshot->profile.name,
                         only ? request_argument(request, "atlases") : "");
-    pthread_mutex_lock(&manifests->lock);
-    struct cached *cached = retain(map_get(manifests->cached, key));
-    pthread_mutex_unlock(&manifests->lock);
-
+    struct cached *cached = cache_get(cache, key);
     if (!cached || cached->revision != snapshot_revision(snapshot, only)) {
         release(cached);
         cached = shared_new(sizeof *cached, cached_clear);
         cached->revision = snapshot_revision(snapshot, only);
         cached->body = json_representation(describe_manifest(snapshot, only, live_links));
-        pthread_mutex_lock(&manifests->lock);
-        if (map_count(manifests->cached) >= MAX_CACHED)
-            map_clear(&manifests->cached);
-        map_set(&manifests->cached, key, cached);
-        pthread_mutex_unlock(&manifests->lock);
+        cache_put(cache, key, cached);
     }
     struct representation body = cached->body;
     retain(body.payload.bytes);

@@ -18,14 +18,22 @@ const char *content_type_of(const char *name)
     static const struct {
         const char *extensions, *type;
     } types[] = {
-        { ".png", "image/png" },        { ".jpg .jpeg", "image/jpeg" },
-        { ".raw", "application/zstd" }, { ".json", JSON_TYPE },
-        { ".ogg .oga", "audio/ogg" },   { ".mp3", "audio/mpeg" },
-        { ".wav", "audio/wav" },        { ".m4a", "audio/mp4" },
-        { ".mp4", "video/mp4" },        { ".webm", "video/webm" },
-        { ".webp", "image/webp" },      { ".gif", "image/gif" },
-        { ".ttf", "font/ttf" },         { ".otf", "font/otf" },
-        { ".woff2", "font/woff2" },     { ".txt .md", "text/plain; charset=utf-8" },
+        { ".png", "image/png" },
+        { ".jpg .jpeg", "image/jpeg" },
+        { ".raw", "application/zstd" },
+        { ".json .pkgjson", JSON_TYPE },
+        { ".ogg .oga", "audio/ogg" },
+        { ".mp3", "audio/mpeg" },
+        { ".wav", "audio/wav" },
+        { ".m4a", "audio/mp4" },
+        { ".mp4", "video/mp4" },
+        { ".webm", "video/webm" },
+        { ".webp", "image/webp" },
+        { ".gif", "image/gif" },
+        { ".ttf", "font/ttf" },
+        { ".otf", "font/otf" },
+        { ".woff2", "font/woff2" },
+        { ".txt .md .plist .xml .atlas .h .bound .road", "text/plain; charset=utf-8" },
     };
     for (size_t i = 0; i < ARRAY_LEN(types); i++)
         if (path_has_extension(name, types[i].extensions))
@@ -41,6 +49,12 @@ enum outcome reply_with(struct request *request, unsigned status, const char *ty
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
     /* No type above is one that a browser runs, and it must not guess at another. */
     MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
+    MHD_add_response_header(response, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ORIGIN);
+    if (request->origin) {
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ACCESS_CONTROL_ALLOW_ORIGIN,
+                                request->origin);
+        MHD_add_response_header(response, "Access-Control-Expose-Headers", "ETag, Content-Range");
+    }
     enum MHD_Result result = MHD_queue_response(request->connection, status, response);
     MHD_destroy_response(response);
     return result == MHD_YES ? OUTCOME_ANSWERED : OUTCOME_BROKEN;
@@ -196,4 +210,33 @@ enum outcome reply(struct request *request, struct representation body)
 enum outcome reply_json(struct request *request, json_t *json)
 {
     return reply(request, json_representation(json));
+}
+
+enum outcome reply_no_object(struct request *request)
+{
+    return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_object", "there is no such object");
+}
+
+enum outcome reply_object(struct request *request, struct object_name object, bool is_immutable)
+{
+    struct representation body = { .type = content_type_of(object.extension),
+                                   .tag = object.id,
+                                   .is_immutable = is_immutable };
+    struct error err;
+    switch (objects_fetch(builder_objects(request->server->builder), object, &request->waiter,
+                          &body.payload, &err)) {
+    case FETCH_READY:
+        return reply(request, body);
+    case FETCH_PENDING:
+        return OUTCOME_WAITING;
+    case FETCH_EXPIRED:
+        return reply_error(request, MHD_HTTP_GONE, "gone",
+                           "no current revision names this object; fetch the manifest again");
+    case FETCH_FAILED:
+        return reply_error(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "build_failed", "%s",
+                           err.message);
+    case FETCH_UNKNOWN:
+        break;
+    }
+    return reply_no_object(request);
 }

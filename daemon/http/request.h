@@ -3,6 +3,7 @@
 #define HTTP_REQUEST_H
 #include <microhttpd.h>
 
+#include "http/cache.h"
 #include "http/server.h"
 
 struct server {
@@ -10,7 +11,7 @@ struct server {
     struct MHD_Daemon *daemon;
     char *url;
     struct streams *streams;
-    struct manifests *manifests;
+    struct cache *cache;
 
     pthread_mutex_t park_lock;
     struct request *parked;
@@ -22,6 +23,7 @@ struct request {
     struct server *server;
     struct MHD_Connection *connection;
     bool is_head;
+    const char *origin; /* Of a web page that may read the answer; or NULL. */
 
     /* Set for a route below /v1/p/{profile}/. */
     struct channel *channel;

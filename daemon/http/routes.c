@@ -6,6 +6,8 @@
 
 #include "build/explain.h"
 #include "build/whole.h"
+#include "export/native.h"
+#include "http/formats.h"
 #include "http/manifests.h"
 #include "http/reply.h"
 #include "http/status.h"
@@ -48,36 +50,6 @@ static enum outcome route_sync(struct request *request, const char *rest)
     struct revision revision = builder_revision(builder);
     return reply_json(
         request, json_pack("{ss}", "revision", revision_text(revision.run, revision.number).text));
-}
-
-static enum outcome reply_no_object(struct request *request)
-{
-    return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_object", "there is no such object");
-}
-
-static enum outcome reply_object(struct request *request, struct object_name object,
-                                 bool is_immutable)
-{
-    struct representation body = { .type = content_type_of(object.extension),
-                                   .tag = object.id,
-                                   .is_immutable = is_immutable };
-    struct error err;
-    switch (objects_fetch(builder_objects(request->server->builder), object, &request->waiter,
-                          &body.payload, &err)) {
-    case FETCH_READY:
-        return reply(request, body);
-    case FETCH_PENDING:
-        return OUTCOME_WAITING;
-    case FETCH_EXPIRED:
-        return reply_error(request, MHD_HTTP_GONE, "gone",
-                           "no current revision names this object; fetch the manifest again");
-    case FETCH_FAILED:
-        return reply_error(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "build_failed", "%s",
-                           err.message);
-    case FETCH_UNKNOWN:
-        break;
-    }
-    return reply_no_object(request);
 }
 
 static enum outcome route_object(struct request *request, const char *name)
@@ -150,30 +122,60 @@ static enum outcome route_frame(struct request *request, const char *rest)
     return outcome;
 }
 
+/* Finds the request's channel and snapshot. If it gives false, *outcome says why. */
+static bool enter_profile(struct request *request, const char *asked, const struct format *format,
+                          enum outcome *outcome)
+{
+    struct builder *builder = request->server->builder;
+    struct error err;
+    if (!request->channel) {
+        struct summary *summary = builder_summary(builder);
+        struct profile profile;
+        if (format_profile(format, summary->config, asked, &profile, &err))
+            request->channel = builder_channel(builder, profile.name, &err);
+        release(summary);
+    }
+    if (request->channel && !request->snapshot)
+        request->snapshot = channel_snapshot(request->channel, &request->waiter);
+
+    if (request->channel)
+        *outcome = OUTCOME_WAITING;
+    else if (err.code == EBUSY)
+        *outcome = reply_error(request, MHD_HTTP_TOO_MANY_REQUESTS, "too_many_profiles", "%s",
+                               err.message);
+    else
+        *outcome = reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_profile", "%s", err.message);
+    return request->snapshot != NULL;
+}
+
 static enum outcome route_in_profile(struct request *request, const char *path)
 {
     static const struct route routes[] = {
-        { "manifest", route_manifest }, { "events", route_events },    { "frames/", route_frame },
-        { "files/", route_file },       { "explain/", route_explain }, { NULL, NULL },
+        { "manifest", route_manifest },
+        { "events", route_events },
+        { "frames/", route_frame },
+        { "files/", route_file },
+        { "explain/", route_explain },
+        { NATIVE_FORMAT "/manifest.json", route_manifest },
+        { NULL, NULL },
     };
     char *profile = split_first(path, &path);
     const char *rest;
     const struct route *found = find_route(routes, path, &rest);
-    struct error err;
-    if (found && !request->channel)
-        request->channel = builder_channel(request->server->builder, profile, &err);
-    free(profile);
+    char *first = found ? NULL : split_first(path, &rest);
+    const char *format_name = found ? request_argument(request, "format") : first;
 
-    if (!found)
-        return reply_no_route(request);
-    if (!request->channel && err.code == EBUSY)
-        return reply_error(request, MHD_HTTP_TOO_MANY_REQUESTS, "too_many_profiles", "%s",
-                           err.message);
-    if (!request->channel)
-        return reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_profile", "%s", err.message);
-    if (!request->snapshot)
-        request->snapshot = channel_snapshot(request->channel, &request->waiter);
-    return request->snapshot ? found->answer(request, rest) : OUTCOME_WAITING;
+    struct error err;
+    const struct format *format = format_name ? format_named(format_name, &err) : NULL;
+    enum outcome outcome;
+    if (format_name && !format && !(found && strcmp(format_name, NATIVE_FORMAT) == 0))
+        outcome = reply_error(request, found ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_NOT_FOUND,
+                              "unknown_format", "%s", err.message);
+    else if (enter_profile(request, profile, format, &outcome))
+        outcome = found ? found->answer(request, rest) : route_format(request, format, rest);
+    free(first);
+    free(profile);
+    return outcome;
 }
 
 enum outcome route(struct request *request, const char *path)

@@ -5,12 +5,37 @@
 #include <unistd.h>
 
 #include "http/listener.h"
-#include "http/manifests.h"
 #include "http/reply.h"
 #include "http/routes.h"
 #include "http/streams.h"
 
 enum { THREADS = 2, MAX_CONNECTIONS = 4096, IDLE_SECONDS = 600 };
+
+static bool origin_is_allowed(const struct request *request, const char *origin)
+{
+    const char *scheme_end = strstr(origin, "://");
+    bool is_allowed = scheme_end && host_is_local(scheme_end + 3);
+    struct summary *summary = builder_summary(request->server->builder);
+    for (size_t i = 0; i < summary->config->origins.count; i++) {
+        const char *listed = summary->config->origins.items[i];
+        size_t length = strlen(listed) - (listed[strlen(listed) - 1] == '/');
+        is_allowed |= strncasecmp(origin, listed, length) == 0 && !origin[length];
+    }
+    release(summary);
+    return is_allowed;
+}
+
+static enum outcome answer_preflight(struct request *request)
+{
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
+    if (response) {
+        MHD_add_response_header(response, "Access-Control-Allow-Headers",
+                                "Last-Event-ID, If-None-Match, If-Range, Range, Cache-Control");
+        MHD_add_response_header(response, "Access-Control-Allow-Private-Network", "true");
+    }
+    return reply_with(request, MHD_HTTP_NO_CONTENT, "text/plain", response);
+}
 
 static enum outcome answer(struct request *request, const char *method, const char *path)
 {
@@ -20,6 +45,15 @@ static enum outcome answer(struct request *request, const char *method, const ch
     if (host && !host_is_local(host))
         return reply_error(request, MHD_HTTP_FORBIDDEN, "bad_host",
                            "the Host header must be localhost or a loopback address");
+    const char *origin = request_header(request, MHD_HTTP_HEADER_ORIGIN);
+    if (origin && !origin_is_allowed(request, origin))
+        return reply_error(request, MHD_HTTP_FORBIDDEN, "bad_origin",
+                           "pages from %s are not let in; add it to \"origins\" in the config",
+                           origin);
+    request->origin = origin;
+    if (origin && strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0)
+        return answer_preflight(request);
+
     request->is_head = strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
     if (!request->is_head && strcmp(method, MHD_HTTP_METHOD_GET) != 0)
         return reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "bad_method", "use GET or HEAD");
@@ -70,7 +104,7 @@ struct server *server_start(struct builder *builder, const char *address, struct
 {
     struct server *server = xcalloc(1, sizeof *server);
     server->builder = builder;
-    server->manifests = manifests_new();
+    server->cache = cache_new();
     pthread_mutex_init(&server->park_lock, NULL);
     server->streams = streams_start(err);
     int fd = server->streams ? listener_open(address, &server->url, err) : -1;
@@ -98,7 +132,7 @@ void server_stop(struct server *server)
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
     streams_stop(server->streams);
-    manifests_free(server->manifests);
+    cache_free(server->cache);
     pthread_mutex_destroy(&server->park_lock);
     free(server->url);
     free(server);

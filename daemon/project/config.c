@@ -28,6 +28,7 @@ static void config_clear(void *block)
     struct config *config = block;
     texts_free(&config->roots);
     texts_free(&config->warm);
+    texts_free(&config->origins);
     free(config->store);
     free(config->listen);
     free(config->profiles.bases);
@@ -240,6 +241,7 @@ static const struct field settings[] = {
     { "store", document_read_text, offsetof(struct config, store) },
     { "listen", document_read_text, offsetof(struct config, listen) },
     { "poll", document_read_switch, offsetof(struct config, poll) },
+    { "origins", document_read_texts, offsetof(struct config, origins) },
     { "warm", read_warm, 0 },
     { "art_screen", read_screen, offsetof(struct config, profiles.art_screen) },
     { "art_density", read_factor, offsetof(struct config, profiles.art_density) },

@@ -11,6 +11,7 @@ struct config {
     char *store, *listen; /* NULL where not set. */
     bool poll;
     struct texts warm;
+    struct texts origins; /* Web pages that may read what is served, besides local ones. */
     struct profile_space profiles;
     struct variant_rules variants;
     struct ruleset *rules; /* Or NULL. */

@@ -69,6 +69,19 @@ char *name_normalize(const char *path)
     return (char *)utf8proc_NFC((const utf8proc_uint8_t *)path);
 }
 
+char *name_fold_case(const char *name)
+{
+    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)name);
+    return folded ? folded : xstrdup(name);
+}
+
+const char *name_end_of_stem(const char *path)
+{
+    const char *end = path_extension(path);
+    return path_has_extension(path, ".9.png .pvr.ccz .pvr.gz") ? memrchr(path, '.', end - path)
+                                                               : end;
+}
+
 char *name_printable(const char *text)
 {
     char *copy = xstrdup(text);

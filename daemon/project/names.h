@@ -2,12 +2,11 @@
 #ifndef PROJECT_NAMES_H
 #define PROJECT_NAMES_H
 #include "base/map.h"
+#include "protocol/built.h"
 
 #define CONFIG_NAME "atlasd.json"
 #define RULES_NAME "resize.data"
 #define FONT_RULES_NAME "font.resize.data"
-/* The list of files in a folder that `atlasd build` wrote. A folder that has it is not art. */
-#define OUTPUT_LIST_NAME ".atlasd-files"
 
 /* Dotfiles, editors' backups and temporaries and the like, which are never assets. */
 bool name_is_ignored(const char *name, bool is_folder);
@@ -17,6 +16,11 @@ bool name_is_settings(const char *path); /* A config or a resize.data. */
 /* The path in Unicode's composed form, so that a name saved on macOS equals the one typed in a
  * game's source. The caller frees it. NULL if the path is not UTF-8. */
 char *name_normalize(const char *path);
+
+char *name_fold_case(const char *name); /* For the caller to free. The name is UTF-8. */
+
+/* Where a variant's suffix goes: before the extension, or before both parts of `.pvr.ccz`. */
+const char *name_end_of_stem(const char *path);
 
 /* Any bytes as valid UTF-8, for a message about them. The caller frees it. */
 char *name_printable(const char *text);

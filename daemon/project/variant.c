@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/path.h"
+#include "project/names.h"
 
 #define FOLDER_PREFIX "resources-"
 
@@ -66,18 +66,9 @@ bool variant_named(const struct variant_rules *rules, const char *name, size_t l
     return find(rules, name, length, false, variant);
 }
 
-/* A suffix stands before both parts of these extensions. */
-static char *end_of_stem(char *name)
-{
-    char *end = name + (path_extension(name) - name);
-    if (path_has_extension(name, ".9.png .pvr.ccz .pvr.gz"))
-        return memrchr(name, '.', end - name);
-    return end;
-}
-
 static void strip_suffix(const struct variant_rules *rules, char *name, struct variant *variant)
 {
-    char *end = end_of_stem(name);
+    char *end = name + (name_end_of_stem(name) - name);
     for (char *start = end - 1; start > name; start--) {
         bool is_dash = *start == '-';
         if ((is_dash || *start == '@') &&

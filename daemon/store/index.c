@@ -11,6 +11,7 @@
 
 struct index {
     struct database *writer;
+    pthread_mutex_t writer_lock;
     /* A connection of its own, so that a long write holds no reader up. */
     struct database *reader;
     pthread_mutex_t reader_lock;
@@ -51,6 +52,7 @@ static void remove_database(const char *path)
 struct index *index_open(const char *path, struct error *err)
 {
     struct index *index = xcalloc(1, sizeof *index);
+    pthread_mutex_init(&index->writer_lock, NULL);
     pthread_mutex_init(&index->reader_lock, NULL);
     index->writer = open_writer(path, err);
     if (!index->writer) {
@@ -71,19 +73,23 @@ void index_close(struct index *index)
         return;
     database_close(index->reader);
     database_close(index->writer);
+    pthread_mutex_destroy(&index->writer_lock);
     pthread_mutex_destroy(&index->reader_lock);
     free(index);
 }
 
 void index_begin(struct index *index)
 {
+    pthread_mutex_lock(&index->writer_lock);
     database_run(index->writer, "BEGIN IMMEDIATE", "");
 }
 
 bool index_commit(struct index *index, struct error *err)
 {
     database_run(index->writer, "COMMIT", "");
-    return database_check(index->writer, err);
+    bool ok = database_check(index->writer, err);
+    pthread_mutex_unlock(&index->writer_lock);
+    return ok;
 }
 
 static struct database *start_reading(struct index *index)

@@ -346,7 +346,7 @@ START_TEST(pull_fetches_what_it_lacks_and_removes_only_its_own)
     write_text("art/empty.txt", "");
     write_text("out/objects/mine.png", "mine");
     write_text("precious", "mine");
-    write_text("out/.atlasd-files", "[\"../precious\", \"link/precious\"]");
+    write_text("out/.atlasd-files", "{\"../precious\": 1, \"link/precious\": 1}");
     must_run("ln -s .. out/link");
     struct daemon *atlasd = daemon_start("art");
     const char *pull = text_of("atlasctl --url %s pull out", atlasd->url);

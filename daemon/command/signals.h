@@ -1,0 +1,11 @@
+/* SIGINT and SIGTERM, for a command that runs until it is told to stop. */
+#ifndef COMMAND_SIGNALS_H
+#define COMMAND_SIGNALS_H
+#include "build/workshop.h"
+
+/* Until signals_release, either one wakes the workshop's owner and makes must_stop true. */
+void signals_catch(struct workshop *shop);
+void signals_release(void);
+bool must_stop(void);
+
+#endif

@@ -1,0 +1,180 @@
+#include "export/export.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "export/format.h"
+#include "project/names.h"
+
+static void export_file_clear(void *block)
+{
+    struct export_file *file = block;
+    release(file->text);
+    release(file->page);
+    release(file->loose);
+    free(file->origin);
+}
+
+static void export_clear(void *block)
+{
+    struct export *export = block;
+    release(export->snapshot);
+    release(export->files);
+    release(export->problems);
+}
+
+/* Takes over what the file points to. */
+static void add_file(struct export *export, const char *path, struct export_file content)
+{
+    struct export_file *file = shared_new(sizeof *file, export_file_clear);
+    *file = content;
+    const struct export_file *first = map_get(export->files, path);
+    if (first)
+        problems_put(&export->problems, path,
+                     problem_new(SEVERITY_ERROR, path, 0,
+                                 "in the format %s, %s and %s would both be this file; rename one",
+                                 export->format->name, first->origin, file->origin));
+    else
+        map_set(&export->files, path, file);
+    release(file);
+}
+
+char *export_suffixed(struct naming naming, const char *path)
+{
+    const char *end = name_end_of_stem(path);
+    return xformat("%.*s%s%s", (int)(end - path), path, naming.suffix ? naming.suffix : "", end);
+}
+
+char *export_page_path(const struct format *format, struct naming naming, const char *atlas_name,
+                       size_t number, const struct page *page)
+{
+    return xformat("%s%zu%s%s%s", atlas_name, number + format->first_page_number,
+                   format->page_infix ? format->page_infix : "", naming.suffix ? naming.suffix : "",
+                   page_extension(page, PAGE_FILE));
+}
+
+char *export_page_name(const struct export *export, const char *atlas_name,
+                       const struct atlas *atlas, size_t number)
+{
+    const struct page *page = atlas->pages[number];
+    if (export->naming.pages_by_id)
+        return xformat("%s%s", digest_hex(page->id).text, page_extension(page, PAGE_FILE));
+    return export_page_path(export->format, export->naming, atlas_name, number, page);
+}
+
+void export_text_begin(struct export_text *text)
+{
+    text->out = open_memstream(&text->data, &text->size);
+    if (!text->out)
+        out_of_memory();
+}
+
+void export_text_end(struct export *export, struct export_text *text, const char *path,
+                     const char *origin)
+{
+    if (fclose(text->out) != 0)
+        out_of_memory();
+    char *suffixed = export_suffixed(export->naming, path);
+    add_file(export, suffixed,
+             (struct export_file){ .text = buffer_share(&(struct buffer){ (uint8_t *)text->data,
+                                                                          text->size, text->size }),
+                                   .origin = origin ? xformat("the atlas \"%s\"", origin)
+                                                    : xstrdup("the format's own file") });
+    free(suffixed);
+}
+
+void export_move_file(struct export *export, const char *from, const char *to)
+{
+    char *old_path = export_suffixed(export->naming, from);
+    char *new_path = export_suffixed(export->naming, to);
+    const struct export_file *old = map_get(export->files, old_path);
+    if (old && old->loose) {
+        struct export_file moved = { .loose = retain(old->loose), .origin = xstrdup(old->origin) };
+        map_remove(&export->files, old_path);
+        add_file(export, new_path, moved);
+    }
+    free(new_path);
+    free(old_path);
+}
+
+void export_refuse(struct export *export, const char *name, const struct frame *frame,
+                   const char *why)
+{
+    char *key = xformat(KEY_JOIN "%s" KEY_JOIN "%s", name, why);
+    problems_put(&export->problems, key,
+                 problem_new(SEVERITY_ERROR, frame ? frame->asset->version->path : name, 0,
+                             "the format %s cannot hold the %s \"%s\": %s", export->format->name,
+                             frame ? "frame" : "atlas", name, why));
+    free(key);
+}
+
+/* They would be one file on Windows and macOS. */
+static void report_case_clashes(struct export *export)
+{
+    struct map *seen = NULL;
+    MAP_EACH (entry, export->files) {
+        char *folded = name_fold_case(entry->key);
+        const char *first = map_get(seen, folded);
+        if (first)
+            problems_put(&export->problems, entry->key,
+                         problem_new(SEVERITY_ERROR, entry->key, 0,
+                                     "differs only in case from %s; rename one", first));
+        else
+            map_give(&seen, folded, shared_text(entry->key));
+        free(folded);
+    }
+    release(seen);
+}
+
+static void add_pages(struct export *export, const char *name, const struct atlas *atlas)
+{
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        char *path = export_page_path(export->format, export->naming, name, i, atlas->pages[i]);
+        add_file(
+            export, path,
+            (struct export_file){ .page = retain(atlas->pages[i]),
+                                  .origin = xformat("page %zu of the atlas \"%s\"", i, name) });
+        free(path);
+    }
+}
+
+struct export *export_make(const struct format *format, const struct snapshot *snapshot,
+                           struct naming naming)
+{
+    struct export *export = shared_new(sizeof *export, export_clear);
+    *export = (struct export){ .format = format, .snapshot = retain(snapshot), .naming = naming };
+    if (!format->is_text_only) {
+        MAP_EACH (entry, snapshot->atlases)
+            add_pages(export, entry->key, entry->value);
+        MAP_EACH (entry, snapshot->files) {
+            char *path = export_suffixed(naming, entry->key);
+            add_file(export, path,
+                     (struct export_file){ .loose = retain(entry->value),
+                                           .origin = xformat("the file %s", entry->key) });
+            free(path);
+        }
+    }
+    MAP_EACH (entry, format->write_atlas ? snapshot->atlases : NULL)
+        format->write_atlas(export, entry->key, entry->value);
+    if (format->write_profile)
+        format->write_profile(export);
+    report_case_clashes(export);
+    return export;
+}
+
+struct page_frames *frames_by_page(const struct atlas *atlas)
+{
+    struct page_frames *pages = xcalloc(atlas->page_count, sizeof *pages);
+    MAP_EACH (entry, atlas->frames) {
+        struct page_frames *page = &pages[((const struct frame *)entry->value)->wire.page];
+        ARRAY_PUSH(page->entries, page->count, entry);
+    }
+    return pages;
+}
+
+void frames_by_page_free(struct page_frames *pages, const struct atlas *atlas)
+{
+    for (size_t i = 0; i < atlas->page_count; i++)
+        free(pages[i].entries);
+    free(pages);
+}

@@ -1,0 +1,76 @@
+/* The files of one engine format for one snapshot. An export is a shared block; one thread fills
+ * it, and then it never changes. */
+#ifndef EXPORT_EXPORT_H
+#define EXPORT_EXPORT_H
+#include <stdio.h>
+
+#include "build/page.h"
+
+struct naming {
+    /* Texts name pages by id, as a server needs: a text and its page then always belong together.
+     */
+    bool pages_by_id;
+    const char *suffix; /* Such as "@2x", before the extension of every file; or NULL. */
+};
+
+/* A shared block. One of the first three is set. */
+struct export_file {
+    struct buffer *text; /* A shared block. */
+    struct page *page;
+    struct loose_file *loose;
+    char *origin; /* What it was made for, in words. */
+};
+
+struct export
+{
+    const struct format *format;
+    const struct snapshot *snapshot;
+    struct naming naming;
+    struct map *files;    /* By path, below the format's folder. */
+    struct map *problems; /* What the format cannot hold. The rest is still written. */
+};
+
+/* With the pages and the loose files. The suffix is borrowed. */
+struct export *export_make(const struct format *format, const struct snapshot *snapshot,
+                           struct naming naming);
+
+/* The path of a page's file, for the caller to free. It needs no snapshot, so that a build can
+ * write each page as soon as it is ready. */
+char *export_page_path(const struct format *format, struct naming naming, const char *atlas_name,
+                       size_t number, const struct page *page);
+char *export_suffixed(struct naming naming, const char *path); /* Likewise. */
+
+/* For the formats: */
+
+/* What a text calls that page, for the caller to free. */
+char *export_page_name(const struct export *export, const char *atlas_name,
+                       const struct atlas *atlas, size_t number);
+
+/* A text file in the making. `path` is without the suffix. `origin` names the atlas that it is for,
+ * or is NULL. Two files with one path, even in another case, are a problem that names both. */
+struct export_text {
+    FILE *out;
+    char *data;
+    size_t size;
+};
+void export_text_begin(struct export_text *text);
+void export_text_end(struct export *export, struct export_text *text, const char *path,
+                     const char *origin);
+
+/* Moves a loose file to another path, for a format that has a place of its own for it. */
+void export_move_file(struct export *export, const char *from, const char *to);
+
+/* Reports a frame, or with none an atlas, that the format cannot hold. The caller leaves it out. */
+void export_refuse(struct export *export, const char *name, const struct frame *frame,
+                   const char *why);
+
+/* An atlas's frames by page, each page's in the order of their names. Blank ones are on the first.
+ */
+struct page_frames {
+    const struct map **entries; /* Key: the name. Value: the frame. */
+    size_t count;
+};
+struct page_frames *frames_by_page(const struct atlas *atlas);
+void frames_by_page_free(struct page_frames *pages, const struct atlas *atlas);
+
+#endif

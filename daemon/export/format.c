@@ -1,0 +1,41 @@
+#include "export/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct format *const formats[] = {
+    NULL,
+};
+
+const struct format *format_at(size_t index)
+{
+    return formats[index];
+}
+
+const struct format *format_named(const char *name, struct error *err)
+{
+    error_set(err, 0, "unknown format \"%.64s\"; the formats are native", name);
+    for (size_t i = 0; formats[i]; i++) {
+        if (strcmp(name, formats[i]->name) == 0)
+            return formats[i];
+        error_set(err, 0, "%s, %s", err->message, formats[i]->name);
+    }
+    return NULL;
+}
+
+bool format_profile(const struct format *format, const struct config *config, const char *asked,
+                    struct profile *profile, struct error *err)
+{
+    bool ok = config_profile(config, asked, profile, err);
+    for (const char *rest = format ? format->overrides : NULL; ok && rest && *rest;) {
+        size_t length = strcspn(rest, ",");
+        char *text = xformat("%s,%.*s", profile->name, (int)length, rest);
+        struct profile changed;
+        ok = config_profile(config, text, &changed, err);
+        if (ok && !atlasd_profile_same_settings(profile, &changed))
+            *profile = changed;
+        free(text);
+        rest += length + (rest[length] == ',');
+    }
+    return ok;
+}

@@ -1,0 +1,30 @@
+/* The engine formats, behind one table. `serve` and `build` both get their files from here.
+ * All of it is pure: no files, no state, any thread. */
+#ifndef EXPORT_FORMAT_H
+#define EXPORT_FORMAT_H
+#include "export/export.h"
+
+struct format {
+    const char *name;
+    /* Profile overrides that switch off what its loader gets wrong, or NULL. */
+    const char *overrides;
+
+    /* A page's file is the atlas's name, its number and this, then the extension. */
+    const char *page_infix;
+    int first_page_number;
+    bool is_text_only; /* It has no pages or loose files beside its own. */
+
+    /* Each is optional, and adds files or problems to the export. */
+    void (*write_atlas)(struct export *export, const char *name, const struct atlas *atlas);
+    void (*write_profile)(struct export *export);
+};
+
+const struct format *format_at(size_t index); /* In turn, and then NULL. */
+const struct format *format_named(const char *name, struct error *err); /* The error lists them. */
+
+/* The profile whose snapshots the format is written from: the one asked for, with those of the
+ * format's overrides that change anything. Otherwise formats share their pages. NULL is native. */
+bool format_profile(const struct format *format, const struct config *config, const char *asked,
+                    struct profile *profile, struct error *err);
+
+#endif

@@ -1,0 +1,12 @@
+/* The latest manifests and exports, so that each is serialised once. Any thread. */
+#ifndef HTTP_CACHE_H
+#define HTTP_CACHE_H
+
+struct cache *cache_new(void);
+void cache_free(struct cache *cache);
+
+/* Values are shared blocks. The caller releases what it gets, which may be NULL. */
+void *cache_get(struct cache *cache, const char *key);
+void cache_put(struct cache *cache, const char *key, const void *value);
+
+#endif
