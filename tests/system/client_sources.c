@@ -236,7 +236,7 @@ static const struct {
     { "mogrify -resize 200% objects/*.jpg", "not of the page's size" },
     { "rm objects/*.png", "No such file" },
     { "sed -i 's,/objects/,/objects/../../,g' full/native/manifest.json", "not a path inside" },
-    { "sed -i 's,full/native,../native,' index.json", "not a path inside" },
+    { "sed -i 's,full/native,../native,g' index.json", "not a path inside" },
     { "echo '<html>' >index.json", "index.json is damaged" },
     { "sed -i 's/\"version\":1/\"version\":2/' index.json", "needs a newer libatlasd" },
 };
