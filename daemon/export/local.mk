@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/export/escape.c daemon/export/escape.h \
 	daemon/export/export.c daemon/export/export.h \
 	daemon/export/folder.c daemon/export/folder.h \
 	daemon/export/format.c daemon/export/format.h \

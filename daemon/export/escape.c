@@ -1,0 +1,71 @@
+#include "export/escape.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+#define CONTROLS_BUT_SPACING                                                                       \
+    "\1\2\3\4\5\6\7\10\13\14\16\17\20\21\22\23\24\25\26\27\30\31\32\33\34\35\36\37"
+#define CONTROLS CONTROLS_BUT_SPACING "\t\n\r"
+
+/* Writes the text up to the first of those characters, and gives the rest. */
+static const char *write_until(FILE *out, const char *text, const char *special)
+{
+    return text + fwrite(text, 1, strcspn(text, special), out);
+}
+
+void write_json_string(FILE *out, const char *text)
+{
+    fputc('"', out);
+    for (; *(text = write_until(out, text, "\"\\" CONTROLS)); text++)
+        fprintf(out, *text < ' ' ? "\\u%04x" : "\\%c", *text);
+    fputc('"', out);
+}
+
+bool xml_can_hold(const char *text)
+{
+    return !strpbrk(text, CONTROLS_BUT_SPACING) && !strstr(text, "\xef\xbf\xbe") &&
+           !strstr(text, "\xef\xbf\xbf");
+}
+
+void write_xml_text(FILE *out, const char *text)
+{
+    static const char named[] = "&<>\"";
+    static const char *const entities[] = { "&amp;", "&lt;", "&gt;", "&quot;" };
+    /* A parser would turn a bare tab or line end in an attribute into a space. */
+    for (; *(text = write_until(out, text, "&<>\"\t\n\r")); text++) {
+        const char *found = strchr(named, *text);
+        if (found)
+            fputs(entities[found - named], out);
+        else
+            fprintf(out, "&#%d;", *text);
+    }
+}
+
+void write_number(FILE *out, double number)
+{
+    enum { DECIMALS = 6, ONE = 1000000 };
+    long long millionths = llround(fabs(number) * ONE);
+    fprintf(out, number < 0 && millionths ? "-%lld" : "%lld", millionths / ONE);
+    long long fraction = millionths % ONE;
+    if (!fraction)
+        return;
+    int digits = DECIMALS;
+    for (; fraction % 10 == 0; fraction /= 10)
+        digits--;
+    fprintf(out, ".%0*lld", digits, fraction);
+}
+
+char *url_of_file_name(const char *name)
+{
+    char *url = xcalloc(strlen(name) + 1, sizeof "%00");
+    for (char *end = url; *name; name++) {
+        /* Spaces and other scripts stay: browsers encode those, and a file loader needs them. */
+        if (strchr("#?%\\:" CONTROLS, *name) || (*name == ' ' && end == url))
+            end += snprintf(end, sizeof "%00", "%%%02X", (unsigned char)*name);
+        else
+            *end++ = *name;
+    }
+    return url;
+}

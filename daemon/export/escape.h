@@ -1,0 +1,24 @@
+/* Writes users' text and numbers into the engine formats. Text is UTF-8. Pure; any thread. */
+#ifndef EXPORT_ESCAPE_H
+#define EXPORT_ESCAPE_H
+#include <stdbool.h>
+#include <stdio.h>
+
+void write_json_string(FILE *out, const char *text); /* With its quotes. */
+
+/* XML has no way to spell most control characters, U+FFFE or U+FFFF. */
+bool xml_can_hold(const char *text);
+#define XML_CANNOT_HOLD "XML has no way to write one of its characters"
+
+/* For an element, or an attribute in double quotes. XML must be able to hold the text. */
+void write_xml_text(FILE *out, const char *text);
+
+/* Digits, with a minus and up to six decimals where needed: never `.5`, `1e3` or `-0`, which some
+ * loaders misread. Its size must be below 10^12. */
+void write_number(FILE *out, double number);
+
+/* A file's name as a relative URL, for a loader that joins it to a folder's URL as it is. The
+ * caller frees it. */
+char *url_of_file_name(const char *name);
+
+#endif
