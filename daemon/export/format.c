@@ -3,7 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+extern const struct format pixi_format;
+extern const struct format phaser_format;
+
 static const struct format *const formats[] = {
+    &pixi_format,
+    &phaser_format,
     NULL,
 };
 

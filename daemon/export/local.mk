@@ -3,6 +3,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/export.c daemon/export/export.h \
 	daemon/export/folder.c daemon/export/folder.h \
 	daemon/export/format.c daemon/export/format.h \
+	daemon/export/labels.c daemon/export/labels.h \
+	daemon/export/phaser.c daemon/export/pixi.c \
+	daemon/export/web_json.c daemon/export/web_json.h \
 	daemon/export/listing.c daemon/export/listing.h \
 	daemon/export/native.c daemon/export/native.h \
 	daemon/export/shipment.c daemon/export/shipment.h

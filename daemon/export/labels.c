@@ -1,0 +1,66 @@
+#include "export/labels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+struct map **labels_by_page(const struct atlas *atlas)
+{
+    struct map **pages = xcalloc(atlas->page_count, sizeof(struct map *));
+    MAP_EACH (entry, atlas->frames) {
+        const struct frame *frame = entry->value;
+        struct map **page = &pages[frame->wire.page];
+        map_set(page, entry->key, frame);
+        for (size_t i = 0; i < json_array_size(frame->wire.aliases); i++) {
+            const char *alias = json_string_value(json_array_get(frame->wire.aliases, i));
+            if (!map_find(atlas->frames, alias))
+                map_set(page, alias, frame);
+        }
+    }
+    return pages;
+}
+
+void labels_by_page_free(struct map **pages, const struct atlas *atlas)
+{
+    for (size_t i = 0; i < atlas->page_count; i++)
+        release(pages[i]);
+    free(pages);
+}
+
+char *label_without_extension(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    const char *rest = dot ? dot + 1 + strspn(dot + 1, LETTERS) : NULL;
+    if (!dot || dot == name || rest == dot + 1 || (*rest && *rest != '#'))
+        return xstrdup(name);
+    if (dot - name > 2 && strncmp(dot - 2, ".9", 2) == 0)
+        dot -= 2;
+    return xformat("%.*s%s", (int)(dot - name), name, rest);
+}
+
+bool label_claim(struct export *export, struct map **taken, const char *label,
+                 const struct map *frame_entry)
+{
+    const char *owner = map_get(*taken, label);
+    if (!owner) {
+        map_give(taken, label, shared_text(frame_entry->key));
+        return true;
+    }
+    char *why = xformat("it would have the same name there as \"%s\"", owner);
+    export_refuse(export, frame_entry->key, frame_entry->value, why);
+    free(why);
+    return false;
+}
+
+char *page_text_path(const char *atlas_name, size_t page, const char *extension)
+{
+    return page ? xformat("%s.%zu%s", atlas_name, page, extension)
+                : xformat("%s%s", atlas_name, extension);
+}
+
+bool frame_is_trimmed(const struct frame *frame)
+{
+    const struct wire_frame *wire = &frame->wire;
+    return wire->rect.width != wire->size[0] || wire->rect.height != wire->size[1];
+}

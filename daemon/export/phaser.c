@@ -1,0 +1,58 @@
+/* Phaser's multiatlas: one JSON for all of an atlas's pages. */
+#include <stdlib.h>
+
+#include "export/escape.h"
+#include "export/format.h"
+#include "export/web_json.h"
+
+static void write_frames(FILE *out, const struct map *frames, double draw)
+{
+    fputs(",\"frames\":[", out);
+    size_t written = 0;
+    MAP_EACH (entry, frames) {
+        const struct frame *frame = entry->value;
+        const int *slice = frame->wire.slice;
+        fputs(written++ ? ",\n{\"filename\":" : "\n{\"filename\":", out);
+        write_json_string(out, entry->key);
+        fputc(',', out);
+        web_write_frame(out, frame, "pivot", draw);
+        if (frame->wire.has_slice)
+            fprintf(out, ",\"scale9Borders\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d}", slice[0],
+                    slice[1], frame->wire.size[0] - slice[0] - slice[2],
+                    frame->wire.size[1] - slice[1] - slice[3]);
+        fputc('}', out);
+    }
+    fputc(']', out);
+}
+
+static void write_atlas(struct export *export, const char *name, const struct atlas *atlas)
+{
+    struct map **frames = web_labels_by_page(export, atlas);
+    struct export_text text;
+    export_text_begin(&text);
+    fputs("{\"textures\":[", text.out);
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        double draw = web_page_draw(frames[i]);
+        fputs(i ? ",\n{" : "\n{", text.out);
+        web_write_page(text.out, export, name, atlas, i, draw);
+        write_frames(text.out, frames[i], draw);
+        /* Phaser keeps a page's other members as the texture's customData, but not the file's. */
+        if (i == 0) {
+            fputs(",\n", text.out);
+            web_write_sequences(text.out, atlas);
+        }
+        fputc('}', text.out);
+    }
+    fputs("],\n\"meta\":{\"app\":\"atlasd\"}}\n", text.out);
+    char *path = page_text_path(name, 0, ".json");
+    export_text_end(export, &text, path, name);
+    free(path);
+    labels_by_page_free(frames, atlas);
+}
+
+/* Phaser draws a rotated frame mirrored, and multiplies by alpha as it uploads. */
+const struct format phaser_format = {
+    .name = "phaser",
+    .overrides = "rotate=no,premultiply=no",
+    .write_atlas = write_atlas,
+};

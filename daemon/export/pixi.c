@@ -1,0 +1,110 @@
+/* PixiJS sprite sheets: one JSON to a page, of which the first names the others. */
+#include <stdlib.h>
+
+#include "export/escape.h"
+#include "export/format.h"
+#include "export/web_json.h"
+
+/* Pixi divides everything else by the scale, and measures these against the result. */
+static void write_borders(FILE *out, const int slice[4], double scale)
+{
+    static const char *const sides[] = { "left", "top", "right", "bottom" };
+    for (size_t i = 0; i < ARRAY_LEN(sides); i++) {
+        fprintf(out, "%s\"%s\":", i ? "," : ",\"borders\":{", sides[i]);
+        write_number(out, slice[i] / scale);
+    }
+    fputc('}', out);
+}
+
+static void write_frames(FILE *out, const struct map *frames, double profile_scale, double draw)
+{
+    fputs("\"frames\":{", out);
+    size_t written = 0;
+    MAP_EACH (entry, frames) {
+        const struct frame *frame = entry->value;
+        fputs(written++ ? ",\n" : "\n", out);
+        write_json_string(out, entry->key);
+        fputs(":{", out);
+        web_write_frame(out, frame, "anchor", draw);
+        if (frame->wire.has_slice)
+            write_borders(out, frame->wire.slice, profile_scale / draw);
+        fputc('}', out);
+    }
+    fputc('}', out);
+}
+
+/* Pixi looks for an animation's frames in the one sheet, so each gets only those that it holds. */
+static struct map **animations_by_page(const struct atlas *atlas)
+{
+    struct map **pages = xcalloc(atlas->page_count, sizeof(struct map *));
+    MAP_EACH (entry, atlas->animations) {
+        int page = web_animation_page(entry->value, atlas);
+        if (page >= 0)
+            map_set(&pages[page], entry->key, entry->value);
+    }
+    return pages;
+}
+
+static void write_animations(FILE *out, const struct map *animations)
+{
+    fputs(",\n\"animations\":{", out);
+    size_t written = 0;
+    MAP_EACH (entry, animations) {
+        fputs(written++ ? ",\n" : "\n", out);
+        write_json_string(out, entry->key);
+        fputc(':', out);
+        web_write_frame_names(out, entry->value);
+    }
+    fputc('}', out);
+}
+
+static void write_related(FILE *out, struct naming naming, const char *name, size_t page_count)
+{
+    fputs(",\"related_multi_packs\":[", out);
+    for (size_t i = 1; i < page_count; i++) {
+        char *path = page_text_path(name, i, ".json");
+        char *suffixed = export_suffixed(naming, path);
+        char *url = url_of_file_name(suffixed);
+        fputs(i > 1 ? "," : "", out);
+        write_json_string(out, url);
+        free(url);
+        free(suffixed);
+        free(path);
+    }
+    fputc(']', out);
+}
+
+static void write_atlas(struct export *export, const char *name, const struct atlas *atlas)
+{
+    struct map **frames = web_labels_by_page(export, atlas);
+    struct map **animations = animations_by_page(atlas);
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        double draw = web_page_draw(frames[i]);
+        struct export_text text;
+        export_text_begin(&text);
+        fputc('{', text.out);
+        write_frames(text.out, frames[i], export->snapshot->profile.scale, draw);
+        write_animations(text.out, animations[i]);
+        if (i == 0) {
+            fputs(",\n", text.out);
+            web_write_sequences(text.out, atlas);
+        }
+        fputs(",\n\"meta\":{\"app\":\"atlasd\",", text.out);
+        web_write_page(text.out, export, name, atlas, i, draw);
+        if (i == 0 && atlas->page_count > 1)
+            write_related(text.out, export->naming, name, atlas->page_count);
+        fputs("}}\n", text.out);
+        char *path = page_text_path(name, i, ".json");
+        export_text_end(export, &text, path, name);
+        free(path);
+    }
+    labels_by_page_free(animations, atlas);
+    labels_by_page_free(frames, atlas);
+}
+
+/* Pixi multiplies by alpha as it uploads, and a sheet has no way to tell it not to. */
+const struct format pixi_format = {
+    .name = "pixi",
+    .overrides = "premultiply=no",
+    .write_atlas = write_atlas,
+};

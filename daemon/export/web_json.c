@@ -1,0 +1,137 @@
+#include "export/web_json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "export/escape.h"
+
+/* A smaller difference in scale than this comes of rounding sizes to whole pixels. */
+#define SAME_DRAW 0.001
+
+struct map **web_labels_by_page(struct export *export, const struct atlas *atlas)
+{
+    static const char *const reserved[] = { "__BASE", "__proto__", "hasOwnProperty" };
+    struct map **pages = labels_by_page(atlas);
+    for (size_t page = 0; page < atlas->page_count; page++) {
+        for (size_t i = 0; i < ARRAY_LEN(reserved); i++) {
+            const struct frame *frame = map_get(pages[page], reserved[i]);
+            if (!frame)
+                continue;
+            export_refuse(export, reserved[i], frame, "loaders in JavaScript reserve that name");
+            map_remove(&pages[page], reserved[i]);
+        }
+    }
+    return pages;
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    double left = *(const double *)a;
+    double right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+double web_page_draw(const struct map *frames)
+{
+    double *draws = NULL;
+    size_t count = 0;
+    MAP_EACH (entry, frames) {
+        const struct frame *frame = entry->value;
+        if (!frame_is_blank(frame))
+            ARRAY_PUSH(draws, count, frame->wire.draw[0]);
+    }
+    if (!count)
+        return 1;
+    qsort(draws, count, sizeof *draws, compare_numbers);
+    double middle = draws[(count - 1) / 2];
+    free(draws);
+    return middle;
+}
+
+void web_write_page(FILE *out, const struct export *export, const char *atlas_name,
+                    const struct atlas *atlas, size_t number, double page_draw)
+{
+    char *file = export_page_name(export, atlas_name, atlas, number);
+    char *url = url_of_file_name(file);
+    struct size size = page_size(atlas->pages[number]);
+    fputs("\"image\":", out);
+    write_json_string(out, url);
+    fprintf(out, ",\"format\":\"RGBA8888\",\"size\":{\"w\":%d,\"h\":%d},\"scale\":", size.width,
+            size.height);
+    write_number(out, export->snapshot->profile.scale / page_draw);
+    free(url);
+    free(file);
+}
+
+static void write_point(FILE *out, const char *key, double x, double y)
+{
+    fprintf(out, ",\"%s\":{\"x\":", key);
+    write_number(out, x);
+    fputs(",\"y\":", out);
+    write_number(out, y);
+    fputc('}', out);
+}
+
+void web_write_frame(FILE *out, const struct frame *frame, const char *pivot_key, double page_draw)
+{
+    const struct wire_frame *wire = &frame->wire;
+    struct wire_rect rect = wire->rect;
+    fprintf(out,
+            "\"frame\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d},\"rotated\":%s,\"trimmed\":%s,"
+            "\"spriteSourceSize\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d},"
+            "\"sourceSize\":{\"w\":%d,\"h\":%d}",
+            rect.x, rect.y, rect.width, rect.height, wire->rotated ? "true" : "false",
+            frame_is_trimmed(frame) ? "true" : "false", wire->offset[0], wire->offset[1],
+            rect.width, rect.height, wire->size[0], wire->size[1]);
+    if (wire->has_pivot)
+        write_point(out, pivot_key, wire->pivot[0], wire->pivot[1]);
+    double across = wire->draw[0] / page_draw;
+    double down = wire->draw[1] / page_draw;
+    if (fabs(across - 1) > SAME_DRAW || fabs(down - 1) > SAME_DRAW)
+        write_point(out, "draw", across, down);
+}
+
+int web_animation_page(const struct animation *animation, const struct atlas *atlas)
+{
+    int page = -1;
+    size_t count = json_array_size(json_object_get(animation->wire, "frames"));
+    for (size_t i = 0; i < count; i++) {
+        int milliseconds;
+        const struct frame *frame =
+            map_get(atlas->frames, atlasd_wire_animation_frame(animation->wire, i, &milliseconds));
+        if (!frame || (i && frame->wire.page != page))
+            return -1;
+        page = frame->wire.page;
+    }
+    return page;
+}
+
+void web_write_frame_names(FILE *out, const struct animation *animation)
+{
+    const json_t *names = json_object_get(animation->wire, "frames");
+    fputc('[', out);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        fputs(i ? "," : "", out);
+        write_json_string(out, json_string_value(json_array_get(names, i)));
+    }
+    fputc(']', out);
+}
+
+void web_write_sequences(FILE *out, const struct atlas *atlas)
+{
+    fputs("\"sequences\":{", out);
+    size_t written = 0;
+    MAP_EACH (entry, atlas->animations) {
+        const struct animation *animation = entry->value;
+        const json_t *durations = json_object_get(animation->wire, "durations");
+        fputs(written++ ? ",\n" : "\n", out);
+        write_json_string(out, entry->key);
+        fputs(":{\"frames\":", out);
+        web_write_frame_names(out, animation);
+        fputs(",\"durations\":[", out);
+        for (size_t i = 0; i < json_array_size(durations); i++)
+            fprintf(out, i ? ",%d" : "%d", (int)json_integer_value(json_array_get(durations, i)));
+        fputs("]}", out);
+    }
+    fputc('}', out);
+}

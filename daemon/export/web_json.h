@@ -1,0 +1,27 @@
+/* What the JSON of PixiJS and that of Phaser have in common. Each function writes members of an
+ * object that the caller has opened. Pure; any thread. */
+#ifndef EXPORT_WEB_JSON_H
+#define EXPORT_WEB_JSON_H
+#include "export/labels.h"
+
+/* As labels_by_page, but refuses the names that these loaders' own tables use. */
+struct map **web_labels_by_page(struct export *export, const struct atlas *atlas);
+
+/* A page has one scale, but each of its frames has a `draw`. This is the middle one of those. */
+double web_page_draw(const struct map *frames);
+
+/* "image", "format", "size" and "scale", which is the page's pixels to an art unit. */
+void web_write_page(FILE *out, const struct export *export, const char *atlas_name,
+                    const struct atlas *atlas, size_t number, double page_draw);
+
+/* Where the frame lies, its pivot under that key, and "draw" if the page's is not right for it. */
+void web_write_frame(FILE *out, const struct frame *frame, const char *pivot_key, double page_draw);
+
+/* The page that holds all of an animation's frames, or -1. */
+int web_animation_page(const struct animation *animation, const struct atlas *atlas);
+void web_write_frame_names(FILE *out, const struct animation *animation); /* As an array. */
+
+/* "sequences": the frames and durations of every animation, whatever pages it is on. */
+void web_write_sequences(FILE *out, const struct atlas *atlas);
+
+#endif
