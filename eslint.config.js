@@ -8,4 +8,5 @@ export default [
         languageOptions: { globals: globals.node },
         rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" },
     },
+    { files: ["tests/engines/**"], languageOptions: { globals: globals.browser } },
 ];

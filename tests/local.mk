@@ -1,5 +1,6 @@
 include tests/support/local.mk
 include tests/unit/local.mk
 include tests/system/local.mk
+include tests/engines/local.mk
 include tests/shipping/local.mk
 include tests/bench/local.mk

@@ -38,6 +38,7 @@ task_lint() {
     local linter failed=()
     install_packages build art examples tests lint
     install_node_modules "$SOURCE_DIR" "$SOURCE_DIR"
+    install_node_modules "$SOURCE_DIR/tests/engines" "$SOURCE_DIR/tests/engines" # For their types.
     build compile_flags.txt
 
     cd "$SOURCE_DIR" || return

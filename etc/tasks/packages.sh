@@ -14,6 +14,7 @@ declare -A PACKAGES=(
     [bench]="curl"
     [peers]="imagemagick"
     [lint]="clang-format clang-tidy shellcheck"
+    [browser]="chromium"
     [node]="nodejs npm"
 )
 
@@ -46,12 +47,17 @@ install_packages() {
     [[ ! " ${missing[*]} " =~ (-dev| check)\  ]] || rm -f "$BUILD_DIR/configured-with"
 }
 
+# have_node MAJOR_VERSION: installs Node.js if there is none, and fails if it is older than that.
+have_node() {
+    # Debian's npm conflicts with a Node.js from elsewhere, so keep one that is there.
+    command -v npm >/dev/null || install_packages node
+    command -v node >/dev/null && (($(node -p 'parseInt(process.versions.node)') >= $1))
+}
+
 # install_node_modules FOLDER TARGET: installs what FOLDER/package-lock.json lists into TARGET.
 install_node_modules() {
     local folder=$1 target=$2
-    # Debian's npm conflicts with a Node.js from elsewhere, so keep one that is there.
-    command -v npm >/dev/null || install_packages node
-    (($(node -p 'parseInt(process.versions.node)') >= 18)) ||
+    have_node 18 ||
         die "this needs Node.js 18 or later, and $(command -v node) is $(node --version)"
 
     local installed=$target/node_modules/installed-lock.json

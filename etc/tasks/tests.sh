@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Runs `make check`, and counts libcheck's tests where Automake would count programs.
+# Runs `make check`, and counts libcheck's and Node's tests where Automake would count programs.
 
 # Prints how many tests passed, failed and were skipped in one program, given its .trs file.
 count_tests() {
@@ -7,6 +7,9 @@ count_tests() {
         /^:global-test-result:/ { result = $2 }
         /^SKIP:/ { skipped++ }
         /^[0-9]+%: Checks: / { counted = 1; passed += $3 - $5 - $7; failed += $5 + $7 }
+        /^# pass [0-9]+$/ { counted = 1; passed += $3 }
+        /^# (fail|cancelled) [0-9]+$/ { failed += $3 }
+        /^# skipped [0-9]+$/ { skipped += $3 }
         END {
             if (result == "SKIP") skipped = skipped ? skipped : 1
             else if (result != "PASS") failed = failed ? failed : 1 # It may have died unheard.
@@ -42,10 +45,21 @@ run_tests() {
     ((status == 0 && failed == 0))
 }
 
+# Where these cannot be had, tests/engines/run.sh says why it skips.
+install_browser_tests() {
+    [[ ${BROWSER_TESTS:-} != no ]] && have_node 20 || return 0
+    # Ubuntu has Chromium only as a snap, under another name.
+    if [[ ! ${CHROMIUM:-} ]] && ! grep -qs '^ID=ubuntu' /etc/os-release; then
+        install_packages browser
+    fi
+    install_node_modules "$SOURCE_DIR/tests/engines" "$SOURCE_DIR/tests/engines"
+}
+
 task_tests() {
     local only=()
     (($# == 0)) || only=(TESTS="$*")
     install_packages build art examples tests
+    [[ $# != 0 && $* != *tests/engines/* ]] || install_browser_tests
     build tools
     run_tests check "${only[@]}"
 }

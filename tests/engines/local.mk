@@ -1,0 +1,9 @@
+TESTS += tests/engines/run.sh
+EXTRA_DIST += \
+	tests/engines/all.js \
+	tests/engines/package-lock.json \
+	tests/engines/package.json \
+	tests/engines/run.sh \
+	tests/engines/support/browser.js \
+	tests/engines/support/pictures.js \
+	tests/engines/support/project.js

@@ -1,0 +1,103 @@
+// One headless Chromium for all tests, and a web server on localhost for its pages.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import path from "node:path";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import { decodeDataUrl } from "./pictures.js";
+
+/** @type {Record<string, string>} */
+const TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".mjs": "text/javascript",
+    ".plist": "application/xml",
+    ".png": "image/png",
+};
+
+const BLANK_PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
+<script type="importmap">{"imports": {
+    "pixi.js": "/tests/node_modules/pixi.js/dist/pixi.min.mjs",
+    "phaser": "/tests/node_modules/phaser/dist/phaser.esm.min.js",
+    "phaser3": "/tests/node_modules/phaser3/dist/phaser.esm.min.js"
+}}</script><body>`;
+
+/** The folders that are served, by the first part of the URL's path. */
+const folders = new Map([["tests", fileURLToPath(new URL("..", import.meta.url))]]);
+
+const server = createServer(async (request, response) => {
+    const [, first, ...rest] = new URL(request.url ?? "", site).pathname.split("/");
+    const folder = folders.get(first);
+    if (!folder) {
+        response.writeHead(first ? 404 : 200, { "Content-Type": TYPES[".html"] }).end(BLANK_PAGE);
+        return;
+    }
+    const file = path.join(folder, path.join("/", ...rest.map(decodeURIComponent)));
+    const content = await readFile(file).catch(() => null);
+    const type = TYPES[path.extname(file)] ?? "application/octet-stream";
+    response.writeHead(content ? 200 : 404, { "Content-Type": type }).end(content);
+});
+await once(server.listen(0, "127.0.0.1"), "listening");
+const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+
+/** A blank page that can import the engines by name. tests/engines is served below /tests/. */
+export const site = `http://127.0.0.1:${port}`;
+
+const executablePath =
+    process.env.CHROMIUM ??
+    process.env.PATH?.split(path.delimiter)
+        .map((folder) => path.join(folder, "chromium"))
+        .find(existsSync);
+const browser = await chromium.launch({
+    executablePath,
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+});
+
+after(async () => {
+    await browser.close();
+    server.close();
+});
+
+/**
+ * Serves a folder, and gives its URL.
+ * @param {string} folder
+ */
+export function publish(folder) {
+    const name = `folder${folders.size}`;
+    folders.set(name, folder);
+    return `${site}/${name}`;
+}
+
+/**
+ * A page that lasts as long as the test, which fails if the page throws.
+ * @param {import("node:test").TestContext} test
+ */
+export async function openPage(test, url = site) {
+    const page = await browser.newPage();
+    /** @type {Error[]} */
+    const thrown = [];
+    page.on("pageerror", (error) => thrown.push(error));
+    page.on("console", (message) => {
+        if (message.type() === "error") console.error(message.text(), message.location().url);
+    });
+    test.after(async () => {
+        await page.close();
+        assert.deepEqual(thrown, []);
+    });
+    await page.goto(url);
+    return page;
+}
+
+/**
+ * A WebGL canvas must have been made with preserveDrawingBuffer.
+ * @param {import("playwright-core").Page} page
+ */
+export async function readCanvas(page, selector = "canvas") {
+    const canvas = page.locator(selector);
+    return decodeDataUrl(await canvas.evaluate((/** @type {HTMLCanvasElement} */ c) => c.toDataURL()));
+}
