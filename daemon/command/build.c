@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/log.h"
 #include "command/command.h"
 #include "command/signals.h"
@@ -53,6 +54,7 @@ static struct digest fingerprint_of(const struct build *build)
 {
     struct digest fingerprint = builder_fingerprint(build->builder);
     digest_mix_text(&fingerprint, PACKAGE_VERSION);
+    digest_mix_number(&fingerprint, build->arguments->optimize);
     for (size_t i = 0; i < build->shipment.count; i++) {
         const struct parcel *parcel = &build->shipment.parcels[i];
         digest_mix_text(&fingerprint, parcel->asked);
@@ -130,8 +132,10 @@ static bool build_profiles(struct build *build, struct error *err)
 static enum exit_status run_once(struct build *build)
 {
     struct error err;
-    struct folder *folder = folder_open(build->settings->out, builder_workshop(build->builder),
-                                        build->arguments->check, &err);
+    struct folder_options options = { .only_checks = build->arguments->check,
+                                      .optimizes = build->arguments->optimize };
+    struct folder *folder =
+        folder_open(build->settings->out, builder_workshop(build->builder), options, &err);
     build->shipment.folder = folder;
     bool is_current = false;
     if (folder && !build->arguments->watch) {
@@ -152,14 +156,50 @@ static enum exit_status run_once(struct build *build)
     return status;
 }
 
+static bool plan_shipment(struct build *build, const struct config *config, struct error *err)
+{
+    const struct arguments *arguments = build->arguments;
+    struct shipment_request request = { arguments->profiles, arguments->profile_count,
+                                        arguments->format, arguments->suffix };
+    return shipment_plan(&build->shipment, &request, config, err);
+}
+
+/* A problem or a new config need not make a revision. */
+static void wait_for_change(struct builder *builder, const struct config *planned_with)
+{
+    uint64_t revision = builder_revision(builder).number;
+    struct summary *before = builder_summary(builder);
+    bool has_changed = before->config != planned_with;
+    while (!has_changed && !must_stop()) {
+        builder_turn(builder, NEVER);
+        struct summary *now = builder_summary(builder);
+        has_changed = builder_revision(builder).number != revision || now->config != planned_with ||
+                      now->problems != before->problems;
+        release(now);
+    }
+    release(before);
+}
+
 static enum exit_status run_until_stopped(struct build *build)
 {
+    struct error err;
+    if (!folder_create(build->settings->out, &err)) {
+        log_error("%s", err.message);
+        return EXIT_FAILED;
+    }
     signals_catch(builder_workshop(build->builder));
     while (!must_stop()) {
-        run_once(build);
-        uint64_t written = builder_revision(build->builder).number;
-        while (!must_stop() && builder_revision(build->builder).number == written)
-            builder_turn(build->builder, NEVER);
+        /* The config decides each profile's suffix, and what a format must override. */
+        struct summary *summary = builder_summary(build->builder);
+        struct config *config = retain(summary->config);
+        release(summary);
+        shipment_clear(&build->shipment);
+        if (plan_shipment(build, config, &err))
+            run_once(build);
+        else
+            log_error("%s", err.message);
+        wait_for_change(build->builder, config);
+        release(config);
         build->started_at = clock_steady();
     }
     signals_release();
@@ -169,9 +209,7 @@ static enum exit_status run_until_stopped(struct build *build)
 static bool plan(struct build *build, struct error *err)
 {
     const struct arguments *arguments = build->arguments;
-    struct shipment_request request = { arguments->profiles, arguments->profile_count,
-                                        arguments->format, arguments->suffix };
-    if (!shipment_plan(&build->shipment, &request, build->settings->config, err))
+    if (!plan_shipment(build, build->settings->config, err))
         return false;
     if (!arguments->out)
         return error_set(err, 0, "where to? Pass --out DIR");

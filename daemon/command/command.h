@@ -12,7 +12,7 @@ struct arguments {
     const char **profiles;
     size_t profile_count;
     const char *config, *listen, *store, *out, *format;
-    bool poll, suffix, check, watch;
+    bool poll, suffix, check, watch, optimize;
 };
 
 /* The same with the config merged in. Paths are absolute. */

@@ -10,7 +10,7 @@
 static const char usage[] =
     "Usage: atlasd serve [ROOT...] [--config FILE] [--listen HOST:PORT] [--store DIR] [--poll]\n"
     "       atlasd build [ROOT...] --profile P [--profile P]... --out DIR\n"
-    "                    [--format F[,F]...] [--suffix] [--check | --watch]\n"
+    "                    [--format F[,F]...] [--suffix] [--optimize] [--check | --watch]\n"
     "                    [--config FILE] [--store DIR]\n"
     "\n"
     "serve watches folders of art and serves atlases of them over HTTP, with every save sent\n"
@@ -23,10 +23,10 @@ static const char usage[] =
     "  --poll              look for changes by polling, not inotify\n"
     "  --profile P         full, half, hd, 1170x2532, ..., then any ,key=value: half,max=4096\n"
     "  --out DIR           where to write\n"
-    "  --format F          native (default), cocos, cocos2, pkgjson, pkgjson-compact, pixi, "
-    "phaser,\n"
-    "                      libgdx, starling, mkatlas or c\n"
+    "  --format F          native (default), cocos, cocos2, pkgjson, pkgjson-compact, pixi,\n"
+    "                      phaser, libgdx, starling, mkatlas or c\n"
     "  --suffix            lay the profiles into one folder, as @2x or -hd twins\n"
+    "  --optimize          spend time on smaller PNGs, with the same texels\n"
     "  --check             write nothing, and exit with 1 if the folder is out of date\n"
     "  --watch             keep the folder up to date\n"
     "  --help, --version\n"
@@ -35,19 +35,13 @@ static const char usage[] =
     "errors.\n";
 
 static const struct option options[] = {
-    { "config", required_argument, NULL, 'c' },
-    { "listen", required_argument, NULL, 'l' },
-    { "store", required_argument, NULL, 's' },
-    { "poll", no_argument, NULL, 'P' },
-    { "profile", required_argument, NULL, 'p' },
-    { "format", required_argument, NULL, 'f' },
-    { "out", required_argument, NULL, 'o' },
-    { "suffix", no_argument, NULL, 'S' },
-    { "check", no_argument, NULL, 'C' },
-    { "watch", no_argument, NULL, 'W' },
-    { "help", no_argument, NULL, 'h' },
-    { "version", no_argument, NULL, 'V' },
-    { NULL, 0, NULL, 0 },
+    { "config", required_argument, NULL, 'c' },  { "listen", required_argument, NULL, 'l' },
+    { "store", required_argument, NULL, 's' },   { "poll", no_argument, NULL, 'P' },
+    { "profile", required_argument, NULL, 'p' }, { "format", required_argument, NULL, 'f' },
+    { "out", required_argument, NULL, 'o' },     { "suffix", no_argument, NULL, 'S' },
+    { "optimize", no_argument, NULL, 'O' },      { "check", no_argument, NULL, 'C' },
+    { "watch", no_argument, NULL, 'W' },         { "help", no_argument, NULL, 'h' },
+    { "version", no_argument, NULL, 'V' },       { NULL, 0, NULL, 0 },
 };
 
 static const struct command {
@@ -56,7 +50,7 @@ static const struct command {
     enum exit_status (*run)(const struct arguments *arguments, const struct settings *settings);
 } commands[] = {
     { "serve", "clsP", command_serve },
-    { "build", "cspfoSCWP", command_build },
+    { "build", "cspfoSOCWP", command_build },
 };
 
 static void store_option(struct arguments *arguments, int letter, const char *value)
@@ -82,6 +76,9 @@ static void store_option(struct arguments *arguments, int letter, const char *va
         break;
     case 'S':
         arguments->suffix = true;
+        break;
+    case 'O':
+        arguments->optimize = true;
         break;
     case 'C':
         arguments->check = true;

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "export/listing.h"
+#include "image/optimize.h"
 #include "project/names.h"
 
 /* A shared block: one path that the folder is to have. */
@@ -16,6 +17,7 @@ struct output {
     struct folder *folder;
     char *path, *full_path;
     struct listed listed;
+    bool is_optimized;
     bool is_there; /* The listed checksum is then known. */
 
     /* Where its bytes come from: one of these. The first two are held while it is being written. */
@@ -28,7 +30,7 @@ struct output {
 struct folder {
     char *path;
     struct workshop *shop;
-    bool only_checks;
+    struct folder_options options;
     struct map *listing;
     struct map *stamps; /* Of output_row: how this machine's last build left each file. */
 
@@ -61,19 +63,19 @@ static void fail(struct folder *folder, const char *path, const struct error *er
 static void write_listing(struct folder *folder, const struct map *listing)
 {
     struct error err;
-    if (!folder->only_checks && !listing_write(folder->path, listing, &err))
+    if (!folder->options.only_checks && !listing_write(folder->path, listing, &err))
         fail(folder, BUILT_LIST, &err);
 }
 
-struct folder *folder_open(const char *path, struct workshop *shop, bool only_checks,
+struct folder *folder_open(const char *path, struct workshop *shop, struct folder_options options,
                            struct error *err)
 {
-    if (!only_checks && !folder_create(path, err))
+    if (!options.only_checks && !folder_create(path, err))
         return NULL;
     struct folder *folder = xcalloc(1, sizeof *folder);
     *folder = (struct folder){ .path = xstrdup(path),
                                .shop = shop,
-                               .only_checks = only_checks,
+                               .options = options,
                                .listing = listing_read(path),
                                .stamps = index_read_outputs(store_index(shop->store), path) };
     pthread_mutex_init(&folder->lock, NULL);
@@ -170,6 +172,8 @@ static bool write_output(struct output *output, struct error *err)
         ok = page_encode(output->folder->shop, output->page, PAGE_FILE, &made, err);
     else if (output->file && !original)
         ok = loose_file_read(output->file, &made, err);
+    if (ok && output->is_optimized)
+        ok = png_optimize(&made, err);
     struct bytes bytes = buffer_bytes(output->text ? output->text : &made);
     output->listed.checksum = output->twin ? output->twin->listed.checksum
                               : original   ? original->row.content
@@ -197,7 +201,7 @@ static void bring_up_to_date(struct output *output)
     struct error err;
     if (is_already_right(output))
         output->is_there = true;
-    else if (folder->only_checks)
+    else if (folder->options.only_checks)
         report_difference(folder, output->path, "is missing or out of date");
     else if (!(output->is_there = write_output(output, &err)))
         fail(folder, output->path, &err);
@@ -229,6 +233,8 @@ static void output_clear(void *block)
 /* Of two things for one path, the first stays; the export reports the clash. */
 static void put(struct folder *folder, const char *path, struct output content)
 {
+    if (content.is_optimized)
+        digest_mix_text(&content.listed.id, "optimized");
     pthread_mutex_lock(&folder->lock);
     struct output *output = NULL;
     if (!map_find(folder->outputs, path)) {
@@ -247,6 +253,7 @@ static void put(struct folder *folder, const char *path, struct output content)
     if (starts) {
         output->page = retain(content.page);
         output->file = retain(content.file);
+        output->is_optimized = content.is_optimized;
         map_set(&folder->by_id, digest_hex(content.listed.id).text, output);
         folder->running++;
     }
@@ -259,14 +266,23 @@ static void put(struct folder *folder, const char *path, struct output content)
         pool_cut_in(folder->shop->bulk, &output->job);
 }
 
+static bool optimizes(const struct folder *folder, const char *extension)
+{
+    return folder->options.optimizes && strcasecmp(extension, ".png") == 0;
+}
+
 void folder_put_page(struct folder *folder, const char *path, struct page *page)
 {
-    put(folder, path, (struct output){ .listed.id = page->id, .page = page });
+    bool is_optimized = optimizes(folder, page_extension(page, PAGE_FILE));
+    put(folder, path,
+        (struct output){ .listed.id = page->id, .page = page, .is_optimized = is_optimized });
 }
 
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file)
 {
-    put(folder, path, (struct output){ .listed.id = file->id, .file = file });
+    bool is_optimized = optimizes(folder, file->extension) && !loose_file_original(file);
+    put(folder, path,
+        (struct output){ .listed.id = file->id, .file = file, .is_optimized = is_optimized });
 }
 
 void folder_put_text(struct folder *folder, const char *path, struct buffer *text)
@@ -296,14 +312,15 @@ static void remove_stale(struct folder *folder, const char *path)
     char *full = xformat("%s/%s", folder->path, path);
     char *real = path_absolute(full);
     struct error err;
-    /* Through a link, it would be someone else's file. */
-    if (strcmp(real, full) == 0 && unlink(full) == 0) {
+    /* Through a link, it would be someone else's file, in someone else's folder. */
+    bool is_ours = strcmp(real, full) == 0;
+    if (is_ours && unlink(full) == 0) {
         folder->changes++;
-    } else if (strcmp(real, full) == 0 && errno != ENOENT) {
+    } else if (is_ours && errno != ENOENT) {
         error_set(&err, errno, "cannot be removed");
         fail(folder, path, &err);
     }
-    for (char *slash; (slash = strrchr(full + strlen(folder->path) + 1, '/'));) {
+    for (char *slash; is_ours && (slash = strrchr(full + strlen(folder->path) + 1, '/'));) {
         *slash = 0;
         if (rmdir(full) < 0)
             break;
@@ -331,8 +348,7 @@ static void finish_listing(struct folder *folder, struct digest fingerprint)
         note_stamp(folder, entry->key, output->listed.id, &rows);
     }
     write_listing(folder, listing);
-    note_stamp(folder, BUILT_LIST, folder->has_failed ? (struct digest){ 0 } : fingerprint,
-               &rows);
+    note_stamp(folder, BUILT_LIST, folder->has_failed ? (struct digest){ 0 } : fingerprint, &rows);
 
     struct index *index = store_index(folder->shop->store);
     struct error err;
@@ -359,12 +375,12 @@ bool folder_commit(struct folder *folder, const struct digest *fingerprint)
     MAP_EACH (entry, folder->listing) {
         if (folder->has_failed || map_find(folder->outputs, entry->key))
             continue;
-        if (folder->only_checks)
+        if (folder->options.only_checks)
             report_difference(folder, entry->key, "is stale");
         else
             remove_stale(folder, entry->key);
     }
-    if (!folder->has_failed && !folder->only_checks)
+    if (!folder->has_failed && !folder->options.only_checks)
         finish_listing(folder, fingerprint ? *fingerprint : (struct digest){ 0 });
     return !folder->has_failed;
 }

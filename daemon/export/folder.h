@@ -8,8 +8,12 @@
 
 struct folder;
 
-/* With `only_checks` nothing is touched, and each file that would be is logged. */
-struct folder *folder_open(const char *path, struct workshop *shop, bool only_checks,
+struct folder_options {
+    bool only_checks; /* Nothing is touched, and each file that would be is logged. */
+    bool optimizes;   /* The PNGs that atlasd encodes; never those that it copies. */
+};
+
+struct folder *folder_open(const char *path, struct workshop *shop, struct folder_options options,
                            struct error *err);
 
 /* Whether the last build into it had this fingerprint, and no file of it has been touched since. */

@@ -1,13 +1,11 @@
 /* The Up filter on every row, and ISA-L's deflate: somewhat larger than libpng's defaults, and many
  * times as fast. */
-#include <endian.h>
 #include <errno.h>
 #include <isa-l/igzip_lib.h>
-#include <libdeflate.h>
 #include <stdlib.h>
 
 #include "image/bands.h"
-#include "image/png_file.h"
+#include "image/png_chunks.h"
 
 enum { OUTPUT_STEP = 64 * 1024, FIRST_PIXEL_BYTES = 1 + 4 };
 
@@ -16,42 +14,6 @@ struct deflater {
     _Alignas(16) uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
     uint8_t rows[]; /* The last row of the band before, then a filtered band. */
 };
-
-static void put_number(uint8_t *at, size_t number)
-{
-    uint32_t big_endian = htobe32((uint32_t)number);
-    memcpy(at, &big_endian, sizeof big_endian);
-}
-
-static bool begin_chunk(struct buffer *out, const char *type, struct error *err)
-{
-    return buffer_append(out, (const uint8_t[4]){ 0 }, 4, err) && buffer_append(out, type, 4, err);
-}
-
-static bool end_chunk(struct buffer *out, size_t start, struct error *err)
-{
-    size_t size = out->size - start - 8;
-    uint8_t crc[4];
-    put_number(out->data + start, size);
-    put_number(crc, libdeflate_crc32(0, out->data + start + 4, size + 4));
-    return buffer_append(out, crc, sizeof crc, err);
-}
-
-static bool put_chunk(struct buffer *out, const char *type, struct bytes body, struct error *err)
-{
-    size_t start = out->size;
-    return begin_chunk(out, type, err) && buffer_append(out, body.data, body.size, err) &&
-           end_chunk(out, start, err);
-}
-
-static bool put_header(struct buffer *out, struct size size, struct error *err)
-{
-    uint8_t header[PNG_HEADER_SIZE] = { [8] = 8, [9] = PNG_RGBA };
-    put_number(header, size.width);
-    put_number(header + 4, size.height);
-    return buffer_append(out, PNG_SIGNATURE, PNG_SIGNATURE_SIZE, err) &&
-           put_chunk(out, "IHDR", (struct bytes){ header, sizeof header }, err);
-}
 
 static void filter_band(uint8_t *out, const struct image *band, const uint8_t *above)
 {
@@ -116,7 +78,7 @@ static bool put_pixels(struct buffer *out, struct bands *bands, struct error *er
     uint8_t *filtered = above + stride;
 
     size_t start = out->size;
-    bool ok = begin_chunk(out, "IDAT", err);
+    bool ok = png_begin_chunk(out, "IDAT", err);
     while (ok && bands_next(bands)) {
         filter_band(filtered, band, above);
         memcpy(above, image_at(band, 0, band->height - 1), stride);
@@ -128,7 +90,7 @@ static bool put_pixels(struct buffer *out, struct bands *bands, struct error *er
         ok = ok && deflate_input(stream, out, err);
     }
     free(deflater);
-    return ok && end_chunk(out, start, err);
+    return ok && png_end_chunk(out, start, err);
 }
 
 bool encode_png(struct rows rows, struct buffer *out, struct error *err)
@@ -136,8 +98,8 @@ bool encode_png(struct rows rows, struct buffer *out, struct error *err)
     struct bands bands;
     if (!bands_open(&bands, rows, err))
         return false;
-    bool ok = put_header(out, rows.size, err) && put_pixels(out, &bands, err) &&
-              put_chunk(out, "IEND", (struct bytes){ 0 }, err);
+    bool ok = png_put_header(out, rows.size, PNG_RGBA, err) && put_pixels(out, &bands, err) &&
+              png_put_chunk(out, "IEND", (struct bytes){ 0 }, err);
     bands_close(&bands);
     return ok;
 }

@@ -11,7 +11,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/jpeg_file.c daemon/image/jpeg_file.h \
 	daemon/image/kernels.c daemon/image/kernels.h \
 	daemon/image/kernels_avx2.c \
+	daemon/image/optimize.c daemon/image/optimize.h \
 	daemon/image/png_any.c \
+	daemon/image/png_chunks.c daemon/image/png_chunks.h \
 	daemon/image/png_fast.c \
 	daemon/image/png_file.c daemon/image/png_file.h \
 	daemon/image/resample.c daemon/image/resample.h \

@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 #include "image/encode.h"
+#include "image/optimize.h"
+#include "image/png_file.h"
 #include "tests/unit/image_fixtures.h"
 
 static const struct size sizes[] = {
@@ -43,6 +45,53 @@ START_TEST(libpng_reads_back_the_same_pixels)
     image_free(&read);
     image_free(&image);
     buffer_free(&out);
+}
+END_TEST
+
+static const struct {
+    int colours;
+    bool is_opaque;
+    enum png_colour expected;
+} contents[] = {
+    { 2, true, PNG_INDEXED }, { 256, false, PNG_INDEXED }, { 257, true, PNG_RGB },
+    { 257, false, PNG_RGBA }, { 60000, true, PNG_RGB },    { 60000, false, PNG_RGBA },
+};
+
+/* Stripes of noise and of slopes each way, so that every filter has a band to win. */
+static struct image striped_image(int colours, bool is_opaque)
+{
+    uint64_t seed = 3;
+    struct image image = flat_image(301, 700, (const uint8_t[4]){ 0 });
+    for (int y = 0; y < image.height; y++) {
+        for (int x = 0; x < image.width; x++) {
+            int patterns[] = { random_below(&seed, 9) * 7919, x * y, x * x + y, x * x + y * y * y };
+            int n = (y ? patterns[y * 4 / image.height] : x) % colours;
+            memcpy(image_at(&image, x, y), (uint8_t[]){ n, n >> 8, n * 3, is_opaque ? 255 : n / 2 },
+                   4);
+        }
+    }
+    return image;
+}
+
+START_TEST(optimized_png_is_smaller_and_libpng_reads_the_same_pixels)
+{
+    struct image image = striped_image(contents[_i].colours, contents[_i].is_opaque);
+    struct buffer file = { 0 };
+    struct error err;
+    ck_assert(encode_png(rows_of_image(&image), &file, &err));
+    size_t plain_size = file.size;
+    ck_assert(png_optimize(&file, &err));
+    ck_assert_uint_lt(file.size, plain_size);
+
+    struct png_file png;
+    struct image read;
+    ck_assert(png_file_parse(buffer_bytes(&file), &png, &err));
+    ck_assert_int_eq(png.colour, contents[_i].expected);
+    ck_assert(png_decode_any(&png, &read, &err));
+    ck_assert(rect_is_empty(image_difference(&image, &read)));
+    image_free(&read);
+    image_free(&image);
+    buffer_free(&file);
 }
 END_TEST
 
@@ -144,6 +193,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, libpng_reads_back_the_same_pixels, 0, ARRAY_LEN(sizes));
+    tcase_add_loop_test(tests, optimized_png_is_smaller_and_libpng_reads_the_same_pixels, 0,
+                        ARRAY_LEN(contents));
     tcase_add_loop_test(tests, raw_is_one_zstd_frame_that_states_its_size, 0, ARRAY_LEN(sizes));
     tcase_add_test(tests, png_bytes_do_not_depend_on_addresses);
     tcase_add_test(tests, picture_of_no_area_is_refused);
