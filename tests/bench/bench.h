@@ -36,8 +36,8 @@ struct group {
     void (*run)(const struct bench *bench);
 };
 
-extern const struct group cold_group, unchanged_group, tree_group, profiles_group, library_group,
-    repaint_group;
+extern const struct group cold_group, unchanged_group, optimize_group, formats_group, tree_group,
+    profiles_group, library_group, repaint_group;
 
 bool row_is_wanted(const struct bench *bench, const char *name);
 

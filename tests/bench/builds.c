@@ -117,6 +117,55 @@ static void run_unchanged(const struct bench *bench)
     table_add(bench, wall, "Nothing changed, new process");
 }
 
+/* Into the same folders as tool_build. */
+static double time_cold_build(const struct bench *bench, const char *const *three_profiles,
+                              const char *option)
+{
+    remove_tree(tool_names[ATLASD]);
+    struct process process = atlasd_start_build(bench, three_profiles, option);
+    return process_finish(&process).seconds;
+}
+
+static void run_optimize(const struct bench *bench)
+{
+    double seconds[MOST_RUNS];
+    for (int run = 0; run < bench->runs; run++) {
+        warnx("atlasd: optimized build %d of %d", run + 1, bench->runs);
+        seconds[run] = time_cold_build(bench, profiles, "--optimize");
+    }
+    struct row wall = { .unit = UNIT_SECONDS,
+                        .figures[ATLASD] = percentile(seconds, bench->runs, 50),
+                        .limit = bench->is_bench_set ? 4.95 * bench->yardstick : 0,
+                        .reason = "4.95 Y" };
+    struct row bytes = { .unit = UNIT_BYTES, .limit = bench->is_bench_set ? 22e6 : 0 };
+    double area = 0;
+    measure_output(ATLASD, &bytes.figures[ATLASD], &area);
+    remove_tree(tool_names[ATLASD]);
+    table_add(bench, wall, "Cold build with `--optimize`");
+    table_add(bench, bytes, "PNG bytes with `--optimize`");
+}
+
+static void run_formats(const struct bench *bench)
+{
+    static const char *const upright[PROFILE_COUNT] = { "full", "half", "quarter" };
+    double alone[MOST_RUNS], all[MOST_RUNS];
+    for (int run = 0; run < bench->runs; run++) {
+        warnx("atlasd: builds in one format and in all, %d of %d", run + 1, bench->runs);
+        alone[run] = time_cold_build(bench, upright, "--format=native");
+        all[run] = time_cold_build(bench, upright,
+                                   "--format=native,cocos,cocos2,pkgjson,pkgjson-compact,"
+                                   "pixi,phaser,libgdx,starling,c");
+    }
+    remove_tree(tool_names[ATLASD]);
+    struct row wall = { .unit = UNIT_SECONDS,
+                        .figures[ATLASD] = percentile(all, bench->runs, 50),
+                        .limit = 1.2 * percentile(alone, bench->runs, 50),
+                        .reason = "1.2x native" };
+    table_add(bench, wall, "Ten formats in one build");
+}
+
+const struct group optimize_group = { (const char *const[]){ "optimize", NULL }, run_optimize };
+const struct group formats_group = { (const char *const[]){ "formats", NULL }, run_formats };
 const struct group cold_group = {
     (const char *const[]){ "cold", "memory", "png-bytes", "area", NULL }, run_cold
 };

@@ -8,18 +8,28 @@ const char *const tool_names[TOOL_COUNT] = { "atlasd", "assetpack", "free-tex-pa
 const char *const profiles[PROFILE_COUNT] = { "full,rotate=yes", "half,rotate=yes",
                                               "quarter,rotate=yes" };
 
+struct process atlasd_start_build(const struct bench *bench, const char *const *asked,
+                                  const char *option)
+{
+    char *program = xformat("%s/daemon/atlasd", bench->build_dir);
+    struct process process = process_start((const char *[]){
+        program, "build", ART, "--profile", asked[0], "--profile", asked[1], "--profile", asked[2],
+        "--store", "atlasd/store", "--out", "atlasd/out", option, NULL });
+    free(program);
+    return process;
+}
+
 static struct process start(const struct bench *bench, enum tool tool, bool watch)
 {
+    if (tool == ATLASD && !watch)
+        return atlasd_start_build(bench, profiles, NULL);
     const char *name = tool_names[tool];
     char *program = tool == ATLASD ? xformat("%s/daemon/atlasd", bench->build_dir)
                                    : xformat("%s/bench-peers/%s.js", bench->build_dir, name);
     const char *peer[] = { "node", program, watch ? "watch" : "build", ART, name, NULL };
     const char *serve[] = { program,       "serve",   ART,           "--listen",
                             "127.0.0.1:0", "--store", "atlasd/live", NULL };
-    const char *build[] = { program,        "build",     ART,          "--profile", profiles[0],
-                            "--profile",    profiles[1], "--profile",  profiles[2], "--store",
-                            "atlasd/store", "--out",     "atlasd/out", NULL };
-    struct process process = process_start(tool != ATLASD ? peer : watch ? serve : build);
+    struct process process = process_start(tool != ATLASD ? peer : serve);
     free(program);
     return process;
 }

@@ -10,6 +10,10 @@ extern const char *const profiles[PROFILE_COUNT]; /* Scale 1 comes first. */
 /* One build, in a new process, into NAME/out. It uses the cache of the one before. */
 struct cost tool_build(const struct bench *bench, enum tool tool);
 
+/* The same for atlasd, with PROFILE_COUNT profiles and one more option, which may be NULL. */
+struct process atlasd_start_build(const struct bench *bench, const char *const *asked,
+                                  const char *option);
+
 /* `atlasd serve`, or a peer's driver in the watch mode that peers/driver.js describes. */
 struct process tool_watch(const struct bench *bench, enum tool tool);
 
