@@ -5,11 +5,11 @@
 
 extern const struct format pixi_format;
 extern const struct format phaser_format;
+extern const struct format libgdx_format;
+extern const struct format starling_format;
 
 static const struct format *const formats[] = {
-    &pixi_format,
-    &phaser_format,
-    NULL,
+    &pixi_format, &phaser_format, &libgdx_format, &starling_format, NULL,
 };
 
 const struct format *format_at(size_t index)

@@ -1,0 +1,135 @@
+/* libGDX's .atlas text, as its runtime reads it since 1.9.13. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "export/format.h"
+#include "export/labels.h"
+#include "image/encode.h"
+
+enum { MAX_INDEX_DIGITS = 9 }; /* Any number of these fits a Java int. */
+
+/* There is no escaping: a colon makes a line a setting, and lines are trimmed. */
+static const char *fault_in(const char *name)
+{
+    if (strpbrk(name, ":\r\n"))
+        return "its names cannot have a colon or a line break";
+    if (!*name || (unsigned char)name[0] <= ' ' || (unsigned char)name[strlen(name) - 1] <= ' ')
+        return "its names cannot start or end with a space";
+    return NULL;
+}
+
+/* Cuts `walk_03`, or the cell `walk#3`, down to `walk` and gives 3. -1 for any other name. */
+static int cut_index(char *name)
+{
+    char *mark = name + strlen(name);
+    while (mark > name && *mark != '_' && *mark != '#')
+        mark--;
+    if (mark == name)
+        return -1;
+    size_t digits = strspn(mark + 1, "0123456789");
+    if (!digits || digits > MAX_INDEX_DIGITS || mark[1 + digits])
+        return -1;
+    *mark = '\0';
+    return (int)strtol(mark + 1, NULL, 10);
+}
+
+static void write_region(FILE *out, const char *name, int index, const struct frame *frame)
+{
+    const struct wire_frame *wire = &frame->wire;
+    struct wire_rect rect = frame_is_blank(frame) ? (struct wire_rect){ 0, 0, 1, 1 } : wire->rect;
+    fprintf(out, "%s\nbounds:%d,%d,%d,%d\n", name, rect.x, rect.y, rect.width, rect.height);
+    if (frame_is_trimmed(frame))
+        fprintf(out, "offsets:%d,%d,%d,%d\n", wire->offset[0],
+                wire->size[1] - wire->offset[1] - rect.height, wire->size[0], wire->size[1]);
+    if (wire->has_slice)
+        fprintf(out, "split:%d,%d,%d,%d\n", wire->slice[0], wire->slice[2], wire->slice[1],
+                wire->slice[3]);
+    if (index >= 0)
+        fprintf(out, "index:%d\n", index);
+}
+
+static void add_region(struct export *export, FILE *out, const struct map *entry,
+                       struct map **taken)
+{
+    char *name = label_without_extension(entry->key);
+    int index = cut_index(name);
+    char *label = xformat("%s" KEY_JOIN "%d", name, index);
+    const char *fault = fault_in(name);
+    if (fault)
+        export_refuse(export, entry->key, entry->value, fault);
+    else if (label_claim(export, taken, label, entry))
+        write_region(out, name, index, entry->value);
+    free(label);
+    free(name);
+}
+
+static void write_page(FILE *out, const char *file, struct size size, struct page_style style)
+{
+    fprintf(out, "%s%s\nsize:%d,%d\nfilter:%s\n%s%s", ftell(out) ? "\n" : "", file, size.width,
+            size.height, style.nearest ? "Nearest,Nearest" : "Linear,Linear",
+            style.repeat ? "repeat:xy\n" : "", style.premultiplied ? "pma:true\n" : "");
+}
+
+/* A sprite divides by its region's size, so blank frames need a texel: one clear one, on a page of
+ * its own. */
+static void add_blank_page(struct export *export, FILE *out, const char *atlas_name)
+{
+    uint8_t texel[4] = { 0 };
+    struct image image = { 1, 1, sizeof texel, texel };
+    struct buffer png = { 0 };
+    struct error err;
+    if (!encode_png(rows_of_image(&image), &png, &err))
+        out_of_memory();
+    struct export_text file;
+    export_text_begin(&file);
+    fwrite(png.data, 1, png.size, file.out);
+    buffer_free(&png);
+
+    char *path = xformat("%s.blank.png", atlas_name);
+    char *suffixed = export_suffixed(export->naming, path);
+    export_text_end(export, &file, path, atlas_name);
+    write_page(out, suffixed, (struct size){ 1, 1 }, (struct page_style){ .nearest = true });
+    free(suffixed);
+    free(path);
+}
+
+static void write_atlas(struct export *export, const char *name, const struct atlas *atlas)
+{
+    if (fault_in(name)) {
+        export_refuse(export, name, NULL, fault_in(name));
+        return;
+    }
+    struct map **frames = labels_by_page(atlas);
+    struct map *taken = NULL;
+    struct map *blanks = NULL;
+    struct export_text text;
+    export_text_begin(&text);
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        char *file = export_page_name(export, name, atlas, i);
+        write_page(text.out, file, page_size(atlas->pages[i]), atlas->pages[i]->style);
+        free(file);
+        MAP_EACH (entry, frames[i]) {
+            if (frame_is_blank(entry->value))
+                map_set(&blanks, entry->key, entry->value);
+            else
+                add_region(export, text.out, entry, &taken);
+        }
+    }
+    if (blanks)
+        add_blank_page(export, text.out, name);
+    MAP_EACH (entry, blanks)
+        add_region(export, text.out, entry, &taken);
+    char *path = page_text_path(name, 0, ".atlas");
+    export_text_end(export, &text, path, name);
+    free(path);
+    release(blanks);
+    release(taken);
+    labels_by_page_free(frames, atlas);
+}
+
+/* libGDX turns regions counter-clockwise, and our pages turn them clockwise. */
+const struct format libgdx_format = {
+    .name = "libgdx",
+    .overrides = "rotate=no",
+    .write_atlas = write_atlas,
+};

@@ -1,0 +1,138 @@
+/* Starling's and Sparrow's XML: one file to a page. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "export/escape.h"
+#include "export/format.h"
+#include "export/labels.h"
+
+struct digits {
+    int start, count;
+};
+
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+static struct digits last_digits(const char *label)
+{
+    int end = (int)strlen(label);
+    while (end && !is_digit(label[end - 1]))
+        end--;
+    int start = end;
+    while (start && is_digit(label[start - 1]))
+        start--;
+    return (struct digits){ start, end - start };
+}
+
+/* Starling sorts an animation's names as text, so their numbers must be equally long. This gives
+ * that length, as a shared int, for each frame of an animation. */
+static struct map *number_widths(const struct atlas *atlas)
+{
+    struct map *widths = NULL;
+    MAP_EACH (entry, atlas->animations) {
+        const json_t *names =
+            json_object_get(((const struct animation *)entry->value)->wire, "frames");
+        int *width = shared_new(sizeof *width, NULL);
+        for (size_t i = 0; i < json_array_size(names); i++) {
+            const char *name = json_string_value(json_array_get(names, i));
+            char *label = label_without_extension(name);
+            *width = MAX(*width, last_digits(label).count);
+            map_set(&widths, name, width);
+            free(label);
+        }
+        release(width);
+    }
+    return widths;
+}
+
+static char *label_of(const char *name, const int *width)
+{
+    char *label = label_without_extension(name);
+    struct digits digits = last_digits(label);
+    if (!width || !digits.count || digits.count >= *width)
+        return label;
+    char *padded =
+        xformat("%.*s%0*d%s", digits.start, label, *width - digits.count, 0, label + digits.start);
+    free(label);
+    return padded;
+}
+
+static bool has_own_pivot(const struct frame *frame)
+{
+    return frame->wire.has_pivot && (frame->wire.pivot[0] != 0 || frame->wire.pivot[1] != 0);
+}
+
+static void write_subtexture(FILE *out, const char *label, const struct frame *frame)
+{
+    const struct wire_frame *wire = &frame->wire;
+    struct wire_rect rect = wire->rect;
+    fputs("  <SubTexture name=\"", out);
+    write_xml_text(out, label);
+    fprintf(out, "\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"%s", rect.x, rect.y,
+            wire->rotated ? rect.height : rect.width, wire->rotated ? rect.width : rect.height,
+            wire->rotated ? " rotated=\"true\"" : "");
+    if (frame_is_trimmed(frame))
+        fprintf(out, " frameX=\"%d\" frameY=\"%d\" frameWidth=\"%d\" frameHeight=\"%d\"",
+                -wire->offset[0], -wire->offset[1], wire->size[0], wire->size[1]);
+    for (int axis = 0; wire->has_pivot && axis < 2; axis++) {
+        fputs(axis ? " pivotY=\"" : " pivotX=\"", out);
+        write_number(out, wire->pivot[axis] * wire->size[axis]);
+        fputc('"', out);
+    }
+    fputs("/>\n", out);
+}
+
+static void write_frames(struct export *export, FILE *out, const struct map *frames,
+                         const struct map *widths, struct map **taken)
+{
+    /* A frame with no pivot inherits that of an earlier one with its stem, so those go first. */
+    for (int with_pivot = 0; with_pivot < 2; with_pivot++) {
+        MAP_EACH (entry, frames) {
+            if (has_own_pivot(entry->value) != with_pivot)
+                continue;
+            char *label = label_of(entry->key, map_get(widths, entry->key));
+            if (!xml_can_hold(label))
+                export_refuse(export, entry->key, entry->value, XML_CANNOT_HOLD);
+            else if (label_claim(export, taken, label, entry))
+                write_subtexture(out, label, entry->value);
+            free(label);
+        }
+    }
+}
+
+static void write_atlas(struct export *export, const char *name, const struct atlas *atlas)
+{
+    if (!xml_can_hold(name)) {
+        export_refuse(export, name, NULL, XML_CANNOT_HOLD);
+        return;
+    }
+    struct map **frames = labels_by_page(atlas);
+    struct map *widths = number_widths(atlas);
+    struct map *taken = NULL;
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        char *image = export_page_name(export, name, atlas, i);
+        char *path = page_text_path(name, i, ".xml");
+        struct export_text text;
+        export_text_begin(&text);
+        fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<TextureAtlas imagePath=\"", text.out);
+        write_xml_text(text.out, image);
+        fputs("\">\n", text.out);
+        write_frames(export, text.out, frames[i], widths, &taken);
+        fputs("</TextureAtlas>\n", text.out);
+        export_text_end(export, &text, path, name);
+        free(path);
+        free(image);
+    }
+    release(taken);
+    release(widths);
+    labels_by_page_free(frames, atlas);
+}
+
+/* Its runtime multiplies by alpha as it decodes a PNG. */
+const struct format starling_format = {
+    .name = "starling",
+    .overrides = "premultiply=no",
+    .write_atlas = write_atlas,
+};
