@@ -88,7 +88,9 @@ static enum exit_status report(const struct build *build, size_t errors)
                (double)(clock_steady() - build->started_at) / SECOND);
     else
         printf("%s: up to date", out);
-    if (errors)
+    if (errors && build->arguments->watch)
+        printf(", but for the %zu error%s above", errors, plural(errors));
+    else if (errors)
         printf(", leaving out what had the %zu error%s above", errors, plural(errors));
     putchar('\n');
     fflush(stdout);

@@ -82,3 +82,7 @@ tests_system_client_sources_LDADD = $(GAME_LINK)
 check_PROGRAMS += tests/system/maps
 TESTS += tests/system/maps
 tests_system_maps_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/build_options
+TESTS += tests/system/build_options
+tests_system_build_options_LDADD = $(SYSTEM_LINK)
