@@ -7,9 +7,17 @@ extern const struct format pixi_format;
 extern const struct format phaser_format;
 extern const struct format libgdx_format;
 extern const struct format starling_format;
+extern const struct format cocos_format;
+extern const struct format cocos2_format;
+extern const struct format pkgjson_format;
+extern const struct format pkgjson_compact_format;
+extern const struct format mkatlas_format;
+extern const struct format c_format;
 
 static const struct format *const formats[] = {
-    &pixi_format, &phaser_format, &libgdx_format, &starling_format, NULL,
+    &pixi_format,   &phaser_format,  &libgdx_format,          &starling_format, &cocos_format,
+    &cocos2_format, &pkgjson_format, &pkgjson_compact_format, &mkatlas_format,  &c_format,
+    NULL,
 };
 
 const struct format *format_at(size_t index)

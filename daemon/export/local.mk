@@ -1,4 +1,8 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/export/bare_name.c daemon/export/bare_name.h \
+	daemon/export/c_header.c \
+	daemon/export/cocos.c \
+	daemon/export/cocos_sheet.c daemon/export/cocos_sheet.h \
 	daemon/export/escape.c daemon/export/escape.h \
 	daemon/export/export.c daemon/export/export.h \
 	daemon/export/folder.c daemon/export/folder.h \
@@ -7,5 +11,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/libgdx.c daemon/export/phaser.c daemon/export/pixi.c daemon/export/starling.c \
 	daemon/export/web_json.c daemon/export/web_json.h \
 	daemon/export/listing.c daemon/export/listing.h \
+	daemon/export/mkatlas.c \
 	daemon/export/native.c daemon/export/native.h \
+	daemon/export/pkgjson.c \
 	daemon/export/shipment.c daemon/export/shipment.h
