@@ -28,6 +28,10 @@ check_PROGRAMS += tests/system/fonts
 TESTS += tests/system/fonts
 tests_system_fonts_LDADD = $(SYSTEM_LINK) -lm
 
+check_PROGRAMS += tests/system/formats_web
+TESTS += tests/system/formats_web
+tests_system_formats_web_LDADD = $(SYSTEM_LINK) $(DAEMON_LIBS)
+
 check_PROGRAMS += tests/system/http
 TESTS += tests/system/http
 tests_system_http_LDADD = $(SYSTEM_LINK)

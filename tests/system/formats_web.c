@@ -1,0 +1,462 @@
+/* The formats pixi, phaser, libgdx and starling, read as their loaders read them; and what all
+ * formats share: file names, serving and CORS. */
+#include <libxml/parser.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tests/support/expect.h"
+
+/* A format's folder: on a server, or else on disk. */
+struct folder {
+    struct daemon *atlasd;
+    const char *path;
+};
+
+static struct folder built(const char *profile, const char *format)
+{
+    must_run(text_of("atlasd build art --profile %s --format %s --out out", profile, format));
+    return (struct folder){ NULL, text_of("out/%s/%s", profile, format) };
+}
+
+static struct folder served(const char *profile, const char *format)
+{
+    return (struct folder){ daemon_start("art"), text_of("/v1/p/%s/%s", profile, format) };
+}
+
+static struct blob fetch(struct folder folder, const char *name)
+{
+    if (!folder.atlasd)
+        return read_file(text_of("%s/%s", folder.path, name));
+    const char *url = text_of("%s/", folder.path);
+    for (; *name; name++)
+        url = text_of("%s%%%02X", url, (unsigned char)*name);
+    return http_body(folder.atlasd, url);
+}
+
+/* The file that a browser would ask for. */
+static const char *file_at_url(const json_t *url)
+{
+    const char *name = "";
+    for (const char *at = json_string_value(url); *at && *at != '#' && *at != '?'; at++) {
+        long byte = (unsigned char)*at;
+        if (byte == '%') {
+            byte = strtol(text_of("%.2s", at + 1), NULL, 16);
+            at += 2;
+        }
+        name = text_of("%s%c", name, (int)byte);
+    }
+    return name;
+}
+
+static int member(json_t *object, const char *outer, const char *inner)
+{
+    return (int)json_integer_value(json_at(object, outer, inner));
+}
+
+/* Each reader adds the frames of an atlas, in the manifest's form and with their `image`. */
+static void add_json_frame(json_t *frames, const char *name, json_t *frame, json_t *image)
+{
+    bool trimmed = json_is_true(json_at(frame, "trimmed"));
+    const char *size = trimmed ? "sourceSize" : "frame";
+    json_object_set_new(frames, name,
+                        json_pack("{ss s[iiii] s[ii] s[ii] sO}", "image", file_at_url(image),
+                                  "rect", member(frame, "frame", "x"), member(frame, "frame", "y"),
+                                  member(frame, "frame", "w"), member(frame, "frame", "h"),
+                                  "offset", trimmed * member(frame, "spriteSourceSize", "x"),
+                                  trimmed * member(frame, "spriteSourceSize", "y"), "size",
+                                  member(frame, size, "w"), member(frame, size, "h"), "rotated",
+                                  json_at(frame, "rotated")));
+}
+
+static json_t *read_pixi_sheet(struct folder folder, const char *file, json_t *frames)
+{
+    json_t *sheet = parse_json(fetch(folder, file).data);
+    const char *name;
+    json_t *value;
+    json_object_foreach (json_at(sheet, "frames"), name, value)
+        add_json_frame(frames, name, value, json_at(sheet, "meta", "image"));
+    json_object_foreach (json_at(sheet, "animations"), name, value)
+        for (size_t i = 0; i < json_array_size(value); i++)
+            ck_assert(json_at(sheet, "frames", json_string_value(json_array_get(value, i))));
+    return json_at(sheet, "meta", "related_multi_packs");
+}
+
+static void read_pixi(struct folder folder, const char *atlas, json_t *frames)
+{
+    json_t *related = read_pixi_sheet(folder, text_of("%s.json", atlas), frames);
+    for (size_t i = 0; i < json_array_size(related); i++)
+        read_pixi_sheet(folder, file_at_url(json_array_get(related, i)), frames);
+}
+
+static void read_phaser(struct folder folder, const char *atlas, json_t *frames)
+{
+    json_t *pages = json_at(parse_json(fetch(folder, text_of("%s.json", atlas)).data), "textures");
+    for (size_t i = 0; i < json_array_size(pages); i++) {
+        json_t *page = json_array_get(pages, i);
+        for (size_t j = 0; j < json_array_size(json_at(page, "frames")); j++) {
+            json_t *frame = json_array_get(json_at(page, "frames"), j);
+            assert_json(json_at(frame, "rotated"), "false");
+            add_json_frame(frames, json_string_value(json_at(frame, "filename")), frame,
+                           json_at(page, "image"));
+        }
+    }
+}
+
+static void add_libgdx_region(json_t *frames, const char *image, json_t *region)
+{
+    int height = number_in(region, "bounds", 3);
+    ck_assert_int_gt(height, 0);
+    if (!json_at(region, "offsets"))
+        json_object_set_new(region, "offsets",
+                            json_pack("[iiii]", 0, 0, number_in(region, "bounds", 2), height));
+    const char *name = json_string_value(json_at(region, "name"));
+    int full_height = number_in(region, "offsets", 3);
+    json_object_set_new(
+        frames,
+        json_at(region, "index") ? text_of("%s[%d]", name, number_in(region, "index", 0)) : name,
+        json_pack("{ss sO s[ii] s[ii]}", "image", image, "rect", json_at(region, "bounds"),
+                  "offset", number_in(region, "offsets", 0),
+                  full_height - height - number_in(region, "offsets", 1), "size",
+                  number_in(region, "offsets", 2), full_height));
+}
+
+static void read_libgdx(struct folder folder, const char *atlas, json_t *frames)
+{
+    char *rest = fetch(folder, text_of("%s.atlas", atlas)).data;
+    const char *image = NULL;
+    json_t *region = NULL;
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        char *colon = strchr(line, ':');
+        if (colon && region)
+            json_object_set(region, text_of("%.*s", (int)(colon - line), line),
+                            parse_json(text_of("[%s]", colon + 1)));
+        if (colon)
+            continue;
+        if (region)
+            add_libgdx_region(frames, image, region);
+        region = *line && image ? keep_json(json_pack("{ss}", "name", line)) : NULL;
+        if (!region)
+            image = *line ? line : NULL;
+    }
+}
+
+static const char *attribute(xmlNode *node, const char *name, const char *otherwise)
+{
+    xmlChar *value = xmlGetProp(node, (const xmlChar *)name);
+    return value ? keep(value) : otherwise;
+}
+
+static void read_starling(struct folder folder, const char *atlas, json_t *frames)
+{
+    for (int page = 0;; page++) {
+        const char *file = page ? text_of("%s.%d.xml", atlas, page) : text_of("%s.xml", atlas);
+        struct blob xml = fetch(folder, file);
+        xmlDoc *document = xmlReadMemory(xml.data, (int)xml.size, NULL, NULL, XML_PARSE_NONET);
+        ck_assert(document);
+        xmlNode *root = xmlDocGetRootElement(document);
+        for (xmlNode *at = xmlFirstElementChild(root); at; at = xmlNextElementSibling(at)) {
+            bool rotated = strcmp(attribute(at, "rotated", ""), "true") == 0;
+            const char *width = attribute(at, rotated ? "height" : "width", "");
+            const char *height = attribute(at, rotated ? "width" : "height", "");
+            json_t *frame = parse_json(text_of(
+                "{\"rect\":[%s,%s,%s,%s],\"offset\":[%ld,%ld],\"size\":[%s,%s],\"rotated\":%s}",
+                attribute(at, "x", ""), attribute(at, "y", ""), width, height,
+                -strtol(attribute(at, "frameX", "0"), NULL, 10),
+                -strtol(attribute(at, "frameY", "0"), NULL, 10), attribute(at, "frameWidth", width),
+                attribute(at, "frameHeight", height), rotated ? "true" : "false"));
+            json_object_set_new(frame, "image", json_string(attribute(root, "imagePath", "")));
+            json_object_set(frames, attribute(at, "name", ""), frame);
+        }
+        xmlFreeDoc(document);
+        json_t *next = keep_json(json_sprintf("%s.%d.xml", atlas, page + 1));
+        bool has_next = false;
+        if (folder.atlasd)
+            has_next =
+                strstr(json_text(parse_json(fetch(folder, "").data)), json_text(next)) != NULL;
+        else
+            has_next = access(text_of("%s/%s", folder.path, json_string_value(next)), F_OK) == 0;
+        if (!has_next)
+            return;
+    }
+}
+
+#define ODD_ATLAS "a#b?c%41 &\"é"
+#define ODD_STEM "<x>\\'\t日本"
+#define ROTATING "full,rotate=yes,premultiply=no,max=64"
+
+static const struct {
+    const char *name;
+    void (*read)(struct folder folder, const char *atlas, json_t *frames);
+    const char *step, *extension; /* How it names `run_N.png`, and other files. */
+    bool rotates;
+} formats[] = {
+    { "pixi", read_pixi, "%s/run_%d.png", ".png", true },
+    { "phaser", read_phaser, "%s/run_%d.png", ".png", false },
+    { "libgdx", read_libgdx, "%s/run[%d]", "", false },
+    { "starling", read_starling, "%s/run_%02d", "", true },
+};
+
+static void assert_frame(struct folder folder, json_t *frames, const char *name, struct picture art)
+{
+    json_t *frame = json_at(frames, name);
+    ck_assert_msg(frame, "no %s in %s", name, json_text(frames));
+    struct picture page = picture_decode(fetch(folder, json_string_value(json_at(frame, "image"))));
+    ck_assert_msg(picture_looks_equal(frame_cut(page, frame), art), "%s differs", name);
+}
+
+START_TEST(every_frame_cut_as_its_loader_would_is_the_source_art)
+{
+    enum { STEPS = 14 };
+    struct picture steps[STEPS];
+    for (int i = 0; i < STEPS; i++) {
+        steps[i] = picture_blank(41, 60);
+        picture_paste(steps[i], picture_draw(i, i % 2 ? 28 : 9 + i, i % 2 ? 11 : 50, 0), 1, 3);
+        write_file(text_of("art/%s/run_%d.png", ODD_ATLAS, i), png_of(steps[i]));
+    }
+    struct picture odd = picture_draw(99, 9, 7, 0);
+    struct picture blank = picture_blank(5, 6);
+    write_file("art/" ODD_ATLAS "/" ODD_STEM ".png", png_of(odd));
+    write_file("art/" ODD_ATLAS "/blank.png", png_of(blank));
+    write_file("art/void/blank.png", png_of(blank));
+
+    int f = _i / 2;
+    struct folder folder = (_i % 2 ? served : built)(ROTATING, formats[f].name);
+    json_t *frames = keep_json(json_object());
+    formats[f].read(folder, ODD_ATLAS, frames);
+    formats[f].read(folder, "void", frames);
+    ck_assert_int_eq(json_object_size(frames), STEPS + 3);
+    if (!formats[f].rotates || !folder.atlasd)
+        ck_assert_int_eq(strstr(json_text(frames), "\"rotated\":true") != NULL, formats[f].rotates);
+    for (int i = 0; i < STEPS; i++)
+        assert_frame(folder, frames, text_of(formats[f].step, ODD_ATLAS, i), steps[i]);
+    const char *extension = formats[f].extension;
+    assert_frame(folder, frames, text_of("%s/%s%s", ODD_ATLAS, ODD_STEM, extension), odd);
+    assert_frame(folder, frames, text_of("%s/blank%s", ODD_ATLAS, extension), blank);
+    assert_frame(folder, frames, text_of("void/blank%s", extension), blank);
+    if (folder.atlasd)
+        daemon_stop(folder.atlasd);
+}
+END_TEST
+
+START_TEST(an_animation_over_several_pages_is_only_among_the_sequences)
+{
+    for (int i = 1; i <= 3; i++)
+        save_sprite(text_of("art/hero/run_%d.png", i), i, 60, 30 + i * 10);
+    save_sprite("art/foe/hop_1.png", 4, 8, 8);
+    save_sprite("art/foe/hop_2.png", 5, 8, 8);
+    write_text("art/hero/resize.data", "glob=*.png:fps=20\n");
+    struct folder folder = built("full,max=64", "pixi");
+    json_t *hero = parse_json(fetch(folder, "hero.json").data);
+    assert_json(json_at(hero, "animations"), "{}");
+    assert_json(json_at(hero, "sequences", "hero/run"),
+                "{\"durations\":[50,50,50],"
+                "\"frames\":[\"hero/run_1.png\",\"hero/run_2.png\",\"hero/run_3.png\"]}");
+    assert_json(json_at(parse_json(fetch(folder, "foe.json").data), "animations"),
+                "{\"foe/hop\":[\"foe/hop_1.png\",\"foe/hop_2.png\"]}");
+}
+END_TEST
+
+static void save_panel(void)
+{
+    save_sprite("art/ui/panel.png", 1, 40, 80);
+    write_text("art/ui/resize.data", "glob=panel.png:slice=2,4,6,8:pivot=0.25,1\n");
+}
+
+START_TEST(pixi_sizes_and_borders_are_in_art_units_on_every_profile)
+{
+    static const char *const profiles[] = { "full", "half", "full,scale=2" };
+    save_panel();
+    json_t *sheet = parse_json(fetch(built(profiles[_i], "pixi"), "ui.json").data);
+    json_t *frame = json_at(sheet, "frames", "ui/panel.png");
+    ck_assert_double_eq(
+        member(frame, "sourceSize", "w") / json_number_value(json_at(sheet, "meta", "scale")), 40);
+    assert_json(json_at(frame, "borders"), "{\"bottom\":8,\"left\":2,\"right\":6,\"top\":4}");
+    assert_json(json_at(frame, "anchor"), "{\"x\":0.25,\"y\":1}");
+    assert_json(json_at(frame, "draw"), "absent");
+}
+END_TEST
+
+START_TEST(a_frame_that_its_pages_scale_does_not_suit_says_by_how_much)
+{
+    save_sprite("art/ui/a.png", 1, 20, 20);
+    save_sprite("art/ui/b.png", 2, 20, 20);
+    save_sprite("art/ui/kept.png", 3, 20, 20);
+    write_text("art/ui/resize.data", "glob=kept.png:resize=no\n");
+    json_t *sheet = parse_json(fetch(built("half", "pixi"), "ui.json").data);
+    assert_json(json_at(sheet, "meta", "scale"), "0.5");
+    assert_json(json_at(sheet, "frames", "ui/kept.png", "draw"), "{\"x\":0.5,\"y\":0.5}");
+}
+END_TEST
+
+static const struct {
+    const char *format, *profile, *file, *text;
+} details[] = {
+    { "phaser", "full", "ui.json", "\"scale9Borders\":{\"x\":2,\"y\":4,\"w\":32,\"h\":68}" },
+    { "phaser", "full", "ui.json", "\"pivot\":{\"x\":0.25,\"y\":1}" },
+    { "libgdx", "full", "ui.atlas", "\nsplit:2,6,4,8\n" },
+    { "libgdx", "full,premultiply=yes", "ui.atlas", "\npma:true\n" },
+    { "starling", "half", "ui.xml", " pivotX=\"5\" pivotY=\"40\"" },
+};
+
+START_TEST(slices_and_pivots_are_in_each_loaders_terms)
+{
+    save_panel();
+    struct folder folder = built(details[_i].profile, details[_i].format);
+    assert_contains(fetch(folder, details[_i].file).data, details[_i].text);
+}
+END_TEST
+
+START_TEST(loaders_that_multiply_by_alpha_get_straight_pages)
+{
+    static const int multiplying[] = { 0, 1, 3 };
+    struct picture art = save_sprite("art/hero/run_10.png", 1, 20, 20);
+    int f = multiplying[_i];
+    struct folder folder = built("full,premultiply=yes", formats[f].name);
+    json_t *frames = keep_json(json_object());
+    formats[f].read(folder, "hero", frames);
+    assert_frame(folder, frames, text_of(formats[f].step, "hero", 10), art);
+}
+END_TEST
+
+START_TEST(starling_frames_with_no_pivot_come_before_those_they_would_inherit_from)
+{
+    save_sprite("art/hero/run_1.png", 1, 8, 8);
+    save_sprite("art/hero/run_2.png", 2, 8, 8);
+    write_text("art/hero/resize.data", "glob=run_1.png:pivot=0.5,1\n");
+    const char *second = strstr(fetch(built("full", "starling"), "hero.xml").data, "hero/run_2");
+    ck_assert(second);
+    assert_contains(second, "hero/run_1");
+}
+END_TEST
+
+static const struct {
+    const char *format, *name, *why;
+} refusals[] = {
+    { "libgdx", "a:b.png", "colon" },        { "libgdx", "a .png", "space" },
+    { "libgdx", "run_01.png", "same name" }, { "starling", "run_01.png", "same name" },
+    { "starling", "a\1.png", "XML" },
+};
+
+START_TEST(a_name_that_a_format_cannot_hold_is_an_error_and_the_rest_is_written)
+{
+    save_sprite("art/hero/run_1.png", 1, 8, 8);
+    save_sprite("art/hero/fine.png", 2, 8, 8);
+    save_sprite(text_of("art/hero/%s", refusals[_i].name), 3, 8, 8);
+    struct outcome outcome =
+        run(text_of("atlasd build art --profile full --format %s --out out", refusals[_i].format));
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, refusals[_i].why);
+    assert_contains(must_run("cat out/full/*/hero.*"), "hero/fine");
+}
+END_TEST
+
+START_TEST(two_outputs_with_one_file_name_are_an_error_that_names_both)
+{
+    for (int i = 0; i <= 10; i++)
+        save_sprite(text_of("art/a/%d.png", i), i, 60, 60);
+    save_sprite("art/a1/one.png", 20, 8, 8);
+    save_sprite("art/hero/one.png", 21, 8, 8);
+    write_text("art/hero.json", "{}");
+    struct outcome outcome = run("atlasd build art --profile full,max=64 --format pixi --out out");
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "page 10 of the atlas \"a\" and page 0 of the atlas \"a1\"");
+    assert_contains(outcome.err, "the file hero.json and the atlas \"hero\"");
+
+    struct daemon *atlasd = daemon_start("art");
+    ck_assert_int_eq(http_get(atlasd, "/v1/p/full,max=64/pixi/hero.json").status, 409);
+    ck_assert_int_eq(http_get(atlasd, "/v1/p/full,max=64/pixi/a10.png").status, 409);
+    assert_contains(json_text(json_at(http_json(atlasd, "/v1/p/full,max=64/pixi/"), "errors")),
+                    "hero.json");
+    daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(a_live_text_keeps_its_own_page_after_a_save)
+{
+    struct picture before = save_sprite("art/hero/one.png", 1, 20, 20);
+    struct folder folder = served("full", "pixi");
+    json_t *old_frames = keep_json(json_object());
+    json_t *new_frames = keep_json(json_object());
+    read_pixi(folder, "hero", old_frames);
+    struct picture after = save_sprite("art/hero/one.png", 2, 30, 24);
+    daemon_sync(folder.atlasd);
+    read_pixi(folder, "hero", new_frames);
+    assert_frame(folder, old_frames, "hero/one.png", before);
+    assert_frame(folder, new_frames, "hero/one.png", after);
+    daemon_stop(folder.atlasd);
+}
+END_TEST
+
+START_TEST(manifest_and_events_follow_a_formats_own_layout)
+{
+    save_sprite("art/hero/one.png", 1, 20, 20);
+    struct daemon *atlasd = daemon_start("art");
+    const char *base = "/v1/p/full,premultiply=yes";
+    json_t *plain = http_json(atlasd, text_of("%s/manifest", base));
+    json_t *manifest = http_json(atlasd, text_of("%s/manifest?format=phaser", base));
+    assert_json(json_at(page_of(plain, "hero/one.png"), "premultiplied"), "true");
+    assert_json(json_at(page_of(manifest, "hero/one.png"), "premultiplied"), "false");
+    ck_assert_int_eq(http_get(atlasd, text_of("%s/manifest?format=nope", base)).status, 400);
+
+    struct events *events = events_open(
+        atlasd, text_of("%s/events?format=phaser&since=%s", base, revision_of(manifest)), NULL);
+    save_sprite("art/hero/one.png", 2, 20, 20);
+    json_t *page = json_at(events_next(events).data, "atlases", "hero", "pages", "0");
+    assert_contains(http_body(atlasd, text_of("%s/phaser/hero.json", base)).data,
+                    strrchr(json_string_value(json_at(page, "url")), '/') + 1);
+    events_close(events);
+    daemon_stop(atlasd);
+}
+END_TEST
+
+static const struct {
+    const char *origin;
+    bool is_let_in;
+} origins[] = {
+    { "http://localhost:5173", true },
+    { "https://127.0.0.1", true },
+    { "http://[::1]:8080", true },
+    { "https://game.example", true },
+    { "http://game.example", false },
+    { "https://game.example.test", false },
+    { "http://localhost.example", false },
+    { "http://127.0.0.1.example", false },
+    { "null", false },
+};
+
+START_TEST(only_local_and_listed_origins_are_let_in)
+{
+    save_sprite("art/hero/one.png", 1, 8, 8);
+    write_text("art/atlasd.json", "{\"origins\": [\"https://game.example/\"]}");
+    struct daemon *atlasd = daemon_start("art");
+    for (int i = 0; i < COUNT_OF(origins); i++) {
+        const char *header = text_of("Origin: %s", origins[i].origin);
+        for (int is_preflight = 0; is_preflight < 2; is_preflight++) {
+            struct response response = http_request(atlasd, is_preflight ? "OPTIONS" : "GET",
+                                                    "/v1/p/full/pixi/hero.json", header);
+            ck_assert_msg((response.status < 300) == origins[i].is_let_in, "%s", header);
+            ck_assert_pstr_eq(response_header(&response, "Access-Control-Allow-Origin"),
+                              origins[i].is_let_in ? origins[i].origin : NULL);
+        }
+    }
+    daemon_stop(atlasd);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_frame_cut_as_its_loader_would_is_the_source_art, 0,
+                        2 * COUNT_OF(formats));
+    tcase_add_test(tests, an_animation_over_several_pages_is_only_among_the_sequences);
+    tcase_add_loop_test(tests, pixi_sizes_and_borders_are_in_art_units_on_every_profile, 0, 3);
+    tcase_add_test(tests, a_frame_that_its_pages_scale_does_not_suit_says_by_how_much);
+    tcase_add_loop_test(tests, slices_and_pivots_are_in_each_loaders_terms, 0, COUNT_OF(details));
+    tcase_add_loop_test(tests, loaders_that_multiply_by_alpha_get_straight_pages, 0, 3);
+    tcase_add_test(tests, starling_frames_with_no_pivot_come_before_those_they_would_inherit_from);
+    tcase_add_loop_test(tests, a_name_that_a_format_cannot_hold_is_an_error_and_the_rest_is_written,
+                        0, COUNT_OF(refusals));
+    tcase_add_test(tests, two_outputs_with_one_file_name_are_an_error_that_names_both);
+    tcase_add_test(tests, a_live_text_keeps_its_own_page_after_a_save);
+    tcase_add_test(tests, manifest_and_events_follow_a_formats_own_layout);
+    tcase_add_test(tests, only_local_and_listed_origins_are_let_in);
+}
