@@ -8,5 +8,8 @@ export default [
         languageOptions: { globals: globals.node },
         rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" },
     },
-    { files: ["tests/engines/**"], languageOptions: { globals: globals.browser } },
+    {
+        files: ["daemon/http/web/**", "tests/engines/**"],
+        languageOptions: { globals: globals.browser },
+    },
 ];

@@ -8,4 +8,17 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/routes.c daemon/http/routes.h \
 	daemon/http/server.c daemon/http/server.h \
 	daemon/http/status.c daemon/http/status.h \
-	daemon/http/streams.c daemon/http/streams.h
+	daemon/http/streams.c daemon/http/streams.h \
+	daemon/http/web.c daemon/http/web.h
+
+# A file that is listed here is built into the daemon, and served at /NAME.
+WEB_FILES = daemon/http/web/atlasd.js
+
+nodist_daemon_libdaemon_a_SOURCES = daemon/http/web_files.c
+EXTRA_DIST += daemon/http/embed.sh $(WEB_FILES)
+CLEANFILES += daemon/http/web_files.c
+
+daemon/http/web_files.c: daemon/http/embed.sh daemon/http/local.mk $(WEB_FILES)
+	$(AM_V_GEN)$(MKDIR_P) daemon/http && \
+	$(SHELL) $(srcdir)/daemon/http/embed.sh $(srcdir) \
+		$(WEB_FILES) >$@.tmp && mv $@.tmp $@

@@ -47,7 +47,7 @@ enum outcome reply_with(struct request *request, unsigned status, const char *ty
     if (!response)
         return OUTCOME_BROKEN;
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
-    /* No type above is one that a browser runs, and it must not guess at another. */
+    /* No asset gets a type that a browser runs, and it must not guess at one. */
     MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
     MHD_add_response_header(response, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ORIGIN);
     if (request->origin) {

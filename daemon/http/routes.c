@@ -12,6 +12,7 @@
 #include "http/reply.h"
 #include "http/status.h"
 #include "http/streams.h"
+#include "http/web.h"
 #include "project/names.h"
 
 struct route {
@@ -178,6 +179,12 @@ static enum outcome route_in_profile(struct request *request, const char *path)
     return outcome;
 }
 
+static enum outcome route_web(struct request *request, const char *name)
+{
+    const struct web_file *file = web_file_named(name);
+    return file ? reply_web_file(request, file) : reply_no_route(request);
+}
+
 enum outcome route(struct request *request, const char *path)
 {
     static const struct route routes[] = {
@@ -187,6 +194,7 @@ enum outcome route(struct request *request, const char *path)
         { "/v1/status", route_status },
         { "/v1/profiles", route_profiles },
         { "/v1/match", route_match },
+        { "/", route_web },
         { NULL, NULL },
     };
     const char *rest;

@@ -3,7 +3,9 @@ EXTRA_DIST += \
 	tests/engines/all.js \
 	tests/engines/package-lock.json \
 	tests/engines/package.json \
+	tests/engines/reload.test.js \
 	tests/engines/run.sh \
 	tests/engines/support/browser.js \
+	tests/engines/support/live.js \
 	tests/engines/support/pictures.js \
 	tests/engines/support/project.js

@@ -1,0 +1,48 @@
+// Runs in the page: a game that shows one sprite, with hot reload set up as docs/browser.md says.
+
+/** @typedef {{ show: (frame: string) => void, drawn: () => Promise<unknown> }} Game */
+
+const SIZE = { width: 64, height: 64 };
+
+/** @type {(daemon: string, profile: string) => Promise<Game>} */
+export async function pixi(daemon, profile) {
+    const [PIXI, { watchPixi }] = await load("pixi.js", daemon);
+    const app = new PIXI.Application();
+    await app.init({ ...SIZE, backgroundAlpha: 0, preserveDrawingBuffer: true });
+    document.body.append(app.canvas);
+    watchPixi(PIXI, app);
+    await PIXI.Assets.load(`${daemon}/v1/p/${profile}/pixi/hero.json`);
+    const sprite = app.stage.addChild(new PIXI.Sprite());
+    return {
+        show: (frame) => (sprite.texture = PIXI.Assets.get(frame)),
+        drawn: () => new Promise((done) => app.ticker.addOnce(done, null, PIXI.UPDATE_PRIORITY.UTILITY)),
+    };
+}
+
+/** @type {(daemon: string, profile: string, renderer?: string) => Promise<Game>} */
+export async function phaser(daemon, profile, renderer = "WEBGL") {
+    const [Phaser, { watchPhaser }] = await load("phaser3", daemon);
+    const scene = new Phaser.Scene("live");
+    scene.preload = () => {
+        watchPhaser(Phaser, scene);
+        const folder = `${daemon}/v1/p/${profile}/phaser/`;
+        scene.load.multiatlas("hero", `${folder}hero.json`, folder);
+    };
+    const created = new Promise((done) => (scene.create = done));
+    const settings = { transparent: true, preserveDrawingBuffer: true, audio: { noAudio: true } };
+    const game = new Phaser.Game({ ...SIZE, ...settings, type: Phaser[renderer], scene });
+    await created;
+    const sprite = scene.add.sprite(0, 0, "hero").setOrigin(0);
+    return {
+        show: (frame) => sprite.setFrame(frame),
+        drawn: () => new Promise((done) => game.events.once("postrender", done)),
+    };
+}
+
+/** @type {(daemon: string, profile: string) => Promise<Game>} */
+export const phaserOnCanvas = (daemon, profile) => phaser(daemon, profile, "CANVAS");
+
+/** @type {(engine: string, daemon: string) => Promise<any[]>} */
+function load(engine, daemon) {
+    return Promise.all([import(engine), import(`${daemon}/atlasd.js`)]);
+}
