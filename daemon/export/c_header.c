@@ -3,8 +3,8 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#include "export/bare_name.h"
 #include "export/format.h"
+#include "export/labels.h"
 
 struct writer {
     struct export *export;
@@ -75,7 +75,7 @@ static void define(struct writer *writer, const char *prefix, const char *words,
 /* Not FRAME_: windows.h has FRAME_TRAP and others. */
 static void define_sprite(struct writer *writer, const char *name, const struct frame *frame)
 {
-    char *words = bare_name_of(name);
+    char *words = label_without_extension(name);
     define(writer, "SPRITE", words, name, frame);
     free(words);
 }

@@ -1,5 +1,4 @@
 daemon_libdaemon_a_SOURCES += \
-	daemon/export/bare_name.c daemon/export/bare_name.h \
 	daemon/export/c_header.c \
 	daemon/export/cocos.c \
 	daemon/export/cocos_sheet.c daemon/export/cocos_sheet.h \

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "export/bare_name.h"
 #include "export/escape.h"
 #include "export/format.h"
+#include "export/labels.h"
 
 #define SEPARATORS ": \t\r\n"
 #define HAS_SEPARATOR "a name must have no colon, space, tab or line break"
@@ -60,7 +60,7 @@ static bool claim_name(struct writer *writer, const char *quad, const char *name
 static void write_quad(struct writer *writer, FILE *out, const char *name,
                        const struct frame *frame)
 {
-    char *quad = bare_name_of(name);
+    char *quad = label_without_extension(name);
     if (claim_name(writer, quad, name, frame)) {
         struct wire_rect rect = frame->wire.rect;
         fprintf(out, "quad: %s %d %d %d %d", quad, rect.x, rect.y, rect.width, rect.height);
@@ -75,8 +75,7 @@ static void write_frame(struct writer *writer, FILE *out, const char *name,
                         const struct frame *frame)
 {
     const struct wire_frame *wire = &frame->wire;
-    if (!frame_is_blank(frame) &&
-        (wire->rect.width != wire->size[0] || wire->rect.height != wire->size[1])) {
+    if (!frame_is_blank(frame) && frame_is_trimmed(frame)) {
         export_refuse(writer->export, name, frame, "a rule trims it; remove that trim=yes");
         return;
     }
@@ -128,7 +127,7 @@ static void write_profile(struct export *export)
 }
 
 const struct format mkatlas_format = { .name = "mkatlas",
-                                       .overrides = "trim=no,rotate=no",
+                                       .overrides = "trim=no,rotate=no,premultiply=no",
                                        .page_infix = "Atlas",
                                        .first_page_number = 1,
                                        .write_profile = write_profile };

@@ -32,6 +32,10 @@ check_PROGRAMS += tests/system/formats_web
 TESTS += tests/system/formats_web
 tests_system_formats_web_LDADD = $(SYSTEM_LINK) $(DAEMON_LIBS)
 
+check_PROGRAMS += tests/system/formats_cocos
+TESTS += tests/system/formats_cocos
+tests_system_formats_cocos_LDADD = $(SYSTEM_LINK) $(DAEMON_LIBS)
+
 check_PROGRAMS += tests/system/http
 TESTS += tests/system/http
 tests_system_http_LDADD = $(SYSTEM_LINK)
