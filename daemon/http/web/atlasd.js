@@ -1,4 +1,4 @@
-// Hot reload for PixiJS 8 and Phaser 3, and the pkgJson loader for cocos2d-html5.
+// Hot reload for PixiJS 8 and Phaser 3 and 4, and the pkgJson loader for cocos2d-html5.
 //
 // The engine's own parser reads each new sheet, and the result is copied into the objects that the
 // game already holds. Pixels come as the event stream's patches. Sheets name their pages by content,

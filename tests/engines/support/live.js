@@ -15,13 +15,14 @@ export async function pixi(daemon, profile) {
     const sprite = app.stage.addChild(new PIXI.Sprite());
     return {
         show: (frame) => (sprite.texture = PIXI.Assets.get(frame)),
-        drawn: () => new Promise((done) => app.ticker.addOnce(done, null, PIXI.UPDATE_PRIORITY.UTILITY)),
+        drawn: () =>
+            new Promise((done) => app.ticker.addOnce(done, null, PIXI.UPDATE_PRIORITY.UTILITY)),
     };
 }
 
-/** @type {(daemon: string, profile: string, renderer?: string) => Promise<Game>} */
-export async function phaser(daemon, profile, renderer = "WEBGL") {
-    const [Phaser, { watchPhaser }] = await load("phaser3", daemon);
+/** @type {(daemon: string, profile: string, renderer?: string, module?: string) => Promise<Game>} */
+export async function phaser(daemon, profile, renderer = "WEBGL", module = "phaser3") {
+    const [Phaser, { watchPhaser }] = await load(module, daemon);
     const scene = new Phaser.Scene("live");
     scene.preload = () => {
         watchPhaser(Phaser, scene);
@@ -41,6 +42,9 @@ export async function phaser(daemon, profile, renderer = "WEBGL") {
 
 /** @type {(daemon: string, profile: string) => Promise<Game>} */
 export const phaserOnCanvas = (daemon, profile) => phaser(daemon, profile, "CANVAS");
+
+/** @type {(daemon: string, profile: string) => Promise<Game>} */
+export const phaser4 = (daemon, profile) => phaser(daemon, profile, "WEBGL", "phaser");
 
 /** @type {(engine: string, daemon: string) => Promise<any[]>} */
 function load(engine, daemon) {
