@@ -25,16 +25,26 @@ static void write_frames(FILE *out, const struct map *frames, double draw)
     fputc(']', out);
 }
 
+/* Phaser tells pages apart by their URLs, which for equal pages that go by id would be one. */
+static char *query_for(const struct export *export, const struct page *page, struct map **seen)
+{
+    int count = map_tally(seen, digest_hex(page->id).text, 1);
+    return export->naming.pages_by_id && count > 1 ? xformat("?copy=%d", count) : xstrdup("");
+}
+
 static void write_atlas(struct export *export, const char *name, const struct atlas *atlas)
 {
     struct map **frames = web_labels_by_page(export, atlas);
+    struct map *seen = NULL;
     struct export_text text;
     export_text_begin(&text);
     fputs("{\"textures\":[", text.out);
     for (size_t i = 0; i < atlas->page_count; i++) {
         double draw = web_page_draw(frames[i]);
         fputs(i ? ",\n{" : "\n{", text.out);
-        web_write_page(text.out, export, name, atlas, i, draw);
+        char *query = query_for(export, atlas->pages[i], &seen);
+        web_write_page(text.out, export, name, atlas, i, draw, query);
+        free(query);
         write_frames(text.out, frames[i], draw);
         /* Phaser keeps a page's other members as the texture's customData, but not the file's. */
         if (i == 0) {
@@ -47,6 +57,7 @@ static void write_atlas(struct export *export, const char *name, const struct at
     char *path = page_text_path(name, 0, ".json");
     export_text_end(export, &text, path, name);
     free(path);
+    release(seen);
     labels_by_page_free(frames, atlas);
 }
 

@@ -90,7 +90,7 @@ static void write_atlas(struct export *export, const char *name, const struct at
             web_write_sequences(text.out, atlas);
         }
         fputs(",\n\"meta\":{\"app\":\"atlasd\",", text.out);
-        web_write_page(text.out, export, name, atlas, i, draw);
+        web_write_page(text.out, export, name, atlas, i, draw, "");
         if (i == 0 && atlas->page_count > 1)
             write_related(text.out, export->naming, name, atlas->page_count);
         fputs("}}\n", text.out);

@@ -49,10 +49,11 @@ double web_page_draw(const struct map *frames)
 }
 
 void web_write_page(FILE *out, const struct export *export, const char *atlas_name,
-                    const struct atlas *atlas, size_t number, double page_draw)
+                    const struct atlas *atlas, size_t number, double page_draw, const char *query)
 {
     char *file = export_page_name(export, atlas_name, atlas, number);
-    char *url = url_of_file_name(file);
+    char *path = url_of_file_name(file);
+    char *url = xformat("%s%s", path, query);
     struct size size = page_size(atlas->pages[number]);
     fputs("\"image\":", out);
     write_json_string(out, url);
@@ -60,6 +61,7 @@ void web_write_page(FILE *out, const struct export *export, const char *atlas_na
             size.height);
     write_number(out, export->snapshot->profile.scale / page_draw);
     free(url);
+    free(path);
     free(file);
 }
 

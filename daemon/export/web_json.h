@@ -10,9 +10,10 @@ struct map **web_labels_by_page(struct export *export, const struct atlas *atlas
 /* A page has one scale, but each of its frames has a `draw`. This is the middle one of those. */
 double web_page_draw(const struct map *frames);
 
-/* "image", "format", "size" and "scale", which is the page's pixels to an art unit. */
+/* "image", "format", "size" and "scale", which is the page's pixels to an art unit. `query` ends
+ * the image's URL. */
 void web_write_page(FILE *out, const struct export *export, const char *atlas_name,
-                    const struct atlas *atlas, size_t number, double page_draw);
+                    const struct atlas *atlas, size_t number, double page_draw, const char *query);
 
 /* Where the frame lies, its pivot under that key, and "draw" if the page's is not right for it. */
 void web_write_frame(FILE *out, const struct frame *frame, const char *pivot_key, double page_draw);

@@ -33,6 +33,17 @@ static struct blob fetch(struct folder folder, const char *name)
     return http_body(folder.atlasd, url);
 }
 
+static bool has_file(struct folder folder, const char *name)
+{
+    if (!folder.atlasd)
+        return access(text_of("%s/%s", folder.path, name), F_OK) == 0;
+    json_t *files = json_at(parse_json(fetch(folder, "").data), "files");
+    for (size_t i = 0; i < json_array_size(files); i++)
+        if (strcmp(json_string_value(json_array_get(files, i)), name) == 0)
+            return true;
+    return false;
+}
+
 /* The file that a browser would ask for. */
 static const char *file_at_url(const json_t *url)
 {
@@ -150,6 +161,8 @@ static void read_starling(struct folder folder, const char *atlas, json_t *frame
 {
     for (int page = 0;; page++) {
         const char *file = page ? text_of("%s.%d.xml", atlas, page) : text_of("%s.xml", atlas);
+        if (page && !has_file(folder, file))
+            return;
         struct blob xml = fetch(folder, file);
         xmlDoc *document = xmlReadMemory(xml.data, (int)xml.size, NULL, NULL, XML_PARSE_NONET);
         ck_assert(document);
@@ -168,15 +181,6 @@ static void read_starling(struct folder folder, const char *atlas, json_t *frame
             json_object_set(frames, attribute(at, "name", ""), frame);
         }
         xmlFreeDoc(document);
-        json_t *next = keep_json(json_sprintf("%s.%d.xml", atlas, page + 1));
-        bool has_next = false;
-        if (folder.atlasd)
-            has_next =
-                strstr(json_text(parse_json(fetch(folder, "").data)), json_text(next)) != NULL;
-        else
-            has_next = access(text_of("%s/%s", folder.path, json_string_value(next)), F_OK) == 0;
-        if (!has_next)
-            return;
     }
 }
 
@@ -387,6 +391,25 @@ START_TEST(a_live_text_keeps_its_own_page_after_a_save)
 }
 END_TEST
 
+START_TEST(equal_live_pages_have_urls_of_their_own_for_phaser)
+{
+    save_sprite("art/sky/a.png", 1, 20, 20);
+    save_sprite("art/sky/b.png", 2, 20, 20);
+    write_text("art/sky/resize.data", "glob=*.png:wrap=repeat\n");
+    struct folder folder = served("full", "phaser");
+    fetch(folder, "sky.json");
+    save_sprite("art/sky/b.png", 1, 20, 20);
+    daemon_sync(folder.atlasd);
+    json_t *pages = json_at(parse_json(fetch(folder, "sky.json").data), "textures");
+    ck_assert_int_eq(json_array_size(pages), 2);
+    const char *second = json_string_value(json_at(json_array_get(pages, 1), "image"));
+    ck_assert_str_ne(json_string_value(json_at(json_array_get(pages, 0), "image")), second);
+    struct blob png = http_body(folder.atlasd, text_of("%s/%s", folder.path, second));
+    ck_assert_int_eq(picture_decode(png).width, 20);
+    daemon_stop(folder.atlasd);
+}
+END_TEST
+
 START_TEST(manifest_and_events_follow_a_formats_own_layout)
 {
     save_sprite("art/hero/one.png", 1, 20, 20);
@@ -457,6 +480,7 @@ void add_tests(TCase *tests)
                         0, COUNT_OF(refusals));
     tcase_add_test(tests, two_outputs_with_one_file_name_are_an_error_that_names_both);
     tcase_add_test(tests, a_live_text_keeps_its_own_page_after_a_save);
+    tcase_add_test(tests, equal_live_pages_have_urls_of_their_own_for_phaser);
     tcase_add_test(tests, manifest_and_events_follow_a_formats_own_layout);
     tcase_add_test(tests, only_local_and_listed_origins_are_let_in);
 }
