@@ -8,10 +8,14 @@
 struct map **labels_by_page(const struct atlas *atlas)
 {
     struct map **pages = xcalloc(atlas->page_count, sizeof(struct map *));
+    bool is_one_page = atlas->page_count == 1;
+    if (is_one_page)
+        pages[0] = retain(atlas->frames);
     MAP_EACH (entry, atlas->frames) {
         const struct frame *frame = entry->value;
         struct map **page = &pages[frame->wire.page];
-        map_set(page, entry->key, frame);
+        if (!is_one_page)
+            map_set(page, entry->key, frame);
         for (size_t i = 0; i < json_array_size(frame->wire.aliases); i++) {
             const char *alias = json_string_value(json_array_get(frame->wire.aliases, i));
             if (!map_find(atlas->frames, alias))
