@@ -62,8 +62,9 @@ static void count_style(struct editor *editor, const struct frame *frame, int ch
 static void update_frame(struct editor *editor, const char *name, const struct offer *offer,
                          struct arrivals *arrivals)
 {
+    bool may_be_numbered = offer && !product_has_animations(&offer->asset->rendition->product);
     sequences_put(&editor->sequences, editor->name, name,
-                  offer ? offer->asset->frame_milliseconds : 0);
+                  may_be_numbered ? offer->asset->frame_milliseconds : 0);
     const struct frame *old = map_get(editor->frames, name);
     struct arrival arrival = { .frame = offer ? frame_new(offer->asset, offer->part) : NULL };
     if (old && arrival.frame && frame_looks_like(arrival.frame, old)) {
@@ -88,9 +89,11 @@ static void update_frame(struct editor *editor, const char *name, const struct o
     }
 }
 
-static int group_of(const struct editor *editor, const char *frame, struct map **groups)
+static int group_of(const struct editor *editor, const char *frame, const struct map *named,
+                    struct map **groups)
 {
-    char *animation = sequence_name(editor->name, frame);
+    const char *stated = map_get(named, frame);
+    char *animation = stated ? xstrdup(stated) : sequence_name(editor->name, frame);
     int group = 0;
     if (animation && map_find(editor->animations, animation)) {
         const int *known = map_get(*groups, animation);
@@ -113,17 +116,19 @@ static void unplace_all(struct editor *editor, const struct map *rows, struct ar
 
     struct map *frames = editor->frames;
     struct map *groups = NULL;
+    struct map *named = sequences_named_by_frame(&editor->sequences);
     editor->frames = NULL;
     MAP_EACH (entry, frames) {
         const struct frame_row *row = map_get(rows, entry->key);
         struct arrival arrival = { .frame = frame_copy(entry->value),
 
-                                   .group = group_of(editor, entry->key, &groups) };
+                                   .group = group_of(editor, entry->key, named, &groups) };
         if (row)
             arrival.before = *row;
         map_give(&editor->frames, entry->key, arrival.frame);
         ARRAY_PUSH(arrivals->items, arrivals->count, arrival);
     }
+    release(named);
     release(groups);
     release(frames);
 }
@@ -223,6 +228,8 @@ void editor_apply(struct editor *editor, const struct edit *edit)
         const struct offer *offer = roster_decide(&editor->roster, entry->key);
         if (strcmp(editor->name, LOOSE_FILES) == 0)
             update_file(editor, entry->key, offer);
+        else if (entry->key[0] == ANIMATION_MARK)
+            sequences_put_named(&editor->sequences, entry->key + 1, offer);
         else
             update_frame(editor, entry->key, offer, &arrivals);
     }

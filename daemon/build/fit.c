@@ -169,12 +169,10 @@ static void fit_road(struct asset *asset, const struct project *project,
     }
 }
 
-void fit_files(struct asset *asset, const struct project *project, const struct profile *profile,
-               const struct treatment *own)
+const struct version *fit_inherit(const struct asset *asset, const struct project *project,
+                                  struct treatment *treatment)
 {
-    /* People write rules for images, so what is said of those holds for the font or map too. */
-    struct treatment treatment = *own;
-    group_apply(project, asset->version->name, &treatment);
+    group_apply(project, asset->version->name, treatment);
     const struct linked *linked = asset->recipe.linked;
     const struct version *image = NULL;
     for (size_t i = 1; linked && i < linked->count; i++) {
@@ -182,10 +180,17 @@ void fit_files(struct asset *asset, const struct project *project, const struct 
             continue;
         image = linked->versions[i];
         struct treatment other = rulebook_decide(project, image->name).treatment;
-        treatment.filter = treatment.filter ? treatment.filter : other.filter;
-        treatment.data = treatment.data ? treatment.data : other.data;
+        treatment->filter = treatment->filter ? treatment->filter : other.filter;
+        treatment->data = treatment->data ? treatment->data : other.data;
     }
+    return image;
+}
 
+void fit_files(struct asset *asset, const struct project *project, const struct profile *profile,
+               const struct treatment *own)
+{
+    struct treatment treatment = *own;
+    const struct version *image = fit_inherit(asset, project, &treatment);
     struct order *order = &asset->recipe.order;
     if (facts_of(asset->version)->kind->needs_screen) {
         *order = (struct order){ .factor = { 1, 1 },

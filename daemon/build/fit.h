@@ -12,4 +12,9 @@ struct size fit_frames(struct asset *asset, const struct project *project,
 void fit_files(struct asset *asset, const struct project *project, const struct profile *profile,
                const struct treatment *own);
 
+/* People write rules for images, so what is said of those holds for the font, map or sheet too.
+ * Gives the last image that the asset links to, or NULL. */
+const struct version *fit_inherit(const struct asset *asset, const struct project *project,
+                                  struct treatment *treatment);
+
 #endif

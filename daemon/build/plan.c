@@ -41,7 +41,7 @@ struct digest page_rules_digest(const struct page_rules *rules)
     return digest_of(settings, sizeof settings);
 }
 
-static char *atlas_name_for(const char *name, const char *stated)
+static char *atlas_name_for(const char *name, const char *stated, bool is_sheet)
 {
     int folder_length = (int)(path_name(name) - name) - 1;
     const char *mark = strstr(stated, "{dir}");
@@ -52,6 +52,8 @@ static char *atlas_name_for(const char *name, const char *stated)
                         mark + strlen("{dir}"));
     else if (*stated && strcasecmp(stated, "none") != 0)
         atlas = xstrdup(stated);
+    else if (is_sheet)
+        atlas = xformat("%.*s", (int)(path_extension(name) - name), name);
     else
         atlas =
             folder_length > 0 ? xformat("%.*s", (int)strcspn(name, "/"), name) : xstrdup("main");
@@ -100,7 +102,7 @@ static void plan_frames(struct asset *asset, const struct project *project,
                   !asset->is_alone && !treatment->slice.count;
     order->premultiply = profile->premultiply && !order->data;
 
-    asset->atlas = atlas_name_for(asset->version->name, treatment->atlas);
+    asset->atlas = atlas_name_for(asset->version->name, treatment->atlas, facts->kind->is_sheet);
     asset->known_as = frame_name_for(asset->version->name, treatment);
     asset->is_pixel_art = treatment->filter == FILTER_PIXEL;
     asset->compression = order->data ? CHOICE_NO : treatment->compression;
@@ -148,6 +150,17 @@ static const char *reason_to_leave_out(const struct project *project, const stru
     return NULL;
 }
 
+static bool is_uncut_sheet(const struct asset *asset, const struct treatment *treatment)
+{
+    if (!asset->recipe.file->row.facts.kind->is_sheet)
+        return false;
+    const struct linked *linked = asset->recipe.linked;
+    for (size_t i = 1; linked && i < linked->count; i++)
+        if (!source_is_texture(linked->inputs[i].facts))
+            return true;
+    return strcasecmp(treatment->atlas, "none") == 0;
+}
+
 struct asset *plan_asset(const struct project *project, const struct profile *profile,
                          const char *name, const char **why_not)
 {
@@ -168,8 +181,15 @@ struct asset *plan_asset(const struct project *project, const struct profile *pr
     else
         asset->recipe.linked = linked_gather(project, profile, version);
 
-    if (yield == YIELDS_FILES)
+    if (is_uncut_sheet(asset, &ruling.treatment)) {
+        asset->recipe.order = (struct order){ .factor = { 1, 1 }, .as_it_is = true };
+        asset->pixels[0] = asset->pixels[1] = 1;
+        yield = YIELDS_FILES;
+    } else if (yield == YIELDS_FILES) {
         fit_files(asset, project, profile, &ruling.treatment);
+    } else if (yield == YIELDS_FRAMES) {
+        fit_inherit(asset, project, &ruling.treatment);
+    }
     if (yield == YIELDS_ITSELF || yield == YIELDS_FILES) {
         asset->atlas = xstrdup(LOOSE_FILES);
         asset->known_as = xstrdup(name);

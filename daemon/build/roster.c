@@ -2,9 +2,27 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
+
 static void offer_clear(void *block)
 {
     release(((struct offer *)block)->asset);
+}
+
+char *roster_name(const struct asset *asset, const char *part_name)
+{
+    if (part_name && part_name[0] == '/')
+        return xstrdup(part_name + 1);
+    return xformat("%s%s", asset->known_as, part_name ? part_name : "");
+}
+
+static char *animation_name(const struct asset *asset, const char *part_name)
+{
+    if (part_name && part_name[0] == '/')
+        return xformat("%c%s", ANIMATION_MARK, part_name + 1);
+    return xformat("%c%.*s%s", ANIMATION_MARK,
+                   (int)(path_extension(asset->known_as) - asset->known_as), asset->known_as,
+                   part_name ? part_name : "");
 }
 
 static void put_offers(struct roster *roster, struct asset *asset, bool is_offered,
@@ -13,9 +31,8 @@ static void put_offers(struct roster *roster, struct asset *asset, bool is_offer
     const struct product *product = &asset->rendition->product;
     for (size_t i = 0; i < product->count; i++) {
         const struct part *part = &product->parts[i];
-        char *name = part->name && part->name[0] == '/'
-                         ? xstrdup(part->name + 1)
-                         : xformat("%s%s", asset->known_as, part->name ? part->name : "");
+        char *name = part->role == PART_ANIMATION ? animation_name(asset, part->name)
+                                                  : roster_name(asset, part->name);
         char *key = xformat("%s" KEY_JOIN "%s" KEY_JOIN "%08zx", name, asset->version->name, i);
         if (is_offered) {
             struct offer *offer = shared_new(sizeof *offer, offer_clear);
@@ -66,8 +83,8 @@ const struct offer *roster_decide(struct roster *roster, const char *name)
             winner = offer;
         else if (!clash && !is_same_file(winner->part, offer->part))
             clash = problem_new(SEVERITY_ERROR, offer->asset->recipe.file->path, 0,
-                                "gives the name \"%s\", and so does %s; rename one of them", name,
-                                winner->asset->recipe.file->path);
+                                "gives the name \"%s\", and so does %s; rename one of them",
+                                name + (*name == ANIMATION_MARK), winner->asset->recipe.file->path);
     }
     problems_put(&roster->problems, prefix, clash);
     free(prefix);

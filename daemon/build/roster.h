@@ -3,6 +3,10 @@
 #define BUILD_ROSTER_H
 #include "build/plan.h"
 
+/* An animation may be named like a frame, so its name is offered behind this, which no UTF-8 holds.
+ */
+#define ANIMATION_MARK '\xfe'
+
 struct offer {
     struct asset *asset;
     const struct part *part;
@@ -14,6 +18,9 @@ struct roster {
     struct map *offers; /* By the name offered, the asset's name and the part's number. */
     struct map *problems;
 };
+
+/* The whole name of a frame or file, from its part's. The caller frees it. */
+char *roster_name(const struct asset *asset, const char *part_name);
 
 /* Adds or replaces an asset whose rendition is finished, or removes it, given NULL.
  * Adds to *touched each name that it had or has a part for. */

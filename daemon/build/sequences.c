@@ -35,9 +35,49 @@ void sequences_put(struct sequences *sequences, const char *atlas, const char *f
     free(animation);
 }
 
+void sequences_put_named(struct sequences *sequences, const char *name, const struct offer *offer)
+{
+    map_set(&sequences->changed, name, NULL);
+    if (!offer || !offer->asset->frame_milliseconds) {
+        map_remove(&sequences->named, name);
+        return;
+    }
+    const json_t *frames = json_object_get(offer->part->notes, "frames");
+    const json_t *durations = json_object_get(offer->part->notes, "durations");
+    json_t *wire = atlasd_wire_animation_new();
+    for (size_t i = 0; i < json_array_size(frames); i++) {
+        char *frame = roster_name(offer->asset, json_string_value(json_array_get(frames, i)));
+        int stated = (int)json_integer_value(json_array_get(durations, i));
+        atlasd_wire_animation_append(wire, frame,
+                                     stated ? stated : offer->asset->frame_milliseconds);
+        free(frame);
+    }
+    const struct animation *old = map_get(sequences->named, name);
+    if (old && json_equal(old->wire, wire))
+        json_decref(wire);
+    else
+        map_give(&sequences->named, name, animation_new(wire));
+}
+
+struct map *sequences_named_by_frame(const struct sequences *sequences)
+{
+    struct map *names = NULL;
+    MAP_EACH (entry, sequences->named) {
+        const json_t *frames = json_object_get(((struct animation *)entry->value)->wire, "frames");
+        for (size_t i = 0; i < json_array_size(frames); i++)
+            map_give(&names, json_string_value(json_array_get(frames, i)), shared_text(entry->key));
+    }
+    return names;
+}
+
 void sequences_apply(struct sequences *sequences, struct map **animations)
 {
     MAP_EACH (animation, sequences->changed) {
+        const struct animation *named = map_get(sequences->named, animation->key);
+        if (named) {
+            map_set(animations, animation->key, named);
+            continue;
+        }
         char *prefix = xformat("%s" KEY_JOIN, animation->key);
         json_t *wire = atlasd_wire_animation_new();
         size_t count = 0;
@@ -58,5 +98,6 @@ void sequences_apply(struct sequences *sequences, struct map **animations)
 void sequences_clear(struct sequences *sequences)
 {
     map_clear(&sequences->steps);
+    map_clear(&sequences->named);
     map_clear(&sequences->changed);
 }

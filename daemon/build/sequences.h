@@ -1,11 +1,13 @@
-/* Animations made from frames whose names end in a number. */
+/* Animations made from frames whose names end in a number, and those that a source names. */
 #ifndef BUILD_SEQUENCES_H
 #define BUILD_SEQUENCES_H
+#include "build/roster.h"
 #include "build/snapshot.h"
 
 /* All zero is empty. */
 struct sequences {
     struct map *steps;   /* Of milliseconds, by animation, number and frame. */
+    struct map *named;   /* Of animations. Each hides a numbered one of its name. */
     struct map *changed; /* The animations whose steps are not yet in an atlas. */
 };
 
@@ -15,6 +17,12 @@ char *sequence_name(const char *atlas, const char *frame);
 /* 0 milliseconds stands for a frame that is gone, or not to be animated. */
 void sequences_put(struct sequences *sequences, const char *atlas, const char *frame,
                    int milliseconds);
+
+/* Adds or replaces the animation that a PART_ANIMATION describes, or removes it, given NULL. */
+void sequences_put_named(struct sequences *sequences, const char *name, const struct offer *offer);
+
+/* For the caller to release: by frame, the name of a named animation that it is in. */
+struct map *sequences_named_by_frame(const struct sequences *sequences);
 
 /* Brings a map of animations up to date. */
 void sequences_apply(struct sequences *sequences, struct map **animations);

@@ -42,10 +42,14 @@ static void set_slice(struct wire_frame *wire, const struct asset *asset, const 
     }
 }
 
-static void set_marks(struct wire_frame *wire, const struct asset *asset)
+static void set_marks(struct wire_frame *wire, const struct asset *asset, const struct part *part)
 {
-    wire->has_pivot = asset->pivot.count;
-    memcpy(wire->pivot, asset->pivot.values, sizeof wire->pivot);
+    const json_t *pivot = json_object_get(part->notes, "pivot");
+    wire->has_pivot = asset->pivot.count || pivot;
+    for (int axis = 0; axis < 2; axis++)
+        wire->pivot[axis] = asset->pivot.count ? asset->pivot.values[axis]
+                                               : json_number_value(json_array_get(pivot, axis));
+    wire->aliases = json_incref(json_object_get(part->notes, "aliases"));
     wire->has_realrect = asset->realrect.count;
     for (int i = 0; wire->has_realrect && i < 4; i++) {
         int axis = i % 2;
@@ -93,7 +97,7 @@ struct frame *frame_new(struct asset *asset, const struct part *part)
 
     wire->nearest = asset->is_pixel_art;
     set_slice(wire, asset, part);
-    set_marks(wire, asset);
+    set_marks(wire, asset, part);
     frame->style = style_of(asset, part);
     return frame;
 }

@@ -1,6 +1,7 @@
 #include "build/whole.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static struct whole_file name_of(struct digest id, const char *extension)
 {
@@ -43,6 +44,9 @@ bool whole_file_offer(struct objects *objects, const struct snapshot *snapshot, 
     }
     const struct asset *packed = snapshot_find_asset(snapshot, name);
     if (!packed || !*packed->atlas)
+        return false;
+    /* A frame of a sheet was never a file. */
+    if (packed->recipe.file->row.facts.kind->is_sheet && strcmp(name, packed->version->name) != 0)
         return false;
     struct asset *asset = plan_whole_file(packed);
     *file = (asset->recipe.making == MAKE_NOTHING ? offer_as_it_is : offer_as_page)(objects, asset);

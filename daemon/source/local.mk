@@ -5,7 +5,10 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/font_page.c daemon/source/font_page.h \
 	daemon/source/ninepatch.c daemon/source/plist.c daemon/source/road.c \
 	daemon/source/product.c daemon/source/product.h \
+	daemon/source/plist.h daemon/source/pvr.c daemon/source/pvr.h \
 	daemon/source/settings.c \
+	daemon/source/sheet_cut.c daemon/source/sheet_json.c daemon/source/sheet_plist.c \
+	daemon/source/sprite_sheet.c daemon/source/sprite_sheet.h \
 	daemon/source/source.c daemon/source/source.h \
 	daemon/source/tiled.c daemon/source/tiled_map.c daemon/source/tiled_tileset.c \
 	daemon/source/tiled_numbers.c daemon/source/tiled_numbers.h daemon/source/tiled_rescale.h \

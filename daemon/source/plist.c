@@ -1,7 +1,8 @@
 /* Property lists, XML or binary. A cocos2d particle system keeps its texture a file.
  * libplist 2.2 recurses without a limit, and copies a binary list's shared objects once for each
  * use, so it is given only what has been measured first. Separate parses share no state. */
-#include <plist/plist.h>
+#include "source/plist.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,17 +90,44 @@ static bool binary_is_within_limits(struct bytes bytes)
     }
 }
 
-/* Every container counts as a level, which errs on the safe side: a particle system has one. */
-static bool xml_is_within_limits(const char *text, size_t size)
+static bool starts_with(const char *text, const char *start)
 {
-    int containers = 0;
-    for (const char *at = text; (at = memchr(at, '<', text + size - at)); at++)
-        containers += strncmp(at, "<dict", 5) == 0 || strncmp(at, "<array", 6) == 0;
-    return containers < MAX_DEPTH;
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* For the caller to plist_free. NULL if it does not parse, or is past the limits. */
-static plist_t parse(struct bytes bytes)
+/* Moves *end to the close of a comment or the like, if one opens here. */
+static void note_aside(const char *at, const char *opening, const char *closing, const char **end)
+{
+    if (!starts_with(at, opening) || at + strlen(opening) <= *end)
+        return;
+    const char *found = strstr(at + strlen(opening), closing);
+    *end = found ? found : at + strlen(at);
+}
+
+/* Never less than the depth that libplist reaches: a start tag counts wherever it is, and an end
+ * tag only where nothing can hide it. */
+static bool xml_is_within_limits(const char *text)
+{
+    const char *comment_end = text, *cdata_end = text;
+    int depth = 0;
+    for (const char *at = text; (at = strchr(at, '<')); at++) {
+        note_aside(at, "<!--", "-->", &comment_end);
+        note_aside(at, "<![CDATA[", "]]>", &cdata_end);
+        const char *end = at + 1 + strcspn(at + 1, "<>\"");
+        bool is_aside = starts_with(at, "<!--") || starts_with(at, "<![CDATA[");
+        if (depth > 0 && !is_aside && (*end == '"' || at[1] == '?' || at[1] == '!'))
+            return false;
+        if (starts_with(at, "<dict") || starts_with(at, "<array"))
+            depth += !starts_with(end - 1, "/>");
+        else if (starts_with(at, "</dict") || starts_with(at, "</array"))
+            depth -= depth > 0 && at > comment_end && at > cdata_end;
+        if (depth == MAX_DEPTH)
+            return false;
+    }
+    return true;
+}
+
+plist_t property_list_parse(struct bytes bytes)
 {
     plist_t root = NULL;
     if (bytes.size > MAX_PLIST_BYTES || bytes.size < TRAILER_BYTES)
@@ -109,23 +137,27 @@ static plist_t parse(struct bytes bytes)
     bool is_binary = plist_is_binary(text, bytes.size);
     if (is_binary && bytes.size >= TRAILER_BYTES && binary_is_within_limits(bytes))
         plist_from_bin(text, bytes.size, &root);
-    else if (!is_binary && xml_is_within_limits(text, bytes.size))
-        plist_from_xml(text, bytes.size, &root);
+    else if (!is_binary && xml_is_within_limits(text))
+        plist_from_xml(text, strlen(text), &root);
     return root;
 }
 
-static const char *text_in(plist_t dictionary, const char *key)
+plist_t property_in(plist_t dictionary, const char *key)
 {
-    plist_t value =
-        plist_get_node_type(dictionary) == PLIST_DICT ? plist_dict_get_item(dictionary, key) : NULL;
+    return plist_get_node_type(dictionary) == PLIST_DICT ? plist_dict_get_item(dictionary, key)
+                                                         : NULL;
+}
+
+const char *property_text(plist_t value)
+{
     return plist_get_node_type(value) == PLIST_STRING ? plist_get_string_ptr(value, NULL) : NULL;
 }
 
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
     (void)path, (void)err;
-    plist_t root = parse(bytes);
-    const char *texture = text_in(root, "textureFileName");
+    plist_t root = property_list_parse(bytes);
+    const char *texture = property_text(property_in(root, "textureFileName"));
     if (texture && *texture) {
         facts_add_link(facts, texture, LINK_KEEPS);
         /* Editors write a folder there, which cocos2d-x replaces with the list's own. */
@@ -138,6 +170,7 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
     return true;
 }
 
+/* Tried for a list that is no sprite sheet. */
 const struct source_kind source_particles = {
-    .name = "particles", .extensions = ".plist", .yield = YIELDS_ITSELF, .inspect = inspect
+    .name = "particles", .extensions = "", .yield = YIELDS_ITSELF, .inspect = inspect
 };

@@ -20,6 +20,7 @@ struct digest order_digest(const struct order *order)
                                 order->premultiply,
                                 order->wrap,
                                 order->data,
+                                order->as_it_is,
                                 order->grid.cell.width,
                                 order->grid.cell.height,
                                 order->grid.margin,
@@ -121,6 +122,20 @@ bool products_add_picture(struct product *products, const struct order *orders, 
             ok = add_cells(&products[first], &orders[end++], picture, err);
     }
     return ok;
+}
+
+void products_add_animation(struct product *products, size_t count, const char *name, json_t *steps)
+{
+    for (size_t i = 0; i < count; i++)
+        ARRAY_PUSH(products[i].parts, products[i].count,
+                   (struct part){ .role = PART_ANIMATION,
+                                  .name = name ? xstrdup(name) : NULL,
+                                  .notes = json_incref(steps) });
+}
+
+bool product_has_animations(const struct product *product)
+{
+    return product->count && product->parts[product->count - 1].role == PART_ANIMATION;
 }
 
 void product_add_file(struct product *product, const char *name, struct buffer *bytes)

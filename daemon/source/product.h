@@ -7,19 +7,20 @@
 
 /* Part of every cache key and object id. Raise it when the same input gives other output,
  * or a file counts as another kind. */
-enum { PIPELINE_VERSION = 1 };
+enum { PIPELINE_VERSION = 2 };
 
 /* Every setting that decides what is made of a source. */
 struct order {
     double factor[2]; /* Pixels to make for each of the source's, across and down. */
     enum filter filter;
     bool trim, premultiply, wrap, data;
+    bool as_it_is;      /* For a sheet: its files, and not its frames. */
     struct grid grid;   /* In the source's pixels. */
     struct size screen; /* For a kind that needs it. */
     double draw[2];     /* For a file with a LINK_ROAD: the `draw` of that image. */
 };
 
-enum part_role { PART_FRAME, PART_FILE };
+enum part_role { PART_FRAME, PART_FILE, PART_ANIMATION };
 
 /* One thing that a source gives. It owns what it points to. */
 struct part {
@@ -33,7 +34,11 @@ struct part {
     struct size size;        /* Untrimmed, as made. */
     struct rect trimmed;     /* Within `size`. */
     struct image image;      /* The pixels of `trimmed`. */
-    json_t *notes; /* Or NULL. "slice": left, top, right, bottom in the source's pixels. */
+    /* Or NULL. Of a frame: "slice" (left, top, right, bottom in the source's pixels), "pivot" (x, y
+     * from 0 to 1, y down) and "aliases". Of an animation: see products_add_animation. Of a file:
+     * "sheet", with the "image" and, by name, the "frames" of a sheet that is passed on; each has
+     * "rect" (upright), "size", "corner" (of the rect in that), "rotated" and any "aliases". */
+    json_t *notes;
 
     int64_t byte_count;
     struct buffer bytes;
@@ -55,6 +60,13 @@ bool products_add_frame(struct product *products, const struct order *orders, si
 /* The same for a whole YIELDS_PICTURE source: it is cut into cells for an order that has a grid. */
 bool products_add_picture(struct product *products, const struct order *orders, size_t count,
                           const struct image *picture, json_t *notes, struct error *err);
+
+/* Adds an animation to each product, after all its frames, which then form no numbered ones.
+ * Its name is a part's, except that the source's own name stands without its extension. `steps` has
+ * "frames", the names of parts, and "durations" in milliseconds, where 0 leaves it to the rules. */
+void products_add_animation(struct product *products, size_t count, const char *name,
+                            json_t *steps);
+bool product_has_animations(const struct product *product);
 
 /* Each adds a file by its whole name, or by the source's own if that is NULL.
  * The first takes over the bytes. The second encodes a JPEG if the name says so, else a PNG. */

@@ -10,8 +10,11 @@ const struct source_kind source_plain = { .name = "file", .extensions = "" };
 
 /* The first whose extension fits is tried. */
 static const struct source_kind *const kinds[] = {
-    &source_ninepatch,  &source_road,  &source_particles, &source_png,   &source_jpeg, &source_font,
-    &source_font_sizes, &source_tiled, &source_settings,  &source_plain, NULL,
+    &source_ninepatch,  &source_road,  &source_particles,
+    &source_png,        &source_jpeg,  &source_font,
+    &source_font_sizes, &source_tiled, &source_plist_sheet,
+    &source_json_sheet, &source_pvr,   &source_settings,
+    &source_plain,      NULL,
 };
 
 const struct source_kind *source_kind_for(const char *path)
@@ -60,6 +63,11 @@ const struct source_input *source_follow(const struct source_input *from, const 
     }
     error_set(err, 0, "needs \"%s\", which is missing, broken or outside the art folders", written);
     return NULL;
+}
+
+bool source_is_texture(const struct facts *facts)
+{
+    return facts->kind == &source_png || facts->kind == &source_jpeg || facts->kind == &source_pvr;
 }
 
 bool source_decode(const struct source_input *input, struct image *picture, struct error *err)

@@ -39,12 +39,15 @@ struct source_input {
 const struct source_input *source_follow(const struct source_input *from, const char *written,
                                          const char **reference, struct error *err);
 
+bool source_is_texture(const struct facts *facts); /* One that a sheet can be cut from. */
+
 /* Decodes a linked PNG or JPEG. The error names it. */
 bool source_decode(const struct source_input *input, struct image *picture, struct error *err);
 
 enum yield {
     YIELDS_ITSELF,  /* It is passed on as it is, and has no `render`. */
     YIELDS_PICTURE, /* One frame of facts.size, or the cells of a grid. */
+    YIELDS_FRAMES,  /* Named frames, none larger than facts.size, and then any animations. */
     YIELDS_FILES,   /* Files whose pixel values are scaled by the order's factor. */
 };
 
@@ -53,6 +56,9 @@ struct source_kind {
     const char *extensions; /* For path_has_extension. */
     enum yield yield;
     bool needs_screen; /* Only then does an order have one, so that other profiles can share it. */
+    /* Its frames were packed already, in the textures that it links to. They make an atlas of their
+     * own, and an order may ask for the files as they are. */
+    bool is_sheet;
 
     /* Checks the file as far as is cheap, and fills *facts, which arrive with this kind set. It may
      * name another kind there, such as source_plain, if the bytes turn out to be that. A NUL
@@ -69,6 +75,7 @@ extern const struct source_kind source_png, source_jpeg;
 extern const struct source_kind source_ninepatch, source_road, source_particles;
 extern const struct source_kind source_font, source_font_sizes;
 extern const struct source_kind source_tiled;
+extern const struct source_kind source_plist_sheet, source_json_sheet, source_pvr;
 
 /* Anything else. It has neither function, and is never read whole. */
 extern const struct source_kind source_plain;
