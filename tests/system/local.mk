@@ -56,6 +56,12 @@ check_PROGRAMS += tests/system/saving
 TESTS += tests/system/saving
 tests_system_saving_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/sheets
+TESTS += tests/system/sheets
+tests_system_sheets_SOURCES = tests/system/sheets.c \
+	tests/system/sheets_cutter.c tests/system/sheets_cutter.h
+tests_system_sheets_LDADD = $(SYSTEM_LINK) -lm
+
 check_PROGRAMS += tests/system/store
 TESTS += tests/system/store
 tests_system_store_LDADD = $(SYSTEM_LINK)
