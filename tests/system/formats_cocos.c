@@ -271,6 +271,34 @@ START_TEST(a_pivot_is_an_anchor_with_y_up)
 }
 END_TEST
 
+static const struct {
+    const char *format, *file, *expected;
+} aliases[] = {
+    { "cocos", "hero0.plist", "<key>aliases</key><array><string>b&amp;c.png</string></array>" },
+    { "cocos2", "hero0.plist", "<key>b&amp;c.png</key>" },
+    { "pkgjson", "assets.pkgJson", "\"aliases\":[\"b&c.png\"]}" },
+    { "pkgjson-compact", "assets.pkgJson", "],0,[\"b&c.png\"]]" },
+    { "mkatlas", "hero1.atlas", "\nquad: b&c " },
+    { "c", "sprites.h", "#define SPRITE_B_C \"b&c.png\"" },
+};
+
+START_TEST(an_imported_alias_is_kept)
+{
+    write_file("art/hero.png", png_of(picture_draw(1, 8, 8, 0)));
+    write_text("art/hero.plist",
+               "<?xml version=\"1.0\"?><plist><dict><key>frames</key><dict><key>a.png</key><dict>"
+               "<key>aliases</key><array><string>b&amp;c.png</string></array>"
+               "<key>spriteOffset</key><string>{0,0}</string>"
+               "<key>spriteSize</key><string>{8,8}</string>"
+               "<key>spriteSourceSize</key><string>{8,8}</string>"
+               "<key>textureRect</key><string>{{0,0},{8,8}}</string></dict></dict>"
+               "<key>metadata</key><dict><key>format</key><integer>3</integer></dict>"
+               "</dict></plist>");
+    struct blob text = fetch(origin_of(aliases[_i].format, false), aliases[_i].file);
+    assert_contains(text.data, aliases[_i].expected);
+}
+END_TEST
+
 static struct picture mkatlas_cut(struct origin from, const char *quad)
 {
     const char *start = text_of("\nquad: %s ", quad);
@@ -378,6 +406,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_blank_frame_is_empty_but_not_four_zeros, 0, count);
     tcase_add_loop_test(tests, a_nine_patch_loses_the_name_that_promises_markers, 0, count);
     tcase_add_test(tests, a_pivot_is_an_anchor_with_y_up);
+    tcase_add_loop_test(tests, an_imported_alias_is_kept, 0, COUNT_OF(aliases));
     tcase_add_loop_test(tests, mkatlas_quads_are_whole_and_upright, 0, 2);
     tcase_add_test(tests, mkatlas_writes_what_the_scripts_wrote);
     tcase_add_loop_test(tests, the_header_compiles_to_the_names, 0, 2);
