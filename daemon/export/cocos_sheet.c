@@ -27,15 +27,10 @@ static void print_halves(char *text, size_t size, int halves)
 static void measure(struct cocos_frame *cocos)
 {
     const struct wire_frame *wire = &cocos->frame->wire;
-    int halves[2] = { 0, 0 };
-    if (frame_is_blank(cocos->frame)) {
-        /* To cocos2d-html5, a rect of four zeros means the whole texture. */
-        cocos->rect = (struct wire_rect){ .x = 1, .y = 1 };
-    } else {
-        cocos->rect = wire->rect;
-        halves[0] = 2 * wire->offset[0] + wire->rect.width - wire->size[0];
-        halves[1] = wire->size[1] - 2 * wire->offset[1] - wire->rect.height;
-    }
+    /* To cocos2d-html5, a rect with neither width nor height means the whole texture. */
+    cocos->rect = frame_is_blank(cocos->frame) ? (struct wire_rect){ .width = 1 } : wire->rect;
+    int halves[2] = { 2 * wire->offset[0] + cocos->rect.width - wire->size[0],
+                      wire->size[1] - 2 * wire->offset[1] - cocos->rect.height };
     for (int axis = 0; axis < 2; axis++)
         print_halves(cocos->offset[axis], sizeof cocos->offset[axis], halves[axis]);
 }

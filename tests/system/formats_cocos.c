@@ -230,12 +230,12 @@ START_TEST(trimmed_and_rotated_frames_on_many_pages_are_the_source_art)
 }
 END_TEST
 
-START_TEST(a_blank_frame_is_empty_but_not_four_zeros)
+START_TEST(a_blank_frame_has_a_width_but_no_area)
 {
     write_file("art/hero/nothing.png", png_of(picture_blank(7, 4)));
     struct origin from = origin_of(cocos_formats[_i], false);
     struct cocos_frame frame = find_frame(from, "hero/nothing.png");
-    ck_assert(frame.width == 0 && frame.height == 0 && frame.x > 0);
+    ck_assert(frame.width == 1 && frame.height == 0);
     ck_assert(frame.size[0] == 7 && frame.size[1] == 4);
     struct picture page = picture_decode(fetch(from, frame.image));
     ck_assert(frame.x <= page.width && frame.y <= page.height);
@@ -403,7 +403,7 @@ void add_tests(TCase *tests)
     int count = COUNT_OF(cocos_formats);
     tcase_add_loop_test(tests, trimmed_and_rotated_frames_on_many_pages_are_the_source_art, 0,
                         2 * count);
-    tcase_add_loop_test(tests, a_blank_frame_is_empty_but_not_four_zeros, 0, count);
+    tcase_add_loop_test(tests, a_blank_frame_has_a_width_but_no_area, 0, count);
     tcase_add_loop_test(tests, a_nine_patch_loses_the_name_that_promises_markers, 0, count);
     tcase_add_test(tests, a_pivot_is_an_anchor_with_y_up);
     tcase_add_loop_test(tests, an_imported_alias_is_kept, 0, COUNT_OF(aliases));
