@@ -1,8 +1,14 @@
 TESTS += tests/engines/run.sh
 EXTRA_DIST += \
 	tests/engines/all.js \
+	tests/engines/formats.test.js \
 	tests/engines/package-lock.json \
 	tests/engines/package.json \
+	tests/engines/pages/cocos2.js \
+	tests/engines/pages/cocos3.js \
+	tests/engines/pages/phaser.js \
+	tests/engines/pages/pixi.js \
+	tests/engines/pages/stage.js \
 	tests/engines/reload.test.js \
 	tests/engines/run.sh \
 	tests/engines/support/browser.js \

@@ -58,6 +58,8 @@ const browser = await chromium.launch({
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
 });
 
+const context = await browser.newContext({ viewport: { width: 320, height: 240 } });
+
 after(async () => {
     await browser.close();
     server.close();
@@ -78,7 +80,7 @@ export function publish(folder) {
  * @param {import("node:test").TestContext} test
  */
 export async function openPage(test, url = site) {
-    const page = await browser.newPage();
+    const page = await context.newPage();
     /** @type {Error[]} */
     const thrown = [];
     page.on("pageerror", (error) => thrown.push(error));
@@ -99,5 +101,7 @@ export async function openPage(test, url = site) {
  */
 export async function readCanvas(page, selector = "canvas") {
     const canvas = page.locator(selector);
-    return decodeDataUrl(await canvas.evaluate((/** @type {HTMLCanvasElement} */ c) => c.toDataURL()));
+    return decodeDataUrl(
+        await canvas.evaluate((/** @type {HTMLCanvasElement} */ c) => c.toDataURL()),
+    );
 }
