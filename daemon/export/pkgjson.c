@@ -1,4 +1,6 @@
 /* cocos2d-html5's pkgJson: every sheet in one object, under the name that its plist would have. */
+#include <stdlib.h>
+
 #include "export/cocos_sheet.h"
 #include "export/escape.h"
 #include "export/format.h"
@@ -62,6 +64,48 @@ static void write_sheet(FILE *out, const struct form *form, const struct cocos_s
     fputs(form->end, out);
 }
 
+/* From an entry of a part's "sheet" note. The result borrows the entry, the name and *frame. */
+static struct cocos_frame noted_frame(const char *name, json_t *entry, struct frame *frame)
+{
+    struct cocos_frame cocos = { .frame = frame, .name = (char *)name };
+    struct wire_frame *wire = &frame->wire;
+    struct wire_rect *rect = &cocos.rect;
+    double left = 0, top = 0;
+    json_unpack(entry, "{s[iiii] s[ii] s[FF]}", "rect", &rect->x, &rect->y, &rect->width,
+                &rect->height, "size", &wire->size[0], &wire->size[1], "corner", &left, &top);
+    wire->rotated = json_is_true(json_object_get(entry, "rotated"));
+    wire->aliases = json_object_get(entry, "aliases");
+    snprintf(cocos.offset[0], sizeof cocos.offset[0], "%g",
+             left + (rect->width - wire->size[0]) / 2.0);
+    snprintf(cocos.offset[1], sizeof cocos.offset[1], "%g",
+             (wire->size[1] - rect->height) / 2.0 - top);
+    return cocos;
+}
+
+/* A sheet from the art folder that is passed on as it is. */
+static void write_noted_sheet(struct export_text *text, const struct export *export,
+                              const struct form *form, const struct map *file, size_t *written)
+{
+    json_t *note = json_object_get(((const struct loose_file *)file->value)->part->notes, "sheet");
+    const char *image = json_string_value(json_object_get(note, "image")), *name;
+    if (!image)
+        return;
+    json_t *entries = json_object_get(note, "frames"), *entry;
+    struct frame *frames = xcalloc(json_object_size(entries), sizeof *frames);
+    struct cocos_sheet sheet = { .plist = (char *)file->key,
+                                 .image = export_suffixed(export->naming, image),
+                                 .frames =
+                                     xcalloc(json_object_size(entries), sizeof *sheet.frames) };
+    json_object_foreach (entries, name, entry) {
+        sheet.frames[sheet.count] = noted_frame(name, entry, &frames[sheet.count]);
+        sheet.count++;
+    }
+    write_sheet(text->out, form, &sheet, written);
+    free(sheet.frames);
+    free(sheet.image);
+    free(frames);
+}
+
 static void write_package(struct export *export)
 {
     const struct form *form = export->format == &pkgjson_format ? &parsed : &compact;
@@ -76,6 +120,8 @@ static void write_package(struct export *export)
             write_sheet(text.out, form, &sheets[i], &written);
         cocos_sheets_free(sheets, atlas);
     }
+    MAP_EACH (entry, export->snapshot->files)
+        write_noted_sheet(&text, export, form, entry, &written);
     fputs("\n}\n", text.out);
     export_text_end(export, &text, "assets.pkgJson", NULL);
 }

@@ -9,7 +9,8 @@ declare -A PACKAGES=(
     [art]="libcairo2-dev"
     [examples]="libsdl2-dev libsdl2-ttf-dev libgles-dev libgl1-mesa-dri fonts-dejavu-core"
     [picture]="pngquant"
-    [tests]="check xvfb imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled busybox"
+    [tests]="check xvfb imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled busybox
+             python3"
     [shipping]="cmake gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
     [bench]="curl"
     [peers]="imagemagick"

@@ -30,6 +30,8 @@ tests_system_fonts_LDADD = $(SYSTEM_LINK) -lm
 
 check_PROGRAMS += tests/system/formats_web
 TESTS += tests/system/formats_web
+FORMAT_READERS = tests/system/formats_readers.c tests/system/formats_readers.h
+tests_system_formats_web_SOURCES = tests/system/formats_web.c $(FORMAT_READERS)
 tests_system_formats_web_LDADD = $(SYSTEM_LINK) $(DAEMON_LIBS)
 
 check_PROGRAMS += tests/system/formats_cocos
@@ -58,9 +60,9 @@ tests_system_saving_LDADD = $(SYSTEM_LINK)
 
 check_PROGRAMS += tests/system/sheets
 TESTS += tests/system/sheets
-tests_system_sheets_SOURCES = tests/system/sheets.c \
+tests_system_sheets_SOURCES = tests/system/sheets.c $(FORMAT_READERS) \
 	tests/system/sheets_cutter.c tests/system/sheets_cutter.h
-tests_system_sheets_LDADD = $(SYSTEM_LINK) -lm
+tests_system_sheets_LDADD = $(tests_system_formats_web_LDADD) -lm
 
 check_PROGRAMS += tests/system/store
 TESTS += tests/system/store

@@ -1,6 +1,8 @@
 /* Sheets that other packers made, as sources. */
+#include <ctype.h>
 #include <stdlib.h>
 
+#include "tests/system/formats_readers.h"
 #include "tests/system/sheets_cutter.h"
 
 /* Two frames for a 32x16 texture. The second is rotated and trimmed, and has an alias and anchor.
@@ -16,21 +18,21 @@
     "<key>metadata</key><dict><key>textureFileName</key><string>" texture "</string></dict>"       \
     "</dict></plist>"
 
-#define JSON_A "\"frame\":{\"x\":0,\"y\":0,\"w\":16,\"h\":16},\"duration\":40}"
-#define JSON_B                                                                                     \
+#define FRAME_A "\"frame\":{\"x\":0,\"y\":0,\"w\":16,\"h\":16},\"duration\":40}"
+#define FRAME_B                                                                                    \
     "\"frame\":{\"x\":16,\"y\":0,\"w\":12,\"h\":16},\"rotated\":true,\"trimmed\":true,"            \
     "\"spriteSourceSize\":{\"x\":1,\"y\":3,\"w\":12,\"h\":16},\"sourceSize\":{\"w\":20,\"h\":24}," \
     "\"pivot\":{\"x\":0.5,\"y\":0.75}}"
-#define JSON_ARRAY "[{\"filename\":\"a.png\"," JSON_A ",{\"filename\":\"b.png\"," JSON_B "]"
+#define FRAME_LIST "[{\"filename\":\"a.png\"," FRAME_A ",{\"filename\":\"b.png\"," FRAME_B "]"
 
 static const struct {
     const char *path, *text;
 } spellings[] = {
     { "art/ui/s.plist", PLIST("t.png") },
-    { "art/ui/s.json",
-      "{\"frames\":{\"a.png\":{" JSON_A ",\"b.png\":{" JSON_B "},\"meta\":{\"image\":\"t.png\"}}" },
-    { "art/ui/s.json", "\xef\xbb\xbf{\"frames\":" JSON_ARRAY ",\"meta\":{\"image\":\"t.png\"}}" },
-    { "art/ui/s.json", "{\"textures\":[{\"image\":\"t.png\",\"frames\":" JSON_ARRAY "}]}" },
+    { "art/ui/s.json", "{\"frames\":{\"a.png\":{" FRAME_A ",\"b.png\":{" FRAME_B
+                       "},\"meta\":{\"image\":\"t.png\"}}" },
+    { "art/ui/s.json", "\xef\xbb\xbf{\"frames\":" FRAME_LIST ",\"meta\":{\"image\":\"t.png\"}}" },
+    { "art/ui/s.json", "{\"textures\":[{\"image\":\"t.png\",\"frames\":" FRAME_LIST "}]}" },
 };
 
 static struct picture save_texture(const char *path)
@@ -74,7 +76,7 @@ START_TEST(a_sheet_becomes_an_atlas_of_its_frames)
     assert_json(json_at(frame, "pivot"), "[0.5,0.75]");
     assert_json(json_at(frame, "aliases"), _i == 0 ? "[\"bee\"]" : "absent");
 
-    write_text("art/ui/resize.data", "atl=menu pivot=0.25,0.5\n");
+    write_text("art/ui/resize.data", "atl=menu:pivot=0.25,0.5\n");
     frame = manifest_frame(daemon_manifest(atlasd, "half"), "menu", "b.png");
     assert_json(json_at(frame, "pivot"), "[0.25,0.5]");
     daemon_stop(atlasd);
@@ -83,7 +85,7 @@ END_TEST
 
 START_TEST(named_animations_replace_numbered_ones)
 {
-    const char *start = "{\"frames\":{\"n1\":{" JSON_A ",\"n2\":{" JSON_B "},"
+    const char *start = "{\"frames\":{\"n1\":{" FRAME_A ",\"n2\":{" FRAME_B "},"
                         "\"meta\":{\"image\":\"t.png\"}";
     save_texture("art/t.png");
     write_text("art/s.json", text_of("%s,\"animations\":{\"n1\":[\"n2\",\"n1\",\"n2\"]}}", start));
@@ -166,6 +168,11 @@ START_TEST(an_uncut_sheet_is_served_as_it_is)
     ck_assert_str_eq(frame_names(manifest), "");
     assert_same_file(atlasd, "ui/s.plist", "art/ui/s-hd.plist");
     assert_same_file(atlasd, text_of("ui/%s", texture), text_of("art/ui/%s", texture));
+    json_t *package = http_json(atlasd, "/v1/p/half/pkgjson-compact/assets.pkgJson");
+    assert_json(json_at(package, "ui/s.plist"),
+                text_of("[{\"a.png\":[[0,0,16,16],[16,16],[0,0]],"
+                        "\"b.png\":[[16,0,12,16],[20,24],[-3,1],1,[\"bee\"]]},[\"%s\"]]",
+                        texture));
     daemon_stop(atlasd);
 }
 END_TEST
@@ -266,6 +273,113 @@ static const char *const real_sheets[] = {
     "x/textures",
 };
 
+/* A frame's name without what formats differ in: folder, extension, marks and leading zeros. */
+static const char *essence_of(const char *name)
+{
+    const char *at = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    char *essence = text_of("%s", at), *end = essence;
+    for (; *at && strcmp(at, ".png") != 0; at++) {
+        bool is_padding = *at == '0' && isdigit(at[1]) && (end == essence || !isdigit(end[-1]));
+        if (isalnum((unsigned char)*at) && !is_padding)
+            *end++ = *at;
+    }
+    *end = 0;
+    return essence;
+}
+
+static void add_cocos_frame(json_t *frames, const char *name, json_t *entry, json_t *image)
+{
+    json_object_set_new(frames, name, json_pack("{so sO}", "entry", entry, "image", image));
+}
+
+static void read_plist(struct folder folder, const char *atlas, json_t *frames)
+{
+    json_t *plist = plist_as_json(text_of("%s/%s0.plist", folder.path, atlas)), *entry;
+    const char *name;
+    json_object_foreach (json_at(plist, "frames"), name, entry)
+        add_cocos_frame(frames, name, json_incref(entry),
+                        json_at(plist, "metadata", "textureFileName"));
+}
+
+/* Both forms, respelled as the entries of a plist. */
+static void read_package(struct folder folder, const char *atlas, json_t *frames)
+{
+    json_t *sheet =
+        json_at(parse_json(fetch(folder, "assets.pkgJson").data), text_of("%s0.plist", atlas));
+    bool is_compact = json_is_array(sheet);
+    json_t *entries = is_compact ? json_array_get(sheet, 0) : json_at(sheet, "frames"), *entry;
+    json_t *image =
+        is_compact ? json_array_get(json_array_get(sheet, 1), 0) : json_at(sheet, "meta", "image");
+    const char *name;
+    json_object_foreach (entries, name, entry) {
+        double n[8] = { 0 };
+        if (is_compact)
+            json_unpack(entry, "[[FFFF][FF][FF]]", n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6,
+                        n + 7);
+        else
+            json_unpack(entry, "{s{sFsFsFsF} s{sFsF} s{sFsF}}", "rect", "x", n, "y", n + 1, "width",
+                        n + 2, "height", n + 3, "size", "width", n + 4, "height", n + 5, "offset",
+                        "x", n + 6, "y", n + 7);
+        bool is_rotated =
+            json_integer_value(json_array_get(entry, 3)) || json_is_true(json_at(entry, "rotated"));
+        add_cocos_frame(frames, name,
+                        json_pack("{ss ss ss sb}", "frame",
+                                  text_of("%g,%g,%g,%g", n[0], n[1], n[2], n[3]), "sourceSize",
+                                  text_of("%g,%g", n[4], n[5]), "offset",
+                                  text_of("%g,%g", n[6], n[7]), "rotated", is_rotated),
+                        image);
+    }
+}
+
+static void read_mkatlas(struct folder folder, const char *atlas, json_t *frames)
+{
+    char *rest = fetch(folder, text_of("%s1.atlas", atlas)).data;
+    json_t *image = keep_json(json_sprintf("%s1Atlas.png", atlas));
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        if (strcmp(strsep(&line, " "), "quad:") != 0)
+            continue;
+        const char *name = strsep(&line, " ");
+        add_cocos_frame(frames, name, json_pack("{ss}", "frame", line), image);
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*read)(struct folder folder, const char *atlas, json_t *frames);
+} formats[] = {
+    { "cocos", read_plist },       { "cocos2", read_plist },
+    { "pkgjson", read_package },   { "pkgjson-compact", read_package },
+    { "mkatlas", read_mkatlas },   { "pixi", read_pixi },
+    { "phaser", read_phaser },     { "libgdx", read_libgdx },
+    { "starling", read_starling },
+};
+
+static void assert_frames_come_out(int format, const char *atlas, json_t *plist,
+                                   struct picture texture)
+{
+    struct folder folder = { NULL, text_of("out/roomy/%s", formats[format].name) };
+    json_t *frames = keep_json(json_object()), *by_essence = keep_json(json_object()), *entry;
+    formats[format].read(folder, atlas, frames);
+    const char *name;
+    json_object_foreach (frames, name, entry)
+        json_object_set(by_essence, essence_of(name), entry);
+
+    struct picture page = { 0 };
+    json_t *image = NULL;
+    json_object_foreach (json_at(plist, "frames"), name, entry) {
+        json_t *frame = json_at(by_essence, essence_of(name));
+        ck_assert_msg(frame, "no %s in %s: %.500s", name, folder.path, json_text(frames));
+        if (!json_equal(image, json_at(frame, "image"))) {
+            image = json_at(frame, "image");
+            page = picture_decode(fetch(folder, json_string_value(image)));
+        }
+        struct picture out = json_at(frame, "entry") ? cut_entry(page, json_at(frame, "entry"))
+                                                     : frame_cut(page, frame);
+        ck_assert_msg(picture_looks_equal(out, cut_entry(texture, entry)), "%s differs in %s", name,
+                      folder.path);
+    }
+}
+
 static void check_real_sheet(const char *path)
 {
     json_t *plist = plist_as_json(path);
@@ -274,11 +388,20 @@ static void check_real_sheet(const char *path)
     file = file ? file : text_of("%.*spng", (int)strlen(name) - 5, name);
     const char *texture = text_of("%.*s%s", (int)(name - path), path, file);
     must_run(text_of("rm -rf art out && mkdir art && cp '%s' '%s' art", path, texture));
-    write_text("art/atlasd.json", "{\"variants\":false}");
+    write_text("art/atlasd.json", "{\"variants\":false,\"profiles\":{\"roomy\":"
+                                  "{\"scale\":1,\"max\":4096,\"rotate\":true}}}");
     struct daemon *atlasd = daemon_start("art");
     const char *atlas = text_of("%.*s", (int)strlen(name) - 6, name);
-    assert_frames_survive(atlasd, atlas, plist, texture_read(texture));
+    struct picture pixels = texture_read(texture);
+    assert_frames_survive(atlasd, atlas, plist, pixels);
     daemon_stop(atlasd);
+
+    const char *command = "atlasd build art --profile roomy --out out --format ";
+    for (int i = 0; i < COUNT_OF(formats); i++)
+        command = text_of("%s%s%s", command, i ? "," : "", formats[i].name);
+    must_run(command);
+    for (int i = 0; i < COUNT_OF(formats); i++)
+        assert_frames_come_out(i, atlas, plist, pixels);
 }
 
 START_TEST(real_sheets_keep_every_pixel_in_its_place)
