@@ -118,6 +118,11 @@ static const struct command *parse(int argc, char **argv, struct arguments *argu
             fputs("Try atlasd --help.\n", stderr);
             return NULL;
         }
+        if (letter == 'f' && arguments->format) {
+            log_error("give several formats in one list: --format %s,%s", arguments->format,
+                      optarg);
+            return NULL;
+        }
         store_option(arguments, letter, optarg);
     }
     if (!command) {
