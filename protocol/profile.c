@@ -32,6 +32,7 @@ enum value_type {
     VALUE_SCALE,
     VALUE_SIDE,
     VALUE_PADDING,
+    VALUE_LEVELS,
     VALUE_SWITCH,
     VALUE_TEXTURE,
     VALUE_CONTAINER
@@ -46,6 +47,7 @@ static const struct override {
     { "compressed", VALUE_TEXTURE, offsetof(struct profile, compressed) },
     { "texture", VALUE_TEXTURE, offsetof(struct profile, texture) },
     { "container", VALUE_CONTAINER, offsetof(struct profile, container) },
+    { "mipmaps", VALUE_LEVELS, offsetof(struct profile, mip_levels) },
     { "max", VALUE_SIDE, offsetof(struct profile, max) },
     { "limit", VALUE_SIDE, offsetof(struct profile, limit) },
     { "padding", VALUE_PADDING, offsetof(struct profile, padding) },
@@ -130,6 +132,13 @@ static bool set_value(struct profile *profile, const struct override *override, 
         if (!is_whole_between(number, 0, PROFILE_MAX_PADDING) || (int)number % 2)
             return complain(why, "padding must be an even number from 0 to %d",
                             PROFILE_MAX_PADDING);
+        *(int *)field = (int)number;
+        return true;
+    case VALUE_LEVELS:
+        number = strcmp(value, "yes") == 0 ? 2 : strcmp(value, "no") == 0 ? 0 : number;
+        if (!is_whole_between(number, 0, TEXTURE_MAX_MIP_LEVELS))
+            return complain(why, "mipmaps must be yes, no, or up to %d levels",
+                            TEXTURE_MAX_MIP_LEVELS);
         *(int *)field = (int)number;
         return true;
     case VALUE_SWITCH:
@@ -288,6 +297,24 @@ static void derive_screen(const struct profile_space *space, struct profile *pro
     }
 }
 
+/* Atlases that a rule keeps from the profile's format get their usual container, so one of the two
+ * formats is enough. */
+static bool check_container(const struct profile *profile, struct complaint why)
+{
+    enum container wanted = profile->container;
+    bool has_mipmaps = profile->mip_levels > 0;
+    if (!wanted || atlasd_texture_container(profile->texture, wanted, has_mipmaps) == wanted ||
+        (profile->compressed &&
+         atlasd_texture_container(profile->compressed, wanted, has_mipmaps) == wanted))
+        return true;
+    complain(why, "the container %s cannot hold %s%s; use one of", atlasd_container_names[wanted],
+             atlasd_texture_names[profile->texture], has_mipmaps ? " with mipmaps" : "");
+    for (enum container other = CONTAINER_PNG; other < CONTAINER_COUNT; other++)
+        if (atlasd_texture_container(profile->texture, other, has_mipmaps) == other)
+            complain(why, " %s", atlasd_container_names[other]);
+    return false;
+}
+
 bool atlasd_profile_parse(const struct profile_space *space, const char *text,
                           struct profile *profile, char *why_text, size_t why_size)
 {
@@ -311,5 +338,5 @@ bool atlasd_profile_parse(const struct profile_space *space, const char *text,
         profile->max = 2048;
     if (profile->limit && profile->max > profile->limit)
         profile->max = profile->limit;
-    return true;
+    return check_container(profile, why);
 }

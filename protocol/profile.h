@@ -30,8 +30,9 @@ struct profile {
     enum texture texture;    /* For atlases without compression=no. */
     enum texture compressed; /* For atlases with compression=yes; TEXTURE_RGBA8 if not set. */
     enum container container;
-    int max;   /* The side of a page that sprites share. */
-    int limit; /* The device's largest texture, which no page exceeds; 0 if unknown. */
+    int mip_levels; /* Below the full size. */
+    int max;        /* The side of a page that sprites share. */
+    int limit;      /* The device's largest texture, which no page exceeds; 0 if unknown. */
     int padding;
     bool trim, pot, square, rotate, premultiply;
 };

@@ -77,6 +77,10 @@ json_t *atlasd_wire_page_write(const struct wire_page *page)
     json_t *json = json_pack("{sisisssbssss*}", "width", page->width, "height", page->height,
                              "texture", page->texture, "premultiplied", page->premultiplied, "url",
                              page->url, "raw", page->raw);
+    if (page->alpha_url)
+        put(&json, "alpha", json_pack("{ssss*}", "url", page->alpha_url, "raw", page->alpha_raw));
+    if (page->mip_levels)
+        put(&json, "mipmaps", json_integer(page->mip_levels));
     if (page->on_demand)
         put(&json, "on_demand", json_true());
     if (page->nearest)
@@ -117,6 +121,8 @@ json_t *atlasd_wire_patch_write(const struct wire_patch *patch)
     put(&json, "page", json_integer(patch->page));
     put(&json, "rect", rect_write(patch->rect));
     put(&json, "raw", json_string(patch->raw));
+    if (patch->alpha_raw)
+        put(&json, "alpha", json_string(patch->alpha_raw));
     return json;
 }
 
@@ -243,6 +249,13 @@ const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page)
     if (!text_read(json_object_get(json, "url"), &page->url) ||
         (raw && !text_read(raw, &page->raw)))
         return "a page has a bad URL";
+    const json_t *alpha = json_object_get(json, "alpha");
+    if (alpha && (!text_read(json_object_get(alpha, "url"), &page->alpha_url) ||
+                  (raw && !text_read(json_object_get(alpha, "raw"), &page->alpha_raw))))
+        return "a page's alpha has a bad URL";
+    const json_t *levels = json_object_get(json, "mipmaps");
+    if (levels && !integer_read(levels, 0, TEXTURE_MAX_MIP_LEVELS, &page->mip_levels))
+        return "a page has a bad number of mip levels";
     return NULL;
 }
 
@@ -297,6 +310,9 @@ const char *atlasd_wire_patch_read(const json_t *json, struct wire_patch *patch)
     if (!rect_read(json_object_get(json, "rect"), &patch->rect) || patch->rect.width == 0 ||
         patch->rect.height == 0)
         return "a patch has a bad rect";
+    const json_t *alpha = json_object_get(json, "alpha");
+    if (alpha && !text_read(alpha, &patch->alpha_raw))
+        return "a patch's alpha has a bad URL";
     return text_read(json_object_get(json, "raw"), &patch->raw) ? NULL : "a patch has a bad URL";
 }
 

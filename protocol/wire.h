@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "protocol/texture.h"
+
 enum { WIRE_MAX_PAGE_SIDE = 32768 };
 
 struct wire_rect {
@@ -22,7 +24,9 @@ struct wire_page {
     bool nearest;   /* "filter": "nearest" */
     bool repeat;    /* "wrap": "repeat" */
     const char *url;
-    const char *raw; /* NULL in a built folder. */
+    const char *raw;                   /* NULL in a built folder. */
+    const char *alpha_url, *alpha_raw; /* The second page of an ETC1 pair, or NULL. */
+    int mip_levels;
 };
 
 struct wire_frame {
@@ -44,6 +48,7 @@ struct wire_patch {
     int page;
     struct wire_rect rect;
     const char *raw;
+    const char *alpha_raw; /* Or NULL. */
 };
 
 struct wire_file {

@@ -75,12 +75,20 @@ static void draw(const struct drawing *drawing, int x, int y, const struct image
     }
 }
 
+static struct rect cover_of(struct rect stored, int margin, int align)
+{
+    struct rect cover = rect_grow(stored, margin);
+    cover.width = round_up(cover.width, align);
+    cover.height = round_up(cover.height, align);
+    return cover;
+}
+
 /* `out` holds the part `area` of the page. */
-static void draw_clipped(const struct drawing *drawing, int margin, struct rect area,
+static void draw_clipped(const struct drawing *drawing, int margin, int align, struct rect area,
                          const struct image *out)
 {
     struct rect stored = stored_rect(drawing);
-    struct rect part = rect_intersect(rect_grow(stored, margin), area);
+    struct rect part = rect_intersect(cover_of(stored, margin, align), area);
     if (rect_is_empty(stored) || rect_is_empty(part))
         return;
     struct image view =
@@ -93,6 +101,7 @@ static void fill(const void *context, int y, const struct image *band)
     const struct composition *composition = context;
     struct rect area = { composition->area.x, composition->area.y + y, band->width, band->height };
     int margin = composition->padding / 2;
+    int align = MAX(composition->align, 1);
 
     /* Clearing a band costs less than finding what no sprite covers. */
     for (int row = 0; row < band->height; row++)
@@ -101,9 +110,9 @@ static void fill(const void *context, int y, const struct image *band)
         const struct drawing *drawing = &composition->drawings[i];
         /* Nearly all miss the band, above or below: one comparison for both predicts well. */
         const struct image *image = drawing->image;
-        int reach = area.height + 2 * margin + MAX(image->width, image->height);
+        int reach = area.height + 2 * margin + align + MAX(image->width, image->height);
         if ((unsigned)(area.y + area.height + margin - drawing->place.y) < (unsigned)reach)
-            draw_clipped(drawing, margin, area, band);
+            draw_clipped(drawing, margin, align, area, band);
     }
 }
 
@@ -113,8 +122,8 @@ struct rows compose(const struct composition *composition)
         struct rows){ { composition->area.width, composition->area.height }, fill, composition };
 }
 
-struct rect compose_footprint(struct size page, int padding, struct place place, struct size size,
-                              struct rect changed)
+struct rect compose_footprint(struct size page, int padding, int align, struct place place,
+                              struct size size, struct rect changed)
 {
     if (rect_is_empty(changed))
         return (struct rect){ 0 };
@@ -123,14 +132,14 @@ struct rect compose_footprint(struct size page, int padding, struct place place,
                                  changed.height, changed.width };
 
     struct rect stored = place_rect(place, size);
-    int margin = padding / 2;
-    int left = changed.x > 0 ? changed.x : -margin;
-    int top = changed.y > 0 ? changed.y : -margin;
-    int right = changed.x + changed.width;
-    int bottom = changed.y + changed.height;
-    right += right < stored.width ? 0 : margin;
-    bottom += bottom < stored.height ? 0 : margin;
-    return rect_intersect(
-        (struct rect){ place.x + left, place.y + top, right - left, bottom - top },
-        (struct rect){ 0, 0, page.width, page.height });
+    align = MAX(align, 1);
+    struct rect cover = cover_of(stored, padding / 2, align);
+    int left = MAX(changed.x > 0 ? place.x + changed.x : cover.x, 0) / align * align;
+    int top = MAX(changed.y > 0 ? place.y + changed.y : cover.y, 0) / align * align;
+    int right = changed.x + changed.width < stored.width ? place.x + changed.x + changed.width
+                                                         : cover.x + cover.width;
+    int bottom = changed.y + changed.height < stored.height ? place.y + changed.y + changed.height
+                                                            : cover.y + cover.height;
+    return (struct rect){ left, top, MIN(round_up(right, align), page.width) - left,
+                          MIN(round_up(bottom, align), page.height) - top };
 }

@@ -14,14 +14,16 @@ struct composition {
     int padding;      /* As in page_rules: each sprite repeats its edge into half of it. */
     const struct drawing *drawings;
     size_t count;
+    int align; /* If above 1, the padding goes on to the right and below, to fill whole blocks. */
 };
 
 /* Borrows the composition. Texels that no sprite or padding covers are all zero. */
 struct rows compose(const struct composition *composition);
 
 /* The texels that change when the part `changed` of an upright sprite does, with the padding that
- * repeats them, cut to the page. Pass the whole sprite to get all that it covers. */
-struct rect compose_footprint(struct size page, int padding, struct place place, struct size size,
-                              struct rect changed);
+ * repeats them, in whole blocks, cut to the page. Pass the whole sprite to get all that it covers.
+ */
+struct rect compose_footprint(struct size page, int padding, int align, struct place place,
+                              struct size size, struct rect changed);
 
 #endif

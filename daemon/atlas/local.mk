@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/atlas/cells.h \
 	daemon/atlas/compose.c \
 	daemon/atlas/compose.h \
 	daemon/atlas/groups.c \

@@ -7,6 +7,7 @@ struct page_rules {
     int max;     /* The longest side of a page. */
     int padding; /* The whole gap between two sprites, even. None is needed at a page's edge. */
     bool pot, square, rotate;
+    int align, guard; /* For block formats (atlas/cells.h): a block's side, and an empty strip. */
 };
 
 struct place {

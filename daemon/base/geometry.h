@@ -12,6 +12,11 @@ struct rect {
     int x, y, width, height;
 };
 
+static inline int round_up(int number, int step)
+{
+    return (number + step - 1) / step * step;
+}
+
 static inline bool size_equal(struct size a, struct size b)
 {
     return a.width == b.width && a.height == b.height;

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -21,9 +22,8 @@ struct pool {
 };
 
 /* Called with the lock, which it lets go of while it works. */
-static void run_one_step(struct pool *pool)
+static void run_one_step(struct pool *pool, struct job *job)
 {
-    struct job *job = pool->queue;
     size_t index = job->started++;
     if (job->started >= job->steps)
         DL_DELETE(pool->queue, job);
@@ -50,7 +50,7 @@ static void *work(void *argument)
     pthread_mutex_lock(&pool->lock);
     while (pool->queue || !pool->closing) {
         if (pool->queue)
-            run_one_step(pool);
+            run_one_step(pool, pool->queue);
         else
             pthread_cond_wait(&pool->has_work, &pool->lock);
     }
@@ -117,4 +117,42 @@ void pool_submit(struct pool *pool, struct job *job)
 void pool_cut_in(struct pool *pool, struct job *job)
 {
     enqueue(pool, job, true);
+}
+
+struct shared_loop {
+    struct job job;
+    void (*step)(void *context, size_t index);
+    void *context;
+    sem_t is_done;
+};
+
+static void step_shared(struct job *job, size_t index)
+{
+    const struct shared_loop *loop = (struct shared_loop *)job;
+    loop->step(loop->context, index);
+}
+
+static void finish_shared(struct job *job)
+{
+    sem_post(&((struct shared_loop *)job)->is_done);
+}
+
+void pool_share(struct pool *pool, size_t steps, void (*step)(void *context, size_t index),
+                void *context)
+{
+    if (!pool || steps < 2) {
+        for (size_t i = 0; i < steps; i++)
+            step(context, i);
+        return;
+    }
+    struct shared_loop loop = { .job = { steps, step_shared, finish_shared }, step, context };
+    sem_init(&loop.is_done, 0, 0);
+    pool_cut_in(pool, &loop.job);
+    pthread_mutex_lock(&pool->lock);
+    while (loop.job.started < steps)
+        run_one_step(pool, &loop.job);
+    pthread_mutex_unlock(&pool->lock);
+    while (sem_wait(&loop.is_done) < 0)
+        continue;
+    sem_destroy(&loop.is_done);
 }

@@ -23,4 +23,9 @@ void pool_free(struct pool *pool); /* Finishes every job first. Accepts NULL. */
 void pool_submit(struct pool *pool, struct job *job);
 void pool_cut_in(struct pool *pool, struct job *job);
 
+/* Calls `step` for each index and returns when all are done. The caller works too, so a worker may
+ * call this; idle workers of the pool, which may be NULL, join in. */
+void pool_share(struct pool *pool, size_t steps, void (*step)(void *context, size_t index),
+                void *context);
+
 #endif

@@ -36,9 +36,10 @@ static struct digest_hex pixels_key(const struct frame *frame)
 static int add_sheet(struct arrangement *arrangement, struct size size, bool alone)
 {
     int number = (int)arrangement->sheet_count;
+    size = alone ? size : page_holding(&arrangement->rules, size);
     struct sheet sheet = {
         .page = page_new((struct rect){ 0, 0, size.width, size.height }, arrangement->rules.padding,
-                         (struct page_style){ .alone = alone }),
+                         arrangement->rules.align, (struct page_style){ .alone = alone }),
         .in_layout = alone ? -1 : (int)arrangement->layout_page_count,
         .has_changed = true,
     };
@@ -57,7 +58,12 @@ static struct page *edit_page(struct arrangement *arrangement, int number)
 static struct place in_layout(const struct arrangement *arrangement, struct place place)
 {
     place.page = arrangement->sheets[place.page].in_layout;
-    return place;
+    return cell_inset(&arrangement->rules, place, -1);
+}
+
+static struct size cell_of(const struct page_rules *rules, const struct frame *frame)
+{
+    return cell_size(rules, frame_row_of(frame).size);
 }
 
 static struct arrangement *arrangement_new(const struct page_rules *rules)
@@ -72,7 +78,8 @@ static void start_layout(struct arrangement *arrangement)
     struct size *sizes = xcalloc(arrangement->layout_page_count, sizeof *sizes);
     for (size_t i = 0; i < arrangement->layout_page_count; i++)
         sizes[i] = page_size(arrangement->sheets[arrangement->sheet_of_layout_page[i]].page);
-    arrangement->layout = layout_new(&arrangement->rules, sizes, arrangement->layout_page_count);
+    struct page_rules rules = cell_rules(&arrangement->rules);
+    arrangement->layout = layout_new(&rules, sizes, arrangement->layout_page_count);
     free(sizes);
 }
 
@@ -115,24 +122,20 @@ void arrangement_vacate(struct arrangement *arrangement, const struct frame *fra
     if (frame->style.alone)
         arrangement->first_hole = MIN(arrangement->first_hole, (size_t)row.place.page);
     else
-        layout_remove(arrangement->layout, in_layout(arrangement, row.place), row.size);
+        layout_remove(arrangement->layout, in_layout(arrangement, row.place),
+                      cell_of(&arrangement->rules, frame));
 }
 
-static int round_up_to_pot(int side)
+static void shape_own_page(struct page *page, const struct frame *frame)
 {
-    int pot = 1;
-    while (pot < side)
-        pot *= 2;
-    return pot;
-}
-
-static struct rect own_page_area(const struct page_rules *rules, struct size size)
-{
-    if (rules->square)
-        size.width = size.height = MAX(size.width, size.height);
-    if (rules->pot)
-        size = (struct size){ round_up_to_pot(size.width), round_up_to_pot(size.height) };
-    return (struct rect){ 0, 0, size.width, size.height };
+    const struct page_rules *rules = &frame->asset->own_rules;
+    struct size size = page_holding(rules, frame_row_of(frame).size);
+    page->area = (struct rect){ 0, 0, size.width, size.height };
+    page->style = frame->style;
+    page->align = rules->align;
+    /* The picture starts on a block, and repeats its edge to the end of the last. */
+    page->padding =
+        has_cells(rules) ? 2 * round_up(rules->padding + 1, rules->align) : rules->padding;
 }
 
 /* The place is free, or already has the same pixels. */
@@ -142,10 +145,8 @@ static void settle(struct arrangement *arrangement, struct frame *frame, struct 
     if (map_tally(&arrangement->tenants, slot_key(place).text, +1) > 1)
         return;
     struct page *page = edit_page(arrangement, place.page);
-    if (frame->style.alone) {
-        page->area = own_page_area(&arrangement->rules, frame_row_of(frame).size);
-        page->style = frame->style;
-    }
+    if (frame->style.alone)
+        shape_own_page(page, frame);
     page_add(page, frame);
     map_set(&arrangement->by_pixels, pixels_key(frame).text, frame);
 }
@@ -166,7 +167,7 @@ static bool can_return(struct arrangement *arrangement, const struct arrival *ar
     if (frame->style.alone)
         return !page->slots && place.x == 0 && place.y == 0 && !place.rotated;
     return !arrangement->layout || layout_claim(arrangement->layout, in_layout(arrangement, place),
-                                                frame_row_of(frame).size);
+                                                cell_of(&arrangement->rules, frame));
 }
 
 static struct place find_own_page(struct arrangement *arrangement)
@@ -187,7 +188,8 @@ static struct place find_place(struct arrangement *arrangement, const struct fra
     if (frame->style.alone)
         return find_own_page(arrangement);
 
-    struct place place = layout_insert(arrangement->layout, frame_row_of(frame).size);
+    struct place place = layout_insert(arrangement->layout, cell_of(&arrangement->rules, frame));
+    place = cell_inset(&arrangement->rules, place, +1);
     if ((size_t)place.page == arrangement->layout_page_count)
         place.page =
             add_sheet(arrangement, layout_page_size(arrangement->layout, place.page), false);
@@ -279,8 +281,8 @@ static void join_groups(const struct page_rules *rules, const struct arrival *ar
 }
 
 /* One item for each different picture. item_of is SIZE_MAX for an arrival that is not packed. */
-static size_t list_items(const struct arrival *arrivals, size_t count, struct pack_item *items,
-                         size_t *item_of)
+static size_t list_items(const struct page_rules *rules, const struct arrival *arrivals,
+                         size_t count, struct pack_item *items, size_t *item_of)
 {
     struct map *seen = NULL;
     size_t item_count = 0;
@@ -295,7 +297,7 @@ static size_t list_items(const struct arrival *arrivals, size_t count, struct pa
             continue;
         map_give(&seen, pixels_key(frame).text, shared_copy(&item_count, sizeof item_count));
         items[item_count++] =
-            (struct pack_item){ .size = frame_row_of(frame).size, .group = arrivals[i].group };
+            (struct pack_item){ .size = cell_of(rules, frame), .group = arrivals[i].group };
     }
     release(seen);
     return item_count;
@@ -306,12 +308,13 @@ struct arrangement *arrangement_pack(const struct page_rules *rules, enum pack_g
 {
     struct pack_item *items = xcalloc(count, sizeof *items);
     size_t *item_of = xcalloc(count, sizeof *item_of);
-    size_t item_count = list_items(arrivals, count, items, item_of);
-    join_groups(rules, arrivals, item_of, count, items, item_count);
+    size_t item_count = list_items(rules, arrivals, count, items, item_of);
+    struct page_rules cells = cell_rules(rules);
+    join_groups(&cells, arrivals, item_of, count, items, item_count);
 
     struct arrangement *arrangement = arrangement_new(rules);
     struct size *sizes = NULL;
-    size_t page_count = item_count ? pack_atlas(rules, goal, items, item_count, &sizes) : 0;
+    size_t page_count = item_count ? pack_atlas(&cells, goal, items, item_count, &sizes) : 0;
     for (size_t i = 0; i < page_count; i++)
         add_sheet(arrangement, sizes[i], false);
     if (goal == PACK_ROOMY)
@@ -321,7 +324,7 @@ struct arrangement *arrangement_pack(const struct page_rules *rules, enum pack_g
         arrivals[i].before = (struct frame_row){ 0 };
         if (item_of[i] != SIZE_MAX) {
             arrivals[i].before = frame_row_of(arrivals[i].frame);
-            arrivals[i].before.place = items[item_of[i]].place;
+            arrivals[i].before.place = cell_inset(rules, items[item_of[i]].place, +1);
         }
     }
     arrangement_place(arrangement, arrivals, count);
@@ -358,7 +361,8 @@ void arrangement_seal(struct arrangement *arrangement, struct page_style packed,
             edit_page(arrangement, (int)i)->style = packed;
         if (sheet->has_changed && sheet->in_layout < 0 && !sheet->page->slots) {
             sheet->page->area = (struct rect){ 0, 0, 1, 1 };
-            sheet->page->style = (struct page_style){ .alone = true };
+            sheet->page->style =
+                (struct page_style){ .alone = true, .texturing.container = CONTAINER_PNG };
         }
         if (sheet->has_changed)
             page_seal(sheet->page);

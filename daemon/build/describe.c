@@ -38,7 +38,8 @@ struct url {
 static struct url url_of(struct links links, struct digest id, const char *extension)
 {
     struct url url;
-    snprintf(url.text, sizeof url.text, "%s%s%s", links.prefix, digest_hex(id).text, extension);
+    snprintf(url.text, sizeof url.text, "%s%s%s", links.prefix, digest_hex(id).text,
+             extension ? extension : "");
     return url;
 }
 
@@ -46,15 +47,21 @@ json_t *describe_page(const struct page *page, struct links links)
 {
     struct url file = url_of(links, page->id, page_extension(page, PAGE_FILE));
     struct url raw = url_of(links, page->id, page_extension(page, PAGE_RAW));
-    return atlasd_wire_page_write(&(struct wire_page){ .width = page->area.width,
-                                                       .height = page->area.height,
-                                                       .texture = "rgba8",
-                                                       .premultiplied = page->style.premultiplied,
-                                                       .on_demand = page->style.alone,
-                                                       .nearest = page->style.nearest,
-                                                       .repeat = page->style.repeat,
-                                                       .url = file.text,
-                                                       .raw = links.has_raw ? raw.text : NULL });
+    struct url alpha_file = url_of(links, page->id, page_extension(page, PAGE_ALPHA_FILE));
+    struct url alpha_raw = url_of(links, page->id, page_extension(page, PAGE_ALPHA_RAW));
+    return atlasd_wire_page_write(
+        &(struct wire_page){ .width = page->area.width,
+                             .height = page->area.height,
+                             .texture = atlasd_texture_names[page->style.texturing.texture],
+                             .mip_levels = page->style.texturing.mip_levels,
+                             .alpha_url = page->has_alpha_page ? alpha_file.text : NULL,
+                             .alpha_raw = links.has_raw ? alpha_raw.text : NULL,
+                             .premultiplied = page->style.premultiplied,
+                             .on_demand = page->style.alone,
+                             .nearest = page->style.nearest,
+                             .repeat = page->style.repeat,
+                             .url = file.text,
+                             .raw = links.has_raw ? raw.text : NULL });
 }
 
 /* A whole map is described as its difference from an empty one. */
@@ -181,10 +188,13 @@ static json_t *describe_patches(const struct patches *patches, size_t first)
         const struct patch *patch = &patches->items[i];
         struct url raw =
             url_of(live_links, patch->texels->id, page_extension(patch->texels, PAGE_RAW));
+        struct url alpha =
+            url_of(live_links, patch->texels->id, page_extension(patch->texels, PAGE_ALPHA_RAW));
         struct wire_rect rect = { patch->rect.x, patch->rect.y, patch->rect.width,
                                   patch->rect.height };
-        json_array_append_new(
-            list, atlasd_wire_patch_write(&(struct wire_patch){ patch->page, rect, raw.text }));
+        json_array_append_new(list, atlasd_wire_patch_write(&(struct wire_patch){
+                                        patch->page, rect, raw.text,
+                                        patch->texels->has_alpha_page ? alpha.text : NULL }));
     }
     return list;
 }

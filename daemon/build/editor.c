@@ -56,6 +56,16 @@ static void count_style(struct editor *editor, const struct frame *frame, int ch
         return;
     editor->smooth_count += frame->style.nearest ? 0 : change;
     editor->premultiplied_count += frame->style.premultiplied ? change : 0;
+    editor->translucent_count += frame->part->is_opaque ? 0 : change;
+    editor->colour_count += frame->style.data ? 0 : change;
+    editor->compression_counts[frame->asset->compression] += change;
+}
+
+/* One frame that asks for it compresses the atlas, unless one forbids it. */
+static enum choice compression_of(const struct editor *editor)
+{
+    const int *counts = editor->compression_counts;
+    return counts[CHOICE_NO] ? CHOICE_NO : counts[CHOICE_YES] ? CHOICE_YES : CHOICE_UNSAID;
 }
 
 /* A new frame goes into the map at once, and gets its place before anyone else sees the map. */
@@ -186,7 +196,7 @@ static void restore(struct editor *editor, const struct edit *edit, const struct
 static struct atlas *arrange(struct editor *editor, const struct edit *edit,
                              struct arrivals *arrivals)
 {
-    struct page_rules rules = plan_page_rules(edit->profile);
+    struct page_rules rules = texturing_rules(edit->profile, compression_of(editor));
     struct atlas *atlas = atlas_new();
     atlas->settings = page_rules_digest(&rules);
     atlas->contents = editor->contents;
@@ -210,7 +220,10 @@ static struct atlas *arrange(struct editor *editor, const struct edit *edit,
     }
 
     struct page_style packed = { .premultiplied = editor->premultiplied_count > 0,
-                                 .nearest = !editor->smooth_count };
+                                 .nearest = !editor->smooth_count,
+                                 .data = !editor->colour_count,
+                                 .texturing = texturing_for(edit->profile, compression_of(editor),
+                                                            !editor->translucent_count) };
     arrangement_seal(editor->arrangement, packed, atlas);
     atlas->frames = retain(editor->frames);
     atlas->animations = retain(editor->animations);

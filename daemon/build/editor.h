@@ -17,8 +17,9 @@ struct editor {
 
     struct map *frames, *animations;
     struct digest contents;
-    /* Of the packed frames, those that are not pixel art and those that are premultiplied. */
-    int smooth_count, premultiplied_count;
+    /* How many of the packed frames are so. */
+    int smooth_count, premultiplied_count, translucent_count, colour_count;
+    int compression_counts[CHOICE_NO + 1];
     struct sequences sequences;
     struct arrangement *arrangement;
 };

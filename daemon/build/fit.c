@@ -81,24 +81,27 @@ static int largest_pot_within(int side)
 }
 
 /* A texture that repeats must fill its page, so it is the picture that takes the page's shape. */
-static void fit_to_page_shape(struct order *order, const struct profile *profile,
+static void fit_to_page_shape(struct order *order, const struct page_rules *rules,
                               const int source[2])
 {
     int sides[2];
     for (int axis = 0; axis < 2; axis++) {
         sides[axis] = scaled_side(source[axis], order->factor[axis]);
-        if (profile->pot)
+        if (!rules->pot && sides[axis] > rules->align)
+            sides[axis] -= sides[axis] % MAX(rules->align, 1);
+        if (rules->pot)
             sides[axis] =
                 largest_pot_within(MIN(2 * sides[axis] - 1, MAX(source[axis], sides[axis])));
     }
     for (int axis = 0; axis < 2; axis++)
         order->factor[axis] =
-            (double)(profile->square ? MIN(sides[0], sides[1]) : sides[axis]) / source[axis];
+            (double)(rules->square ? MIN(sides[0], sides[1]) : sides[axis]) / source[axis];
 }
 
-static void fit_to_device(struct order *order, const struct profile *profile, const int source[2])
+static void fit_to_device(struct order *order, int limit, const struct page_rules *rules,
+                          const int source[2])
 {
-    int limit = profile->pot ? largest_pot_within(profile->limit) : profile->limit;
+    limit = rules->pot ? largest_pot_within(limit) : limit;
     double longest = MAX(source[0] * order->factor[0], source[1] * order->factor[1]);
     for (int axis = 0; longest >= limit + 0.5 && axis < 2; axis++)
         order->factor[axis] *= limit / longest;
@@ -140,10 +143,10 @@ struct size fit_frames(struct asset *asset, const struct project *project,
     else if (treatment->resize.mode == RESIZE_EXACTLY)
         fit_exactly(asset, profile, treatment->resize.size, source,
                     project_is_linked(project, version->name, LINK_ROAD));
-    if (order->wrap && (profile->pot || profile->square))
-        fit_to_page_shape(order, profile, source);
+    if (order->wrap)
+        fit_to_page_shape(order, &asset->own_rules, source);
     if (profile->limit)
-        fit_to_device(order, profile, source);
+        fit_to_device(order, profile->limit, &asset->own_rules, source);
 
     /* So that profiles which need no scaling share one rendition, whatever their filter. */
     if (order->factor[0] == 1 && order->factor[1] == 1)
@@ -160,7 +163,8 @@ static bool is_road(const struct version *version)
 static void fit_road(struct asset *asset, const struct project *project,
                      const struct profile *profile, const struct version *image)
 {
-    struct asset picture = { .version = image };
+    struct asset picture = { .version = image,
+                             .own_rules = texturing_rules(profile, CHOICE_UNSAID) };
     struct ruling ruling = rulebook_decide(project, image->name);
     fit_frames(&picture, project, profile, &ruling.treatment);
     for (int axis = 0; axis < 2; axis++) {

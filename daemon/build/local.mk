@@ -21,5 +21,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/build/sequences.c daemon/build/sequences.h \
 	daemon/build/snapshot.c daemon/build/snapshot.h \
 	daemon/build/target.c daemon/build/target.h \
+	daemon/build/texturing.c daemon/build/texturing.h \
 	daemon/build/whole.c daemon/build/whole.h \
 	daemon/build/workshop.c daemon/build/workshop.h

@@ -101,7 +101,9 @@ void objects_free(struct objects *objects)
 
 static const char *extension_of(const struct object *object, enum page_encoding encoding)
 {
-    return object->page ? page_extension(object->page, encoding) : object->file->extension;
+    if (object->page)
+        return page_extension(object->page, encoding);
+    return encoding == PAGE_FILE ? object->file->extension : NULL;
 }
 
 /* The source file whose bytes these are, if they are not made but passed on. */
@@ -142,7 +144,8 @@ static bool find_in_store(struct object *object, enum page_encoding encoding, st
 /* One page is far less to decode than the sources of all its sprites. */
 static bool raw_from_stored_file(const struct object *object, struct buffer *out)
 {
-    if (object->is_patch || page_is_loaded(object->page))
+    if (object->is_patch || !texturing_is_plain(object->page->style.texturing) ||
+        page_is_loaded(object->page))
         return false;
     int64_t size;
     int fd = store_get(object->owner->shop->store, stored_name(object, PAGE_FILE), &size);
@@ -275,7 +278,9 @@ void objects_offer_page(struct objects *objects, struct page *page)
 {
     pthread_mutex_lock(&objects->lock);
     offer(objects, page->id, page, NULL, false);
-    if (!page->style.alone && objects->shop->is_serving)
+    /* A compressed page would take longer to make after each save than a restart could gain. */
+    if (!page->style.alone && texturing_is_plain(page->style.texturing) &&
+        objects->shop->is_serving)
         map_set(&objects->unstored, digest_hex(page->id).text, NULL);
     objects->store_at = clock_steady() + QUIET_BEFORE_STORING;
     pthread_mutex_unlock(&objects->lock);
@@ -301,6 +306,8 @@ void objects_offer_patch(struct objects *objects, struct page *texels)
     struct object *object = offer(objects, texels->id, texels, NULL, true);
     withdraw(objects, object);
     start_making(object, PAGE_RAW, pool_submit);
+    if (texels->has_alpha_page)
+        start_making(object, PAGE_ALPHA_RAW, pool_submit);
     pthread_mutex_unlock(&objects->lock);
 }
 
@@ -380,7 +387,8 @@ enum fetch_result objects_fetch(struct objects *objects, struct object_name name
     enum fetch_result result =
         !object && object_id_is_genuine(name.id) ? FETCH_EXPIRED : FETCH_UNKNOWN;
     for (int encoding = 0; object && encoding < PAGE_ENCODINGS; encoding++) {
-        if (strcmp(name.extension, extension_of(object, encoding)) == 0) {
+        const char *extension = extension_of(object, encoding);
+        if (extension && strcmp(name.extension, extension) == 0) {
             result = fetch_body(object, encoding, waiter, payload, err);
             break;
         }

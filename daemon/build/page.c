@@ -5,6 +5,7 @@
 
 #include "atlas/compose.h"
 #include "image/decode.h"
+#include "image/texture.h"
 
 struct slot_key slot_key(struct place place)
 {
@@ -18,10 +19,10 @@ static void page_clear(void *block)
     release(((struct page *)block)->slots);
 }
 
-struct page *page_new(struct rect area, int padding, struct page_style style)
+struct page *page_new(struct rect area, int padding, int align, struct page_style style)
 {
     struct page *page = shared_new(sizeof *page, page_clear);
-    *page = (struct page){ .area = area, .padding = padding, .style = style };
+    *page = (struct page){ .area = area, .padding = padding, .align = align, .style = style };
     return page;
 }
 
@@ -50,19 +51,39 @@ void page_add(struct page *page, const struct frame *frame)
 {
     map_set(&page->slots, slot_key(frame_row_of(frame).place).text, frame);
     digest_add(&page->slot_sum, slot_digest(frame));
+    page->translucent_count += !frame->part->is_opaque;
 }
 
 void page_remove(struct page *page, struct place place)
 {
     struct slot_key key = slot_key(place);
-    digest_subtract(&page->slot_sum, slot_digest(map_get(page->slots, key.text)));
+    const struct frame *frame = map_get(page->slots, key.text);
+    digest_subtract(&page->slot_sum, slot_digest(frame));
+    page->translucent_count -= !frame->part->is_opaque;
     map_remove(&page->slots, key.text);
 }
 
 void page_seal(struct page *page)
 {
-    const double settings[] = { PIPELINE_VERSION,  page->area.x,  page->area.y,    page->area.width,
-                                page->area.height, page->padding, page->style.jpeg };
+    struct texturing texturing = page->style.texturing;
+    if (!page->is_patch)
+        page->has_alpha_page = texturing.texture == TEXTURE_ETC1 && page->translucent_count;
+    bool is_plain = texturing_is_plain(texturing);
+    const double settings[] = { PIPELINE_VERSION,
+                                page->area.x,
+                                page->area.y,
+                                page->area.width,
+                                page->area.height,
+                                page->padding,
+                                page->align,
+                                page->is_patch,
+                                page->has_alpha_page,
+                                page->style.jpeg,
+                                texturing.texture,
+                                texturing.container,
+                                texturing.mip_levels,
+                                !is_plain && page->style.premultiplied,
+                                !is_plain && page->style.data };
     struct digest id = digest_of(settings, sizeof settings);
     digest_mix(&id, page->slot_sum);
     page->id = object_id(id);
@@ -75,7 +96,20 @@ struct size page_size(const struct page *page)
 
 const char *page_extension(const struct page *page, enum page_encoding encoding)
 {
-    return encoding == PAGE_RAW ? ".raw" : page->style.jpeg ? ".jpg" : ".png";
+    static const char *const alpha_extensions[CONTAINER_COUNT] = {
+        [CONTAINER_PKM] = ".pkm" ALPHA_SUFFIX,
+        [CONTAINER_PVR] = ".pvr" ALPHA_SUFFIX,
+        [CONTAINER_PVR_CCZ] = ".pvr.ccz" ALPHA_SUFFIX,
+        [CONTAINER_KTX] = ".ktx" ALPHA_SUFFIX,
+    };
+    enum container container = page->style.texturing.container;
+    if (encoding == PAGE_FILE)
+        return page->style.jpeg ? ".jpg" : atlasd_container_extensions[container];
+    if (encoding == PAGE_RAW)
+        return ".raw";
+    if (!page->has_alpha_page)
+        return NULL;
+    return encoding == PAGE_ALPHA_RAW ? ".raw" ALPHA_SUFFIX : alpha_extensions[container];
 }
 
 struct art_file *page_original(const struct page *page)
@@ -113,12 +147,35 @@ bool page_is_loaded(const struct page *page)
     return true;
 }
 
-typedef bool encoder(struct rows rows, struct buffer *out, struct error *err);
+static bool encode(struct workshop *shop, const struct page *page, enum page_encoding encoding,
+                   struct rows rows, struct buffer *out, struct error *err)
+{
+    struct texturing texturing = page->style.texturing;
+    bool is_raw = encoding == PAGE_RAW || encoding == PAGE_ALPHA_RAW;
+    if (page->style.jpeg)
+        return encode_jpeg(rows, out, err);
+    if (is_raw && texturing.texture == TEXTURE_RGBA8 && !texturing.mip_levels)
+        return encode_raw(rows, out, err);
+    if (texturing_is_plain(texturing))
+        return encode_png(rows, out, err);
 
-static bool draw(const struct page *page, encoder *encode, struct buffer *out, struct error *err)
+    struct texture_job job = { .rows = rows,
+                               .texture = texturing.texture,
+                               .mip_levels = texturing.mip_levels,
+                               .premultiplied = page->style.premultiplied,
+                               .is_data = page->style.data,
+                               .alpha_plane = encoding >= PAGE_ALPHA_FILE,
+                               .is_patch = page->is_patch,
+                               .pool = page->is_patch ? shop->urgent : shop->bulk };
+    return is_raw ? encode_texture_raw(&job, out, err)
+                  : encode_texture_file(&job, texturing.container, out, err);
+}
+
+static bool draw(struct workshop *shop, const struct page *page, enum page_encoding encoding,
+                 struct buffer *out, struct error *err)
 {
     struct drawing *drawings = xcalloc(map_count(page->slots), sizeof *drawings);
-    struct composition composition = { page->area, page->padding, drawings, 0 };
+    struct composition composition = { page->area, page->padding, drawings, 0, page->align };
     bool ok = true;
     page_hold(page);
     MAP_EACH (slot, page->slots) {
@@ -127,17 +184,18 @@ static bool draw(const struct page *page, encoder *encode, struct buffer *out, s
         drawings[composition.count++] =
             (struct drawing){ &frame->part->image, frame_row_of(frame).place };
     }
-    ok = ok && encode(compose(&composition), out, err);
+    ok = ok && encode(shop, page, encoding, compose(&composition), out, err);
     page_drop(page);
     free(drawings);
     return ok;
 }
 
-static bool encode_jpeg_file(const struct page *page, struct buffer *out, struct error *err)
+static bool encode_jpeg_file(struct workshop *shop, const struct page *page, struct buffer *out,
+                             struct error *err)
 {
     struct art_file *original = page_original(page);
     if (!original)
-        return draw(page, encode_jpeg, out, err);
+        return draw(shop, page, PAGE_FILE, out, err);
     struct buffer *bytes = art_file_read(original, err);
     bool ok = bytes && buffer_append(out, bytes->data, bytes->size, err);
     release(bytes);
@@ -155,10 +213,12 @@ bool page_file_to_raw(struct bytes file, struct buffer *out, struct error *err)
 }
 
 /* By way of the file, so that a dev build shows the very texels that will ship. */
-static bool encode_jpeg_raw(const struct page *page, struct buffer *out, struct error *err)
+static bool encode_jpeg_raw(struct workshop *shop, const struct page *page, struct buffer *out,
+                            struct error *err)
 {
     struct buffer file = { 0 };
-    bool ok = encode_jpeg_file(page, &file, err) && page_file_to_raw(buffer_bytes(&file), out, err);
+    bool ok =
+        encode_jpeg_file(shop, page, &file, err) && page_file_to_raw(buffer_bytes(&file), out, err);
     buffer_free(&file);
     return ok;
 }
@@ -168,6 +228,6 @@ bool page_encode(struct workshop *shop, const struct page *page, enum page_encod
 {
     shop->counts.encoded++;
     if (page->style.jpeg)
-        return (encoding == PAGE_RAW ? encode_jpeg_raw : encode_jpeg_file)(page, out, err);
-    return draw(page, encoding == PAGE_RAW ? encode_raw : encode_png, out, err);
+        return (encoding == PAGE_RAW ? encode_jpeg_raw : encode_jpeg_file)(shop, page, out, err);
+    return draw(shop, page, encoding, out, err);
 }

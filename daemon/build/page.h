@@ -3,21 +3,23 @@
 #define BUILD_PAGE_H
 #include "build/snapshot.h"
 
-enum page_encoding { PAGE_FILE /* In its container. */, PAGE_RAW, PAGE_ENCODINGS };
+/* In its container, or raw. The last two are for a page that has_alpha_page. */
+enum page_encoding { PAGE_FILE, PAGE_RAW, PAGE_ALPHA_FILE, PAGE_ALPHA_RAW, PAGE_ENCODINGS };
+#define ALPHA_SUFFIX "@alpha" /* After the extension, where cocos2d-x looks for it. */
 
 struct slot_key {
     char text[40];
 };
 struct slot_key slot_key(struct place place);
 
-struct page *page_new(struct rect area, int padding, struct page_style style);
+struct page *page_new(struct rect area, int padding, int align, struct page_style style);
 struct page *page_edit(struct page **page); /* Replaces *page by a copy if others hold it too. */
 void page_add(struct page *page, const struct frame *frame);
 void page_remove(struct page *page, struct place place);
 void page_seal(struct page *page); /* Sets the id, after the last change. */
 
 struct size page_size(const struct page *page);
-const char *page_extension(const struct page *page, enum page_encoding encoding);
+const char *page_extension(const struct page *page, enum page_encoding encoding); /* Or NULL. */
 
 /* The source file that is this page as it stands, or NULL. */
 struct art_file *page_original(const struct page *page);

@@ -1,6 +1,7 @@
 #include "build/patch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "atlas/compose.h"
 
@@ -41,7 +42,14 @@ static struct rect whole_sprite(const struct frame *frame)
 static struct rect footprint(const struct page *page, const struct frame *frame, struct rect part)
 {
     struct frame_row row = frame_row_of(frame);
-    return compose_footprint(page_size(page), page->padding, row.place, row.size, part);
+    if (page->style.texturing.texture != TEXTURE_PVRTC4)
+        return compose_footprint(page_size(page), page->padding, page->align, row.place, row.size,
+                                 part);
+
+    /* With its empty guard blocks, which a patch wraps round to, it has the page's neighbours. */
+    struct rect cell = compose_footprint(page_size(page), page->padding, page->align, row.place,
+                                         row.size, whole_sprite(frame));
+    return (struct rect){ cell.x, cell.y, cell.width + page->align, cell.height + page->align };
 }
 
 /* The part of the new sprite that differs from the one that lay there. Never empty. */
@@ -68,7 +76,10 @@ static void append(struct patches *patches, int number, const struct page *page,
 {
     /* All blanks of one size are the same object. */
     struct rect area = frame ? rect : (struct rect){ 0, 0, rect.width, rect.height };
-    struct page *texels = page_new(area, page->padding, (struct page_style){ 0 });
+    struct page *texels = page_new(area, page->padding, page->align, page->style);
+    texels->style.alone = texels->style.jpeg = false;
+    texels->is_patch = true;
+    texels->has_alpha_page = page->has_alpha_page;
     if (frame)
         page_add(texels, frame);
     page_seal(texels);
@@ -77,14 +88,16 @@ static void append(struct patches *patches, int number, const struct page *page,
 
 static bool is_patchable(const struct page *old, const struct page *new)
 {
-    if (!size_equal(page_size(old), page_size(new)) || old->padding != new->padding)
+    if (!size_equal(page_size(old), page_size(new)) || old->padding != new->padding ||
+        old->align != new->align || old->has_alpha_page != new->has_alpha_page ||
+        memcmp(&old->style, &new->style, sizeof old->style) != 0)
         return false;
-    if (!old->style.alone && !new->style.alone)
+    if (!new->style.alone)
         return true;
 
-    /* A page of its own is not built until a client has asked for it, and a JPEG made anew has
-     * other texels than its sprite. */
-    if (!old->style.alone || !new->style.alone || !old->slots || !new->slots ||
+    /* A page of its own is not built until a client has asked for it. It has no guard blocks, and a
+     * JPEG made anew has other texels than its sprite. */
+    if (!old->slots || !new->slots || new->style.texturing.texture == TEXTURE_PVRTC4 ||
         (old->style.jpeg && !page_original(old)) || (new->style.jpeg && !page_original(new)))
         return false;
     const struct frame *was = old->slots->value;

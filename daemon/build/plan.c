@@ -25,22 +25,6 @@ static struct asset *asset_new(const struct version *version)
     return asset;
 }
 
-struct page_rules plan_page_rules(const struct profile *profile)
-{
-    return (struct page_rules){ .max = profile->max,
-                                .padding = profile->padding,
-                                .pot = profile->pot,
-                                .square = profile->square,
-                                .rotate = profile->rotate };
-}
-
-struct digest page_rules_digest(const struct page_rules *rules)
-{
-    const double settings[] = { rules->max, rules->padding, rules->pot, rules->square,
-                                rules->rotate };
-    return digest_of(settings, sizeof settings);
-}
-
 static char *atlas_name_for(const char *name, const char *stated, bool is_sheet)
 {
     int folder_length = (int)(path_name(name) - name) - 1;
@@ -83,21 +67,48 @@ static char *frame_name_for(const char *name, const struct treatment *treatment)
     return xformat("%.*s%s", folder_length, name, file);
 }
 
+/* Says whether it is data that would otherwise keep the rest of its atlas from being compressed. */
+static bool plan_texturing(struct asset *asset, const struct profile *profile,
+                           const struct treatment *treatment)
+{
+    asset->compression = treatment->data == CHOICE_YES ? CHOICE_NO : treatment->compression;
+    asset->own_rules = texturing_rules(profile, asset->compression);
+    for (int is_opaque = 0; is_opaque < 2; is_opaque++)
+        asset->own_texturing[is_opaque] = texturing_for(profile, asset->compression, is_opaque);
+
+    /* The other frames of its atlas have a say in the format, so it must fit whichever that is. */
+    asset->largest_packed = profile->max;
+    for (enum choice choice = CHOICE_UNSAID; choice <= CHOICE_NO; choice++) {
+        struct page_rules rules = texturing_rules(profile, choice);
+        asset->largest_packed = MIN(asset->largest_packed, largest_sprite(&rules));
+    }
+    return treatment->data == CHOICE_YES &&
+           texturing_for(profile, treatment->compression, true).texture != TEXTURE_RGBA8;
+}
+
+static bool needs_opacity(const struct asset *asset)
+{
+    const struct texturing *by_opacity = asset->own_texturing;
+    return by_opacity[true].texture != by_opacity[false].texture ||
+           by_opacity[true].texture == TEXTURE_ETC1;
+}
+
 static void plan_frames(struct asset *asset, const struct project *project,
                         const struct profile *profile, const struct treatment *treatment)
 {
     const struct facts *facts = &asset->recipe.file->row.facts;
     struct order *order = &asset->recipe.order;
+    bool leaves_lossy_atlas = plan_texturing(asset, profile, treatment);
     struct size size = fit_frames(asset, project, profile, treatment);
-    struct page_rules rules = plan_page_rules(profile);
-    asset->largest_packed = page_limit(&rules);
 
     bool is_one_picture = facts->kind->yield == YIELDS_PICTURE && !order->grid.cell.width;
     bool is_large = MAX(size.width, size.height) > asset->largest_packed ||
-                    MIN(size.width, size.height) > asset->largest_packed / 2;
-    asset->is_alone = order->wrap || strcasecmp(treatment->atlas, "none") == 0 ||
+                    MIN(size.width, size.height) > page_limit(&asset->own_rules) / 2;
+    asset->is_alone = order->wrap || leaves_lossy_atlas ||
+                      strcasecmp(treatment->atlas, "none") == 0 ||
                       (is_one_picture && (is_large || facts->kind == &source_jpeg));
-    asset->recipe.making = asset->is_alone && is_one_picture ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
+    asset->recipe.making =
+        asset->is_alone && is_one_picture && !needs_opacity(asset) ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
     order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&
                   !asset->is_alone && !treatment->slice.count;
     order->premultiply = profile->premultiply && !order->data;
@@ -105,7 +116,6 @@ static void plan_frames(struct asset *asset, const struct project *project,
     asset->atlas = atlas_name_for(asset->version->name, treatment->atlas, facts->kind->is_sheet);
     asset->known_as = frame_name_for(asset->version->name, treatment);
     asset->is_pixel_art = treatment->filter == FILTER_PIXEL;
-    asset->compression = order->data ? CHOICE_NO : treatment->compression;
     if (treatment->animation != CHOICE_NO)
         asset->frame_milliseconds = (int)(1000 / (treatment->fps ? treatment->fps : 10) + 0.5);
     asset->pivot = treatment->pivot;
@@ -125,8 +135,12 @@ static struct digest signature_of(const struct asset *asset, const struct profil
                                 asset->is_alone,           asset->is_pixel_art, asset->compression,
                                 asset->frame_milliseconds, asset->version->root };
     struct digest signature = digest_of(settings, sizeof settings);
-    struct page_rules rules = plan_page_rules(profile);
-    digest_mix(&signature, page_rules_digest(&rules));
+    for (enum choice choice = CHOICE_UNSAID; *asset->atlas && choice <= CHOICE_NO; choice++) {
+        struct page_rules rules = texturing_rules(profile, choice);
+        struct texturing texturing = texturing_for(profile, choice, true);
+        digest_mix(&signature, page_rules_digest(&rules));
+        digest_mix(&signature, digest_of(&texturing, sizeof texturing));
+    }
     digest_mix(&signature, recipe_key(&asset->recipe));
     digest_mix_text(&signature, asset->version->path);
     digest_mix_text(&signature, asset->atlas);
@@ -216,6 +230,7 @@ struct asset *plan_whole_file(const struct asset *asset)
         whole->recipe.order = order;
         whole->recipe.linked = retain(asset->recipe.linked);
         whole->is_alone = true;
+        whole->own_texturing[false].container = CONTAINER_PNG;
     }
     whole->rendition = rendition_new(&whole->recipe, NULL);
     return whole;

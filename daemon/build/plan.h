@@ -1,8 +1,8 @@
 /* Decides what one name becomes in one profile. Pure and quick: it reads no file. */
 #ifndef BUILD_PLAN_H
 #define BUILD_PLAN_H
-#include "atlas/place.h"
 #include "build/rendition.h"
+#include "build/texturing.h"
 
 /* The atlas name under which files that are in no atlas are handled. */
 #define LOOSE_FILES ""
@@ -19,8 +19,10 @@ struct asset {
     double units[2];   /* Art units. */
     double lengths[2]; /* The units that a rule's lengths are in, which its `scale` leaves alone. */
 
-    bool is_alone;      /* Each of its frames has a page of its own. */
-    int largest_packed; /* So has a frame with a side longer than this. */
+    bool is_alone;                     /* Each of its frames has a page of its own. */
+    int largest_packed;                /* So has a frame with a side longer than this. */
+    struct page_rules own_rules;       /* For such a page. */
+    struct texturing own_texturing[2]; /* Likewise, by whether the frame is opaque. */
     bool is_pixel_art;
     enum choice compression;
     int frame_milliseconds; /* In an animation; 0 to be in none. */
@@ -39,8 +41,5 @@ struct asset *plan_asset(const struct project *project, const struct profile *pr
 
 /* The same source as one file: resized and untrimmed, or as it is if that would change nothing. */
 struct asset *plan_whole_file(const struct asset *asset);
-
-struct page_rules plan_page_rules(const struct profile *profile);
-struct digest page_rules_digest(const struct page_rules *rules);
 
 #endif

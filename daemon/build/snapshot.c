@@ -64,10 +64,14 @@ static struct page_style style_of(const struct asset *asset, const struct part *
     bool is_alone =
         asset->is_alone || MAX(part->trimmed.width, part->trimmed.height) > asset->largest_packed;
     bool may_be_lossy = !recipe->order.data || size_equal(part->size, part->source_size);
+    struct texturing texturing =
+        is_alone ? asset->own_texturing[part->is_opaque] : (struct texturing){ 0 };
     return (struct page_style){
         .alone = is_alone,
+        .texturing = texturing,
+        .data = recipe->order.data,
         .jpeg = recipe->making == MAKE_ON_DEMAND && recipe->file->row.facts.kind == &source_jpeg &&
-                may_be_lossy,
+                may_be_lossy && texturing_is_plain(texturing),
         .premultiplied = recipe->order.premultiply,
         .nearest = asset->is_pixel_art,
         .repeat = recipe->order.wrap,
@@ -131,6 +135,9 @@ void frame_move(struct frame *frame, struct place place)
 bool frame_looks_like(const struct frame *a, const struct frame *b)
 {
     if (!digest_equal(a->part->digest, b->part->digest) ||
+        a->asset->compression != b->asset->compression ||
+        !digest_equal(page_rules_digest(&a->asset->own_rules),
+                      page_rules_digest(&b->asset->own_rules)) ||
         memcmp(&a->style, &b->style, sizeof a->style) != 0)
         return false;
     struct frame moved = *a;

@@ -7,7 +7,8 @@
 #include "protocol/wire.h"
 
 struct page_style {
-    bool alone, jpeg, premultiplied, nearest, repeat;
+    bool alone, jpeg, premultiplied, nearest, repeat, data;
+    struct texturing texturing;
 };
 
 struct frame {
@@ -21,7 +22,10 @@ struct frame {
 struct page {
     struct digest id;
     struct rect area;
-    int padding;
+    int padding, align;
+    bool is_patch;
+    bool has_alpha_page;
+    int translucent_count; /* Of its slots. */
     struct page_style style;
     struct map *slots; /* Of frames, by slot_key: one of those that share each place. */
     struct digest slot_sum;
@@ -40,7 +44,7 @@ struct atlas {
     struct map *frames, *animations;
 };
 
-enum { EXTENSION_SIZE = 12 };
+enum { EXTENSION_SIZE = 16 };
 
 struct loose_file {
     struct digest id;

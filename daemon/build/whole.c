@@ -14,7 +14,7 @@ static struct whole_file offer_as_page(struct objects *objects, struct asset *as
 {
     const struct part *part = asset->rendition->product.parts;
     struct frame *frame = frame_new(asset, part);
-    struct page *page = page_new(part->trimmed, 0, frame->style);
+    struct page *page = page_new(part->trimmed, 0, 1, frame->style);
     page_add(page, frame);
     page_seal(page);
     objects_offer_page(objects, page);

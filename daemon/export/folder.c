@@ -22,6 +22,7 @@ struct output {
 
     /* Where its bytes come from: one of these. The first two are held while it is being written. */
     struct page *page;
+    enum page_encoding encoding;
     struct loose_file *file;
     struct buffer *text;
     struct output *twin;
@@ -169,7 +170,7 @@ static bool write_output(struct output *output, struct error *err)
     struct buffer made = { 0 };
     bool ok = true;
     if (output->page)
-        ok = page_encode(output->folder->shop, output->page, PAGE_FILE, &made, err);
+        ok = page_encode(output->folder->shop, output->page, output->encoding, &made, err);
     else if (output->file && !original)
         ok = loose_file_read(output->file, &made, err);
     if (ok && output->is_optimized)
@@ -252,6 +253,7 @@ static void put(struct folder *folder, const char *path, struct output content)
     bool starts = output && !output->text && !output->twin;
     if (starts) {
         output->page = retain(content.page);
+        output->encoding = content.encoding;
         output->file = retain(content.file);
         output->is_optimized = content.is_optimized;
         map_set(&folder->by_id, digest_hex(content.listed.id).text, output);
@@ -276,6 +278,13 @@ void folder_put_page(struct folder *folder, const char *path, struct page *page)
     bool is_optimized = optimizes(folder, page_extension(page, PAGE_FILE));
     put(folder, path,
         (struct output){ .listed.id = page->id, .page = page, .is_optimized = is_optimized });
+    if (!page->has_alpha_page)
+        return;
+    struct output alpha = { .listed.id = page->id, .page = page, .encoding = PAGE_ALPHA_FILE };
+    digest_mix_text(&alpha.listed.id, ALPHA_SUFFIX);
+    char *alpha_path = xformat("%s" ALPHA_SUFFIX, path);
+    put(folder, alpha_path, alpha);
+    free(alpha_path);
 }
 
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file)

@@ -22,7 +22,8 @@ bool folder_is_current(const struct folder *folder, struct digest fingerprint);
 /* Any thread. Paths are below the folder. Pages and files are written by the workers, at once, and
  * each only once: further paths for it become hard links. Texts, which are shared blocks, wait for
  * folder_commit, so that none names a file that is not there yet. */
-void folder_put_page(struct folder *folder, const char *path, struct page *page);
+void folder_put_page(struct folder *folder, const char *path,
+                     struct page *page); /* With its alpha page. */
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file);
 void folder_put_text(struct folder *folder, const char *path, struct buffer *text);
 

@@ -59,15 +59,23 @@ void native_put_profile(struct folder *folder, const struct snapshot *snapshot)
     free(rest);
 }
 
-static int largest_page_side(const struct snapshot *snapshot)
+/* What a device must be able to load. */
+static json_t *describe_needs(const struct snapshot *snapshot)
 {
     int side = 0;
+    bool is_used[TEXTURE_COUNT] = { false };
     MAP_EACH (entry, snapshot->atlases) {
         const struct atlas *atlas = entry->value;
-        for (size_t i = 0; i < atlas->page_count; i++)
+        for (size_t i = 0; i < atlas->page_count; i++) {
             side = MAX(side, MAX(atlas->pages[i]->area.width, atlas->pages[i]->area.height));
+            is_used[atlas->pages[i]->style.texturing.texture] = true;
+        }
     }
-    return side;
+    json_t *textures = json_array();
+    for (int i = 0; i < TEXTURE_COUNT; i++)
+        if (is_used[i])
+            json_array_append_new(textures, json_string(atlasd_texture_names[i]));
+    return json_pack("{si so}", "largest_page", side, "textures", textures);
 }
 
 json_t *native_index_new(void)
@@ -88,10 +96,10 @@ void native_index_add(json_t *index, const char *profile, const struct snapshot 
     json_object_set_new(json_object_get(entry, "formats"), format, json_string(folder));
     if (*suffix)
         json_object_set_new(entry, "suffix", json_string(suffix));
-    if (strcmp(format, NATIVE_FORMAT) == 0)
-        json_object_update_new(entry, json_pack("{ss+ si s[s]}", "manifest", folder,
-                                                "/manifest.json", "largest_page",
-                                                largest_page_side(snapshot), "textures", "rgba8"));
+    if (strcmp(format, NATIVE_FORMAT) == 0) {
+        json_object_set_new(entry, "manifest", json_sprintf("%s/manifest.json", folder));
+        json_object_update_new(entry, describe_needs(snapshot));
+    }
 }
 
 void native_put_index(struct folder *folder, json_t *index)

@@ -1,6 +1,5 @@
 #include "export/shipment.h"
 
-#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,11 +127,9 @@ struct early_delivery shipment_early_delivery(struct shipment *shipment)
 }
 
 struct putting {
-    struct job job;
     struct shipment *shipment;
     const struct map *snapshots;
     struct map **problems;
-    sem_t is_done;
 };
 
 /* A sound needs no @2x twin: an engine that finds none takes the plain file. */
@@ -172,9 +169,9 @@ static void put_export(struct putting *putting, const struct parcel *parcel,
     release(export);
 }
 
-static void put_parcel(struct job *job, size_t index)
+static void put_parcel(void *context, size_t index)
 {
-    struct putting *putting = (struct putting *)job;
+    struct putting *putting = context;
     const struct parcel *parcel = &putting->shipment->parcels[index];
     const struct snapshot *snapshot = map_get(putting->snapshots, parcel->profile.name);
     if (!parcel->format)
@@ -183,23 +180,11 @@ static void put_parcel(struct job *job, size_t index)
         put_export(putting, parcel, snapshot);
 }
 
-static void finish_putting(struct job *job)
-{
-    sem_post(&((struct putting *)job)->is_done);
-}
-
 void shipment_put(struct shipment *shipment, struct pool *pool, const struct map *snapshots,
                   struct map **problems)
 {
-    struct putting putting = {
-        .job = { shipment->count, put_parcel, finish_putting }, shipment, snapshots, problems
-    };
-    sem_init(&putting.is_done, 0, 0);
-    pool_submit(pool, &putting.job);
-    while (sem_wait(&putting.is_done) < 0)
-        continue;
-    sem_destroy(&putting.is_done);
-
+    pool_share(pool, shipment->count, put_parcel,
+               &(struct putting){ shipment, snapshots, problems });
     json_t *index = native_index_new();
     for (const struct parcel *parcel = shipment->parcels;
          parcel < shipment->parcels + shipment->count; parcel++)

@@ -62,3 +62,17 @@ struct rect image_difference(const struct image *a, const struct image *b)
     }
     return (struct rect){ left, top, right - left, bottom - top };
 }
+
+bool image_is_opaque(const struct image *image)
+{
+    uint32_t all = UINT32_MAX;
+    const uint8_t *alpha = (const uint8_t *)&all + 3;
+    for (int y = 0; y < image->height && *alpha == UINT8_MAX; y++) {
+        for (int x = 0; x < image->width; x++) {
+            uint32_t texel;
+            memcpy(&texel, image_at(image, x, y), sizeof texel);
+            all &= texel;
+        }
+    }
+    return *alpha == UINT8_MAX;
+}

@@ -2,6 +2,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/axis.c daemon/image/axis.h \
 	daemon/image/bands.c daemon/image/bands.h \
 	daemon/image/bleed.c daemon/image/bleed.h \
+	daemon/image/blocks.h daemon/image/texture.h \
 	daemon/image/decode.c daemon/image/decode.h \
 	daemon/image/encode.h \
 	daemon/image/encode_jpeg.c \

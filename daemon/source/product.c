@@ -72,6 +72,7 @@ bool products_add_frame(struct product *products, const struct order *orders, si
             .size = specs[i].size,
             .trimmed = { sprite->x, sprite->y, sprite->image.width, sprite->image.height },
             .image = sprite->image,
+            .is_opaque = image_is_opaque(&sprite->image),
             .notes = json_incref(notes),
         };
         ARRAY_PUSH(products[i].parts, products[i].count, part);

@@ -34,6 +34,7 @@ struct part {
     struct size size;        /* Untrimmed, as made. */
     struct rect trimmed;     /* Within `size`. */
     struct image image;      /* The pixels of `trimmed`. */
+    bool is_opaque;          /* All of those are. */
     /* Or NULL. Of a frame: "slice" (left, top, right, bottom in the source's pixels), "pivot" (x, y
      * from 0 to 1, y down) and "aliases". Of an animation: see products_add_animation. Of a file:
      * "sheet", with the "image" and, by name, the "frames" of a sheet that is passed on; each has

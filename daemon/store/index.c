@@ -160,15 +160,17 @@ bool index_read_product(struct index *index, struct digest content, struct diges
     sqlite3_stmt *query = database_query(
         database,
         "SELECT role, name, digest, source_width, source_height, full_width, full_height, x, y, "
-        "width, height, bytes, notes FROM parts WHERE content = ? AND key = ? ORDER BY number",
+        "width, height, bytes, notes, opaque FROM parts WHERE content = ? AND key = ? ORDER BY "
+        "number",
         "dd", content, key);
     struct part part = { 0 };
-    int role;
+    int role, opaque;
     const char *name, *notes;
-    while (database_row(database, query, "itdiiiiiiiilt", &role, &name, &part.digest,
+    while (database_row(database, query, "itdiiiiiiiilti", &role, &name, &part.digest,
                         &part.source_size.width, &part.source_size.height, &part.size.width,
                         &part.size.height, &part.trimmed.x, &part.trimmed.y, &part.trimmed.width,
-                        &part.trimmed.height, &part.byte_count, &notes)) {
+                        &part.trimmed.height, &part.byte_count, &notes, &opaque)) {
+        part.is_opaque = opaque;
         part.notes = notes ? json_loads(notes, 0, NULL) : NULL;
         part.role = role;
         part.name = name ? xstrdup(name) : NULL;
@@ -185,12 +187,13 @@ void index_put_product(struct index *index, struct digest content, struct digest
     for (size_t i = 0; i < product->count; i++) {
         const struct part *part = &product->parts[i];
         char *notes = part->notes ? json_dumps(part->notes, JSON_COMPACT) : NULL;
-        database_run(index->writer,
-                     "REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                     "ddiitdiiiiiiiilt", content, key, (int)i, part->role, part->name, part->digest,
-                     part->source_size.width, part->source_size.height, part->size.width,
-                     part->size.height, part->trimmed.x, part->trimmed.y, part->trimmed.width,
-                     part->trimmed.height, part->byte_count, notes);
+        database_run(
+            index->writer,
+            "REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "ddiitdiiiiiiiilti", content, key, (int)i, part->role, part->name, part->digest,
+            part->source_size.width, part->source_size.height, part->size.width, part->size.height,
+            part->trimmed.x, part->trimmed.y, part->trimmed.width, part->trimmed.height,
+            part->byte_count, notes, part->is_opaque);
         free(notes);
     }
 }

@@ -16,7 +16,7 @@ static const char SCHEMA[] =
     "CREATE TABLE parts (\n"
     "  content TEXT, key TEXT, number INT, role INT, name TEXT, digest TEXT,\n"
     "  source_width INT, source_height INT, full_width INT, full_height INT,\n"
-    "  x INT, y INT, width INT, height INT, bytes INT, notes TEXT,\n"
+    "  x INT, y INT, width INT, height INT, bytes INT, notes TEXT, opaque INT,\n"
     "  PRIMARY KEY (content, key, number)) WITHOUT ROWID;\n"
     "CREATE TABLE atlases (\n"
     "  profile TEXT, atlas TEXT, settings TEXT, PRIMARY KEY (profile, atlas)) WITHOUT ROWID;\n"

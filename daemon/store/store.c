@@ -26,7 +26,7 @@ struct store {
 };
 
 struct file_name {
-    char text[DIGEST_HEX_LENGTH + 16];
+    char text[DIGEST_HEX_LENGTH + 24];
 };
 
 static struct file_name file_name_of(struct object_name name)
