@@ -13,8 +13,9 @@
  *     atlasd_close(client);
  *
  * Threads. A client downloads and decodes on a thread of its own. Use a client and its handles from
- * one thread at a time. Callbacks run on that thread, and only inside atlasd_poll, atlasd_sync and
- * atlasd_close. They may call anything here but atlasd_close. Clients share nothing.
+ * one thread at a time. Callbacks run on that thread, and only inside atlasd_poll, the calls that
+ * block, atlasd_reload_textures and atlasd_close. They may call anything here but atlasd_close.
+ * Clients share nothing.
  *
  * Handles. An atlas or sprite handle stands for a name, and is valid until atlasd_close. The name
  * need not exist yet, and may be deleted and come back. What a handle gives changes only inside a
