@@ -8,6 +8,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/encode_jpeg.c \
 	daemon/image/encode_png.c \
 	daemon/image/encode_raw.c \
+	daemon/image/etc.c daemon/image/etc_avx2.c daemon/image/etc_portable.c \
+	daemon/image/etc_alpha.h daemon/image/etc_colour.h \
+	daemon/image/etc_kernels.h daemon/image/etc_lanes.h \
 	daemon/image/image.c daemon/image/image.h \
 	daemon/image/jpeg_file.c daemon/image/jpeg_file.h \
 	daemon/image/kernels.c daemon/image/kernels.h \
