@@ -6,6 +6,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 : "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
@@ -36,7 +37,13 @@ CLIENT_LIBS="$CLIENT_LIBS -lm"
 
 AS_IF([test "$enable_daemon" != no], [
     PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
-                                 libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0])
+                                 libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 stb])
+    AC_CHECK_LIB([astcenc], [astcenc_compress_image], [DAEMON_LIBS="$DAEMON_LIBS -lastcenc"],
+        [AC_MSG_ERROR([libastcenc is missing (Debian: libastcenc-dev)])])
+    AC_LANG_PUSH([C++])
+    AC_CHECK_HEADER([astcenc.h], [],
+        [AC_MSG_ERROR([astcenc.h or a C++ compiler is missing (Debian: libastcenc-dev, g++)])])
+    AC_LANG_POP([C++])
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
     PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([without libcheck, make check cannot run])])
     PKG_CHECK_MODULES([CAIRO], [cairo], [], [AC_MSG_WARN([without cairo, the demo art cannot be drawn])])

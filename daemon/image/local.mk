@@ -1,9 +1,11 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/image/astc.cpp daemon/image/astc.h \
 	daemon/image/axis.c daemon/image/axis.h \
 	daemon/image/bands.c daemon/image/bands.h \
 	daemon/image/bleed.c daemon/image/bleed.h \
-	daemon/image/blocks.h daemon/image/texture.h \
+	daemon/image/blocks.h daemon/image/texture.c daemon/image/texture.h \
 	daemon/image/decode.c daemon/image/decode.h \
+	daemon/image/dither.c daemon/image/dither.h \
 	daemon/image/encode.h \
 	daemon/image/encode_jpeg.c \
 	daemon/image/encode_png.c \
@@ -15,6 +17,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/jpeg_file.c daemon/image/jpeg_file.h \
 	daemon/image/kernels.c daemon/image/kernels.h \
 	daemon/image/kernels_avx2.c \
+	daemon/image/levels.c daemon/image/levels.h \
+	daemon/image/mip.c daemon/image/mip.h \
 	daemon/image/optimize.c daemon/image/optimize.h \
 	daemon/image/png_any.c \
 	daemon/image/png_chunks.c daemon/image/png_chunks.h \

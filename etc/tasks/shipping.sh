@@ -60,7 +60,7 @@ lend_headers() {
     local header
     mkdir include
     for header in curl isa-l jansson.h jansson_config.h jconfig.h jerror.h jmorecfg.h jpeglib.h \
-        libdeflate.h png.h pngconf.h pnglibconf.h xxhash.h zconf.h zlib.h zstd.h zstd_errors.h; do
+        libdeflate.h png.h pngconf.h pnglibconf.h stb xxhash.h zconf.h zlib.h zstd.h zstd_errors.h; do
         find /usr/include/ "/usr/include/$(cc -print-multiarch)/" -maxdepth 1 -name "$header" \
             -exec ln -sf {} include/ \;
     done
@@ -81,7 +81,8 @@ compile_for_other_machines() {
     cross_compile x86_64-w64-mingw32 "${tool[@]}"
     cross_compile aarch64-linux-gnu "${library[@]}"
     cross_compile aarch64-linux-gnu "${tool[@]}"
-    cross_compile aarch64-linux-gnu -D_GNU_SOURCE -I"$SOURCE_DIR/daemon" "$SOURCE_DIR"/daemon/image/*.c
+    cross_compile aarch64-linux-gnu -D_GNU_SOURCE -I"$SOURCE_DIR/daemon" -isystem ../include/stb \
+        "$SOURCE_DIR"/daemon/image/*.c
 }
 
 task_shipping() {

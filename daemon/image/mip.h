@@ -1,0 +1,11 @@
+/* Mip levels. Private to image/. */
+#ifndef IMAGE_MIP_H
+#define IMAGE_MIP_H
+#include "image/texture.h"
+
+/* Creates the next level, each texel from its own 2x2 alone. An odd last row or column is dropped.
+ * Texels of all zero stay so, and do not darken the colour bled beside them. */
+bool mip_halve(const struct texture_job *job, const struct image *level, struct image *half,
+               struct error *err);
+
+#endif
