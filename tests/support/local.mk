@@ -14,3 +14,9 @@ tests_support_libsystem_la_SOURCES = \
 	tests/support/keep.c tests/support/keep.h
 tests_support_libsystem_la_CPPFLAGS = $(AM_CPPFLAGS) $(CLIENT_CFLAGS)
 SYSTEM_LINK = tests/support/libsystem.la tests/support/libsupport.la $(CLIENT_LIBS) $(CHECK_LIBS)
+
+# Mesa as a decoder. It needs protocol/libprotocol.la after it.
+check_LTLIBRARIES += tests/support/libgpu.la
+tests_support_libgpu_la_SOURCES = tests/support/gpu.c tests/support/gpu.h
+tests_support_libgpu_la_CPPFLAGS = $(AM_CPPFLAGS) $(GPU_CFLAGS)
+GPU_LINK = tests/support/libgpu.la $(GPU_LIBS)

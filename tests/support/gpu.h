@@ -1,0 +1,20 @@
+/* Textures as OpenGL ES reads them: Mesa's software renderer, which needs no display. One thread.
+ */
+#ifndef SUPPORT_GPU_H
+#define SUPPORT_GPU_H
+#include <stdint.h>
+
+#include "protocol/texture.h"
+
+/* Gives R, G, B, A bytes in rows from the top, which the caller frees. Fails the test if GL refuses
+ * the texels. Mesa has every format but PVRTC. */
+uint8_t *gpu_decode(enum texture texture, int width, int height, const void *texels, size_t size);
+
+/* The same for one level, of texels that hold the levels from the largest to at least that one. */
+uint8_t *gpu_decode_level(enum texture texture, int width, int height, const void *texels,
+                          size_t size, int level);
+
+/* GL's name for the format. */
+unsigned gpu_internal_format(enum texture texture);
+
+#endif
