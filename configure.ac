@@ -27,10 +27,10 @@ AS_IF([test "$enable_network" = no && test "$enable_daemon" != no],
 AM_CONDITIONAL([NETWORK], [test "$enable_network" != no])
 AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" != no])
 
-CLIENT_PACKAGES="jansson libpng libjpeg"
+CLIENT_PACKAGES="jansson libpng libjpeg zlib"
 AS_IF([test "$enable_network" = no],
     [AC_DEFINE([ATLASD_NO_NETWORK], [1], [The client reads only built folders.])],
-    [CLIENT_PACKAGES="$CLIENT_PACKAGES libcurl libzstd zlib"])
+    [CLIENT_PACKAGES="$CLIENT_PACKAGES libcurl libzstd"])
 AC_SUBST([CLIENT_PACKAGES])
 PKG_CHECK_MODULES([CLIENT], [$CLIENT_PACKAGES])
 CLIENT_LIBS="$CLIENT_LIBS -lm"

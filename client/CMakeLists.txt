@@ -34,9 +34,9 @@ target_include_directories(atlasd PRIVATE "${root}" INTERFACE "${CMAKE_CURRENT_B
 find_package(Threads REQUIRED)
 target_link_libraries(atlasd PRIVATE Threads::Threads m)
 
-set(packages jansson libpng libjpeg)
+set(packages jansson libpng libjpeg zlib)
 if(ATLASD_NETWORK)
-    list(APPEND packages libcurl libzstd zlib)
+    list(APPEND packages libcurl libzstd)
 else()
     target_compile_definitions(atlasd PRIVATE ATLASD_NO_NETWORK)
 endif()

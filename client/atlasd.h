@@ -46,6 +46,7 @@ extern "C" {
 #define ATLASD_DEFAULT_PROFILE "full"
 #define ATLASD_DEFAULT_MEMORY_BUDGET ((size_t)256 << 20)
 #define ATLASD_DEFAULT_CACHE_LIMIT ((size_t)512 << 20)
+#define ATLASD_MAX_LEVELS 16
 #define ATLASD_FOREVER (-1) /* As a timeout. */
 
 struct atlasd_client;
@@ -71,7 +72,7 @@ struct atlasd_box {
 
 /* ---- Opening and polling ---- */
 
-/* One page of an atlas. Its pixels are R, G, B, A bytes in rows from the top, with no gaps. */
+/* One page of an atlas. */
 struct atlasd_page {
     const char *atlas;
     int index;
@@ -79,6 +80,25 @@ struct atlasd_page {
     bool premultiplied;
     bool nearest; /* Wants nearest-neighbour filtering. */
     bool repeat;  /* Wants to wrap round its edges. */
+};
+
+/* One mip level of a page or patch. Rows of texels or blocks run from the top, with no gaps. */
+struct atlasd_level {
+    struct atlasd_rect rect; /* In this level's texels. */
+    size_t size;             /* The bytes of `data`, and of `alpha`. */
+    const void *data;
+    /* For an etc1 page with transparency, a second texture whose red is the alpha; else NULL. */
+    const void *alpha;
+};
+
+/* A page or patch in any format, as a GPU takes it. */
+struct atlasd_texels {
+    const char *format; /* "rgba8", "etc2" and so on. */
+    /* If gl_type is 0, gl_format is for glCompressedTexImage2D and glCompressedTexSubImage2D.
+     * Otherwise both are for glTexImage2D and glTexSubImage2D, with GL_UNPACK_ALIGNMENT 1. */
+    unsigned gl_format, gl_type;
+    int level_count; /* The chain may stop before 1x1: set GL_TEXTURE_MAX_LEVEL. */
+    struct atlasd_level levels[ATLASD_MAX_LEVELS];
 };
 
 /* A revision that has just been applied. Times are microseconds since 1970 by the daemon's clock,
@@ -136,11 +156,19 @@ struct atlasd_options {
     size_t cache_limit; /* In bytes; ATLASD_DEFAULT_CACHE_LIMIT. */
 
     /* Returns whatever stands for a texture in the game, or NULL to go without this one. A page
-     * that is replaced gets its new texture before the old one is destroyed. */
+     * that is replaced gets its new texture before the old one is destroyed. Pixels are
+     * R, G, B, A bytes in rows from the top, with no gaps; a page in another format fails. */
     void *(*create_texture)(void *user, const struct atlasd_page *page, const void *pixels);
     /* `pixels` holds just that rectangle, which lies inside the texture. */
     void (*update_texture)(void *user, void *texture, struct atlasd_rect rect, const void *pixels);
     void (*destroy_texture)(void *user, void *texture);
+
+    /* For every format, and for mip levels. With the first of these, create_texture and
+     * update_texture are not called. Where a GPU takes no patches (pvrtc4, and etc1 unless
+     * `device.textures` lists etc2) the client patches a copy, and the texture is replaced. */
+    void *(*create_gpu_texture)(void *user, const struct atlasd_page *page,
+                                const struct atlasd_texels *texels);
+    void (*update_gpu_texture)(void *user, void *texture, const struct atlasd_texels *patch);
 
     /* After all textures and sprites have been brought to a new revision. */
     void (*changed)(void *user, const struct atlasd_change *change);

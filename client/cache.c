@@ -4,7 +4,7 @@
 
 #include "client/client.h"
 #include "client/sprites.h"
-#include "client/texels.h"
+#include "client/upload.h"
 
 static void mark_used(struct atlasd_atlas *atlas)
 {
@@ -109,13 +109,67 @@ static void set_failure(struct page *page, char *failure)
     page->shown.failure = failure;
 }
 
+static void apply_patch(const struct page_step *step)
+{
+    struct page *page = step->page;
+    if (!step->planes.colour || !page->shown.texture)
+        return;
+    if (page->shown.copy.colour) {
+        atlasd_layout_paste(&step->layout, step->planes, page->shown.copy);
+        page->shown.copy_is_newer = true;
+    } else {
+        atlasd_upload_patch(page->atlas->registry->client, page->shown.texture, &step->layout,
+                            step->planes);
+    }
+}
+
+static void forget_copy(struct page *page)
+{
+    atlasd_planes_free(&page->shown.copy);
+    page->shown.copy_is_newer = false;
+}
+
+/* Once for all the patches of a revision. */
+static void upload_copy(const struct page_step *step)
+{
+    struct page *page = step->page;
+    /* Out of the page's hands meanwhile, since the callback may evict it. */
+    struct planes copy = page->shown.copy;
+    page->shown.copy = (struct planes){ 0 };
+    page->shown.copy_is_newer = false;
+    void *texture =
+        atlasd_upload_page(page->atlas->registry->client, &step->info, &step->layout, copy);
+    page->shown.copy = copy;
+    set_texture(page, texture);
+}
+
+static void replace_texture(struct page_step *step)
+{
+    struct page *page = step->page;
+    const struct atlasd_client *client = page->atlas->registry->client;
+    bool creates = step->action == PAGE_CREATE && step->epoch == atomic_load(&page->epoch);
+    void *texture =
+        creates ? atlasd_upload_page(client, &step->info, &step->layout, step->planes) : NULL;
+    size_t bytes = creates ? atlasd_layout_size(&step->layout) : 0;
+    forget_copy(page);
+    if (texture && step->may_be_patched && atlasd_upload_needs_copy(client, step->layout.texture)) {
+        page->shown.copy = step->planes;
+        step->planes = (struct planes){ 0 };
+        bytes *= 2;
+    }
+    page->shown.width = step->info.width;
+    page->shown.height = step->info.height;
+    account(page, step->shared, bytes);
+    set_failure(page, step->failure);
+    step->failure = NULL;
+    set_texture(page, texture);
+}
+
 void atlasd_cache_apply(struct page_step *step)
 {
     struct page *page = step->page;
-    const struct atlasd_options *options = &page->atlas->registry->client->options;
     if (step->action == PAGE_PATCH) {
-        if (step->pixels && page->shown.texture && options->update_texture)
-            options->update_texture(options->user, page->shown.texture, step->rect, step->pixels);
+        apply_patch(step);
         return;
     }
     if (!page->shown.listed) {
@@ -123,20 +177,13 @@ void atlasd_cache_apply(struct page_step *step)
         page->shown.next = page->atlas->shown.pages;
         page->atlas->shown.pages = page;
     }
-    if (step->action == PAGE_KEEP) {
-        account(page, step->shared, page->shown.bytes);
+    if (step->action != PAGE_KEEP) {
+        replace_texture(step);
         return;
     }
-    bool creates = step->action == PAGE_CREATE && step->epoch == atomic_load(&page->epoch);
-    void *texture = creates && options->create_texture
-                        ? options->create_texture(options->user, &step->info, step->pixels)
-                        : NULL;
-    page->shown.width = step->info.width;
-    page->shown.height = step->info.height;
-    account(page, step->shared, creates ? atlasd_texels_size(step->rect) : 0);
-    set_failure(page, step->failure);
-    step->failure = NULL;
-    set_texture(page, texture);
+    account(page, step->shared, page->shown.bytes);
+    if (page->shown.copy_is_newer)
+        upload_copy(step);
 }
 
 const char *atlasd_cache_failure(const struct atlasd_atlas *atlas)
@@ -160,6 +207,7 @@ static void evict(struct page *page)
 {
     atomic_fetch_add(&page->epoch, 1);
     account(page, page->shown.shared, 0);
+    forget_copy(page);
     set_texture(page, NULL);
 }
 

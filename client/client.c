@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/texels.h"
+#include "protocol/match.h"
 
 static const char *overridden(const char *variable, const char *option)
 {
@@ -35,6 +35,8 @@ struct atlasd_client *atlasd_open(const struct atlasd_options *options, struct a
         goto no_mailbox;
     client->transport = transport;
     client->options = given;
+    client->has_etc2 =
+        given.device.textures && atlasd_match_textures(given.device.textures) & 1U << TEXTURE_ETC2;
     client->options.url = client->options.profile = client->options.device.textures = NULL;
     client->session =
         atlasd_session_start(&client->registry, &client->mailbox, given.profile, &given.device);
@@ -128,7 +130,7 @@ static void apply_within_budget(struct atlasd_client *client)
     while ((update = atlasd_queue_take_ready(&client->held_back,
                                              uploaded < client->options.upload_budget))) {
         size_t bytes =
-            update->is_load && update->pages ? atlasd_texels_size(update->pages->rect) : 0;
+            update->is_load && update->pages ? atlasd_layout_size(&update->pages->layout) : 0;
         if (uploaded > 0 && bytes > client->options.upload_budget - uploaded) {
             atlasd_queue_put_back(&client->held_back, update);
             uploaded = client->options.upload_budget;

@@ -6,6 +6,7 @@
 #include "client/session.h"
 
 struct atlasd_client {
+    bool has_etc2;                 /* The device lists it. */
     struct atlasd_options options; /* Without its strings. */
     struct transport *transport;
     struct registry registry;

@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "client/plan.h"
+#include "client/upload.h"
 
 enum { PAGES_AT_ONCE = 4, ROUNDS_BEFORE_GIVING_UP = 2, MAX_FILE_BYTES = 1 << 30 };
 
 static void count_finished(struct update *update)
 {
-    update->downloads_left--;
-    if (update->is_load && update->pages)
+    if (--update->downloads_left == 0 && update->is_load && update->pages)
         update->downloads->pages_loading--;
 }
 
@@ -31,26 +31,43 @@ static bool give_up(struct downloads *downloads, const struct request *request,
     return false;
 }
 
-static void texels_arrived(void *context, const struct reply *reply)
+static void drop(struct page_step *step)
 {
-    struct page_step *step = context;
+    step->action = PAGE_DROP;
+    step->page->planned.held = false;
+}
+
+static void plane_arrived(struct page_step *step, const struct request *request,
+                          const struct reply *reply, void **plane)
+{
     struct downloads *downloads = step->update->downloads;
     const char *wrong = reply->trouble;
     if (!wrong)
-        wrong = atlasd_texels_decode(&downloads->decoder, step->request.path, reply->body,
-                                     reply->size, step->rect, &step->pixels);
+        wrong = atlasd_texels_decode(&downloads->decoder, request->path, reply->body, reply->size,
+                                     &step->layout, plane);
     if (!wrong) {
-        step->update->weight += atlasd_texels_size(step->rect);
+        step->update->weight += atlasd_layout_plane_size(&step->layout);
         if (step->action != PAGE_PATCH)
             atlasd_reply_keep(reply);
-    } else if (give_up(downloads, &step->request, reply, wrong,
-                       step->action == PAGE_PATCH ? NULL : &step->failure)) {
-        step->action = PAGE_DROP;
-        step->page->planned.held = false;
+    } else if (step->failure || give_up(downloads, request, reply, wrong,
+                                        step->action == PAGE_PATCH ? NULL : &step->failure)) {
+        drop(step);
     } else {
         return;
     }
     count_finished(step->update);
+}
+
+static void colour_arrived(void *context, const struct reply *reply)
+{
+    struct page_step *step = context;
+    plane_arrived(step, &step->request, reply, &step->planes.colour);
+}
+
+static void alpha_arrived(void *context, const struct reply *reply)
+{
+    struct page_step *step = context;
+    plane_arrived(step, &step->alpha_request, reply, &step->planes.alpha);
 }
 
 static void file_arrived(void *context, const struct reply *reply)
@@ -82,17 +99,33 @@ static void start_request(struct update *update, struct request *request, size_t
     update->downloads_left++;
 }
 
+static void start_page(struct page_step *step)
+{
+    const struct layout *layout = &step->layout;
+    if (atlasd_upload_is_possible(step->page->atlas->registry->client, layout->texture)) {
+        start_request(step->update, &step->request, atlasd_texels_limit(step->request.path, layout),
+                      step, colour_arrived);
+        start_request(step->update, &step->alpha_request,
+                      atlasd_texels_limit(step->alpha_request.path, layout), step, alpha_arrived);
+    } else if (step->action == PAGE_CREATE) {
+        struct atlasd_error error;
+        atlasd_error_set(&error, "its texture format is %s, which needs options.create_gpu_texture",
+                         atlasd_texture_names[layout->texture]);
+        step->failure = strdup(error.message);
+        drop(step);
+    }
+}
+
 void atlasd_downloads_start(struct downloads *downloads, struct update *update)
 {
     update->downloads = downloads;
     for (struct page_step *step = update->pages; step; step = step->next)
-        start_request(update, &step->request, atlasd_texels_limit(step->request.path, step->rect),
-                      step, texels_arrived);
+        start_page(step);
     for (struct file_step *step = update->files; step; step = step->next)
         start_request(update, &step->request,
                       step->size < MAX_FILE_BYTES ? (size_t)step->size : MAX_FILE_BYTES, step,
                       file_arrived);
-    if (update->is_load && update->pages)
+    if (update->is_load && update->pages && update->downloads_left > 0)
         downloads->pages_loading++;
     atlasd_queue_push(&downloads->pending, update);
 }
@@ -127,9 +160,11 @@ void atlasd_downloads_drop_unwanted(struct downloads *downloads)
             continue;
         }
         downloads->transport->cancel(downloads->transport, request);
-        if (update->pages)
+        if (update->pages) {
+            downloads->transport->cancel(downloads->transport, &update->pages->alpha_request);
             update->pages->page->planned.held = false;
-        count_finished(update);
+            downloads->pages_loading--;
+        }
         atlasd_update_free(update);
     }
     downloads->pending = kept;

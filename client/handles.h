@@ -9,8 +9,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "client/layout.h"
 #include "client/support.h"
-#include "protocol/wire.h"
 
 struct table {
     json_t *positions; /* From a name to its index in `items`. */
@@ -58,16 +58,19 @@ struct page {
         size_t bytes;         /* 0 unless it is loaded. */
         char *failure;        /* Why it is not. */
         void *texture;
+        struct planes copy; /* Of a page whose texture takes no patches. */
+        bool copy_is_newer; /* Than the texture; only while an update is being applied. */
         int width, height;
         uint64_t repainted_in; /* The serial number of an update. */
     } shown;
     struct {
         json_t *description;   /* NULL while there is no such page. */
         struct wire_page wire; /* Borrows from the description. */
-        json_t *delivered;     /* Describes the pixels last handed to the game, if it has any. */
-        bool held;             /* The game will have a texture for it. */
-        size_t demand;         /* How many of its sprites the game has asked for. */
-        unsigned epoch;        /* That `delivered` and `held` belong to. */
+        struct layout layout;
+        json_t *delivered; /* Describes the pixels last handed to the game, if it has any. */
+        bool held;         /* The game will have a texture for it. */
+        size_t demand;     /* How many of its sprites the game has asked for. */
+        unsigned epoch;    /* That `delivered` and `held` belong to. */
         bool in_loads;
         struct page *next_load;
         /* Only while an update is being planned. */

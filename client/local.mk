@@ -10,6 +10,7 @@ client_libatlasd_la_SOURCES = \
 	client/built.c \
 	client/cache.c client/cache.h \
 	client/client.c client/client.h \
+	client/containers.c client/containers.h \
 	client/disk_cache.c \
 	client/downloads.c client/downloads.h \
 	client/events.c client/events.h \
@@ -18,6 +19,7 @@ client_libatlasd_la_SOURCES = \
 	client/handles.c client/handles.h \
 	client/http.c \
 	client/layer.c client/layer.h \
+	client/layout.c client/layout.h \
 	client/loads.c \
 	client/mailbox.c client/mailbox.h \
 	client/placeholder.c \
@@ -35,7 +37,8 @@ client_libatlasd_la_SOURCES = \
 	client/support.c client/support.h \
 	client/texels.c client/texels.h \
 	client/transport.c client/transport.h \
-	client/update.c client/update.h
+	client/update.c client/update.h \
+	client/upload.c client/upload.h
 # Not AM_CPPFLAGS: the client must do without the daemon's headers and without GNU extensions.
 CLIENT_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir) $(CLIENT_CFLAGS)
 # _DEFAULT_SOURCE is for madvise, where there is one.

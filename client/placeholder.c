@@ -3,6 +3,7 @@
 
 #include "client/client.h"
 #include "client/sprites.h"
+#include "client/upload.h"
 
 enum { SIDE = 4, SIDE_IN_UNITS = 32 };
 
@@ -10,8 +11,7 @@ void atlasd_placeholder_create(struct atlasd_client *client)
 {
     const struct atlasd_options *options = &client->options;
     /* Before the first revision nothing is known to be missing. */
-    if (!options->placeholder || !options->create_texture || client->registry.shown.placeholder ||
-        !atlasd_revision(client))
+    if (!options->placeholder || client->registry.shown.placeholder || !atlasd_revision(client))
         return;
     static const uint8_t colours[2][4] = { { 255, 0, 255, 255 }, { 0, 0, 0, 255 } };
     uint8_t pixels[SIDE][SIDE][4];
@@ -19,7 +19,11 @@ void atlasd_placeholder_create(struct atlasd_client *client)
         for (int x = 0; x < SIDE; x++)
             memcpy(pixels[y][x], colours[(x + y) % 2], 4);
     struct atlasd_page page = { .atlas = "", .width = SIDE, .height = SIDE, .nearest = true };
-    client->registry.shown.placeholder = options->create_texture(options->user, &page, pixels);
+    struct layout layout = { .page_width = SIDE,
+                             .page_height = SIDE,
+                             .rect = { 0, 0, SIDE, SIDE } };
+    client->registry.shown.placeholder =
+        atlasd_upload_page(client, &page, &layout, (struct planes){ .colour = pixels });
 }
 
 void atlasd_placeholder_destroy(struct atlasd_client *client)

@@ -7,11 +7,13 @@
 #include "client/planning.h"
 #include "client/support.h"
 
-enum { MAX_PAGES = 1 << 16, MAX_PAGE_PIXELS = 16384 * 16384 };
+enum { MAX_PAGES = 1 << 16 };
 
 static bool same_kind_of_texture(const struct wire_page *a, const struct wire_page *b)
 {
-    return a->width == b->width && a->height == b->height && a->premultiplied == b->premultiplied &&
+    return a->texture && b->texture && strcmp(a->texture, b->texture) == 0 &&
+           a->mip_levels == b->mip_levels && !a->alpha_url == !b->alpha_url &&
+           a->width == b->width && a->height == b->height && a->premultiplied == b->premultiplied &&
            a->nearest == b->nearest && a->repeat == b->repeat;
 }
 
@@ -19,14 +21,11 @@ static bool same_kind_of_texture(const struct wire_page *a, const struct wire_pa
 static const char *describe_page(struct plan *plan, struct page *page, json_t *description)
 {
     struct wire_page wire = { 0 };
+    struct layout layout = { 0 };
     if (description) {
         const char *wrong = atlasd_wire_page_read(description, &wire);
-        if (wrong)
+        if (wrong || (wrong = atlasd_layout_of_page(&wire, &layout)))
             return wrong;
-        if (strcmp(wire.texture, "rgba8") != 0)
-            return "a page's texture format is not rgba8";
-        if (wire.width * wire.height > MAX_PAGE_PIXELS)
-            return "a page has more pixels than 16384 x 16384";
     }
     touch(plan, page);
     if (plan->whole)
@@ -41,6 +40,7 @@ static const char *describe_page(struct plan *plan, struct page *page, json_t *d
     json_decref(page->planned.description);
     page->planned.description = description;
     page->planned.wire = wire;
+    page->planned.layout = layout;
     return NULL;
 }
 
@@ -108,8 +108,9 @@ static struct page_step *add_page_step(struct plan *plan, struct page *page, jso
         .page = page,
         .info = { page->atlas->name, page->index, wire->width, wire->height, wire->premultiplied,
                   wire->nearest, wire->repeat },
-        .rect = { 0, 0, wire->width, wire->height },
+        .layout = page->planned.layout,
         .shared = page->planned.description && !wire->on_demand,
+        .may_be_patched = wire->raw != NULL,
         .epoch = page->planned.epoch,
         .source = json_incref(source),
         .update = plan->update,
@@ -134,15 +135,22 @@ static const char *plan_patches(struct plan *plan, struct atlasd_atlas *atlas, j
                                     patch.rect.height };
         if (!fits(rect, page))
             return "a patch lies outside its page";
+        if (!page->planned.wire.raw)
+            return "a patch is for a page that has no raw texels";
+        wrong = atlasd_layout_check_patch(&page->planned.layout, &patch);
+        if (wrong)
+            return wrong;
         touch(plan, page);
         struct page_step *step = add_page_step(plan, page, json);
         if (!step)
             return OUT_OF_MEMORY;
         step->action = PAGE_PATCH;
-        step->rect = rect;
+        step->layout.rect = rect;
         step->repaints = true;
-        if (page->planned.held && !page->planned.stale && atlasd_plan_wants(page))
+        if (page->planned.held && !page->planned.stale && atlasd_plan_wants(page)) {
             step->request.path = patch.raw;
+            step->alpha_request.path = patch.alpha_raw;
+        }
         page->planned.patched = true;
     }
     return NULL;
@@ -153,6 +161,7 @@ static void plan_creation(struct page_step *step)
     const struct wire_page *wire = &step->page->planned.wire;
     step->action = PAGE_CREATE;
     step->request.path = wire->raw ? wire->raw : wire->url;
+    step->alpha_request.path = wire->raw ? wire->alpha_raw : wire->alpha_url;
 }
 
 static bool is_on_show(const struct atlasd_atlas *atlas)

@@ -9,33 +9,41 @@
 #include <zstd.h>
 #endif
 
+#include "client/containers.h"
 #include "client/pictures.h"
 #include "client/support.h"
 
 enum { HUGE_PAGE = 2 << 20, MAX_PICTURE_METADATA = 16 << 20 };
 
-enum encoding { ENCODING_RAW, ENCODING_PNG, ENCODING_JPEG };
+enum encoding { ENCODING_RAW, ENCODING_PNG, ENCODING_JPEG, ENCODING_CONTAINER };
 
 static enum encoding encoding_of(const char *path)
 {
+    static const struct {
+        const char *extension;
+        enum encoding encoding;
+    } known[] = { { ".png", ENCODING_PNG },       { ".jpg", ENCODING_JPEG },
+                  { ".pkm", ENCODING_CONTAINER }, { ".pvr", ENCODING_CONTAINER },
+                  { ".ccz", ENCODING_CONTAINER }, { ".ktx", ENCODING_CONTAINER } };
     const char *extension = path ? strrchr(path, '.') : NULL;
-    if (extension && strcmp(extension, ".png") == 0)
-        return ENCODING_PNG;
-    return extension && strcmp(extension, ".jpg") == 0 ? ENCODING_JPEG : ENCODING_RAW;
+    for (size_t i = 0; extension && i < sizeof known / sizeof *known; i++)
+        if (strcmp(extension, known[i].extension) == 0)
+            return known[i].encoding;
+    return ENCODING_RAW;
 }
 
-size_t atlasd_texels_size(struct atlasd_rect rect)
+size_t atlasd_texels_limit(const char *path, const struct layout *layout)
 {
-    return (size_t)rect.width * (size_t)rect.height * 4;
-}
-
-size_t atlasd_texels_limit(const char *path, struct atlasd_rect rect)
-{
-    size_t size = atlasd_texels_size(rect);
-    if (encoding_of(path) != ENCODING_RAW)
+    size_t size = atlasd_layout_plane_size(layout);
+    switch (encoding_of(path)) {
+    case ENCODING_RAW:
+        /* zstd's worst case, and a block header for each row in case it was flushed row by row. */
+        return size + size / 256 + 64 + (size_t)layout->rect.height * (layout->mip_levels ? 8 : 4);
+    case ENCODING_CONTAINER:
+        return atlasd_container_limit(layout);
+    default:
         return 2 * size + MAX_PICTURE_METADATA; /* It may be an artist's own file. */
-    /* zstd's worst case, and a block header for each row in case it was flushed row by row. */
-    return size + size / 256 + 64 + (size_t)rect.height * 4;
+    }
 }
 
 /* Faulting a page in 4 KiB at a time takes longer than decoding it. */
@@ -81,25 +89,32 @@ static const char *decode_raw(struct decoder *decoder, const void *data, size_t 
 #endif
 
 const char *atlasd_texels_decode(struct decoder *decoder, const char *path, const void *data,
-                                 size_t size, struct atlasd_rect rect, void **pixels)
+                                 size_t size, const struct layout *layout, void **pixels)
 {
-    void *decoded = allocate(atlasd_texels_size(rect));
+    enum encoding encoding = encoding_of(path);
+    if ((encoding == ENCODING_PNG || encoding == ENCODING_JPEG) &&
+        (layout->texture != TEXTURE_RGBA8 || layout->mip_levels > 0))
+        return "a PNG or JPEG cannot hold the page's format or mip levels";
+    void *decoded = allocate(atlasd_layout_plane_size(layout));
     if (!decoded)
         return OUT_OF_MEMORY;
     const char *wrong;
-    switch (encoding_of(path)) {
+    switch (encoding) {
+    case ENCODING_CONTAINER:
+        wrong = atlasd_container_decode(data, size, layout, decoded);
+        break;
     case ENCODING_PNG:
-        wrong = atlasd_png_decode(data, size, rect, decoded);
+        wrong = atlasd_png_decode(data, size, layout->rect, decoded);
         break;
     case ENCODING_JPEG:
-        wrong = atlasd_jpeg_decode(data, size, rect, decoded);
+        wrong = atlasd_jpeg_decode(data, size, layout->rect, decoded);
         break;
     default:
 #ifdef ATLASD_NO_NETWORK
         (void)decoder;
-        wrong = "it is neither a PNG nor a JPEG";
+        wrong = "it is neither a PNG, a JPEG nor a texture file";
 #else
-        wrong = decode_raw(decoder, data, size, atlasd_texels_size(rect), decoded);
+        wrong = decode_raw(decoder, data, size, atlasd_layout_plane_size(layout), decoded);
 #endif
     }
     if (wrong)

@@ -84,7 +84,7 @@ void atlasd_update_free(struct update *update)
     for (struct page_step *step = update->pages, *next; step; step = next) {
         next = step->next;
         json_decref(step->source);
-        free(step->pixels);
+        atlasd_planes_free(&step->planes);
         free(step->failure);
         free(step);
     }
@@ -146,7 +146,7 @@ enum atlasd_effect atlasd_change_effect(const struct atlasd_change *change,
         return ATLASD_UNTOUCHED;
     struct atlasd_rect footprint = footprint_of(&sprite->shown.placement.frame);
     for (const struct page_step *step = update->pages; step; step = step->next)
-        if (step->page == page && step->repaints && overlap(step->rect, footprint))
+        if (step->page == page && step->repaints && overlap(step->layout.rect, footprint))
             return ATLASD_REPAINTED;
     return ATLASD_UNTOUCHED;
 }

@@ -18,14 +18,15 @@ struct page_step {
     struct page *page;
     enum page_action action;
     struct atlasd_page info;
-    struct atlasd_rect rect; /* What is patched, or else the whole page. */
-    bool repaints;           /* That rectangle's content is new. */
-    bool shared;             /* The page exists, and loads with its atlas. */
-    unsigned epoch;          /* The page's, when this was planned. */
-    void *pixels;
+    struct layout layout; /* Of what is patched, or else of the whole page. */
+    bool repaints;        /* That rectangle's content is new. */
+    bool shared;          /* The page exists, and loads with its atlas. */
+    bool may_be_patched;  /* It is from a daemon. */
+    unsigned epoch;       /* The page's, when this was planned. */
+    struct planes planes;
     char *failure; /* Why a page that was to be created is dropped. */
-    /* The network thread's. The path is NULL if no pixels are needed. */
-    struct request request;
+    /* The network thread's. A path is NULL if that plane is not needed. */
+    struct request request, alpha_request;
     json_t *source; /* The patch or page description that the path points into. */
     struct update *update;
 };

@@ -54,7 +54,10 @@ static const char *want_page(struct pull *pull, json_t *json)
         json_array_append_new(pull->textures, json_string(page.texture)) < 0)
         return OUT_OF_MEMORY;
     json_object_del(json, "raw");
-    return want_object(pull, json, -1);
+    json_t *alpha = json_object_get(json, "alpha");
+    json_object_del(alpha, "raw");
+    wrong = want_object(pull, json, -1);
+    return wrong || !alpha ? wrong : want_object(pull, alpha, -1);
 }
 
 static const char *want_objects(struct pull *pull, json_t *manifest)
