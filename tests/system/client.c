@@ -236,6 +236,19 @@ START_TEST(a_wrong_profile_gets_the_daemons_reason)
 }
 END_TEST
 
+START_TEST(the_rgba8_callbacks_never_get_another_format)
+{
+    save_art();
+    atlasd = daemon_start("art");
+    game = game_open(atlasd->url, "full,texture=etc2");
+    struct atlasd_error error;
+    ck_assert_ptr_null(atlasd_load_now(game->client, "hero", GAME_PATIENCE_MS, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "etc2, which needs options.create_gpu_texture"));
+    ck_assert_int_eq(game->created, 0);
+    stop();
+}
+END_TEST
+
 START_TEST(a_url_that_is_not_http_is_refused)
 {
     const char *urls[] = { "http://", "ftp://127.0.0.1/art", "http://127.0.0.1:port",
@@ -259,5 +272,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_game_may_start_before_the_daemon);
     tcase_add_test(tests, after_a_restart_only_the_pages_that_differ_are_fetched);
     tcase_add_test(tests, a_wrong_profile_gets_the_daemons_reason);
+    tcase_add_test(tests, the_rgba8_callbacks_never_get_another_format);
     tcase_add_loop_test(tests, a_url_that_is_not_http_is_refused, 0, 4);
 }

@@ -99,7 +99,9 @@ static const char *const examples[] = { "sdl2", "gles2" };
 
 static struct daemon *atlasd;
 static struct program screen, game;
-static int patches; /* That the game has reported. */
+static const char *profile = "full";
+static int patches;              /* That the game has reported. */
+static const char *reports = ""; /* All its lines. */
 
 static void start_game(const char *example, const char *source)
 {
@@ -132,6 +134,7 @@ static struct picture screenshot_of(json_t *manifest)
     const char *wanted = text_of("showing %s", revision_of(manifest));
     for (const char *line; strcmp(line = next_line(game), wanted) != 0;) {
         ck_assert_msg(!strstr(line, "trouble: "), "%s", line);
+        reports = text_of("%s%s\n", reports, line);
         patches += strstr(line, "patched ") != NULL;
     }
     must_run("import -silent -window root PNG32:screen.png");
@@ -141,7 +144,7 @@ static struct picture screenshot_of(json_t *manifest)
 /* Once the game shows all that has been saved, which must be something new. */
 static struct picture screenshot(void)
 {
-    return screenshot_of(daemon_manifest(atlasd, "full"));
+    return screenshot_of(daemon_manifest(atlasd, profile));
 }
 
 static int count_colour(struct picture picture, int red, int green, int blue)
@@ -215,6 +218,52 @@ START_TEST(a_built_folder_shows_the_same_scene_as_the_daemon)
 }
 END_TEST
 
+static int count_unlike(struct picture a, struct picture b)
+{
+    enum { TOLERANCE = 48 };
+    int count = 0;
+    for (int i = 0; i < 4 * a.width * a.height; i++)
+        count += abs(a.pixels[i] - b.pixels[i]) > TOLERANCE;
+    return count;
+}
+
+static const struct {
+    const char *profile; /* Empty to go by what the GPU has. */
+    const char *format;
+} compressions[] = {
+    { "", "astc4x4" },
+    { "full,compressed=etc1", "etc1" },
+    { "full,compressed=etc2,mipmaps=2", "etc2" },
+    { "full,compressed=bc3", "bc3" },
+    { "full,compressed=rgba4444", "rgba4444" },
+};
+
+START_TEST(compressed_art_is_drawn_and_patched)
+{
+    open_scene("gles2");
+    struct picture plain = screenshot();
+    stop(game);
+    must_run("sed -i '/world/s/ }/, \"compression\": \"yes\" }/' art/atlasd.json");
+    daemon_sync(atlasd);
+    setenv("ATLASD_PROFILE", compressions[_i].profile, 1);
+    profile = compressions[_i].profile[0] ? compressions[_i].profile : "full";
+    start_game("gles2", atlasd->url);
+    struct picture compressed = screenshot();
+    assert_contains(reports, text_of(" %s\n", compressions[_i].format));
+    ck_assert_int_lt(count_unlike(compressed, plain), WIDTH * HEIGHT / 100);
+
+    must_run(
+        "convert art/world/sign.png -channel RGB -negate PNG32:sign.png && mv sign.png art/world");
+    struct picture patched = screenshot();
+    ck_assert_int_eq(patches, 1);
+    ck_assert_int_gt(count_unlike(patched, compressed), 1000);
+    stop(game);
+    start_game("gles2", atlasd->url);
+    ck_assert(picture_equal(screenshot(), patched));
+    close_scene();
+}
+END_TEST
+
 static bool is_built(const char *program)
 {
     bool built = access(text_of("%s/%s", getenv("ATLASD_BUILD_DIR"), program), X_OK) == 0;
@@ -237,5 +286,6 @@ void add_tests(TCase *tests)
     if (is_built("client/examples/gles2")) {
         tcase_add_loop_test(tests, a_save_changes_that_sprite_on_screen_and_nothing_else, 1, 2);
         tcase_add_test(tests, a_built_folder_shows_the_same_scene_as_the_daemon);
+        tcase_add_loop_test(tests, compressed_art_is_drawn_and_patched, 0, COUNT_OF(compressions));
     }
 }

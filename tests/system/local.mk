@@ -95,6 +95,10 @@ check_PROGRAMS += tests/system/client_sources
 TESTS += tests/system/client_sources
 tests_system_client_sources_LDADD = $(GAME_LINK)
 
+check_PROGRAMS += tests/system/client_textures
+TESTS += tests/system/client_textures
+tests_system_client_textures_LDADD = client/libatlasd.la protocol/libprotocol.la $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/maps
 TESTS += tests/system/maps
 tests_system_maps_LDADD = $(SYSTEM_LINK)
