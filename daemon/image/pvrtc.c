@@ -15,7 +15,7 @@
 #include "image/blocks.h"
 
 enum { ALPHA = 3, CHANNELS = 4, PIXELS = 16 };
-enum { SMOOTH_PASSES = 2, ROUNDED_PASSES = 2 }; /* Before and after the colours lose their bits. */
+enum { PASSES = 3 };                              /* A fourth would gain about 0.15 dB. */
 enum { TILE = 16, TILE_PIXELS = (TILE + 2) * 4 }; /* In blocks; in pixels, with a border. */
 enum { WHOLE_MIX = 8, CLEAR_CODE = 2 };
 
@@ -99,7 +99,9 @@ static inline unsigned round_colour(uint8_t *colour, int end)
 {
     enum { ALPHA_STEP = 34, MOST_TRANSLUCENT = 7 };
     bool opaque = colour[ALPHA] > (MOST_TRANSLUCENT * ALPHA_STEP + 255) / 2;
-    int alpha = MIN((colour[ALPHA] + ALPHA_STEP / 2) / ALPHA_STEP, MOST_TRANSLUCENT);
+    /* Alpha's steps are wide, so A leans down and B up, and the mixes reach what lies between. */
+    int lean = end == 0 ? ALPHA_STEP / 6 : ALPHA_STEP * 5 / 6;
+    int alpha = MIN((colour[ALPHA] + lean) / ALPHA_STEP, MOST_TRANSLUCENT);
     unsigned packed = opaque ? 1 : alpha;
     colour[ALPHA] = opaque ? 255 : alpha * ALPHA_STEP;
 #pragma GCC unroll 3
@@ -143,7 +145,7 @@ static enum block_kind start_block(const struct image *picture, int x, int y, st
         pair->ends[0][c] = low;
         pair->ends[1][c] = high;
     }
-    if (!visible)
+    if (!visible) /* Its own pixels are clear anyway, and it must not fade its neighbours. */
         pair->ends[0][ALPHA] = pair->ends[1][ALPHA] = 255;
     return translucent || !visible ? BLOCK_TRANSLUCENT : BLOCK_OPAQUE;
 }
@@ -369,6 +371,27 @@ static void refine_tile_row(void *context, size_t index)
                                             MIN(TILE, encoder->rows - y) });
 }
 
+#ifdef __x86_64__
+static __attribute__((target("avx2"), flatten)) void refine_tile_row_avx2(void *context,
+                                                                          size_t index)
+{
+    refine_tile_row(context, index);
+}
+#endif
+
+static void refine(struct encoder *encoder, struct pool *pool)
+{
+    void (*step)(void *, size_t) = refine_tile_row;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        step = refine_tile_row_avx2;
+#endif
+    pool_share(pool, (encoder->rows + TILE - 1) / TILE, step, encoder);
+    struct pair *spare = encoder->pairs;
+    encoder->pairs = encoder->next_pairs;
+    encoder->next_pairs = spare;
+}
+
 static uint64_t pack_block(const struct encoder *encoder, int x, int y)
 {
     static const uint8_t code_of_mix[] = { [3] = 1, [4] = 1, [5] = 2, [WHOLE_MIX] = 3 };
@@ -412,12 +435,9 @@ bool blocks_pvrtc(const struct image *picture, struct pool *pool, uint8_t *out, 
     encoder.kinds = (uint8_t *)(memory + 2 * count);
 
     pool_share(pool, encoder.rows, start_row, &encoder);
-    for (int pass = 0; pass < SMOOTH_PASSES + ROUNDED_PASSES; pass++) {
-        encoder.rounds = pass >= SMOOTH_PASSES;
-        pool_share(pool, (encoder.rows + TILE - 1) / TILE, refine_tile_row, &encoder);
-        struct pair *spare = encoder.pairs;
-        encoder.pairs = encoder.next_pairs;
-        encoder.next_pairs = spare;
+    for (int pass = 0; pass < PASSES; pass++) {
+        encoder.rounds = pass == PASSES - 1;
+        refine(&encoder, pool);
     }
     pool_share(pool, encoder.rows, write_row, &encoder);
     free(memory);
