@@ -132,7 +132,7 @@ static enum block_kind start_block(const struct image *picture, int x, int y, st
 
     int16_t hidden[PIXELS];
     for (int i = 0; i < PIXELS; i++)
-        hidden[i] = (visible != 0) & (pixels[ALPHA][i] == 0) ? 255 : 0;
+        hidden[i] = ((visible != 0) & (pixels[ALPHA][i] == 0)) ? 255 : 0;
     for (int c = 0; c < CHANNELS; c++) {
         int16_t low = 255;
         int16_t high = 0;

@@ -58,3 +58,7 @@ tests_unit_wire_LDADD = $(UNIT_LINK)
 check_PROGRAMS += tests/unit/xml
 TESTS += tests/unit/xml
 tests_unit_xml_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/image_pvrtc
+TESTS += tests/unit/image_pvrtc
+tests_unit_image_pvrtc_LDADD = $(IMAGE_LINK) -lm
