@@ -48,14 +48,16 @@ static inline int largest_sprite(const struct page_rules *rules)
 static inline int page_side_holding(const struct page_rules *rules, int side)
 {
     if (rules->pot) {
-        int pot = has_cells(rules) ? MAX(2 * rules->guard, 4) : 1;
-        while (pot < side)
+        /* Room for PVRTC's two blocks and for every mip level, within any device's limit. */
+        enum { ALWAYS_ENOUGH = 16 };
+        int pot = 1;
+        while (pot < MAX(side, MIN(rules->align + rules->guard, ALWAYS_ENOUGH)))
             pot *= 2;
         return pot;
     }
     /* Rather than outgrow the largest page, end in a part block, which a GPU allows at the edge. */
     int whole = has_cells(rules) ? round_up(side, rules->align) : side;
-    return whole <= rules->max || side > rules->max ? whole : side;
+    return side > rules->max ? whole : MIN(whole, rules->max);
 }
 
 /* The smallest page that the rules allow round that size, however large. */

@@ -92,6 +92,7 @@ static void fit_to_page_shape(struct order *order, const struct page_rules *rule
         if (rules->pot)
             sides[axis] =
                 largest_pot_within(MIN(2 * sides[axis] - 1, MAX(source[axis], sides[axis])));
+        sides[axis] = page_side_holding(rules, sides[axis]);
     }
     for (int axis = 0; axis < 2; axis++)
         order->factor[axis] =
@@ -143,10 +144,10 @@ struct size fit_frames(struct asset *asset, const struct project *project,
     else if (treatment->resize.mode == RESIZE_EXACTLY)
         fit_exactly(asset, profile, treatment->resize.size, source,
                     project_is_linked(project, version->name, LINK_ROAD));
-    if (order->wrap)
-        fit_to_page_shape(order, &asset->own_rules, source);
     if (profile->limit)
         fit_to_device(order, profile->limit, &asset->own_rules, source);
+    if (order->wrap)
+        fit_to_page_shape(order, &asset->own_rules, source);
 
     /* So that profiles which need no scaling share one rendition, whatever their filter. */
     if (order->factor[0] == 1 && order->factor[1] == 1)

@@ -95,6 +95,10 @@ static bool is_patchable(const struct page *old, const struct page *new)
     if (!new->style.alone)
         return true;
 
+    /* One cut short by the largest size may halve unevenly, and a patch would then not fit it. */
+    if ((new->area.width | new->area.height) % (1 << new->style.texturing.mip_levels))
+        return false;
+
     /* A page of its own is not built until a client has asked for it. It has no guard blocks, and a
      * JPEG made anew has other texels than its sprite. */
     if (!old->slots || !new->slots || new->style.texturing.texture == TEXTURE_PVRTC4 ||
