@@ -106,3 +106,11 @@ tests_system_maps_LDADD = $(SYSTEM_LINK)
 check_PROGRAMS += tests/system/build_options
 TESTS += tests/system/build_options
 tests_system_build_options_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/textures tests/system/textures_edits
+TESTS += tests/system/textures tests/system/textures_edits
+TEXTURE_PAGES = tests/system/textures_pages.c tests/system/textures_pages.h
+tests_system_textures_SOURCES = tests/system/textures.c $(TEXTURE_PAGES)
+tests_system_textures_LDADD = $(GPU_LINK) protocol/libprotocol.la $(SYSTEM_LINK)
+tests_system_textures_edits_SOURCES = tests/system/textures_edits.c $(TEXTURE_PAGES)
+tests_system_textures_edits_LDADD = $(SYSTEM_LINK)
