@@ -1,8 +1,9 @@
 /* The search for ETC1 colour blocks, which ETC2 reads the same way.
  *
- * Both ways of halving a block are tried. A half's base is its mean colour, and its table the best
- * of three that suit its contrast. Errors are measured after clamping, as the GPU will show them:
- * outlines, highlights and pure colours gain much from steps that overshoot. */
+ * Both ways of halving a block are tried. A half's base is its mean colour, as it is or moved to
+ * the middle of its range, which suits edges. Its table is the best of three near its contrast.
+ * Errors are measured after clamping, as the GPU will show them: outlines, highlights and pure
+ * colours gain much from steps that overshoot. */
 #ifndef IMAGE_ETC_COLOUR_H
 #define IMAGE_ETC_COLOUR_H
 #include "image/etc_lanes.h"
@@ -38,6 +39,12 @@ static LANES_INLINE lanes loses_less(struct loss a, struct loss b)
 {
     return pick(lesser_unsigned(a.exact, b.exact) == UINT16_MAX, a.coarse < b.coarse,
                 a.exact < b.exact);
+}
+
+static LANES_INLINE struct loss pick_loss(lanes where, struct loss yes, struct loss no)
+{
+    return (struct loss){ pick_unsigned(where, yes.exact, no.exact),
+                          pick_unsigned(where, yes.coarse, no.coarse) };
 }
 
 static LANES_INLINE struct loss total_loss(const struct halving *halving)
@@ -111,26 +118,41 @@ static LANES_TARGET void choose_table(const struct colour *texels, const uint8_t
         struct loss loss = table_loss(texels, members, &half->base, first + i);
         lanes better = loses_less(loss, half->loss);
         half->table = pick(better, first + i, half->table);
-        half->loss.exact = pick_unsigned(better, loss.exact, half->loss.exact);
-        half->loss.coarse = pick_unsigned(better, loss.coarse, half->loss.coarse);
+        half->loss = pick_loss(better, loss, half->loss);
     }
 }
 
 /* The mean of eight texels, from their sum, on a scale of 0 to `top`. */
 static LANES_INLINE lanes quantise_mean(lanes sum, uint16_t top)
 {
-    ulanes scaled = (ulanes)sum * top + 1020;
+    ulanes scaled = (ulanes)within(sum, 0, 8 * 255) * top + 1020;
     return (lanes)((scaled + (scaled >> 8)) >> 11);
 }
 
-/* Five bits each if the bases are close enough to be stored as a difference, else four. */
-static LANES_INLINE void choose_bases(const struct colour *texels, int flip, struct halving *out)
+/* What to add to each channel's sum to centre a half between its darkest and lightest texels. */
+static LANES_INLINE lanes shift_to_middle(const struct colour *texels, const uint8_t *members)
 {
-    lanes fine[3][2], rough[3][2];
+    lanes low = all(INT16_MAX), high = all(0), sum = all(0);
+    for (int i = 0; i < 8; i++) {
+        lanes value = brightness(&texels[members[i]]);
+        low = lesser(low, value);
+        high = greater(high, value);
+        sum += value;
+    }
+    return ((low + high) * 4 - sum) / 3;
+}
+
+/* Five bits each if the bases are close enough to be stored as a difference, else four. */
+static LANES_INLINE void choose_bases(const struct colour *texels, int flip, bool centred,
+                                      struct halving *out)
+{
+    lanes fine[3][2], rough[3][2], shifts[2];
+    for (int h = 0; h < 2; h++)
+        shifts[h] = centred ? shift_to_middle(texels, half_texels[flip][h]) : all(0);
     out->differential = all(-1);
     for (int c = 0; c < 3; c++) {
         for (int h = 0; h < 2; h++) {
-            lanes sum = all(0);
+            lanes sum = shifts[h];
             UNROLLED
             for (int i = 0; i < 8; i++)
                 sum += texels[half_texels[flip][h][i]].channel[c];
@@ -146,6 +168,30 @@ static LANES_INLINE void choose_bases(const struct colour *texels, int flip, str
         for (int h = 0; h < 2; h++)
             out->halves[h].base.channel[c] =
                 pick(out->differential, fine[c][h] << 3 | fine[c][h] >> 2, rough[c][h] * 17);
+    }
+}
+
+static LANES_TARGET void try_halving(const struct colour *texels, int flip, bool centred,
+                                     struct halving *out)
+{
+    choose_bases(texels, flip, centred, out);
+    for (int h = 0; h < 2; h++)
+        choose_table(texels, half_texels[flip][h], &out->halves[h]);
+}
+
+static LANES_INLINE void keep_better(struct halving *best, const struct halving *other)
+{
+    lanes better = loses_less(total_loss(other), total_loss(best));
+    best->differential = pick(better, other->differential, best->differential);
+    for (int c = 0; c < 3; c++)
+        best->fields[c] = pick(better, other->fields[c], best->fields[c]);
+    for (int h = 0; h < 2; h++) {
+        struct half *to = &best->halves[h];
+        const struct half *from = &other->halves[h];
+        for (int c = 0; c < 3; c++)
+            to->base.channel[c] = pick(better, from->base.channel[c], to->base.channel[c]);
+        to->table = pick(better, from->table, to->table);
+        to->loss = pick_loss(better, from->loss, to->loss);
     }
 }
 
@@ -189,12 +235,11 @@ static LANES_TARGET void search_colour(struct etc_batch *batch)
             texels[n].channel[1] = (lanes)(red_green >> 8);
             texels[n].channel[2] = (lanes)(load_lanes(&batch->blue_alpha[n][first]) & 255);
         }
-        struct halving ways[2];
-        UNROLLED
+        struct halving ways[2], centred;
         for (int flip = 0; flip < 2; flip++) {
-            choose_bases(texels, flip, &ways[flip]);
-            for (int h = 0; h < 2; h++)
-                choose_table(texels, half_texels[flip][h], &ways[flip].halves[h]);
+            try_halving(texels, flip, false, &ways[flip]);
+            try_halving(texels, flip, true, &centred);
+            keep_better(&ways[flip], &centred);
         }
         lanes flipped = loses_less(total_loss(&ways[1]), total_loss(&ways[0]));
 
