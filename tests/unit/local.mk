@@ -26,6 +26,10 @@ tests_unit_image_png_LDADD = $(IMAGE_LINK)
 tests_unit_image_resample_LDADD = $(IMAGE_LINK)
 tests_unit_image_sprite_LDADD = $(IMAGE_LINK)
 
+check_PROGRAMS += tests/unit/image_etc
+TESTS += tests/unit/image_etc
+tests_unit_image_etc_LDADD = $(GPU_LINK) $(IMAGE_LINK)
+
 check_PROGRAMS += tests/unit/image_texture
 TESTS += tests/unit/image_texture
 tests_unit_image_texture_LDADD = $(GPU_LINK) $(SYSTEM_LINK) $(IMAGE_LINK)
