@@ -26,8 +26,10 @@ static enum encoding encoding_of(const char *path)
                   { ".pkm", ENCODING_CONTAINER }, { ".pvr", ENCODING_CONTAINER },
                   { ".ccz", ENCODING_CONTAINER }, { ".ktx", ENCODING_CONTAINER } };
     const char *extension = path ? strrchr(path, '.') : NULL;
+    /* The second file of an ETC1 pair has "@alpha" after its extension. */
     for (size_t i = 0; extension && i < sizeof known / sizeof *known; i++)
-        if (strcmp(extension, known[i].extension) == 0)
+        if (strcspn(extension, "@") == strlen(known[i].extension) &&
+            strncmp(extension, known[i].extension, strlen(known[i].extension)) == 0)
             return known[i].encoding;
     return ENCODING_RAW;
 }

@@ -100,6 +100,10 @@ static struct blob raw_of(struct picture picture)
     "{'page':" page ",'rect':[" rect "],'offset':[0,0],'size':[8,8],'units':[8,8]}"
 #define PATCH(page, rect, raw) "{'page':" page ",'rect':[" rect "],'raw':'" raw "'}"
 #define ALL "0,0,8,8"
+#define PAGE_IN(texture, more)                                                                     \
+    "{'width':16,'height':8,'texture':'" texture "','url':'/p.ktx','raw':'/p'" more "}"
+#define ALPHA ",'alpha':{'url':'/q.ktx','raw':'/q'}"
+#define PATCHED(page, rect) "{'pages':{'0':" page "},'patches':[" PATCH("0", rect, "/p") "]}"
 
 /* One atlas of two pages, each filled by one sprite. */
 static void serve_manifest(const char *revision, const char *page_a, const char *page_b)
@@ -277,6 +281,12 @@ static const struct {
     { "{'page_count':1}", "frame lies outside" },
     { "{'pages':{'0':" SIZED_PAGE("4", "/p") "},'reload':[0]}", "frame lies outside" },
     { "{'pages':{'0':" SIZED_PAGE("32768", "/p") "},'reload':[0]}", "more pixels" },
+    { "{'pages':{'0':" PAGE_IN("etc9", "") "}}", "format is unknown" },
+    { "{'pages':{'0':" PAGE_IN("pvrtc4", "") "}}", "not a square" },
+    { "{'pages':{'0':" PAGE_IN("bc3", ALPHA) "}}", "has an alpha page" },
+    { PATCHED(PAGE_IN("etc2", ""), "2,0,4,4"), "whole blocks" },
+    { PATCHED(PAGE_IN("etc2", ",'mipmaps':1"), "0,0,4,8"), "whole blocks" },
+    { PATCHED(PAGE_IN("etc1", ALPHA), ALL), "only one of a patch and its page" },
     { "{'pages':{'2':" PAGE("/p") "}}", "out of range" },
     { "{'page_count':99999999999}", "bad number of pages" },
     { "{'reload':[-1]}", "does not exist" },

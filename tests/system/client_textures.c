@@ -251,8 +251,9 @@ START_TEST(a_damaged_texture_file_fails_with_its_reason)
 {
     save_art(TEXTURE_RGBA8);
     must_run(text_of("atlasd build art --profile %s --out assets", damages[_i].profile));
-    const char *path = must_run(text_of("find assets -name '*.%s' | sort | head -n 1 | tr -d '\\n'",
-                                        damages[_i].extension));
+    const char *path =
+        must_run(text_of("find assets -type f -name '*.%s' | sort | head -n 1 | tr -d '\\n'",
+                         damages[_i].extension));
     struct blob file = read_file(path);
     if (damages[_i].at < 0)
         file.size--;
