@@ -243,7 +243,7 @@ START_TEST(android_and_iphone_compress_marked_atlases_on_square_pot_pages)
     json_t *pages[] = { page_of(manifest, "marked/a.png"), page_of(manifest, "plain/a.png") };
     assert_page(pages[0], _i ? "pvrtc4" : "etc1", _i ? ".pvr" : ".pkm");
     assert_page(pages[1], "rgba8", ".png");
-    for (int i = 0; i < COUNT_OF(pages); i++) {
+    for (int i = 0; i < 2; i++) {
         int side = int_at(pages[i], "width");
         ck_assert(side == int_at(pages[i], "height") && (side & (side - 1)) == 0);
     }
