@@ -106,7 +106,7 @@ static void write_header(struct export *export)
           "#ifndef ATLASD_SPRITES_H\n#define ATLASD_SPRITES_H\n",
           text.out);
     struct writer writer = { .export = export, .out = text.out };
-    MAP_EACH (entry, export->snapshot->atlases)
+    MAP_EACH (entry, export->atlases)
         write_atlas(&writer, entry->key, entry->value);
     release(writer.names);
     fputs("\n#endif\n", text.out);

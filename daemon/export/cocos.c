@@ -116,6 +116,9 @@ static void write_sheet(struct export *export, const char *atlas_name,
             "\t\t<key>premultiplyAlpha</key><false/>\n"
             "\t\t<key>size</key><string>{%d,%d}</string>\n",
             version, page->area.width, page->area.height);
+    const char *pixel_format = export_16_bit_name(page->style.texturing.texture);
+    if (pixel_format)
+        fprintf(text.out, "\t\t<key>pixelFormat</key><string>%s</string>\n", pixel_format);
     write_between(text.out, "\t\t<key>textureFileName</key><string>", sheet->image,
                   "</string>\n\t</dict>\n");
     plist_end(export, &text, sheet->plist, atlas_name);
@@ -137,7 +140,7 @@ static void write_index(struct export *export)
 {
     struct export_text text;
     plist_begin(&text);
-    MAP_EACH (entry, export->snapshot->atlases) {
+    MAP_EACH (entry, export->atlases) {
         const struct atlas *atlas = entry->value;
         if (!xml_can_hold(entry->key))
             continue;
@@ -147,12 +150,19 @@ static void write_index(struct export *export)
     plist_end(export, &text, "atlases.plist", NULL);
 }
 
+/* cocos2d-x's. cocos2d-html5 reads the same plists, but only with images. */
+static const struct loader loader = { .containers = { [TEXTURE_RGBA8] = IN_PNG | IN_ANY_PVR,
+[TEXTURE_RGBA4444] = IN_ANY_PVR, [TEXTURE_RGB565] = IN_ANY_PVR, [TEXTURE_ETC1] = IN_PKM | IN_PVR3 | IN_PVR_CCZ, [TEXTURE_PVRTC4] = IN_ANY_PVR, },
+.alpha_page_containers = IN_PKM, };
+
 const struct format cocos_format = { .name = "cocos",
                                      .overrides = COCOS_OVERRIDES,
+                                     .loader = &loader,
                                      .write_atlas = write_atlas,
                                      .write_profile = write_index };
 
 const struct format cocos2_format = { .name = "cocos2",
                                       .overrides = COCOS_OVERRIDES,
+                                      .loader = &loader,
                                       .write_atlas = write_atlas,
                                       .write_profile = write_index };

@@ -19,6 +19,7 @@ static void export_clear(void *block)
 {
     struct export *export = block;
     release(export->snapshot);
+    release(export->atlases);
     release(export->files);
     release(export->problems);
 }
@@ -60,6 +61,11 @@ char *export_page_name(const struct export *export, const char *atlas_name,
     if (export->naming.pages_by_id)
         return xformat("%s%s", digest_hex(page->id).text, page_extension(page, PAGE_FILE));
     return export_page_path(export->format, export->naming, atlas_name, number, page);
+}
+
+const char *export_16_bit_name(enum texture texture)
+{
+    return texture == TEXTURE_RGBA4444 ? "RGBA4444" : texture == TEXTURE_RGB565 ? "RGB565" : NULL;
 }
 
 void export_text_begin(struct export_text *text)
@@ -134,6 +140,14 @@ static void add_pages(struct export *export, const char *name, const struct atla
             export, path,
             (struct export_file){ .page = retain(atlas->pages[i]),
                                   .origin = xformat("page %zu of the atlas \"%s\"", i, name) });
+        if (atlas->pages[i]->has_alpha_page) {
+            char *alpha_path = xformat("%s" ALPHA_SUFFIX, path);
+            add_file(export, alpha_path,
+                     (struct export_file){ .page = retain(atlas->pages[i]),
+                                           .encoding = PAGE_ALPHA_FILE,
+                                           .origin = xformat("the alpha of %s", path) });
+            free(alpha_path);
+        }
         free(path);
     }
 }
@@ -143,8 +157,15 @@ struct export *export_make(const struct format *format, const struct snapshot *s
 {
     struct export *export = shared_new(sizeof *export, export_clear);
     *export = (struct export){ .format = format, .snapshot = retain(snapshot), .naming = naming };
+    MAP_EACH (entry, snapshot->atlases) {
+        struct error err;
+        if (loader_takes_atlas(format->loader, &snapshot->profile, entry->value, &err))
+            map_set(&export->atlases, entry->key, entry->value);
+        else
+            export_refuse(export, entry->key, NULL, err.message);
+    }
     if (!format->is_text_only) {
-        MAP_EACH (entry, snapshot->atlases)
+        MAP_EACH (entry, export->atlases)
             add_pages(export, entry->key, entry->value);
         MAP_EACH (entry, snapshot->files) {
             char *path = export_suffixed(naming, entry->key);
@@ -154,7 +175,7 @@ struct export *export_make(const struct format *format, const struct snapshot *s
             free(path);
         }
     }
-    MAP_EACH (entry, format->write_atlas ? snapshot->atlases : NULL)
+    MAP_EACH (entry, format->write_atlas ? export->atlases : NULL)
         format->write_atlas(export, entry->key, entry->value);
     if (format->write_profile)
         format->write_profile(export);

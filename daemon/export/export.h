@@ -18,7 +18,8 @@ struct export_file {
     struct buffer *text; /* A shared block. */
     struct page *page;
     struct loose_file *loose;
-    char *origin; /* What it was made for, in words. */
+    enum page_encoding encoding; /* The page's. */
+    char *origin;                /* What it was made for, in words. */
 };
 
 struct export
@@ -26,6 +27,7 @@ struct export
     const struct format *format;
     const struct snapshot *snapshot;
     struct naming naming;
+    struct map *atlases;  /* Those of the snapshot whose pages the format can load. */
     struct map *files;    /* By path, below the format's folder. */
     struct map *problems; /* What the format cannot hold. The rest is still written. */
 };
@@ -45,6 +47,9 @@ char *export_suffixed(struct naming naming, const char *path); /* Likewise. */
 /* What a text calls that page, for the caller to free. */
 char *export_page_name(const struct export *export, const char *atlas_name,
                        const struct atlas *atlas, size_t number);
+
+/* "RGBA4444" or "RGB565", as engines spell them; NULL for any other. */
+const char *export_16_bit_name(enum texture texture);
 
 /* A text file in the making. `path` is without the suffix. `origin` names the atlas that it is for,
  * or is NULL. Two files with one path, even in another case, are a problem that names both. */

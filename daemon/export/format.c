@@ -36,11 +36,11 @@ const struct format *format_named(const char *name, struct error *err)
     return NULL;
 }
 
-bool format_profile(const struct format *format, const struct config *config, const char *asked,
-                    struct profile *profile, struct error *err)
+static bool apply_overrides(const char *list, const struct config *config, struct profile *profile,
+                            struct error *err)
 {
-    bool ok = config_profile(config, asked, profile, err);
-    for (const char *rest = format ? format->overrides : NULL; ok && rest && *rest;) {
+    bool ok = true;
+    for (const char *rest = list; ok && rest && *rest;) {
         size_t length = strcspn(rest, ",");
         char *text = xformat("%s,%.*s", profile->name, (int)length, rest);
         struct profile changed;
@@ -50,5 +50,22 @@ bool format_profile(const struct format *format, const struct config *config, co
         free(text);
         rest += length + (rest[length] == ',');
     }
+    return ok;
+}
+
+bool format_profile(const struct format *format, const struct config *config, const char *asked,
+                    struct profile *profile, struct error *err)
+{
+    if (!config_profile(config, asked, profile, err))
+        return false;
+    if (!format || !format->loader)
+        return true;
+    char *for_loader = loader_overrides(format->loader, profile, err);
+    if (!for_loader)
+        return error_set(err, 0, "the format %s cannot have this profile: %s", format->name,
+                         err->message);
+    bool ok = apply_overrides(format->overrides, config, profile, err) &&
+              apply_overrides(for_loader, config, profile, err);
+    free(for_loader);
     return ok;
 }

@@ -3,11 +3,13 @@
 #ifndef EXPORT_FORMAT_H
 #define EXPORT_FORMAT_H
 #include "export/export.h"
+#include "export/loader.h"
 
 struct format {
     const char *name;
     /* Profile overrides that switch off what its loader gets wrong, or NULL. */
     const char *overrides;
+    const struct loader *loader; /* NULL for a format that names no pages. */
 
     /* A page's file is the atlas's name, its number and this, then the extension. */
     const char *page_infix;
@@ -23,7 +25,8 @@ const struct format *format_at(size_t index); /* In turn, and then NULL. */
 const struct format *format_named(const char *name, struct error *err); /* The error lists them. */
 
 /* The profile whose snapshots the format is written from: the one asked for, with those of the
- * format's overrides that change anything. Otherwise formats share their pages. NULL is native. */
+ * format's overrides that change anything. Otherwise formats share their pages. NULL is native.
+ * It fails if the format cannot load the profile's `texture` or `container`. */
 bool format_profile(const struct format *format, const struct config *config, const char *asked,
                     struct profile *profile, struct error *err);
 

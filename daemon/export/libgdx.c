@@ -65,8 +65,13 @@ static void add_region(struct export *export, FILE *out, const struct map *entry
 
 static void write_page(FILE *out, const char *file, struct size size, struct page_style style)
 {
-    fprintf(out, "%s%s\nsize:%d,%d\nfilter:%s\n%s%s", ftell(out) ? "\n" : "", file, size.width,
-            size.height, style.nearest ? "Nearest,Nearest" : "Linear,Linear",
+    fprintf(out, "%s%s\nsize:%d,%d\n", ftell(out) ? "\n" : "", file, size.width, size.height);
+    const char *format = export_16_bit_name(style.texturing.texture);
+    if (format)
+        fprintf(out, "format:%s\n", format);
+    const char *filter = style.nearest ? "Nearest" : "Linear";
+    const char *mip_filter = style.nearest ? "MipMapNearestNearest" : "MipMapLinearLinear";
+    fprintf(out, "filter:%s,%s\n%s%s", style.texturing.mip_levels ? mip_filter : filter, filter,
             style.repeat ? "repeat:xy\n" : "", style.premultiplied ? "pma:true\n" : "");
 }
 
@@ -127,9 +132,25 @@ static void write_atlas(struct export *export, const char *name, const struct at
     labels_by_page_free(frames, atlas);
 }
 
+/* It hands a KTX file's levels to GL as they are. */
+static const struct loader loader = { .containers = {
+                                          [TEXTURE_RGBA8] = IN_PNG | IN_KTX,
+                                          [TEXTURE_RGBA4444] = IN_KTX,
+                                          [TEXTURE_RGB565] = IN_KTX,
+                                          [TEXTURE_ETC1] = IN_KTX,
+                                          [TEXTURE_ETC2] = IN_KTX,
+                                          [TEXTURE_PVRTC4] = IN_KTX,
+                                          [TEXTURE_ASTC4X4] = IN_KTX,
+                                          [TEXTURE_ASTC6X6] = IN_KTX,
+                                          [TEXTURE_ASTC8X8] = IN_KTX,
+                                          [TEXTURE_BC1] = IN_KTX,
+                                          [TEXTURE_BC3] = IN_KTX,
+                                      } };
+
 /* libGDX turns regions counter-clockwise, and our pages turn them clockwise. */
 const struct format libgdx_format = {
     .name = "libgdx",
     .overrides = "rotate=no",
+    .loader = &loader,
     .write_atlas = write_atlas,
 };

@@ -10,6 +10,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/libgdx.c daemon/export/phaser.c daemon/export/pixi.c daemon/export/starling.c \
 	daemon/export/web_json.c daemon/export/web_json.h \
 	daemon/export/listing.c daemon/export/listing.h \
+	daemon/export/loader.c daemon/export/loader.h \
 	daemon/export/mkatlas.c \
 	daemon/export/native.c daemon/export/native.h \
 	daemon/export/pkgjson.c \

@@ -112,7 +112,7 @@ static void write_profile(struct export *export)
     export_text_begin(&bounds);
     fputs("name left top right bottom x-factor y-factor\n", bounds.out);
     struct writer writer = { .export = export, .bounds = bounds.out };
-    MAP_EACH (entry, export->snapshot->atlases) {
+    MAP_EACH (entry, export->atlases) {
         if (strpbrk(entry->key, SEPARATORS))
             export_refuse(export, entry->key, NULL, HAS_SEPARATOR);
         else
@@ -126,8 +126,13 @@ static void write_profile(struct export *export)
             export_move_file(export, entry->key, path_name(entry->key));
 }
 
+/* What mkatlas.pl wrote. It dropped ETC1's alpha, where we leave it for the game to pick up. */
+static const struct loader loader = { .containers = { [TEXTURE_RGBA8] = IN_PNG, [TEXTURE_ETC1] = IN_PKM, [TEXTURE_PVRTC4] = IN_PVR3 | IN_PVR2, },
+.alpha_page_containers = IN_PKM, };
+
 const struct format mkatlas_format = { .name = "mkatlas",
                                        .overrides = "trim=no,rotate=no,premultiply=no",
+                                       .loader = &loader,
                                        .page_infix = "Atlas",
                                        .first_page_number = 1,
                                        .write_profile = write_profile };

@@ -102,9 +102,19 @@ static void write_atlas(struct export *export, const char *name, const struct at
     labels_by_page_free(frames, atlas);
 }
 
+/* Its KTX reader knows no ETC1, and measures every level in 4x4 blocks. */
+static const struct loader loader = { .containers = {
+                                          [TEXTURE_RGBA8] = IN_PNG | IN_KTX,
+                                          [TEXTURE_ETC2] = IN_KTX,
+                                          [TEXTURE_ASTC4X4] = IN_KTX,
+                                          [TEXTURE_BC1] = IN_KTX,
+                                          [TEXTURE_BC3] = IN_KTX,
+                                      } };
+
 /* Pixi multiplies by alpha as it uploads, and a sheet has no way to tell it not to. */
 const struct format pixi_format = {
     .name = "pixi",
     .overrides = "premultiply=no",
+    .loader = &loader,
     .write_atlas = write_atlas,
 };

@@ -113,7 +113,7 @@ static void write_package(struct export *export)
     size_t written = 0;
     export_text_begin(&text);
     fputc('{', text.out);
-    MAP_EACH (entry, export->snapshot->atlases) {
+    MAP_EACH (entry, export->atlases) {
         const struct atlas *atlas = entry->value;
         struct cocos_sheet *sheets = cocos_sheets_of(export, entry->key, atlas);
         for (size_t i = 0; i < atlas->page_count; i++)
@@ -128,8 +128,10 @@ static void write_package(struct export *export)
 
 const struct format pkgjson_format = { .name = "pkgjson",
                                        .overrides = COCOS_OVERRIDES,
+                                       .loader = &png_loader,
                                        .write_profile = write_package };
 
 const struct format pkgjson_compact_format = { .name = "pkgjson-compact",
                                                .overrides = COCOS_OVERRIDES,
+                                               .loader = &png_loader,
                                                .write_profile = write_package };

@@ -93,7 +93,9 @@ static void put_pages(void *context, const struct profile *profile, const char *
     struct shipment *shipment = context;
     for (const struct parcel *parcel = shipment->parcels;
          parcel < shipment->parcels + shipment->count; parcel++) {
-        if (strcmp(parcel->profile.name, profile->name) != 0)
+        struct error err;
+        if (strcmp(parcel->profile.name, profile->name) != 0 ||
+            (parcel->format && !loader_takes_atlas(parcel->format->loader, profile, atlas, &err)))
             continue;
         if (!parcel->format)
             native_put_pages(shipment->folder, atlas);
@@ -154,6 +156,8 @@ static void put_export(struct putting *putting, const struct parcel *parcel,
     struct export *export = export_make(parcel->format, snapshot, naming_of(parcel));
     MAP_EACH (entry, export->files) {
         const struct export_file *file = entry->value;
+        if (file->encoding == PAGE_ALPHA_FILE) /* The folder puts it beside its page. */
+            continue;
         char *path = xformat("%s/%s", parcel->folder, entry->key);
         if (file->page)
             folder_put_page(folder, path, file->page);

@@ -134,5 +134,6 @@ static void write_atlas(struct export *export, const char *name, const struct at
 const struct format starling_format = {
     .name = "starling",
     .overrides = "premultiply=no",
+    .loader = &png_loader,
     .write_atlas = write_atlas,
 };

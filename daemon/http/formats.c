@@ -55,7 +55,8 @@ static enum outcome reply_file(struct request *request, const struct export *exp
     }
     if (file->page)
         return reply_object(
-            request, (struct object_name){ file->page->id, page_extension(file->page, PAGE_FILE) },
+            request,
+            (struct object_name){ file->page->id, page_extension(file->page, file->encoding) },
             false);
     if (file->loose)
         return reply_object(request,

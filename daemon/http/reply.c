@@ -20,6 +20,7 @@ const char *content_type_of(const char *name)
     } types[] = {
         { ".png", "image/png" },
         { ".jpg .jpeg", "image/jpeg" },
+        { ".ktx", "image/ktx" },
         { ".raw", "application/zstd" },
         { ".json .pkgjson", JSON_TYPE },
         { ".ogg .oga", "audio/ogg" },

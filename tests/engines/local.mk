@@ -14,4 +14,5 @@ EXTRA_DIST += \
 	tests/engines/support/browser.js \
 	tests/engines/support/live.js \
 	tests/engines/support/pictures.js \
-	tests/engines/support/project.js
+	tests/engines/support/project.js \
+	tests/engines/textures.test.js

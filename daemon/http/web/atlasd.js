@@ -27,6 +27,7 @@
  */
 
 const RETRY_MS = 500;
+const IMAGE_FILE = /\.(png|jpg)$/;
 const SHEET_PATH = /^\/v1\/p\/([^/]+)\/(pixi|phaser)\/(.+)\.json$/;
 
 /** @param {string} url */
@@ -270,6 +271,11 @@ class Channel {
             batch.map(([atlas, backlog]) => {
                 if (!atlas.isLoaded()) this.#atlases.delete(atlas);
                 const latest = this.#latest.get(this.#atlases.get(atlas) ?? "");
+                if (latest?.files.some((file) => !IMAGE_FILE.test(file))) {
+                    reportUnfollowed(this.#atlases.get(atlas) ?? "");
+                    this.#atlases.delete(atlas);
+                    return undefined;
+                }
                 return latest && backlog.prepare(atlas, latest.files);
             }),
         );
@@ -281,6 +287,11 @@ class Channel {
 /** @param {{ path: string, message: string }[]} [errors] */
 function reportErrors(errors = []) {
     for (const { path, message } of errors) console.warn("atlasd: %s: %s", path, message);
+}
+
+/** @param {string} name */
+function reportUnfollowed(name) {
+    console.warn(`atlasd: ${name} has GPU textures, which are not followed: reload to see saves`);
 }
 
 /** @type {Map<string, Channel>} */
@@ -591,6 +602,8 @@ class PhaserAtlas {
  */
 export function watchPhaser(phaser, scene) {
     scene.load.on("load", (/** @type {Engine} */ file) => {
+        if (file.multiFile?.type === "texture" && followerOf(file.src))
+            reportUnfollowed(file.multiFile.key);
         const isAtlas = file.type === "json" && file.multiFile?.type === "multiatlas";
         const follow = isAtlas && followerOf(file.src);
         if (follow)

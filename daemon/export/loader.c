@@ -1,0 +1,125 @@
+#include "export/loader.h"
+
+const struct loader png_loader = { .containers[TEXTURE_RGBA8] = IN_PNG };
+
+static bool has(unsigned set, enum container container)
+{
+    return set >> container & 1;
+}
+
+static bool is_compressed(enum texture texture)
+{
+    return atlasd_texture_blocks[texture].side > 1;
+}
+
+static bool is_power_of_two(int side)
+{
+    return (side & (side - 1)) == 0;
+}
+
+/* Neighbours with the same containers share one mention of them. */
+static bool list_choices(const struct loader *loader, struct error *err)
+{
+    const char *before = "; it takes ";
+    for (int texture = 0; texture < TEXTURE_COUNT; texture++) {
+        unsigned set = loader->containers[texture];
+        if (!set)
+            continue;
+        error_set(err, 0, "%s%s%s", err->message, before, atlasd_texture_names[texture]);
+        before = ", ";
+        if (texture + 1 < TEXTURE_COUNT && loader->containers[texture + 1] == set)
+            continue;
+        const char *joint = " in ";
+        for (enum container container = CONTAINER_PNG; container < CONTAINER_COUNT; container++) {
+            if (!has(set, container))
+                continue;
+            error_set(err, 0, "%s%s%s", err->message, joint, atlasd_container_names[container]);
+            joint = " or ";
+        }
+        before = "; ";
+    }
+    return false;
+}
+
+static bool takes(const struct loader *loader, struct texturing texturing, struct error *err)
+{
+    if (has(loader->containers[texturing.texture], texturing.container))
+        return true;
+    error_set(err, 0, "its loader cannot read %s%s in %s", atlasd_texture_names[texturing.texture],
+              texturing.mip_levels ? " with mipmaps" : "",
+              atlasd_container_names[texturing.container]);
+    return list_choices(loader, err);
+}
+
+static bool takes_container(const struct loader *loader, enum container container,
+                            struct error *err)
+{
+    for (int texture = 0; texture < TEXTURE_COUNT; texture++)
+        if (has(loader->containers[texture], container))
+            return true;
+    error_set(err, 0, "its loader cannot read the container %s", atlasd_container_names[container]);
+    return list_choices(loader, err);
+}
+
+static struct texturing texturing_in(struct profile profile, enum container container)
+{
+    profile.container = container;
+    profile.compressed = TEXTURE_RGBA8;
+    return texturing_for(&profile, CHOICE_YES, true);
+}
+
+/* The usual one comes first, so that formats share their pages where they can. */
+static enum container choose_container(const struct loader *loader, const struct profile *profile)
+{
+    for (enum container container = CONTAINER_USUAL; container < CONTAINER_COUNT; container++)
+        if (has(loader->containers[profile->texture], texturing_in(*profile, container).container))
+            return container;
+    return CONTAINER_USUAL;
+}
+
+char *loader_overrides(const struct loader *loader, const struct profile *profile,
+                       struct error *err)
+{
+    enum container container =
+        profile->container ? profile->container : choose_container(loader, profile);
+    if (!takes(loader, texturing_in(*profile, container), err) ||
+        (container && !takes_container(loader, container, err)))
+        return NULL;
+    const char *strict = !loader->is_strict_when_compressed ? ""
+                         : is_compressed(profile->texture)  ? "pot=yes,premultiply=yes,"
+                                                            : "premultiply=no,";
+    return container ? xformat("%scontainer=%s", strict, atlasd_container_names[container])
+                     : xstrdup(strict);
+}
+
+static bool takes_page(const struct loader *loader, const struct profile *profile,
+                       const struct page *page, struct error *err)
+{
+    struct texturing texturing = page->style.texturing;
+    if (!takes(loader, texturing, err))
+        return false;
+    if (page->has_alpha_page && !has(loader->alpha_page_containers, texturing.container))
+        return error_set(err, 0,
+                         "it has transparency, and its loader does not read the alpha page of etc1 "
+                         "in %s",
+                         atlasd_container_names[texturing.container]);
+    if (!loader->is_strict_when_compressed)
+        return true;
+    if (is_compressed(texturing.texture) != profile->premultiply)
+        return error_set(err, 0,
+                         "its loader needs compressed pages premultiplied and others not, so one "
+                         "profile cannot mix them; compress every atlas with texture=, or none");
+    struct size size = page_size(page);
+    return !is_compressed(texturing.texture) ||
+           (is_power_of_two(size.width) && is_power_of_two(size.height)) ||
+           error_set(err, 0, "its loader needs compressed pages whose sides are powers of two");
+}
+
+bool loader_takes_atlas(const struct loader *loader, const struct profile *profile,
+                        const struct atlas *atlas, struct error *err)
+{
+    for (size_t i = 0; loader && i < atlas->page_count; i++)
+        if (!takes_page(loader, profile, atlas->pages[i], err))
+            return false;
+    return true;
+}

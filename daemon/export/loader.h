@@ -1,0 +1,36 @@
+/* Which page files an engine's loader takes. All of it is pure. */
+#ifndef EXPORT_LOADER_H
+#define EXPORT_LOADER_H
+#include "build/page.h"
+
+/* Sets of containers. */
+enum {
+    IN_PNG = 1 << CONTAINER_PNG,
+    IN_PKM = 1 << CONTAINER_PKM,
+    IN_KTX = 1 << CONTAINER_KTX,
+    IN_PVR3 = 1 << CONTAINER_PVR,
+    IN_PVR2 = 1 << CONTAINER_PVR2,
+    IN_PVR_CCZ = 1 << CONTAINER_PVR_CCZ,
+    IN_ANY_PVR = IN_PVR3 | IN_PVR2 | IN_PVR_CCZ,
+};
+
+struct loader {
+    unsigned containers[TEXTURE_COUNT];
+    unsigned alpha_page_containers; /* Those beside which it looks for ETC1's second page. */
+    /* It takes compressed pages only premultiplied and as powers of two, and others only straight.
+     */
+    bool is_strict_when_compressed;
+};
+
+extern const struct loader png_loader;
+
+/* The overrides that make the profile's `texture` suit the loader, for the caller to free; or NULL,
+ * with an error that lists what it takes. `compressed` has no say: no atlas may be using it. */
+char *loader_overrides(const struct loader *loader, const struct profile *profile,
+                       struct error *err);
+
+/* The error says why not. A NULL loader takes everything. */
+bool loader_takes_atlas(const struct loader *loader, const struct profile *profile,
+                        const struct atlas *atlas, struct error *err);
+
+#endif
