@@ -20,6 +20,7 @@ struct art_file {
 
 struct bench {
     const char *build_dir;
+    char *corpus;   /* Or NULL. */
     int tool_count; /* 1 leaves the peers out. */
     int runs, saves, tree_images;
     char **rows; /* Those asked for, ended by NULL. None means all. */
@@ -37,7 +38,7 @@ struct group {
 };
 
 extern const struct group cold_group, unchanged_group, optimize_group, formats_group, tree_group,
-    profiles_group, library_group, repaint_group;
+    profiles_group, library_group, textures_group, repaint_group;
 
 bool row_is_wanted(const struct bench *bench, const char *name);
 

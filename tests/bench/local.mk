@@ -5,6 +5,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/art.c tests/bench/art.h \
 	tests/bench/bench.h \
 	tests/bench/builds.c \
+	tests/bench/compress.c tests/bench/compress.h \
 	tests/bench/idle.c tests/bench/idle.h \
 	tests/bench/library.c \
 	tests/bench/main.c \
@@ -12,9 +13,11 @@ tests_bench_bench_SOURCES = \
 	tests/bench/repaint.c \
 	tests/bench/screens.c \
 	tests/bench/table.c tests/bench/table.h \
+	tests/bench/textures.c \
 	tests/bench/tools.c tests/bench/tools.h \
 	tests/bench/tree.c tests/bench/tree.h \
-	tests/bench/viewer.c tests/bench/viewer.h
+	tests/bench/viewer.c tests/bench/viewer.h \
+	tests/support/pvrtc.c tests/support/pvrtc.h
 
 EXTRA_DIST += \
 	docs/performance.md \

@@ -17,9 +17,10 @@
 enum { EXIT_USAGE = 2 };
 
 /* Those that change the art come last. */
-static const struct group *const groups[] = { &cold_group,    &unchanged_group, &optimize_group,
-                                              &formats_group, &tree_group,      &profiles_group,
-                                              &library_group, &repaint_group,   NULL };
+static const struct group *const groups[] = {
+    &cold_group,     &unchanged_group, &optimize_group, &formats_group, &tree_group,
+    &profiles_group, &library_group,   &textures_group, &repaint_group, NULL
+};
 
 static bool list_has(const char *const *list, const char *name)
 {
@@ -39,7 +40,7 @@ static _Noreturn void exit_with_usage(int status)
     FILE *out = status ? stderr : stdout;
     fputs("Usage: etc/run bench [OPTION...] [ROW...]\n\n"
           "  --art DIR    measure on these PNGs, and not on the bench set in $ATLASD_CORPUS\n"
-          "  --no-peers   leave out AssetPack, free-tex-packer and convert, which take minutes\n"
+          "  --no-peers   leave out the other tools, some of which take minutes\n"
           "  --runs N     builds, and saves for a peer, to take the median of (default 3)\n"
           "  --saves N    saves of each sprite for atlasd (default 200)\n"
           "  --images N   images to draw for the row `tree` (default 650)\n\n"
@@ -101,10 +102,15 @@ static const char *parse_arguments(int argc, char **argv, struct bench *bench)
     return art;
 }
 
-static char *find_art(const char *given)
+static const char *corpus_folder(void)
 {
     const char *corpus = getenv("ATLASD_CORPUS");
-    char *path = given ? xstrdup(given) : xformat("%s/sprites", corpus ? corpus : "corpus");
+    return corpus ? corpus : "corpus";
+}
+
+static char *find_art(const char *given)
+{
+    char *path = given ? xstrdup(given) : xformat("%s/sprites", corpus_folder());
     char *found = realpath(path, NULL);
     if (!found && given)
         err(EXIT_USAGE, "%s", given);
@@ -176,8 +182,10 @@ int main(int argc, char **argv)
     unsetenv("ATLASD_URL"); /* These would send the clients elsewhere. */
     unsetenv("ATLASD_PROFILE");
     bench.is_bench_set = !given;
+    bench.corpus = realpath(corpus_folder(), NULL);
     char *art = find_art(given);
     int status = run_in_scratch_folder(&bench, art);
     free(art);
+    free(bench.corpus);
     return status;
 }

@@ -12,6 +12,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "tests/bench/compress.h"
 #include "tests/bench/table.h"
 #include "tests/bench/tools.h"
 #include "tests/bench/viewer.h"
@@ -134,10 +135,15 @@ static double repaint(const struct trial *trial, const struct version *version,
     return (double)(updated - closed) / SECOND;
 }
 
+static char *atlas_of(const char *name)
+{
+    return xformat("%.*s", (int)strcspn(name, "/"), name);
+}
+
 static void measure_atlasd(struct trial *trial)
 {
     const char *name = trial->path + strlen(ART "/");
-    char *atlas = xformat("%.*s", (int)strcspn(name, "/"), name);
+    char *atlas = atlas_of(name);
     struct process daemon = tool_watch(trial->bench, ATLASD);
     char *url = process_await(&daemon, "listening on ");
     const struct version *version = trial->versions;
@@ -192,6 +198,13 @@ static void measure_peer(struct trial *trial, enum tool tool)
     trial->fetched.figures[tool] = percentile(fetched, runs, 50);
 }
 
+static void free_versions(struct trial *trial)
+{
+    for (int i = 0; i < trial->version_count; i++)
+        buffer_free(&trial->versions[i].file);
+    free(trial->versions);
+}
+
 static void measure_subject(const struct bench *bench, const struct subject *subject)
 {
     const struct art_file *sprite = find_sprite(bench, subject);
@@ -231,10 +244,67 @@ static void measure_subject(const struct bench *bench, const struct subject *sub
     if (row_is_wanted(bench, subject->fetch_row))
         table_add(bench, trial.fetched, "Bytes fetched for `%s`", file_name);
 
-    for (int i = 0; i < trial.version_count; i++)
-        buffer_free(&trial.versions[i].file);
-    free(trial.versions);
+    free_versions(&trial);
     free(reason);
+    buffer_free(&original);
+}
+
+/* Gives the median, and leaves the sprite's page in `png` for the peer. */
+static double repaint_compressed(const struct trial *trial, enum texture texture, const char *png,
+                                 struct size *page_size)
+{
+    const char *name = trial->path + strlen(ART "/");
+    char *atlas = atlas_of(name);
+    char *profile = xformat("full,texture=%s", atlasd_texture_names[texture]);
+    struct process daemon = tool_watch(trial->bench, ATLASD);
+    char *url = process_await(&daemon, "listening on ");
+    struct viewer *viewer = viewer_open_blind(url, profile, atlas, name);
+    sleep(START_UP_SECONDS);
+    double seconds[MOST_SAVES];
+    for (int i = 0; i < trial->version_count; i++) {
+        int64_t closed = save(trial->path, &trial->versions[i].file);
+        seconds[i] = (double)(viewer_await_update(viewer) - closed) / SECOND;
+    }
+    viewer_close(viewer);
+
+    viewer = viewer_open(url, "full", atlas, name);
+    *page_size = viewer_page(viewer).size;
+    compress_save_input(texture, viewer_page(viewer), png);
+    viewer_close(viewer);
+    kill(daemon.id, SIGTERM);
+    process_finish(&daemon);
+    free(url);
+    free(profile);
+    free(atlas);
+    return percentile(seconds, trial->version_count, 50);
+}
+
+static void measure_compressed(const struct bench *bench, enum texture texture)
+{
+    const struct art_file *sprite = find_sprite(bench, &subjects[0]);
+    warnx("repainting %s in %s", sprite->path, atlasd_texture_names[texture]);
+    struct buffer original = read_whole(sprite->path);
+    struct trial trial = { .bench = bench, .path = sprite->path, .version_count = bench->saves };
+    make_versions(&trial);
+    remove_tree("atlasd/live"); /* The store has met these versions in other rows. */
+    art_settle(bench);
+    struct size page;
+    const char *png = "repainted.png";
+    double ours = repaint_compressed(&trial, texture, png, &page);
+    save(sprite->path, &original);
+
+    double seconds[MOST_RUNS];
+    for (int run = 0; run < bench->runs; run++)
+        seconds[run] = bench->tool_count > 1 ? compress_peer(texture, png) : 0;
+    double peer = percentile(seconds, bench->runs, 50);
+    char *reason = xformat("%s's %.3g s / 100", compress_peer_name(texture), peer);
+    struct row row = {
+        .unit = UNIT_SECONDS, .figures[ATLASD] = ours, .limit = peer / 100, .reason = reason
+    };
+    table_add(bench, row, "Repaint %dx%d in `%s`, on a page of %dx%d", sprite->size.width,
+              sprite->size.height, atlasd_texture_names[texture], page.width, page.height);
+    free(reason);
+    free_versions(&trial);
     buffer_free(&original);
 }
 
@@ -244,8 +314,13 @@ static void run_repaints(const struct bench *bench)
         if (row_is_wanted(bench, subjects[i].time_row) ||
             row_is_wanted(bench, subjects[i].fetch_row))
             measure_subject(bench, &subjects[i]);
+    if (row_is_wanted(bench, "repaint-etc1"))
+        measure_compressed(bench, TEXTURE_ETC1);
+    if (row_is_wanted(bench, "repaint-astc"))
+        measure_compressed(bench, TEXTURE_ASTC4X4);
 }
 
 const struct group repaint_group = { (const char *const[]){ "repaint-small", "repaint-large",
-                                                            "fetch-small", "fetch-large", NULL },
+                                                            "fetch-small", "fetch-large",
+                                                            "repaint-etc1", "repaint-astc", NULL },
                                      run_repaints };

@@ -33,6 +33,8 @@ static void write_figure(char *cell, enum unit unit, double figure)
         write_number(cell, "", figure < 1 ? figure * 1e3 : figure, figure < 1 ? " ms" : " s");
     else if (unit == UNIT_BRIEF)
         write_number(cell, "", figure * 1e9, " ns");
+    else if (unit == UNIT_DECIBELS)
+        write_number(cell, "", figure, " dB");
     else if (unit == UNIT_MEMORY)
         write_number(cell, "", figure / MEBIBYTE, " MiB");
     else if (unit == UNIT_BYTES)
@@ -67,7 +69,8 @@ void table_add(const struct bench *bench, struct row row, const char *title_form
         if (row.reason)
             snprintf(line.cells[8], CELL, "%s = ", row.reason);
         write_figure(line.cells[8], row.unit, row.limit);
-        snprintf(line.cells[9], CELL, "%s", ours <= row.limit ? "yes" : "no");
+        bool is_met = row.unit == UNIT_DECIBELS ? ours >= row.limit : ours <= row.limit;
+        snprintf(line.cells[9], CELL, "%s", is_met ? "yes" : "no");
     }
     ARRAY_PUSH(lines, line_count, line);
 }

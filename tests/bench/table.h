@@ -6,13 +6,13 @@
 #define MEBIBYTE (1024.0 * 1024.0)
 
 /* UNIT_BRIEF is seconds too, but too few to set beside Y. */
-enum unit { UNIT_SECONDS, UNIT_BRIEF, UNIT_MEMORY, UNIT_BYTES, UNIT_PIXELS };
+enum unit { UNIT_SECONDS, UNIT_BRIEF, UNIT_MEMORY, UNIT_BYTES, UNIT_PIXELS, UNIT_DECIBELS };
 
-/* Less is better in every row. A figure of 0 is one that was not taken. */
+/* Less is better in every unit but decibels. A figure of 0 is one that was not taken. */
 struct row {
     enum unit unit;
     double figures[TOOL_COUNT];
-    double limit;       /* The most that atlasd's figure should be; 0 for no target. */
+    double limit;       /* The worst that atlasd's figure should be; 0 for no target. */
     const char *reason; /* How the limit comes about, such as "Y/20"; NULL if it is just given. */
 };
 

@@ -13,6 +13,7 @@ enum { TIMEOUT_MS = 60 * 1000 };
 struct viewer {
     struct atlasd_client *client;
     struct atlasd_sprite *sprite;
+    bool is_blind;
     int64_t updated; /* When the latest callback with pixels began. */
 };
 
@@ -20,6 +21,8 @@ static void update_texture(void *user, void *texture, struct atlasd_rect rect, c
 {
     struct viewer *viewer = user;
     viewer->updated = clock_steady();
+    if (viewer->is_blind)
+        return;
 
     const struct picture *page = texture;
     size_t row = (size_t)rect.width * 4;
@@ -44,10 +47,11 @@ static void destroy_texture(void *user, void *texture)
     free(texture);
 }
 
-struct viewer *viewer_open(const char *url, const char *profile, const char *atlas,
-                           const char *name)
+static struct viewer *open_viewer(bool is_blind, const char *url, const char *profile,
+                                  const char *atlas, const char *name)
 {
     struct viewer *viewer = xcalloc(1, sizeof *viewer);
+    viewer->is_blind = is_blind;
     struct atlasd_options options = { .url = url,
                                       .profile = profile,
                                       .user = viewer,
@@ -68,6 +72,18 @@ struct viewer *viewer_open(const char *url, const char *profile, const char *atl
     return viewer;
 }
 
+struct viewer *viewer_open(const char *url, const char *profile, const char *atlas,
+                           const char *name)
+{
+    return open_viewer(false, url, profile, atlas, name);
+}
+
+struct viewer *viewer_open_blind(const char *url, const char *profile, const char *atlas,
+                                 const char *name)
+{
+    return open_viewer(true, url, profile, atlas, name);
+}
+
 void viewer_close(struct viewer *viewer)
 {
     atlasd_close(viewer->client);
@@ -83,6 +99,14 @@ int64_t viewer_await_update(struct viewer *viewer)
         atlasd_poll(viewer->client);
     }
     return viewer->updated;
+}
+
+struct picture viewer_page(const struct viewer *viewer)
+{
+    struct atlasd_frame frame;
+    if (!atlasd_sprite_frame(viewer->sprite, &frame) || !frame.texture)
+        errx(EXIT_FAILURE, "%s is on no page", atlasd_sprite_name(viewer->sprite));
+    return *(const struct picture *)frame.texture;
 }
 
 uint64_t viewer_checksum(const struct viewer *viewer)
