@@ -8,13 +8,14 @@ import { Project } from "./support/project.js";
 
 const TOLERANCE = 24;
 
-/** Gentle ramps, which every format holds well, round a hole whose hidden colour would show. */
+/** Gentle ramps, which every format holds well, with a hole and a translucent side. */
 function ramps(side = 40) {
     const data = Buffer.alloc(side * side * 4);
     for (let y = 0; y < side; y++) {
         for (let x = 0; x < side; x++) {
             const isHole = x >= 8 && x < 20 && y >= 12 && y < 30;
-            data.set([40 + 3 * x, 200 - 3 * y, 120, isHole ? 0 : 255], (y * side + x) * 4);
+            const alpha = isHole ? 0 : x < 28 ? 255 : 128;
+            data.set([40 + 3 * x, 200 - 3 * y, 120, alpha], (y * side + x) * 4);
         }
     }
     return { width: side, height: side, data };
@@ -51,19 +52,27 @@ describe("GPU textures", () => {
     /** @param {string} path */
     const json = async (path) => (await get(path)).json();
 
-    for (const overrides of ["etc2", "astc4x4", "bc3", "etc2,mipmaps=yes", "rgba8,container=ktx"]) {
-        test(`PixiJS draws a KTX atlas in ${overrides}, and says it is not followed`, async (context) => {
+    for (const [engine, overrides, format = engine] of [
+        ["pixi", "etc2"],
+        ["pixi", "astc4x4"],
+        ["pixi", "bc3"],
+        ["pixi", "etc2,mipmaps=yes"],
+        ["pixi", "rgba8,container=ktx"],
+        ["phaser", "etc2"],
+        ["phaser4", "etc2", "phaser"],
+    ]) {
+        test(`${engine} draws KTX in ${overrides}, and says it is not followed`, async (context) => {
             const profile = `full,texture=${overrides}`;
-            assert.match((await json(`${profile}/pixi/hero.json`)).meta.image, /\.ktx$/);
+            assert.match(await text(`${profile}/${format}/hero.json`), /\.ktx"/);
             const page = await openPage(context);
             const warned = page.waitForEvent("console", (it) => /hero has GPU/.test(it.text()));
             await page.evaluate(
-                async ([module, daemon, name]) => {
-                    const game = await (await import(module)).pixi(daemon, name);
+                async ([module, start, daemon, name]) => {
+                    const game = await (await import(module))[start](daemon, name);
                     game.show("hero/a.png");
                     await game.drawn();
                 },
-                ["/tests/support/live.js", project.url, profile],
+                ["/tests/support/live.js", engine, project.url, profile],
             );
             assertShowsArt(await readCanvas(page));
             await warned;
@@ -73,7 +82,7 @@ describe("GPU textures", () => {
     test("a texture or container that a format cannot load is refused with those it can", async () => {
         const reply = await get("full,texture=pvrtc4/pixi/hero.json");
         assert.equal(reply.status, 400);
-        assert.match((await reply.json()).error.message, /pixi.*pvrtc4.*etc2, astc4x4 in ktx/);
+        assert.match((await reply.json()).error.message, /pixi.*pvrtc4.*bc1, bc3 in ktx/);
         assert.equal((await get("android,container=pkm/starling/")).status, 400);
         await assert.rejects(project.build("--profile", "full,texture=etc2", "--format", "cocos"), {
             code: 2,

@@ -10,6 +10,7 @@ export async function pixi(daemon, profile) {
     const app = new PIXI.Application();
     await app.init({ ...SIZE, backgroundAlpha: 0, preserveDrawingBuffer: true });
     document.body.append(app.canvas);
+    PIXI.extensions.add(PIXI.loadKTX);
     watchPixi(PIXI, app);
     await PIXI.Assets.load(`${daemon}/v1/p/${profile}/pixi/hero.json`);
     const sprite = app.stage.addChild(new PIXI.Sprite());
@@ -27,7 +28,9 @@ export async function phaser(daemon, profile, renderer = "WEBGL", module = "phas
     scene.preload = () => {
         watchPhaser(Phaser, scene);
         const folder = `${daemon}/v1/p/${profile}/phaser/`;
-        scene.load.multiatlas("hero", `${folder}hero.json`, folder);
+        const ETC = { type: "KTX", multiAtlasURL: `${folder}hero.json`, multiPath: folder };
+        if (profile.includes("texture=etc2")) scene.load.texture("hero", { ETC });
+        else scene.load.multiatlas("hero", `${folder}hero.json`, folder);
     };
     const created = new Promise((done) => (scene.create = done));
     const settings = { transparent: true, preserveDrawingBuffer: true, audio: { noAudio: true } };
