@@ -102,9 +102,9 @@ static void write_atlas(struct export *export, const char *name, const struct at
     labels_by_page_free(frames, atlas);
 }
 
-/* Its KTX reader knows no ETC1, and measures every level in 4x4 blocks. */
+/* Its KTX reader knows neither ETC1 nor RGBA8, and measures every level in 4x4 blocks. */
 static const struct loader loader = { .containers = {
-                                          [TEXTURE_RGBA8] = IN_PNG | IN_KTX,
+                                          [TEXTURE_RGBA8] = IN_PNG,
                                           [TEXTURE_ETC2] = IN_KTX,
                                           [TEXTURE_ASTC4X4] = IN_KTX,
                                           [TEXTURE_BC1] = IN_KTX,

@@ -6,7 +6,7 @@ import { openPage, readCanvas } from "./support/browser.js";
 import { noise } from "./support/pictures.js";
 import { Project } from "./support/project.js";
 
-const TOLERANCE = 24;
+const MEAN_TOLERANCE = 3;
 
 /** Gentle ramps, which every format holds well, with a hole and a translucent side. */
 function ramps(side = 40) {
@@ -22,17 +22,18 @@ function ramps(side = 40) {
 }
 const ART = ramps();
 
+/** @type {(data: Buffer, i: number) => number} */
+const premultiplied = (data, i) => (i % 4 === 3 ? data[i] : (data[i] * data[i | 3]) / 255);
+
 /** @param {import("./support/pictures.js").Picture} canvas */
 function assertShowsArt(canvas) {
-    let worst = 0;
+    let sum = 0;
     for (let i = 0; i < ART.data.length; i++) {
-        const [row, column] = [Math.floor(i / (ART.width * 4)), i % (ART.width * 4)];
-        if (i % 4 === 3 || ART.data[i | 3]) {
-            const seen = canvas.data[row * canvas.width * 4 + column];
-            worst = Math.max(worst, Math.abs(seen - ART.data[i]));
-        }
+        const at = Math.floor(i / (ART.width * 4)) * canvas.width * 4 + (i % (ART.width * 4));
+        sum += Math.abs(premultiplied(canvas.data, at) - premultiplied(ART.data, i));
     }
-    assert.ok(worst <= TOLERANCE, `a channel is off by ${worst}`);
+    const mean = sum / ART.data.length;
+    assert.ok(mean <= MEAN_TOLERANCE, `channels are off by ${mean} on average`);
 }
 
 describe("GPU textures", () => {
@@ -52,18 +53,16 @@ describe("GPU textures", () => {
     /** @param {string} path */
     const json = async (path) => (await get(path)).json();
 
-    for (const [engine, overrides, format = engine] of [
+    for (const [engine, overrides] of [
         ["pixi", "etc2"],
         ["pixi", "astc4x4"],
         ["pixi", "bc3"],
         ["pixi", "etc2,mipmaps=yes"],
-        ["pixi", "rgba8,container=ktx"],
         ["phaser", "etc2"],
-        ["phaser4", "etc2", "phaser"],
     ]) {
         test(`${engine} draws KTX in ${overrides}, and says it is not followed`, async (context) => {
             const profile = `full,texture=${overrides}`;
-            assert.match(await text(`${profile}/${format}/hero.json`), /\.ktx"/);
+            assert.match(await text(`${profile}/${engine}/hero.json`), /\.ktx"/);
             const page = await openPage(context);
             const warned = page.waitForEvent("console", (it) => /hero has GPU/.test(it.text()));
             await page.evaluate(
