@@ -13,7 +13,6 @@ enum { TIMEOUT_MS = 60 * 1000 };
 struct viewer {
     struct atlasd_client *client;
     struct atlasd_sprite *sprite;
-    bool is_blind;
     int64_t updated; /* When the latest callback with pixels began. */
 };
 
@@ -21,8 +20,6 @@ static void update_texture(void *user, void *texture, struct atlasd_rect rect, c
 {
     struct viewer *viewer = user;
     viewer->updated = clock_steady();
-    if (viewer->is_blind)
-        return;
 
     const struct picture *page = texture;
     size_t row = (size_t)rect.width * 4;
@@ -40,6 +37,21 @@ static void *create_texture(void *user, const struct atlasd_page *page, const vo
     return texture;
 }
 
+static void note_patch(void *user, void *texture, const struct atlasd_texels *patch)
+{
+    (void)texture;
+    (void)patch;
+    ((struct viewer *)user)->updated = clock_steady();
+}
+
+static void *note_page(void *user, const struct atlasd_page *page,
+                       const struct atlasd_texels *texels)
+{
+    (void)page;
+    note_patch(user, NULL, texels);
+    return xcalloc(1, sizeof(struct picture));
+}
+
 static void destroy_texture(void *user, void *texture)
 {
     (void)user;
@@ -51,13 +63,17 @@ static struct viewer *open_viewer(bool is_blind, const char *url, const char *pr
                                   const char *atlas, const char *name)
 {
     struct viewer *viewer = xcalloc(1, sizeof *viewer);
-    viewer->is_blind = is_blind;
     struct atlasd_options options = { .url = url,
                                       .profile = profile,
                                       .user = viewer,
                                       .create_texture = create_texture,
                                       .update_texture = update_texture,
                                       .destroy_texture = destroy_texture };
+    if (is_blind) {
+        options.create_gpu_texture = note_page;
+        options.update_gpu_texture = note_patch;
+        options.device.textures = "etc1,etc2,astc4x4"; /* With etc2, etc1 can be patched too. */
+    }
     struct atlasd_error error;
     viewer->client = atlasd_open(&options, &error);
     if (!viewer->client)
