@@ -100,8 +100,8 @@ static const char *const examples[] = { "sdl2", "gles2" };
 static struct daemon *atlasd;
 static struct program screen, game;
 static const char *profile = "full";
-static int patches;              /* That the game has reported. */
-static const char *reports = ""; /* All its lines. */
+static int patches; /* That the game has reported. */
+static const char *last_patch = "";
 
 static void start_game(const char *example, const char *source)
 {
@@ -116,6 +116,7 @@ static void open_scene(const char *example)
 {
     must_run("\"$ATLASD_BUILD_DIR/etc/demo/draw-art\" art");
     atlasd = daemon_start("art");
+    setenv("ATLASD_PROFILE", profile, 1);
     screen = start(
         text_of("Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 %dx%dx24", WIDTH, HEIGHT));
     setenv("DISPLAY", text_of(":%s", next_line(screen)), 1);
@@ -134,8 +135,10 @@ static struct picture screenshot_of(json_t *manifest)
     const char *wanted = text_of("showing %s", revision_of(manifest));
     for (const char *line; strcmp(line = next_line(game), wanted) != 0;) {
         ck_assert_msg(!strstr(line, "trouble: "), "%s", line);
-        reports = text_of("%s%s\n", reports, line);
-        patches += strstr(line, "patched ") != NULL;
+        if (strstr(line, "patched ")) {
+            last_patch = line;
+            patches++;
+        }
     }
     must_run("import -silent -window root PNG32:screen.png");
     return picture_decode(read_file("screen.png"));
@@ -238,6 +241,12 @@ static const struct {
     { "full,compressed=rgba4444", "rgba4444" },
 };
 
+static void assert_starts_loading(void)
+{
+    const char *line = next_line(game);
+    assert_contains(line, "loaded ");
+}
+
 START_TEST(compressed_art_is_drawn_and_patched)
 {
     open_scene("gles2");
@@ -246,16 +255,18 @@ START_TEST(compressed_art_is_drawn_and_patched)
     must_run("sed -i '/world/s/ }/, \"compression\": \"yes\" }/' art/atlasd.json");
     daemon_sync(atlasd);
     setenv("ATLASD_PROFILE", compressions[_i].profile, 1);
-    profile = compressions[_i].profile[0] ? compressions[_i].profile : "full";
     start_game("gles2", atlasd->url);
+    assert_starts_loading();
+    profile = must_run(text_of(
+        "atlasctl --url %s status | awk '/^profile.*compressed=/ { printf $2 }'", atlasd->url));
     struct picture compressed = screenshot();
-    assert_contains(reports, text_of(" %s\n", compressions[_i].format));
     ck_assert_int_lt(count_unlike(compressed, plain), WIDTH * HEIGHT / 100);
 
     must_run(
         "convert art/world/sign.png -channel RGB -negate PNG32:sign.png && mv sign.png art/world");
     struct picture patched = screenshot();
     ck_assert_int_eq(patches, 1);
+    assert_contains(last_patch, compressions[_i].format);
     ck_assert_int_gt(count_unlike(patched, compressed), 1000);
     stop(game);
     start_game("gles2", atlasd->url);
