@@ -338,5 +338,9 @@ bool atlasd_profile_parse(const struct profile_space *space, const char *text,
         profile->max = 2048;
     if (profile->limit && profile->max > profile->limit)
         profile->max = profile->limit;
+    /* Its clear texels keep their neighbours' colour, which premultiplied blending would show. */
+    if (profile->premultiply &&
+        (profile->texture == TEXTURE_PVRTC4 || profile->compressed == TEXTURE_PVRTC4))
+        return complain(why, "pvrtc4 cannot be premultiplied without halos; use premultiply=no");
     return check_container(profile, why);
 }

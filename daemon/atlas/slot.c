@@ -39,6 +39,7 @@ struct size bin_enlarged(const struct page_rules *rules, struct size bin, int64_
 
 int64_t elbow_room(int64_t used, int64_t count)
 {
-    enum { LEAST = 96 * 96, SPRITES = 16, TIMES_USED = 5 };
-    return MAX(LEAST, MIN(SPRITES * used / MAX(count, 1), TIMES_USED * used));
+    enum { LEAST = 96 * 96, MOST = 640 * 640, SPRITES = 16, TIMES_USED = 5 };
+    int64_t room = MIN(SPRITES * used / MAX(count, 1), TIMES_USED * used);
+    return MAX(LEAST, MIN(room, MOST));
 }

@@ -65,7 +65,6 @@ static void write_atlas(struct export *export, const char *name, const struct at
 static const struct loader loader = { .containers = { [TEXTURE_RGBA8] = IN_PNG,
 [TEXTURE_ETC1] = IN_PVR3 | IN_KTX,
 [TEXTURE_ETC2] = IN_PVR3 | IN_KTX,
-[TEXTURE_PVRTC4] = IN_PVR3 | IN_KTX,
 [TEXTURE_ASTC4X4] = IN_PVR3 | IN_KTX,
 [TEXTURE_ASTC6X6] = IN_PVR3 | IN_KTX,
 [TEXTURE_ASTC8X8] = IN_PVR3 | IN_KTX,

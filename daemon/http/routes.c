@@ -128,7 +128,7 @@ static bool enter_profile(struct request *request, const char *asked, const stru
                           enum outcome *outcome)
 {
     struct builder *builder = request->server->builder;
-    struct error err;
+    struct error err = { 0 };
     if (!request->channel) {
         struct summary *summary = builder_summary(builder);
         struct profile profile;

@@ -1,4 +1,4 @@
-/* Pixels in memory. Everything in image/ is pure: no files, no state, any thread. */
+/* Pixels in memory. Everything in image/ is pure: no files, no state that shows, any thread. */
 #ifndef IMAGE_IMAGE_H
 #define IMAGE_IMAGE_H
 #include "base/buffer.h"

@@ -1,7 +1,7 @@
 EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_bench_bench_LDFLAGS = -static
-tests_bench_bench_LDADD = client/libatlasd.la $(CLIENT_LIBS) $(DAEMON_LINK) $(CHECK_LIBS)
+tests_bench_bench_LDADD = client/libatlasd.la $(CLIENT_LIBS) $(DAEMON_LINK)
 tests_bench_bench_SOURCES = \
 	tests/bench/art.c tests/bench/art.h \
 	tests/bench/bench.h \

@@ -1,5 +1,4 @@
 /* The rows about compressing whole pages. */
-#include <check.h>
 #include <endian.h>
 #include <err.h>
 #include <math.h>
@@ -151,36 +150,6 @@ static void measure_pages(const struct bench *bench, enum texture texture)
                  0.5);
 }
 
-static struct {
-    const uint8_t *blocks;
-    struct picture picture;
-} decoding;
-
-START_TEST(decode)
-{
-    struct size size = decoding.picture.size;
-    decoding.picture.pixels = pvrtc_decode(decoding.blocks, size.width, size.height, PVRTC_MORTON);
-}
-END_TEST
-
-/* The tests' decoder asserts through libcheck, so it can run only inside a test. */
-static uint8_t *decode_pvrtc(const uint8_t *blocks, struct size size)
-{
-    decoding.blocks = blocks;
-    decoding.picture = (struct picture){ size, NULL };
-    Suite *suite = suite_create("bench");
-    TCase *test_case = tcase_create("pvrtc");
-    tcase_add_test(test_case, decode);
-    suite_add_tcase(suite, test_case);
-    SRunner *runner = srunner_create(suite);
-    srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_SILENT);
-    srunner_free(runner);
-    if (!decoding.picture.pixels)
-        errx(EXIT_FAILURE, "cannot decode PVRTC");
-    return decoding.picture.pixels;
-}
-
 static double pvr_psnr(struct picture source, const char *path)
 {
     struct buffer file = read_whole(path);
@@ -191,7 +160,7 @@ static double pvr_psnr(struct picture source, const char *path)
     struct size size = source.size;
     if (file.size < start + atlasd_texture_size(TEXTURE_PVRTC4, size.width, size.height, 0))
         errx(EXIT_FAILURE, "%s is too short", path);
-    uint8_t *pixels = decode_pvrtc(file.data + start, size);
+    uint8_t *pixels = pvrtc_decode(file.data + start, size.width, size.height, PVRTC_MORTON);
     struct noise noise = { 0 };
     add_noise(&noise, source, pixels, 4);
     free(pixels);

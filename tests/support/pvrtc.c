@@ -1,6 +1,5 @@
 #include "tests/support/pvrtc.h"
 
-#include <check.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -90,7 +89,8 @@ uint8_t *pvrtc_decode(const uint8_t *blocks, int width, int height, enum pvrtc_o
     int rows = height / 4;
     struct block *read = calloc((size_t)columns * rows, sizeof *read);
     uint8_t *pixels = malloc((size_t)width * height * 4);
-    ck_assert(read && pixels);
+    if (!read || !pixels)
+        abort();
     for (int y = 0; y < rows; y++) {
         for (int x = 0; x < columns; x++) {
             int in_rows = y * columns + x;

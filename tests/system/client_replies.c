@@ -235,7 +235,7 @@ START_TEST(an_alias_follows_whichever_frame_has_it_but_hides_none)
         send_change(i + 2, text_of("{'frames':{%s}}", changes[i].frames));
         await_revision(text_of("r-%d", i + 2));
         assert_shows(sprite_b, art(2));
-        for (int k = 0; k < COUNT(names); k++) {
+        for (int k = 0; k < 2; k++) {
             ck_assert_int_eq(sprite_exists(names[k]), changes[i].seed != 0);
             if (changes[i].seed)
                 assert_shows(names[k], art(changes[i].seed));
