@@ -3,7 +3,8 @@
 #define IMAGE_ENCODE_H
 #include "image/image.h"
 
-/* A picture handed over in bands, from the top, so that a page never has to exist whole. */
+/* A picture handed over in bands, so that a page never has to exist whole. Bands may be asked for
+ * in any order, and by several threads at once. */
 struct rows {
     struct size size;
     /* Writes every pixel of `band`, which is as wide as the picture and starts at row y. */

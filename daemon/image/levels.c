@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "image/astc.h"
-#include "image/bands.h"
 #include "image/blocks.h"
 #include "image/dither.h"
 #include "image/mip.h"
@@ -15,7 +14,7 @@ enum { BAND_ROWS = 24 };
 
 struct encoding {
     const struct texture_job *job;
-    const struct image *level;
+    struct rows level;
     uint8_t *out;
     atomic_bool failed;
     struct error *err; /* Filled by the first band that fails. */
@@ -25,13 +24,17 @@ struct encoding {
 static bool copy_padded(const struct encoding *encoding, int top, struct size size,
                         struct image *copy, struct error *err)
 {
-    const struct image *level = encoding->level;
+    struct rows level = encoding->level;
     if (!image_create(copy, size, err))
         return false;
+    struct image real = image_view(
+        copy, (struct rect){ 0, 0, level.size.width, MIN(size.height, level.size.height - top) });
+    level.fill(level.context, top, &real);
+    for (int y = real.height; y < size.height; y++)
+        memcpy(image_at(copy, 0, y), image_at(copy, 0, y - 1), (size_t)real.width * 4);
     for (int y = 0; y < size.height; y++) {
         uint8_t *row = image_at(copy, 0, y);
-        memcpy(row, image_at(level, 0, MIN(top + y, level->height - 1)), (size_t)level->width * 4);
-        for (int x = level->width; x < size.width; x++)
+        for (int x = real.width; x < size.width; x++)
             memcpy(row + 4 * x, row + 4 * (x - 1), 4);
         for (int x = 0; encoding->job->alpha_plane && x < size.width; x++, row += 4) {
             memset(row, row[3], 3);
@@ -91,8 +94,8 @@ static void encode_band(void *context, size_t index)
     enum texture texture = encoding->job->texture;
     int side = atlasd_texture_blocks[texture].side;
     int top = (int)index * BAND_ROWS;
-    struct size size = { round_up(encoding->level->width, side),
-                         round_up(MIN(BAND_ROWS, encoding->level->height - top), side) };
+    struct size size = { round_up(encoding->level.size.width, side),
+                         round_up(MIN(BAND_ROWS, encoding->level.size.height - top), side) };
     uint8_t *out = encoding->out + index * atlasd_texture_size(texture, size.width, BAND_ROWS, 0);
     struct image band = { 0 };
     struct error err = { 0 };
@@ -120,18 +123,15 @@ static void order_pvrtc(const uint8_t *in, int columns, int rows, uint8_t *out)
 static bool encode_pvrtc(const struct encoding *encoding, struct error *err)
 {
     const struct texture_job *job = encoding->job;
-    const struct image *level = encoding->level;
-    struct size size = { MAX(8, round_up(level->width, 4)), MAX(8, round_up(level->height, 4)) };
+    struct size size = encoding->level.size;
+    size = (struct size){ MAX(8, round_up(size.width, 4)), MAX(8, round_up(size.height, 4)) };
     struct image copy = { 0 };
-    if (job->alpha_plane || size.width != level->width || size.height != level->height) {
-        if (!copy_padded(encoding, 0, size, &copy, err))
-            return false;
-        level = &copy;
-    }
+    if (!copy_padded(encoding, 0, size, &copy, err))
+        return false;
     struct buffer in_rows = { 0 };
     size_t bytes = atlasd_texture_size(TEXTURE_PVRTC4, size.width, size.height, 0);
     bool ok = (job->is_patch || buffer_reserve(&in_rows, bytes, err)) &&
-              blocks_pvrtc(level, job->pool, job->is_patch ? encoding->out : in_rows.data, err);
+              blocks_pvrtc(&copy, job->pool, job->is_patch ? encoding->out : in_rows.data, err);
     if (ok && !job->is_patch)
         order_pvrtc(in_rows.data, size.width / 4, size.height / 4, encoding->out);
     buffer_free(&in_rows);
@@ -139,34 +139,22 @@ static bool encode_pvrtc(const struct encoding *encoding, struct error *err)
     return ok;
 }
 
-static bool append_level(const struct texture_job *job, const struct image *level,
-                         struct buffer *out, struct error *err)
+static bool append_level(const struct texture_job *job, struct rows level, struct buffer *out,
+                         struct error *err)
 {
-    size_t bytes = atlasd_texture_size(job->texture, level->width, level->height, 0);
+    size_t bytes = atlasd_texture_size(job->texture, level.size.width, level.size.height, 0);
     if (!buffer_reserve(out, bytes, err))
         return false;
     struct encoding encoding = { job, level, out->data + out->size, false, err };
     if (job->texture == TEXTURE_PVRTC4)
         encoding.failed = !encode_pvrtc(&encoding, err);
     else
-        pool_share(job->pool, (level->height + BAND_ROWS - 1) / BAND_ROWS, encode_band, &encoding);
+        pool_share(job->pool, (level.size.height + BAND_ROWS - 1) / BAND_ROWS, encode_band,
+                   &encoding);
     if (encoding.failed)
         return false;
     out->size += bytes;
     return true;
-}
-
-static bool gather_rows(struct rows rows, struct image *whole, struct error *err)
-{
-    struct bands bands;
-    if (!bands_open(&bands, rows, err))
-        return false;
-    bool ok = image_create(whole, rows.size, err);
-    while (ok && bands_next(&bands))
-        memcpy(image_at(whole, 0, bands.end - bands.band.height), bands.band.pixels,
-               bands.band.stride * bands.band.height);
-    bands_close(&bands);
-    return ok;
 }
 
 bool levels_encode(const struct texture_job *job, int count, struct buffer *out, struct error *err)
@@ -176,14 +164,24 @@ bool levels_encode(const struct texture_job *job, int count, struct buffer *out,
         !(powerof2(size.width) && powerof2(size.height)))
         return error_set(err, 0, "a pvrtc4 page must have sides that are powers of two, not %dx%d",
                          size.width, size.height);
+    if (size.width < 1 || size.height < 1)
+        return error_set(err, 0, "cannot encode %dx%d pixels", size.width, size.height);
+    /* Only halving needs the page whole. Otherwise each band is drawn by the thread that encodes
+     * it. */
+    if (count == 1)
+        return append_level(job, job->rows, out, err);
+
     struct image level = { 0 };
-    bool ok = gather_rows(job->rows, &level, err) && append_level(job, &level, out, err);
+    bool ok = image_create(&level, size, err);
+    if (ok)
+        job->rows.fill(job->rows.context, 0, &level);
+    ok = ok && append_level(job, rows_of_image(&level), out, err);
     for (int i = 1; ok && i < count; i++) {
         struct image half = { 0 };
         ok = mip_halve(job, &level, &half, err);
         image_free(&level);
         level = half;
-        ok = ok && append_level(job, &level, out, err);
+        ok = ok && append_level(job, rows_of_image(&level), out, err);
     }
     image_free(&level);
     return ok;

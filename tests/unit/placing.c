@@ -15,7 +15,7 @@ struct size random_size(uint64_t *seed, int longest)
 
 struct page_rules rules_variant(int variant, int max)
 {
-    return (struct page_rules){ max, variant / 8 * 2, variant & 1, variant & 2, variant & 4 };
+    return (struct page_rules){ max, variant / 8 * 2, variant & 1, variant & 2, variant & 4, 0, 0 };
 }
 
 bool too_close(const struct page_rules *rules, const struct pack_item *a, const struct pack_item *b)
