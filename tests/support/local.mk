@@ -21,3 +21,8 @@ check_LTLIBRARIES += tests/support/libgpu.la
 tests_support_libgpu_la_SOURCES = tests/support/gpu.c tests/support/gpu.h
 tests_support_libgpu_la_CPPFLAGS = $(AM_CPPFLAGS) $(GPU_CFLAGS)
 GPU_LINK = tests/support/libgpu.la $(GPU_LIBS)
+
+# Writes Aseprite files. It needs zlib after it.
+check_LTLIBRARIES += tests/support/libaseprite.la
+tests_support_libaseprite_la_SOURCES = tests/support/aseprite.c tests/support/aseprite.h
+tests_support_libaseprite_la_CPPFLAGS = $(AM_CPPFLAGS) $(CLIENT_CFLAGS)
