@@ -12,7 +12,15 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/web.c daemon/http/web.h
 
 # A file that is listed here is built into the daemon, and served at /NAME.
-WEB_FILES = daemon/http/web/atlasd.js
+WEB_FILES = \
+	daemon/http/web/atlasd.js \
+	daemon/http/web/base.css \
+	daemon/http/web/dom.js \
+	daemon/http/web/icon.svg \
+	daemon/http/web/index.html \
+	daemon/http/web/live.js \
+	daemon/http/web/main.js \
+	daemon/http/web/store.js
 
 nodist_daemon_libdaemon_a_SOURCES = daemon/http/web_files.c
 EXTRA_DIST += daemon/http/embed.sh $(WEB_FILES)

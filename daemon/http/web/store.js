@@ -1,0 +1,135 @@
+// What the dashboard knows, and who is told when it changes.
+import { getJson, LiveManifest } from "./live.js";
+
+/**
+ * @typedef {import("./live.js").Manifest} Manifest
+ * @typedef {import("./live.js").Change} Change
+ * @typedef {import("./live.js").Problem} Problem
+ * @typedef {{ atlas: string, frame?: string, animation?: string }} Selection
+ * @typedef {{ state: string, roots: string[], profiles: { name: string, revision: string }[],
+ *     clients: any[], errors: Problem[], warnings: Problem[], skipped?: (Problem | string)[] }} Status
+ */
+/**
+ * @typedef {object} Topics What a listener is given.
+ * @property {undefined} profile Another was chosen. Its manifest follows.
+ * @property {undefined} profiles The list of them differs.
+ * @property {Change | undefined} manifest With the event that changed it, unless it is all new.
+ * @property {undefined} selection
+ * @property {undefined} status Each second, and after each change.
+ */
+
+const POLL_MS = 1000;
+/** A browser opens six connections to a host. Profiles past these follow the status instead. */
+const MAX_STREAMS = 3;
+
+export class Store {
+    profile = "";
+    /** @type {import("./live.js").Profile[]} The config's. */
+    profiles = [];
+    /** @type {Manifest | undefined} The current profile's. Events change it in place. */
+    manifest;
+    /** @type {Selection | undefined} */
+    selection;
+    /** @type {Status | undefined} Absent while the daemon does not answer. */
+    status;
+    /** @type {Map<string, LiveManifest>} */
+    #followed = new Map();
+    #topics = new EventTarget();
+    #unfollow = () => {};
+    #isPolling = false;
+
+    /** Why the current profile cannot be shown, if it cannot. */
+    get failure() {
+        return this.#followed.get(this.profile)?.failure ?? "";
+    }
+
+    /** @param {string} profile Empty for the config's first. */
+    start(profile) {
+        if (profile) this.setProfile(profile);
+        this.#poll();
+        setInterval(() => document.hidden || this.#poll(), POLL_MS);
+        document.addEventListener("visibilitychange", () => this.#poll());
+    }
+
+    /**
+     * @template {keyof Topics} Topic
+     * @param {Topic} topic
+     * @param {(detail: Topics[Topic]) => void} listener
+     */
+    on(topic, listener) {
+        this.#topics.addEventListener(topic, (event) =>
+            listener(/** @type {CustomEvent} */ (event).detail ?? undefined),
+        );
+    }
+
+    /** @param {Selection | undefined} selection */
+    select(selection) {
+        this.selection = selection;
+        this.#tell("selection");
+    }
+
+    /** @param {string} profile */
+    setProfile(profile) {
+        this.#unfollow();
+        this.profile = profile;
+        this.manifest = undefined;
+        this.#tell("profile");
+        this.#unfollow = this.follow(profile, (manifest, change) => {
+            this.manifest = manifest;
+            this.#tell("manifest", change);
+            if (change) this.#poll();
+        });
+    }
+
+    /**
+     * Calls the listener with any profile's manifest: once it is there, and whenever it changes.
+     * @param {string} profile
+     * @param {(manifest: Manifest, change?: Change) => void} listener
+     * @returns {() => void} Stops it.
+     */
+    follow(profile, listener) {
+        const live = this.#followed.get(profile) ?? new LiveManifest(profile);
+        this.#followed.set(profile, live);
+        live.listeners.add(listener);
+        queueMicrotask(() => {
+            if (live.manifest && live.listeners.has(listener)) listener(live.manifest);
+            this.#tend();
+        });
+        return () => void live.listeners.delete(listener);
+    }
+
+    /** @type {(topic: keyof Topics, detail?: Change) => void} */
+    #tell(topic, detail) {
+        this.#topics.dispatchEvent(new CustomEvent(topic, { detail }));
+    }
+
+    #tend() {
+        let spare = MAX_STREAMS - 1;
+        for (const [name, live] of this.#followed) {
+            if (!live.listeners.size) {
+                live.close();
+                this.#followed.delete(name);
+                continue;
+            }
+            const known = this.status?.profiles.find((p) => p.name === live.manifest?.profile.name);
+            live.tend(!document.hidden && (name === this.profile || spare-- > 0), known?.revision);
+        }
+    }
+
+    async #poll() {
+        if (this.#isPolling) return;
+        this.#isPolling = true;
+        const [status, listed] = await Promise.all(["/v1/status", "/v1/profiles"].map(getJson)).catch(
+            () => [],
+        );
+        this.#isPolling = false;
+        this.status = status;
+        if (listed && JSON.stringify(listed.profiles) !== JSON.stringify(this.profiles)) {
+            this.profiles = listed.profiles;
+            if (!this.profile) this.setProfile(this.profiles[0].name);
+            this.#tell("profiles");
+        }
+        if (status) this.#tend();
+        this.#tell("status");
+    }
+}
