@@ -47,9 +47,16 @@ struct art_file *art_file_recall(struct workshop *shop, const char *path, const 
     return file;
 }
 
+static bool is_working_file(const char *path, int fd)
+{
+    uint8_t start[8];
+    ssize_t size = pread(fd, start, sizeof start, 0);
+    return working_file_is_genuine(path, (struct bytes){ start, MAX(size, 0) });
+}
+
 /* Fills the stamp and the digest, and *bytes too for a kind that looks at them. */
-static bool read_content(const char *location, struct file_row *row, struct buffer *bytes,
-                         struct error *err)
+static bool read_content(const char *path, const char *location, struct file_row *row,
+                         struct buffer *bytes, struct error *err)
 {
     int64_t read_at = clock_wall();
     int fd = file_open(location, &row->stamp, err);
@@ -57,9 +64,14 @@ static bool read_content(const char *location, struct file_row *row, struct buff
         return false;
     row->settled = stamp_is_settled(row->stamp, read_at);
 
-    bool ok;
+    if (row->facts.kind == &source_working && !is_working_file(path, fd))
+        row->facts.kind = &source_plain;
+
+    bool ok = true;
     uint64_t size = 0;
-    if (!row->facts.kind->inspect) {
+    if (row->facts.kind == &source_working) {
+        size = row->stamp.size;
+    } else if (!row->facts.kind->inspect) {
         ok = digest_of_stream(fd, &row->content, &size, err);
     } else if (row->stamp.size > MAX_PARSED_BYTES) {
         ok = error_set(err, 0, "is larger than the limit of %d MiB", MAX_PARSED_BYTES >> 20);
@@ -79,7 +91,7 @@ struct art_file *art_file_inspect(struct workshop *shop, const struct source_kin
     struct file_row row = { .facts.kind = kind };
     struct buffer bytes = { 0 };
     shop->counts.read++;
-    bool ok = read_content(location, &row, &bytes, err);
+    bool ok = read_content(path, location, &row, &bytes, err);
     if (ok && before && digest_equal(before->content, row.content)) {
         row.facts = before->facts;
         json_incref(row.facts.details);
@@ -169,8 +181,8 @@ static bool copy_to_store(struct art_file *file, struct error *err)
 void art_file_settle(struct art_file *file)
 {
     struct error err;
-    if (file->shop->is_live && !store_has(file->shop->store, art_file_object(file)) &&
-        !copy_to_store(file, &err))
+    if (file->shop->is_live && file->row.facts.kind != &source_working &&
+        !store_has(file->shop->store, art_file_object(file)) && !copy_to_store(file, &err))
         log_warning("cannot keep a copy of %s: %s", file->path, err.message);
     pthread_mutex_lock(&file->lock);
     drop_bytes(file);

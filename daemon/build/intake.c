@@ -203,8 +203,15 @@ static void apply_settings(struct intake *intake, const struct item *item, struc
 static void apply_file(struct intake *intake, const struct item *item, struct file_key key)
 {
     const struct facts *facts = item->file ? &item->file->row.facts : &(struct facts){ 0 };
-    catalog_put_problem(&intake->catalog, key, item->problem);
-    catalog_put_file(&intake->catalog, key, item->file, facts->size, facts_links(facts));
+    bool is_skipped = facts->kind == &source_working;
+    struct problem *problem =
+        is_skipped ? problem_new(SEVERITY_SKIPPED, item->path, 0,
+                                 "a working file that atlasd does not read; export it as a PNG")
+                   : retain(item->problem);
+    catalog_put_problem(&intake->catalog, key, problem);
+    catalog_put_file(&intake->catalog, key, is_skipped ? NULL : item->file, facts->size,
+                     facts_links(facts));
+    release(problem);
 }
 
 static void apply_item(struct intake *intake, struct item *item, int64_t grace_end)

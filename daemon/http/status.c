@@ -55,6 +55,7 @@ enum outcome route_status(struct request *request, const char *rest)
         "errors", describe_problems(summary->problems, SEVERITY_ERROR), "warnings",
         describe_problems(summary->problems, SEVERITY_WARNING), "work",
         describe_work(&builder_workshop(builder)->counts));
+    json_object_set_new(status, "skipped", describe_problems(summary->problems, SEVERITY_SKIPPED));
     release(summary);
     return reply_json(request, status);
 }

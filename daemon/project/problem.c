@@ -57,6 +57,8 @@ void problems_collect(struct map **sorted, const struct map *problems)
 
 void problem_log(const struct problem *problem)
 {
+    if (problem->severity == SEVERITY_SKIPPED)
+        return;
     enum log_level level =
         problem->severity == SEVERITY_ERROR ? LOG_LEVEL_ERROR : LOG_LEVEL_WARNING;
     if (problem->line)

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/map.h"
 
-enum severity { SEVERITY_ERROR, SEVERITY_WARNING };
+enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_SKIPPED /* Listed, but not logged. */ };
 
 struct problem {
     enum severity severity;

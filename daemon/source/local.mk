@@ -13,4 +13,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/tiled.c daemon/source/tiled_map.c daemon/source/tiled_tileset.c \
 	daemon/source/tiled_numbers.c daemon/source/tiled_numbers.h daemon/source/tiled_rescale.h \
 	daemon/source/tiled_sheet.c daemon/source/tiled_sheet.h \
+	daemon/source/working.c \
 	daemon/source/xml.c daemon/source/xml.h

@@ -80,6 +80,11 @@ extern const struct source_kind source_plist_sheet, source_json_sheet, source_pv
 /* Anything else. It has neither function, and is never read whole. */
 extern const struct source_kind source_plain;
 
+/* An editor's own file, which is neither read nor passed on. Its first bytes can show that a file
+ * only shares the extension. */
+extern const struct source_kind source_working;
+bool working_file_is_genuine(const char *path, struct bytes start);
+
 /* The config and resize.data, which are read but never served. */
 extern const struct source_kind source_settings;
 struct bytes settings_text(const struct facts *facts);

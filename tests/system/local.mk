@@ -114,3 +114,7 @@ tests_system_textures_SOURCES = tests/system/textures.c $(TEXTURE_PAGES)
 tests_system_textures_LDADD = $(GPU_LINK) protocol/libprotocol.la $(SYSTEM_LINK)
 tests_system_textures_edits_SOURCES = tests/system/textures_edits.c $(TEXTURE_PAGES)
 tests_system_textures_edits_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/working
+TESTS += tests/system/working
+tests_system_working_LDADD = $(SYSTEM_LINK)
