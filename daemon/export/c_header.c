@@ -75,7 +75,7 @@ static void define(struct writer *writer, const char *prefix, const char *words,
 /* Not FRAME_: windows.h has FRAME_TRAP and others. */
 static void define_sprite(struct writer *writer, const char *name, const struct frame *frame)
 {
-    char *words = label_without_extension(name);
+    char *words = label_without_extension(writer->export, name, frame);
     define(writer, "SPRITE", words, name, frame);
     free(words);
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
+
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 struct map **labels_by_page(const struct atlas *atlas)
@@ -32,11 +34,32 @@ void labels_by_page_free(struct map **pages, const struct atlas *atlas)
     free(pages);
 }
 
-char *label_without_extension(const char *name)
+/* As `hero.png`, `hero1.png` and `hero_01.png` may be of `hero.aseprite`. */
+static bool has_export_beside(const struct export *export, const char *name, size_t stem_length,
+                              const struct frame *frame)
+{
+    if (!path_has_extension(frame->asset->version->name, ".aseprite .ase .svg"))
+        return false;
+    const struct atlas *atlas = map_get(export->snapshot->atlases, frame->asset->atlas);
+    char *stem = xformat("%.*s", (int)stem_length, name);
+    bool has_export = false;
+    MAP_EACH_WITH_PREFIX (entry, atlas->frames, stem) {
+        const char *rest = entry->key + stem_length;
+        rest += strspn(rest, " _-()0123456789");
+        has_export |=
+            rest == path_extension(entry->key) && path_has_extension(rest, ".png .jpg .jpeg .webp");
+    }
+    free(stem);
+    return has_export;
+}
+
+char *label_without_extension(const struct export *export, const char *name,
+                              const struct frame *frame)
 {
     const char *dot = strrchr(name, '.');
     const char *rest = dot ? dot + 1 + strspn(dot + 1, LETTERS) : NULL;
-    if (!dot || dot == name || rest == dot + 1 || (*rest && *rest != '#'))
+    if (!dot || dot == name || rest == dot + 1 || (*rest && *rest != '#') ||
+        has_export_beside(export, name, dot - name, frame))
         return xstrdup(name);
     if (dot - name > 2 && strncmp(dot - 2, ".9", 2) == 0)
         dot -= 2;

@@ -51,7 +51,7 @@ static void write_region(FILE *out, const char *name, int index, const struct fr
 static void add_region(struct export *export, FILE *out, const struct map *entry,
                        struct map **taken)
 {
-    char *name = label_without_extension(entry->key);
+    char *name = label_without_extension(export, entry->key, entry->value);
     int index = cut_index(name);
     char *label = xformat("%s" KEY_JOIN "%d", name, index);
     const char *fault = fault_in(name);

@@ -60,7 +60,7 @@ static bool claim_name(struct writer *writer, const char *quad, const char *name
 static void write_quad(struct writer *writer, FILE *out, const char *name,
                        const struct frame *frame)
 {
-    char *quad = label_without_extension(name);
+    char *quad = label_without_extension(writer->export, name, frame);
     if (claim_name(writer, quad, name, frame)) {
         struct wire_rect rect = frame->wire.rect;
         fprintf(out, "quad: %s %d %d %d %d", quad, rect.x, rect.y, rect.width, rect.height);

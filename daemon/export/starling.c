@@ -28,7 +28,7 @@ static struct digits last_digits(const char *label)
 
 /* Starling sorts an animation's names as text, so their numbers must be equally long. This gives
  * that length, as a shared int, for each frame of an animation. */
-static struct map *number_widths(const struct atlas *atlas)
+static struct map *number_widths(const struct export *export, const struct atlas *atlas)
 {
     struct map *widths = NULL;
     MAP_EACH (entry, atlas->animations) {
@@ -37,7 +37,10 @@ static struct map *number_widths(const struct atlas *atlas)
         int *width = shared_new(sizeof *width, NULL);
         for (size_t i = 0; i < json_array_size(names); i++) {
             const char *name = json_string_value(json_array_get(names, i));
-            char *label = label_without_extension(name);
+            const struct frame *frame = map_get(atlas->frames, name);
+            if (!frame)
+                continue;
+            char *label = label_without_extension(export, name, frame);
             *width = MAX(*width, last_digits(label).count);
             map_set(&widths, name, width);
             free(label);
@@ -47,9 +50,9 @@ static struct map *number_widths(const struct atlas *atlas)
     return widths;
 }
 
-static char *label_of(const char *name, const int *width)
+static char *label_of(const struct export *export, const struct map *entry, const int *width)
 {
-    char *label = label_without_extension(name);
+    char *label = label_without_extension(export, entry->key, entry->value);
     struct digits digits = last_digits(label);
     if (!width || !digits.count || digits.count >= *width)
         return label;
@@ -92,7 +95,7 @@ static void write_frames(struct export *export, FILE *out, const struct map *fra
         MAP_EACH (entry, frames) {
             if (has_own_pivot(entry->value) != with_pivot)
                 continue;
-            char *label = label_of(entry->key, map_get(widths, entry->key));
+            char *label = label_of(export, entry, map_get(widths, entry->key));
             if (!xml_can_hold(label))
                 export_refuse(export, entry->key, entry->value, XML_CANNOT_HOLD);
             else if (label_claim(export, taken, label, entry))
@@ -109,7 +112,7 @@ static void write_atlas(struct export *export, const char *name, const struct at
         return;
     }
     struct map **frames = labels_by_page(atlas);
-    struct map *widths = number_widths(atlas);
+    struct map *widths = number_widths(export, atlas);
     struct map *taken = NULL;
     for (size_t i = 0; i < atlas->page_count; i++) {
         char *image = export_page_name(export, name, atlas, i);
