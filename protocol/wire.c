@@ -79,6 +79,8 @@ json_t *atlasd_wire_page_write(const struct wire_page *page)
                              page->url, "raw", page->raw);
     if (page->alpha_url)
         put(&json, "alpha", json_pack("{ssss*}", "url", page->alpha_url, "raw", page->alpha_raw));
+    if (page->preview)
+        put(&json, "preview", json_string(page->preview));
     if (page->mip_levels)
         put(&json, "mipmaps", json_integer(page->mip_levels));
     if (page->on_demand)

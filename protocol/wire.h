@@ -27,6 +27,7 @@ struct wire_page {
     const char *raw;                   /* NULL in a built folder. */
     const char *alpha_url, *alpha_raw; /* The second page of an ETC1 pair, or NULL. */
     int mip_levels;
+    const char *preview; /* A PNG of a live page in a GPU container, or NULL. Not read back. */
 };
 
 struct wire_frame {

@@ -49,6 +49,8 @@ json_t *describe_page(const struct page *page, struct links links)
     struct url raw = url_of(links, page->id, page_extension(page, PAGE_RAW));
     struct url alpha_file = url_of(links, page->id, page_extension(page, PAGE_ALPHA_FILE));
     struct url alpha_raw = url_of(links, page->id, page_extension(page, PAGE_ALPHA_RAW));
+    const char *preview_extension = links.has_raw ? page_extension(page, PAGE_PREVIEW) : NULL;
+    struct url preview = url_of(links, page->id, preview_extension);
     return atlasd_wire_page_write(
         &(struct wire_page){ .width = page->area.width,
                              .height = page->area.height,
@@ -61,6 +63,7 @@ json_t *describe_page(const struct page *page, struct links links)
                              .nearest = page->style.nearest,
                              .repeat = page->style.repeat,
                              .url = file.text,
+                             .preview = preview_extension ? preview.text : NULL,
                              .raw = links.has_raw ? raw.text : NULL });
 }
 

@@ -107,6 +107,10 @@ const char *page_extension(const struct page *page, enum page_encoding encoding)
         return page->style.jpeg ? ".jpg" : atlasd_container_extensions[container];
     if (encoding == PAGE_RAW)
         return ".raw";
+    if (encoding == PAGE_PREVIEW) {
+        bool is_viewable = page->style.jpeg || texturing_is_plain(page->style.texturing);
+        return is_viewable || page->is_patch ? NULL : ".preview.png";
+    }
     if (!page->has_alpha_page)
         return NULL;
     return encoding == PAGE_ALPHA_RAW ? ".raw" ALPHA_SUFFIX : alpha_extensions[container];
@@ -164,9 +168,12 @@ static bool encode(struct workshop *shop, const struct page *page, enum page_enc
                                .mip_levels = texturing.mip_levels,
                                .premultiplied = page->style.premultiplied,
                                .is_data = page->style.data,
-                               .alpha_plane = encoding >= PAGE_ALPHA_FILE,
+                               .alpha_plane =
+                                   encoding == PAGE_ALPHA_FILE || encoding == PAGE_ALPHA_RAW,
                                .is_patch = page->is_patch,
                                .pool = page->is_patch ? shop->urgent : shop->bulk };
+    if (encoding == PAGE_PREVIEW)
+        return encode_texture_preview(&job, page->has_alpha_page, out, err);
     return is_raw ? encode_texture_raw(&job, out, err)
                   : encode_texture_file(&job, texturing.container, out, err);
 }

@@ -3,8 +3,14 @@
 #define BUILD_PAGE_H
 #include "build/snapshot.h"
 
-/* In its container, or raw. The last two are for a page that has_alpha_page. */
-enum page_encoding { PAGE_FILE, PAGE_RAW, PAGE_ALPHA_FILE, PAGE_ALPHA_RAW, PAGE_ENCODINGS };
+enum page_encoding {
+    PAGE_FILE, /* In its container. */
+    PAGE_RAW,
+    PAGE_ALPHA_FILE, /* These two are for a page that has_alpha_page. */
+    PAGE_ALPHA_RAW,
+    PAGE_PREVIEW, /* A PNG, for a page whose file is in a GPU container. */
+    PAGE_ENCODINGS
+};
 #define ALPHA_SUFFIX "@alpha" /* After the extension, where cocos2d-x looks for it. */
 
 struct slot_key {

@@ -55,19 +55,39 @@ static astcenc_error make_encoder(int side, encoder **made)
     return status;
 }
 
-const char *astc_encode(const uint8_t *pixels, int width, int height, int side, uint8_t *out)
+/* Lends `work` a context, the pixels as the library takes them, and the size of their blocks. */
+template <typename Work>
+static const char *with_context(void *pixels, int width, int height, int side, Work work)
 {
     encoder *mine = take_idle(side);
     astcenc_error status = mine ? ASTCENC_SUCCESS : make_encoder(side, &mine);
     if (status != ASTCENC_SUCCESS)
         return astcenc_get_error_string(status);
 
-    void *slice = const_cast<uint8_t *>(pixels);
-    astcenc_image image = { unsigned(width), unsigned(height), 1, ASTCENC_TYPE_U8, &slice };
-    const astcenc_swizzle rgba = { ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A };
-    size_t size = size_t(width / side) * (height / side) * BLOCK_BYTES;
-    status = astcenc_compress_image(mine->context, &image, &rgba, out, size, 0);
-    astcenc_compress_reset(mine->context);
+    astcenc_image image = { unsigned(width), unsigned(height), 1, ASTCENC_TYPE_U8, &pixels };
+    status = work(mine->context, &image, size_t(width / side) * (height / side) * BLOCK_BYTES);
     put_idle(side, mine);
     return status == ASTCENC_SUCCESS ? nullptr : astcenc_get_error_string(status);
+}
+
+static const astcenc_swizzle rgba = { ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A };
+
+const char *astc_encode(const uint8_t *pixels, int width, int height, int side, uint8_t *out)
+{
+    auto compress = [out](astcenc_context *context, astcenc_image *image, size_t size) {
+        astcenc_error status = astcenc_compress_image(context, image, &rgba, out, size, 0);
+        astcenc_compress_reset(context);
+        return status;
+    };
+    return with_context(const_cast<uint8_t *>(pixels), width, height, side, compress);
+}
+
+const char *astc_decode(const uint8_t *blocks, int width, int height, int side, uint8_t *pixels)
+{
+    auto decompress = [blocks](astcenc_context *context, astcenc_image *image, size_t size) {
+        astcenc_error status = astcenc_decompress_image(context, blocks, size, image, &rgba, 0);
+        astcenc_decompress_reset(context);
+        return status;
+    };
+    return with_context(pixels, width, height, side, decompress);
 }

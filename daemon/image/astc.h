@@ -11,6 +11,9 @@ extern "C" {
  * Gives NULL, or why it failed in text that lasts. */
 const char *astc_encode(const uint8_t *pixels, int width, int height, int side, uint8_t *out);
 
+/* The reverse, for blocks that astc_encode wrote. */
+const char *astc_decode(const uint8_t *blocks, int width, int height, int side, uint8_t *pixels);
+
 #ifdef __cplusplus
 }
 #endif

@@ -6,14 +6,6 @@
 #define IMAGE_ETC_ALPHA_H
 #include "image/etc_lanes.h"
 
-/* Indices 0 to 3 subtract these from the base; 4 to 7 add one less. */
-static const int16_t alpha_steps[16][4] = {
-    { 3, 6, 9, 15 }, { 3, 7, 10, 13 }, { 2, 5, 8, 13 }, { 2, 4, 6, 13 },
-    { 3, 6, 8, 12 }, { 3, 7, 9, 11 },  { 4, 7, 8, 11 }, { 3, 5, 8, 11 },
-    { 2, 6, 8, 10 }, { 2, 5, 8, 10 },  { 2, 4, 8, 10 }, { 2, 5, 7, 10 },
-    { 3, 4, 7, 10 }, { 1, 2, 3, 10 },  { 4, 6, 8, 9 },  { 3, 5, 7, 9 },
-};
-
 struct alphas {
     lanes texels[ETC_TEXELS];
     lanes partial[ETC_TEXELS]; /* 255 where the texel is neither 0 nor 255, else 0. */

@@ -29,6 +29,14 @@ extern const struct etc_kernels etc_avx2;
 static const int16_t etc_steps[8][2] = { { 2, 8 },   { 5, 17 },  { 9, 29 },   { 13, 42 },
                                          { 18, 60 }, { 24, 80 }, { 33, 106 }, { 47, 183 } };
 
+/* ETC2's alpha tables. Indices 0 to 3 subtract these from the base; 4 to 7 add one less. */
+static const int16_t alpha_steps[16][4] = {
+    { 3, 6, 9, 15 }, { 3, 7, 10, 13 }, { 2, 5, 8, 13 }, { 2, 4, 6, 13 },
+    { 3, 6, 8, 12 }, { 3, 7, 9, 11 },  { 4, 7, 8, 11 }, { 3, 5, 8, 11 },
+    { 2, 6, 8, 10 }, { 2, 5, 8, 10 },  { 2, 4, 8, 10 }, { 2, 5, 7, 10 },
+    { 3, 4, 7, 10 }, { 1, 2, 3, 10 },  { 4, 6, 8, 9 },  { 3, 5, 7, 9 },
+};
+
 /* blocks_etc2 or, without alpha, blocks_etc1, by the given searches. */
 void etc_encode(const struct etc_kernels *kernels, const struct image *picture, bool with_alpha,
                 uint8_t *out);

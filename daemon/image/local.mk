@@ -24,7 +24,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/png_chunks.c daemon/image/png_chunks.h \
 	daemon/image/png_fast.c \
 	daemon/image/png_file.c daemon/image/png_file.h \
+	daemon/image/preview.c \
 	daemon/image/pvrtc.c \
 	daemon/image/resample.c daemon/image/resample.h \
 	daemon/image/sprite.c daemon/image/sprite.h \
-	daemon/image/srgb.c daemon/image/srgb.h
+	daemon/image/srgb.c daemon/image/srgb.h \
+	daemon/image/unpack.c daemon/image/unpack.h daemon/image/unpack_pvrtc.c

@@ -30,4 +30,8 @@ bool encode_texture_raw(const struct texture_job *job, struct buffer *out, struc
 bool encode_texture_file(const struct texture_job *job, enum container container,
                          struct buffer *out, struct error *err);
 
+/* A PNG of the largest level as a GPU shows it; with the alpha of its second page if it has one. */
+bool encode_texture_preview(const struct texture_job *job, bool has_alpha_page, struct buffer *out,
+                            struct error *err);
+
 #endif

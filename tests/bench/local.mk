@@ -17,8 +17,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/textures.c \
 	tests/bench/tools.c tests/bench/tools.h \
 	tests/bench/tree.c tests/bench/tree.h \
-	tests/bench/viewer.c tests/bench/viewer.h \
-	tests/support/pvrtc.c tests/support/pvrtc.h
+	tests/bench/viewer.c tests/bench/viewer.h
 
 EXTRA_DIST += \
 	docs/performance.md \

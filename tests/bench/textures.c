@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "image/unpack.h"
 #include "tests/bench/compress.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/table.h"
-#include "tests/support/pvrtc.h"
 
 #define FOLDER "textures"
 #define INPUT FOLDER "/page.png"
@@ -160,7 +160,9 @@ static double pvr_psnr(struct picture source, const char *path)
     struct size size = source.size;
     if (file.size < start + atlasd_texture_size(TEXTURE_PVRTC4, size.width, size.height, 0))
         errx(EXIT_FAILURE, "%s is too short", path);
-    uint8_t *pixels = pvrtc_decode(file.data + start, size.width, size.height, PVRTC_MORTON);
+    uint8_t *pixels = xcalloc((size_t)size.width * size.height, 4);
+    unpack_pvrtc(file.data + start, PVRTC_MORTON,
+                 &(struct image){ size.width, size.height, (size_t)size.width * 4, pixels });
     struct noise noise = { 0 };
     add_noise(&noise, source, pixels, 4);
     free(pixels);

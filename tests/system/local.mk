@@ -111,7 +111,7 @@ check_PROGRAMS += tests/system/textures tests/system/textures_edits
 TESTS += tests/system/textures tests/system/textures_edits
 TEXTURE_PAGES = tests/system/textures_pages.c tests/system/textures_pages.h
 tests_system_textures_SOURCES = tests/system/textures.c $(TEXTURE_PAGES)
-tests_system_textures_LDADD = $(GPU_LINK) protocol/libprotocol.la $(SYSTEM_LINK)
+tests_system_textures_LDADD = $(GPU_LINK) $(SYSTEM_LINK) $(DAEMON_LINK)
 tests_system_textures_edits_SOURCES = tests/system/textures_edits.c $(TEXTURE_PAGES)
 tests_system_textures_edits_LDADD = $(SYSTEM_LINK)
 

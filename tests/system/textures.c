@@ -1,8 +1,8 @@
 /* Which GPU format each page gets, and what is in it, from the real daemon and `atlasd build`. */
 #include <stdlib.h>
 
+#include "image/unpack.h"
 #include "tests/support/gpu.h"
-#include "tests/support/pvrtc.h"
 #include "tests/system/textures_pages.h"
 
 /* Smooth, as lossy formats need, and unlike any other seed's. */
@@ -37,11 +37,15 @@ static struct picture decode_plane(struct blob plane, json_t *page)
 {
     enum texture texture = (enum texture)(format_of(page) - formats);
     int width = int_at(page, "width"), height = int_at(page, "height");
-    uint8_t *pixels = texture == TEXTURE_PVRTC4
-                          ? pvrtc_decode((const uint8_t *)plane.data, width, height, PVRTC_MORTON)
-                          : gpu_decode(texture, width, height, plane.data,
-                                       atlasd_texture_size(texture, width, height, 0));
-    return (struct picture){ width, height, keep(pixels) };
+    if (texture == TEXTURE_PVRTC4) {
+        struct picture picture = picture_blank(width, height);
+        unpack_pvrtc((const uint8_t *)plane.data, PVRTC_MORTON,
+                     &(struct image){ width, height, (size_t)width * 4, picture.pixels });
+        return picture;
+    }
+    size_t size = atlasd_texture_size(texture, width, height, 0);
+    return (struct picture){ width, height,
+                             keep(gpu_decode(texture, width, height, plane.data, size)) };
 }
 
 /* The largest level, with the alpha of an ETC1 pair put back. */
@@ -85,6 +89,43 @@ START_TEST(decoded_frames_look_like_their_sources_alpha_included)
         }
     }
     daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(a_preview_is_a_png_of_the_texels_that_a_game_gets)
+{
+    save_shaded("art/solid/a.png", 1, 37, 50, true);
+    save_shaded("art/glass/a.png", 2, 70, 21, false);
+    struct daemon *atlasd = daemon_start("art");
+    const char *profile = text_of("full,texture=%s,mipmaps=1", formats[_i].name);
+    json_t *manifest = daemon_manifest(atlasd, profile);
+    for (int i = 0; i < 2; i++) {
+        json_t *page = page_of(manifest, i ? "glass/a.png" : "solid/a.png");
+        ck_assert_str_eq(strchr(text_at(page, "preview"), '.'), ".preview.png");
+        struct response response = http_get(atlasd, text_at(page, "preview"));
+        ck_assert_int_eq(response.status, 200);
+        ck_assert_str_eq(response_header(&response, "Content-Type"), "image/png");
+        /* GPUs round differently between a block's ends. */
+        ck_assert_double_lt(mean_error(picture_decode(response.body), decode_page(atlasd, page)),
+                            0.75);
+    }
+    daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(png_pages_and_built_folders_have_no_preview)
+{
+    save_sprite("art/a/b.png", 1, 20, 20);
+    struct daemon *atlasd = daemon_start("art");
+    json_t *page = page_of(daemon_manifest(atlasd, "full"), "a/b.png");
+    assert_json(json_at(page, "preview"), "absent");
+    const char *url = text_at(page, "url");
+    const char *preview = text_of("%.*s.preview.png", (int)strcspn(url, "."), url);
+    ck_assert_int_eq(http_get(atlasd, preview).status, 404);
+    daemon_stop(atlasd);
+
+    must_run("atlasd build art --profile full,texture=etc2 --out out");
+    must_run("grep -rq etc2 out && ! grep -r preview out && ! find out | grep preview");
 }
 END_TEST
 
@@ -365,6 +406,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, decoded_frames_look_like_their_sources_alpha_included, 0,
                         FORMAT_COUNT);
+    tcase_add_loop_test(tests, a_preview_is_a_png_of_the_texels_that_a_game_gets, 0, FORMAT_COUNT);
+    tcase_add_test(tests, png_pages_and_built_folders_have_no_preview);
     tcase_add_loop_test(tests, a_build_is_the_same_on_one_thread_as_on_all, 0, FORMAT_COUNT);
     tcase_add_loop_test(tests, a_repaint_sends_only_the_blocks_of_that_sprite, 0, FORMAT_COUNT);
     tcase_add_loop_test(tests, crowds_of_sprites_all_start_on_a_block, 0, 4);

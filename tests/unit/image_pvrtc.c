@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "image/blocks.h"
-#include "tests/support/pvrtc.h"
+#include "image/unpack.h"
 #include "tests/unit/image_fixtures.h"
 
 #define TEXTURES "cocos/objc/textures/"
@@ -31,8 +31,10 @@ static uint8_t *encoded(const struct image *picture, struct pool *pool)
 static struct image unpacked(const uint8_t *blocks, const struct image *like,
                              enum pvrtc_order order)
 {
-    return (struct image){ like->width, like->height, (size_t)like->width * 4,
-                           pvrtc_decode(blocks, like->width, like->height, order) };
+    struct image picture = { like->width, like->height, (size_t)like->width * 4,
+                             xcalloc((size_t)like->width * like->height, 4) };
+    unpack_pvrtc(blocks, order, &picture);
+    return picture;
 }
 
 static struct image round_trip(const struct image *picture)

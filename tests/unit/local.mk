@@ -34,6 +34,10 @@ check_PROGRAMS += tests/unit/image_texture
 TESTS += tests/unit/image_texture
 tests_unit_image_texture_LDADD = $(GPU_LINK) $(SYSTEM_LINK) $(IMAGE_LINK)
 
+check_PROGRAMS += tests/unit/image_unpack
+TESTS += tests/unit/image_unpack
+tests_unit_image_unpack_LDADD = $(GPU_LINK) $(IMAGE_LINK)
+
 PLACING = tests/unit/placing.c tests/unit/placing.h
 
 check_PROGRAMS += tests/unit/pack

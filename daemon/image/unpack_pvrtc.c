@@ -1,7 +1,5 @@
-#include "tests/support/pvrtc.h"
-
-#include <stdbool.h>
-#include <stdlib.h>
+/* Shares nothing with the encoder, which the tests judge by it. */
+#include "image/unpack.h"
 
 struct block {
     uint32_t codes;
@@ -9,7 +7,7 @@ struct block {
     int colours[2][4]; /* A and B: 5 bits of red, green and blue, and 4 of alpha. */
 };
 
-int pvrtc_morton_index(int x, int y, int columns, int rows)
+static int morton_index(int x, int y, int columns, int rows)
 {
     int index = 0;
     int place = 0;
@@ -50,26 +48,20 @@ static struct block read_block(const uint8_t *bytes)
     return block;
 }
 
-static void decode_pixel(const struct block *blocks, int columns, int rows, int x, int y,
-                         uint8_t *pixel)
+/* x and y count from the middle of the first of the four blocks around the pixel. */
+static void decode_pixel(const struct block *around, int x, int y, uint8_t *pixel)
 {
     int sums[2][4] = { 0 };
-    int from_x = x + 4 * columns - 2;
-    int from_y = y + 4 * rows - 2;
     for (int corner = 0; corner < 4; corner++) {
-        int right = corner % 2;
-        int down = corner / 2;
-        int weight = (right ? from_x % 4 : 4 - from_x % 4) * (down ? from_y % 4 : 4 - from_y % 4);
-        const struct block *near =
-            &blocks[(from_y / 4 + down) % rows * columns + (from_x / 4 + right) % columns];
+        int weight = (corner % 2 ? x : 4 - x) * (corner / 2 ? y : 4 - y);
         for (int c = 0; c < 4; c++) {
-            sums[0][c] += weight * near->colours[0][c];
-            sums[1][c] += weight * near->colours[1][c];
+            sums[0][c] += weight * around[corner].colours[0][c];
+            sums[1][c] += weight * around[corner].colours[1][c];
         }
     }
     static const int eighths[2][4] = { { 0, 3, 5, 8 }, { 0, 4, 4, 8 } };
-    const struct block *own = &blocks[y / 4 * columns + x / 4];
-    unsigned code = own->codes >> 2 * (y % 4 * 4 + x % 4) & 3;
+    const struct block *own = &around[y / 2 * 2 + x / 2];
+    unsigned code = own->codes >> 2 * ((y + 2) % 4 * 4 + (x + 2) % 4) & 3;
     int mix = eighths[own->punches_through][code];
     for (int c = 0; c < 4; c++) {
         int ends[2];
@@ -83,25 +75,27 @@ static void decode_pixel(const struct block *blocks, int columns, int rows, int 
         pixel[3] = 0;
 }
 
-uint8_t *pvrtc_decode(const uint8_t *blocks, int width, int height, enum pvrtc_order order)
+/* The square between the middles of four blocks, which wraps round at the edges. */
+static void decode_square(const uint8_t *blocks, enum pvrtc_order order, int column, int row,
+                          const struct image *picture)
 {
-    int columns = width / 4;
-    int rows = height / 4;
-    struct block *read = calloc((size_t)columns * rows, sizeof *read);
-    uint8_t *pixels = malloc((size_t)width * height * 4);
-    if (!read || !pixels)
-        abort();
-    for (int y = 0; y < rows; y++) {
-        for (int x = 0; x < columns; x++) {
-            int in_rows = y * columns + x;
-            size_t at = order == PVRTC_ROWS ? in_rows : pvrtc_morton_index(x, y, columns, rows);
-            read[in_rows] = read_block(blocks + 8 * at);
-        }
+    int columns = picture->width / 4, rows = picture->height / 4;
+    struct block around[4];
+    for (int corner = 0; corner < 4; corner++) {
+        int x = (column + corner % 2) % columns, y = (row + corner / 2) % rows;
+        size_t at = order == PVRTC_ROWS ? y * columns + x : morton_index(x, y, columns, rows);
+        around[corner] = read_block(blocks + 8 * at);
     }
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++)
-            decode_pixel(read, columns, rows, x, y, pixels + ((size_t)y * width + x) * 4);
-    }
-    free(read);
-    return pixels;
+    for (int y = 0; y < 4; y++)
+        for (int x = 0; x < 4; x++)
+            decode_pixel(around, x, y,
+                         image_at(picture, (4 * column + 2 + x) % picture->width,
+                                  (4 * row + 2 + y) % picture->height));
+}
+
+void unpack_pvrtc(const uint8_t *blocks, enum pvrtc_order order, const struct image *picture)
+{
+    for (int row = 0; row < picture->height / 4; row++)
+        for (int column = 0; column < picture->width / 4; column++)
+            decode_square(blocks, order, column, row, picture);
 }
