@@ -20,6 +20,13 @@ WEB_FILES = \
 	daemon/http/web/index.html \
 	daemon/http/web/live.js \
 	daemon/http/web/main.js \
+	daemon/http/web/camera.js \
+	daemon/http/web/inspector.js \
+	daemon/http/web/layout.css \
+	daemon/http/web/list.js \
+	daemon/http/web/problems.js \
+	daemon/http/web/shell.js \
+	daemon/http/web/viewer.js \
 	daemon/http/web/store.js
 
 nodist_daemon_libdaemon_a_SOURCES = daemon/http/web_files.c

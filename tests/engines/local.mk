@@ -1,6 +1,7 @@
 TESTS += tests/engines/run.sh
 EXTRA_DIST += \
 	tests/engines/all.js \
+	tests/engines/dashboard.test.js \
 	tests/engines/formats.test.js \
 	tests/engines/package-lock.json \
 	tests/engines/package.json \

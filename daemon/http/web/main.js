@@ -1,5 +1,21 @@
 // Puts the dashboard together.
+import { find } from "./dom.js";
+import * as inspector from "./inspector.js";
+import { List } from "./list.js";
+import * as problems from "./problems.js";
+import * as shell from "./shell.js";
 import { Store } from "./store.js";
+import { Viewer } from "./viewer.js";
 
 const store = new Store();
+shell.mount(store);
+problems.mount(store);
+new List(store);
+new Viewer(store);
+for (const [id, panel] of Object.entries({ inspector })) panel.mount(find(`#${id}`), store);
+
+store.on("manifest", () => {
+    const [atlas] = Object.keys(store.manifest?.atlases ?? {});
+    if (atlas && !store.selection) store.select({ atlas });
+});
 store.start(new URLSearchParams(location.search).get("profile") ?? "");

@@ -1,0 +1,104 @@
+// What is known of the selection: its sizes, its source, and why it came out as it did.
+import { counted, el, fill } from "./dom.js";
+import { getJson, profileUrl } from "./live.js";
+
+/**
+ * @typedef {object} Explanation
+ * @property {{ root: string, path: string, variant: string, kind: string }} source
+ * @property {{ root: string, variant: string, path?: string, result: string }[]} tried
+ * @property {{ path: string, line: number, text: string }[]} rules
+ * @property {string[]} used_by
+ * @property {number[]} [resized_by]
+ * @property {{ reason: string, at: number }} [rebuilt]
+ * @property {string} [left_out]
+ * @property {string} [error]
+ */
+
+/** @type {(numbers: number[] | undefined, between?: string) => string | undefined} */
+const joined = (numbers, between = ", ") => numbers?.map((n) => Number(n.toFixed(3))).join(between);
+
+/** @param {Record<string, string | undefined>} table */
+function facts(table) {
+    const known = Object.entries(table).filter(([, value]) => value);
+    return el("dl", {}, ...known.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+}
+
+/** @param {import("./live.js").Frame} frame */
+function frameFacts({ page, rect, size, units, offset, rotated, pivot, slice, draw, filter }) {
+    return facts({
+        Size: `${joined(size, "×")} px`,
+        "Art units": joined(units, "×"),
+        Trimmed: `${joined(rect.slice(2), "×")} from ${joined(offset)}`,
+        Place: `page ${page + 1} at ${joined(rect.slice(0, 2))}${rotated ? ", turned" : ""}`,
+        Pivot: joined(pivot),
+        "Nine-slice": joined(slice),
+        "Drawn at": joined(draw, " × "),
+        Filter: filter,
+    });
+}
+
+/** @param {Explanation} explanation */
+function explained({ source, tried, rules, used_by, resized_by, rebuilt, left_out, error }) {
+    const time = rebuilt && new Date(rebuilt.at / 1000).toLocaleTimeString();
+    return [
+        el("h3", {}, "Source"),
+        facts({
+            File: source.path,
+            Root: source.root,
+            Variant: source.variant,
+            "Resized by": joined(resized_by, " × "),
+            Rebuilt: rebuilt && `${time}: ${rebuilt.reason}`,
+            "Used by": used_by.join(", "),
+            "Left out": left_out,
+            Error: error,
+        }),
+        el("h3", {}, "Rules"),
+        ...rules.map(({ path, line, text }) =>
+            el("p", {}, el("span", { className: "muted" }, line ? `${path}:${line}` : path), el("br"), el("code", {}, text)),
+        ),
+        !rules.length && el("p", { className: "muted" }, "None applies."),
+        el("h3", {}, "Looked for"),
+        el("dl", {}, ...tried.flatMap(({ root, variant, path, result }) => [
+            el("dt", {}, result),
+            el("dd", { title: root }, path ?? variant),
+        ])),
+    ];
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {import("./store.js").Store} store
+ */
+export function mount(element, store) {
+    const [summary, reasons] = [el("div"), el("div")];
+    fill(element, summary, reasons);
+    let latest = 0;
+
+    const show = async () => {
+        const turn = ++latest;
+        const { atlas: atlasName = "", frame: frameName = "", animation: clip = "" } = store.selection ?? {};
+        const atlas = store.manifest?.atlases[atlasName];
+        const [frame, animation] = [atlas?.frames[frameName], atlas?.animations[clip]];
+        const title = el("h2", {}, frameName || clip || atlasName);
+        if (frame) fill(summary, title, frameFacts(frame));
+        else if (animation) {
+            const length = animation.durations.reduce((sum, ms) => sum + ms, 0);
+            fill(summary, title, facts({ Frames: `${animation.frames.length}`, Length: `${Math.round(length)} ms` }));
+        } else if (atlas && !frameName && !clip) {
+            const counts = [counted(Object.keys(atlas.frames).length, "frame"), counted(atlas.pages.length, "page")];
+            fill(summary, title, el("p", {}, counts.join(" on ")),
+                el("p", { className: "muted" }, "Choose a frame to see where it came from."));
+        } else {
+            const text = atlasName ? "It is not in this profile now." : "Save an image in the art folder, and it shows here.";
+            fill(summary, title, el("p", { className: "muted" }, text));
+        }
+        if (!frame) return fill(reasons);
+
+        const parts = await getJson(profileUrl(store.profile, `explain/${encodeURIComponent(frameName)}`))
+            .then(explained)
+            .catch((error) => [el("p", { className: "muted" }, error.message)]);
+        if (turn === latest) fill(reasons, ...parts);
+    };
+    store.on("selection", show);
+    store.on("manifest", show);
+}

@@ -1,0 +1,168 @@
+// The searchable list of atlases, animations and frames. Only the rows in view exist.
+import { counted, el, fill, find } from "./dom.js";
+
+/** @typedef {import("./store.js").Selection} Selection */
+/** @typedef {Selection & { key: string }} Row With its name as the search sees it. */
+
+const ROW_HEIGHT = matchMedia("(pointer: coarse)").matches ? 36 : 26;
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
+/** @param {string} text */
+const searchKey = (text) => text.normalize().toLowerCase();
+
+/** @type {(a: Selection, b?: Selection) => boolean} */
+const isSame = (a, b) => a.atlas === b?.atlas && a.frame === b.frame && a.animation === b.animation;
+
+/** @type {(atlas: string, content: import("./live.js").Atlas) => Row[]} */
+function rowsOf(atlas, { animations, frames }) {
+    const names = (/** @type {object} */ table) => Object.keys(table).sort(byName);
+    return [
+        ...names(animations).map((animation) => ({ atlas, animation, key: searchKey(animation) })),
+        ...names(frames).map((frame) => ({ atlas, frame, key: searchKey(frame) })),
+    ];
+}
+
+export class List {
+    #box = find("#list");
+    #content = find("#list > div");
+    #search = /** @type {HTMLInputElement} */ (find("#search"));
+    /** @type {Map<string, Row[]>} By atlas. */
+    #index = new Map();
+    /** @type {Set<string>} */
+    #folded = new Set();
+    /** @type {Selection[]} */
+    #rows = [];
+    #store;
+
+    /** @param {import("./store.js").Store} store */
+    constructor(store) {
+        this.#store = store;
+        this.#box.style.setProperty("--row", `${ROW_HEIGHT}px`);
+        store.on("manifest", (change) => this.#update(change));
+        store.on("selection", () => this.#reveal());
+        this.#box.onscroll = () => this.#draw();
+        new ResizeObserver(() => this.#draw()).observe(this.#box);
+        this.#box.onkeydown = this.#search.onkeydown = (event) => this.#press(event);
+        this.#search.oninput = () => {
+            this.#box.scrollTop = 0;
+            this.#filter();
+        };
+        document.addEventListener("keydown", (event) => {
+            if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
+            event.preventDefault();
+            this.#search.select();
+        });
+    }
+
+    /** @param {import("./live.js").Change} [change] */
+    #update(change) {
+        const atlases = this.#store.manifest?.atlases ?? {};
+        const index = new Map();
+        for (const name of Object.keys(atlases).sort(byName)) {
+            const [atlas, news] = [atlases[name], change?.atlases?.[name]];
+            const held = change && this.#index.get(name);
+            // A repaint, which is the usual change, leaves the names as they are.
+            const exists = (/** @type {Row} */ row) =>
+                row.frame ? row.frame in atlas.frames : (row.animation ?? "") in atlas.animations;
+            const count = () => Object.keys(atlas.frames).length + Object.keys(atlas.animations).length;
+            const isCurrent = held && (!news || (held.length === count() && held.every(exists)));
+            index.set(name, isCurrent ? held : rowsOf(name, atlas));
+        }
+        this.#index = index;
+        this.#filter();
+    }
+
+    #filter() {
+        const words = searchKey(this.#search.value).split(/\s+/).filter(Boolean);
+        let frames = 0;
+        this.#rows = [];
+        for (const [atlas, all] of this.#index) {
+            const found = all.filter(({ key }) => words.every((word) => key.includes(word)));
+            if (found.length) this.#rows.push({ atlas });
+            for (const row of found) {
+                if (row.frame) frames++;
+                if (words.length || !this.#folded.has(atlas)) this.#rows.push(row);
+            }
+        }
+        fill(find("#count"), counted(frames, "frame") + (words.length ? " found" : ""));
+        this.#content.style.height = `${this.#rows.length * ROW_HEIGHT}px`;
+        this.#draw();
+    }
+
+    #draw() {
+        const first = Math.max(0, Math.floor(this.#box.scrollTop / ROW_HEIGHT) - 8);
+        const rows = this.#rows.slice(first, first + this.#box.clientHeight / ROW_HEIGHT + 17);
+        this.#content.style.paddingTop = `${first * ROW_HEIGHT}px`;
+        this.#box.removeAttribute("aria-activedescendant");
+        fill(this.#content, ...rows.map((row, i) => this.#option(row, first + i)));
+    }
+
+    /** @type {(row: Selection, position: number) => HTMLElement} */
+    #option(row, position) {
+        const { atlas, frame, animation } = row;
+        const content = this.#store.manifest?.atlases[atlas];
+        const name = frame ?? animation;
+        const label = name?.startsWith(`${atlas}/`) ? name.slice(atlas.length + 1) : (name ?? atlas);
+        let detail = counted(content?.pages.length ?? 0, "page");
+        if (frame) detail = content?.frames[frame]?.size.join("×") ?? "";
+        if (animation) detail = `▶ ${content?.animations[animation]?.frames.length ?? ""}`;
+        const isSelected = isSame(row, this.#store.selection);
+        if (isSelected) this.#box.setAttribute("aria-activedescendant", `row-${position}`);
+        const properties = {
+            id: `row-${position}`,
+            role: "option",
+            className: name ? "" : this.#folded.has(atlas) ? "atlas folded" : "atlas",
+            title: name ?? atlas,
+            ariaSelected: String(isSelected),
+            ariaPosInSet: String(position + 1),
+            ariaSetSize: String(this.#rows.length),
+            onclick: () => {
+                if (isSelected && !name) this.#fold(atlas, !this.#folded.has(atlas));
+                this.#store.select(row);
+            },
+        };
+        return el("div", properties, el("span", {}, label), el("small", {}, detail));
+    }
+
+    /** @type {(atlas: string, isFolded: boolean) => void} */
+    #fold(atlas, isFolded) {
+        if (isFolded) this.#folded.add(atlas);
+        else this.#folded.delete(atlas);
+        this.#filter();
+    }
+
+    #position() {
+        return this.#rows.findIndex((row) => isSame(row, this.#store.selection));
+    }
+
+    #reveal() {
+        const top = this.#position() * ROW_HEIGHT;
+        const least = top + ROW_HEIGHT - this.#box.clientHeight;
+        if (top >= 0) this.#box.scrollTop = Math.min(top, Math.max(least, this.#box.scrollTop));
+        this.#draw();
+    }
+
+    /** @param {KeyboardEvent} event */
+    #press(event) {
+        const at = this.#position();
+        const inList = event.target === this.#box;
+        const screenful = Math.floor(this.#box.clientHeight / ROW_HEIGHT);
+        /** @type {Record<string, number>} */
+        const targets = {
+            ArrowDown: at + 1,
+            ArrowUp: at - 1,
+            PageDown: at + screenful,
+            PageUp: at - screenful,
+            ...(inList ? { Home: 0, End: Infinity } : { Enter: Math.max(at, 1) }),
+        };
+        if (inList && at >= 0 && ["ArrowLeft", "ArrowRight"].includes(event.key)) {
+            const { atlas } = this.#rows[at];
+            this.#fold(atlas, event.key === "ArrowLeft");
+            this.#store.select({ atlas });
+        } else if (event.key in targets && this.#rows.length) {
+            const to = Math.max(0, Math.min(this.#rows.length - 1, targets[event.key]));
+            this.#store.select(this.#rows[to]);
+        } else return;
+        event.preventDefault();
+    }
+}

@@ -1,0 +1,56 @@
+// The header: views, the profile picker, the state of the connection, and dark or light.
+import { el, fill, find } from "./dom.js";
+
+/** @param {import("./store.js").Store} store */
+export function mount(store) {
+    mountViews();
+    mountTheme();
+
+    const picker = /** @type {HTMLSelectElement} */ (find("#profile"));
+    const showProfiles = () => {
+        const labels = new Map(store.profiles.map((p) => [p.name, `${p.name} · ${p.screen.join("×")}`]));
+        for (const name of [store.profile, ...(store.status?.profiles.map((p) => p.name) ?? [])])
+            if (name && !labels.has(name)) labels.set(name, name);
+        // Refilling closes an open picker.
+        if ([...labels.values()].join() !== [...picker.options].map((option) => option.text).join())
+            fill(picker, ...[...labels].map(([value, label]) => el("option", { value }, label)));
+        if (picker.value !== store.profile) picker.value = store.profile;
+    };
+    picker.onchange = () => {
+        history.replaceState(null, "", `?profile=${encodeURIComponent(picker.value)}`);
+        store.setProfile(picker.value);
+    };
+    store.on("profile", showProfiles);
+
+    const connection = find("#connection");
+    const showConnection = () => {
+        const isBusy = store.status?.state === "building" || (!store.manifest && !store.failure);
+        const state = !store.status ? "Offline" : isBusy ? "Building" : "Live";
+        if (connection.className !== state) connection.textContent = connection.className = state;
+    };
+    store.on("status", showProfiles);
+    store.on("status", showConnection);
+    store.on("manifest", showConnection);
+}
+
+function mountViews() {
+    const buttons = [...find("nav").querySelectorAll("button")];
+    for (const chosen of buttons)
+        chosen.onclick = () => {
+            for (const button of buttons) {
+                button.ariaPressed = String(button === chosen);
+                find(`#${button.getAttribute("aria-controls")}`).hidden = button !== chosen;
+            }
+        };
+}
+
+function mountTheme() {
+    const { dataset } = document.documentElement;
+    dataset.theme = localStorage.getItem("theme") ?? "";
+    find("#theme").onclick = () => {
+        const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+        const next = (dataset.theme || preferred) === "dark" ? "light" : "dark";
+        dataset.theme = next === preferred ? "" : next;
+        localStorage.setItem("theme", dataset.theme);
+    };
+}
