@@ -41,7 +41,9 @@ const seeColour = (page, rgb) =>
     page.waitForFunction(([r, g, b]) => {
         const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#stage canvas"));
         const data = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
-        return data?.some((v, i) => i % 4 === 0 && v === r && data[i + 1] === g && data[i + 2] === b);
+        return data?.some(
+            (v, i) => i % 4 === 0 && v === r && data[i + 1] === g && data[i + 2] === b,
+        );
     }, rgb);
 
 test("the dashboard finds a frame by keyboard, and explains it in each profile", async (t) => {
@@ -72,7 +74,9 @@ test("the dashboard shows a save, and an error until it is mended", async (t) =>
 
 test("the dashboard keeps a name that looks like markup as text", async (t) => {
     const name = "<img src=x onerror=alert(1)>.png";
-    const { project, page, headers } = await open(t, { [`constructor/${name}`]: plain("c80a14ff") });
+    const { project, page, headers } = await open(t, {
+        [`constructor/${name}`]: plain("c80a14ff"),
+    });
     assert.match(headers["content-security-policy"], /^default-src 'none'; script-src 'self';/);
     await see(page, "#list span", name);
     await seeColour(page, [200, 10, 20]);

@@ -35,7 +35,8 @@ export class Camera {
             element.setPointerCapture(event.pointerId);
         };
         element.addEventListener("pointermove", (event) => this.#drag(event));
-        element.onpointerup = element.onpointercancel = (event) => this.#pointers.delete(event.pointerId);
+        element.onpointerup = element.onpointercancel = (event) =>
+            this.#pointers.delete(event.pointerId);
         element.onclick = (event) => this.#travel < CLICK_SLOP && clicked(event);
         element.onkeydown = (event) => this.#press(event);
         const wheel = (/** @type {WheelEvent} */ event) => {
@@ -68,7 +69,8 @@ export class Camera {
     reveal(rect) {
         const [x, y, width, height] = this.toScreen(rect);
         const { clientWidth, clientHeight } = this.#element;
-        if (x < 0 || y < 0 || x + width > clientWidth || y + height > clientHeight) this.#centre(rect);
+        if (x < 0 || y < 0 || x + width > clientWidth || y + height > clientHeight)
+            this.#centre(rect);
     }
 
     /** @param {number} factor */
@@ -81,7 +83,12 @@ export class Camera {
 
     /** @param {number[]} rect */
     toScreen([x, y, width, height]) {
-        return [this.x + x * this.zoom, this.y + y * this.zoom, width * this.zoom, height * this.zoom];
+        return [
+            this.x + x * this.zoom,
+            this.y + y * this.zoom,
+            width * this.zoom,
+            height * this.zoom,
+        ];
     }
 
     /** @param {MouseEvent} event */
@@ -114,7 +121,8 @@ export class Camera {
         this.#pan((x - from[0]) / this.#pointers.size, (y - from[1]) / this.#pointers.size);
         const other = [...this.#pointers].find(([id]) => id !== pointerId)?.[1];
         if (!other) return;
-        const span = (/** @type {number[]} */ [u, v]) => Math.hypot(u - other[0], v - other[1]) || 1;
+        const span = (/** @type {number[]} */ [u, v]) =>
+            Math.hypot(u - other[0], v - other[1]) || 1;
         this.zoomBy(span([x, y]) / span(from), (x + other[0]) / 2, (y + other[1]) / 2);
     }
 

@@ -34,4 +34,5 @@ export function find(selector) {
 }
 
 /** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+    `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

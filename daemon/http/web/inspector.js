@@ -20,7 +20,11 @@ const joined = (numbers, between = ", ") => numbers?.map((n) => Number(n.toFixed
 /** @param {Record<string, string | undefined>} table */
 function facts(table) {
     const known = Object.entries(table).filter(([, value]) => value);
-    return el("dl", {}, ...known.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+    return el(
+        "dl",
+        {},
+        ...known.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]),
+    );
 }
 
 /** @param {import("./live.js").Frame} frame */
@@ -54,14 +58,24 @@ function explained({ source, tried, rules, used_by, resized_by, rebuilt, left_ou
         }),
         el("h3", {}, "Rules"),
         ...rules.map(({ path, line, text }) =>
-            el("p", {}, el("span", { className: "muted" }, line ? `${path}:${line}` : path), el("br"), el("code", {}, text)),
+            el(
+                "p",
+                {},
+                el("span", { className: "muted" }, line ? `${path}:${line}` : path),
+                el("br"),
+                el("code", {}, text),
+            ),
         ),
         !rules.length && el("p", { className: "muted" }, "None applies."),
         el("h3", {}, "Looked for"),
-        el("dl", {}, ...tried.flatMap(({ root, variant, path, result }) => [
-            el("dt", {}, result),
-            el("dd", { title: root }, path ?? variant),
-        ])),
+        el(
+            "dl",
+            {},
+            ...tried.flatMap(({ root, variant, path, result }) => [
+                el("dt", {}, result),
+                el("dd", { title: root }, path ?? variant),
+            ]),
+        ),
     ];
 }
 
@@ -76,25 +90,44 @@ export function mount(element, store) {
 
     const show = async () => {
         const turn = ++latest;
-        const { atlas: atlasName = "", frame: frameName = "", animation: clip = "" } = store.selection ?? {};
+        const {
+            atlas: atlasName = "",
+            frame: frameName = "",
+            animation: clip = "",
+        } = store.selection ?? {};
         const atlas = store.manifest?.atlases[atlasName];
         const [frame, animation] = [atlas?.frames[frameName], atlas?.animations[clip]];
         const title = el("h2", {}, frameName || clip || atlasName);
         if (frame) fill(summary, title, frameFacts(frame));
         else if (animation) {
             const length = animation.durations.reduce((sum, ms) => sum + ms, 0);
-            fill(summary, title, facts({ Frames: `${animation.frames.length}`, Length: `${Math.round(length)} ms` }));
+            fill(
+                summary,
+                title,
+                facts({ Frames: `${animation.frames.length}`, Length: `${Math.round(length)} ms` }),
+            );
         } else if (atlas && !frameName && !clip) {
-            const counts = [counted(Object.keys(atlas.frames).length, "frame"), counted(atlas.pages.length, "page")];
-            fill(summary, title, el("p", {}, counts.join(" on ")),
-                el("p", { className: "muted" }, "Choose a frame to see where it came from."));
+            const counts = [
+                counted(Object.keys(atlas.frames).length, "frame"),
+                counted(atlas.pages.length, "page"),
+            ];
+            fill(
+                summary,
+                title,
+                el("p", {}, counts.join(" on ")),
+                el("p", { className: "muted" }, "Choose a frame to see where it came from."),
+            );
         } else {
-            const text = atlasName ? "It is not in this profile now." : "Save an image in the art folder, and it shows here.";
+            const text = atlasName
+                ? "It is not in this profile now."
+                : "Save an image in the art folder, and it shows here.";
             fill(summary, title, el("p", { className: "muted" }, text));
         }
         if (!frame) return fill(reasons);
 
-        const parts = await getJson(profileUrl(store.profile, `explain/${encodeURIComponent(frameName)}`))
+        const parts = await getJson(
+            profileUrl(store.profile, `explain/${encodeURIComponent(frameName)}`),
+        )
             .then(explained)
             .catch((error) => [el("p", { className: "muted" }, error.message)]);
         if (turn === latest) fill(reasons, ...parts);

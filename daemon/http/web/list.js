@@ -64,7 +64,8 @@ export class List {
             // A repaint, which is the usual change, leaves the names as they are.
             const exists = (/** @type {Row} */ row) =>
                 row.frame ? row.frame in atlas.frames : (row.animation ?? "") in atlas.animations;
-            const count = () => Object.keys(atlas.frames).length + Object.keys(atlas.animations).length;
+            const count = () =>
+                Object.keys(atlas.frames).length + Object.keys(atlas.animations).length;
             const isCurrent = held && (!news || (held.length === count() && held.every(exists)));
             index.set(name, isCurrent ? held : rowsOf(name, atlas));
         }
@@ -102,7 +103,9 @@ export class List {
         const { atlas, frame, animation } = row;
         const content = this.#store.manifest?.atlases[atlas];
         const name = frame ?? animation;
-        const label = name?.startsWith(`${atlas}/`) ? name.slice(atlas.length + 1) : (name ?? atlas);
+        const label = name?.startsWith(`${atlas}/`)
+            ? name.slice(atlas.length + 1)
+            : (name ?? atlas);
         let detail = counted(content?.pages.length ?? 0, "page");
         if (frame) detail = content?.frames[frame]?.size.join("×") ?? "";
         if (animation) detail = `▶ ${content?.animations[animation]?.frames.length ?? ""}`;

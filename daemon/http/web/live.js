@@ -37,7 +37,8 @@ export const profileUrl = (profile, route) => `/v1/p/${encodeURIComponent(profil
 export const pictureUrl = (page) => page.preview ?? page.url;
 
 /** @type {(frame: Frame) => number[]} The x, y, width and height that it covers on its page. */
-export const coveredBy = ({ rect: [x, y, w, h], rotated }) => (rotated ? [x, y, h, w] : [x, y, w, h]);
+export const coveredBy = ({ rect: [x, y, w, h], rotated }) =>
+    rotated ? [x, y, h, w] : [x, y, w, h];
 
 /**
  * @template T
@@ -126,12 +127,15 @@ export class LiveManifest {
 
     /** @param {Manifest} manifest */
     #listen(manifest) {
-        this.#events = new EventSource(profileUrl(this.profile, `events?since=${manifest.revision}`));
+        this.#events = new EventSource(
+            profileUrl(this.profile, `events?since=${manifest.revision}`),
+        );
         this.#events.addEventListener("change", (event) => {
             const change = JSON.parse(event.data);
             apply(manifest, change);
             for (const listener of [...this.listeners]) listener(manifest, change);
         });
-        for (const type of ["reset", "error"]) this.#events.addEventListener(type, () => this.close());
+        for (const type of ["reset", "error"])
+            this.#events.addEventListener(type, () => this.close());
     }
 }

@@ -23,7 +23,8 @@ export function mount(store) {
     const show = () => {
         const { status, manifest, failure } = store;
         const errors = manifest?.errors ?? status?.errors ?? [];
-        const all = status && failure ? [{ path: store.profile, message: failure }, ...errors] : errors;
+        const all =
+            status && failure ? [{ path: store.profile, message: failure }, ...errors] : errors;
         const warnings = status?.warnings ?? [];
         const skipped = status?.skipped ?? [];
         // A screen reader would repeat them, and selected text would be lost.

@@ -8,7 +8,9 @@ export function mount(store) {
 
     const picker = /** @type {HTMLSelectElement} */ (find("#profile"));
     const showProfiles = () => {
-        const labels = new Map(store.profiles.map((p) => [p.name, `${p.name} · ${p.screen.join("×")}`]));
+        const labels = new Map(
+            store.profiles.map((p) => [p.name, `${p.name} · ${p.screen.join("×")}`]),
+        );
         for (const name of [store.profile, ...(store.status?.profiles.map((p) => p.name) ?? [])])
             if (name && !labels.has(name)) labels.set(name, name);
         // Refilling closes an open picker.

@@ -119,9 +119,9 @@ export class Store {
     async #poll() {
         if (this.#isPolling) return;
         this.#isPolling = true;
-        const [status, listed] = await Promise.all(["/v1/status", "/v1/profiles"].map(getJson)).catch(
-            () => [],
-        );
+        const [status, listed] = await Promise.all(
+            ["/v1/status", "/v1/profiles"].map(getJson),
+        ).catch(() => []);
         this.#isPolling = false;
         this.status = status;
         if (listed && JSON.stringify(listed.profiles) !== JSON.stringify(this.profiles)) {

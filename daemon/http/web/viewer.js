@@ -82,7 +82,10 @@ export class Viewer {
             this.#camera.fit();
         }
         fill(find("#atlas-name"), atlasName);
-        fill(find("#page-facts"), page ? `${page.width}×${page.height} ${page.texture}` : "No pages");
+        fill(
+            find("#page-facts"),
+            page ? `${page.width}×${page.height} ${page.texture}` : "No pages",
+        );
         if (this.#picker.length !== pages.length)
             fill(this.#picker, ...pages.map((_, i) => el("option", {}, `Page ${i + 1}`)));
         this.#picker.selectedIndex = index;
@@ -112,7 +115,8 @@ export class Viewer {
 
     /** @param {import("./live.js").AtlasChange} news */
     #noteFlashes({ patches = [], reload = [], frames = {} }) {
-        for (const { page, rect } of patches) if (page === this.#pageIndex) this.#flashes.push({ rect });
+        for (const { page, rect } of patches)
+            if (page === this.#pageIndex) this.#flashes.push({ rect });
         if (!reload.includes(this.#pageIndex)) return;
         for (const frame of Object.values(frames))
             if (frame?.page === this.#pageIndex) this.#flashes.push({ rect: coveredBy(frame) });
@@ -159,8 +163,18 @@ export class Viewer {
         /** @type {(rect: number[], colour: string, lineWidth: number, tint?: string) => void} */
         const mark = (rect, strokeStyle, lineWidth, fillStyle = "transparent") => {
             const [x, y, width, height] = camera.toScreen(rect);
-            Object.assign(context, { strokeStyle, lineWidth, fillStyle }).fillRect(x, y, width, height);
-            context.strokeRect(x - lineWidth / 2, y - lineWidth / 2, width + lineWidth, height + lineWidth);
+            Object.assign(context, { strokeStyle, lineWidth, fillStyle }).fillRect(
+                x,
+                y,
+                width,
+                height,
+            );
+            context.strokeRect(
+                x - lineWidth / 2,
+                y - lineWidth / 2,
+                width + lineWidth,
+                height + lineWidth,
+            );
         };
         const whole = [0, 0, this.#picture.width, this.#picture.height];
         const [left, top, across, down] = camera.toScreen(whole);
