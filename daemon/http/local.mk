@@ -15,19 +15,25 @@ daemon_libdaemon_a_SOURCES += \
 WEB_FILES = \
 	daemon/http/web/atlasd.js \
 	daemon/http/web/base.css \
+	daemon/http/web/camera.js \
+	daemon/http/web/compare.js \
+	daemon/http/web/connect.js \
+	daemon/http/web/devices.js \
 	daemon/http/web/dom.js \
+	daemon/http/web/feed.js \
 	daemon/http/web/icon.svg \
 	daemon/http/web/index.html \
-	daemon/http/web/live.js \
-	daemon/http/web/main.js \
-	daemon/http/web/camera.js \
 	daemon/http/web/inspector.js \
 	daemon/http/web/layout.css \
 	daemon/http/web/list.js \
+	daemon/http/web/live.js \
+	daemon/http/web/main.js \
+	daemon/http/web/panels.css \
 	daemon/http/web/problems.js \
 	daemon/http/web/shell.js \
-	daemon/http/web/viewer.js \
-	daemon/http/web/store.js
+	daemon/http/web/store.js \
+	daemon/http/web/units.js \
+	daemon/http/web/viewer.js
 
 nodist_daemon_libdaemon_a_SOURCES = daemon/http/web_files.c
 EXTRA_DIST += daemon/http/embed.sh $(WEB_FILES)

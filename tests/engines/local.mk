@@ -10,6 +10,7 @@ EXTRA_DIST += \
 	tests/engines/pages/phaser.js \
 	tests/engines/pages/pixi.js \
 	tests/engines/pages/stage.js \
+	tests/engines/panels.test.js \
 	tests/engines/reload.test.js \
 	tests/engines/run.sh \
 	tests/engines/support/browser.js \

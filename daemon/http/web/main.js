@@ -1,5 +1,9 @@
 // Puts the dashboard together.
+import * as compare from "./compare.js";
+import * as connect from "./connect.js";
+import * as devices from "./devices.js";
 import { find } from "./dom.js";
+import * as feed from "./feed.js";
 import * as inspector from "./inspector.js";
 import { List } from "./list.js";
 import * as problems from "./problems.js";
@@ -12,7 +16,8 @@ shell.mount(store);
 problems.mount(store);
 new List(store);
 new Viewer(store);
-for (const [id, panel] of Object.entries({ inspector })) panel.mount(find(`#${id}`), store);
+for (const [id, panel] of Object.entries({ inspector, compare, feed, devices, connect }))
+    panel.mount(find(`#${id}`), store);
 
 store.on("manifest", () => {
     const [atlas] = Object.keys(store.manifest?.atlases ?? {});

@@ -1,0 +1,121 @@
+// The dashboard's comparison, feed, devices and lines to copy.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import path from "node:path";
+import { test } from "node:test";
+import { openPage, readCanvas } from "./support/browser.js";
+import { noise } from "./support/pictures.js";
+import { Project } from "./support/project.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("./support/pictures.js").Picture} Picture */
+
+/** @type {(t: import("node:test").TestContext, files: Record<string, Picture | string>) => Promise<[Page, Project]>} */
+async function open(t, files) {
+    const project = new Project(files);
+    const page = await openPage(t, await project.serve());
+    t.after(() => project.close());
+    page.setDefaultTimeout(15_000);
+    await page.setViewportSize({ width: 1280, height: 800 });
+    await page
+        .locator("#connect pre", { hasText: '.profile = "full"' })
+        .waitFor({ state: "attached" });
+    await project.sync();
+    return [page, project];
+}
+
+/** @type {(page: Page, project: Project, name: string, art: Picture) => Promise<void>} */
+async function saveAndSelect(page, project, name, art) {
+    while (!(await (await fetch(`${project.url}/v1/status`)).json()).clients.length);
+    project.save(name, art);
+    await page.locator("#feed button", { hasText: name }).first().click();
+}
+
+/** @type {(page: Page, profile: string) => Promise<void>} */
+async function addProfile(page, profile) {
+    await page.getByLabel("Profile to compare").fill(profile);
+    await page.keyboard.press("Enter");
+}
+
+/**
+ * Waits until a profile's tile shows square `art`, enlarged and centred.
+ * @type {(page: Page, profile: string, art: Picture) => Promise<void>}
+ */
+async function untilShown(page, profile, art) {
+    for (let tries = 0; tries < 500; tries++) {
+        const { width, data } = await readCanvas(page, `canvas[aria-label$=" in ${profile}"]`);
+        const zoom = Math.floor(width / art.width);
+        const at = (/** @type {number} */ n) =>
+            Math.round((width - art.width * zoom) / 2) + n * zoom;
+        const seen = Array.from({ length: art.width ** 2 }, (_, i) => {
+            const start = (at(Math.floor(i / art.width)) * width + at(i % art.width)) * 4;
+            return data.subarray(start, start + 4);
+        });
+        if (Buffer.concat(seen).equals(art.data)) return;
+    }
+    assert.fail(`${profile} never showed the art`);
+}
+
+test("profiles show a sprite upright and untrimmed, and follow its saves", async (t) => {
+    const [page, project] = await open(t, { "hero/wide.png": noise(1, 30, 14) });
+    const [first, second] = [2, 3].map((seed) => noise(seed, 32, 32, [3, 1, 10, 28]));
+    await saveAndSelect(page, project, "hero/tall.png", first);
+    assert.match(await page.locator("#feed li").first().innerText(), /\d m?s from save/);
+    const turned = "full,rotate=yes,max=32";
+    await addProfile(page, turned);
+    for (const profile of ["full", turned]) await untilShown(page, profile, first);
+    const { atlases } = await (await fetch(`${project.url}/v1/p/${turned}/manifest`)).json();
+    assert.ok(atlases.hero.frames["hero/tall.png"].rotated);
+    await page.locator(".compare-tile", { hasText: "quarter" }).getByText("8×8").waitFor();
+    project.save("hero/tall.png", second);
+    for (const profile of ["full", turned]) await untilShown(page, profile, second);
+});
+
+test("an animation plays, and a bad profile says why", async (t) => {
+    const frames = [noise(1, 16, 16), noise(2, 16, 16)];
+    const [page, project] = await open(t, { "hero/run_1.png": frames[0] });
+    await saveAndSelect(page, project, "hero/run_2.png", frames[1]);
+    await page.locator("#compare").getByRole("button", { name: "Play" }).click();
+    for (const art of [...frames, ...frames]) await untilShown(page, "full", art);
+    await addProfile(page, "nonsense");
+    const { error } = await (await fetch(`${project.url}/v1/p/nonsense/manifest`)).json();
+    await page.locator("#compare").getByText(error.message).waitFor();
+});
+
+test("devices are listed by name, without the dashboard", async (t) => {
+    const [page, project] = await open(t, { "hero/a.png": noise(1, 16, 16) });
+    const stream = await fetch(`${project.url}/v1/p/half/events?name=<b>tablet`);
+    await page.getByRole("button", { name: "Devices" }).click();
+    const devices = page.getByLabel("Connected devices").getByRole("listitem");
+    await devices.getByText("<b>tablet").waitFor();
+    assert.equal(await devices.count(), 1);
+    const half = page.getByLabel("Live profiles").getByRole("listitem").filter({ hasText: "half" });
+    await half.getByRole("button", { name: "Measure download" }).click();
+    await half.filter({ hasText: /Fill\d+%GPU[\d.]+ \w+Download\d/ }).waitFor();
+    await stream.body?.cancel();
+});
+
+test("an awkward name survives in each language's lines", async (t) => {
+    const [page, project] = await open(t, {});
+    const name = `it's #1??/"<script>é.png`;
+    await saveAndSelect(page, project, name, noise(1, 8, 8));
+    await page.getByRole("button", { name: "Connect" }).click();
+    const lines = async (/** @type {string} */ engine) => {
+        await page.getByRole("button", { name: engine, exact: true }).click();
+        return page.getByLabel("Code to copy").innerText();
+    };
+
+    const literal = (await lines("C")).match(/atlasd_lookup\(atlas, (.*)\);/)?.[1];
+    const program = path.join(project.folder, "name");
+    const input = `#include <stdio.h>\nint main(void) { fputs(${literal}, stdout); }`;
+    execFileSync("cc", ["-std=c11", "-xc", "-o", program, "-"], { input });
+    assert.equal(execFileSync(program, { encoding: "utf8" }), name);
+
+    const strings = async (/** @type {string} */ engine) =>
+        Array.from((await lines(engine)).matchAll(/"(\\.|[^"\\])*"/g), ([text]) => eval(text));
+    const [, , sheet, frame] = await strings("Pixi");
+    assert.equal(frame, name);
+    assert.ok((await (await fetch(sheet)).json()).frames[name]);
+    const [, folder, , file] = await strings("Phaser");
+    assert.equal((await (await fetch(folder + file)).json()).textures[0].frames[0].filename, name);
+});
