@@ -75,6 +75,7 @@ extern const struct source_kind source_png, source_jpeg;
 extern const struct source_kind source_ninepatch, source_road, source_particles;
 extern const struct source_kind source_font, source_font_sizes;
 extern const struct source_kind source_tiled;
+extern const struct source_kind source_aseprite;
 extern const struct source_kind source_plist_sheet, source_json_sheet, source_pvr;
 
 /* Anything else. It has neither function, and is never read whole. */

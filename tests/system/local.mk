@@ -118,3 +118,7 @@ tests_system_textures_edits_LDADD = $(SYSTEM_LINK)
 check_PROGRAMS += tests/system/working
 TESTS += tests/system/working
 tests_system_working_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/aseprite
+TESTS += tests/system/aseprite
+tests_system_aseprite_LDADD = tests/support/libaseprite.la $(SYSTEM_LINK)
