@@ -58,16 +58,16 @@ async function untilShown(page, profile, art) {
 
 test("profiles show a sprite upright and untrimmed, and follow its saves", async (t) => {
     const [page, project] = await open(t, { "hero/wide.png": noise(1, 30, 14) });
-    const [first, second] = [2, 3].map((seed) => noise(seed, 32, 32, [3, 1, 10, 28]));
-    await saveAndSelect(page, project, "hero/tall.png", first);
+    const [first, second] = [2, 3].map((seed) => noise(seed, 32, 32, [3, 1, 28, 10]));
+    await saveAndSelect(page, project, "hero/flat.png", first);
     assert.match(await page.locator("#feed li").first().innerText(), /\d m?s from save/);
-    const turned = "full,rotate=yes,max=32";
+    const turned = "full,rotate=yes,max=64";
     await addProfile(page, turned);
     for (const profile of ["full", turned]) await untilShown(page, profile, first);
     const { atlases } = await (await fetch(`${project.url}/v1/p/${turned}/manifest`)).json();
-    assert.ok(atlases.hero.frames["hero/tall.png"].rotated);
+    assert.ok(atlases.hero.frames["hero/flat.png"].rotated);
     await page.locator(".compare-tile", { hasText: "quarter" }).getByText("8×8").waitFor();
-    project.save("hero/tall.png", second);
+    project.save("hero/flat.png", second);
     for (const profile of ["full", turned]) await untilShown(page, profile, second);
 });
 
