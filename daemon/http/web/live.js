@@ -128,7 +128,7 @@ export class LiveManifest {
     /** @param {Manifest} manifest */
     #listen(manifest) {
         this.#events = new EventSource(
-            profileUrl(this.profile, `events?since=${manifest.revision}`),
+            profileUrl(this.profile, `events?name=dashboard&since=${manifest.revision}`),
         );
         this.#events.addEventListener("change", (event) => {
             const change = JSON.parse(event.data);
