@@ -51,6 +51,7 @@ void page_add(struct page *page, const struct frame *frame)
 {
     map_set(&page->slots, slot_key(frame_row_of(frame).place).text, frame);
     digest_add(&page->slot_sum, slot_digest(frame));
+    page->filled_area += (int64_t)frame->wire.rect.width * frame->wire.rect.height;
     page->translucent_count += !frame->part->is_opaque;
 }
 
@@ -59,6 +60,7 @@ void page_remove(struct page *page, struct place place)
     struct slot_key key = slot_key(place);
     const struct frame *frame = map_get(page->slots, key.text);
     digest_subtract(&page->slot_sum, slot_digest(frame));
+    page->filled_area -= (int64_t)frame->wire.rect.width * frame->wire.rect.height;
     page->translucent_count -= !frame->part->is_opaque;
     map_remove(&page->slots, key.text);
 }

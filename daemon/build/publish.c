@@ -28,6 +28,16 @@ static void offer_file(void *objects, const char *name, void *old, void *new)
         objects_withdraw(objects, ((struct loose_file *)old)->id);
 }
 
+static void count_file(void *context, const char *name, void *old, void *new)
+{
+    (void)name;
+    struct snapshot *snapshot = context;
+    if (new)
+        snapshot->file_bytes += (int64_t)((struct loose_file *)new)->part->byte_count;
+    if (old)
+        snapshot->file_bytes -= (int64_t)((struct loose_file *)old)->part->byte_count;
+}
+
 static void merge_problem(void *context, const char *key, void *old, void *new)
 {
     (void)old;
@@ -59,6 +69,7 @@ static void merge_task(struct task *task, struct event *event)
 
     if (strcmp(editor->name, LOOSE_FILES) == 0) {
         map_diff(snapshot->files, editor->files, offer_file, objects);
+        map_diff(snapshot->files, editor->files, count_file, snapshot);
         map_assign(&snapshot->files, editor->files);
     }
     map_diff(task->old_problems, editor->roster.problems, merge_problem, task);

@@ -254,6 +254,7 @@ struct snapshot *snapshot_after(const struct snapshot *before)
         snapshot->loose_revision = before->loose_revision;
         snapshot->atlases = retain(before->atlases);
         snapshot->files = retain(before->files);
+        snapshot->file_bytes = before->file_bytes;
         snapshot->problems = retain(before->problems);
     }
     return snapshot;

@@ -26,6 +26,7 @@ struct page {
     bool is_patch;
     bool has_alpha_page;
     int translucent_count; /* Of its slots. */
+    int64_t filled_area;   /* By its slots, without padding. */
     struct page_style style;
     struct map *slots; /* Of frames, by slot_key: one of those that share each place. */
     struct digest slot_sum;
@@ -59,6 +60,7 @@ struct snapshot {
     uint64_t revision;
     uint64_t loose_revision; /* The last to change the files or the errors. */
     struct map *atlases, *files;
+    int64_t file_bytes; /* Of all its files. */
     struct map *assets;
     struct map *problems; /* Besides the project's. */
     struct project project;

@@ -122,7 +122,8 @@ enum outcome reply_error(struct request *request, unsigned status, const char *c
 
     struct MHD_Response *response = error_response(code, message);
     if (response && status == MHD_HTTP_METHOD_NOT_ALLOWED)
-        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW,
+                                request->needs_post ? "POST" : "GET, HEAD");
     return reply_with(request, status, JSON_TYPE, response);
 }
 

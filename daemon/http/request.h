@@ -22,7 +22,7 @@ struct request {
     struct waiter waiter;
     struct server *server;
     struct MHD_Connection *connection;
-    bool is_head;
+    bool is_head, needs_post;
     const char *origin; /* Of a web page that may read the answer; or NULL. */
 
     /* Set for a route below /v1/p/{profile}/. */

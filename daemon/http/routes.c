@@ -192,6 +192,7 @@ enum outcome route(struct request *request, const char *path)
         { "/v1/p/", route_in_profile },
         { "/v1/sync", route_sync },
         { "/v1/status", route_status },
+        { REPORT_PATH, route_report },
         { "/v1/profiles", route_profiles },
         { "/v1/match", route_match },
         { "/", route_web },

@@ -55,8 +55,11 @@ static enum outcome answer(struct request *request, const char *method, const ch
         return answer_preflight(request);
 
     request->is_head = strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
-    if (!request->is_head && strcmp(method, MHD_HTTP_METHOD_GET) != 0)
-        return reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "bad_method", "use GET or HEAD");
+    request->needs_post = strcmp(path, REPORT_PATH) == 0;
+    if (request->needs_post ? strcmp(method, MHD_HTTP_METHOD_POST) != 0
+                            : !request->is_head && strcmp(method, MHD_HTTP_METHOD_GET) != 0)
+        return reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "bad_method", "use %s",
+                           request->needs_post ? "POST" : "GET or HEAD");
     return route(request, path);
 }
 

@@ -6,23 +6,63 @@
 #include "http/streams.h"
 #include "protocol/match.h"
 
-static json_t *describe_live_profiles(const struct summary *summary)
+struct totals {
+    json_int_t frames, pages, area, filled_area, gpu_bytes, download_bytes;
+    bool lacks_a_size;
+};
+
+/* -1 if the store does not have it yet. */
+static int64_t file_size(struct store *store, const struct page *page, enum page_encoding encoding)
+{
+    struct art_file *original = page_original(page);
+    return store_size(store,
+                      original ? art_file_object(original)
+                               : (struct object_name){ page->id, page_extension(page, encoding) });
+}
+
+static void count_page(struct totals *totals, struct store *store, const struct page *page)
+{
+    struct texturing texturing = page->style.texturing;
+    struct size size = page_size(page);
+    totals->pages++;
+    totals->area += (json_int_t)size.width * size.height;
+    totals->filled_area += page->filled_area;
+    for (int plane = 0; plane <= page->has_alpha_page; plane++) {
+        for (int level = 0; level <= texturing.mip_levels; level++)
+            totals->gpu_bytes +=
+                (json_int_t)atlasd_texture_size(texturing.texture, size.width, size.height, level);
+        if (totals->lacks_a_size)
+            continue;
+        int64_t bytes = file_size(store, page, plane ? PAGE_ALPHA_FILE : PAGE_FILE);
+        totals->download_bytes += bytes;
+        totals->lacks_a_size = bytes < 0;
+    }
+}
+
+/* It visits pages, but no frames or files: their sums are kept as they change. */
+static json_t *describe_live_profile(struct store *store, const char *name,
+                                     const struct snapshot *snapshot)
+{
+    struct totals totals = { .download_bytes = snapshot->file_bytes };
+    MAP_EACH (entry, snapshot->atlases) {
+        const struct atlas *atlas = entry->value;
+        totals.frames += (json_int_t)map_count(atlas->frames);
+        for (size_t i = 0; i < atlas->page_count; i++)
+            count_page(&totals, store, atlas->pages[i]);
+    }
+    return json_pack("{ss ss sI sI sI sf sI so*}", "name", name, "revision",
+                     revision_text(snapshot->run, snapshot->revision).text, "atlases",
+                     (json_int_t)map_count(snapshot->atlases), "frames", totals.frames, "pages",
+                     totals.pages, "fill", (double)totals.filled_area / (double)MAX(totals.area, 1),
+                     "gpu_bytes", totals.gpu_bytes, "download_bytes",
+                     totals.lacks_a_size ? NULL : json_integer(totals.download_bytes));
+}
+
+static json_t *describe_live_profiles(struct store *store, const struct summary *summary)
 {
     json_t *profiles = json_array();
-    MAP_EACH (entry, summary->snapshots) {
-        const struct snapshot *snapshot = entry->value;
-        json_int_t frames = 0;
-        json_int_t pages = 0;
-        MAP_EACH (atlas, snapshot->atlases) {
-            frames += (json_int_t)map_count(((struct atlas *)atlas->value)->frames);
-            pages += (json_int_t)((struct atlas *)atlas->value)->page_count;
-        }
-        json_array_append_new(profiles,
-                              json_pack("{ss ss sI sI sI}", "name", entry->key, "revision",
-                                        revision_text(snapshot->run, snapshot->revision).text,
-                                        "atlases", (json_int_t)map_count(snapshot->atlases),
-                                        "frames", frames, "pages", pages));
-    }
+    MAP_EACH (entry, summary->snapshots)
+        json_array_append_new(profiles, describe_live_profile(store, entry->key, entry->value));
     return profiles;
 }
 
@@ -51,8 +91,9 @@ enum outcome route_status(struct request *request, const char *rest)
         summary->is_idle ? "idle" : "building", "roots", roots, "store",
         describe_text(options->store), "watching", "mode", reason ? "polling" : "inotify", "reason",
         reason ? describe_text(reason) : NULL, "files", (json_int_t)summary->file_count, "profiles",
-        describe_live_profiles(summary), "clients", streams_describe(request->server->streams),
-        "errors", describe_problems(summary->problems, SEVERITY_ERROR), "warnings",
+        describe_live_profiles(builder_workshop(builder)->store, summary), "clients",
+        streams_describe(request->server->streams), "errors",
+        describe_problems(summary->problems, SEVERITY_ERROR), "warnings",
         describe_problems(summary->problems, SEVERITY_WARNING), "work",
         describe_work(&builder_workshop(builder)->counts));
     json_object_set_new(status, "skipped", describe_problems(summary->problems, SEVERITY_SKIPPED));

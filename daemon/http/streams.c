@@ -15,7 +15,7 @@
 #define EVENT_TYPE "text/event-stream"
 /* A peer that vanishes without closing is found only by writing to it. */
 #define HEARTBEAT (15 * SECOND)
-enum { BLOCK_SIZE = 16 << 10, BELL = 0 };
+enum { BLOCK_SIZE = 16 << 10, BELL = 0, MAX_NAME = 100, MAX_ID = 64, MAX_DIGITS = 12 };
 
 struct stream {
     struct streams *streams;
@@ -24,6 +24,9 @@ struct stream {
     int socket;
     char address[NI_MAXHOST];
     char profile[PROFILE_TEXT_SIZE];
+    char name[MAX_NAME + 1], client[MAX_ID + 1];
+    struct revision_text applied; /* Empty until it is reported. Under the lock, as is the next. */
+    json_int_t apply_us;
     atomic_bool has_hung_up, owes_heartbeat;
     struct stream *prev, *next;
 
@@ -114,14 +117,23 @@ void streams_stop(struct streams *streams)
     streams_free(streams);
 }
 
+static json_t *describe_client(const struct stream *stream)
+{
+    json_t *client = json_pack("{so ss ss}", "name", describe_text(stream->name), "address",
+                               stream->address, "profile", stream->profile);
+    if (stream->applied.text[0])
+        json_object_update_new(client, json_pack("{ss sI}", "revision", stream->applied.text,
+                                                 "apply_us", stream->apply_us));
+    return client;
+}
+
 json_t *streams_describe(struct streams *streams)
 {
     json_t *clients = json_array();
     struct stream *stream;
     pthread_mutex_lock(&streams->lock);
     DL_FOREACH (streams->list, stream)
-        json_array_append_new(
-            clients, json_pack("{ss ss}", "profile", stream->profile, "address", stream->address));
+        json_array_append_new(clients, describe_client(stream));
     pthread_mutex_unlock(&streams->lock);
     return clients;
 }
@@ -239,9 +251,28 @@ static void enlist(struct stream *stream)
     epoll_ctl(streams->epoll_fd, EPOLL_CTL_ADD, stream->socket, &hang_up);
 }
 
+static const char *argument_or_empty(const struct request *request, const char *name)
+{
+    const char *text = request_argument(request, name);
+    return text ? text : "";
+}
+
+/* A long name is cut, but not inside a character of UTF-8. */
+static void set_name(struct stream *stream, const char *name)
+{
+    size_t length = strnlen(name, MAX_NAME);
+    while (length > MAX_NAME - 3 && ((unsigned char)name[length] & 0xc0) == 0x80)
+        length--;
+    memcpy(stream->name, name, length);
+}
+
 enum outcome route_events(struct request *request, const char *rest)
 {
     (void)rest;
+    const char *client = argument_or_empty(request, "client");
+    if (strlen(client) > MAX_ID)
+        return reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_client",
+                           "client must be at most %d bytes long", MAX_ID);
     /* libmicrohttpd would follow the headers of an endless reply with a last chunk. */
     if (request->is_head)
         return reply_with(request, MHD_HTTP_OK, EVENT_TYPE,
@@ -253,6 +284,8 @@ enum outcome route_events(struct request *request, const char *rest)
     stream->only = request_atlases(request);
     stream->run = request->snapshot->run;
     memcpy(stream->profile, request->snapshot->profile.name, sizeof stream->profile);
+    memcpy(stream->client, client, strlen(client) + 1);
+    set_name(stream, argument_or_empty(request, "name"));
     /* A browser that reconnects repeats its first URL, so the header is the newer of the two. */
     const char *since = request_header(request, "Last-Event-ID");
     join_at(stream, request->snapshot, since ? since : request_argument(request, "since"));
@@ -267,6 +300,46 @@ enum outcome route_events(struct request *request, const char *rest)
     if (response)
         MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
     return reply_with(request, MHD_HTTP_OK, EVENT_TYPE, response);
+}
+
+/* A client that has reconnected may have two streams, until the first is found dead. */
+static bool record_report(struct streams *streams, const char *client, struct revision_text applied,
+                          json_int_t apply_us)
+{
+    bool is_known = false;
+    struct stream *stream;
+    pthread_mutex_lock(&streams->lock);
+    DL_FOREACH (streams->list, stream) {
+        if (strcmp(stream->client, client) != 0)
+            continue;
+        stream->applied = applied;
+        stream->apply_us = apply_us;
+        is_known = true;
+    }
+    pthread_mutex_unlock(&streams->lock);
+    return is_known;
+}
+
+enum outcome route_report(struct request *request, const char *rest)
+{
+    (void)rest;
+    const char *client = argument_or_empty(request, "client");
+    const char *time = argument_or_empty(request, "apply_us");
+    size_t digits = strspn(time, "0123456789");
+    uint32_t run;
+    uint64_t revision;
+    if (!*client || !digits || digits > MAX_DIGITS || time[digits] ||
+        !revision_parse(argument_or_empty(request, "revision"), &run, &revision))
+        return reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_report",
+                           "a report needs client, a revision as the daemon gave it, and apply_us, "
+                           "a whole number of at most %d digits",
+                           MAX_DIGITS);
+    if (!record_report(request->server->streams, client, revision_text(run, revision),
+                       strtoll(time, NULL, 10)))
+        return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_client",
+                           "no open event stream has that client");
+    return reply_with(request, MHD_HTTP_NO_CONTENT, "text/plain",
+                      MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT));
 }
 
 void stream_close(struct stream *stream)

@@ -9,6 +9,8 @@ void streams_stop(struct streams *streams); /* Once every stream is closed. Acce
 json_t *streams_describe(struct streams *streams);
 
 enum outcome route_events(struct request *request, const char *rest);
+#define REPORT_PATH "/v1/report"
+enum outcome route_report(struct request *request, const char *rest);
 void stream_close(struct stream *stream); /* Accepts NULL. */
 
 #endif

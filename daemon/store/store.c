@@ -131,11 +131,16 @@ static void drop(struct store *store, const char *file_name)
     map_remove(&store->objects, file_name);
 }
 
-bool store_has(struct store *store, struct object_name name)
+int64_t store_size(struct store *store, struct object_name name)
 {
     struct object_row row;
     bool is_checked;
-    return look_up(store, file_name_of(name).text, &row, &is_checked);
+    return look_up(store, file_name_of(name).text, &row, &is_checked) ? row.size : -1;
+}
+
+bool store_has(struct store *store, struct object_name name)
+{
+    return store_size(store, name) >= 0;
 }
 
 static bool put(struct store *store, struct object_name name, struct bytes bytes, int fd,

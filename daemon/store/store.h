@@ -23,6 +23,7 @@ void store_close(struct store *store); /* Accepts NULL. */
 struct index *store_index(const struct store *store);
 
 bool store_has(struct store *store, struct object_name name);
+int64_t store_size(struct store *store, struct object_name name); /* -1 if it is absent. */
 bool store_put(struct store *store, struct object_name name, struct bytes bytes, struct error *err);
 /* Copies a file that should hash to the id. If it does not, its first reading drops it. */
 bool store_put_stream(struct store *store, struct object_name name, int fd, int64_t size,
