@@ -174,6 +174,9 @@ struct atlasd_options {
     void (*changed)(void *user, const struct atlasd_change *change);
     /* `trouble` says why the client is out of touch with the daemon; NULL, that it is in touch. */
     void (*connection_changed)(void *user, const char *trouble);
+
+    /* What the daemon's dashboard calls this device. The host name by default. */
+    const char *name;
 };
 
 /* Returns at once, and connects in the background. Copies the options, which may be NULL. Fails,

@@ -158,6 +158,7 @@ static void serve(struct layer *layer, struct request *request)
         request->finished(request->context, &(struct reply){ .body = "{}", .size = 2 });
         break;
     case ROUTE_EVENTS:
+    case ROUTE_REPORT:
         break;
     case ROUTE_OBJECT:
         if (strncmp(path, BUILT_TO_ROOT, strlen(BUILT_TO_ROOT)) == 0)

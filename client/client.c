@@ -38,8 +38,8 @@ struct atlasd_client *atlasd_open(const struct atlasd_options *options, struct a
     client->has_etc2 =
         given.device.textures && atlasd_match_textures(given.device.textures) & 1U << TEXTURE_ETC2;
     client->options.url = client->options.profile = client->options.device.textures = NULL;
-    client->session =
-        atlasd_session_start(&client->registry, &client->mailbox, given.profile, &given.device);
+    client->options.name = NULL;
+    client->session = atlasd_session_start(&client->registry, &client->mailbox, &given);
     if (client->session)
         return client;
 
@@ -115,6 +115,8 @@ static void apply(struct atlasd_client *client, struct update *update)
         atlasd_files_report(client);
     if (is_new && client->options.changed)
         client->options.changed(client->options.user, &update->change);
+    if (is_new)
+        atlasd_mailbox_applied(&client->mailbox, update);
 }
 
 static bool has_work(const struct atlasd_client *client)

@@ -101,7 +101,7 @@ static void serve(struct layer *layer, struct request *request)
     cache->wants_latest |= kind == ROUTE_SYNC;
     if (kind == ROUTE_EVENTS && !cache->is_heard_from && cache->stood_in_for.size) {
         atlasd_errand_start(layer, request, cache->stood_in_for.data, MAX_TEXT_BYTES, probed);
-    } else if (kind == ROUTE_EVENTS || kind == ROUTE_SYNC) {
+    } else if (kind == ROUTE_EVENTS || kind == ROUTE_SYNC || kind == ROUTE_REPORT) {
         atlasd_errand_start(layer, request, request->path, request->limit, atlasd_errand_finish);
     } else if (kind != ROUTE_OBJECT || !answer_from_shelf(cache, request, NULL)) {
         struct errand *errand =

@@ -18,7 +18,7 @@ struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
 #include <string.h>
 
 enum {
-    CONNECTIONS = 6,
+    CONNECTIONS = 7, /* The last is for posts alone, so that none holds up a download. */
     CONNECT_SECONDS = 5,
     KEEPALIVE_SECONDS = 5,
     IDLE_CONNECTION_SECONDS = 24 * 60 * 60,
@@ -113,6 +113,12 @@ static void finish(struct http *http, struct slot *slot, CURLcode result)
     vacate(http, slot);
 }
 
+static CURLcode set_method(struct slot *slot)
+{
+    return slot->request->is_post ? curl_easy_setopt(slot->easy, CURLOPT_POSTFIELDS, "")
+                                  : curl_easy_setopt(slot->easy, CURLOPT_HTTPGET, 1L);
+}
+
 static CURLcode begin(struct http *http, struct slot *slot)
 {
     /* Anything else, joined to the base, could name another host. */
@@ -122,6 +128,7 @@ static CURLcode begin(struct http *http, struct slot *slot)
     bool ok = atlasd_text_add(&http->url, http->base) &&
               atlasd_text_add(&http->url, slot->request->path) &&
               curl_easy_setopt(slot->easy, CURLOPT_URL, http->url.data) == CURLE_OK &&
+              set_method(slot) == CURLE_OK &&
               curl_multi_add_handle(http->multi, slot->easy) == CURLM_OK;
     return ok ? CURLE_OK : CURLE_OUT_OF_MEMORY;
 }
@@ -131,10 +138,13 @@ static bool begin_waiting(struct http *http)
 {
     bool any = false;
     for (struct slot *slot = http->slots; slot < http->slots + CONNECTIONS; slot++) {
-        if (slot->request || !http->waiting.first)
+        bool is_for_posts = slot == &http->slots[CONNECTIONS - 1];
+        struct request *next = is_for_posts ? http->waiting.last : http->waiting.first;
+        if (slot->request || !next || next->is_post != is_for_posts)
             continue;
         any = true;
-        slot->request = atlasd_backlog_take(&http->waiting);
+        slot->request = next;
+        atlasd_backlog_remove(&http->waiting, next);
         CURLcode result = begin(http, slot);
         if (result != CURLE_OK)
             finish(http, slot, result);

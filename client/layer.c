@@ -18,6 +18,7 @@ struct errand *atlasd_errand_start(struct layer *layer, struct request *above, c
         return NULL;
     }
     errand->request = (struct request){ .path = errand->path.data,
+                                        .is_post = above->is_post,
                                         .priority = above->priority,
                                         .limit = limit,
                                         .context = errand,

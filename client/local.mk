@@ -29,6 +29,7 @@ client_libatlasd_la_SOURCES = \
 	client/plan_files.c \
 	client/plan_loads.c \
 	client/quads.c \
+	client/reporter.c client/reporter.h \
 	client/revision.c client/revision.h \
 	client/routes.c client/routes.h \
 	client/session.c client/session.h \

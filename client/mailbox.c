@@ -1,6 +1,7 @@
 #include "client/mailbox.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { MAX_BACKLOG = 64 << 20 };
@@ -58,6 +59,17 @@ uint64_t atlasd_mailbox_sync(struct mailbox *mailbox)
     uint64_t number = ++mailbox->orders.sync;
     unlock_and_wake(mailbox, true);
     return number;
+}
+
+void atlasd_mailbox_applied(struct mailbox *mailbox, const struct update *update)
+{
+    int64_t took_us = atlasd_now_us() - update->heard_us;
+    pthread_mutex_lock(&mailbox->lock);
+    struct applied *applied = &mailbox->orders.applied;
+    applied->number++;
+    applied->took_us = took_us;
+    memcpy(applied->revision, update->revision, REVISION_SIZE);
+    unlock_and_wake(mailbox, atomic_load(&mailbox->has_listener));
 }
 
 void atlasd_mailbox_close(struct mailbox *mailbox)

@@ -5,10 +5,18 @@
 
 #include "client/update.h"
 
+/* The last revision that the game took in. */
+struct applied {
+    uint64_t number; /* Counts them. */
+    char revision[REVISION_SIZE];
+    int64_t took_us;
+};
+
 /* What the network thread finds when it looks. */
 struct orders {
     char *profile; /* To move to, for the finder to free; or NULL. */
     uint64_t sync; /* The number of the latest atlasd_sync call. */
+    struct applied applied;
     bool closing;
     bool backed_up; /* The game has stopped polling, and changes should not pile up any further. */
 };
@@ -16,7 +24,8 @@ struct orders {
 struct mailbox {
     struct transport *transport; /* To wake the network thread. */
     atomic_bool has_updates;
-    pthread_mutex_t lock; /* Guards the rest. */
+    atomic_bool has_listener; /* An event stream is open, so a report is worth a wake. */
+    pthread_mutex_t lock;     /* Guards the rest. */
     pthread_cond_t arrived;
     struct update_queue updates;
     size_t backlog; /* The weight of the changes among them. */
@@ -31,6 +40,7 @@ void atlasd_mailbox_free(struct mailbox *mailbox);
 void atlasd_mailbox_wish(struct mailbox *mailbox, struct wish *wish);
 void atlasd_mailbox_profile(struct mailbox *mailbox, char *profile); /* Takes it. */
 uint64_t atlasd_mailbox_sync(struct mailbox *mailbox); /* Returns the call's number. */
+void atlasd_mailbox_applied(struct mailbox *mailbox, const struct update *update);
 void atlasd_mailbox_close(struct mailbox *mailbox);
 void atlasd_mailbox_collect(struct mailbox *mailbox, struct update_queue *queue); /* Appends. */
 bool atlasd_mailbox_wait(struct mailbox *mailbox, int timeout_ms);

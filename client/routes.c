@@ -1,11 +1,13 @@
 #include "client/routes.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PLAIN ",=.-_"
+#define REPORT "/v1/report?client="
 
 static bool add_escaped(struct text *path, const char *text, const char *spared)
 {
@@ -19,10 +21,10 @@ static bool add_escaped(struct text *path, const char *text, const char *spared)
     return ok;
 }
 
-static bool add_number(struct text *path, const char *key, int number)
+static bool add_number(struct text *path, const char *key, int64_t number)
 {
-    char digits[16];
-    snprintf(digits, sizeof digits, "%d", number);
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
     return atlasd_text_add(path, key) && atlasd_text_add(path, digits);
 }
 
@@ -48,9 +50,21 @@ bool atlasd_route_manifest(struct text *path, const char *profile)
     return start_in_profile(path, profile, "/manifest");
 }
 
-bool atlasd_route_events(struct text *path, const char *profile, const char *revision)
+bool atlasd_route_events(struct text *path, const char *profile, const char *revision,
+                         const char *client, const char *name)
 {
-    return start_in_profile(path, profile, "/events?since=") && atlasd_text_add(path, revision);
+    return start_in_profile(path, profile, "/events?since=") && atlasd_text_add(path, revision) &&
+           atlasd_text_add(path, "&client=") && atlasd_text_add(path, client) &&
+           atlasd_text_add(path, "&name=") && add_escaped(path, name, ".-_");
+}
+
+bool atlasd_route_report(struct text *path, const char *client, const char *revision,
+                         int64_t apply_us)
+{
+    atlasd_text_clear(path);
+    return atlasd_text_add(path, REPORT) && atlasd_text_add(path, client) &&
+           atlasd_text_add(path, "&revision=") && atlasd_text_add(path, revision) &&
+           add_number(path, "&apply_us=", apply_us);
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -64,6 +78,8 @@ enum route_kind atlasd_route_kind(const char *path)
         return ROUTE_MATCH;
     if (strcmp(path, "/v1/sync") == 0)
         return ROUTE_SYNC;
+    if (starts_with(path, REPORT))
+        return ROUTE_REPORT;
     const char *rest =
         starts_with(path, ROUTE_PROFILE) ? strchr(path + strlen(ROUTE_PROFILE), '/') : NULL;
     if (rest && strcmp(rest, "/manifest") == 0)

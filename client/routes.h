@@ -5,11 +5,21 @@
 
 bool atlasd_route_match(struct text *path, const struct atlasd_device *device);
 bool atlasd_route_manifest(struct text *path, const char *profile);
-bool atlasd_route_events(struct text *path, const char *profile, const char *revision);
+bool atlasd_route_events(struct text *path, const char *profile, const char *revision,
+                         const char *client, const char *name);
+bool atlasd_route_report(struct text *path, const char *client, const char *revision,
+                         int64_t apply_us);
 
 #define ROUTE_PROFILE "/v1/p/"
 
-enum route_kind { ROUTE_MATCH, ROUTE_SYNC, ROUTE_MANIFEST, ROUTE_EVENTS, ROUTE_OBJECT };
+enum route_kind {
+    ROUTE_MATCH,
+    ROUTE_SYNC,
+    ROUTE_MANIFEST,
+    ROUTE_EVENTS,
+    ROUTE_REPORT,
+    ROUTE_OBJECT
+};
 
 /* Whatever is none of the others is taken for an object. */
 enum route_kind atlasd_route_kind(const char *path);

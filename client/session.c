@@ -6,6 +6,7 @@
 #include "client/downloads.h"
 #include "client/events.h"
 #include "client/plan.h"
+#include "client/reporter.h"
 #include "client/routes.h"
 
 enum {
@@ -33,6 +34,7 @@ struct session {
     struct event_parser parser;
     char revision[REVISION_SIZE]; /* The last that was planned. */
     struct downloads downloads;
+    struct reporter reporter;
 
     bool troubled; /* Set in callbacks, which cannot cancel requests; `recover` does. */
     bool routine;  /* It is not worth reporting unless it recurs. */
@@ -145,6 +147,7 @@ static void plan_from_text(struct session *session, const char *source, const ch
     struct update *update = new_update(session);
     if (!update)
         return;
+    update->heard_us = atlasd_now_us();
     json_t *json = parse(session, source, text, size, update->revision);
     if (json)
         launch(session, update, source, plan(session, json, update));
@@ -175,6 +178,7 @@ static void event_arrived(void *context, const char *name, const char *data, siz
 static void stream_received(void *context, const char *data, size_t size)
 {
     struct session *session = context;
+    atomic_store(&session->mailbox->has_listener, true);
     const char *wrong = atlasd_events_feed(&session->parser, data, size, event_arrived, session);
     if (wrong)
         fail(session, false, wrong, NULL);
@@ -196,7 +200,8 @@ static void manifest_arrived(void *context, const struct reply *reply)
     struct session *session = context;
     if (accept_reply(session, reply))
         plan_from_text(session, "bad manifest", reply->body, reply->size, plan_manifest);
-    if (!atlasd_route_events(&session->events_path, session->profile, session->revision))
+    if (!atlasd_route_events(&session->events_path, session->profile, session->revision,
+                             session->reporter.id, session->reporter.name))
         fail(session, false, OUT_OF_MEMORY, NULL);
     if (session->troubled)
         return;
@@ -293,6 +298,8 @@ static void disconnect(struct session *session)
 {
     atlasd_downloads_abandon(&session->downloads);
     atlasd_events_reset(&session->parser);
+    atlasd_reporter_reset(&session->reporter);
+    atomic_store(&session->mailbox->has_listener, false);
     session->link = OFFLINE;
     session->sync.stage = SYNC_IDLE;
     session->steady_at = ATLASD_FOREVER;
@@ -373,6 +380,8 @@ static int advance(struct session *session, const struct orders *orders)
     deliver_finished(session);
     if (session->troubled)
         recover(session);
+    if (atomic_load(&session->mailbox->has_listener))
+        atlasd_reporter_send(&session->reporter, session->transport, &orders->applied);
     if (session->link == LIVE && !session->downloads.pending.first)
         session->downloads.bad_rounds = 0;
     if (session->link != OFFLINE || orders->backed_up)
@@ -403,6 +412,7 @@ static void session_free(struct session *session)
 {
     atlasd_decoder_free(&session->downloads.decoder);
     free(session->profile);
+    atlasd_reporter_free(&session->reporter);
     atlasd_text_free(&session->match_path);
     atlasd_text_free(&session->manifest_path);
     atlasd_text_free(&session->events_path);
@@ -410,8 +420,9 @@ static void session_free(struct session *session)
 }
 
 struct session *atlasd_session_start(struct registry *registry, struct mailbox *mailbox,
-                                     const char *profile, const struct atlasd_device *device)
+                                     const struct atlasd_options *options)
 {
+    const char *profile = options->profile;
     struct session *session = malloc(sizeof *session);
     if (!session)
         return NULL;
@@ -423,7 +434,9 @@ struct session *atlasd_session_start(struct registry *registry, struct mailbox *
                                                 .troubled = download_failed,
                                                 .context = session },
                                  .steady_at = ATLASD_FOREVER };
-    bool ok = profile ? session->profile != NULL : atlasd_route_match(&session->match_path, device);
+    atlasd_reporter_init(&session->reporter, options->name);
+    bool ok = profile ? session->profile != NULL
+                      : atlasd_route_match(&session->match_path, &options->device);
     if (ok && pthread_create(&session->thread, NULL, run, session) == 0)
         return session;
     session_free(session);

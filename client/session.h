@@ -8,10 +8,10 @@
 #define CLIENT_SESSION_H
 #include "client/mailbox.h"
 
-/* Borrows the registry and the mailbox, with its transport. With a NULL profile, the source is
- * asked for one that suits the device. NULL for lack of memory or threads. */
+/* Borrows the registry and the mailbox, with its transport. If the options have no profile, the
+ * source is asked for one that suits the device. NULL for lack of memory or threads. */
 struct session *atlasd_session_start(struct registry *registry, struct mailbox *mailbox,
-                                     const char *profile, const struct atlasd_device *device);
+                                     const struct atlasd_options *options);
 void atlasd_session_stop(struct session *session); /* Ends the thread, and frees the session. */
 
 #endif

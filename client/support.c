@@ -95,11 +95,16 @@ void atlasd_make_folders_above(char *path)
     }
 }
 
-int64_t atlasd_now(void)
+int64_t atlasd_now_us(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+int64_t atlasd_now(void)
+{
+    return atlasd_now_us() / 1000;
 }
 
 int64_t atlasd_deadline(int timeout_ms)

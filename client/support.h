@@ -33,6 +33,7 @@ void atlasd_make_folders_above(char *path);
 
 /* Milliseconds on a clock that never jumps. */
 int64_t atlasd_now(void);
+int64_t atlasd_now_us(void); /* Microseconds on the same. */
 
 /* From a timeout to a time on that clock, and back. Both keep ATLASD_FOREVER as it is. */
 int64_t atlasd_deadline(int timeout_ms);

@@ -18,6 +18,7 @@ struct reply {
  * inside `run`, and may call `start` but nothing else. */
 struct request {
     const char *path; /* A route of the daemon's, or an object's path as its manifest gives it. */
+    bool is_post;     /* With an empty body. Give it the lowest priority of all. */
     int priority;     /* Higher begins first. Read by `start`. */
     size_t limit;     /* A longer body is a failure. */
     void *context;

@@ -79,6 +79,7 @@ struct update {
     struct atlasd_change change; /* First, so that atlasd_change_effect can find the rest. */
     struct update *next;
     char revision[REVISION_SIZE]; /* Empty unless it brings one. */
+    int64_t heard_us;             /* When its manifest or event arrived. */
     struct page_step *pages;      /* In order. */
     struct sprite_step *sprites;
     struct animation_step *animations;

@@ -11,6 +11,24 @@ static void print_count(const json_t *object, const char *key, const char *one)
     printf(", %lld %s", count, count == 1 ? one : key);
 }
 
+static void print_size(const json_t *object, const char *key, const char *what)
+{
+    if (json_object_get(object, key))
+        printf(", %.2f MiB %s", (double)number_at(object, key) / (1 << 20), what);
+}
+
+static void print_client(const json_t *client)
+{
+    const char *name = text_at(client, "name");
+    print_after("\nclient    ", text_at(client, "address"));
+    print_after(" on ", text_at(client, "profile"));
+    print_after(" at ", text_at(client, "revision"));
+    if (json_object_get(client, "apply_us"))
+        printf(", applied in %.1f ms", (double)number_at(client, "apply_us") / 1000);
+    if (name && *name)
+        print_after(": ", name);
+}
+
 static void print_problems(const char *kind, const json_t *list)
 {
     size_t i;
@@ -47,11 +65,12 @@ int command_status(const struct invocation *invocation)
         print_count(item, "atlases", "atlas");
         print_count(item, "frames", "frame");
         print_count(item, "pages", "page");
+        printf(", %.0f%% full", 100 * json_number_value(json_object_get(item, "fill")));
+        print_size(item, "gpu_bytes", "on the GPU");
+        print_size(item, "download_bytes", "to download");
     }
-    json_array_foreach (json_object_get(status, "clients"), i, item) {
-        print_after("\nclient    ", text_at(item, "address"));
-        print_after(" on ", text_at(item, "profile"));
-    }
+    json_array_foreach (json_object_get(status, "clients"), i, item)
+        print_client(item);
     const json_t *work = json_object_get(status, "work");
     printf("\nwork      %lld read, %lld decoded, %lld packed, %lld encoded\n",
            number_at(work, "read"), number_at(work, "decoded"), number_at(work, "packed"),

@@ -45,7 +45,8 @@ START_TEST(sync_prints_the_revision_and_status_the_state)
     assert_has_line(status, text_of("atlasd +[0-9.]+, [a-z]+ at revision %s", revision));
     assert_has_line(status, "root +.*art");
     assert_has_line(status, "watching +3 files by .*"); /* The broken one is not counted. */
-    assert_has_line(status, "profile +half at .*, 2 atlases, 3 frames, 2 pages");
+    assert_has_line(status,
+                    "profile +half at .*, 2 atlases, 3 frames, 2 pages, [0-9]+% full, .* GPU.*");
     assert_has_line(status, "error +hero/bad.png: .+");
     daemon_stop(atlasd);
 }

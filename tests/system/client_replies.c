@@ -33,7 +33,8 @@ static void await_readable(int fd, const char *what)
                   "waited in vain for %s", what);
 }
 
-/* The connection on which that path was asked for. */
+/* The connection on which that path was asked for, whatever follows its first argument. Reports
+ * are never answered, which must hold nothing up. */
 static int expect(const char *path)
 {
     for (int i = 0;; i++) {
@@ -43,7 +44,7 @@ static int expect(const char *path)
             char head[1024] = "";
             requests[i].fd = accept(listener, NULL, NULL);
             if (read(requests[i].fd, head, sizeof head - 1) > 0)
-                sscanf(head, "GET %127s", requests[i].path);
+                sscanf(head, "GET %127[^ &]", requests[i].path);
         }
         if (strcmp(requests[i].path, path) == 0) {
             requests[i].path[0] = '\0';

@@ -81,6 +81,10 @@ tests_system_client_ctl_LDADD = $(SYSTEM_LINK)
 tests_system_client_replies_LDADD = $(GAME_LINK)
 tests_system_random_edits_LDADD = $(GAME_LINK)
 
+check_PROGRAMS += tests/system/devices
+TESTS += tests/system/devices
+tests_system_devices_LDADD = $(GAME_LINK)
+
 check_PROGRAMS += tests/system/client_loads
 TESTS += tests/system/client_loads
 tests_system_client_loads_LDADD = $(GAME_LINK)

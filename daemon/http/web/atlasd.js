@@ -19,6 +19,13 @@
  * @property {number[]} [reload]
  */
 /**
+ * @typedef {object} Change
+ * @property {string} revision
+ * @property {Record<string, AtlasChange | null>} [atlases]
+ * @property {[]} [errors]
+ * @property {object} [profile]
+ */
+/**
  * @typedef {object} Atlas One that the game has loaded.
  * @property {Page[]} pages
  * @property {() => boolean} isLoaded
@@ -160,6 +167,10 @@ class Channel {
     /** @type {Map<string, { files: string[], layout: Map<string, string> }>} As of the last event. */
     #latest = new Map();
     #isUpdating = false;
+    #client = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    /** @type {{ revision: string, at: number } | undefined} The newest, until it is reported. */
+    #heard;
+    #reports = Promise.resolve();
     #root;
     #query;
 
@@ -199,8 +210,14 @@ class Channel {
             this.#record(name, { ...atlas, page_count: atlas.pages.length });
         reportErrors(manifest.errors);
 
-        const path = `${this.#root}events${this.#query}&since=${manifest.revision}`;
+        const since = manifest.revision;
+        const name = document.title || location.host;
+        const query = new URLSearchParams({ since, client: this.#client, name: name.slice(0, 200) });
+        const path = `${this.#root}events${this.#query}&${query}`;
         const events = new EventSource(new URL(path, import.meta.url));
+        // The daemon takes reports only for a stream that is open.
+        this.#reports = new Promise((resolve) => events.addEventListener("open", () => resolve()));
+        this.#heard = { revision: since, at: performance.now() };
         events.addEventListener("change", (event) => this.#hear(JSON.parse(event.data)));
         for (const type of ["reset", "error"])
             events.addEventListener(type, () => {
@@ -211,8 +228,9 @@ class Channel {
         this.#update();
     }
 
-    /** @param {{ atlases?: Record<string, AtlasChange | null>, errors?: [], profile?: {} }} event */
+    /** @param {Change} event */
     #hear(event) {
+        this.#heard = { revision: event.revision, at: performance.now() };
         reportErrors(event.errors);
         for (const [name, change] of Object.entries(event.atlases ?? {})) {
             if (change) this.#record(name, change);
@@ -263,6 +281,20 @@ class Channel {
             }
         }
         this.#isUpdating = false;
+        this.#report();
+    }
+
+    /** Reports go one after another, so the last stands. One that fails is of no consequence. */
+    #report() {
+        if (!this.#heard) return;
+        const { revision, at } = this.#heard;
+        this.#heard = undefined;
+        const took = Math.round((performance.now() - at) * 1000);
+        const path = `/v1/report?client=${this.#client}&revision=${revision}&apply_us=${took}`;
+        const send = async () => {
+            await fetch(new URL(path, import.meta.url), { method: "POST" }).catch(() => undefined);
+        };
+        this.#reports = this.#reports.then(send);
     }
 
     /** @param {[Atlas, Backlog][]} batch */

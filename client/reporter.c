@@ -1,0 +1,71 @@
+#include "client/reporter.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "client/routes.h"
+
+enum { MAX_ANSWER_BYTES = 4096 };
+
+static void name_after_host(char *name, size_t size)
+{
+#ifdef _WIN32
+    /* There gethostname needs Winsock, which a build without networking does not link. */
+    const char *host = getenv("COMPUTERNAME");
+    snprintf(name, size, "%s", host ? host : "");
+#else
+    if (gethostname(name, size - 1) != 0)
+        name[0] = '\0';
+#endif
+}
+
+void atlasd_reporter_init(struct reporter *reporter, const char *name)
+{
+    *reporter = (struct reporter){ 0 };
+    if (name && name[0])
+        snprintf(reporter->name, sizeof reporter->name, "%s", name);
+    else
+        name_after_host(reporter->name, sizeof reporter->name);
+    /* It need only differ from other clients' ids, so it is no secret. */
+    static atomic_uint opened;
+    struct timespec now = atlasd_wall_time_after(0);
+    snprintf(reporter->id, sizeof reporter->id, "%08" PRIx32 "%08" PRIx32 "%x",
+             (uint32_t)now.tv_nsec, (uint32_t)getpid(), atomic_fetch_add(&opened, 1));
+}
+
+void atlasd_reporter_free(struct reporter *reporter)
+{
+    atlasd_text_free(&reporter->path);
+}
+
+static void answered(void *context, const struct reply *reply)
+{
+    (void)reply;
+    ((struct reporter *)context)->is_sending = false;
+}
+
+void atlasd_reporter_send(struct reporter *reporter, struct transport *transport,
+                          const struct applied *applied)
+{
+    if (reporter->is_sending || reporter->sent == applied->number ||
+        !atlasd_route_report(&reporter->path, reporter->id, applied->revision, applied->took_us))
+        return;
+    reporter->is_sending = true;
+    reporter->sent = applied->number;
+    reporter->request = (struct request){ .path = reporter->path.data,
+                                          .is_post = true,
+                                          .priority = INT_MIN,
+                                          .limit = MAX_ANSWER_BYTES,
+                                          .context = reporter,
+                                          .finished = answered };
+    transport->start(transport, &reporter->request);
+}
+
+void atlasd_reporter_reset(struct reporter *reporter)
+{
+    reporter->is_sending = false;
+    reporter->sent = 0;
+}
