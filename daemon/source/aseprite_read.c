@@ -399,8 +399,9 @@ static bool read_frame(struct reader *reader, struct cursor in, int usual_millis
         if (!ok)
             return false;
     }
-    if (frame->cels)
-        qsort(frame->cels, frame->cel_count, sizeof *frame->cels, compare_layers);
+    if (!frame->cels)
+        return true;
+    qsort(frame->cels, frame->cel_count, sizeof *frame->cels, compare_layers);
     for (size_t i = 1; i < frame->cel_count; i++)
         if (frame->cels[i].layer == frame->cels[i - 1].layer)
             return damaged(reader, "two cels on one layer");

@@ -89,6 +89,51 @@ START_TEST(frames_equal_the_editors_exports)
 }
 END_TEST
 
+/* References that show one layer or tile, or hold several. `hide` has offsets of layers' flags. */
+static const struct {
+    const char *png, *name;
+    int frame, hide[2];
+    struct {
+        int x, y, width, height;
+    } part;
+} details[] = {
+    { "layers_and_tags", "layers_and_tags", 3, { 0 }, { 48, 0, 16, 16 } },
+    { "single_layer", "layers_and_tags", 2, { 879 }, { 0, 0, 16, 16 } },
+    { "tilemap_multi_map1", "tilemap_multi", 0, { 1472, 1540 }, { 0, 0, 256, 256 } },
+    { "tilemap_multi_map2", "tilemap_multi", 0, { 1472, 1503 }, { 0, 0, 256, 256 } },
+    { "tilemap_single_tile_1", "tilemap_multi", 0, { 1472, 1540 }, { 0, 0, 20, 16 } },
+    { "tilemap_empty_edges_0_0", "tilemap_empty_edges", 0, { 0 }, { 0, 0, 16, 16 } },
+    { "tilemap_empty_edges_0_1", "tilemap_empty_edges", 0, { 0 }, { 0, 0, 16, 16 } },
+    { "tileset", "tileset", 0, { 0 }, { 0, 64, 16, 16 } },
+    { "tileset_1", "tileset", 0, { 0 }, { 0, 0, 16, 16 } },
+    { "util_extrude", "util_extrude", 0, { 0 }, { 1, 1, 16, 16 } },
+};
+
+static bool has_cell(struct picture grid, struct picture cell)
+{
+    for (int y = 0; y + cell.height <= grid.height; y += cell.height)
+        for (int x = 0; x + cell.width <= grid.width; x += cell.width)
+            if (picture_looks_equal(picture_crop(grid, x, y, cell.width, cell.height), cell))
+                return true;
+    return false;
+}
+
+START_TEST(exported_layers_and_tiles_appear_in_their_frames)
+{
+    const char *folder = corpus_path("aseprite/asefile");
+    struct blob file = read_file(text_of("%s/%s.aseprite", folder, details[_i].name));
+    struct picture png = picture_decode(read_file(text_of("%s/%s.png", folder, details[_i].png)));
+    for (int i = 0; i < 2 && details[_i].hide[i]; i++)
+        file.data[details[_i].hide[i]] &= ~1;
+    write_file(HERO, file);
+    struct daemon *atlasd = daemon_start("art");
+    struct picture frame = served_frame(atlasd, daemon_manifest(atlasd, "full"), "main",
+                                        text_of("hero.aseprite#%d", details[_i].frame));
+    ck_assert(has_cell(frame, picture_crop(png, details[_i].part.x, details[_i].part.y,
+                                           details[_i].part.width, details[_i].part.height)));
+}
+END_TEST
+
 START_TEST(every_real_file_is_read)
 {
     struct daemon *atlasd = daemon_start(text_of("'%s'", corpus_path("aseprite")));
@@ -339,6 +384,8 @@ void add_tests(TCase *tests)
 {
     if (corpus_path("aseprite")) {
         tcase_add_loop_test(tests, frames_equal_the_editors_exports, 0, COUNT_OF(exports));
+        tcase_add_loop_test(tests, exported_layers_and_tiles_appear_in_their_frames, 0,
+                            COUNT_OF(details));
         tcase_add_test(tests, every_real_file_is_read);
     }
     tcase_add_test(tests, every_blend_mode_gives_its_colour);
