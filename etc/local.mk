@@ -1,6 +1,7 @@
 EXTRA_DIST += \
 	.ci/run .clang-format .clang-tidy .npmrc \
 	eslint.config.js package.json package-lock.json tsconfig.json \
+	docs/images/dashboard.png \
 	docs/images/demo.png \
 	etc/atlasd.json etc/atlasd.schema.json \
 	etc/run \

@@ -36,15 +36,24 @@ async function open(t, files) {
 /** @type {(page: Page, selector: string, text: string) => Promise<void>} */
 const see = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 
-/** @type {(page: Page, rgb: number[]) => Promise<unknown>} Waits for that colour in the viewer. */
-const seeColour = (page, rgb) =>
-    page.waitForFunction(([r, g, b]) => {
+/**
+ * Waits for a colour in the viewer, and gives a point just inside where it starts.
+ * @param {Page} page
+ * @param {number} colour RGBA.
+ */
+async function seeColour(page, colour) {
+    const found = await page.waitForFunction((wanted) => {
         const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#stage canvas"));
-        const data = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
-        return data?.some(
-            (v, i) => i % 4 === 0 && v === r && data[i + 1] === g && data[i + 2] === b,
-        );
-    }, rgb);
+        const { width, height } = canvas;
+        const image = canvas.getContext("2d")?.getImageData(0, 0, width, height);
+        const pixels = new DataView(image?.data.buffer ?? new ArrayBuffer(0));
+        for (let i = 0; i < pixels.byteLength / 4; i++)
+            if (pixels.getUint32(i * 4) === wanted)
+                return { x: (i % width) + 8, y: Math.floor(i / width) + 8 };
+        return undefined;
+    }, colour);
+    return found.jsonValue();
+}
 
 test("the dashboard finds a frame by keyboard, and explains it in each profile", async (t) => {
     const many = Array.from({ length: 200 }, (_, i) => [`tiles/t${i}x.png`, noise(i, 4, 4)]);
@@ -62,9 +71,9 @@ test("the dashboard finds a frame by keyboard, and explains it in each profile",
 
 test("the dashboard shows a save, and an error until it is mended", async (t) => {
     const { project, page } = await open(t, { "hero/idle.png": plain("c80a14ff") });
-    await seeColour(page, [200, 10, 20]);
+    await seeColour(page, 0xc80a14ff);
     project.save("hero/idle.png", plain("0ac814ff"));
-    await seeColour(page, [10, 200, 20]);
+    await seeColour(page, 0x0ac814ff);
 
     project.save("hero/resize.data", "\nnot a rule at all\n");
     await see(page, "#errors li", "hero/resize.data:2");
@@ -79,10 +88,10 @@ test("the dashboard keeps a name that looks like markup as text", async (t) => {
     });
     assert.match(headers["content-security-policy"], /^default-src 'none'; script-src 'self';/);
     await see(page, "#list span", name);
-    await seeColour(page, [200, 10, 20]);
-    await page.hover("#stage canvas");
+    const position = await seeColour(page, 0xc80a14ff);
+    await page.hover("#stage canvas", { position });
     await see(page, "#hover", name);
-    await page.click("#stage canvas");
+    await page.click("#stage canvas", { position });
     await see(page, "#inspector dd", name);
     project.save(`broken/${name}`, "not a picture");
     await see(page, "#errors li", name);

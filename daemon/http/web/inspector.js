@@ -48,9 +48,9 @@ function explained({ source, tried, rules, used_by, resized_by, rebuilt, left_ou
         el("h3", {}, "Source"),
         facts({
             File: source.path,
-            Root: source.root,
+            Root: tried.some(({ root }) => root !== source.root) ? source.root : undefined,
             Variant: source.variant,
-            "Resized by": joined(resized_by, " × "),
+            "Resized by": resized_by?.some((n) => n !== 1) ? joined(resized_by, " × ") : undefined,
             Rebuilt: rebuilt && `${time}: ${rebuilt.reason}`,
             "Used by": used_by.join(", "),
             "Left out": left_out,

@@ -37,6 +37,7 @@ export class Store {
     #topics = new EventTarget();
     #unfollow = () => {};
     #isPolling = false;
+    #tab = String(Math.random());
 
     /** Why the current profile cannot be shown, if it cannot. */
     get failure() {
@@ -46,9 +47,15 @@ export class Store {
     /** @param {string} profile Empty for the config's first. */
     start(profile) {
         if (profile) this.setProfile(profile);
-        this.#poll();
+        const wake = () => {
+            if (!document.hidden) localStorage.setItem("front", this.#tab);
+            this.#poll();
+        };
+        wake();
+        addEventListener("focus", wake);
+        addEventListener("storage", () => this.#tend());
         setInterval(() => document.hidden || this.#poll(), POLL_MS);
-        document.addEventListener("visibilitychange", () => this.#poll());
+        document.addEventListener("visibilitychange", wake);
     }
 
     /**
@@ -104,7 +111,9 @@ export class Store {
     }
 
     #tend() {
-        let spare = MAX_STREAMS - 1;
+        // Tabs share the connections. The last one used keeps listening behind the artist's editor.
+        const isFront = localStorage.getItem("front") === this.#tab;
+        let spare = isFront && !document.hidden ? MAX_STREAMS - 1 : 0;
         for (const [name, live] of this.#followed) {
             if (!live.listeners.size) {
                 live.close();
@@ -112,7 +121,8 @@ export class Store {
                 continue;
             }
             const known = this.status?.profiles.find((p) => p.name === live.manifest?.profile.name);
-            live.tend(!document.hidden && (name === this.profile || spare-- > 0), known?.revision);
+            const mayStream = name === this.profile ? isFront || !document.hidden : spare-- > 0;
+            live.tend(mayStream, known?.revision);
         }
     }
 
