@@ -45,6 +45,16 @@ AS_IF([test "$enable_daemon" != no], [
         [AC_MSG_ERROR([astcenc.h or a C++ compiler is missing (Debian: libastcenc-dev, g++)])])
     AC_LANG_POP([C++])
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
+    PKG_CHECK_MODULES([WEBP], [libwebp], [
+        AC_DEFINE([HAVE_WEBP], [1], [WebP files are read.])
+        DAEMON_CFLAGS="$DAEMON_CFLAGS $WEBP_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $WEBP_LIBS"
+    ], [AC_MSG_WARN([without libwebp, WebP files cannot be read (Debian: libwebp-dev)])])
+    dnl Only its headers: the library is loaded when the first SVG is met.
+    PKG_CHECK_MODULES([RSVG], [librsvg-2.0 >= 2.52], [
+        AC_DEFINE([HAVE_RSVG], [1], [SVG files are drawn.])
+        AC_SEARCH_LIBS([dlopen], [dl])
+        DAEMON_CFLAGS="$DAEMON_CFLAGS $RSVG_CFLAGS"
+    ], [AC_MSG_WARN([without librsvg, SVG files cannot be drawn (Debian: librsvg2-dev)])])
     PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([without libcheck, make check cannot run])])
     PKG_CHECK_MODULES([GPU], [egl glesv2], [], [AC_MSG_WARN([without EGL and GLES, make check cannot run])])
     PKG_CHECK_MODULES([CAIRO], [cairo], [], [AC_MSG_WARN([without cairo, the demo art cannot be drawn])])

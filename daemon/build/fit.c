@@ -1,11 +1,19 @@
 #include "build/fit.h"
 
+#include <math.h>
+
 #include "project/groups.h"
 #include "project/rulebook.h"
 
 static const struct facts *facts_of(const struct version *version)
 {
     return &((const struct art_file *)version->file)->row.facts;
+}
+
+/* An enlarged bitmap would cost memory and show no more. */
+static double largest_factor(const struct version *version)
+{
+    return facts_of(version)->kind->is_vector ? INFINITY : 1;
 }
 
 /* A variant is stored as its density says, so that one made for this screen keeps every pixel.
@@ -29,7 +37,9 @@ static void fit_to_scale(struct asset *asset, const struct project *project,
         asset->units[axis] = asset->lengths[axis] * multiple;
         asset->pixels[axis] = asset->units[axis] * profile->scale;
         order->factor[axis] =
-            keeps_source_pixels(treatment) ? 1 : MIN(nominal * multiple * profile->scale, 1);
+            keeps_source_pixels(treatment)
+                ? 1
+                : MIN(nominal * multiple * profile->scale, largest_factor(version));
     }
     order->filter =
         treatment->filter == FILTER_PIXEL ? FILTER_NEAREST : (enum filter)treatment->filter;
@@ -57,10 +67,11 @@ static void fit_to_screen(struct asset *asset, const struct profile *profile,
     for (int axis = 0; axis < 2; axis++)
         shape[axis] = scaled_side(source[axis], asset->lengths[axis] * reference_density);
     target[!given] = side_in_proportion(shape[!given], target[given], shape[given]);
-    bool shrinks = target[given] < source[given] && !keeps_source_pixels(treatment);
+    double largest = largest_factor(asset->version);
+    bool is_scaled = target[given] < source[given] * largest && !keeps_source_pixels(treatment);
     for (int axis = 0; axis < 2; axis++) {
         asset->pixels[axis] = (double)target[axis] / source[axis];
-        asset->recipe.order.factor[axis] = shrinks ? MIN(asset->pixels[axis], 1) : 1;
+        asset->recipe.order.factor[axis] = is_scaled ? MIN(asset->pixels[axis], largest) : 1;
     }
 }
 

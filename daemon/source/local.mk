@@ -12,6 +12,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/sheet_cut.c daemon/source/sheet_json.c daemon/source/sheet_plist.c \
 	daemon/source/sprite_sheet.c daemon/source/sprite_sheet.h \
 	daemon/source/source.c daemon/source/source.h \
+	daemon/source/svg.c daemon/source/svg_drawing.c daemon/source/svg_drawing.h \
+	daemon/source/webp.c \
 	daemon/source/tiled.c daemon/source/tiled_map.c daemon/source/tiled_tileset.c \
 	daemon/source/tiled_numbers.c daemon/source/tiled_numbers.h daemon/source/tiled_rescale.h \
 	daemon/source/tiled_sheet.c daemon/source/tiled_sheet.h \

@@ -59,6 +59,7 @@ struct source_kind {
     /* Its frames were packed already, in the textures that it links to. They make an atlas of their
      * own, and an order may ask for the files as they are. */
     bool is_sheet;
+    bool is_vector; /* It is as sharp at any size, so an order may enlarge it. */
 
     /* Checks the file as far as is cheap, and fills *facts, which arrive with this kind set. It may
      * name another kind there, such as source_plain, if the bytes turn out to be that. A NUL
@@ -71,7 +72,7 @@ struct source_kind {
                    struct product *products, struct error *err);
 };
 
-extern const struct source_kind source_png, source_jpeg;
+extern const struct source_kind source_png, source_jpeg, source_webp, source_svg;
 extern const struct source_kind source_ninepatch, source_road, source_particles;
 extern const struct source_kind source_font, source_font_sizes;
 extern const struct source_kind source_tiled;

@@ -5,14 +5,15 @@ declare -A PACKAGES=(
     [build]="build-essential autoconf automake libtool pkg-config
              libmicrohttpd-dev libjansson-dev libsqlite3-dev libpng-dev libjpeg-dev libisal-dev
              libdeflate-dev libzstd-dev libxxhash-dev libutf8proc-dev libxml2-dev libplist-dev uthash-dev
-             libastcenc-dev libstb-dev libcurl4-openssl-dev zlib1g-dev"
+             libastcenc-dev libstb-dev libcurl4-openssl-dev zlib1g-dev librsvg2-dev libwebp-dev"
     [art]="libcairo2-dev"
     [examples]="libsdl2-dev libsdl2-ttf-dev libgles-dev libgl1-mesa-dri fonts-dejavu-core"
     [picture]="pngquant"
     [tests]="check xvfb imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled busybox
+             librsvg2-bin webp
              astcenc etc1tool libegl-dev libegl-mesa0 libgles-dev libgl1-mesa-dri python3"
     [shipping]="cmake gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
-    [bench]="curl"
+    [bench]="curl librsvg2-bin"
     [peers]="imagemagick"
     [lint]="clang-format clang-tidy shellcheck"
     [browser]="chromium"

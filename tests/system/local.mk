@@ -54,6 +54,10 @@ check_PROGRAMS += tests/system/kinds
 TESTS += tests/system/kinds
 tests_system_kinds_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/vector
+TESTS += tests/system/vector
+tests_system_vector_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/saving
 TESTS += tests/system/saving
 tests_system_saving_LDADD = $(SYSTEM_LINK)

@@ -1,0 +1,262 @@
+/* SVG and WebP sources, through the daemon. */
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tests/support/expect.h"
+
+static void assert_error(struct daemon *atlasd, const char *path, const char *cause, int line)
+{
+    json_t *error = error_for(daemon_manifest(atlasd, "full"), path);
+    assert_contains(json_text(error), cause);
+    ck_assert_int_eq(json_integer_value(json_at(error, "line")), line);
+}
+
+#ifdef HAVE_RSVG
+#define SVG(attributes, body)                                                                      \
+    "<svg xmlns='http://www.w3.org/2000/svg' "                                                     \
+    "xmlns:xlink='http://www.w3.org/1999/xlink' " attributes ">\n" body "</svg>\n"
+#define BADGE                                                                                      \
+    SVG("width='20' height='12'", "<circle cx='9' cy='6' r='4.3' fill='#e82' opacity='.6'/>"       \
+                                  "<rect x='2.5' y='2' width='.5' height='8' fill='#14c'/>")
+#define FRAMED(address)                                                                            \
+    SVG("width='8' height='8'", "<image width='8' height='8' xlink:href='" address "'/>")
+
+static struct picture frame_in(struct daemon *atlasd, const char *profile, const char *name)
+{
+    json_t *manifest = daemon_manifest(atlasd, profile);
+    assert_no_errors(manifest);
+    return served_frame(atlasd, manifest, atlas_of(name), name);
+}
+
+static struct picture converted(const char *path, int width, int height)
+{
+    char command[1024];
+    snprintf(command, sizeof command, "rsvg-convert -w %d -h %d -o peer.png '%s'", width, height,
+             path);
+    must_run(command);
+    return picture_decode(read_file("peer.png"));
+}
+
+static struct picture filled(int width, int height, const char *rgba)
+{
+    struct picture picture = picture_blank(width, height);
+    for (int i = 0; i < width * height; i++)
+        memcpy(pixel_at(picture, i, 0), rgba, 4);
+    return picture;
+}
+
+START_TEST(svg_is_drawn_at_each_profiles_own_scale)
+{
+    write_text("art/badge.svg", BADGE);
+    struct daemon *atlasd = daemon_start("art");
+    assert_served(atlasd, "badge.svg", converted("art/badge.svg", 20, 12));
+    ck_assert(picture_looks_equal(frame_in(atlasd, "half", "badge.svg"),
+                                  converted("art/badge.svg", 10, 6)));
+    struct picture twice = frame_in(atlasd, "full,scale=2", "badge.svg");
+    ck_assert(picture_looks_equal(twice, converted("art/badge.svg", 40, 24)));
+    /* A line of half a unit is one whole pixel, with nothing beside it. */
+    ck_assert_mem_eq(pixel_at(twice, 5, 5), "\x11\x44\xcc\xff", 4);
+    ck_assert_int_eq(pixel_at(twice, 4, 5)[3] + pixel_at(twice, 6, 5)[3], 0);
+}
+END_TEST
+
+static const struct {
+    const char *text;
+    int width, height;
+} sized[] = {
+    { SVG("viewBox='5 5 30 10'", "<rect width='99' height='99'/>"), 30, 10 },
+    { SVG("width='60' viewBox='0 0 30 10'", "<rect width='30' height='10'/>"), 60, 20 },
+    { SVG("width='10mm' height='1in'", "<rect width='100%' height='100%'/>"), 38, 96 },
+    { SVG("", "<rect x='-3' y='-1' width='9' height='7'/>"), 9, 7 },
+    { "\xef\xbb\xbf<!DOCTYPE svg [<!ENTITY ns 'http://www.w3.org/2000/svg'>]>\r\n"
+      "<svg xmlns='&ns;' width='4' height='5'><rect width='4' height='5'/></svg>",
+      4, 5 },
+};
+
+START_TEST(svg_has_the_size_that_it_states_or_draws)
+{
+    write_text("art/a.svg", sized[_i].text);
+    assert_served(daemon_start("art"), "a.svg",
+                  filled(sized[_i].width, sized[_i].height, "\0\0\0\xff"));
+}
+END_TEST
+
+START_TEST(svg_grid_keeps_its_cells_apart_at_any_scale)
+{
+    write_text("art/a.svg", SVG("width='11' height='6'",
+                                "<rect x='1' y='1' width='4' height='4' fill='red'/>"
+                                "<rect x='6' y='1' width='4' height='4' fill='blue'/>"));
+    write_text("art/resize.data", "glob=*.svg:grid=4x4,1,1\n");
+    struct daemon *atlasd = daemon_start("art");
+    const char *profiles[] = { "half", "full", "full,scale=1.5", "full,scale=2" };
+    for (int i = 0; i < COUNT_OF(profiles); i++)
+        ck_assert(picture_equal(frame_in(atlasd, profiles[i], "a.svg#1"),
+                                filled(2 * i + 2, 2 * i + 2, "\0\0\xff\xff")));
+}
+END_TEST
+
+START_TEST(image_in_an_svg_reloads)
+{
+    write_text("art/ui/a.svg", FRAMED("../my%20photo.png"));
+    struct daemon *atlasd = daemon_start("art");
+    const char *colours[] = { "\x10\x20\x30\xff", "\x90\x80\x70\xff" };
+    for (int i = 0; i < COUNT_OF(colours); i++) {
+        write_file("art/my photo.png", png_of(filled(8, 8, colours[i])));
+        assert_served(atlasd, "ui/a.svg", filled(8, 8, colours[i]));
+    }
+}
+END_TEST
+
+START_TEST(svg_reads_nothing_outside_the_roots)
+{
+    save_sprite("private.png", 1, 8, 8);
+    write_text("private.css", "rect { fill: red }");
+    write_text("private.xml", "<rect xmlns='http://www.w3.org/2000/svg' width='8' height='8'/>");
+    write_text("art/up.svg", FRAMED("../private.png"));
+    write_text("art/url.svg", FRAMED("file://HERE/private.png"));
+    write_text("art/entity.svg", "<!DOCTYPE svg [<!ENTITY e SYSTEM 'HERE/private.xml'>]>\n" SVG(
+                                     "width='8' height='8'", "&e;"));
+    write_text("art/style.svg",
+               SVG("width='8' height='8'", "<style>@import url(file://HERE/private.css);</style>"
+                                           "<rect width='8' height='8'/>"));
+    must_run("sed -i \"s|HERE|$PWD|\" art/*.svg");
+    struct daemon *atlasd = daemon_start("art");
+    assert_error(atlasd, "up.svg", "outside the art folders", 2);
+    assert_error(atlasd, "url.svg", "outside the art folders", 2);
+    assert_error(atlasd, "entity.svg", "not defined", 3);
+    assert_served(atlasd, "style.svg", filled(8, 8, "\0\0\0\xff"));
+}
+END_TEST
+
+static const struct {
+    const char *text, *cause;
+    int line;
+} broken[] = {
+    { "<svg width='4' height='4'>\n<g>\n<rect wid", "not a valid SVG", 3 },
+    { SVG("", "<g>\n</a>\n\n"), "mismatch", 3 },
+    { "<html/>", "not an SVG", 1 },
+    { SVG("", ""), "no area", 0 },
+    { SVG("width='1e9' height='4'", ""), "32768", 0 },
+    { SVG("", "<use href='b.svg#c'/>"), "other files", 2 },
+};
+
+START_TEST(broken_svg_is_an_error_until_it_is_mended)
+{
+    write_text("art/a.svg", broken[_i].text);
+    struct daemon *atlasd = daemon_start("art");
+    assert_error(atlasd, "a.svg", broken[_i].cause, broken[_i].line);
+    write_text("art/a.svg", BADGE);
+    ck_assert_int_eq(frame_in(atlasd, "full", "a.svg").width, 20);
+}
+END_TEST
+
+START_TEST(librsvg_is_loaded_only_for_an_svg)
+{
+    save_sprite("art/a.png", 1, 8, 8);
+    struct daemon *atlasd = daemon_start("art");
+    char command[64];
+    snprintf(command, sizeof command, "grep -q librsvg /proc/%d/maps", atlasd->pid);
+    daemon_manifest(atlasd, "full");
+    ck_assert_int_eq(run(command).status, 1);
+    write_text("art/a.svg", BADGE);
+    daemon_sync(atlasd);
+    must_run(command);
+}
+END_TEST
+
+START_TEST(svg_as_a_whole_file_is_a_png_at_the_profiles_scale)
+{
+    write_text("art/a.svg", BADGE);
+    struct daemon *atlasd = daemon_start("art");
+    char command[256];
+    snprintf(command, sizeof command, "curl -fsL -o a.png %s/v1/p/full,scale=2/files/a.svg",
+             atlasd->url);
+    must_run(command);
+    ck_assert(
+        picture_looks_equal(picture_decode(read_file("a.png")), converted("art/a.svg", 40, 24)));
+}
+END_TEST
+
+START_TEST(real_svgs_build_and_equal_rsvg_convert)
+{
+    ck_assert_int_eq(setenv("SVGS", corpus_path("svg"), 1), 0);
+    must_run("mkdir art && cp \"$SVGS\"/godot/*.svg \"$SVGS\"/game-icons/*/*.svg art &&"
+             "atlasd build \"$SVGS\" --profile quarter --out all");
+    struct daemon *atlasd = daemon_start("art");
+    glob_t files;
+    ck_assert_int_eq(glob("art/*.svg", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        const char *path = files.gl_pathv[i];
+        struct picture ours = frame_in(atlasd, "full,scale=2", path + strlen("art/"));
+        ck_assert_msg(picture_looks_equal(ours, converted(path, ours.width, ours.height)),
+                      "%s differs", path);
+    }
+    globfree(&files);
+}
+END_TEST
+#else
+START_TEST(svg_without_librsvg_is_an_error)
+{
+    write_text("art/a.svg", "<svg/>");
+    assert_error(daemon_start("art"), "a.svg", "without librsvg", 0);
+}
+END_TEST
+#endif
+
+#ifdef HAVE_WEBP
+START_TEST(webp_gives_the_pixels_that_dwebp_does)
+{
+    struct picture picture = save_sprite("a.png", 1, 33, 21);
+    must_run("mkdir art && cwebp -lossless a.png -o art/exact.webp && cp a.png art/renamed.webp &&"
+             "cwebp -q 60 a.png -o art/lossy.webp && dwebp art/lossy.webp -o lossy.png");
+    struct daemon *atlasd = daemon_start("art");
+    assert_served(atlasd, "exact.webp", picture);
+    assert_served(atlasd, "renamed.webp", picture);
+    assert_served(atlasd, "lossy.webp", picture_decode(read_file("lossy.png")));
+}
+END_TEST
+
+START_TEST(animated_or_cut_off_webp_is_an_error)
+{
+    save_sprite("a.png", 1, 33, 21);
+    save_sprite("b.png", 2, 33, 21);
+    must_run("mkdir art && img2webp a.png b.png -o art/film.webp &&"
+             "head -c 100 art/film.webp >art/cut.webp");
+    struct daemon *atlasd = daemon_start("art");
+    assert_error(atlasd, "film.webp", "animated", 0);
+    assert_error(atlasd, "cut.webp", "ends early", 0);
+}
+END_TEST
+#else
+START_TEST(webp_without_libwebp_is_an_error)
+{
+    write_text("art/a.webp", "RIFF");
+    assert_error(daemon_start("art"), "a.webp", "without libwebp", 0);
+}
+END_TEST
+#endif
+
+void add_tests(TCase *tests)
+{
+#ifdef HAVE_RSVG
+    tcase_add_test(tests, svg_is_drawn_at_each_profiles_own_scale);
+    tcase_add_loop_test(tests, svg_has_the_size_that_it_states_or_draws, 0, COUNT_OF(sized));
+    tcase_add_test(tests, svg_grid_keeps_its_cells_apart_at_any_scale);
+    tcase_add_test(tests, image_in_an_svg_reloads);
+    tcase_add_test(tests, svg_reads_nothing_outside_the_roots);
+    tcase_add_loop_test(tests, broken_svg_is_an_error_until_it_is_mended, 0, COUNT_OF(broken));
+    tcase_add_test(tests, librsvg_is_loaded_only_for_an_svg);
+    tcase_add_test(tests, svg_as_a_whole_file_is_a_png_at_the_profiles_scale);
+    if (corpus_path("svg"))
+        tcase_add_test(tests, real_svgs_build_and_equal_rsvg_convert);
+#else
+    tcase_add_test(tests, svg_without_librsvg_is_an_error);
+#endif
+#ifdef HAVE_WEBP
+    tcase_add_test(tests, webp_gives_the_pixels_that_dwebp_does);
+    tcase_add_test(tests, animated_or_cut_off_webp_is_an_error);
+#else
+    tcase_add_test(tests, webp_without_libwebp_is_an_error);
+#endif
+}
