@@ -1,12 +1,13 @@
 EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_bench_bench_LDFLAGS = -static
-tests_bench_bench_LDADD = client/libatlasd.la $(CLIENT_LIBS) $(DAEMON_LINK)
+tests_bench_bench_LDADD = tests/support/libaseprite.la client/libatlasd.la $(CLIENT_LIBS) $(DAEMON_LINK)
 tests_bench_bench_SOURCES = \
 	tests/bench/art.c tests/bench/art.h \
 	tests/bench/bench.h \
 	tests/bench/builds.c \
 	tests/bench/compress.c tests/bench/compress.h \
+	tests/bench/documents.c tests/bench/documents.h \
 	tests/bench/idle.c tests/bench/idle.h \
 	tests/bench/library.c \
 	tests/bench/main.c \

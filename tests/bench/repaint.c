@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "tests/bench/compress.h"
+#include "tests/bench/documents.h"
 #include "tests/bench/table.h"
 #include "tests/bench/tools.h"
 #include "tests/bench/viewer.h"
@@ -35,14 +36,10 @@ static const struct subject {
     { "repaint-large", "fetch-large", "Slide (9).png", { 542, 474 }, 160 },
 };
 
-struct version {
-    struct buffer file;
-    uint64_t checksum;
-};
-
 struct trial {
     const struct bench *bench;
     const char *path;
+    const char *frame;        /* Its name, or NULL if that is the file's. */
     struct version *versions; /* No tool is given one twice. */
     int version_count;
     struct row median, slowest, fetched;
@@ -66,25 +63,16 @@ static const struct art_file *find_sprite(const struct bench *bench, const struc
     return nearest;
 }
 
-/* Each version shifts the colour of every visible pixel by an amount of its own. That leaves the
- * differences between neighbours, and so the work of compressing, as in the real sprite. */
 static void make_versions(struct trial *trial)
 {
     struct picture picture = picture_read(trial->path);
     struct rect whole = { 0, 0, picture.size.width, picture.size.height };
-    uint8_t *end = picture.pixels + (size_t)whole.width * whole.height * 4;
     if (visible_checksum(picture, whole) == 0)
         errx(EXIT_FAILURE, "%s is blank, so it cannot be repainted", trial->path);
 
     trial->versions = xcalloc(trial->version_count, sizeof *trial->versions);
     for (int i = 0; i < trial->version_count; i++) {
-        for (uint8_t *pixel = picture.pixels; pixel < end; pixel += 4) {
-            if (pixel[3] == 0)
-                continue;
-            pixel[0] += 37; /* Odd, so red alone repeats only after 256 versions. */
-            pixel[1] += 101;
-            pixel[2] += i % 256 == 0 ? 60 : 59;
-        }
+        picture_recolour(picture, i);
         trial->versions[i] =
             (struct version){ picture_encode(picture), visible_checksum(picture, whole) };
     }
@@ -95,7 +83,7 @@ static void make_versions(struct trial *trial)
 static int64_t save(const char *path, const struct buffer *content)
 {
     usleep(PAUSE_MICROSECONDS);
-    int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
     if (fd < 0 || write(fd, content->data, content->size) != (ssize_t)content->size)
         err(EXIT_FAILURE, "%s", path);
     int64_t closed = clock_steady();
@@ -142,7 +130,7 @@ static char *atlas_of(const char *name)
 
 static void measure_atlasd(struct trial *trial)
 {
-    const char *name = trial->path + strlen(ART "/");
+    const char *name = trial->frame ? trial->frame : trial->path + strlen(ART "/");
     char *atlas = atlas_of(name);
     struct process daemon = tool_watch(trial->bench, ATLASD);
     char *url = process_await(&daemon, "listening on ");
@@ -308,6 +296,42 @@ static void measure_compressed(const struct bench *bench, enum texture texture)
     buffer_free(&original);
 }
 
+/* The document is in the art for this row alone, beside the small sprite. */
+static void measure_document(const struct bench *bench, bool is_svg)
+{
+    const struct art_file *sprite = find_sprite(bench, &subjects[0]);
+    char *path = xformat("%s.%s", sprite->path, is_svg ? "svg" : "aseprite");
+    char *frame = xformat("%s%s", path + strlen(ART "/"), is_svg ? "" : "#0");
+    warnx("repainting %s", frame);
+    int count = FETCH_SAVES + bench->saves + 1;
+    struct trial trial = { .bench = bench,
+                           .path = path,
+                           .frame = frame,
+                           .versions = xcalloc(count, sizeof(struct version)),
+                           .version_count = count,
+                           .median = { .unit = UNIT_SECONDS },
+                           .slowest = { .unit = UNIT_SECONDS, .reason = "4x median" } };
+    if (is_svg)
+        svg_versions(trial.versions, count);
+    else
+        aseprite_versions(sprite->path, trial.versions, count);
+    save(path, &trial.versions[count - 1].file);
+    art_settle(bench);
+    measure_atlasd(&trial);
+    remove_tree(path);
+
+    if (is_svg)
+        table_add(bench, trial.median, "Repaint an SVG, 128x128");
+    else
+        table_add(bench, trial.median, "Repaint one of 30 Aseprite frames, %dx%d",
+                  sprite->size.width, sprite->size.height);
+    trial.slowest.limit = 4 * trial.median.figures[ATLASD];
+    table_add(bench, trial.slowest, "The same, 99th percentile");
+    free_versions(&trial);
+    free(frame);
+    free(path);
+}
+
 static void run_repaints(const struct bench *bench)
 {
     for (size_t i = 0; i < ARRAY_LEN(subjects); i++)
@@ -318,9 +342,14 @@ static void run_repaints(const struct bench *bench)
         measure_compressed(bench, TEXTURE_ETC1);
     if (row_is_wanted(bench, "repaint-astc"))
         measure_compressed(bench, TEXTURE_ASTC4X4);
+    if (row_is_wanted(bench, "repaint-aseprite"))
+        measure_document(bench, false);
+    if (row_is_wanted(bench, "repaint-svg"))
+        measure_document(bench, true);
 }
 
-const struct group repaint_group = { (const char *const[]){ "repaint-small", "repaint-large",
-                                                            "fetch-small", "fetch-large",
-                                                            "repaint-etc1", "repaint-astc", NULL },
+const struct group repaint_group = { (const char *const[]){
+                                         "repaint-small", "repaint-large", "fetch-small",
+                                         "fetch-large", "repaint-etc1", "repaint-astc",
+                                         "repaint-aseprite", "repaint-svg", NULL },
                                      run_repaints };
