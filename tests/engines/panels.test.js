@@ -16,7 +16,7 @@ async function open(t, files) {
     const page = await openPage(t, await project.serve());
     t.after(() => project.close());
     page.setDefaultTimeout(15_000);
-    await page.setViewportSize({ width: 1280, height: 800 });
+    await page.setViewportSize({ width: 400, height: 400 });
     await page
         .locator("#connect pre", { hasText: '.profile = "full"' })
         .waitFor({ state: "attached" });
@@ -84,11 +84,16 @@ test("an animation plays, and a bad profile says why", async (t) => {
 
 test("devices are listed by name, without the dashboard", async (t) => {
     const [page, project] = await open(t, { "hero/a.png": noise(1, 16, 16) });
-    const stream = await fetch(`${project.url}/v1/p/half/events?name=<b>tablet`);
+    const routes = `${project.url}/v1/p/half,texture=etc2`;
+    const { revision } = await (await fetch(`${routes}/manifest`)).json();
+    const stream = await fetch(`${routes}/events?name=<b>tablet&client=t`);
+    const report = `client=t&revision=${revision}&apply_us=2500`;
+    await fetch(`${project.url}/v1/report?${report}`, { method: "POST" });
     await page.getByRole("button", { name: "Devices" }).click();
     const devices = page.getByLabel("Connected devices").getByRole("listitem");
     await devices.getByText("<b>tablet").waitFor();
     assert.equal(await devices.count(), 1);
+    for (const fact of [revision, "2.5 ms"]) await devices.getByText(fact).waitFor();
     const half = page.getByLabel("Live profiles").getByRole("listitem").filter({ hasText: "half" });
     await half.getByRole("button", { name: "Measure download" }).click();
     await half.filter({ hasText: /Fill\d+%GPU[\d.]+ \w+Download\d/ }).waitFor();

@@ -37,7 +37,8 @@ class Tile {
         this.profile = profile;
         this.loaded = loaded;
         const close = el("button", { ariaLabel: `Remove ${profile}`, onclick: remove }, "×");
-        const caption = el("figcaption", {}, el("strong", {}, profile), close);
+        const parts = profile.split(/(?<=,)/).flatMap((part) => [part, el("wbr")]);
+        const caption = el("figcaption", {}, el("strong", {}, ...parts), close);
         this.element = el(
             "figure",
             { className: "compare-tile" },
