@@ -200,6 +200,8 @@ enum outcome reply(struct request *request, struct representation body)
     MHD_add_response_header(response, MHD_HTTP_HEADER_ACCEPT_RANGES, "bytes");
     MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL,
                             body.is_immutable ? "max-age=31536000, immutable" : "no-cache");
+    if (body.policy)
+        MHD_add_response_header(response, "Content-Security-Policy", body.policy);
     if (status == MHD_HTTP_PARTIAL_CONTENT) {
         char range[80];
         snprintf(range, sizeof range, "bytes %" PRId64 "-%" PRId64 "/%" PRId64, span.start,

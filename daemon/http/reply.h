@@ -6,6 +6,7 @@
 struct representation {
     struct payload payload; /* Taken over. */
     const char *type;
+    const char *policy; /* A Content-Security-Policy, or NULL. */
     struct digest tag;
     bool is_immutable;
 };

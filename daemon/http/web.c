@@ -14,6 +14,8 @@ static const char page_policy[] =
 /* Types that a browser runs are for our own files alone, so content_type_of() has none. */
 static const char *web_type_of(const char *name)
 {
+    if (path_has_extension(name, ".html"))
+        return "text/html; charset=utf-8";
     if (path_has_extension(name, ".js"))
         return "text/javascript; charset=utf-8";
     if (path_has_extension(name, ".css"))
@@ -21,17 +23,6 @@ static const char *web_type_of(const char *name)
     if (path_has_extension(name, ".svg"))
         return "image/svg+xml";
     return content_type_of(name);
-}
-
-static enum outcome reply_page(struct request *request, struct bytes page)
-{
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(page.size, (void *)page.data, MHD_RESPMEM_PERSISTENT);
-    if (!response)
-        return OUTCOME_BROKEN;
-    MHD_add_response_header(response, "Content-Security-Policy", page_policy);
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-cache");
-    return reply_with(request, MHD_HTTP_OK, "text/html; charset=utf-8", response);
 }
 
 const struct web_file *web_file_named(const char *name)
@@ -44,8 +35,6 @@ const struct web_file *web_file_named(const char *name)
 
 enum outcome reply_web_file(struct request *request, const struct web_file *file)
 {
-    if (path_has_extension(file->name, ".html"))
-        return reply_page(request, file->content);
     struct buffer copy = { 0 };
     struct error err;
     if (!buffer_append(&copy, file->content.data, file->content.size, &err))
@@ -53,5 +42,6 @@ enum outcome reply_web_file(struct request *request, const struct web_file *file
     return reply(request, (struct representation){
                               .payload = { buffer_share(&copy), -1, (int64_t)file->content.size },
                               .type = web_type_of(file->name),
+                              .policy = page_policy,
                               .tag = digest_of(file->content.data, file->content.size) });
 }

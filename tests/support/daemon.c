@@ -11,6 +11,9 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <utlist.h>
+
+#include "tests/support/harness.h"
 
 /* Below the harness's limit, so that a hang is reported with what was being waited for. */
 enum { PATIENCE_SECONDS = 100, EVENT_PATIENCE_SECONDS = 30 };
@@ -111,6 +114,14 @@ const char *must_run(const char *command)
     return outcome.out;
 }
 
+static struct daemon *running;
+
+static void stop_the_rest(void)
+{
+    while (running)
+        daemon_stop(running);
+}
+
 struct daemon *daemon_start(const char *arguments)
 {
     static int serial;
@@ -139,6 +150,8 @@ struct daemon *daemon_start(const char *arguments)
     atlasd->port = (int)strtol(line + strlen(start), NULL, 10);
     snprintf(atlasd->url, sizeof atlasd->url, "http://127.0.0.1:%d", atlasd->port);
     atlasd->curl = curl_easy_init();
+    LL_PREPEND(running, atlasd);
+    at_test_end(stop_the_rest);
     return atlasd;
 }
 
@@ -148,6 +161,7 @@ static void end_by(struct daemon *atlasd, int signal_number, int expected_status
     int status = exit_status_of(atlasd->pid);
     ck_assert_msg(status == expected_status, "atlasd ended with %d: %.3000s", status,
                   daemon_log(atlasd));
+    LL_DELETE(running, atlasd);
     curl_easy_cleanup(atlasd->curl);
     free(atlasd);
 }

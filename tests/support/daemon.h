@@ -39,10 +39,11 @@ struct daemon {
     char url[64]; /* http://127.0.0.1:PORT */
     char log[32];
     void *curl;
+    struct daemon *next;
 };
 
 /* Runs `atlasd serve ARGUMENTS` (shell words) and waits until it listens. Unless they say otherwise
- * it has a free port and the store ./store. It is killed when the test ends. */
+ * it has a free port and the store ./store. It gets daemon_stop when the test ends. */
 struct daemon *daemon_start(const char *arguments);
 void daemon_stop(struct daemon *atlasd);             /* Sends SIGTERM and asserts exit status 0. */
 void daemon_kill(struct daemon *atlasd);             /* With SIGKILL, as in a crash. */

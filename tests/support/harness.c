@@ -34,6 +34,19 @@ int random_below(uint64_t *seed, int bound)
     return (int)((*seed >> 33) % (uint64_t)bound);
 }
 
+static void (*finisher)(void);
+
+void at_test_end(void (*finish)(void))
+{
+    finisher = finish;
+}
+
+static void finish_test(void)
+{
+    if (finisher)
+        finisher();
+}
+
 static void enter_new_folder(void)
 {
     char folder[PATH_MAX + 16];
@@ -59,7 +72,7 @@ int main(void)
 
     TCase *tests = tcase_create(program_invocation_short_name);
     tcase_set_timeout(tests, TEST_TIMEOUT_SECONDS);
-    tcase_add_checked_fixture(tests, enter_new_folder, NULL);
+    tcase_add_checked_fixture(tests, enter_new_folder, finish_test);
     add_tests(tests);
 
     Suite *suite = suite_create(program_invocation_short_name);

@@ -13,6 +13,9 @@ void add_tests(TCase *tests);
  * in add_tests to decide whether to add them. */
 const char *corpus_path(const char *name);
 
+/* Runs once the current test has passed so far. One function at a time. */
+void at_test_end(void (*finish)(void));
+
 /* A number from 0 to below `bound`, the same for a seed on every machine. */
 int random_below(uint64_t *seed, int bound);
 
