@@ -114,12 +114,12 @@ const char *must_run(const char *command)
     return outcome.out;
 }
 
-static struct daemon *running;
+static struct daemon *daemons;
 
 static void stop_the_rest(void)
 {
-    while (running)
-        daemon_stop(running);
+    while (daemons)
+        daemon_stop(daemons);
 }
 
 struct daemon *daemon_start(const char *arguments)
@@ -150,7 +150,7 @@ struct daemon *daemon_start(const char *arguments)
     atlasd->port = (int)strtol(line + strlen(start), NULL, 10);
     snprintf(atlasd->url, sizeof atlasd->url, "http://127.0.0.1:%d", atlasd->port);
     atlasd->curl = curl_easy_init();
-    LL_PREPEND(running, atlasd);
+    LL_PREPEND(daemons, atlasd);
     at_test_end(stop_the_rest);
     return atlasd;
 }
@@ -161,7 +161,7 @@ static void end_by(struct daemon *atlasd, int signal_number, int expected_status
     int status = exit_status_of(atlasd->pid);
     ck_assert_msg(status == expected_status, "atlasd ended with %d: %.3000s", status,
                   daemon_log(atlasd));
-    LL_DELETE(running, atlasd);
+    LL_DELETE(daemons, atlasd);
     curl_easy_cleanup(atlasd->curl);
     free(atlasd);
 }
