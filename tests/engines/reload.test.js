@@ -92,12 +92,25 @@ for (const engine of ["pixi", "phaser", "phaserOnCanvas", "phaser4"]) {
         await sees(warm, "once the stream is joined");
         /** @type {import("playwright-core").Response[]} */
         const responses = [];
-        page.on("response", (response) => responses.push(response));
+        page.on("response", (response) => {
+            if (response.request().method() === "GET") responses.push(response);
+        });
         project.save("hero/a.png", art);
         await sees(art, "repainted");
         assert.equal(responses.length, 1, responses.map((it) => it.url()).join());
         const png = Buffer.from(await (await fetch(responses[0].url())).arrayBuffer());
         assert.ok(png.readUInt32BE(16) * png.readUInt32BE(20) <= 18 * 14, "the sprite and its gap");
+    });
+
+    test(`${engine}: the game reports the revision that it shows`, async (t) => {
+        const { project } = await startGame(t, engine);
+        project.save("hero/a.png", noise(3, 24, 20));
+        await fetch(`${project.url}/v1/sync`);
+        for (const deadline = Date.now() + PATIENCE_MS; ;) {
+            const { clients, revision } = await (await fetch(`${project.url}/v1/status`)).json();
+            if (clients[0]?.revision === revision) return assert.ok(clients[0].apply_us > 0);
+            assert.ok(Date.now() < deadline, JSON.stringify(clients));
+        }
     });
 
     test(`${engine}: the game catches up when the daemon is back`, async (t) => {
