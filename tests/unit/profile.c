@@ -62,13 +62,21 @@ START_TEST(overrides_replace_the_defaults_and_the_base)
 END_TEST
 
 static const char *const refusals[][2] = {
-    { "", "full, half, quarter" },   { "retina", "ipadhd" },
-    { "0x10", "from 1 to 16384" },   { "10x", "WxH" },
-    { "10.5x10", "whole number" },   { "hd,sacle=2", "scale, compressed" },
-    { "hd,scale=0", "above 0" },     { "hd,scale=nan", "above 0" },
-    { "hd,scale", "above 0" },       { "hd,max=8", "from 16" },
-    { "hd,padding=3", "even" },      { "hd,trim=maybe", "no, yes" },
-    { "hd,texture=dxt", "astc4x4" }, { "hd,container=zip", "pvr.ccz" },
+    { "", "full, half, quarter" },
+    { "retina", "ipadhd" },
+    { "0x10", "from 1 to 16384" },
+    { "10x", "WxH" },
+    { "10.5x10", "whole number" },
+    { "hd,sacle=2", "scale, compressed" },
+    { "hd,scale=0", "above 0" },
+    { "hd,scale=nan", "above 0" },
+    { "hd,scale", "above 0" },
+    { "hd,max=8", "from 16" },
+    { "iphone,premultiply=yes", "halos" },
+    { "hd,padding=3", "even" },
+    { "hd,trim=maybe", "no, yes" },
+    { "hd,texture=dxt", "astc4x4" },
+    { "hd,container=zip", "pvr.ccz" },
 };
 
 START_TEST(a_refusal_says_what_is_valid)
