@@ -145,7 +145,11 @@ void pool_share(struct pool *pool, size_t steps, void (*step)(void *context, siz
             step(context, i);
         return;
     }
-    struct shared_loop loop = { .job = { steps, step_shared, finish_shared }, step, context };
+    struct shared_loop loop = {
+        .job = { .steps = steps, .step = step_shared, .finish = finish_shared },
+        .step = step,
+        .context = context
+    };
     sem_init(&loop.is_done, 0, 0);
     pool_cut_in(pool, &loop.job);
     pthread_mutex_lock(&pool->lock);

@@ -84,7 +84,7 @@ void page_seal(struct page *page)
                                 texturing.texture,
                                 texturing.container,
                                 texturing.mip_levels,
-                                !is_plain && page->style.premultiplied,
+                                page->style.premultiplied,
                                 !is_plain && page->style.data };
     struct digest id = digest_of(settings, sizeof settings);
     digest_mix(&id, page->slot_sum);
@@ -110,7 +110,8 @@ const char *page_extension(const struct page *page, enum page_encoding encoding)
     if (encoding == PAGE_RAW)
         return ".raw";
     if (encoding == PAGE_PREVIEW) {
-        bool is_viewable = page->style.jpeg || texturing_is_plain(page->style.texturing);
+        bool is_viewable = page->style.jpeg || (texturing_is_plain(page->style.texturing) &&
+                                                !page->style.premultiplied);
         return is_viewable || page->is_patch ? NULL : ".preview.png";
     }
     if (!page->has_alpha_page)
@@ -162,7 +163,7 @@ static bool encode(struct workshop *shop, const struct page *page, enum page_enc
         return encode_jpeg(rows, out, err);
     if (is_raw && texturing.texture == TEXTURE_RGBA8 && !texturing.mip_levels)
         return encode_raw(rows, out, err);
-    if (texturing_is_plain(texturing))
+    if (texturing_is_plain(texturing) && encoding != PAGE_PREVIEW)
         return encode_png(rows, out, err);
 
     struct texture_job job = { .rows = rows,

@@ -8,7 +8,7 @@ enum page_encoding {
     PAGE_RAW,
     PAGE_ALPHA_FILE, /* These two are for a page that has_alpha_page. */
     PAGE_ALPHA_RAW,
-    PAGE_PREVIEW, /* A PNG, for a page whose file is in a GPU container. */
+    PAGE_PREVIEW, /* A PNG, for a page that a browser cannot show as it is. */
     PAGE_ENCODINGS
 };
 #define ALPHA_SUFFIX "@alpha" /* After the extension, where cocos2d-x looks for it. */

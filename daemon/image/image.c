@@ -76,3 +76,14 @@ bool image_is_opaque(const struct image *image)
     }
     return *alpha == UINT8_MAX;
 }
+
+void image_unpremultiply(const struct image *image)
+{
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            uint8_t *pixel = image_at(image, x, y);
+            for (int c = 0; c < 3 && pixel[3] && pixel[3] < 255; c++)
+                pixel[c] = MIN((pixel[c] * 255 + pixel[3] / 2) / pixel[3], 255);
+        }
+    }
+}

@@ -21,6 +21,7 @@ bool image_create(struct image *image, struct size size, struct error *err);
 void image_free(struct image *image); /* Leaves it all zero. */
 
 bool image_is_opaque(const struct image *image);
+void image_unpremultiply(const struct image *image);
 
 /* The smallest rectangle outside which two images of one size are equal. */
 struct rect image_difference(const struct image *a, const struct image *b);

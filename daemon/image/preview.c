@@ -28,9 +28,12 @@ bool encode_texture_preview(const struct texture_job *job, bool has_alpha_page, 
                             struct error *err)
 {
     struct image shown = { 0 };
-    bool ok = round_trip(job, &shown, err) &&
-              (!has_alpha_page || merge_alpha_page(*job, &shown, err)) &&
-              encode_png(rows_of_image(&shown), out, err);
+    bool ok =
+        round_trip(job, &shown, err) && (!has_alpha_page || merge_alpha_page(*job, &shown, err));
+    /* A browser takes a PNG's alpha as straight. */
+    if (ok && job->premultiplied)
+        image_unpremultiply(&shown);
+    ok = ok && encode_png(rows_of_image(&shown), out, err);
     image_free(&shown);
     return ok;
 }

@@ -35,17 +35,6 @@ static void copy_upright(const struct image *slot, bool is_rotated, const struct
     }
 }
 
-static void unpremultiply(const struct image *image)
-{
-    for (int y = 0; y < image->height; y++) {
-        for (int x = 0; x < image->width; x++) {
-            uint8_t *pixel = image_at(image, x, y);
-            for (int c = 0; c < 3 && pixel[3] && pixel[3] < 255; c++)
-                pixel[c] = MIN((pixel[c] * 255 + pixel[3] / 2) / pixel[3], 255);
-        }
-    }
-}
-
 struct point {
     double x, y;
 };
@@ -126,7 +115,7 @@ bool sheet_frame_cut(const struct sheet_frame *frame, const struct image *textur
     struct image from = image_view(texture, slot), to = image_view(picture, kept);
     copy_upright(&from, frame->is_rotated, &to);
     if (is_premultiplied)
-        unpremultiply(&to);
+        image_unpremultiply(&to);
     if (json_array_size(frame->triangles) == 0 || mask(frame, picture, err))
         return true;
     image_free(picture);

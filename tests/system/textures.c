@@ -113,6 +113,19 @@ START_TEST(a_preview_is_a_png_of_the_texels_that_a_game_gets)
 }
 END_TEST
 
+START_TEST(a_premultiplied_page_has_a_preview_with_straight_alpha)
+{
+    struct picture glass = picture_blank(1, 1);
+    memcpy(glass.pixels, (uint8_t[]){ 255, 0, 255, 128 }, 4);
+    write_file("art/a/b.png", png_of(glass));
+    struct daemon *atlasd = daemon_start("art");
+    json_t *page = page_of(daemon_manifest(atlasd, "full,premultiply=yes"), "a/b.png");
+    ck_assert_int_eq(served_page(atlasd, page).pixels[0], 128);
+    ck_assert_mem_eq(picture_decode(http_body(atlasd, text_at(page, "preview"))).pixels,
+                     glass.pixels, 4);
+}
+END_TEST
+
 START_TEST(png_pages_and_built_folders_have_no_preview)
 {
     save_sprite("art/a/b.png", 1, 20, 20);
@@ -407,6 +420,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, decoded_frames_look_like_their_sources_alpha_included, 0,
                         FORMAT_COUNT);
     tcase_add_loop_test(tests, a_preview_is_a_png_of_the_texels_that_a_game_gets, 0, FORMAT_COUNT);
+    tcase_add_test(tests, a_premultiplied_page_has_a_preview_with_straight_alpha);
     tcase_add_test(tests, png_pages_and_built_folders_have_no_preview);
     tcase_add_loop_test(tests, a_build_is_the_same_on_one_thread_as_on_all, 0, FORMAT_COUNT);
     tcase_add_loop_test(tests, a_repaint_sends_only_the_blocks_of_that_sprite, 0, FORMAT_COUNT);
