@@ -40,7 +40,7 @@ CLIENT_LIBS="$CLIENT_LIBS -lm"
 
 AS_IF([test "$enable_daemon" != no], [
     PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
-                                 libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 stb])
+                                 libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 lcms2 stb])
     AC_CHECK_LIB([astcenc], [astcenc_compress_image], [DAEMON_LIBS="$DAEMON_LIBS -lastcenc"],
         [AC_MSG_ERROR([libastcenc is missing (Debian: libastcenc-dev)])])
     AC_LANG_PUSH([C++])

@@ -39,9 +39,10 @@ struct wire_frame {
     double draw[2];
     bool rotated;
     bool nearest; /* "filter": "nearest" */
-    bool has_pivot, has_slice, has_realrect;
+    bool has_pivot, has_slice, has_content, has_realrect;
     double pivot[2];
     int slice[4];
+    int content[4]; /* A nine-patch's padding round its content; as `slice`. */
     double realrect[4];
     json_t *aliases; /* An array of text, or NULL. */
 };

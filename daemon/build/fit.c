@@ -44,6 +44,8 @@ static void fit_to_scale(struct asset *asset, const struct project *project,
     order->filter =
         treatment->filter == FILTER_PIXEL ? FILTER_NEAREST : (enum filter)treatment->filter;
     order->data = treatment->data == CHOICE_YES;
+    order->keeps_colours =
+        order->data || treatment->filter == FILTER_PIXEL || treatment->icc == ICC_IGNORE;
     order->wrap = treatment->wrap == WRAP_REPEAT;
 }
 
@@ -198,6 +200,7 @@ const struct version *fit_inherit(const struct asset *asset, const struct projec
         struct treatment other = rulebook_decide(project, image->name).treatment;
         treatment->filter = treatment->filter ? treatment->filter : other.filter;
         treatment->data = treatment->data ? treatment->data : other.data;
+        treatment->icc = treatment->icc ? treatment->icc : other.icc;
     }
     return image;
 }

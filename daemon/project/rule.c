@@ -125,6 +125,20 @@ static const char *read_naming(const char *value, void *field)
     return read_word(value, field, words, ARRAY_LEN(words), "path or file");
 }
 
+static const char *read_as(const char *value, void *field)
+{
+    static const char *const words[] = {
+        [AS_FRAME] = "frame", [AS_FILE] = "file", [AS_BOTH] = "both"
+    };
+    return read_word(value, field, words, ARRAY_LEN(words), "frame, file or both");
+}
+
+static const char *read_icc(const char *value, void *field)
+{
+    static const char *const words[] = { [ICC_CONVERT] = "convert", [ICC_IGNORE] = "ignore" };
+    return read_word(value, field, words, ARRAY_LEN(words), "convert or ignore");
+}
+
 static const char *read_grid(const char *value, void *field)
 {
     double n[4] = { 0 };
@@ -197,6 +211,8 @@ static const struct key {
     { "animation", read_choice, FIELD(animation) },
     { "fps", read_fps, FIELD(fps) },
     { "ignore", read_choice, FIELD(ignore) },
+    { "as", read_as, FIELD(as) },
+    { "icc", read_icc, FIELD(icc) },
 };
 
 static void ruleset_clear(void *block)

@@ -52,6 +52,8 @@ struct treatment {
     enum { FILTER_UNSAID = FILTER_MITCHELL, FILTER_PIXEL = FILTER_NEAREST + 1 } filter;
     enum { WRAP_CLAMP, WRAP_REPEAT } wrap;
     enum { NAME_UNSAID, NAME_PATH, NAME_FILE } naming;
+    enum { AS_UNSAID, AS_FRAME, AS_FILE, AS_BOTH } as;
+    enum { ICC_CONVERT, ICC_IGNORE } icc;
     struct grid grid;
     struct measures pivot;    /* x, y */
     struct measures slice;    /* left, top, right, bottom */

@@ -37,3 +37,9 @@ const struct source_kind source_jpeg = { .name = "jpeg",
                                          .yield = YIELDS_PICTURE,
                                          .inspect = inspect,
                                          .render = render };
+
+bool source_decode(const struct source_input *input, struct image *picture, struct error *err)
+{
+    return image_decode(input->bytes, picture, err) ||
+           error_set(err, 0, "%s: %s", input->name, err->message);
+}

@@ -20,6 +20,7 @@ struct digest order_digest(const struct order *order)
                                 order->premultiply,
                                 order->wrap,
                                 order->data,
+                                order->keeps_colours,
                                 order->as_it_is,
                                 order->grid.cell.width,
                                 order->grid.cell.height,

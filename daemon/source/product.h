@@ -7,13 +7,14 @@
 
 /* Part of every cache key and object id. Raise it when the same input gives other output,
  * or a file counts as another kind. */
-enum { PIPELINE_VERSION = 3 };
+enum { PIPELINE_VERSION = 4 };
 
 /* Every setting that decides what is made of a source. */
 struct order {
     double factor[2]; /* Pixels to make for each of the source's, across and down. */
     enum filter filter;
     bool trim, premultiply, wrap, data;
+    bool keeps_colours; /* A colour profile in the source is not applied. */
     bool as_it_is;      /* For a sheet: its files, and not its frames. */
     struct grid grid;   /* In the source's pixels. */
     struct size screen; /* For a kind that needs it. */

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "image/decode.h"
 #include "project/names.h"
 
 const struct source_kind source_plain = { .name = "file", .extensions = "" };
@@ -25,6 +24,14 @@ const struct source_kind *source_kind_for(const char *path)
         return &source_settings;
     for (size_t i = 0; kinds[i]; i++)
         if (path_has_extension(path, kinds[i]->extensions))
+            return kinds[i];
+    return &source_plain;
+}
+
+const struct source_kind *source_kind_by_start(struct bytes start)
+{
+    for (size_t i = 0; kinds[i]; i++)
+        if (kinds[i]->recognises && kinds[i]->recognises(start))
             return kinds[i];
     return &source_plain;
 }
@@ -78,10 +85,4 @@ const struct source_input *source_follow(const struct source_input *from, const 
 bool source_is_texture(const struct facts *facts)
 {
     return facts->kind == &source_png || facts->kind == &source_jpeg || facts->kind == &source_pvr;
-}
-
-bool source_decode(const struct source_input *input, struct image *picture, struct error *err)
-{
-    return image_decode(input->bytes, picture, err) ||
-           error_set(err, 0, "%s: %s", input->name, err->message);
 }

@@ -32,6 +32,7 @@ struct source_input {
     const char *name; /* As a game asks for it: from the root, with no variant folder or suffix. */
     struct bytes bytes; /* Followed by a NUL. */
     const struct facts *facts;
+    bool keeps_colours;        /* As the orders say, which all agree in this. */
     struct source_link *links; /* In the order of source_link_compare. */
     size_t link_count;
 };
@@ -70,6 +71,9 @@ struct source_kind {
     bool is_sheet;
     bool is_vector; /* It is as sharp at any size, so an order may enlarge it. */
 
+    /* Optional. Whether a file that no extension accounts for starts as one of this kind does. */
+    bool (*recognises)(struct bytes start);
+
     /* Checks the file as far as is cheap, and fills *facts, which arrive with this kind set. It may
      * name another kind there, such as source_plain, if the bytes turn out to be that. A NUL
      * follows the bytes. Errors give the cause, and the line where there is one. */
@@ -101,6 +105,9 @@ extern const struct source_kind source_settings;
 struct bytes settings_text(const struct facts *facts);
 
 const struct source_kind *source_kind_for(const char *path);
+/* For a file that is source_plain by its name, from its first SOURCE_START_SIZE bytes. */
+enum { SOURCE_START_SIZE = 4096 };
+const struct source_kind *source_kind_by_start(struct bytes start);
 const struct source_kind *source_kind_named(const char *name); /* NULL if there is none. */
 
 #endif
