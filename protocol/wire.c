@@ -153,6 +153,8 @@ bool atlasd_wire_frame_print(const struct wire_frame *frame, json_dump_callback_
         out = numbers_print(out, ",\"pivot\":", frame->pivot, 2);
     if (frame->has_slice)
         out = integers_print(out, ",\"slice\":", frame->slice, 4);
+    if (frame->has_content)
+        out = integers_print(out, ",\"content\":", frame->content, 4);
     if (frame->has_realrect)
         out = numbers_print(out, ",\"realrect\":", frame->realrect, 4);
     out = text_print(out, "}");
@@ -308,11 +310,13 @@ static const char *frame_options_read(const json_t *json, struct wire_frame *fra
     const json_t *draw = json_object_get(json, "draw");
     const json_t *pivot = json_object_get(json, "pivot");
     const json_t *slice = json_object_get(json, "slice");
+    const json_t *content = json_object_get(json, "content");
     const json_t *realrect = json_object_get(json, "realrect");
     frame->aliases = json_object_get(json, "aliases");
     frame->nearest = has_hint(json, "filter", "nearest");
     frame->has_pivot = pivot != NULL;
     frame->has_slice = slice != NULL;
+    frame->has_content = content != NULL;
     frame->has_realrect = realrect != NULL;
     if (draw && (!numbers_read(draw, 0, frame->draw, 2) || !frame->draw[0] || !frame->draw[1]))
         return "a frame has bad draw factors";
@@ -324,6 +328,8 @@ static const char *frame_options_read(const json_t *json, struct wire_frame *fra
         return "a frame has a bad pivot";
     if (slice && !integers_read(slice, 0, MAX_MAGNITUDE, frame->slice, 4))
         return "a frame has bad slice insets";
+    if (content && !integers_read(content, 0, MAX_MAGNITUDE, frame->content, 4))
+        return "a frame has bad content insets";
     if (realrect && !numbers_read(realrect, -MAX_MAGNITUDE, frame->realrect, 4))
         return "a frame has a bad realrect";
     return NULL;
