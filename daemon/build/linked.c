@@ -49,6 +49,8 @@ struct linked *linked_gather(const struct project *project, const struct profile
     for (size_t i = 0; i < linked->count; i++) {
         const struct version *from = linked->versions[i];
         for (size_t k = 0; k < json_array_size(from->links); k++) {
+            if (link_at(from->links, k).role == LINK_MENTIONS)
+                break;
             struct source_link link = { .written = link_at(from->links, k).written };
             const struct version *target = project_follow(project, from, link.written, profile);
             if (target) {

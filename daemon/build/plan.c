@@ -159,7 +159,8 @@ static const char *reason_to_leave_out(const struct project *project, const stru
 {
     if (ruling->treatment.ignore == CHOICE_YES)
         return "a rule says to ignore it";
-    if (project_is_linked(project, name, LINK_OWNS))
+    if (project_is_linked(project, name, LINK_OWNS) ||
+        project_is_linked(project, name, LINK_OWNS_OR_REGION))
         return "it belongs to another file, and is made together with that";
     if (alternate_is_passed_over(project, name, ruling, profile))
         return "another of its alternates is closer to the screen's shape";

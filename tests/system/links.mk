@@ -1,0 +1,1 @@
+daemon_libdaemon_a_SOURCES += daemon/source/mentions.c daemon/source/mentions.h

@@ -1,0 +1,222 @@
+#include "source/mentions.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "base/path.h"
+#include "project/names.h"
+
+/* Pictures, and the Tiled files whose pixel values a JSON map depends on. */
+static const char *const extensions[] = { "png",      "jpg",    "jpeg", "webp", "svg", "ase",
+                                          "aseprite", "gif",    "bmp",  "tga",  "dds", "pvr",
+                                          "pvr.ccz",  "pvr.gz", "tsx",  "tx" };
+#define FIRST_LETTERS "pjwsagbtdPJWSAGBTD"
+
+enum {
+    LONGEST_MENTION = 512,
+    LOOKAHEAD = 16, /* An extension, and what shows that it has ended. */
+    WINDOW = 16 << 10,
+    /* Scenes and models name their pictures too. What is larger is sound or film. */
+    MOST_BINARY_BYTES = 16 << 20,
+};
+
+struct mentions {
+    struct map *found;
+    uint64_t size;
+    enum { TEXT, BINARY, UTF16_LITTLE, UTF16_BIG } form;
+    uint8_t unit[2]; /* Of UTF-16. */
+
+    /* A mention may start from `floor` on, and the dots before `searched` have been looked at. */
+    size_t floor, searched, used;
+    char window[WINDOW + 1];
+};
+
+struct mentions *mentions_new(void)
+{
+    return xcalloc(1, sizeof(struct mentions));
+}
+
+/* The length of a picture's extension that ends a name here, or 0. */
+static size_t extension_at(const char *text)
+{
+    for (size_t i = 0; i < ARRAY_LEN(extensions); i++) {
+        size_t length = strlen(extensions[i]);
+        if (strncasecmp(text, extensions[i], length) != 0)
+            continue;
+        const unsigned char *after = (const unsigned char *)text + length;
+        if (!isalnum(*after) && *after != '_' && !(*after == '.' && isalpha(after[1])))
+            return length;
+    }
+    return 0;
+}
+
+static bool is_in_no_path(unsigned char c)
+{
+    return c < ' ' || c == 0x7f || strchr("\"<>|", c);
+}
+
+static void add(struct mentions *mentions, const char *text)
+{
+    const char *start = text;
+    for (const char *at = text; *at;) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)at, -1, &code);
+        bool is_break = length < 0 || is_in_no_path(*at) || code == 0xfeff;
+        at += MAX(length, 1);
+        start = is_break ? at : start;
+    }
+    start += strspn(start, " ");
+    if (path_extension(start) > path_name(start) && !map_find(mentions->found, start))
+        map_set(&mentions->found, start, NULL);
+}
+
+/* Reads an escape of XML or of a URL. Gives its length, or 0. */
+static int read_escape(const char *text, char **out)
+{
+    char *end = NULL;
+    long code = 0;
+    if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
+        *(*out)++ = (char)strtol((char[]){ text[1], text[2], 0 }, NULL, 16);
+        return 3;
+    }
+    if (strncmp(text, "&amp;", 5) == 0 || strncmp(text, "&apos;", 6) == 0) {
+        *(*out)++ = text[2] == 'm' ? '&' : '\'';
+        return text[2] == 'm' ? 5 : 6;
+    }
+    if (strncmp(text, "&#", 2) == 0)
+        code = text[2] == 'x' ? strtol(text + 3, &end, 16) : strtol(text + 2, &end, 10);
+    if (code <= 0 || code > 0x10ffff || *end != ';')
+        return 0;
+    *out += utf8proc_encode_char((utf8proc_int32_t)code, (utf8proc_uint8_t *)*out);
+    return (int)(end + 1 - text);
+}
+
+/* The text's language is unknown, so each reading of its escapes counts. */
+static void add_readings(struct mentions *mentions, char *text)
+{
+    add(mentions, text);
+    if (strchr(text, '\\')) {
+        char *quoted = xformat("\"%s\"", text);
+        json_t *string = json_loads(quoted, JSON_DECODE_ANY, NULL);
+        if (string)
+            add(mentions, json_string_value(string));
+        json_decref(string);
+        free(quoted);
+    }
+    if (strpbrk(text, "%&")) {
+        char *out = text;
+        for (const char *at = text; *at;) {
+            int length = read_escape(at, &out);
+            if (!length)
+                *out++ = *at;
+            at += MAX(length, 1);
+        }
+        *out = 0;
+        add(mentions, text);
+    }
+}
+
+static void take_mention(struct mentions *mentions, size_t end)
+{
+    size_t start = end;
+    while (start > mentions->floor && end - start < LONGEST_MENTION &&
+           !is_in_no_path(mentions->window[start - 1]))
+        start--;
+    char *text = xformat("%.*s", (int)(end - start), mentions->window + start);
+    add_readings(mentions, text);
+    free(text);
+    mentions->floor = end;
+}
+
+static void search_up_to(struct mentions *mentions, size_t end)
+{
+    char *window = mentions->window;
+    window[mentions->used] = 0;
+    for (const char *dot = window + mentions->searched;
+         (dot = memchr(dot, '.', window + end - dot)); dot++) {
+        /* Most dots are those of numbers. */
+        size_t length = dot[1] > '9' && strchr(FIRST_LETTERS, dot[1]) ? extension_at(dot + 1) : 0;
+        if (length)
+            take_mention(mentions, dot + 1 + length - window);
+    }
+    mentions->searched = end;
+}
+
+static void read_narrow(struct mentions *mentions, struct bytes piece)
+{
+    while (piece.size) {
+        size_t size = MIN(piece.size, WINDOW - mentions->used);
+        memcpy(mentions->window + mentions->used, piece.data, size);
+        mentions->used += size;
+        piece = (struct bytes){ piece.data + size, piece.size - size };
+        if (mentions->used < WINDOW)
+            return;
+
+        search_up_to(mentions, WINDOW - LOOKAHEAD);
+        const size_t dropped = WINDOW - LOOKAHEAD - LONGEST_MENTION;
+        memmove(mentions->window, mentions->window + dropped, WINDOW - dropped);
+        mentions->used -= dropped;
+        mentions->searched -= dropped;
+        mentions->floor -= MIN(mentions->floor, dropped);
+    }
+}
+
+static void read_utf16(struct mentions *mentions, struct bytes piece)
+{
+    int high = mentions->form == UTF16_LITTLE;
+    for (size_t i = 0; i < piece.size; i++) {
+        size_t half = (mentions->size + i) % 2;
+        mentions->unit[half] = piece.data[i];
+        uint8_t text[4];
+        int code = mentions->unit[high] << 8 | mentions->unit[!high];
+        if (half)
+            read_narrow(mentions, (struct bytes){ text, utf8proc_encode_char(code, text) });
+    }
+}
+
+void mentions_read(struct mentions *mentions, struct bytes piece)
+{
+    if (!mentions->size && piece.size >= 2)
+        mentions->form = memcmp(piece.data, "\xff\xfe", 2) == 0                      ? UTF16_LITTLE
+                         : memcmp(piece.data, "\xfe\xff", 2) == 0                    ? UTF16_BIG
+                         : memchr(piece.data, 0, MIN(piece.size, SOURCE_START_SIZE)) ? BINARY
+                                                                                     : TEXT;
+    if (mentions->form == BINARY)
+        piece.size = MIN(piece.size, MOST_BINARY_BYTES - mentions->size);
+    (mentions->form >= UTF16_LITTLE ? read_utf16 : read_narrow)(mentions, piece);
+    mentions->size += piece.size;
+}
+
+static const char *file_name_in(const char *written)
+{
+    const char *backslash = strrchr(path_name(written), '\\');
+    return backslash ? backslash + 1 : path_name(written);
+}
+
+/* What a map or font names in the way of its kind is made together with it. Those names are in the
+ * text as well. */
+static bool is_own_link(const struct map *own, const char *mention)
+{
+    for (const char *start = file_name_in(mention); *start; start++)
+        if ((start == mention || strchr("/\\ ='", start[-1])) && map_find(own, start))
+            return true;
+    return false;
+}
+
+void mentions_finish(struct mentions *mentions, struct facts *facts)
+{
+    search_up_to(mentions, mentions->used);
+    enum yield yield = facts->kind->yield;
+    struct map *own = NULL;
+    for (size_t i = 0; yield == YIELDS_FILES && i < json_array_size(facts_links(facts)); i++)
+        map_set(&own, file_name_in(link_at(facts_links(facts), i).written), NULL);
+    bool is_shipped = yield == YIELDS_FILES || yield == YIELDS_ITSELF;
+    MAP_EACH (entry, is_shipped ? mentions->found : NULL)
+        if (!is_own_link(own, entry->key))
+            facts_add_link(facts, entry->key, LINK_MENTIONS);
+    release(own);
+    release(mentions->found);
+    free(mentions);
+}
