@@ -22,6 +22,12 @@ struct digest digest_of(const void *data, size_t size)
 
 bool digest_of_stream(int fd, struct digest *digest, uint64_t *size, struct error *err)
 {
+    return digest_of_pieces(fd, NULL, NULL, digest, size, err);
+}
+
+bool digest_of_pieces(int fd, piece_visitor *see, void *context, struct digest *digest,
+                      uint64_t *size, struct error *err)
+{
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
     XXH3_128bits_reset(&state);
@@ -32,6 +38,8 @@ bool digest_of_stream(int fd, struct digest *digest, uint64_t *size, struct erro
         if (got < 0)
             return error_set(err, errno, "cannot be read");
         XXH3_128bits_update(&state, chunk, got);
+        if (see)
+            see(context, (struct bytes){ chunk, got });
     }
     *digest = from_xxh(XXH3_128bits_digest(&state));
     return true;

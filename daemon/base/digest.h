@@ -17,6 +17,11 @@ struct digest digest_of(const void *data, size_t size);
 /* Hashes what is left to read from a descriptor, in little memory. */
 bool digest_of_stream(int fd, struct digest *digest, uint64_t *size, struct error *err);
 
+/* The same, and shows each piece to `see` on the way. */
+typedef void piece_visitor(void *context, struct bytes piece);
+bool digest_of_pieces(int fd, piece_visitor *see, void *context, struct digest *digest,
+                      uint64_t *size, struct error *err);
+
 /* Each makes *digest depend on one more value, and on the order of the calls. */
 void digest_mix(struct digest *digest, struct digest value);
 void digest_mix_text(struct digest *digest, const char *text); /* Accepts NULL. */

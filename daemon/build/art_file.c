@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "source/mentions.h"
 
 enum {
     /* Files wait in memory between being read and being rendered, up to this much in all. */
@@ -45,16 +46,26 @@ struct art_file *art_file_recall(struct workshop *shop, const char *path, const 
     return file;
 }
 
-static bool is_working_file(const char *path, int fd)
+static const struct source_kind *kind_by_content(const struct source_kind *by_name,
+                                                 const char *path, int fd)
 {
-    uint8_t start[8];
-    ssize_t size = pread(fd, start, sizeof start, 0);
-    return working_file_is_genuine(path, (struct bytes){ start, MAX(size, 0) });
+    if (by_name != &source_plain && by_name != &source_working)
+        return by_name;
+    uint8_t data[SOURCE_START_SIZE];
+    ssize_t size = pread(fd, data, sizeof data, 0);
+    struct bytes start = { data, MAX(size, 0) };
+    bool is_working = by_name == &source_working && working_file_is_genuine(path, start);
+    return is_working ? by_name : source_kind_by_start(start);
+}
+
+static void see_piece(void *mentions, struct bytes piece)
+{
+    mentions_read(mentions, piece);
 }
 
 /* Fills the stamp and the digest, and *bytes too for a kind that looks at them. */
 static bool read_content(const char *path, const char *location, struct file_row *row,
-                         struct buffer *bytes, struct error *err)
+                         struct buffer *bytes, struct mentions *mentions, struct error *err)
 {
     int64_t read_at = clock_wall();
     int fd = file_open_location(location, &row->stamp, err);
@@ -62,12 +73,12 @@ static bool read_content(const char *path, const char *location, struct file_row
         return false;
     row->settled = stamp_is_settled(row->stamp, read_at);
 
-    if (row->facts.kind == &source_working && !is_working_file(path, fd))
-        row->facts.kind = &source_plain;
+    const struct source_kind *by_name = row->facts.kind;
+    row->facts.kind = kind_by_content(by_name, path, fd);
     int most =
         row->facts.kind->max_mebibytes ? row->facts.kind->max_mebibytes : SOURCE_MAX_MEBIBYTES;
     bool is_too_large = row->stamp.size > (int64_t)most << 20;
-    if (is_too_large && row->facts.kind->passes_on_larger)
+    if (is_too_large && (row->facts.kind->passes_on_larger || by_name == &source_plain))
         row->facts.kind = &source_plain;
 
     bool ok = true;
@@ -75,7 +86,7 @@ static bool read_content(const char *path, const char *location, struct file_row
     if (row->facts.kind == &source_working) {
         size = row->stamp.size;
     } else if (!row->facts.kind->inspect) {
-        ok = digest_of_stream(fd, &row->content, &size, err);
+        ok = digest_of_pieces(fd, see_piece, mentions, &row->content, &size, err);
     } else if (is_too_large) {
         ok = error_set(err, 0, "is larger than the limit of %d MiB", most);
     } else if ((ok = file_read_stream(fd, row->stamp.size, bytes, err))) {
@@ -94,12 +105,20 @@ struct art_file *art_file_inspect(struct workshop *shop, const struct source_kin
     struct file_row row = { .facts.kind = kind };
     struct buffer bytes = { 0 };
     shop->counts.read++;
-    bool ok = read_content(path, location, &row, &bytes, err);
-    if (ok && before && digest_equal(before->content, row.content)) {
+    struct mentions *mentions = mentions_new();
+    bool ok = read_content(path, location, &row, &bytes, mentions, err);
+    bool is_known = ok && before && digest_equal(before->content, row.content);
+    if (ok && !is_known && row.facts.kind->inspect) {
+        ok = row.facts.kind->inspect(path, buffer_bytes(&bytes), &row.facts, err);
+        enum yield yield = row.facts.kind->yield;
+        if (ok && yield != YIELDS_PICTURE && yield != YIELDS_FRAMES)
+            mentions_read(mentions, buffer_bytes(&bytes));
+    }
+    mentions_finish(mentions, &row.facts);
+    if (is_known) {
+        json_decref(row.facts.details);
         row.facts = before->facts;
         json_incref(row.facts.details);
-    } else if (ok && row.facts.kind->inspect) {
-        ok = row.facts.kind->inspect(path, buffer_bytes(&bytes), &row.facts, err);
     }
 
     struct art_file *file = ok ? art_file_recall(shop, path, location, &row) : NULL;
