@@ -19,8 +19,10 @@ static const char *read_png(png_structp reader, png_infop info, struct png_unrea
 {
     if (setjmp(png_jmpbuf(reader)))
         return "its PNG is cut off or damaged";
+#ifdef PNG_IGNORE_ADLER32 /* From 1.6.41, libpng has it only if it was built to. */
     /* The chunks' CRCs cover the same damage, and go over far fewer bytes. */
     png_set_option(reader, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
     int passes = png_begin_rgba(reader, info, file);
     size_t stride = (size_t)rect.width * 4;
     if (png_get_rowbytes(reader, info) != stride ||

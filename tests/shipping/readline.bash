@@ -10,7 +10,7 @@ export HOME=$work PATH=$ATLASD_BUILD_DIR/daemon:$ATLASD_BUILD_DIR/client:$PATH
 unset "${!XDG_@}"
 
 cat >"$work/bashrc" <<'END'
-BASH_COMPLETION_COMPAT_DIR=/nonexistent source /usr/share/bash-completion/bash_completion
+source /usr/share/bash-completion/bash_completion
 source "$ATLASD_SOURCE_DIR/etc/atlasd.bash"
 bind -x '"\C-o": printf "%s\n" "$READLINE_LINE"'
 END

@@ -103,13 +103,17 @@ static void check_refused(struct bytes file, const char *cause)
     ck_assert_ptr_nonnull(strstr(err.message, cause));
 }
 
-static void mend_checksums(struct buffer file)
+/* Makes the checksums right, and clears the reserved bit in each name. The standard has a chunk
+ * with that bit passed over, as the fast path does, but newer releases of libpng refuse the file.
+ */
+static void mend_chunks(struct buffer file)
 {
     for (size_t at = PNG_SIGNATURE_SIZE; at + PNG_CHUNK_OVERHEAD <= file.size;) {
         size_t size = png_number(file.data + at);
         if (size > file.size - at - PNG_CHUNK_OVERHEAD)
             return;
         uint8_t *type = file.data + at + 4;
+        type[2] &= ~0x20;
         png_save_uint_32(type + 4 + size, libdeflate_crc32(0, type, size + 4));
         at += size + PNG_CHUNK_OVERHEAD;
     }
@@ -166,7 +170,7 @@ START_TEST(impossible_size_is_refused_from_the_header)
     struct buffer file = sample_png();
     png_save_uint_32(file.data + 16, claims[_i].width);
     png_save_uint_32(file.data + 20, claims[_i].height);
-    mend_checksums(file);
+    mend_chunks(file);
     check_refused(buffer_bytes(&file), claims[_i].cause);
     buffer_free(&file);
 }
@@ -190,7 +194,7 @@ START_TEST(damaged_file_is_refused_or_read_as_libpng_reads_it)
         image_free(&image);
         size_t at = random_below(&seed, (int)file.size);
         file.data[at] ^= 1 << random_below(&seed, 8);
-        mend_checksums(file);
+        mend_chunks(file);
 
         struct error err = { 0 };
         if (image_decode(buffer_bytes(&file), &image, &err))
