@@ -24,4 +24,5 @@ include daemon/local.mk
 include client/examples/local.mk
 include etc/local.mk
 include tests/local.mk
+AM_TESTS_ENVIRONMENT += export ATLASD_HAS_ASTC='$(have_astcenc)';
 endif

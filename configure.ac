@@ -38,15 +38,50 @@ AC_SUBST([CLIENT_PACKAGES])
 PKG_CHECK_MODULES([CLIENT], [$CLIENT_PACKAGES])
 CLIENT_LIBS="$CLIENT_LIBS -lm"
 
+dnl Its header is C++, so a system with no C++ compiler counts as one without it.
+AC_DEFUN([CHECK_ASTCENC], [
+    AC_LANG_PUSH([C++])
+    AC_CHECK_HEADER([astcenc.h], [AC_CHECK_LIB([astcenc], [astcenc_compress_image], [have_astcenc=yes])])
+    AS_IF([test "$have_astcenc" = yes], [
+        AC_DEFINE([HAVE_ASTCENC], [1], [ASTC textures are made.])
+        DAEMON_LIBS="$DAEMON_LIBS -lastcenc"
+        AC_CACHE_CHECK([whether astcenc_context_alloc takes a parent], [atlasd_cv_astcenc_parent],
+            [AC_COMPILE_IFELSE(
+                [AC_LANG_PROGRAM([[#include <astcenc.h>]], [[astcenc_context_alloc(0, 1, 0, 0);]])],
+                [atlasd_cv_astcenc_parent=yes], [atlasd_cv_astcenc_parent=no])])
+        AS_IF([test "$atlasd_cv_astcenc_parent" = yes],
+            [AC_DEFINE([HAVE_ASTCENC_PARENT], [1], [A context can have a parent, as from 5.4.])])
+    ], [test "$with_astcenc" = yes],
+        [AC_MSG_ERROR([libastcenc or a C++ compiler is missing (Debian: libastcenc-dev, g++)])],
+        [AC_MSG_WARN([without libastcenc and a C++ compiler, ASTC cannot be made (Debian: libastcenc-dev, g++)])])
+    AC_LANG_POP([C++])
+])
+
+dnl Debian makes a library of stb. Most systems have only its headers, some in a folder of their own.
+AC_DEFUN([CHECK_STB], [
+    PKG_CHECK_MODULES([STB], [stb], [], [
+        AC_MSG_CHECKING([for stb_dxt.h])
+        saved_CPPFLAGS=$CPPFLAGS
+        for STB_CFLAGS in "" "-isystem /usr/local/include/stb" "-isystem /usr/include/stb"; do
+            CPPFLAGS="$saved_CPPFLAGS $STB_CFLAGS"
+            AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <stb_dxt.h>]])], [compile_stb=yes; break])
+        done
+        CPPFLAGS=$saved_CPPFLAGS
+        AC_MSG_RESULT([${compile_stb:-no}])
+        AS_IF([test "$compile_stb" != yes],
+            [AC_MSG_ERROR([stb_dxt.h is missing: name its folder in CPPFLAGS (Debian: libstb-dev)])])
+    ])
+    DAEMON_CFLAGS="$DAEMON_CFLAGS $STB_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $STB_LIBS"
+])
+
+AC_ARG_WITH([astcenc],
+    [AS_HELP_STRING([--without-astcenc], [make no ASTC textures, and need no C++ compiler])])
+
 AS_IF([test "$enable_daemon" != no], [
     PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
-                                 libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 lcms2 stb])
-    AC_CHECK_LIB([astcenc], [astcenc_compress_image], [DAEMON_LIBS="$DAEMON_LIBS -lastcenc"],
-        [AC_MSG_ERROR([libastcenc is missing (Debian: libastcenc-dev)])])
-    AC_LANG_PUSH([C++])
-    AC_CHECK_HEADER([astcenc.h], [],
-        [AC_MSG_ERROR([astcenc.h or a C++ compiler is missing (Debian: libastcenc-dev, g++)])])
-    AC_LANG_POP([C++])
+                                 libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 lcms2])
+    CHECK_STB
+    AS_IF([test "$with_astcenc" != no], [CHECK_ASTCENC])
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
     PKG_CHECK_MODULES([WEBP], [libwebp], [
         AC_DEFINE([HAVE_WEBP], [1], [WebP files are read.])
@@ -74,6 +109,9 @@ AS_IF([test "$enable_daemon" != no], [
         PKG_CHECK_MODULES([GLES2], [glesv2], [gles2_example=yes], [:])
     ], [:])
 ])
+AC_SUBST([have_astcenc])
+AM_CONDITIONAL([ASTCENC], [test "$have_astcenc" = yes])
+AM_CONDITIONAL([COMPILE_STB], [test "$compile_stb" = yes])
 AM_CONDITIONAL([DEMO_ART], [test -n "$CAIRO_LIBS"])
 AM_CONDITIONAL([SDL2_EXAMPLE], [test "$sdl2_example" = yes])
 AM_CONDITIONAL([GLES2_EXAMPLE], [test "$gles2_example" = yes])

@@ -43,7 +43,11 @@ void atlasd_match_profile(const struct device *device, char profile[PROFILE_TEXT
     else if (limit)
         used += snprintf(profile + used, PROFILE_TEXT_SIZE - used, ",max=%d", limit);
 
-    int rank = rank_of_best(device->textures);
+    unsigned textures = device->textures;
+    for (enum texture texture = 0; texture < TEXTURE_COUNT; texture++)
+        if (!atlasd_texture_can_be_made(texture))
+            textures &= ~(1U << texture);
+    int rank = rank_of_best(textures);
     if (rank < PREFERRED_COUNT)
         snprintf(profile + used, PROFILE_TEXT_SIZE - used, ",compressed=%s",
                  atlasd_texture_names[preferred[rank]]);

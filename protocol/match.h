@@ -12,6 +12,7 @@ struct device {
 /* The bits for a list such as "etc2,astc4x4". Names that atlasd does not know are passed over. */
 unsigned atlasd_match_textures(const char *list);
 
+/* It asks for the best of the device's textures that the daemon can make. */
 void atlasd_match_profile(const struct device *device, char profile[PROFILE_TEXT_SIZE]);
 
 /* What a built folder's index says of one profile. */

@@ -28,6 +28,15 @@ static size_t blocks_along(enum texture texture, int side, int level)
     return (size_t)(count > least ? count : least);
 }
 
+bool atlasd_texture_can_be_made(enum texture texture)
+{
+#ifdef HAVE_ASTCENC
+    return texture < TEXTURE_COUNT;
+#else
+    return texture < TEXTURE_ASTC4X4 || texture > TEXTURE_ASTC8X8;
+#endif
+}
+
 size_t atlasd_texture_size(enum texture texture, int width, int height, int level)
 {
     return blocks_along(texture, width, level) * blocks_along(texture, height, level) *

@@ -34,6 +34,10 @@ extern const char *const atlasd_texture_names[TEXTURE_COUNT];
 extern const char *const atlasd_container_names[CONTAINER_COUNT];
 extern const char *const atlasd_container_extensions[CONTAINER_COUNT]; /* With the dot. */
 
+/* Whether the daemon of this build can make it. A client can load any from another build. */
+bool atlasd_texture_can_be_made(enum texture texture);
+#define TEXTURE_NO_ASTC "this atlasd was built without libastcenc, which ASTC needs"
+
 enum { TEXTURE_MAX_MIP_LEVELS = 4 };
 
 /* Blocks are square. An uncompressed format's are single texels. */

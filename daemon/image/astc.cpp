@@ -49,7 +49,11 @@ static astcenc_error make_encoder(int side, encoder **made)
     *made = static_cast<encoder *>(calloc(1, sizeof **made));
     if (!*made)
         return ASTCENC_ERR_OUT_OF_MEM;
+#ifdef HAVE_ASTCENC_PARENT
+    status = astcenc_context_alloc(&config, 1, &(*made)->context, nullptr);
+#else
     status = astcenc_context_alloc(&config, 1, &(*made)->context);
+#endif
     if (status != ASTCENC_SUCCESS)
         free(*made);
     return status;

@@ -1,5 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
-	daemon/image/astc.cpp daemon/image/astc.h \
+	daemon/image/astc.h \
 	daemon/image/axis.c daemon/image/axis.h \
 	daemon/image/bands.c daemon/image/bands.h \
 	daemon/image/bleed.c daemon/image/bleed.h \
@@ -30,3 +30,13 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/sprite.c daemon/image/sprite.h \
 	daemon/image/srgb.c daemon/image/srgb.h \
 	daemon/image/unpack.c daemon/image/unpack.h daemon/image/unpack_pvrtc.c
+
+if ASTCENC
+daemon_libdaemon_a_SOURCES += daemon/image/astc.cpp
+else
+daemon_libdaemon_a_SOURCES += daemon/image/astc_none.c
+endif
+
+if COMPILE_STB
+daemon_libdaemon_a_SOURCES += daemon/image/bc_stb.c
+endif

@@ -136,7 +136,8 @@ try() {
 }
 
 why_skipped() {
-    case $1 in
+    case ${1##*.} in
+    sh | console) [[ $ATLASD_HAS_ASTC ]] || ! grep -q =astc "$1" || echo "need libastcenc" ;;
     c) pkg-config --exists sdl2 glesv2 || echo "need SDL2 and OpenGL ES" ;;
     js) command -v node >/dev/null || echo "need Node.js" ;;
     esac
@@ -154,7 +155,7 @@ for block in "$work"/blocks/*; do
     text) continue ;;              # Output, and synopses.
     bat | cpp | cmake) continue ;; # For Windows; for cocos2d-x; built by `etc/run shipping`.
     esac
-    reason=$(why_skipped "$language")
+    reason=$(why_skipped "$block")
     if [[ $reason ]]; then
         echo "SKIP: the examples like ${block##*/}, which $reason"
         continue

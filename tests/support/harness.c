@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { TEST_TIMEOUT_SECONDS = 120 };
@@ -26,6 +27,20 @@ const char *corpus_path(const char *name)
     printf("SKIP: the tests on %s, since there is no corpus (set ATLASD_CORPUS)\n", name);
     fflush(stdout);
     return NULL;
+}
+
+bool skips_texture(const char *text)
+{
+#ifdef HAVE_ASTCENC
+    const bool has_astc = true;
+#else
+    const bool has_astc = false;
+#endif
+    if (has_astc || !strstr(text, "astc"))
+        return false;
+    printf("SKIP: a test of %s, since atlasd was built without libastcenc\n", text);
+    fflush(stdout);
+    return true;
 }
 
 int random_below(uint64_t *seed, int bound)

@@ -2,6 +2,7 @@
 #ifndef SUPPORT_HARNESS_H
 #define SUPPORT_HARNESS_H
 #include <check.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Each test program defines this, and adds its tests to the case. Every test runs in a process of
@@ -12,6 +13,10 @@ void add_tests(TCase *tests);
  * reuses. Where there is no corpus it says that the tests are skipped and returns NULL, so call it
  * in add_tests to decide whether to add them. */
 const char *corpus_path(const char *name);
+
+/* Whether to leave out a case, because that texture or profile names ASTC and this build cannot
+ * make it. If so, it says that the case is skipped. */
+bool skips_texture(const char *text);
 
 /* Runs once the current test has passed so far. One function at a time. */
 void at_test_end(void (*finish)(void));

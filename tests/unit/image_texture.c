@@ -88,7 +88,7 @@ static void assert_file_shows(const char *path, const struct image *wanted, int 
 START_TEST(mesa_reads_every_level_of_every_format_that_it_has)
 {
     for (enum texture texture = 0; texture < TEXTURE_COUNT; texture++) {
-        if (texture == TEXTURE_PVRTC4)
+        if (texture == TEXTURE_PVRTC4 || skips_texture(atlasd_texture_names[texture]))
             continue;
         bool is_opaque =
             texture == TEXTURE_RGB565 || texture == TEXTURE_ETC1 || texture == TEXTURE_BC1;
@@ -110,15 +110,19 @@ START_TEST(mesa_reads_every_level_of_every_format_that_it_has)
 }
 END_TEST
 
-START_TEST(astcenc_reads_our_blocks)
+START_TEST(astcenc_reads_our_blocks_as_mesa_does)
 {
+    if (skips_texture(atlasd_texture_names[_i]))
+        return;
     struct image image = gradient(50, 31, false);
     struct buffer texels = texels_of(&image, (struct texture_job){ .texture = _i });
     uint8_t side = atlasd_texture_blocks[_i].side;
     const uint8_t header[16] = { 0x13, 0xab, 0xa1, 0x5c, side, side, 1, 50, 0, 0, 31, 0, 0, 1 };
     save("a.astc", header, sizeof header, &texels);
     must_run("astcenc -dl a.astc a.png");
-    assert_file_shows("a.png", &image, 8);
+    struct image mesas = through_gpu(&image, (struct texture_job){ .texture = _i });
+    assert_file_shows("a.png", &mesas, 1);
+    image_free(&mesas);
     buffer_free(&texels);
     image_free(&image);
 }
@@ -145,6 +149,8 @@ END_TEST
 /* PVRTC is the same only away from the rectangle's edge, where it wraps. */
 START_TEST(whole_blocks_encode_alone_as_within_their_page)
 {
+    if (skips_texture(atlasd_texture_names[_i]))
+        return;
     uint64_t seed = 7 + _i;
     struct texture_block block = atlasd_texture_blocks[_i];
     int margin = _i == TEXTURE_PVRTC4 ? 5 : 0;
@@ -246,6 +252,8 @@ END_TEST
 
 START_TEST(ktx_holds_every_level_under_the_name_that_gl_uses)
 {
+    if (skips_texture(atlasd_texture_names[_i]))
+        return;
     struct image image = _i == TEXTURE_PVRTC4 ? gradient(16, 8, false) : gradient(19, 6, false);
     struct buffer texels =
         texels_of(&image, (struct texture_job){ .texture = _i, .mip_levels = 4 });
@@ -311,7 +319,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, mesa_reads_every_level_of_every_format_that_it_has);
-    tcase_add_loop_test(tests, astcenc_reads_our_blocks, TEXTURE_ASTC4X4, TEXTURE_ASTC8X8 + 1);
+    tcase_add_loop_test(tests, astcenc_reads_our_blocks_as_mesa_does, TEXTURE_ASTC4X4,
+                        TEXTURE_ASTC8X8 + 1);
     tcase_add_loop_test(tests, etc1tool_reads_the_colour_and_the_alpha_plane, 0, 2);
     tcase_add_loop_test(tests, whole_blocks_encode_alone_as_within_their_page, 0, TEXTURE_COUNT);
     tcase_add_test(tests, a_pvrtc_page_is_its_patch_in_morton_order);
