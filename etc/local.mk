@@ -13,6 +13,7 @@ EXTRA_DIST += \
 	etc/run \
 	etc/tasks/bench.sh \
 	etc/tasks/build.sh \
+	etc/tasks/debian13.sh \
 	etc/tasks/demo.sh \
 	etc/tasks/fuzz.sh \
 	etc/tasks/installs.sh \
@@ -21,7 +22,8 @@ EXTRA_DIST += \
 	etc/tasks/packages.sh \
 	etc/tasks/races.supp \
 	etc/tasks/shipping.sh \
-	etc/tasks/tests.sh
+	etc/tasks/tests.sh \
+	etc/tasks/tidy.sh
 
 # Tools for working on atlasd, which a plain `make` leaves out.
 EXTRA_PROGRAMS += etc/demo/draw-art etc/demo/draw-picture

@@ -6,6 +6,14 @@ run_make() {
         LIBTOOLFLAGS=--silent "$@"
 }
 
+# Debian's folder of links puts ccache in front of every compiler, the cross ones too. Paths are
+# hashed as relative ones, so that every clone finds what another compiled.
+use_compiler_cache() {
+    install_packages ccache
+    export PATH=/usr/lib/ccache:$PATH CCACHE_DIR=$TASK_CACHE/ccache
+    export CCACHE_BASEDIR=$SOURCE_DIR CCACHE_NOHASHDIR=1
+}
+
 # Once there is a Makefile, it keeps itself and configure up to date.
 configure_once() {
     local flags wanted="${CONFIGURE_FLAGS:-} ${CFLAGS:-}" record=$BUILD_DIR/configured-with

@@ -5,7 +5,8 @@
 # The three builds are unoptimised and alike, so that only the first compiles.
 share_one_compilation() {
     toolchain=(CC="ccache gcc" CXX="ccache g++" CFLAGS=-O0 CXXFLAGS=-O0 CPPFLAGS= LDFLAGS=)
-    export "${toolchain[@]}" CCACHE_DIR=$scratch/ccache CCACHE_NOCOMPRESS=1 CCACHE_NOCPP2=1
+    export "${toolchain[@]}" CCACHE_NOCPP2=1
+    [[ ${COMPILER_CACHE:-} == yes ]] || export CCACHE_DIR=$scratch/ccache CCACHE_NOCOMPRESS=1
     export with_pic=yes # The static library's objects are then the shared one's.
     export DEB_BUILD_OPTIONS="noopt nostrip terse" DPKG_DEB_COMPRESSOR_TYPE=none
 }
@@ -67,7 +68,7 @@ try_install() {
 }
 
 task_installs() {
-    install_packages build tests package installs
+    install_packages build tests package ccache
     configure_once
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT

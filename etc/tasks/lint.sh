@@ -60,11 +60,13 @@ lint_javascript() {
 
 # Largest first, so that no core is left alone with a slow file at the end.
 lint_tidy() {
-    local depth=()
+    local depth=() passed=$TASK_CACHE/passed-tidy
+    mkdir -p "$passed"
+    find "$passed" -type f -mtime +30 -delete
     [[ ! ${ANALYZER_NODES:-} ]] ||
         depth=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes="$ANALYZER_NODES"})
     source_files -name '*.c' | xargs -0 stat --printf "%s %n\0" | sort -znr | cut -zd" " -f2- |
-        xargs -0 -n1 -P"$JOBS" clang-tidy --quiet -p "$BUILD_DIR" "${depth[@]}" 2>&1 |
+        xargs -0 -P"$JOBS" -I{} etc/tasks/tidy.sh "$BUILD_DIR" "$passed" {} "${depth[@]}" 2>&1 |
         sed -uE '/^[0-9]+ warnings? generated\.$/d'
 }
 

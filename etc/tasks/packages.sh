@@ -18,16 +18,30 @@ declare -A PACKAGES=(
     [fuzz_runtime]="libclang-rt-dev"
     [package]="debhelper"
     [lintian]="lintian"
-    [installs]="ccache"
+    [ccache]="ccache"
+    [chroot]="debootstrap debian-archive-keyring"
     [bench]="curl imagemagick librsvg2-bin nginx-light wrk"
     [lint]="clang-format clang-tidy shellcheck"
     [browser]="chromium"
     [node]="nodejs npm"
 )
 
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+run_apt() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+}
+
+# One dead source in the machine's list need not stop us: what needs the lists decides.
+update_package_lists() {
+    run_apt update >&2 || say "Some package lists could not be updated"
+}
+
 # install_packages PURPOSE...
 install_packages() {
-    local purpose package missing=() as_root=()
+    local purpose package missing=()
     if ! command -v dpkg-query >/dev/null; then
         say "This is not Debian or Ubuntu: install the likes of etc/tasks/packages.sh yourself"
         return
@@ -40,16 +54,11 @@ install_packages() {
     done
     ((${#missing[@]})) || return 0
 
-    if ((EUID != 0)); then
-        command -v sudo >/dev/null || die "ask root to run: apt-get install ${missing[*]}"
-        as_root=(sudo)
-    fi
+    ((EUID == 0)) || command -v sudo >/dev/null ||
+        die "ask root to run: apt-get install ${missing[*]}"
     say "Installing ${missing[*]}"
-    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
-        apt-get -qq -o DPkg::Lock::Timeout=300)
-    # One dead source in the machine's list need not stop us: the install decides.
-    "${apt[@]}" update >&2 || say "Some package lists could not be updated"
-    "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
+    update_package_lists
+    run_apt install --no-install-recommends "${missing[@]}" >/dev/null
     # Configure has to look again when there is a new library.
     [[ ! " ${missing[*]} " =~ (-dev| check)\  ]] || rm -f "$BUILD_DIR/configured-with"
 }

@@ -56,16 +56,21 @@ install_browser_tests() {
     install_node_modules "$SOURCE_DIR/tests/engines" "$SOURCE_DIR/tests/engines"
 }
 
+# list_tests PATTERNS PATTERNS_TO_SKIP: as in make, % stands for any text.
+list_tests() {
+    run_make --eval "list-tests: ; @echo \$(filter-out $2,\$(filter $1,\$(TESTS)))" list-tests
+}
+
 task_tests() {
-    local only=()
-    (($# == 0)) || only=(TESTS="$*")
+    local name skipped=${SKIP_TESTS:-}
     install_packages build art examples tests
     [[ $# != 0 && $* != *tests/engines/* ]] || install_browser_tests
     build tools
-    [[ $# != 0 || ! ${SKIP_TESTS:-} ]] || only=(TESTS="$(
-        run_make --eval "list-tests: ; @echo \$(filter-out $SKIP_TESTS,\$(TESTS))" list-tests
-    )")
-    run_tests check "${only[@]}"
+    for name; do
+        [[ $(list_tests "$name" "") ]] || die "there is no test $name"
+        skipped=""
+    done
+    run_tests check TESTS="$(list_tests "${*:-%}" "$skipped")"
 }
 
 # The tests in which threads meet.
