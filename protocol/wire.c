@@ -77,7 +77,7 @@ json_t *atlasd_wire_page_write(const struct wire_page *page)
 }
 
 /* Room for all of a frame but its aliases: under 200 bytes of keys, and 23 numbers. */
-enum { NUMBER_ROOM = 32, FRAME_ROOM = 200 + 23 * NUMBER_ROOM };
+enum { NUMBER_ROOM = 32, FRAME_ROOM = 200 + 27 * NUMBER_ROOM };
 
 /* As stpcpy, which Windows lacks. */
 static char *text_print(char *out, const char *text)

@@ -3,12 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "project/names.h"
+
+/* The 9 of `puff.9.png` is its number, since that leaves no other. */
+static bool is_numbered(const char *frame, struct numbered *numbered)
+{
+    if (name_is_numbered(frame, numbered))
+        return true;
+    if (!path_has_extension(frame, ".9.png"))
+        return false;
+    int length = (int)(path_extension(frame) - frame);
+    char *bare = xformat("%.*s_9", length - 2, frame);
+    bool ok = name_is_numbered(bare, numbered);
+    numbered->digits = frame + length - 1;
+    free(bare);
+    return ok;
+}
 
 char *sequence_name(const char *atlas, const char *frame)
 {
     struct numbered numbered;
-    if (!name_is_numbered(frame, &numbered))
+    if (!is_numbered(frame, &numbered))
         return NULL;
     return numbered.stem_length ? xformat("%.*s", numbered.stem_length, frame) : xstrdup(atlas);
 }
@@ -17,7 +33,7 @@ void sequences_put(struct sequences *sequences, const char *atlas, const char *f
                    int milliseconds)
 {
     struct numbered numbered;
-    if (!name_is_numbered(frame, &numbered))
+    if (!is_numbered(frame, &numbered))
         return;
     char *animation = sequence_name(atlas, frame);
     /* With its length in front, a number of any size sorts as text. */

@@ -28,19 +28,34 @@ static int round_half_up(double number)
     return (int)floor(number + 0.5);
 }
 
-static void set_slice(struct wire_frame *wire, const struct asset *asset, const struct part *part)
+/* From the source's pixels to those stored. Rounding must leave a middle. */
+static void scale_insets(int scaled[4], const double insets[4], const struct part *part)
 {
-    const json_t *noted = json_object_get(part->notes, "slice");
     const int source[] = { part->source_size.width, part->source_size.height };
-    wire->has_slice = asset->slice.count || noted;
-    for (int i = 0; wire->has_slice && i < 4; i++) {
+    const int stored[] = { part->size.width, part->size.height };
+    for (int i = 0; i < 4; i++) {
         int axis = i % 2;
-        double inset = asset->slice.count ? asset->slice.values[i] / asset->lengths[axis]
-                                          : json_number_value(json_array_get(noted, i));
-        /* Rounding must leave a middle to stretch. */
-        int room = wire->size[axis] - 1 - (i < 2 ? 0 : wire->slice[axis]);
-        wire->slice[i] = MIN(round_half_up(inset * wire->size[axis] / source[axis]), room);
+        int room = stored[axis] - 1 - (i < 2 ? 0 : scaled[axis]);
+        scaled[i] = MIN(round_half_up(insets[i] * stored[axis] / source[axis]), room);
     }
+}
+
+static void set_insets(struct wire_frame *wire, const struct asset *asset, const struct part *part)
+{
+    const json_t *noted_slice = json_object_get(part->notes, "slice");
+    const json_t *noted_content = json_object_get(part->notes, "content");
+    double slice[4], content[4];
+    for (int i = 0; i < 4; i++) {
+        slice[i] = asset->slice.count ? asset->slice.values[i] / asset->lengths[i % 2]
+                                      : json_number_value(json_array_get(noted_slice, i));
+        content[i] = json_number_value(json_array_get(noted_content, i));
+    }
+    wire->has_slice = asset->slice.count || noted_slice;
+    wire->has_content = noted_content != NULL;
+    if (wire->has_slice)
+        scale_insets(wire->slice, slice, part);
+    if (wire->has_content)
+        scale_insets(wire->content, content, part);
 }
 
 static void set_marks(struct wire_frame *wire, const struct asset *asset, const struct part *part)
@@ -101,7 +116,7 @@ struct frame *frame_new(struct asset *asset, const struct part *part)
     }
 
     wire->nearest = asset->is_pixel_art;
-    set_slice(wire, asset, part);
+    set_insets(wire, asset, part);
     set_marks(wire, asset, part);
     frame->style = style_of(asset, part);
     return frame;

@@ -7,7 +7,7 @@
 
 /* Part of every cache key and object id. Raise it when the same input gives other output,
  * or a file counts as another kind. */
-enum { PIPELINE_VERSION = 4 };
+enum { PIPELINE_VERSION = 5 };
 
 /* Every setting that decides what is made of a source. */
 struct order {
@@ -38,11 +38,12 @@ struct part {
     struct image image;      /* The pixels of `trimmed`. */
     bool is_opaque;          /* All of those are. */
     struct digest origin;    /* Zero, or of all that its pixels were made from. Not stored. */
-    /* Or NULL. Of a frame: "slice" (left, top, right, bottom in the source's pixels), "pivot" (x, y
-     * from 0 to 1, y down) and "aliases". Of an animation: see products_add_animation. Of a file:
-     * "shrunk", the further factor that made a font fit the order's limit; or
-     * "sheet", with the "image" and, by name, the "frames" of a sheet that is passed on; each has
-     * "rect" (upright), "size", "corner" (of the rect in that), "rotated" and any "aliases". */
+    /* Or NULL. Of a frame: "slice" and "content" (left, top, right, bottom in the source's
+     * pixels), "pivot" (x, y from 0 to 1, y down) and "aliases". Of an animation: see
+     * products_add_animation. Of a file: "shrunk", the further factor that made a font fit the
+     * order's limit; or "sheet", with the "image" and, by name, the "frames" of a sheet that is
+     * passed on; each has "rect" (upright), "size", "corner" (of the rect in that), "rotated" and
+     * any "aliases". */
     json_t *notes;
 
     int64_t byte_count;

@@ -31,6 +31,7 @@ START_TEST(a_nine_patch_is_its_picture_with_the_outer_span_as_slice)
     struct daemon *atlasd = daemon_start("art");
     json_t *frame = frame_of(daemon_manifest(atlasd, "full"), "ui/box.9.png");
     assert_measures(frame, "slice", "8 4 12 6");
+    assert_measures(frame, "content", "2 4 8 6");
     assert_measures(frame, "offset", "0 0");
     assert_served(atlasd, "ui/box.9.png", picture);
     ck_assert(picture_looks_equal(
@@ -60,13 +61,55 @@ START_TEST(a_bad_border_is_an_error_that_says_where)
     struct picture framed = with_markers(picture_grey(200, 40, 20), false);
     paint(framed, 41, 7, 1, 1, (const uint8_t[]){ 0, 0, 0, 128 });
     write_file("art/ui/soft.9.png", png_of(framed));
-    write_file("art/ui/thin.9.png", png_of(picture_blank(2, 9)));
+    paint(framed, 41, 7, 1, 1, black);
+    paint(framed, 0, 5, 1, 10, (const uint8_t[]){ 1, 1, 1, 255 });
+    write_file("art/ui/grey.9.png", png_of(framed));
     struct daemon *atlasd = daemon_start("art");
     json_t *manifest = daemon_manifest(atlasd, "full");
     assert_contains(json_text(error_for(manifest, "ui/soft.9.png")),
                     "x=41, y=7 is #000000 with alpha 128");
-    assert_contains(json_text(error_for(manifest, "ui/thin.9.png")), "at least 3x3");
+    assert_contains(json_text(error_for(manifest, "ui/grey.9.png")), "x=0, y=5 is #010101");
     daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(content_padding_is_scaled_remembered_and_absent_unless_marked)
+{
+    struct picture framed = with_markers(picture_grey(200, 40, 20), false);
+    paint(framed, 41, 3, 1, 14, black);
+    write_file("art/ui/box.9.png", png_of(framed));
+    for (int i = 0; i < 2; i++) {
+        must_run("atlasd build art --profile half --store store --out out");
+        assert_measures(frame_of(built_manifest("out/half/native"), "ui/box.9.png"), "content",
+                        "1 1 4 2");
+    }
+    struct daemon *atlasd = daemon_start("art");
+    assert_measures(frame_of(daemon_manifest(atlasd, "full"), "ui/box.9.png"), "content",
+                    "2 2 8 4");
+    const uint8_t blank[4] = { 0 };
+    paint(framed, 41, 0, 1, 22, blank);
+    paint(framed, 0, 21, 42, 1, blank);
+    write_file("art/ui/box.9.png", png_of(framed));
+    assert_measures(frame_of(daemon_manifest(atlasd, "full"), "ui/box.9.png"), "content", "");
+}
+END_TEST
+
+START_TEST(the_ninth_of_a_sequence_has_no_markers_and_is_one_of_its_frames)
+{
+    const struct picture ninths[] = { picture_draw(9, 16, 16, 2), picture_draw(9, 16, 16, 0),
+                                      picture_grey(0, 16, 16), picture_grey(255, 16, 16),
+                                      picture_grey(90, 2, 9) };
+    save_sprite("art/fx/puff.8.png", 8, 16, 16);
+    save_sprite("art/fx/puff.10.png", 10, 16, 16);
+    struct daemon *atlasd = daemon_start("art");
+    for (int i = 0; i < COUNT_OF(ninths); i++) {
+        write_file("art/fx/puff.9.png", png_of(ninths[i]));
+        assert_served(atlasd, "fx/puff.9.png", ninths[i]);
+        json_t *manifest = daemon_manifest(atlasd, "full");
+        assert_measures(frame_of(manifest, "fx/puff.9.png"), "slice", "");
+        assert_json(json_at(manifest, "atlases", "fx", "animations", "fx/puff", "frames"),
+                    "[\"fx/puff.8.png\",\"fx/puff.9.png\",\"fx/puff.10.png\"]");
+    }
 }
 END_TEST
 
@@ -262,6 +305,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_nine_patch_is_its_picture_with_the_outer_span_as_slice, 0, 2);
     tcase_add_test(tests, markers_are_gone_before_scaling_and_moving_one_is_a_change);
+    tcase_add_test(tests, content_padding_is_scaled_remembered_and_absent_unless_marked);
+    tcase_add_test(tests, the_ninth_of_a_sequence_has_no_markers_and_is_one_of_its_frames);
     tcase_add_test(tests, a_bad_border_is_an_error_that_says_where);
     tcase_add_loop_test(tests, a_road_is_scaled_with_its_image_however_it_is_typed, 0,
                         COUNT_OF(roads));
