@@ -22,8 +22,9 @@
  * poll, a whole revision at a time, so frames and pixels always belong together.
  *
  * Failure. The daemon need not be running: the client connects when it can, keeps the last good art
- * while it cannot, and then fetches the pages that differ. Nothing here prints or exits. Wherever a
- * struct atlasd_error is taken, NULL will do. */
+ * while it cannot, and then fetches the pages that differ. A page or file that cannot be had is
+ * tried again for as long as it is held; meanwhile its atlas, or the file, stays as it was. Nothing
+ * here prints or exits. Wherever a struct atlasd_error is taken, NULL will do. */
 #ifndef ATLASD_H
 #define ATLASD_H
 #include <stdbool.h>
@@ -173,7 +174,8 @@ struct atlasd_options {
 
     /* After all textures and sprites have been brought to a new revision. */
     void (*changed)(void *user, const struct atlasd_change *change);
-    /* `trouble` says why the client is out of touch with the daemon; NULL, that it is in touch. */
+    /* `trouble` says why the client is out of touch with the daemon, or lacks some of its art;
+     * NULL, that all is well again. */
     void (*connection_changed)(void *user, const char *trouble);
 
     /* What the daemon's dashboard calls this device. The host name by default. */
@@ -209,7 +211,8 @@ ATLASD_API bool atlasd_is_loading(struct atlasd_client *client);
  * until the next poll. NULL while it is in touch, and until the first attempt has failed. */
 ATLASD_API const char *atlasd_trouble(const struct atlasd_client *client);
 
-/* The revision on show, valid until the next poll; NULL before the first. */
+/* The revision on show, valid until the next poll; NULL before the first. While an atlas or file
+ * that cannot be had stays behind the rest, it is the last that was on show whole. */
 ATLASD_API const char *atlasd_revision(const struct atlasd_client *client);
 
 struct atlasd_profile {
@@ -238,7 +241,7 @@ enum atlasd_state {
     ATLASD_LOADING,
     ATLASD_READY,
     ATLASD_MISSING, /* The source has no such atlas. While held, it loads if one appears. */
-    ATLASD_FAILED   /* A page could not be had. Another load or a new version tries again. */
+    ATLASD_FAILED   /* A page could not be had. While held, it is tried again. */
 };
 
 /* Takes a hold on an atlas: loads all its shared pages, and keeps them up to date. Asking again
@@ -330,6 +333,10 @@ ATLASD_API bool atlasd_sprite_check(const struct atlasd_sprite *sprite, struct a
 ATLASD_API bool atlasd_sprite_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *frame);
 ATLASD_API const char *atlasd_sprite_name(const struct atlasd_sprite *sprite);
 
+/* A nine-patch's padding round its content: left, top, right and bottom, in the units of quads.
+ * False if the art gives none; the insets are then the frame's `slice`, or zero with no frame. */
+ATLASD_API bool atlasd_sprite_content(const struct atlasd_sprite *sprite, float insets[4]);
+
 /* Every frame or alias handle of an atlas, with a frame or not, for index 0, 1, ... until NULL.
  * Indices never change. Loads nothing. */
 ATLASD_API struct atlasd_sprite *atlasd_sprite_at(struct atlasd_atlas *atlas, size_t index);
@@ -378,7 +385,8 @@ struct atlasd_vertex {
 
 struct atlasd_quad {
     void *texture; /* Good until the next poll. */
-    /* The art's top left, top right, bottom right and bottom left. */
+    /* The art's top left, top right, bottom right and bottom left. A mirrored quad has the second
+     * and the last exchanged, so that all run clockwise and none is lost to back-face culling. */
     struct atlasd_vertex corners[4];
 };
 
@@ -414,7 +422,8 @@ ATLASD_API struct atlasd_batch *atlasd_batch_new(void);
 ATLASD_API void atlasd_batch_free(struct atlasd_batch *batch); /* Accepts NULL. */
 ATLASD_API void atlasd_batch_clear(struct atlasd_batch *batch);
 
-/* These skip what has nothing to draw, and fail only for lack of memory. */
+/* These skip what has nothing to draw, and fail only for lack of memory. Every triangle runs
+ * clockwise, also those of a quad that the game has mirrored. */
 ATLASD_API bool atlasd_batch_add(struct atlasd_batch *batch, const struct atlasd_sprite *sprite,
                                  const struct atlasd_pose *pose);
 ATLASD_API bool atlasd_batch_add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad);
@@ -442,6 +451,16 @@ ATLASD_API struct atlasd_file *atlasd_read_now(struct atlasd_client *client, con
  * the next poll. `size` may be NULL. */
 ATLASD_API const void *atlasd_file_bytes(const struct atlasd_file *file, size_t *size);
 ATLASD_API const char *atlasd_file_name(const struct atlasd_file *file);
+
+/* For a font or map that could not be made at the profile's scale: the factors, across and down,
+ * from its pixels to the profile's. They change with its bytes, and are 1 for anything else. */
+ATLASD_API void atlasd_file_draw(const struct atlasd_file *file, float draw[2]);
+
+/* The name of each file, held or not, that a change touched, for index 0, 1, ... until NULL. The
+ * effect is ATLASD_ADDED, ATLASD_REMOVED or, for a new version, ATLASD_REPAINTED; `effect` may be
+ * NULL. Only for the `changed` callback's own argument. */
+ATLASD_API const char *atlasd_change_file_at(const struct atlasd_change *change, size_t index,
+                                             enum atlasd_effect *effect);
 
 /* Gives back a hold that was taken with this `user`, whose callback does not run again. The last
  * frees the bytes at once. Accepts NULL for `file`. */

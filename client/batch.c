@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/atlasd.h"
+#include "client/sprites.h"
 
 /* As many as 16-bit indices reach, which is all that OpenGL ES 2 promises. */
 enum { MAX_RUN_QUADS = 16384, FIRST_CAPACITY = 64 };
@@ -86,7 +86,9 @@ bool atlasd_batch_add_quad(struct atlasd_batch *batch, const struct atlasd_quad 
     struct atlasd_run *run = run_for(batch, quad->texture);
     if (!run)
         return false;
-    memcpy(batch->vertices + 4 * batch->quad_count++, quad->corners, sizeof quad->corners);
+    struct atlasd_vertex *corners = batch->vertices + 4 * batch->quad_count++;
+    memcpy(corners, quad->corners, sizeof quad->corners);
+    atlasd_wind_clockwise(corners);
     run->vertex_count += 4;
     run->index_count += 6;
     return true;

@@ -163,8 +163,9 @@ static void replace_texture(struct page_step *step)
     page->shown.width = step->info.width;
     page->shown.height = step->info.height;
     account(page, step->shared, bytes);
-    set_failure(page, step->failure);
-    step->failure = NULL;
+    if (step->failure.message || !step->is_awaited)
+        set_failure(page, step->failure.message);
+    step->failure.message = NULL;
     set_texture(page, texture);
 }
 

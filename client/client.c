@@ -96,6 +96,20 @@ static void swap_problems(struct atlasd_client *client, struct update *update)
         (old.count || client->problems.count) && !json_equal(old.json, client->problems.json);
 }
 
+/* True if the game should hear of a change. */
+static bool note_revision(struct atlasd_client *client, const struct update *update)
+{
+    if (!update->revision[0])
+        return false;
+    bool is_new =
+        strcmp(update->revision, client->latest) != 0 || (client->is_behind && !update->is_partial);
+    client->is_behind = update->is_partial;
+    memcpy(client->latest, update->revision, REVISION_SIZE);
+    if (!update->is_partial)
+        memcpy(client->revision, update->revision, REVISION_SIZE);
+    return is_new;
+}
+
 static void apply(struct atlasd_client *client, struct update *update)
 {
     update->serial = ++client->updates_applied;
@@ -106,21 +120,19 @@ static void apply(struct atlasd_client *client, struct update *update)
         client->sync_answered = update->answers;
         client->sync_succeeded = !update->trouble;
     }
-    bool is_new = update->revision[0] && strcmp(update->revision, client->revision) != 0;
+    bool is_new = note_revision(client, update);
     if (update->has_profile) {
         is_new |= strcmp(update->profile.name, client->profile.name) != 0;
         client->profile = update->profile;
     }
-    if (is_new)
-        memcpy(client->revision, update->revision, REVISION_SIZE);
-    if (update->trouble || update->change.caught_up)
+    if (update->trouble || update->ends_trouble || update->change.caught_up)
         set_connection(client, update->trouble);
-    update->change.revision = update->revision;
+    update->change.revision = client->revision;
     if (update->files)
         atlasd_files_report(client);
     if (is_new && client->options.changed)
         client->options.changed(client->options.user, &update->change);
-    if (is_new)
+    if (is_new && !update->is_partial)
         atlasd_mailbox_applied(&client->mailbox, update);
 }
 

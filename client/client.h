@@ -19,7 +19,9 @@ struct atlasd_client {
     bool has_chores;               /* The next poll has work even if nothing arrives. */
     bool in_callbacks, closing;
     uint64_t updates_applied;
-    char revision[REVISION_SIZE];
+    char revision[REVISION_SIZE]; /* The last that was wholly on show. */
+    char latest[REVISION_SIZE];   /* The last that was applied, perhaps in part. */
+    bool is_behind;               /* It was in part. */
     struct profile_info profile;
     struct problems problems;
     bool connected;

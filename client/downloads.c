@@ -11,6 +11,9 @@ enum {
     PAGES_AT_ONCE = MAX_WORKERS,
     WORTH_A_THREAD = 256 << 10, /* Bytes of a plane. */
     ROUNDS_BEFORE_GIVING_UP = 2,
+    FIRST_RETRY_MS = 25,
+    MAX_RETRIES = 6,
+    MAX_STALL_DOUBLINGS = 4,
     MAX_FILE_BYTES = 1 << 30,
 };
 
@@ -20,20 +23,40 @@ static void count_finished(struct update *update)
         update->downloads->pages_loading--;
 }
 
+static void retry_later(struct downloads *downloads, struct request *request)
+{
+    if (!downloads->retries.first)
+        downloads->retry_at = atlasd_deadline(FIRST_RETRY_MS << request->retries);
+    request->retries++;
+    atlasd_backlog_add(&downloads->retries, request);
+}
+
 /* True if the step is given up, with the reason in *failure. NULL is for one that cannot be. */
-static bool give_up(struct downloads *downloads, const struct request *request,
-                    const struct reply *reply, const char *wrong, char **failure)
+static bool give_up(struct downloads *downloads, struct request *request, const struct reply *reply,
+                    const char *wrong, struct failure *failure)
 {
     struct atlasd_error error;
     if (reply->trouble)
         atlasd_error_set(&error, "%s", reply->trouble);
     else
         atlasd_error_set(&error, "%s: %s", request->path, wrong);
-    if (failure && downloads->bad_rounds >= ROUNDS_BEFORE_GIVING_UP &&
-        (*failure = strdup(error.message)))
+    bool is_alone = failure && !reply->stalled && downloads->bad_rounds >= ROUNDS_BEFORE_GIVING_UP;
+    bool is_cut = reply->unreachable && !downloads->is_offline;
+    if (is_alone || !reply->expired)
+        downloads->setback = error;
+    if (is_alone && is_cut && request->retries < MAX_RETRIES) {
+        retry_later(downloads, request);
+        return false;
+    }
+    if (is_alone && (failure->message = strdup(error.message))) {
+        failure->is_cut = is_cut;
+        downloads->has_given_up = true;
         return true;
+    }
+    if (reply->stalled && !downloads->round_is_bad && downloads->stalls < MAX_STALL_DOUBLINGS)
+        downloads->stalls++;
     downloads->round_is_bad = true;
-    downloads->troubled(downloads->context, reply->expired, error.message);
+    downloads->troubled(downloads->context, reply, error.message);
     return false;
 }
 
@@ -46,11 +69,12 @@ static void drop(struct page_step *step)
 /* Takes the plane's bytes, which are NULL if the reply has trouble. */
 static void plane_decoded(struct job *job)
 {
-    const struct request *request = job->request;
     const struct reply *reply = &job->reply;
     const char *wrong = job->wrong;
-    struct page_step *step = request->context;
+    struct page_step *step = job->request->context;
     struct downloads *downloads = step->update->downloads;
+    struct request *request =
+        job->request == &step->request ? &step->request : &step->alpha_request;
     if (request == &step->request) {
         step->planes.colour = job->plane.bytes;
         step->capacity = job->plane.capacity;
@@ -62,8 +86,9 @@ static void plane_decoded(struct job *job)
         step->update->weight += atlasd_layout_plane_size(&step->layout);
         if (step->action != PAGE_PATCH)
             atlasd_reply_keep(reply);
-    } else if (step->failure || give_up(downloads, request, reply, wrong,
-                                        step->action == PAGE_PATCH ? NULL : &step->failure)) {
+    } else if (step->failure.message ||
+               give_up(downloads, request, reply, wrong,
+                       step->action == PAGE_PATCH ? NULL : &step->failure)) {
         drop(step);
     } else {
         return;
@@ -126,6 +151,7 @@ static void start_request(struct update *update, struct request *request, size_t
     if (!request->path)
         return;
     request->limit = limit;
+    request->patience = 1 << update->downloads->stalls;
     request->context = step;
     request->finished = finished;
     request->priority = update->is_load ? 0 : INT_MAX;
@@ -145,7 +171,11 @@ static void start_page(struct page_step *step)
         struct atlasd_error error;
         atlasd_error_set(&error, "its texture format is %s, which needs options.create_gpu_texture",
                          atlasd_texture_names[layout->texture]);
-        step->failure = strdup(error.message);
+        step->failure.message = strdup(error.message);
+        if (!step->update->is_load) {
+            step->update->downloads->setback = error;
+            step->update->downloads->has_given_up = true;
+        }
         drop(step);
     }
 }
@@ -183,6 +213,15 @@ bool atlasd_downloads_have_room(const struct downloads *downloads)
     return downloads->pages_loading < PAGES_AT_ONCE;
 }
 
+int atlasd_downloads_retry(struct downloads *downloads)
+{
+    int left = downloads->retries.first ? atlasd_time_left(downloads->retry_at) : ATLASD_FOREVER;
+    for (struct request *request;
+         left == 0 && (request = atlasd_backlog_take(&downloads->retries));)
+        downloads->transport->start(downloads->transport, request);
+    return left;
+}
+
 struct update *atlasd_downloads_take(struct downloads *downloads)
 {
     return atlasd_queue_take_ready(&downloads->pending, true);
@@ -201,6 +240,7 @@ static struct request *unwanted_request(const struct update *update)
 static void cancel(struct downloads *downloads, struct request *request)
 {
     downloads->transport->cancel(downloads->transport, request);
+    atlasd_backlog_remove(&downloads->retries, request);
     atlasd_crew_cancel(&downloads->crew, request);
 }
 
@@ -229,6 +269,8 @@ void atlasd_downloads_abandon(struct downloads *downloads)
     downloads->transport->cancel_all(downloads->transport);
     atlasd_crew_cancel(&downloads->crew, NULL);
     atlasd_queue_clear(&downloads->pending);
+    downloads->retries = (struct backlog){ 0 };
+    downloads->has_given_up = false;
     downloads->pages_loading = 0;
     downloads->bad_rounds += downloads->round_is_bad;
     downloads->round_is_bad = false;

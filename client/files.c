@@ -1,6 +1,7 @@
 #include "client/files.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "client/client.h"
 
@@ -105,6 +106,12 @@ const void *atlasd_file_bytes(const struct atlasd_file *file, size_t *size)
     return file ? file->shown.bytes.data : NULL;
 }
 
+void atlasd_file_draw(const struct atlasd_file *file, float draw[2])
+{
+    for (int axis = 0; axis < 2; axis++)
+        draw[axis] = file && file->shown.bytes.data ? file->shown.draw[axis] : 1;
+}
+
 const char *atlasd_file_name(const struct atlasd_file *file)
 {
     return file->name;
@@ -118,9 +125,10 @@ void atlasd_files_apply(struct file_step *step)
     clear(file);
     file->shown.known = true;
     file->shown.bytes = step->bytes;
-    file->shown.failure = step->failure;
+    file->shown.failure = step->failure.message;
+    memcpy(file->shown.draw, step->draw, sizeof step->draw);
     step->bytes = (struct text){ 0 };
-    step->failure = NULL;
+    step->failure.message = NULL;
     for (struct reader *reader = file->shown.readers; reader; reader = reader->next)
         reader->informed = false;
     announce(file);

@@ -110,6 +110,7 @@ void atlasd_registry_free(struct registry *registry)
     }
     table_free(&registry->files);
     json_decref(registry->planned.files);
+    json_decref(registry->planned.files_delivered);
     atlasd_spares_free(&registry->spares);
     pthread_mutex_destroy(&registry->lock);
 }

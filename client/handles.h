@@ -31,8 +31,10 @@ struct registry {
         uint64_t late_wishes; /* Counts the pages that a revision has led the game to ask for. */
     } shown;
     struct {
-        json_t *files;      /* Describes all that the source has, by name. */
-        struct page *loads; /* Pages that may need a first load, newest first. */
+        json_t *files;           /* Describes all that the source has, by name. */
+        json_t *files_delivered; /* The same, as last handed to the game. */
+        bool is_behind;          /* Some art has been held back since the last manifest. */
+        struct page *loads;      /* Pages that may need a first load, newest first. */
     } planned;
 };
 
@@ -74,6 +76,7 @@ struct page {
         bool held;         /* The game will have a texture for it. */
         size_t demand;     /* How many of its sprites the game has asked for. */
         unsigned epoch;    /* That `delivered` and `held` belong to. */
+        bool has_failed;   /* The game was last handed a failure in place of its pixels. */
         bool in_loads;
         struct page *next_load;
         /* Only while an update is being planned. */
@@ -87,6 +90,8 @@ struct placement {
     bool exists;
     struct page *page; /* NULL for a blank frame. */
     struct atlasd_frame frame;
+    bool has_content;
+    float content[4]; /* As atlasd_sprite_content gives it. */
 };
 
 struct atlasd_sprite {
@@ -106,7 +111,8 @@ struct atlasd_sprite {
     struct {
         bool wanted;
         struct page *page;
-        struct placement own; /* As a frame, which comes before being an alias. */
+        struct page *delivered_page; /* As last handed to the game. */
+        struct placement own;        /* As a frame, which comes before being an alias. */
         json_t *aliases;
         struct atlasd_sprite *alias_of;
         bool has_step; /* Only while an update is being planned. */
@@ -143,6 +149,7 @@ struct atlasd_atlas {
     } shown;
     struct {
         bool exists, wanted;
+        bool is_behind; /* It takes no updates until the next manifest. */
         struct page **pages;
         int page_count, pages_made;
     } planned;
@@ -156,6 +163,7 @@ struct atlasd_file {
     struct {
         bool known; /* It has bytes, or a failure, or does not exist. */
         struct text bytes;
+        float draw[2];
         char *failure;
         struct reader *readers;
         size_t holds;

@@ -14,10 +14,12 @@ struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
 #include <curl/curl.h>
 #include <jansson.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "client/loopback.h"
+#include "client/routes.h"
 #include "protocol/token.h"
 
 enum {
@@ -25,6 +27,8 @@ enum {
     CONNECT_SECONDS = 5,
     KEEPALIVE_SECONDS = 5,
     IDLE_CONNECTION_SECONDS = 24 * 60 * 60,
+    STALL_MS = 15000, /* Also the longest time between the daemon's heartbeats. */
+    MAX_STALL_MS = 60 * 60 * 1000,
     MAX_ERROR_BYTES = 64 << 10,
     HTTP_OK = 200,
     HTTP_GONE = 410,
@@ -37,14 +41,19 @@ struct slot {
     struct request *request; /* NULL when free. */
     struct text body;
     const char *refusal; /* Why we broke the transfer off. */
+    int64_t heard_at;    /* When it began, or last got any bytes. */
+    bool is_answering;
 };
 
 struct http {
     struct transport transport;
     CURLM *multi;
-    char *base;  /* With no slash at its end. */
-    char *shown; /* The same for messages: without a password. */
-    char *token; /* Or NULL. */
+    pthread_mutex_t multi_lock; /* Between replacing it and waking it. */
+    int stall_ms;
+    bool has_stalled; /* Since the connections were last closed. */
+    char *base;       /* With no slash at its end. */
+    char *shown;      /* The same for messages: without a password. */
+    char *token;      /* Or NULL. */
     struct text url;
     struct slot slots[CONNECTIONS];
     struct backlog waiting;
@@ -55,6 +64,15 @@ static long status_of(const struct slot *slot)
     long status = 0;
     curl_easy_getinfo(slot->easy, CURLINFO_RESPONSE_CODE, &status);
     return status;
+}
+
+static size_t receive_header(const char *data, size_t one, size_t size, void *context)
+{
+    (void)data, (void)one;
+    struct slot *slot = context;
+    slot->heard_at = atlasd_now();
+    slot->is_answering = true;
+    return size;
 }
 
 static size_t receive(char *data, size_t one, size_t size, void *context)
@@ -69,6 +87,7 @@ static size_t receive(char *data, size_t one, size_t size, void *context)
         slot->refusal = "the reply is too long";
     else if (!atlasd_text_append(&slot->body, data, size))
         slot->refusal = OUT_OF_MEMORY;
+    slot->heard_at = atlasd_now();
     return slot->refusal ? 0 : size;
 }
 
@@ -117,6 +136,38 @@ static void finish(struct http *http, struct slot *slot, CURLcode result)
     vacate(http, slot);
 }
 
+/* For how long a transfer may say nothing, or ATLASD_FOREVER. */
+static int silence_allowed(const struct http *http, const struct slot *slot)
+{
+    if (!slot->request || (!slot->is_answering && !slot->request->patience))
+        return ATLASD_FOREVER;
+    if (!slot->is_answering)
+        return http->stall_ms * slot->request->patience;
+    /* Two heartbeats, and time for the second to arrive. */
+    bool is_stream = atlasd_route_kind(slot->request->path) == ROUTE_EVENTS;
+    return is_stream ? 2 * http->stall_ms + http->stall_ms / 3 : http->stall_ms;
+}
+
+static int time_to_stall(const struct http *http, const struct slot *slot)
+{
+    int allowed = silence_allowed(http, slot);
+    return allowed < 0 ? ATLASD_FOREVER : atlasd_time_left(slot->heard_at + allowed);
+}
+
+static void finish_stalled(struct http *http, struct slot *slot)
+{
+    struct atlasd_error error;
+    const char *path = slot->request->path;
+    atlasd_error_set(&error, "%s has sent nothing of %.*s for %g s%s", http->shown,
+                     (int)strcspn(path, "?"), path, silence_allowed(http, slot) / 1000.0,
+                     slot->is_answering ? "" : ": it is busy, or the link is down");
+    http->has_stalled = true;
+    slot->request->finished(
+        slot->request->context,
+        &(struct reply){ .trouble = error.message, .unreachable = true, .stalled = true });
+    vacate(http, slot);
+}
+
 static CURLcode set_method(struct slot *slot)
 {
     return slot->request->is_post ? curl_easy_setopt(slot->easy, CURLOPT_POSTFIELDS, "")
@@ -128,6 +179,8 @@ static CURLcode begin(struct http *http, struct slot *slot)
     /* Anything else, joined to the base, could name another host. */
     if (slot->request->path[0] != '/')
         return CURLE_URL_MALFORMAT;
+    slot->heard_at = atlasd_now();
+    slot->is_answering = false;
     atlasd_text_clear(&http->url);
     bool ok = atlasd_text_add(&http->url, http->base) &&
               atlasd_text_add(&http->url, slot->request->path) &&
@@ -160,6 +213,8 @@ static void http_run(struct transport *transport, int timeout_ms)
 {
     struct http *http = (struct http *)transport;
     int count;
+    for (int i = 0; i < CONNECTIONS; i++)
+        timeout_ms = atlasd_sooner(timeout_ms, time_to_stall(http, &http->slots[i]));
     if (!begin_waiting(http))
         curl_multi_poll(http->multi, NULL, 0, timeout_ms < 0 ? INT_MAX : timeout_ms, NULL);
     curl_multi_perform(http->multi, &count);
@@ -168,6 +223,10 @@ static void http_run(struct transport *transport, int timeout_ms)
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &slot);
         finish(http, (struct slot *)slot, message->data.result);
     }
+    /* After reading, so that a game that stood at a breakpoint finds what came meanwhile. */
+    for (int i = 0; i < CONNECTIONS; i++)
+        if (time_to_stall(http, &http->slots[i]) == 0)
+            finish_stalled(http, &http->slots[i]);
 }
 
 static void http_start(struct transport *transport, struct request *request)
@@ -184,6 +243,21 @@ static void http_cancel(struct transport *transport, struct request *request)
             vacate(http, &http->slots[i]);
 }
 
+/* libcurl closes idle connections only with the multi handle that pools them. */
+static bool renew_multi(struct http *http)
+{
+    CURLM *fresh = curl_multi_init(), *old = http->multi;
+    if (!fresh)
+        return false;
+    curl_multi_setopt(fresh, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS);
+    pthread_mutex_lock(&http->multi_lock);
+    http->multi = fresh;
+    pthread_mutex_unlock(&http->multi_lock);
+    curl_multi_cleanup(old);
+    curl_multi_wakeup(fresh); /* In place of a wake that the old one got. */
+    return true;
+}
+
 static void http_cancel_all(struct transport *transport)
 {
     struct http *http = (struct http *)transport;
@@ -191,11 +265,16 @@ static void http_cancel_all(struct transport *transport)
     for (int i = 0; i < CONNECTIONS; i++)
         if (http->slots[i].request)
             vacate(http, &http->slots[i]);
+    if (http->has_stalled)
+        http->has_stalled = !renew_multi(http);
 }
 
 static void http_wake(struct transport *transport)
 {
-    curl_multi_wakeup(((struct http *)transport)->multi);
+    struct http *http = (struct http *)transport;
+    pthread_mutex_lock(&http->multi_lock);
+    curl_multi_wakeup(http->multi);
+    pthread_mutex_unlock(&http->multi_lock);
 }
 
 static void http_close(struct transport *transport)
@@ -207,6 +286,7 @@ static void http_close(struct transport *transport)
         atlasd_text_free(&http->slots[i].body);
     }
     curl_multi_cleanup(http->multi);
+    pthread_mutex_destroy(&http->multi_lock);
     curl_free(http->base);
     curl_free(http->shown);
     free(http->token);
@@ -264,12 +344,15 @@ static bool slot_init(struct slot *slot, const char *token, bool loopback)
     curl_easy_setopt(easy, CURLOPT_PRIVATE, slot);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, slot);
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, receive_header);
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, slot);
+    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L << 10);
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     /* An artist may think for an hour, and the next patch should still find a connection. */
     curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, (long)IDLE_CONNECTION_SECONDS);
-    /* A first build may rightly keep a request waiting, so a dead peer is left to TCP to find. */
+    /* For requests with endless patience, which a first build may rightly keep waiting. */
     curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, (long)KEEPALIVE_SECONDS);
     curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, (long)KEEPALIVE_SECONDS);
@@ -279,16 +362,26 @@ static bool slot_init(struct slot *slot, const char *token, bool loopback)
     return !loopback || curl_easy_setopt(easy, CURLOPT_PROXY, "") == CURLE_OK;
 }
 
+static int stall_limit(void)
+{
+    const char *text = getenv("ATLASD_STALL_MS");
+    long given = text ? strtol(text, NULL, 10) : 0;
+    return given <= 0 ? STALL_MS : given < MAX_STALL_MS ? (int)given : MAX_STALL_MS;
+}
+
 struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
 {
-    struct http *http = calloc(1, sizeof *http);
+    struct http *http = malloc(sizeof *http);
     if (!http || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
         atlasd_error_set(error, "cannot start libcurl");
         free(http);
         return NULL;
     }
-    http->transport = (struct transport){ http_start, http_cancel, http_cancel_all,
-                                          http_run,   http_wake,   http_close };
+    *http = (struct http){
+        .transport = { http_start, http_cancel, http_cancel_all, http_run, http_wake, http_close },
+        .multi_lock = PTHREAD_MUTEX_INITIALIZER,
+        .stall_ms = stall_limit(),
+    };
 
     bool loopback;
     url = url ? url : ATLASD_DEFAULT_URL;
@@ -299,15 +392,13 @@ struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
             (int)strcspn(url, "?"), url, strchr(url, '?') ? "?..." : "");
         goto failed;
     }
-    http->multi = curl_multi_init();
-    bool ok = http->multi != NULL;
+    bool ok = renew_multi(http);
     for (int i = 0; ok && i < CONNECTIONS; i++)
         ok = slot_init(&http->slots[i], http->token, loopback);
     if (!ok) {
         atlasd_error_set(error, OUT_OF_MEMORY);
         goto failed;
     }
-    curl_multi_setopt(http->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS);
     return &http->transport;
 failed:
     http_close(&http->transport);

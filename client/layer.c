@@ -21,6 +21,7 @@ struct errand *atlasd_errand_start(struct layer *layer, struct request *above, c
                                         .is_post = above->is_post,
                                         .priority = above->priority,
                                         .limit = limit,
+                                        .patience = above->patience,
                                         .context = errand,
                                         .finished = finished };
     if (above->received && finished == atlasd_errand_finish)
@@ -88,8 +89,7 @@ static void layer_run(struct transport *transport, int timeout_ms)
     struct layer *layer = (struct layer *)transport;
     struct alarm alarm = layer->alarm;
     int left = alarm.errand ? atlasd_time_left(alarm.at) : ATLASD_FOREVER;
-    if (left >= 0 && (timeout_ms < 0 || left < timeout_ms))
-        timeout_ms = left;
+    timeout_ms = atlasd_sooner(timeout_ms, left);
     if (left == 0) {
         layer->alarm.errand = NULL;
         alarm.ring(alarm.errand);

@@ -30,6 +30,7 @@ client_libatlasd_la_SOURCES = \
 	client/plan.c client/plan.h \
 	client/plan_frames.c client/planning.h \
 	client/plan_files.c \
+	client/plan_hold_back.c \
 	client/plan_loads.c \
 	client/quads.c \
 	client/reporter.c client/reporter.h \

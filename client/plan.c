@@ -164,10 +164,12 @@ static void plan_creation(struct page_step *step)
     step->alpha_request.path = wire->raw ? wire->alpha_raw : wire->alpha_url;
 }
 
+/* A page that is on its way will be on show before this update is. */
 static bool is_on_show(const struct atlasd_atlas *atlas)
 {
     for (int index = 0; index < atlas->planned.pages_made; index++)
-        if (atlas->planned.pages[index]->planned.delivered)
+        if (atlas->planned.pages[index]->planned.delivered ||
+            atlas->planned.pages[index]->planned.held)
             return true;
     return false;
 }
@@ -189,6 +191,7 @@ static const char *settle_page(struct plan *plan, struct page *page, bool on_sho
         plan_creation(step);
     } else {
         step->action = PAGE_DROP;
+        step->is_awaited = wanted;
         atlasd_plan_load_later(page);
     }
     page->planned.held = step->action != PAGE_DROP;
@@ -327,7 +330,7 @@ const char *atlasd_plan_load(struct page *page, struct update *update)
     return NULL;
 }
 
-void atlasd_plan_delivered(struct update *update)
+void atlasd_plan_delivered(struct registry *registry, struct update *update)
 {
     for (struct page_step *step = update->pages; step; step = step->next) {
         struct page *page = step->page;
@@ -341,5 +344,7 @@ void atlasd_plan_delivered(struct update *update)
         json_decref(step->source);
         step->source = NULL;
     }
-    atlasd_plan_files_delivered(update);
+    for (const struct sprite_step *step = update->sprites; step; step = step->next)
+        step->sprite->planned.delivered_page = step->placement.page;
+    atlasd_plan_files_delivered(registry, update);
 }

@@ -28,9 +28,13 @@ void atlasd_plan_notice_eviction(struct page *page);
 const char *atlasd_plan_files(struct registry *registry, json_t *files, struct update *update);
 bool atlasd_plan_needs_read(struct atlasd_file *file);
 const char *atlasd_plan_read(struct atlasd_file *file, struct update *update);
-void atlasd_plan_files_delivered(struct update *update);
+void atlasd_plan_files_delivered(struct registry *registry, struct update *update);
+
+/* In plan_hold_back.c. Takes out of a downloaded update what would cost the game art that it has.
+ */
+void atlasd_plan_hold_back(struct registry *registry, struct update *update);
 
 /* The update is about to be handed over. Afterwards it shares no JSON with this thread. */
-void atlasd_plan_delivered(struct update *update);
+void atlasd_plan_delivered(struct registry *registry, struct update *update);
 
 #endif

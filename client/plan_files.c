@@ -1,6 +1,7 @@
 /* The part of planning that is about files. The registry keeps the list of all that the source has,
  * and only those that the game holds get steps. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "client/plan.h"
 
@@ -32,6 +33,7 @@ const char *atlasd_plan_read(struct atlasd_file *file, struct update *update)
     *step = (struct file_step){ .next = update->files,
                                 .file = file,
                                 .epoch = file->planned.epoch,
+                                .draw = { (float)wire.draw[0], (float)wire.draw[1] },
                                 .size = wire.bytes,
                                 .request = { .path = wire.url },
                                 .source = json_incref(description),
@@ -76,6 +78,10 @@ const char *atlasd_plan_files(struct registry *registry, json_t *files, struct u
     } else if (json_object_size(files) == 0) {
         return NULL;
     }
+    /* A copy, since later events change the list before this update is handed over. */
+    update->file_list = json_copy(whole ? registry->planned.files : files);
+    if (!update->file_list)
+        return OUT_OF_MEMORY;
     const char *wrong = whole ? NULL : merge_changes(registry->planned.files, files);
     struct atlasd_file *file;
     for (size_t i = 0; !wrong && (file = atlasd_registry_file_at(registry, i)); i++) {
@@ -88,12 +94,45 @@ const char *atlasd_plan_files(struct registry *registry, json_t *files, struct u
     return wrong;
 }
 
-void atlasd_plan_files_delivered(struct update *update)
+/* Either description may be NULL or null. Without memory the change goes unlisted. */
+static void list_change(struct update *update, const char *name, json_t *before, json_t *after)
 {
+    bool existed = json_is_object(before), exists = json_is_object(after);
+    if ((!existed && !exists) || json_equal(before, after))
+        return;
+    struct file_change change = { strdup(name), exists ? ATLASD_ADDED : ATLASD_REMOVED };
+    if (existed && exists)
+        change.effect = ATLASD_REPAINTED;
+    if (change.name &&
+        !atlasd_text_append(&update->file_changes, (const char *)&change, sizeof change))
+        free(change.name);
+}
+
+static void list_changes(json_t **delivered, struct update *update)
+{
+    const char *name;
+    json_t *json;
+    json_object_foreach (update->file_list, name, json)
+        list_change(update, name, json_object_get(*delivered, name), json);
+    if (!update->change.caught_up) {
+        merge_changes(*delivered, update->file_list);
+        return;
+    }
+    json_object_foreach (*delivered, name, json)
+        if (!json_object_get(update->file_list, name))
+            list_change(update, name, json, NULL);
+    assign(delivered, update->file_list);
+}
+
+void atlasd_plan_files_delivered(struct registry *registry, struct update *update)
+{
+    list_changes(&registry->planned.files_delivered, update);
+    assign(&update->file_list, NULL);
     for (struct file_step *step = update->files; step; step = step->next) {
         /* False equals no description, so the next manifest tries a failed file again. */
         if (step->epoch == step->file->planned.epoch)
-            assign(&step->file->planned.delivered, step->failure ? json_false() : step->source);
+            assign(&step->file->planned.delivered,
+                   step->failure.message ? json_false() : step->source);
         assign(&step->source, NULL);
     }
 }

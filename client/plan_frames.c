@@ -7,9 +7,12 @@
 
 #define OUTSIDE "a frame lies outside its page"
 
-/* Fills in the part of a frame that is in the units of quads. */
-static void measure(const struct wire_frame *wire, bool in_pixels, struct atlasd_frame *frame)
+/* Fills in the part of a placement that is in the units of quads. */
+static void measure(const struct wire_frame *wire, bool in_pixels, struct placement *placement)
 {
+    struct atlasd_frame *frame = &placement->frame;
+    const int *content = wire->has_content ? wire->content : wire->slice;
+    placement->has_content = wire->has_content;
     float box[4] = { 0 };
     for (int axis = 0; axis < 2; axis++) {
         double drawn = wire->size[axis] * wire->draw[axis];
@@ -20,6 +23,7 @@ static void measure(const struct wire_frame *wire, bool in_pixels, struct atlasd
         for (int side = axis; side < 4; side += 2) {
             box[side] = (float)(wire->realrect[side] * per_drawn);
             frame->slice[side] = (float)(wire->slice[side] * wire->draw[axis] * per_drawn);
+            placement->content[side] = (float)(content[side] * wire->draw[axis] * per_drawn);
         }
     }
     /* On the wire, y is up. */
@@ -41,7 +45,7 @@ static const char *place(const struct atlasd_atlas *atlas, const struct wire_fra
         .units = { (float)wire->units[0], (float)wire->units[1] },
         .draw = { (float)wire->draw[0], (float)wire->draw[1] },
     };
-    measure(wire, atlas->registry->client->options.pixel_quads, &placement->frame);
+    measure(wire, atlas->registry->client->options.pixel_quads, placement);
     if (wire->rect.width == 0 || wire->rect.height == 0)
         return NULL;
     placement->page = page_at(atlas, wire->page);
@@ -163,9 +167,9 @@ static const char *plan_animation(struct plan *plan, struct atlasd_atlas *atlas,
     struct animation_step *step = malloc(sizeof *step);
     if (!step)
         return OUT_OF_MEMORY;
-    *step =
-        (struct animation_step){ plan->update->animations, atlasd_registry_animation(atlas, name),
-                                 count ? calloc(count, sizeof *step->cels) : NULL, count };
+    *step = (struct animation_step){ plan->update->animations, atlas,
+                                     atlasd_registry_animation(atlas, name),
+                                     count ? calloc(count, sizeof *step->cels) : NULL, count };
     plan->update->animations = step;
     plan->update->weight += sizeof *step + count * sizeof *step->cels;
     if (!step->animation || (count && !step->cels))

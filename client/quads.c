@@ -34,6 +34,17 @@ static void place(const struct atlasd_frame *frame, struct atlasd_box box, struc
     }
 }
 
+void atlasd_wind_clockwise(struct atlasd_vertex corners[4])
+{
+    /* The cross product of the diagonals is twice the signed area. */
+    if ((corners[2].x - corners[0].x) * (corners[3].y - corners[1].y) >=
+        (corners[2].y - corners[0].y) * (corners[3].x - corners[1].x))
+        return;
+    struct atlasd_vertex second = corners[1];
+    corners[1] = corners[3];
+    corners[3] = second;
+}
+
 bool atlasd_sprite_quad(const struct atlasd_sprite *sprite, const struct atlasd_pose *pose,
                         struct atlasd_quad *quad)
 {
@@ -60,6 +71,8 @@ bool atlasd_sprite_quad(const struct atlasd_sprite *sprite, const struct atlasd_
         corner->b = (uint8_t)(colour >> 8);
         corner->a = (uint8_t)colour;
     }
+    if ((scale_x < 0) != (scale_y < 0))
+        atlasd_wind_clockwise(quad->corners);
     return true;
 }
 

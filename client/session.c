@@ -11,11 +11,35 @@ enum {
     FIRST_RETRY_MS = 25,
     SLOWEST_RETRY_MS = 1000,
     STEADY_MS = 1000, /* A connection that worked for this long wipes out earlier failures. */
+    FIRST_REJOIN_MS = 1000,
+    MAX_REJOIN_DOUBLINGS = 2,
 };
 
-static void download_failed(void *context, bool routine, const char *message)
+static void download_failed(void *context, const struct reply *reply, const char *message)
 {
-    fail(context, routine, message, NULL);
+    fail_for(context, reply, message);
+}
+
+/* Nothing that the game wants is on its way, or waits to be. */
+static bool is_idle(const struct session *session)
+{
+    return session->link == LIVE && !session->downloads.pending.first &&
+           !session->registry->planned.loads;
+}
+
+/* A failed download stays the game's trouble, across connections, until nothing is lacking. */
+static void tell_of_setback(struct session *session, struct update *update)
+{
+    struct downloads *downloads = &session->downloads;
+    if (!downloads->setback.message[0] || downloads->is_offline)
+        return;
+    if (!downloads->has_given_up && (update->answers || is_idle(session))) {
+        downloads->setback.message[0] = session->reported.message[0] = '\0';
+        update->ends_trouble = true;
+    } else if (update->answers || !session->reported.message[0]) {
+        update->trouble = strdup(downloads->setback.message);
+        session->reported = downloads->setback;
+    }
 }
 
 static void deliver_finished(struct session *session)
@@ -31,7 +55,9 @@ static void deliver_finished(struct session *session)
         }
         if (update->revision[0])
             atlasd_reporter_expect(&session->reporter, session->mailbox);
-        atlasd_plan_delivered(update);
+        atlasd_plan_hold_back(session->registry, update);
+        tell_of_setback(session, update);
+        atlasd_plan_delivered(session->registry, update);
         atlasd_mailbox_deliver(session->mailbox, update);
     }
 }
@@ -43,7 +69,7 @@ static void disconnect(struct session *session)
     atlasd_reporter_reset(&session->reporter);
     session->link = OFFLINE;
     session->sync.stage = SYNC_IDLE;
-    session->steady_at = ATLASD_FOREVER;
+    session->steady_at = session->rejoin_at = ATLASD_FOREVER;
 }
 
 static void report_trouble(struct session *session, bool end_sync)
@@ -71,12 +97,49 @@ static void recover(struct session *session)
     disconnect(session);
     bool again = session->failures > 0;
     if (again || !session->routine)
-        report_trouble(session, again && session->sync.asked > session->sync.answered);
+        report_trouble(session,
+                       again && !session->stalled && session->sync.asked > session->sync.answered);
     int delay = again ? FIRST_RETRY_MS << (session->failures - 1) : 0;
     if (delay < SLOWEST_RETRY_MS)
         session->failures++;
     session->retry_at = atlasd_deadline(delay < SLOWEST_RETRY_MS ? delay : SLOWEST_RETRY_MS);
-    session->troubled = false;
+    session->troubled = session->stalled = false;
+}
+
+/* Only a manifest can bring what was given up, so that takes a new connection. It waits for other
+ * downloads, which it would break off. Returns how long to wait. */
+static int rejoin_when_due(struct session *session)
+{
+    if (session->downloads.is_offline || session->sync.stage != SYNC_IDLE)
+        return ATLASD_FOREVER;
+    if (session->rejoin_at == ATLASD_FOREVER)
+        session->rejoin_at = atlasd_deadline(FIRST_REJOIN_MS << session->rejoins);
+    int left = atlasd_time_left(session->rejoin_at);
+    if (left == 0) {
+        session->rejoins += session->rejoins < MAX_REJOIN_DOUBLINGS;
+        disconnect(session);
+    }
+    return left;
+}
+
+/* Returns how long to wait. */
+static int tend_setback(struct session *session)
+{
+    struct downloads *downloads = &session->downloads;
+    if (session->link != LIVE)
+        return ATLASD_FOREVER;
+    bool is_whole = is_idle(session) && !downloads->has_given_up;
+    if (is_whole)
+        downloads->bad_rounds = downloads->stalls = session->rejoins = 0;
+    bool has_news = downloads->setback.message[0] && !downloads->is_offline &&
+                    (is_whole || !session->reported.message[0]);
+    struct update *update = has_news ? new_update(session) : NULL;
+    if (update) {
+        tell_of_setback(session, update);
+        atlasd_mailbox_deliver(session->mailbox, update);
+    }
+    return is_idle(session) && !is_whole ? rejoin_when_due(session)
+                                         : atlasd_downloads_retry(downloads);
 }
 
 static void obey(struct session *session, const struct orders *orders)
@@ -85,7 +148,7 @@ static void obey(struct session *session, const struct orders *orders)
         disconnect(session);
         free(session->profile);
         session->profile = orders->profile;
-        session->troubled = false;
+        session->troubled = session->stalled = false;
         session->failures = 0;
         session->retry_at = 0;
     }
@@ -100,6 +163,8 @@ static void obey(struct session *session, const struct orders *orders)
         atlasd_downloads_drop_unwanted(&session->downloads);
     /* Someone is waiting, so there is no backing off, and old failures do not count against it. */
     if (orders->sync > session->sync.asked) {
+        if (session->downloads.has_given_up && !session->downloads.is_offline)
+            disconnect(session);
         session->sync.asked = orders->sync;
         session->failures = 0;
         session->retry_at = 0;
@@ -123,11 +188,10 @@ static int advance(struct session *session, const struct orders *orders)
     if (session->troubled)
         recover(session);
     atlasd_spares_keep(&session->registry->spares, session->downloads.pending.first != NULL);
+    int retry_in = tend_setback(session);
     int report_in = atlasd_reporter_tend(&session->reporter, session->mailbox);
-    if (session->link == LIVE && !session->downloads.pending.first)
-        session->downloads.bad_rounds = 0;
     if (session->link != OFFLINE || orders->backed_up)
-        return report_in;
+        return atlasd_sooner(retry_in, report_in);
     int delay = atlasd_time_left(session->retry_at);
     if (delay > 0)
         return delay;
@@ -171,7 +235,8 @@ struct session *atlasd_session_start(struct registry *registry, struct mailbox *
                                  .transport = mailbox->transport,
                                  .profile = profile ? strdup(profile) : NULL,
                                  .downloads = { .troubled = download_failed, .context = session },
-                                 .steady_at = ATLASD_FOREVER };
+                                 .steady_at = ATLASD_FOREVER,
+                                 .rejoin_at = ATLASD_FOREVER };
     atlasd_downloads_init(&session->downloads, session->transport, &registry->spares);
     atlasd_reporter_init(&session->reporter, options->name);
     bool ok = profile ? session->profile != NULL

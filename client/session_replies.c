@@ -98,8 +98,11 @@ static void stream_received(void *context, const char *data, size_t size)
 
 static void stream_ended(void *context, const struct reply *reply)
 {
-    fail(context, true, reply->trouble ? reply->trouble : "the daemon ended the event stream",
-         NULL);
+    if (reply->stalled)
+        fail_for(context, reply, reply->trouble);
+    else
+        fail(context, true, reply->trouble ? reply->trouble : "the daemon ended the event stream",
+             NULL);
 }
 
 static const char *plan_manifest(struct session *session, const struct document *manifest,
@@ -111,6 +114,7 @@ static const char *plan_manifest(struct session *session, const struct document 
 static void manifest_arrived(void *context, const struct reply *reply)
 {
     struct session *session = context;
+    session->downloads.is_offline = reply->stale != NULL;
     if (accept_reply(session, reply))
         plan_from_text(session, "bad manifest", reply->body, reply->size, plan_manifest);
     if (!atlasd_route_events(&session->events_path, session->profile, session->revision,

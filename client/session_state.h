@@ -29,9 +29,12 @@ struct session {
 
     bool troubled; /* Set in callbacks, which cannot cancel requests; `recover` does. */
     bool routine;  /* It is not worth reporting unless it recurs. */
+    bool stalled;  /* The daemon may just be busy, so a sync goes on waiting. */
     struct atlasd_error trouble, reported;
     int failures; /* In a row. */
     int64_t retry_at, steady_at;
+    int rejoins;       /* In a row, for downloads that were given up. */
+    int64_t rejoin_at; /* ATLASD_FOREVER until one is planned. */
 
     struct {
         uint64_t asked, serving, answered;
@@ -50,11 +53,17 @@ static inline void fail(struct session *session, bool routine, const char *what,
     atlasd_error_set(&session->trouble, "%s%s%s", what, why ? ": " : "", why ? why : "");
 }
 
+static inline void fail_for(struct session *session, const struct reply *reply, const char *message)
+{
+    session->stalled |= !session->troubled && reply->stalled;
+    fail(session, reply->expired, message, NULL);
+}
+
 /* False if there is trouble, with this reply or from before. */
 static inline bool accept_reply(struct session *session, const struct reply *reply)
 {
     if (reply->trouble)
-        fail(session, reply->expired, reply->trouble, NULL);
+        fail_for(session, reply, reply->trouble);
     return !session->troubled;
 }
 
@@ -63,6 +72,7 @@ static inline void fetch(struct session *session, struct request *request, const
 {
     request->path = path;
     request->limit = MAX_TEXT_BYTES;
+    request->patience = 1;
     request->context = session;
     request->finished = finished;
     session->transport->start(session->transport, request);

@@ -162,6 +162,15 @@ bool atlasd_sprite_frame(const struct atlasd_sprite *sprite, struct atlasd_frame
     return true;
 }
 
+bool atlasd_sprite_content(const struct atlasd_sprite *sprite, float insets[4])
+{
+    while (sprite && sprite->shown.follows && !is_crop(sprite))
+        sprite = sprite->shown.follows;
+    for (int side = 0; side < 4; side++)
+        insets[side] = sprite ? sprite->shown.placement.content[side] : 0;
+    return sprite && sprite->shown.placement.has_content;
+}
+
 static void consider_names(struct nearest *nearest, struct atlasd_atlas *atlas)
 {
     const struct atlasd_sprite *sprite;
@@ -247,6 +256,9 @@ static enum atlasd_effect effect_of(const struct placement *before, const struct
 {
     if (before->exists != after->exists)
         return after->exists ? ATLASD_ADDED : ATLASD_REMOVED;
+    for (int side = 0; side < 4; side++)
+        if (before->content[side] != after->content[side])
+            return ATLASD_RESHAPED;
     return frames_equal(&before->frame, &after->frame) ? ATLASD_UNTOUCHED : ATLASD_RESHAPED;
 }
 

@@ -19,6 +19,9 @@ struct atlasd_sprite *atlasd_sprite_let_go(struct atlasd_sprite *sprite);
 /* Narrows a frame's rect, offset and size to a rectangle of its untrimmed, stored pixels. */
 void atlasd_frame_narrow(struct atlasd_frame *frame, struct atlasd_rect part);
 
+/* In quads.c. Reverses corners that run anticlockwise. The first and the diagonal stay. */
+void atlasd_wind_clockwise(struct atlasd_vertex corners[4]);
+
 /* In placeholder.c. The first makes the texture, if it is wanted and there is none. */
 void atlasd_placeholder_create(struct atlasd_client *client);
 void atlasd_placeholder_destroy(struct atlasd_client *client);

@@ -39,6 +39,12 @@ int64_t atlasd_now_us(void); /* Microseconds on the same. */
 int64_t atlasd_deadline(int timeout_ms);
 int atlasd_time_left(int64_t deadline);
 
+/* The shorter of two timeouts, either of which may be ATLASD_FOREVER. */
+static inline int atlasd_sooner(int a, int b)
+{
+    return a < 0 || (b >= 0 && b < a) ? b : a;
+}
+
 /* For pthread_cond_timedwait: the wall clock is the only one that it has on every platform. */
 struct timespec atlasd_wall_time_after(int timeout_ms);
 

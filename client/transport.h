@@ -8,6 +8,7 @@ struct reply {
     const char *trouble; /* NULL for success. */
     bool expired;        /* The trouble is that the object is no longer kept. */
     bool unreachable;    /* The trouble is that no whole answer came from the source. */
+    bool stalled;        /* It is unreachable because a connection stayed open and said nothing. */
     const char *stale;   /* If set, why an old answer from the disk cache is standing in. */
     const char *body;    /* Valid during the callback. */
     size_t size;
@@ -28,6 +29,9 @@ struct request {
     bool is_post;     /* With an empty body. Give it the lowest priority of all. */
     int priority;     /* Higher begins first. Read by `start`. */
     size_t limit;     /* A longer body is a failure. */
+    /* How many stalls long the wait for the answer's first byte may be; 0 for no limit. */
+    int patience;
+    int retries; /* The caller's. */
     void *context;
     /* If set, it is handed the body piece by piece, without limit, and the reply has none. */
     void (*received)(void *context, const char *data, size_t size);
@@ -40,7 +44,8 @@ struct transport {
     void (*start)(struct transport *transport, struct request *request);
     /* Without its callback. Does nothing to a request that is not under way. */
     void (*cancel)(struct transport *transport, struct request *request);
-    void (*cancel_all)(struct transport *transport); /* Without callbacks. */
+    /* Without callbacks. After a stall it also closes idle connections, which may be as dead. */
+    void (*cancel_all)(struct transport *transport);
     /* Sleeps until there is progress, a wake or the timeout, and makes that progress. */
     void (*run)(struct transport *transport, int timeout_ms);
     void (*wake)(struct transport *transport);

@@ -79,7 +79,7 @@ void atlasd_problems_free(struct problems *problems)
     free(problems->items);
 }
 
-void atlasd_update_free(struct update *update)
+void atlasd_update_free_steps(struct update *update)
 {
     for (struct page_step *step = update->pages, *next; step; step = next) {
         next = step->next;
@@ -87,14 +87,14 @@ void atlasd_update_free(struct update *update)
         atlasd_spares_give(&step->page->atlas->registry->spares,
                            (struct block){ step->planes.colour, step->capacity });
         free(step->planes.alpha);
-        free(step->failure);
+        free(step->failure.message);
         free(step);
     }
     for (struct file_step *step = update->files, *next; step; step = next) {
         next = step->next;
         json_decref(step->source);
         atlasd_text_free(&step->bytes);
-        free(step->failure);
+        free(step->failure.message);
         free(step);
     }
     for (struct sprite_step *step = update->sprites, *next; step; step = next) {
@@ -110,6 +110,22 @@ void atlasd_update_free(struct update *update)
         next = step->next;
         free(step);
     }
+}
+
+static const struct file_change *file_change_at(const struct update *update, size_t index)
+{
+    const struct file_change *changes = (const struct file_change *)update->file_changes.data;
+    return index < update->file_changes.size / sizeof *changes ? &changes[index] : NULL;
+}
+
+void atlasd_update_free(struct update *update)
+{
+    atlasd_update_free_steps(update);
+    const struct file_change *change;
+    for (size_t i = 0; (change = file_change_at(update, i)); i++)
+        free(change->name);
+    atlasd_text_free(&update->file_changes);
+    json_decref(update->file_list);
     atlasd_problems_free(&update->problems);
     free(update->trouble);
     free(update);
@@ -128,6 +144,15 @@ void atlasd_update_apply(struct update *update)
     }
     for (struct file_step *step = update->files; step; step = step->next)
         atlasd_files_apply(step);
+}
+
+const char *atlasd_change_file_at(const struct atlasd_change *change, size_t index,
+                                  enum atlasd_effect *effect)
+{
+    const struct file_change *file = file_change_at((const struct update *)change, index);
+    if (effect)
+        *effect = file ? file->effect : ATLASD_UNTOUCHED;
+    return file ? file->name : NULL;
 }
 
 static bool overlap(struct atlasd_rect a, struct atlasd_rect b)

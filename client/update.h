@@ -13,6 +13,12 @@ enum page_action {
     PAGE_DROP,   /* No texture from now on. */
 };
 
+/* Why a page or file could not be had. All zero if it could. */
+struct failure {
+    char *message;
+    bool is_cut; /* The link is at fault, so a load waits and does not fail. */
+};
+
 struct page_step {
     struct page_step *next;
     struct page *page;
@@ -24,8 +30,9 @@ struct page_step {
     bool may_be_patched;  /* It is from a daemon. */
     unsigned epoch;       /* The page's, when this was planned. */
     struct planes planes;
-    size_t capacity; /* Of the colour plane. */
-    char *failure;   /* Why a page that was to be created is dropped. */
+    size_t capacity;        /* Of the colour plane. */
+    struct failure failure; /* Why a page that was to be created is dropped. */
+    bool is_awaited;        /* It is dropped, but a load will follow: an old failure stands. */
     /* The network thread's. A path is NULL if that plane is not needed. */
     struct request request, alpha_request;
     json_t *source; /* The patch or page description that the path points into. */
@@ -40,6 +47,7 @@ struct sprite_step {
 
 struct animation_step {
     struct animation_step *next;
+    struct atlasd_atlas *atlas;
     struct atlasd_animation *animation;
     struct cel *cels;
     size_t count; /* 0 removes it. */
@@ -56,12 +64,19 @@ struct file_step {
     struct atlasd_file *file;
     unsigned epoch;
     struct text bytes; /* Without data if the file is missing, or has failed. */
-    char *failure;
+    float draw[2];
+    struct failure failure;
     /* The network thread's, as for a page. */
     int64_t size;
     struct request request;
     json_t *source;
     struct update *update;
+};
+
+/* What became of one of the source's files, held or not. */
+struct file_change {
+    char *name;
+    enum atlasd_effect effect;
 };
 
 struct profile_info {
@@ -86,7 +101,10 @@ struct update {
     struct animation_step *animations;
     struct atlas_step *atlases;
     struct file_step *files;
-    bool is_load; /* The first of one page or one file, and nothing else. */
+    bool is_load;    /* The first of one page or one file, and nothing else. */
+    bool is_partial; /* Some art stays behind its revision. */
+    bool ends_trouble;
+    struct text file_changes; /* Holds an array of struct file_change. */
     bool has_profile;
     struct profile_info profile;
     struct problems problems; /* Its JSON is NULL if they stay as they are. */
@@ -97,6 +115,7 @@ struct update {
     /* The network thread's. */
     struct downloads *downloads;
     size_t downloads_left;
+    json_t *file_list; /* Its manifest's or event's "files". */
 };
 
 /* First in, first out. All zero is empty. */
@@ -113,6 +132,7 @@ void atlasd_queue_put_back(struct update_queue *queue, struct update *update); /
 void atlasd_queue_clear(struct update_queue *queue);
 
 void atlasd_update_free(struct update *update);
+void atlasd_update_free_steps(struct update *update);
 void atlasd_problems_free(struct problems *problems);
 
 /* The game's thread: brings textures, sprites, atlases and files to the update's state. */

@@ -59,6 +59,9 @@ long long number_at(const json_t *object, const char *key); /* Or 0. */
 void print_text(FILE *stream, const char *text);
 void print_after(const char *ours, const char *theirs); /* Neither, if theirs is NULL. */
 void print_column(const char *text, int width);         /* With at least one space after it. */
+/* Starts a line, in a list whose first line alone has the label. */
+void print_label(const char *label, size_t index);
+void print_list(const char *label, const json_t *texts); /* Starts a line for each. */
 void print_problem(const char *kind, const struct atlasd_problem *problem);
 const char *plural(long long count); /* "s" or "" */
 

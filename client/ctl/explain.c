@@ -4,12 +4,6 @@
 
 #include "client/ctl/atlasctl.h"
 
-/* Starts a line, in a list whose first line alone has the label. */
-static void print_label(const char *label, size_t index)
-{
-    printf("\n%-10s", index == 0 ? label : "");
-}
-
 static void print_tries(const json_t *tries)
 {
     size_t i;
@@ -81,12 +75,9 @@ int command_explain(const struct invocation *invocation)
     print_after(", read as ", text_at(source, "kind"));
     print_tries(json_object_get(answer, "tried"));
     print_rules(json_object_get(answer, "rules"));
-    size_t i;
-    const json_t *user;
-    json_array_foreach (json_object_get(answer, "used_by"), i, user) {
-        print_label("used by", i);
-        print_text(stdout, json_string_value(user));
-    }
+    print_list("used by", json_object_get(answer, "used_by"));
+    print_list("named by", json_object_get(answer, "named_by"));
+    print_after("\nas        ", text_at(answer, "as"));
     print_outcome(answer);
     putchar('\n');
     json_decref(answer);

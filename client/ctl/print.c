@@ -30,6 +30,19 @@ void print_column(const char *text, int width)
     printf("%*s", length < (size_t)width ? width - (int)length : 1, "");
 }
 
+void print_label(const char *label, size_t index)
+{
+    printf("\n%-10s", index == 0 ? label : "");
+}
+
+void print_list(const char *label, const json_t *texts)
+{
+    for (size_t i = 0; i < json_array_size(texts); i++) {
+        print_label(label, i);
+        print_text(stdout, json_string_value(json_array_get(texts, i)));
+    }
+}
+
 void print_problem(const char *kind, const struct atlasd_problem *problem)
 {
     printf("%-10s", kind);

@@ -72,6 +72,7 @@ int command_status(const struct invocation *invocation)
     }
     json_array_foreach (json_object_get(status, "clients"), i, item)
         print_client(item);
+    print_list("summary", json_object_get(status, "summary"));
     const json_t *work = json_object_get(status, "work");
     printf("\nwork      %lld read, %lld decoded, %lld packed, %lld encoded\n",
            number_at(work, "read"), number_at(work, "decoded"), number_at(work, "packed"),

@@ -6,6 +6,13 @@
 
 enum { MAX_LINES_PER_CHANGE = 20 };
 
+static const char *const verbs[] = {
+    [ATLASD_REPAINTED] = "repainted",
+    [ATLASD_RESHAPED] = "reshaped",
+    [ATLASD_ADDED] = "added",
+    [ATLASD_REMOVED] = "removed",
+};
+
 struct watch {
     const struct invocation *invocation;
     struct atlasd_client *client;
@@ -38,30 +45,41 @@ static void print_problems(const struct watch *watch)
         puts("no errors remain");
 }
 
-static void print_sprites(const struct watch *watch, const struct atlasd_change *change,
-                          const char *latency)
+/* The lines of one change. */
+struct listing {
+    char latency[32];
+    int count;
+};
+
+static void print_line(struct listing *listing, const char *verb, const char *name)
 {
-    static const char *const verbs[] = {
-        [ATLASD_REPAINTED] = "repainted",
-        [ATLASD_RESHAPED] = "reshaped",
-        [ATLASD_ADDED] = "added",
-        [ATLASD_REMOVED] = "removed",
-    };
-    int count = 0;
+    if (++listing->count > MAX_LINES_PER_CHANGE)
+        return;
+    printf("%-10s%10s  ", verb, listing->latency);
+    print_text(stdout, name);
+    putchar('\n');
+}
+
+static void print_sprites(const struct watch *watch, const struct atlasd_change *change,
+                          struct listing *listing)
+{
     struct atlasd_atlas *atlas;
     const struct atlasd_sprite *sprite;
     for (size_t i = 0; (atlas = atlasd_atlas_at(watch->client, i)); i++) {
         for (size_t j = 0; is_watched(watch, atlas) && (sprite = atlasd_sprite_at(atlas, j)); j++) {
             enum atlasd_effect effect = atlasd_change_effect(change, sprite);
-            if (effect == ATLASD_UNTOUCHED || ++count > MAX_LINES_PER_CHANGE)
-                continue;
-            printf("%-10s%10s  ", verbs[effect], latency);
-            print_text(stdout, atlasd_sprite_name(sprite));
-            putchar('\n');
+            if (effect != ATLASD_UNTOUCHED)
+                print_line(listing, verbs[effect], atlasd_sprite_name(sprite));
         }
     }
-    if (count > MAX_LINES_PER_CHANGE)
-        printf("and %d more\n", count - MAX_LINES_PER_CHANGE);
+}
+
+static void print_files(const struct atlasd_change *change, struct listing *listing)
+{
+    const char *name;
+    enum atlasd_effect effect;
+    for (size_t i = 0; (name = atlasd_change_file_at(change, i, &effect)); i++)
+        print_line(listing, effect == ATLASD_REPAINTED ? "changed" : verbs[effect], name);
 }
 
 static void changed(void *user, const struct atlasd_change *change)
@@ -71,11 +89,16 @@ static void changed(void *user, const struct atlasd_change *change)
     const struct watch *watch = user;
     if (!watch->started)
         return;
-    char latency[32] = "-";
+    struct listing listing = { .latency = "-" };
     int64_t microseconds = (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
     if (change->saved > 0)
-        snprintf(latency, sizeof latency, "%.1f ms", (double)(microseconds - change->saved) / 1000);
-    print_sprites(watch, change, latency);
+        snprintf(listing.latency, sizeof listing.latency, "%.1f ms",
+                 (double)(microseconds - change->saved) / 1000);
+    print_sprites(watch, change, &listing);
+    if (watch->invocation->operand_count == 0)
+        print_files(change, &listing);
+    if (listing.count > MAX_LINES_PER_CHANGE)
+        printf("and %d more\n", listing.count - MAX_LINES_PER_CHANGE);
     if (change->problems_changed)
         print_problems(watch);
     load_watched(watch);
