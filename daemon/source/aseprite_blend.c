@@ -76,14 +76,6 @@ static int strongest(const double *c)
     return c[0] > MAX(c[1], c[2]) ? 0 : c[1] > c[2] ? 1 : 2;
 }
 
-/* Where channels tie this can be the weakest too, leaving one unchanged. The editor does so. */
-static int middle(const double *c)
-{
-    if (c[0] > c[1])
-        return c[1] > c[2] ? 1 : c[0] > c[2] ? 2 : 0;
-    return c[1] <= c[2] ? 1 : c[2] > c[0] ? 2 : 0;
-}
-
 static double luminosity(const double *c)
 {
     return 0.3 * c[0] + 0.59 * c[1] + 0.11 * c[2];
@@ -92,11 +84,9 @@ static double luminosity(const double *c)
 static void take_saturation(double *c, const double *from)
 {
     double wanted = from[strongest(from)] - from[weakest(from)];
-    int low = weakest(c), mid = middle(c), high = strongest(c);
-    double range = c[high] - c[low];
-    c[mid] = range > 0 ? (c[mid] - c[low]) * wanted / range : 0;
-    c[high] = range > 0 ? wanted : 0;
-    c[low] = 0;
+    double low = c[weakest(c)], range = c[strongest(c)] - low;
+    for (int i = 0; i < 3; i++)
+        c[i] = range > 0 ? (c[i] - low) * wanted / range : 0;
 }
 
 static void set_luminosity(double *c, double wanted)

@@ -13,7 +13,8 @@ struct digest aseprite_shared_digest(const struct aseprite *file)
                 file->transparent_index, file->blends_groups);
     for (size_t i = 0; i < file->layer_count; i++) {
         const struct ase_layer *layer = &file->layers[i];
-        MIX_NUMBERS(&digest, layer->group, layer->is_background, layer->blend, layer->opacity);
+        MIX_NUMBERS(&digest, layer->group, layer->is_background, layer->is_shown, layer->blend,
+                    layer->opacity);
     }
     for (size_t i = 0; i < file->tileset_count; i++) {
         const struct ase_tileset *set = &file->tilesets[i];

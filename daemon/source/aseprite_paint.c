@@ -1,6 +1,7 @@
 /* Flattens the frames of an Aseprite file, touching only what their cels cover. */
 #include <endian.h>
 #include <libdeflate.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,12 +19,14 @@ struct inflated {
 /* A cel, or a group that is flattened on its own. */
 struct stroke {
     int group, layer, z;
+    int height; /* Those of one group are drawn from the lowest up. */
     struct rect covered;
     const struct ase_cel *cel;
 };
 
 struct layer_state {
     struct inflated last_cel;
+    int rank, member_count;        /* See rank_layers. */
     const struct ase_frame *frame; /* The last in which this group had a stroke. */
     size_t stroke, first_child;
 };
@@ -211,8 +214,10 @@ static void add_stroke(struct painter *painter, int layer, struct rect covered,
     if (state->frame != painter->frame) {
         state->frame = painter->frame;
         state->stroke = painter->stroke_count++;
-        painter->strokes[state->stroke] =
-            (struct stroke){ group, layer, cel ? cel->z : 0, covered, cel };
+        int z = cel ? cel->z : 0;
+        /* No z-index puts a cel behind the background. */
+        int height = file->layers[layer].is_background ? INT_MIN : state->rank + z;
+        painter->strokes[state->stroke] = (struct stroke){ group, layer, z, height, covered, cel };
     }
     struct stroke *stroke = &painter->strokes[state->stroke];
     stroke->covered = rect_around(stroke->covered, covered);
@@ -225,8 +230,9 @@ static int compare_strokes(const void *first, const void *second)
     const struct stroke *a = first, *b = second;
     if (a->group != b->group)
         return a->group - b->group;
-    int order = (a->layer + a->z) - (b->layer + b->z);
-    return order ? order : a->z - b->z;
+    if (a->height != b->height)
+        return a->height < b->height ? -1 : 1;
+    return a->z != b->z ? a->z - b->z : a->layer - b->layer;
 }
 
 /* Lists what the frame draws: each group's strokes together, from the bottom up. */
@@ -260,6 +266,20 @@ void painter_free(struct painter *painter)
     free(painter);
 }
 
+/* A z-index moves a cel by so many ranks. The editor ranks a layer among its siblings if groups
+ * are flattened on their own, and else among all layers but those inside a hidden group. */
+static void rank_layers(const struct aseprite *file, struct layer_state *states)
+{
+    int count = 0;
+    for (size_t i = 0; i < file->layer_count; i++) {
+        int group = file->layers[i].group;
+        if (group != ASE_NO_GROUP && file->blends_groups)
+            states[i].rank = states[group].member_count++;
+        else if (group == ASE_NO_GROUP || file->layers[group].is_shown)
+            states[i].rank = count++;
+    }
+}
+
 struct painter *painter_new(const struct aseprite *file, struct error *err)
 {
     struct image canvas;
@@ -279,6 +299,7 @@ struct painter *painter_new(const struct aseprite *file, struct error *err)
     };
     if (!painter->inflater)
         out_of_memory();
+    rank_layers(file, painter->layers);
     return painter;
 }
 

@@ -60,7 +60,6 @@ static const struct {
     { "blend_multiply", 0 },
     { "blend_normal", 0 },
     { "blend_overlay", 0 },
-    { "blend_saturation_bug", 0 },
     { "blend_screen", 0 },
     { "grayscale", 0 },
     { "indexed", 1 },
@@ -167,6 +166,53 @@ START_TEST(every_blend_mode_gives_its_colour)
         add_dot(&file, (struct ase_cel){ .layer = mode + 1 }, PIXELS(50, 160, 220, 255));
     }
     assert_frames(file, 1, 1, COUNT_OF(blended), (uint8_t *)blended);
+}
+END_TEST
+
+static struct {
+    uint8_t below[4], above[4], expected[4];
+    int mode;
+} ties[] = {
+    { { 60, 60, 60, 255 }, { 128, 128, 128, 255 }, { 60, 60, 60, 255 }, 12 },
+    { { 60, 60, 60, 255 }, { 128, 128, 128, 255 }, { 60, 60, 60, 255 }, 13 },
+    { { 200, 100, 40, 255 }, { 200, 50, 50, 255 }, { 235, 75, 75, 255 }, 12 },
+};
+
+START_TEST(hue_and_saturation_treat_equal_channels_alike)
+{
+    struct ase_file file = begin(1, 1, 32, 0);
+    ase_layer(&file, (struct ase_layer){ 0 });
+    ase_layer(&file, (struct ase_layer){ .blend = ties[_i].mode });
+    add_dot(&file, (struct ase_cel){ 0 }, ties[_i].below);
+    add_dot(&file, (struct ase_cel){ .layer = 1 }, ties[_i].above);
+    assert_frames(file, 1, 1, 1, ties[_i].expected);
+}
+END_TEST
+
+START_TEST(no_z_index_puts_a_cel_behind_the_background)
+{
+    struct ase_file file = begin(1, 1, 32, 0);
+    ase_layer(&file, (struct ase_layer){ .is_background = true });
+    ase_layer(&file, (struct ase_layer){ 0 });
+    add_dot(&file, (struct ase_cel){ .z = _i ? 9 : 0 }, PIXELS(BLUE));
+    add_dot(&file, (struct ase_cel){ .layer = 1, .z = _i ? 0 : -9 }, PIXELS(RED));
+    assert_frames(file, 1, 1, 1, PIXELS(RED));
+}
+END_TEST
+
+/* Red is raised by two, towards blue, past a group of one layer. That layer takes a step too,
+ * unless its group is flattened on its own or is hidden. */
+START_TEST(a_z_index_counts_the_layers_that_the_editor_counts)
+{
+    struct ase_file file = begin(1, 1, 32, _i == 1 ? ASE_GROUP_BLENDING : 0);
+    ase_layer(&file, (struct ase_layer){ 0 });
+    ase_layer(&file, (struct ase_layer){ .is_group = true, .is_hidden = _i == 2 });
+    ase_layer(&file, (struct ase_layer){ .level = 1 });
+    ase_layer(&file, (struct ase_layer){ 0 });
+    add_dot(&file, (struct ase_cel){ .z = 2 }, PIXELS(RED));
+    add_dot(&file, (struct ase_cel){ .layer = 2 }, PIXELS(GREEN));
+    add_dot(&file, (struct ase_cel){ .layer = 3 }, PIXELS(BLUE));
+    assert_frames(file, 1, 1, 1, _i ? PIXELS(RED) : PIXELS(BLUE));
 }
 END_TEST
 
@@ -427,6 +473,9 @@ void add_tests(TCase *tests)
         tcase_add_test(tests, every_real_file_is_read);
     }
     tcase_add_test(tests, every_blend_mode_gives_its_colour);
+    tcase_add_loop_test(tests, hue_and_saturation_treat_equal_channels_alike, 0, COUNT_OF(ties));
+    tcase_add_loop_test(tests, no_z_index_puts_a_cel_behind_the_background, 0, 2);
+    tcase_add_loop_test(tests, a_z_index_counts_the_layers_that_the_editor_counts, 0, 3);
     tcase_add_test(tests, hidden_layers_groups_and_references_are_left_out);
     tcase_add_loop_test(tests, a_group_fades_as_one_picture_if_the_file_says_so, 0, 2);
     tcase_add_test(tests, linked_cels_have_their_own_z_index_and_are_clipped);
