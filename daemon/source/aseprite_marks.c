@@ -1,8 +1,8 @@
 /* The chunks of an Aseprite file that hold no pixels: tags and slices. */
 #include "base/memory.h"
+#include "source/aseprite_notes.h"
 #include "source/aseprite_reader.h"
 
-enum { MAX_TAGGED_FRAMES = 1 << 18 };
 enum { SLICE_CENTRE = 1, SLICE_PIVOT = 2 };
 enum { TAG_FORWARD, TAG_REVERSE, TAG_PING_PONG, TAG_REVERSE_PING_PONG };
 
@@ -23,10 +23,8 @@ bool aseprite_read_tags(struct reader *reader, struct cursor *in)
         };
         if (tag.from > tag.to)
             continue;
-        reader->tagged_frames += tag.to - tag.from + 1;
-        if (reader->tagged_frames > MAX_TAGGED_FRAMES)
-            return error_set(reader->err, 0, "its tags span more than the limit of %d frames",
-                             MAX_TAGGED_FRAMES);
+        if (!aseprite_count_tagged(&reader->tagged_frames, tag, reader->err))
+            return false;
         ARRAY_PUSH(file->tags, file->tag_count, tag);
     }
     return true;

@@ -17,7 +17,7 @@ struct reader {
     bool has_layer_opacity, has_rgba_palette;
     int open_groups[MAX_NESTING], nesting;
     uint32_t slices_seen;
-    int tagged_frames;
+    size_t tagged_frames;
     struct error *err;
 };
 

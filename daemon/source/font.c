@@ -10,6 +10,8 @@
 #include "project/names.h"
 #include "source/font_file.h"
 #include "source/font_page.h"
+#include "source/utf16.h"
+#include "source/xml.h"
 
 enum { MAX_PAGES = 256 };
 
@@ -30,18 +32,48 @@ struct font {
     size_t count;
 };
 
+/* The first few thousand characters, for the caller to free. */
+static char *opening_of(struct bytes file)
+{
+    file = without_bom((struct bytes){ file.data, MIN(file.size, SOURCE_START_SIZE) });
+    char *decoded = utf16_decode(file);
+    return decoded ? decoded : xformat("%.*s", (int)file.size, file.size ? (char *)file.data : "");
+}
+
+static bool opens_with_tag(const char *text, const char *tag)
+{
+    text += strspn(text, " \t\r\n");
+    return strncmp(text, tag, strlen(tag)) == 0 && strspn(text + strlen(tag), " \t") > 0;
+}
+
 /* NULL for some other kind of .fnt, such as a Windows font. */
 static font_encoding *encoding_of(struct bytes file)
 {
-    const char *text = (const char *)without_bom(file).data;
-    if (strncmp(text, "BMF", 3) == 0)
-        return font_walk_binary;
-    text += strspn(text, " \t\r\n");
-    if (*text == '<')
-        return strstr(text, "<font") ? font_walk_xml : NULL;
-    bool is_utf16 = memmem(file.data, MIN(file.size, 12), "i\0n\0f\0o", 7);
-    bool is_text = !file.size || strncmp(text, "info", 4) == 0 || strstr(text, "lineHeight=");
-    return is_text || is_utf16 ? font_walk_text : NULL;
+    char *opening = opening_of(file);
+    const char *text = opening + strspn(opening, " \t\r\n");
+    bool is_utf16 = file.size && memmem(file.data, MIN(file.size, 12), "i\0n\0f\0o", 7);
+    font_encoding *encoding = NULL;
+    if (strncmp(opening, "BMF", 3) == 0)
+        encoding = font_walk_binary;
+    else if (*text == '<')
+        encoding = strstr(text, "<font") ? font_walk_xml : NULL;
+    else if (!file.size || is_utf16 || strncmp(text, "info", 4) == 0 || strstr(text, "lineHeight="))
+        encoding = font_walk_text;
+    free(opening);
+    return encoding;
+}
+
+/* Stricter than encoding_of, for without the extension a text may only be about fonts. */
+static bool recognises(struct bytes start)
+{
+    char *text = opening_of(start);
+    bool opens_as_font = opens_with_tag(text, "info") || opens_with_tag(text, "common") ||
+                         xml_may_open_with(text, "font");
+    bool is_font =
+        strncmp(text, "BMF\3\1", 5) == 0 || (opens_as_font && strstr(text, "lineHeight") &&
+                                             strstr(text, "page ") && strstr(text, "file="));
+    free(text);
+    return is_font;
 }
 
 static bool has_picture(const struct font_page *page)
@@ -145,7 +177,8 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
     bool ok = font_read(&font, bytes, err);
     for (const struct font_page *page = font.pages; ok && page < font.pages + MAX_PAGES; page++)
         if (page->written)
-            facts_add_link(facts, page->written, has_picture(page) ? LINK_OWNS : LINK_READS);
+            facts_add_link(facts, page->written,
+                           has_picture(page) ? LINK_OWNS_OR_REGION : LINK_AS_IS);
     font_free(&font);
     return ok;
 }
@@ -354,5 +387,6 @@ const struct source_kind source_font = { .name = "bmfont",
                                          .yield = YIELDS_FILES,
                                          .needs_limit = true,
                                          .max_mebibytes = 64,
+                                         .recognises = recognises,
                                          .inspect = inspect,
                                          .render = render };

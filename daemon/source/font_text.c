@@ -1,4 +1,5 @@
 /* The text and XML encodings of BMFont, which have the same tags and keys. */
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,7 +109,7 @@ static bool visit_element(const struct element *element, const struct font_walk 
 struct word {
     const char *key, *value; /* A bare word has no value. */
     bool is_quoted;
-    char *replacement;
+    char *copy; /* Or NULL. What `value` points to, if that is not in the line. */
 };
 
 struct words {
@@ -133,43 +134,71 @@ static const char *get_word(void *words, const char *key)
 static void set_word(void *words, const char *key, const char *value)
 {
     struct word *word = find_word(words, key);
-    word->value = word->replacement = xstrdup(value);
+    free(word->copy);
+    word->value = word->copy = xstrdup(value);
+    word->is_quoted |= strchr(value, ' ') != NULL;
 }
 
-/* Nothing is escaped, and tools write letter=""", so only a quote before a space closes. */
+#define BLANKS " \t"
+
+static bool is_at_key(const char *text)
+{
+    const char *end = text;
+    while (isalpha((unsigned char)*end))
+        end++;
+    return end > text && end[strspn(end, BLANKS)] == '=';
+}
+
+/* Nothing is escaped, and tools write letter=""", so a quote closes only before a space or key. */
 static char *closing_quote(char *text)
 {
     char *quote = strchr(text, '"');
-    while (quote && quote[1] && !strchr(" \t", quote[1]))
+    while (quote && quote[1] && !strchr(BLANKS, quote[1]) && !is_at_key(quote + 1))
         quote = strchr(quote + 1, '"');
     return quote;
 }
 
+/* A value without quotes lasts until the next key: it may have spaces, as `my font.png` and `1, 2`
+ * do. Hiero pads its numbers to a width, so a long one touches that key: `id=128512x=16`. */
 static char *end_of_value(char *text)
 {
-    char *end = text + strcspn(text, " \t");
-    while (*end && end[-1] == ',') {
-        end += strspn(end, " \t");
-        end += strcspn(end, " \t");
+    char *end = text + strspn(text, "0123456789+-.,");
+    if (is_at_key(end))
+        return end;
+    end += strcspn(end, BLANKS);
+    for (char *next; *(next = end + strspn(end, BLANKS)) && !is_at_key(next);) {
+        if (next[strcspn(next, "=" BLANKS)] == '=')
+            break;
+        end = next + strcspn(next, BLANKS);
     }
+    return end;
+}
+
+/* Gives the rest of the line. */
+static char *take_value(char *text, struct word *word)
+{
+    text += strspn(text, BLANKS);
+    char *quote = *text == '"' ? closing_quote(text + 1) : NULL;
+    word->is_quoted = quote;
+    if (quote) {
+        word->value = text + 1;
+        *quote = 0;
+        return quote + 1;
+    }
+    char *end = end_of_value(text);
+    word->value = word->copy = xformat("%.*s", (int)(end - text), text);
     return end;
 }
 
 static struct words split_words(char *text)
 {
     struct words words = { 0 };
-    while (*(text += strspn(text, " \t"))) {
+    while (*(text += strspn(text, BLANKS))) {
         struct word word = { .key = text };
-        char *end = text + strcspn(text, "= \t");
-        if (*end == '=') {
-            char *value = end + 1;
-            char *quote = *value == '"' ? closing_quote(value + 1) : NULL;
-            *end = 0;
-            word.is_quoted = quote;
-            word.value = value + word.is_quoted;
-            end = quote ? quote : end_of_value(value);
-        }
-        text = end + (*end != 0);
+        char *end = text + strcspn(text, "=" BLANKS);
+        text = end + strspn(end, BLANKS);
+        if (*text == '=')
+            text = take_value(text + 1, &word);
         *end = 0;
         ARRAY_PUSH(words.items, words.count, word);
     }
@@ -200,7 +229,7 @@ static bool walk_line(char *text, int number, const struct font_walk *walk, stru
     bool ok =
         visit_element(&element, walk, err) && (!walk->out || write_words(&words, walk->out, err));
     for (size_t i = 0; i < words.count; i++)
-        free(words.items[i].replacement);
+        free(words.items[i].copy);
     free(words.items);
     return ok;
 }

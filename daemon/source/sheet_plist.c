@@ -28,6 +28,18 @@ static bool read_pair(plist_t entry, const char *key, double pair[2])
     return true;
 }
 
+/* The same, for a key that may be absent or empty but not malformed. */
+static bool read_frame_pair(plist_t entry, const char *key, double pair[2],
+                            struct sheet_frame *frame)
+{
+    if (read_pair(entry, key, pair))
+        return true;
+    const char *text = property_text(property_in(entry, key));
+    if (property_in(entry, key) && (!text || *text))
+        frame->bad_key = key;
+    return false;
+}
+
 /* Tools disagree on types, and the engines take any. */
 static double number_in(plist_t entry, const char *key, double otherwise)
 {
@@ -73,9 +85,9 @@ static void read_geometry(plist_t entry, struct sheet_frame *frame)
         size[axis] = rect ? next_number(&rect) : number_in(entry, axis ? "height" : "width", NAN);
         frame->full[axis] = fabs(number_in(entry, axis ? "originalHeight" : "originalWidth", 0));
     }
-    read_pair(entry, "spriteSize", size);
-    read_pair(entry, is_format_3 ? "spriteOffset" : "offset", offset);
-    read_pair(entry, is_format_3 ? "spriteSourceSize" : "sourceSize", frame->full);
+    read_frame_pair(entry, "spriteSize", size, frame);
+    read_frame_pair(entry, is_format_3 ? "spriteOffset" : "offset", offset, frame);
+    read_frame_pair(entry, is_format_3 ? "spriteSourceSize" : "sourceSize", frame->full, frame);
     frame->is_rotated = number_in(entry, is_format_3 ? "textureRotated" : "rotated", 0) > 0;
     frame->width = size[0];
     frame->height = size[1];
@@ -111,7 +123,7 @@ static void read_frame(plist_t entry, struct sheet_frame *frame)
     frame->vertices = numbers_in(entry, "vertices");
     frame->triangles = numbers_in(entry, "triangles");
     double anchor[2];
-    if (read_pair(entry, "anchor", anchor))
+    if (read_frame_pair(entry, "anchor", anchor, frame))
         json_object_set_new(frame->notes, "pivot", json_pack("[ff]", anchor[0], 1 - anchor[1]));
     read_aliases(property_in(entry, "aliases"), frame);
 }

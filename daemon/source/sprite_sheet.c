@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "project/names.h"
+#include "source/aseprite_notes.h"
 #include "source/pvr.h"
 
 /* Frames may overlap and have wide margins, so the textures do not bound the work. */
@@ -31,6 +32,17 @@ void sheet_frame_add_alias(struct sheet_frame *frame, const char *alias)
     json_array_append_new(json_object_get(frame->notes, "aliases"), json_string(alias));
 }
 
+json_t *sheet_steps_new(void)
+{
+    return json_pack("{s[] s[]}", "frames", "durations");
+}
+
+void sheet_steps_add(json_t *steps, const struct sheet_frame *frame)
+{
+    json_array_append_new(json_object_get(steps, "frames"), json_sprintf("/%s", frame->name));
+    json_array_append_new(json_object_get(steps, "durations"), json_integer(frame->milliseconds));
+}
+
 static void sprite_sheet_free(struct sprite_sheet *sheet)
 {
     for (size_t i = 0; i < sheet->frame_count; i++) {
@@ -42,15 +54,21 @@ static void sprite_sheet_free(struct sprite_sheet *sheet)
     free(sheet->frames);
     texts_free(&sheet->textures);
     json_decref(sheet->animations);
+    json_decref(sheet->tags);
 }
 
-static bool check_frame(struct sheet_frame *frame, struct error *err)
+bool sheet_frame_check(struct sheet_frame *frame, struct error *err)
 {
     if (!*frame->name || !name_is_utf8(frame->name))
         return error_set(err, 0, "has a frame whose name is empty or not UTF-8");
     if (strlen(frame->name) > MAX_NAME_BYTES)
         return error_set(err, 0, "has a frame whose name is past the limit of %d bytes",
                          MAX_NAME_BYTES);
+    if (frame->bad_key)
+        return error_set(err, 0,
+                         "the \"%s\" of the frame \"%s\" has a value that is missing or of the "
+                         "wrong type",
+                         frame->bad_key, frame->name);
     const double lengths[] = {
         frame->x,       frame->y,       frame->width,           frame->height,
         frame->full[0], frame->full[1], fabs(frame->corner[0]), fabs(frame->corner[1])
@@ -84,7 +102,7 @@ static bool read_checked(sheet_reader *read, struct bytes bytes, struct sprite_s
                          MAX_FRAMES);
     int64_t pixels = 0;
     for (size_t i = 0; i < sheet->frame_count; i++) {
-        if (!check_frame(&sheet->frames[i], err))
+        if (!sheet_frame_check(&sheet->frames[i], err))
             return false;
         struct size size = sheet_frame_size(&sheet->frames[i]);
         *largest =
@@ -183,10 +201,11 @@ static bool add_frames(const struct sprite_sheet *sheet, const struct source_inp
     const char *key;
     json_t *steps;
     json_object_foreach (sheet->animations, key, steps) {
-        char *name = xformat("/%s", key);
+        char *name = *key ? xformat("/%s", key) : NULL;
         products_add_animation(products, count, name, steps);
         free(name);
     }
+    aseprite_add_tags(products, count, input->name, sheet->tags);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "source/tiled_grid.h"
 #include "source/tiled_rescale.h"
 
 static const struct format {
@@ -36,11 +37,6 @@ bool tiled_says(const xmlNode *node, const char *name, const char *value)
     return text && strcmp(text, value) == 0;
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 const char *tiled_link_attribute(const xmlNode *node)
 {
     const char *name = xml_is(node, "object")                             ? "template"
@@ -48,18 +44,25 @@ const char *tiled_link_attribute(const xmlNode *node)
                                                                           : NULL;
     const char *path = name ? xml_attribute(node, name) : NULL;
     /* Automapping rules name a tileset that is built into Tiled. */
-    return path && *path && !starts_with(path, ":/") && !starts_with(path, "qrc:") ? name : NULL;
+    return path && *path && strncmp(path, ":/", 2) != 0 && strncmp(path, "qrc:", 4) != 0 ? name
+                                                                                         : NULL;
 }
 
-/* The next element that names a file, in document order. */
+/* In document order, but for the tiles in a layer's data. */
+static xmlNode *next_element(xmlNode *node)
+{
+    xmlNode *next = xml_is(node, "data") ? NULL : xmlFirstElementChild(node);
+    for (; !next && node->type == XML_ELEMENT_NODE; node = node->parent)
+        next = xmlNextElementSibling(node);
+    return next;
+}
+
+/* The next element that names a file. */
 static xmlNode *next_link(xmlNode *node)
 {
-    do {
-        xmlNode *next = xml_is(node, "data") ? NULL : xmlFirstElementChild(node);
-        for (; !next && node->type == XML_ELEMENT_NODE; node = node->parent)
-            next = xmlNextElementSibling(node);
-        node = next;
-    } while (node && !tiled_link_attribute(node));
+    do
+        node = next_element(node);
+    while (node && !tiled_link_attribute(node));
     return node;
 }
 
@@ -68,33 +71,41 @@ static const char *linked_path(const xmlNode *link)
     return xml_attribute(link, tiled_link_attribute(link));
 }
 
-/* For text that is not XML: whether it opens with this element, or ends before that shows. */
-static bool may_open_with(const char *text, const char *root)
+static bool has_embedded_image(xmlNode *node)
 {
-    text += starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
-    for (;;) {
-        text += strspn(text, " \t\r\n");
-        if (!starts_with(text, "<?") && !starts_with(text, "<!"))
-            break;
-        bool has_declarations = starts_with(text, "<!DOCTYPE") && text[strcspn(text, "[>")] == '[';
-        const char *end = strstr(text, starts_with(text, "<!--") ? "-->"
-                                       : has_declarations        ? "]>"
-                                                                 : ">");
-        if (!end)
-            return true;
-        text = strchr(end, '>') + 1;
+    while (node && !(xml_is(node, "image") && tiled_child(node, "data")))
+        node = next_element(node);
+    return node;
+}
+
+/* What cannot be rescaled, such as a GIF or a JSON tileset, keeps all else at its own size. */
+static enum link_role role_of(const xmlNode *link, bool may_rescale)
+{
+    const char *written = linked_path(link);
+    if (!xml_is(link, "image"))
+        return path_has_extension(written, source_tiled.extensions) ? LINK_READS : LINK_AS_IS;
+    return may_rescale && path_has_extension(written, ".png .jpg .jpeg") ? LINK_OWNS : LINK_AS_IS;
+}
+
+static void add_links(const char *path, xmlNode *root, struct facts *facts)
+{
+    bool may_rescale = !has_embedded_image(root);
+    if (!may_rescale)
+        facts_add_link(facts, path_name(path), LINK_AS_IS);
+    struct map *seen = NULL;
+    for (xmlNode *link = next_link(root); link; link = next_link(link)) {
+        if (!map_find(seen, linked_path(link)))
+            facts_add_link(facts, linked_path(link), role_of(link, may_rescale));
+        map_set(&seen, linked_path(link), NULL);
     }
-    if (*text != '<')
-        return !*text;
-    size_t length = strcspn(++text, " \t\r\n/>");
-    return strncmp(text, root, length) == 0 && (!root[length] || !text[length]);
+    release(seen);
 }
 
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
     const char *element = format_of(path)->root;
     xmlDoc *document = xml_parse(bytes, err);
-    if (!document && may_open_with(bytes.size ? (const char *)bytes.data : "", element))
+    if (!document && xml_may_open_with(bytes.size ? (const char *)bytes.data : "", element))
         return false;
     xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (!xml_is(root, element)) {
@@ -103,23 +114,25 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
         return true;
     }
 
-    struct map *seen = NULL;
-    for (xmlNode *link = next_link(root); link; link = next_link(link)) {
-        const char *written = linked_path(link);
-        if (!map_find(seen, written))
-            facts_add_link(facts, written, xml_is(link, "image") ? LINK_OWNS : LINK_READS);
-        map_set(&seen, written, NULL);
-    }
-    release(seen);
-
-    struct size tile;
-    bool ok = !xml_is(root, "map") || tiled_read_tile_size(root, &tile, err);
+    add_links(path, root, facts);
+    struct map_grid grid;
+    bool ok = true;
+    if (xml_is(root, "map") && (ok = map_grid_read(root, &grid, err)))
+        map_grid_remember(&grid, facts);
     xmlFreeDoc(document);
     return ok;
 }
 
-static bool check_link(const struct source_input *input, const xmlNode *link, struct map **images,
-                       bool *is_renamed, struct error *err)
+/* What the links of one file come to. */
+struct survey {
+    bool is_scaled;     /* For any order. */
+    bool may_rescale;   /* It has no embedded image. */
+    bool is_renamed;    /* A path in it has to change. */
+    struct map *images; /* Those that it owns, as empty sheets, by name. */
+};
+
+static bool check_link(const struct source_input *input, const xmlNode *link, struct survey *survey,
+                       struct error *err)
 {
     const char *written = linked_path(link), *reference;
     const struct source_input *target = source_follow(input, written, &reference, err);
@@ -127,20 +140,17 @@ static bool check_link(const struct source_input *input, const xmlNode *link, st
         err->line = line_of(link);
         return false;
     }
-    *is_renamed = *is_renamed || strcmp(written, reference) != 0;
+    survey->is_renamed |= strcmp(written, reference) != 0;
+    if (role_of(link, survey->may_rescale) == LINK_OWNS)
+        map_give(&survey->images, target->name, sheet_new(target, NO_COLOUR_KEY));
+    if (!survey->is_scaled)
+        return true;
     const struct source_kind *kind = target->facts->kind;
     if (!xml_is(link, "image"))
         return kind == &source_tiled ||
                error_at(err, line_of(link), "needs \"%s\", which is not in Tiled's XML", written);
-    if (kind != &source_png && kind != &source_jpeg)
-        return error_at(err, line_of(link), "needs \"%s\", which is not a PNG or JPEG", written);
-    map_give(images, target->name, sheet_new(target, NO_COLOUR_KEY));
-    return true;
-}
-
-static bool is_scaled(const struct order *order)
-{
-    return order->factor[0] != 1 || order->factor[1] != 1;
+    return kind == &source_png || kind == &source_jpeg ||
+           error_at(err, line_of(link), "needs \"%s\", which is not a PNG or JPEG", written);
 }
 
 static bool add_rewritten(struct rescale *rescale, xmlDoc *original, struct product *product)
@@ -150,7 +160,7 @@ static bool add_rewritten(struct rescale *rescale, xmlDoc *original, struct prod
     if (!document)
         return error_set(rescale->err, 0, "is too large to copy");
     xmlNode *root = xmlDocGetRootElement(document);
-    bool ok = !is_scaled(rescale->order) || format_of(input->name)->rescale(rescale, root);
+    bool ok = !order_is_scaled(rescale->order) || format_of(input->name)->rescale(rescale, root);
     for (xmlNode *link = next_link(root); ok && link; link = next_link(link)) {
         const char *reference;
         ok = source_follow(input, linked_path(link), &reference, rescale->err);
@@ -193,21 +203,23 @@ static bool render(const struct source_input *input, const struct order *orders,
     xmlDoc *document = xml_parse(input->bytes, err);
     if (!document)
         return false;
-    struct map *images = NULL; /* Of empty sheets, by name. */
-    bool ok = true, is_renamed = false;
-    for (xmlNode *link = next_link(xmlDocGetRootElement(document)); ok && link;
-         link = next_link(link))
-        ok = check_link(input, link, &images, &is_renamed, err);
+    xmlNode *root = xmlDocGetRootElement(document);
+    struct survey survey = { .may_rescale = !has_embedded_image(root) };
+    for (size_t i = 0; i < count; i++)
+        survey.is_scaled |= order_is_scaled(&orders[i]);
+    bool ok = true;
+    for (xmlNode *link = next_link(root); ok && link; link = next_link(link))
+        ok = check_link(input, link, &survey, err);
 
     struct rescale *rescales = xcalloc(count, sizeof *rescales);
     for (size_t i = 0; ok && i < count; i++) {
         rescales[i] = (struct rescale){ .input = input, .order = &orders[i], .err = err };
-        ok = is_renamed || is_scaled(&orders[i])
+        ok = survey.is_renamed || order_is_scaled(&orders[i])
                  ? add_rewritten(&rescales[i], document, &products[i])
                  : product_add_copy(&products[i], NULL, input->bytes, err);
     }
     xmlFreeDoc(document);
-    MAP_EACH (entry, images)
+    MAP_EACH (entry, survey.images)
         ok = ok && add_image(((struct sheet *)entry->value)->input, rescales, count, products, err);
 
     for (size_t i = 0; i < count; i++) {
@@ -215,7 +227,7 @@ static bool render(const struct source_input *input, const struct order *orders,
         release(rescales[i].templates);
     }
     free(rescales);
-    release(images);
+    release(survey.images);
     return ok;
 }
 

@@ -1,4 +1,5 @@
 /* Maps, their layers and objects, and templates. */
+#include "source/tiled_grid.h"
 #include "source/tiled_rescale.h"
 
 enum { DEFAULT_PIXELSIZE = 16 };
@@ -107,61 +108,16 @@ bool rescale_layers(struct rescale *rescale, xmlNode *parent, struct plane plane
     return true;
 }
 
-/* Tiled rounds the sides of staggered and hexagonal cells down to even numbers. */
-static int even_side(int side)
-{
-    return MAX(side & ~1, 2);
-}
-
-/* From one row (or column) to the next, where every second one is shifted. */
-static int staggered_step(int side, int hex_side)
-{
-    return MAX((side - hex_side) / 2 + hex_side, 1);
-}
-
-static bool rescale_staggered_grid(xmlNode *map, struct size from, struct size to, struct ratio *by,
-                                   struct error *err)
-{
-    struct ratio art = *by;
-    from = (struct size){ even_side(from.width), even_side(from.height) };
-    to = (struct size){ even_side(to.width), even_side(to.height) };
-    *by = ratio_between(from, to);
-    if (!tiled_says(map, "orientation", "hexagonal"))
-        return true;
-
-    int hex_side = 0;
-    if (!tiled_read(map, "hexsidelength", 0, &hex_side, err))
-        return false;
-    bool across = tiled_says(map, "staggeraxis", "x");
-    double *along = across ? &by->x : &by->y;
-    int old_side = across ? from.width : from.height;
-    int new_side = across ? to.width : to.height;
-
-    /* The step is rounded down, so that the cells' slopes overlap rather than part. */
-    const double slack = 1e-9; /* For a step that is whole but for its binary form. */
-    int old_step = staggered_step(old_side, hex_side);
-    int new_step = (int)(old_step * (across ? art.x : art.y) + slack);
-    new_step = MIN(MAX(new_step, new_side / 2), new_side);
-    tiled_write(map, "hexsidelength", 2 * new_step - new_side);
-    *along = (double)new_step / old_step;
-    return true;
-}
-
 bool rescale_map(struct rescale *rescale, xmlNode *map)
 {
     struct error *err = rescale->err;
-    struct size from;
-    if (!tiled_read_tile_size(map, &from, err))
+    struct map_grid grid;
+    if (!map_grid_read(map, &grid, err))
         return false;
-    struct size to = order_size(rescale->order, from);
-    tiled_write_size(map, "tilewidth", "tileheight", to);
-
-    /* All follows the grid as it rounded, not the order's factor, and so stays on its tile. */
-    struct ratio by = ratio_between(from, to);
-    if ((tiled_says(map, "orientation", "staggered") ||
-         tiled_says(map, "orientation", "hexagonal")) &&
-        !rescale_staggered_grid(map, from, to, &by, err))
-        return false;
+    struct ratio by = map_grid_rescale(&grid, rescale->order);
+    tiled_write_size(map, "tilewidth", "tileheight", grid.tile);
+    if (grid.is_hexagonal)
+        tiled_write(map, "hexsidelength", grid.hex_side);
     return tiled_scale(map, "parallaxoriginx", "parallaxoriginy", by, err) &&
            tiled_scale_whole(map, "skewx", "skewy", by, err) &&
            rescale_layers(rescale, map, plane_of(by, tiled_says(map, "orientation", "isometric")));

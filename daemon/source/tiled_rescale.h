@@ -31,6 +31,11 @@ static inline struct ratio ratio_of(const struct order *order)
     return (struct ratio){ order->factor[0], order->factor[1] };
 }
 
+static inline bool order_is_scaled(const struct order *order)
+{
+    return order->factor[0] != 1 || order->factor[1] != 1;
+}
+
 /* In tiled.c. */
 
 /* The attribute by which the element names another file, or NULL if it names none. */

@@ -24,11 +24,19 @@ static void on_entity(void *parser, const xmlChar *name, int type, const xmlChar
     xml_refuse(parser, "declares XML entities, which atlasd does not expand");
 }
 
+static int depth_of(const xmlNode *node)
+{
+    int depth = 0;
+    for (; node && node->type == XML_ELEMENT_NODE; node = node->parent)
+        depth++;
+    return depth;
+}
+
 static void on_start_element(void *parser, const xmlChar *name, const xmlChar *prefix,
                              const xmlChar *uri, int namespace_count, const xmlChar **namespaces,
                              int attribute_count, int defaulted_count, const xmlChar **attributes)
 {
-    if (((xmlParserCtxt *)parser)->nodeNr >= MAX_DEPTH)
+    if (depth_of(((xmlParserCtxt *)parser)->node) >= MAX_DEPTH)
         xml_refuse(parser, "nests XML elements more than 256 deep");
     else if (attribute_count + namespace_count > MAX_ATTRIBUTES)
         xml_refuse(parser, "has an element with more attributes than the limit of 256");
@@ -113,4 +121,30 @@ const char *xml_attribute(const xmlNode *node, const char *name)
                        ? (const char *)attribute->children->content
                        : "";
     return NULL;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool xml_may_open_with(const char *text, const char *root)
+{
+    text += starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
+    for (;;) {
+        text += strspn(text, " \t\r\n");
+        if (!starts_with(text, "<?") && !starts_with(text, "<!"))
+            break;
+        bool has_declarations = starts_with(text, "<!DOCTYPE") && text[strcspn(text, "[>")] == '[';
+        const char *end = strstr(text, starts_with(text, "<!--") ? "-->"
+                                       : has_declarations        ? "]>"
+                                                                 : ">");
+        if (!end)
+            return true;
+        text = strchr(end, '>') + 1;
+    }
+    if (*text != '<')
+        return !*text;
+    size_t length = strcspn(++text, " \t\r\n/>");
+    return strncmp(text, root, length) == 0 && (!root[length] || !text[length]);
 }

@@ -14,6 +14,9 @@ bool xml_write(xmlDoc *document, struct buffer *out, struct error *err);
 bool xml_is(const xmlNode *node, const char *element);            /* Accepts NULL. */
 const char *xml_attribute(const xmlNode *node, const char *name); /* Borrowed, or NULL. */
 
+/* Without parsing: whether the text opens with this element, or ends before that shows. */
+bool xml_may_open_with(const char *text, const char *root);
+
 /* The steps of xml_parse, for a caller that adds hooks of its own. The parser keeps `err` as its
  * _private, and is for the caller to xmlFreeParserCtxt; NULL if there is no memory. */
 xmlParserCtxt *xml_new_parser(struct error *err);

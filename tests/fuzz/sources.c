@@ -183,7 +183,7 @@ void fuzz_sheets(struct bytes input)
 
 void fuzz_tiled(struct bytes input)
 {
-    build(input, source_tiled.extensions);
+    build(input, ".tmx .tsx .tx .world");
 }
 
 void fuzz_small(struct bytes input)

@@ -226,6 +226,92 @@ START_TEST(a_windows_font_is_an_ordinary_file)
 }
 END_TEST
 
+static const char *const dialects[] = {
+    "s/id=66 x/id=66x/; s/xoffset=-3 /xoffset=-3/", /* Hiero, where a number fills its column. */
+    "s/\" size/\"size/",
+    "s/ x=/ x=  /; s/ y=/\\ty = /",
+};
+
+START_TEST(other_tools_spacing_gives_the_same_font)
+{
+    save_font();
+    struct daemon *atlasd = daemon_start("art");
+    struct blob usual = served(atlasd, "half", "a.fnt");
+    must_run(text_of("sed -i '%s' art/a.fnt", dialects[_i]));
+    assert_no_errors(daemon_manifest(atlasd, "half"));
+    ck_assert_str_eq(served(atlasd, "half", "a.fnt").data, usual.data);
+}
+END_TEST
+
+START_TEST(a_pages_name_may_have_spaces_and_no_quotes)
+{
+    save_font();
+    must_run("cd art; mv a.png '2 my a.png'; sed -i 's/\"a.png\"/2 my a.png /' a.fnt");
+    struct daemon *atlasd = daemon_start("art");
+    assert_contains(served(atlasd, "half", "a.fnt").data, "file=\"2 my a.png\"\n");
+    ck_assert_int_eq(picture_decode(served(atlasd, "half", "2%20my%20a.png")).width, 32);
+}
+END_TEST
+
+static const char font_xml[] =
+    "<?xml version='1.0'?>\n<!-- By hand -->\n<font><common lineHeight='41' base='29'/>"
+    "<pages><page id='0' file='a.png'/></pages><chars><char id='65' x='0' y='0' width='13' "
+    "height='22' xoffset='1' yoffset='7' xadvance='16'/></chars></font>";
+
+static const struct {
+    const char *name, *text, *encoding;
+} misnamed[] = {
+    { "a.txt", font_text, "UTF-8" }, { "a.json", font_text, "UTF-8" }, { "a", font_text, "UTF-8" },
+    { "a.xml", font_xml, "UTF-8" },  { "a.xml", font_xml, "UTF-16" },
+};
+
+START_TEST(a_font_is_known_by_its_content)
+{
+    save_page("art/a.png", 255);
+    write_text("font", misnamed[_i].text);
+    must_run(
+        text_of("iconv -f UTF-8 -t %s font >art/%s", misnamed[_i].encoding, misnamed[_i].name));
+    write_text("art/notes.txt", text_of("A font looks like this:\n%s", font_xml));
+    must_run("sed -i s/a.png/b.png/ art/notes.txt");
+    struct daemon *atlasd = daemon_start("art");
+    json_t *manifest = daemon_manifest(atlasd, "half");
+    assert_no_errors(manifest);
+    ck_assert_str_eq(frame_names(manifest), "");
+    assert_contains(served(atlasd, "half", misnamed[_i].name).data,
+                    misnamed[_i].text == font_xml ? "lineHeight=\"21\"" : "lineHeight=21");
+    assert_same_bytes(served(atlasd, "half", "notes.txt"), read_file("art/notes.txt"));
+}
+END_TEST
+
+START_TEST(a_font_whose_page_cannot_be_scaled_ships_whole_with_a_draw_factor)
+{
+    write_text("art/a.fnt", font_text);
+    write_text("art/a.tga", "pixels");
+    must_run("sed -i s/a.png/a.tga/ art/a.fnt");
+    struct daemon *atlasd = daemon_start("art");
+    json_t *manifest = daemon_manifest(atlasd, "half");
+    assert_no_errors(manifest);
+    ck_assert_double_eq(json_number_value(json_at(manifest, "files", "a.fnt", "draw")), 0.5);
+    assert_same_bytes(served(atlasd, "half", "a.fnt"), read_file("art/a.fnt"));
+    assert_same_bytes(served(atlasd, "half", "a.tga"), read_file("art/a.tga"));
+}
+END_TEST
+
+START_TEST(a_font_whose_page_is_a_region_of_a_skin_ships_as_it_is)
+{
+    write_text("art/a.fnt", font_text);
+    write_text("art/skin.atlas", "skin.png\nsize:64,32\na\nbounds:0,0,64,32\n");
+    save_page("art/skin.png", 255);
+    struct daemon *atlasd = daemon_start("art");
+    assert_no_errors(daemon_manifest(atlasd, "half"));
+    assert_same_bytes(served(atlasd, "half", "a.fnt"), read_file("art/a.fnt"));
+    assert_same_bytes(served(atlasd, "half", "skin.png"), read_file("art/skin.png"));
+
+    must_run("sed -i 's/^a$/b/' art/skin.atlas");
+    assert_contains(json_text(error_for(daemon_manifest(atlasd, "half"), "a.fnt")), "a.png");
+}
+END_TEST
+
 #define RULES "src/font.resize.data"
 
 static const struct {
@@ -358,6 +444,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_change_to_both_halves_arrives_in_one_event);
     tcase_add_test(tests, a_variant_is_served_under_the_plain_names);
     tcase_add_test(tests, a_windows_font_is_an_ordinary_file);
+    tcase_add_loop_test(tests, other_tools_spacing_gives_the_same_font, 0, COUNT_OF(dialects));
+    tcase_add_test(tests, a_pages_name_may_have_spaces_and_no_quotes);
+    tcase_add_loop_test(tests, a_font_is_known_by_its_content, 0, COUNT_OF(misnamed));
+    tcase_add_test(tests, a_font_whose_page_cannot_be_scaled_ships_whole_with_a_draw_factor);
+    tcase_add_test(tests, a_font_whose_page_is_a_region_of_a_skin_ships_as_it_is);
     tcase_add_loop_test(tests, a_broken_font_is_reported_with_line_and_cause_until_it_is_fixed, 0,
                         COUNT_OF(broken));
     tcase_add_test(tests, each_line_of_font_resize_data_makes_a_font);

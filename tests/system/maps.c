@@ -135,10 +135,11 @@ static const struct {
     { 64, 32,
       MAP("orientation='staggered' tilewidth='64' tileheight='32'", TILES_64 LAYER TILE_OBJECT),
       0.02 },
-    { 64, 32,
-      MAP("orientation='hexagonal' tilewidth='64' tileheight='32' hexsidelength='32' "
+    /* Sides that stay even, which Tiled draws alike before and since 1.10.1. */
+    { 60, 32,
+      MAP("orientation='hexagonal' tilewidth='60' tileheight='32' hexsidelength='32' "
           "staggeraxis='x'",
-          TILES_64 LAYER TILE_OBJECT),
+          TILESET("tilewidth='60' tileheight='32'", "") LAYER TILE_OBJECT),
       0.02 },
 };
 
@@ -225,6 +226,17 @@ static const struct {
     { MAP("orientation='hexagonal' tilewidth='70' tileheight='70' hexsidelength='35'",
           "<objectgroup><object x='700' y='520'/></objectgroup>"),
       "hexsidelength=\"8\">\n<objectgroup><object x=\"180\" y=\"130\"/>" },
+    /* Odd sides: rows are 50 apart and then 12, and columns 66 and then 16. */
+    { MAP("orientation='hexagonal' tilewidth='67' tileheight='67' hexsidelength='33'",
+          "<objectgroup><object x='660' y='2000'/></objectgroup>"),
+      "hexsidelength=\"7\">\n<objectgroup><object x=\"160\" y=\"480\"/>" },
+    { MAP("orientation='hexagonal' tilewidth='67' tileheight='67' hexsidelength='33' "
+          "staggeraxis='x'",
+          "<objectgroup><object x='2000' y='660'/></objectgroup>"),
+      "<object x=\"480\" y=\"160\"/>" },
+    { MAP("orientation='staggered' tilewidth='67' tileheight='35'",
+          "<objectgroup><object x='660' y='170'/></objectgroup>"),
+      "<object x=\"160\" y=\"40\"/>" },
 };
 
 START_TEST(lengths_follow_the_tiles_as_they_round)
@@ -295,6 +307,31 @@ START_TEST(unscaled_files_keep_their_bytes)
     must_run("diff -r art/m game/m");
 }
 
+#define WITH_IMAGE(image) "<tileset tilewidth='16' tileheight='16'>" image "</tileset>"
+#define EMBEDDED "<image format='png'><data encoding='base64'>AAAA</data></image>"
+static const struct {
+    const char *in_map, *path, *text;
+} unscalable[] = {
+    { "<tileset source='b.tsj'/>", "b.tsj", "{\"tilewidth\":16}" },
+    { "<objectgroup><object template='b.tj'/></objectgroup>", "b.tj", "{\"object\":{}}" },
+    { WITH_IMAGE("<image source='b.bmp'/>"), "b.bmp", "BM" },
+    { WITH_IMAGE("<image source='b.svg'/>"), "b.svg",
+      "<svg xmlns='http://www.w3.org/2000/svg' width='16' height='16'/>" },
+    { WITH_IMAGE(EMBEDDED), "b.txt", "" },
+    { "<tileset source='b.tsx'/>", "b.tsx", WITH_IMAGE(EMBEDDED) },
+    { "<tileset source='b.tsx'/>", "b.tsx",
+      WITH_IMAGE("<tile>" EMBEDDED "</tile><tile><image source='tiles.png'/></tile>") },
+};
+
+START_TEST(what_cannot_be_rescaled_ships_whole_at_its_own_size)
+{
+    save_map_and_tileset();
+    write_text("art/m/a.tmx", text_of(MAP(SQUARES(16), EXTERNAL "%s"), unscalable[_i].in_map));
+    write_text(text_of("art/m/%s", unscalable[_i].path), unscalable[_i].text);
+    build_into("game", "art", "0.5");
+    must_run("diff -r art/m game/m");
+}
+
 START_TEST(maps_share_an_image_which_is_no_sprite)
 {
     save_map_and_tileset();
@@ -347,7 +384,7 @@ static const struct {
     { OBJECT("<object><polygon points='1,2 3'/></object>"), "points", 2 },
     { OBJECT("<object template='gone.tx'/>"), "gone.tx", 2 },
     { PICTURE("gone.png"), "gone.png", 2 },
-    { PICTURE("old.bmp"), "\"old.bmp\", which is not a PNG or JPEG", 2 },
+    { MAP(SQUARES(16), EXTERNAL), "\"set.tsx\", which is not in Tiled's XML", 2 },
     { MAP(SQUARES(64), TILES_64), "too small", 2 },
     { MAP(SQUARES(16), TILES_16 TILESET("tilewidth='8' tileheight='8'", "")), "two ways", 2 },
 };
@@ -355,7 +392,7 @@ static const struct {
 START_TEST(a_broken_map_is_reported_with_line_and_cause)
 {
     save_tiles(16, 16, 0, 0);
-    write_text("art/m/old.bmp", "BM");
+    write_text("art/m/set.tsx", "{}");
     write_text("art/m/a.tmx", broken[_i].map);
     struct outcome outcome = run("atlasd build art --profile half --out out");
     ck_assert_int_eq(outcome.status, 1);
@@ -403,6 +440,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, parts_of_an_image_in_a_collection_are_scaled_alone);
     tcase_add_test(tests, a_colour_key_becomes_alpha_and_does_not_smear);
     tcase_add_loop_test(tests, unscaled_files_keep_their_bytes, 0, 2);
+    tcase_add_loop_test(tests, what_cannot_be_rescaled_ships_whole_at_its_own_size, 0,
+                        COUNT_OF(unscalable));
     tcase_add_test(tests, maps_share_an_image_which_is_no_sprite);
     tcase_add_loop_test(tests, a_change_to_either_half_reloads_both_at_once, 0, 2);
     tcase_add_test(tests, files_that_are_not_tileds_pass_through);

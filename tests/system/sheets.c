@@ -96,7 +96,7 @@ START_TEST(named_animations_replace_numbered_ones)
         if (run == 1) {
             write_text("art/s.json", text_of("%s}", start));
             assert_json(json_at(daemon_manifest(atlasd, "full"), "atlases", "s", "animations"),
-                        "{\"n\":{\"durations\":[100,100],\"frames\":[\"n1\",\"n2\"]}}");
+                        "{\"n\":{\"durations\":[40,100],\"frames\":[\"n1\",\"n2\"]}}");
         }
         daemon_stop(atlasd);
     }
@@ -136,6 +136,7 @@ static const struct {
       "\\0\\0\\0\\0\\0\\0\\0\\45' > art/s.plist",
       "damaged" },
     { "sed -i 's/{{16,0}/{{17,0}/' art/s.plist", "\"b.png\" reaches outside its texture" },
+    { "sed -i 's/{0.5,0.25}/{nan,0.25}/' art/s.plist", "the \"anchor\" of the frame \"b.png\"" },
     { "sed -i 's/{20,24}/{2e9,24}/' art/s.plist", "over the limit" },
     { "printf 'CCZ!\\0\\0\\0\\2\\0\\0\\0\\0\\177\\0\\0\\0xx' > art/t.pvr.ccz && "
       "sed -i s/t.png/t.pvr.ccz/ art/s.plist",
