@@ -21,7 +21,7 @@ struct arrangement {
     size_t layout_page_count;
     size_t first_hole; /* No page of its own before this one is empty. */
 
-    struct map *tenants;   /* How many frames share each place, by slot_key. */
+    struct map *twins; /* The frames that share a place with the one on the page, by twin_key. */
     struct map *by_pixels; /* A frame with those pixels, by pixels_key. */
 };
 
@@ -100,25 +100,61 @@ void arrangement_free(struct arrangement *arrangement)
     for (size_t i = 0; i < arrangement->sheet_count; i++)
         release(arrangement->sheets[i].page);
     layout_free(arrangement->layout);
-    release(arrangement->tenants);
+    release(arrangement->twins);
     release(arrangement->by_pixels);
     free(arrangement->sheets);
     free(arrangement->sheet_of_layout_page);
     free(arrangement);
 }
 
+/* Given no frame, what the keys of all at that place start with. */
+static char *twin_key(struct place place, const struct frame *frame)
+{
+    return frame ? xformat("%s" KEY_JOIN "%p", slot_key(place).text, (const void *)frame)
+                 : xformat("%s" KEY_JOIN, slot_key(place).text);
+}
+
+static void occupy(struct arrangement *arrangement, struct page *page, const struct frame *frame)
+{
+    page_add(page, frame);
+    map_set(&arrangement->by_pixels, pixels_key(frame).text, frame);
+}
+
+/* A page is drawn from a frame that is still there, whose source is sure to be. */
+static bool promote_twin(struct arrangement *arrangement, struct page *page, struct place place)
+{
+    char *prefix = twin_key(place, NULL);
+    const struct map *twin = map_next(arrangement->twins, prefix, NULL);
+    free(prefix);
+    if (!twin)
+        return false;
+    occupy(arrangement, page, twin->value);
+    char *key = xstrdup(twin->key);
+    map_remove(&arrangement->twins, key);
+    free(key);
+    return true;
+}
+
 void arrangement_vacate(struct arrangement *arrangement, const struct frame *frame)
 {
-    struct frame_row row = frame_row_of(frame);
-    if (frame_is_blank(frame) || map_tally(&arrangement->tenants, slot_key(row.place).text, -1) > 0)
+    if (frame_is_blank(frame))
         return;
+    struct frame_row row = frame_row_of(frame);
+    if (map_get(arrangement->sheets[row.place.page].page->slots, slot_key(row.place).text) !=
+        frame) {
+        char *key = twin_key(row.place, frame);
+        map_remove(&arrangement->twins, key);
+        free(key);
+        return;
+    }
 
     struct page *page = edit_page(arrangement, row.place.page);
     struct digest_hex pixels = pixels_key(frame);
-    if (map_get(arrangement->by_pixels, pixels.text) ==
-        map_get(page->slots, slot_key(row.place).text))
+    if (map_get(arrangement->by_pixels, pixels.text) == frame)
         map_remove(&arrangement->by_pixels, pixels.text);
     page_remove(page, row.place);
+    if (promote_twin(arrangement, page, row.place))
+        return;
     if (frame->style.alone)
         arrangement->first_hole = MIN(arrangement->first_hole, (size_t)row.place.page);
     else
@@ -142,13 +178,16 @@ static void shape_own_page(struct page *page, const struct frame *frame)
 static void settle(struct arrangement *arrangement, struct frame *frame, struct place place)
 {
     frame_move(frame, place);
-    if (map_tally(&arrangement->tenants, slot_key(place).text, +1) > 1)
+    if (map_find(arrangement->sheets[place.page].page->slots, slot_key(place).text)) {
+        char *key = twin_key(place, frame);
+        map_set(&arrangement->twins, key, frame);
+        free(key);
         return;
+    }
     struct page *page = edit_page(arrangement, place.page);
     if (frame->style.alone)
         shape_own_page(page, frame);
-    page_add(page, frame);
-    map_set(&arrangement->by_pixels, pixels_key(frame).text, frame);
+    occupy(arrangement, page, frame);
 }
 
 static bool can_return(struct arrangement *arrangement, const struct arrival *arrival)

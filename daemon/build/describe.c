@@ -157,9 +157,17 @@ struct frames_change {
     const char *first, *last; /* Of the names that differ. */
 };
 
+static bool is_same_to_a_client(const struct frame *a, const struct frame *b)
+{
+    return a->wire.page == b->wire.page && a->wire.rect.x == b->wire.rect.x &&
+           a->wire.rect.y == b->wire.rect.y && a->wire.rotated == b->wire.rotated &&
+           frame_looks_like(a, b);
+}
+
 static void add_frame_change(void *context, const char *name, void *old, void *new)
 {
-    (void)old;
+    if (old && new &&is_same_to_a_client(old, new))
+        return;
     struct frames_change *change = context;
     change->first = change->first ? change->first : name;
     change->last = name;
@@ -251,8 +259,10 @@ struct buffer *describe_atlas_change(const struct atlas *old, struct atlas *new,
 
 static void add_file_change(void *files, const char *name, void *old, void *new)
 {
-    (void)old;
-    json_object_set_new_nocheck(files, name, new ? describe_file(new, live_links) : json_null());
+    const struct loose_file *was = old, *is = new;
+    if (!was || !is || !digest_equal(was->id, is->id) ||
+        loose_file_draw(was) != loose_file_draw(is))
+        json_object_set_new_nocheck(files, name, is ? describe_file(is, live_links) : json_null());
 }
 
 json_t *describe_files_change(const struct map *old, const struct map *new)

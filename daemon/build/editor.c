@@ -32,14 +32,10 @@ struct editor *editor_new(struct workshop *shop, const char *name)
 static void update_file(struct editor *editor, const char *name, const struct offer *offer)
 {
     const struct loose_file *old = map_get(editor->files, name);
-    if (!offer) {
+    if (!offer)
         map_remove(&editor->files, name);
-        return;
-    }
-    struct loose_file *new = loose_file_new(name, offer->asset, offer->part);
-    if (!old || !digest_equal(old->id, new->id) || loose_file_draw(old) != loose_file_draw(new))
-        map_set(&editor->files, name, new);
-    release(new);
+    else if (!old || old->asset != offer->asset)
+        map_give(&editor->files, name, loose_file_new(name, offer->asset, offer->part));
 }
 
 static struct digest frame_digest(const char *name, const struct frame *frame)
@@ -76,12 +72,11 @@ static void update_frame(struct editor *editor, const char *name, const struct o
     sequences_put(&editor->sequences, editor->name, name,
                   may_be_numbered ? offer->asset->frame_milliseconds : 0);
     const struct frame *old = map_get(editor->frames, name);
-    struct arrival arrival = { .frame = offer ? frame_new(offer->asset, offer->part) : NULL };
-    if (old && arrival.frame && frame_looks_like(arrival.frame, old)) {
-        release(arrival.frame);
+    /* One that looks the same is replaced too, since its old source may not be there to draw. */
+    if (old && offer && old->asset == offer->asset && old->part == offer->part)
         return;
-    }
 
+    struct arrival arrival = { .frame = offer ? frame_new(offer->asset, offer->part) : NULL };
     if (old) {
         arrival.before = frame_row_of(old);
         count_style(editor, old, -1);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "build/copies.h"
 #include "build/describe.h"
 #include "project/rulebook.h"
 
@@ -70,11 +71,32 @@ static void list_rule(void *rules, const struct ruleset *ruleset, const struct r
                                                rule->line, "text", rule->text));
 }
 
-static json_t *describe_linkers(const struct inquiry *inquiry)
+/* The paths of the files behind those of some linkers that have the prefix, each once. */
+static json_t *describe_linkers(const struct project *project, const struct map *linkers,
+                                const char *prefix, bool with_mentions)
 {
+    struct map *sorted = NULL;
+    MAP_EACH_WITH_PREFIX (entry, linkers, prefix) {
+        const struct linker *linker = entry->value;
+        const struct version *from = map_get(project->versions, linker->from_key);
+        if (with_mentions || linker->role != LINK_MENTIONS)
+            map_set(&sorted, from->path, NULL);
+    }
     json_t *paths = json_array();
-    MAP_EACH_WITH_PREFIX (entry, inquiry->snapshot->project.linkers, inquiry->prefix)
-        json_array_append_new(paths, json_string(((struct version *)entry->value)->path));
+    MAP_EACH (entry, sorted)
+        json_array_append_new(paths, json_string(entry->key));
+    release(sorted);
+    return paths;
+}
+
+static json_t *describe_askers(const struct inquiry *inquiry)
+{
+    const struct project *project = &inquiry->snapshot->project;
+    struct treatment treatment = rulebook_decide(project, inquiry->name).treatment;
+    struct map *asked =
+        copies_asked_for(project, &inquiry->snapshot->profile, inquiry->name, &treatment);
+    json_t *paths = describe_linkers(project, asked, "", true);
+    release(asked);
     return paths;
 }
 
@@ -84,7 +106,7 @@ static json_t *describe_outcome(const struct inquiry *inquiry)
     const struct asset *asset = map_get(snapshot->assets, inquiry->name);
     if (!asset) {
         const char *why_not;
-        release(plan_asset(&snapshot->project, &snapshot->profile, inquiry->name, &why_not));
+        release(plan_assets(&snapshot->project, &snapshot->profile, inquiry->name, &why_not));
         return json_pack("{ss*}", "left_out", why_not);
     }
 
@@ -94,6 +116,14 @@ static json_t *describe_outcome(const struct inquiry *inquiry)
                   *asset->atlas ? "frame" : "file", asset->known_as, "rebuilt", "reason",
                   asset->reason, "at", (json_int_t)(asset->planned_at / 1000), "error",
                   failure ? describe_text(failure->message) : NULL);
+    const struct map *copy =
+        *asset->atlas ? map_next(snapshot->assets, inquiry->prefix, NULL) : NULL;
+    json_object_set_new(outcome, "as",
+                        json_string(copy            ? "both"
+                                    : *asset->atlas ? "frame"
+                                                    : "file"));
+    if (copy)
+        json_object_set_new(outcome, "file", json_string(((struct asset *)copy->value)->known_as));
     const double *factor = asset->recipe.order.factor;
     if (asset->recipe.making != MAKE_NOTHING)
         json_object_set_new(outcome, "resized_by", json_pack("[ff]", factor[0], factor[1]));
@@ -127,13 +157,14 @@ json_t *explain(const struct snapshot *snapshot, const char *const *roots, size_
     json_t *rules = json_array();
     rulebook_visit(&snapshot->project, name, list_rule, rules);
 
-    json_t *answer = json_pack("{ss ss s{so ss ss ss} so so so}", "name", name, "profile",
-                               snapshot->profile.name, "source", "root",
-                               describe_text(roots[winner->root]), "path", winner->path, "variant",
-                               winner->variant.density ? winner->variant.name : "plain", "kind",
-                               ((const struct art_file *)winner->file)->row.facts.kind->name,
-                               "tried", describe_tries(&inquiry, root_count), "rules", rules,
-                               "used_by", describe_linkers(&inquiry));
+    json_t *answer = json_pack(
+        "{ss ss s{so ss ss ss} so so so so}", "name", name, "profile", snapshot->profile.name,
+        "source", "root", describe_text(roots[winner->root]), "path", winner->path, "variant",
+        winner->variant.density ? winner->variant.name : "plain", "kind",
+        ((const struct art_file *)winner->file)->row.facts.kind->name, "tried",
+        describe_tries(&inquiry, root_count), "rules", rules, "used_by",
+        describe_linkers(&snapshot->project, snapshot->project.linkers, inquiry.prefix, false),
+        "named_by", describe_askers(&inquiry));
     json_object_update_new(answer, describe_outcome(&inquiry));
     free(inquiry.prefix);
     return answer;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "project/paths.h"
 
 static void linked_clear(void *block)
 {
@@ -48,16 +49,15 @@ struct linked *linked_gather(const struct project *project, const struct profile
 
     for (size_t i = 0; i < linked->count; i++) {
         const struct version *from = linked->versions[i];
-        for (size_t k = 0; k < json_array_size(from->links); k++) {
-            if (link_at(from->links, k).role == LINK_MENTIONS)
-                break;
+        for (size_t k = 0; k < version_link_count(from); k++) {
             struct source_link link = { .written = link_at(from->links, k).written };
-            const struct version *target = project_follow(project, from, link.written, profile);
+            const struct version *target = paths_follow(project, from, link.written, profile);
             if (target) {
                 link.is_found = true;
                 link.step = position_of(linked, &positions, target) - (int)i;
                 link.reference = path_between(from->name, target->name);
             }
+            linked->lacks_some |= !target;
             digest_mix_text(&linked->digest, link.reference);
             ARRAY_PUSH(linked->inputs[i].links, linked->inputs[i].link_count, link);
         }

@@ -4,8 +4,11 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "build/copies.h"
 #include "build/fit.h"
 #include "project/alternates.h"
+#include "project/groups.h"
+#include "project/paths.h"
 
 static void asset_clear(void *block)
 {
@@ -107,10 +110,11 @@ static void plan_frames(struct asset *asset, const struct project *project,
     asset->is_alone = order->wrap || leaves_lossy_atlas ||
                       strcasecmp(treatment->atlas, "none") == 0 ||
                       (is_one_picture && (is_large || facts->kind == &source_jpeg));
-    /* One that is past the limits fails at once, and so is reported. */
+    /* One that is past the limits, or lacks a file, fails at once, and so is reported. */
     struct error err;
-    bool can_wait =
-        is_one_picture && !needs_opacity(asset) && image_check_size(size.width, size.height, &err);
+    const struct linked *linked = asset->recipe.linked;
+    bool can_wait = is_one_picture && !(linked && linked->lacks_some) && !needs_opacity(asset) &&
+                    image_check_size(size.width, size.height, &err);
     asset->recipe.making = asset->is_alone && can_wait ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
     order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&
                   !asset->is_alone && !treatment->slice.count;
@@ -133,10 +137,10 @@ static void mix_measures(struct digest *digest, const struct measures *measures)
 
 static struct digest signature_of(const struct asset *asset, const struct profile *profile)
 {
-    const double settings[] = { asset->pixels[0],          asset->pixels[1],    asset->units[0],
-                                asset->units[1],           asset->lengths[0],   asset->lengths[1],
-                                asset->is_alone,           asset->is_pixel_art, asset->compression,
-                                asset->frame_milliseconds, asset->version->root };
+    const double settings[] = { asset->pixels[0],          asset->pixels[1],     asset->units[0],
+                                asset->units[1],           asset->lengths[0],    asset->lengths[1],
+                                asset->is_alone,           asset->is_pixel_art,  asset->compression,
+                                asset->frame_milliseconds, asset->version->root, asset->is_copy };
     struct digest signature = digest_of(settings, sizeof settings);
     for (enum choice choice = CHOICE_UNSAID; *asset->atlas && choice <= CHOICE_NO; choice++) {
         struct page_rules rules = texturing_rules(profile, choice);
@@ -157,10 +161,9 @@ static struct digest signature_of(const struct asset *asset, const struct profil
 static const char *reason_to_leave_out(const struct project *project, const struct profile *profile,
                                        const char *name, const struct ruling *ruling)
 {
-    if (ruling->treatment.ignore == CHOICE_YES)
-        return "a rule says to ignore it";
-    if (project_is_linked(project, name, LINK_OWNS) ||
-        project_is_linked(project, name, LINK_OWNS_OR_REGION))
+    bool is_owned = project_is_linked(project, name, LINK_OWNS) ||
+                    project_is_linked(project, name, LINK_OWNS_OR_REGION);
+    if (is_owned && ruling->treatment.as != AS_FRAME && ruling->treatment.as != AS_BOTH)
         return "it belongs to another file, and is made together with that";
     if (alternate_is_passed_over(project, name, ruling, profile))
         return "another of its alternates is closer to the screen's shape";
@@ -178,20 +181,26 @@ static bool is_uncut_sheet(const struct asset *asset, const struct treatment *tr
     return strcasecmp(treatment->atlas, "none") == 0;
 }
 
-struct asset *plan_asset(const struct project *project, const struct profile *profile,
-                         const char *name, const char **why_not)
+static void plan_files(struct asset *asset, const struct project *project,
+                       const struct profile *profile, struct treatment *treatment)
 {
-    const struct version *version = project_choose(project, name, profile);
-    *why_not = "no file stands for that name";
-    if (!version)
-        return NULL;
-    struct ruling ruling = rulebook_decide(project, name);
-    if ((*why_not = reason_to_leave_out(project, profile, name, &ruling)))
-        return NULL;
+    bool is_pinned = group_is_pinned(project, asset->version->name) ||
+                     font_is_in_skin_beside(project, asset->version);
+    if (is_pinned)
+        treatment->resize.mode = RESIZE_NO;
+    fit_files(asset, project, profile, treatment);
+    if (is_pinned)
+        asset->recipe.order.limit = 0;
+}
 
+static struct asset *plan_made(const struct project *project, const struct profile *profile,
+                               const struct version *version, struct ruling ruling)
+{
+    const char *name = version->name;
     struct asset *asset = asset_new(version);
     enum yield yield = asset->recipe.file->row.facts.kind->yield;
-    if (yield == YIELDS_PICTURE && project_is_linked(project, name, LINK_KEEPS))
+    if (yield == YIELDS_PICTURE && !ruling.treatment.as &&
+        project_is_linked(project, name, LINK_KEEPS))
         yield = YIELDS_ITSELF;
     if (yield == YIELDS_ITSELF)
         asset->recipe.making = MAKE_NOTHING;
@@ -203,7 +212,7 @@ struct asset *plan_asset(const struct project *project, const struct profile *pr
         asset->pixels[0] = asset->pixels[1] = 1;
         yield = YIELDS_FILES;
     } else if (yield == YIELDS_FILES) {
-        fit_files(asset, project, profile, &ruling.treatment);
+        plan_files(asset, project, profile, &ruling.treatment);
     } else if (yield == YIELDS_FRAMES) {
         fit_inherit(asset, project, &ruling.treatment);
     }
@@ -215,6 +224,71 @@ struct asset *plan_asset(const struct project *project, const struct profile *pr
     }
     asset->signature = signature_of(asset, profile);
     return asset;
+}
+
+/* The first to be planned at a path keeps it. */
+static void add_copy(struct map **assets, const struct project *project,
+                     const struct profile *profile, const struct version *version, const char *path)
+{
+    const struct asset *own = map_get(*assets, version->name);
+    bool is_there = own && !*own->atlas && strcmp(own->known_as, path) == 0;
+    char *key = own ? xformat("%s" KEY_JOIN "%s", version->name, path) : xstrdup(version->name);
+    if (!is_there && !map_find(*assets, key)) {
+        struct asset *copy = asset_new(version);
+        copy->recipe.making = MAKE_NOTHING;
+        copy->is_copy = true;
+        copy->atlas = xstrdup(LOOSE_FILES);
+        copy->known_as = xstrdup(path);
+        if (copy->recipe.file->row.facts.kind->yield == YIELDS_FILES)
+            copy->pixels[0] = copy->pixels[1] = profile->scale / version_density(project, version);
+        copy->signature = signature_of(copy, profile);
+        map_give(assets, key, copy);
+    }
+    free(key);
+}
+
+static void add_every_version(struct map **assets, const struct project *project,
+                              const struct profile *profile, const char *name)
+{
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
+        const struct version *version = entry->value;
+        add_copy(assets, project, profile, version, version->path);
+    }
+    free(prefix);
+}
+
+struct map *plan_assets(const struct project *project, const struct profile *profile,
+                        const char *name, const char **why_not)
+{
+    const struct version *version = project_choose(project, name, profile);
+    *why_not = "no file stands for that name";
+    if (!version)
+        return NULL;
+    struct ruling ruling = rulebook_decide(project, name);
+    *why_not = "a rule says to ignore it";
+    if (ruling.treatment.ignore == CHOICE_YES)
+        return NULL;
+
+    struct map *assets = NULL;
+    bool is_replaced = copy_replaces_asset(project, version, &ruling.treatment);
+    *why_not = is_replaced ? NULL : reason_to_leave_out(project, profile, name, &ruling);
+    if (!is_replaced && !*why_not)
+        map_give(&assets, name, plan_made(project, profile, version, ruling));
+    if (ruling.treatment.as == AS_FILE || ruling.treatment.as == AS_BOTH)
+        add_every_version(&assets, project, profile, name);
+    else if (is_replaced)
+        add_copy(&assets, project, profile, version, name);
+
+    struct map *asked = copies_asked_for(project, profile, name, &ruling.treatment);
+    MAP_EACH (entry, asked) {
+        const struct linker *linker = entry->value;
+        const struct version *from = map_get(project->versions, linker->from_key);
+        add_copy(&assets, project, profile, paths_version_for(project, from, name, linker->path),
+                 linker->path);
+    }
+    release(asked);
+    return assets;
 }
 
 struct asset *plan_whole_file(const struct asset *asset)

@@ -23,6 +23,7 @@ struct asset {
     int largest_packed;                /* So has a frame with a side longer than this. */
     struct page_rules own_rules;       /* For such a page. */
     struct texturing own_texturing[2]; /* Likewise, by whether the frame is opaque. */
+    bool is_copy; /* It ships byte for byte because a rule or another file asks for that. */
     bool is_pixel_art;
     enum choice compression;
     int frame_milliseconds; /* In an animation; 0 to be in none. */
@@ -34,10 +35,11 @@ struct asset {
     int64_t planned_at; /* clock_wall */
 };
 
-/* NULL if the name gives nothing, and then *why_not says why. The rendition is left to the caller.
- */
-struct asset *plan_asset(const struct project *project, const struct profile *profile,
-                         const char *name, const char **why_not);
+/* What a name gives, for the caller to release. The asset that stands for it has the name as its
+ * key; a copy that ships besides has the name, KEY_JOIN and its path. Renditions are left to the
+ * caller. Where there is none, *why_not says why. */
+struct map *plan_assets(const struct project *project, const struct profile *profile,
+                        const char *name, const char **why_not);
 
 /* The same source as one file: resized and untrimmed, or as it is if that would change nothing. */
 struct asset *plan_whole_file(const struct asset *asset);

@@ -1,6 +1,7 @@
 #include "build/roster.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/path.h"
 
@@ -25,15 +26,15 @@ static char *animation_name(const struct asset *asset, const char *part_name)
                    part_name ? part_name : "");
 }
 
-static void put_offers(struct roster *roster, struct asset *asset, bool is_offered,
-                       struct map **touched)
+static void put_offers(struct roster *roster, const char *asset_key, struct asset *asset,
+                       bool is_offered, struct map **touched)
 {
     const struct product *product = &asset->rendition->product;
     for (size_t i = 0; i < product->count; i++) {
         const struct part *part = &product->parts[i];
         char *name = part->role == PART_ANIMATION ? animation_name(asset, part->name)
                                                   : roster_name(asset, part->name);
-        char *key = xformat("%s" KEY_JOIN "%s" KEY_JOIN "%08zx", name, asset->version->name, i);
+        char *key = xformat("%s" KEY_JOIN "%s" KEY_JOIN "%08zx", name, asset_key, i);
         if (is_offered) {
             struct offer *offer = shared_new(sizeof *offer, offer_clear);
             *offer = (struct offer){ retain(asset), part };
@@ -57,19 +58,26 @@ void roster_put(struct roster *roster, const char *name, struct asset *asset, st
 
     struct asset *old = map_get(roster->assets, name);
     if (old)
-        put_offers(roster, old, false, touched);
+        put_offers(roster, name, old, false, touched);
     if (asset) {
-        put_offers(roster, asset, true, touched);
+        put_offers(roster, name, asset, true, touched);
         map_set(&roster->assets, name, asset);
     } else {
         map_remove(&roster->assets, name);
     }
 }
 
-/* Two maps may well share a tileset's image. */
-static bool is_same_file(const struct part *a, const struct part *b)
+/* Two maps may well share a tileset's image, and a script may name it too. */
+static bool is_same_file(const struct offer *a, const struct offer *b)
 {
-    return a->role == PART_FILE && digest_equal(a->digest, b->digest);
+    if (a->part->role == PART_FILE && digest_equal(a->part->digest, b->part->digest))
+        return true;
+    const struct asset *copy = a->asset->is_copy ? a->asset : b->asset;
+    const struct linked *linked = (a->asset->is_copy ? b : a)->asset->recipe.linked;
+    for (size_t i = 0; copy->is_copy && linked && i < linked->count; i++)
+        if (strcmp(linked->versions[i]->name, copy->version->name) == 0)
+            return true;
+    return false;
 }
 
 const struct offer *roster_decide(struct roster *roster, const char *name)
@@ -79,9 +87,9 @@ const struct offer *roster_decide(struct roster *roster, const char *name)
     struct problem *clash = NULL;
     MAP_EACH_WITH_PREFIX (entry, roster->offers, prefix) {
         const struct offer *offer = entry->value;
-        if (!winner)
+        if (!winner || (offer->asset->is_copy && is_same_file(winner, offer)))
             winner = offer;
-        else if (!clash && !is_same_file(winner->part, offer->part))
+        else if (!clash && !is_same_file(winner, offer))
             clash = problem_new(SEVERITY_ERROR, offer->asset->recipe.file->path, 0,
                                 "gives the name \"%s\", and so does %s; rename one of them",
                                 name + (*name == ANIMATION_MARK), winner->asset->recipe.file->path);

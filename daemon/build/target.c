@@ -136,20 +136,19 @@ static struct task *task_for(struct round *round, const char *atlas_name)
 }
 
 /* The same thing made for this name in any profile, this one included, need not be made again. */
-static struct rendition *rendition_for(const struct stage *stage, const struct asset *asset,
-                                       const struct asset *old, struct map **batches)
+static struct rendition *rendition_for(const struct stage *stage, const char *asset_key,
+                                       const struct asset *asset, const struct asset *old,
+                                       struct map **batches)
 {
     struct digest key = recipe_key(&asset->recipe);
     MAP_EACH (entry, stage->targets) {
-        const struct asset *other =
-            map_get(((struct target *)entry->value)->assets, asset->version->name);
+        const struct asset *other = map_get(((struct target *)entry->value)->assets, asset_key);
         if (other && digest_equal(other->rendition->key, key) && !other->rendition->has_failed)
             return retain(other->rendition);
     }
     struct rendition *rendition = rendition_new(&asset->recipe, batches);
     MAP_EACH (entry, stage->shop->is_serving ? stage->targets : NULL) {
-        const struct asset *other =
-            map_get(((struct target *)entry->value)->assets, asset->version->name);
+        const struct asset *other = map_get(((struct target *)entry->value)->assets, asset_key);
         if (other)
             rendition_suggest(rendition, other->rendition);
     }
@@ -173,32 +172,53 @@ static const char *reason_for(const struct asset *old, const struct asset *new)
     return "its settings changed";
 }
 
-static void plan_name(struct round *round, const char *name, struct map **batches)
+/* Given NULL, it removes the asset. */
+static void put_asset(struct round *round, const char *key, struct asset *asset,
+                      struct map **batches)
 {
     struct target *target = round->target;
-    const struct asset *old = map_get(target->assets, name);
-    const char *why_not;
-    struct asset *asset = plan_asset(&round->snapshot->project, &target->profile, name, &why_not);
+    const struct asset *old = map_get(target->assets, key);
     if (old && asset && digest_equal(old->signature, asset->signature) &&
-        !old->rendition->has_failed) {
-        release(asset);
+        !old->rendition->has_failed)
         return;
-    }
 
     if (old && (!asset || strcmp(old->atlas, asset->atlas) != 0))
-        map_set(&task_for(round, old->atlas)->edit.assets, name, NULL);
+        map_set(&task_for(round, old->atlas)->edit.assets, key, NULL);
     if (!asset) {
-        map_remove(&target->assets, name);
+        map_remove(&target->assets, key);
         return;
     }
     asset->reason = round->is_first ? "the profile was first asked for" : reason_for(old, asset);
     asset->planned_at = round->planned_at;
-    asset->rendition = rendition_for(target->stage, asset, old, batches);
+    asset->rendition = rendition_for(target->stage, key, asset, old, batches);
     struct task *task = task_for(round, asset->atlas);
-    map_set(&task->edit.assets, name, asset);
+    map_set(&task->edit.assets, key, asset);
     ARRAY_PUSH(task->renditions, task->job.steps, rendition_hold(asset->rendition));
-    map_give(&target->assets, name, asset);
+    map_set(&target->assets, key, asset);
     round->asset_count++;
+}
+
+static void plan_name(struct round *round, const char *name, struct map **batches)
+{
+    struct target *target = round->target;
+    const char *why_not;
+    struct map *assets = plan_assets(&round->snapshot->project, &target->profile, name, &why_not);
+    if (!round->is_first) {
+        struct map *gone = NULL;
+        char *prefix = xformat("%s" KEY_JOIN, name);
+        MAP_EACH_WITH_PREFIX (entry, target->assets, prefix)
+            if (!map_find(assets, entry->key))
+                map_set(&gone, entry->key, NULL);
+        if (!assets)
+            map_set(&gone, name, NULL);
+        MAP_EACH (entry, gone)
+            put_asset(round, entry->key, NULL, batches);
+        free(prefix);
+        release(gone);
+    }
+    MAP_EACH (entry, assets)
+        put_asset(round, entry->key, entry->value, batches);
+    release(assets);
 }
 
 static void start_round(struct target *target, const struct project *project, uint64_t sync)

@@ -30,6 +30,7 @@ void catalog_init(struct catalog *catalog, struct config *config)
 
 void catalog_clear(struct catalog *catalog)
 {
+    links_clear(&catalog->links, &catalog->project);
     project_clear(&catalog->project);
     struct map **maps[] = { &catalog->stale_names,        &catalog->files,
                             &catalog->committed_files,    &catalog->rulesets,
@@ -134,28 +135,24 @@ static void make_stale(struct catalog *catalog, const char *name, struct map **v
         return;
     map_set(visited, name, NULL);
     char *prefix = xformat("%s" KEY_JOIN, name);
-    MAP_EACH_WITH_PREFIX (entry, catalog->project.linkers, prefix)
-        make_stale(catalog, ((struct version *)entry->value)->name, visited);
+    MAP_EACH_WITH_PREFIX (entry, catalog->project.linkers, prefix) {
+        const struct linker *linker = entry->value;
+        if (linker->role == LINK_MENTIONS)
+            break;
+        const struct version *from = map_get(catalog->project.versions, linker->from_key);
+        make_stale(catalog, from->name, visited);
+    }
     free(prefix);
 }
 
-static void index_links(struct catalog *catalog, const char *key, const struct version *version,
-                        bool is_added)
+static void resolve_links(struct catalog *catalog)
 {
-    for (size_t i = 0; i < json_array_size(version->links); i++) {
-        struct link link = link_at(version->links, i);
-        char *name = project_link_name(&catalog->project, version, link.written);
-        if (!name)
-            continue;
-        char *link_key = xformat("%s" KEY_JOIN "%d%s", name, link.role, key);
-        if (is_added)
-            map_set(&catalog->project.linkers, link_key, version);
-        else
-            map_remove(&catalog->project.linkers, link_key);
-        map_set(&catalog->stale_names, name, NULL);
-        free(link_key);
-        free(name);
-    }
+    struct map *relinked = links_resolve(&catalog->links, &catalog->project, &catalog->stale_names);
+    struct map *visited = NULL;
+    MAP_EACH (entry, relinked)
+        make_stale(catalog, entry->key, &visited);
+    release(visited);
+    release(relinked);
 }
 
 struct tally {
@@ -203,19 +200,17 @@ static void index_file(void *context, const char *text, void *old_file, void *ne
     version->name = project_name_of(project, version->root, version->path, &version->variant);
     char *key = xformat("%s" KEY_JOIN "%s", version->name, text);
 
-    const struct version *old = map_get(project->versions, key);
-    if (old)
-        index_links(catalog, key, old, false);
+    const struct version *old = retain(map_get(project->versions, key));
     struct tally tally = { catalog, (new_file != NULL) - (old != NULL), false };
     rulebook_visit(project, version->name, count_match, &tally);
     if (tally.may_be_alternate)
         alternates_remove(project, version->name, &catalog->stale_sets);
-    if (new_file) {
+    if (new_file)
         map_set(&project->versions, key, version);
-        index_links(catalog, key, version, true);
-    } else {
+    else
         map_remove(&project->versions, key);
-    }
+    links_put(&catalog->links, project, key, old, new_file ? version : NULL, &catalog->stale_names);
+    release(old);
     if (tally.may_be_alternate)
         alternates_add(project, version->name, &catalog->stale_sets);
 
@@ -283,7 +278,8 @@ static void show_problem(struct catalog *catalog, const char *text)
 {
     struct problem *problem = map_get(catalog->problems, text);
     struct file_key key = key_of(text);
-    if (problem && key.root != CONFIG_ROOT && !name_is_settings(key.path)) {
+    if (problem && problem->severity != SEVERITY_SKIPPED && key.root != CONFIG_ROOT &&
+        !name_is_settings(key.path)) {
         struct variant variant;
         char *name = project_name_of(&catalog->project, key.root, key.path, &variant);
         if (rulebook_decide(&catalog->project, name).treatment.ignore == CHOICE_YES)
@@ -300,7 +296,7 @@ static void start_afresh(struct catalog *catalog)
     struct project *project = &catalog->project;
     project_list_names(project, "", &catalog->stale_names);
     map_clear(&project->versions);
-    map_clear(&project->linkers);
+    links_clear(&catalog->links, project);
     map_clear(&project->rulesets);
     map_clear(&project->alternates);
     map_clear(&catalog->match_counts);
@@ -329,6 +325,7 @@ void catalog_commit(struct catalog *catalog)
     catalog->has_new_config = false;
 
     map_diff(catalog->committed_files, catalog->files, index_file, catalog);
+    resolve_links(catalog);
     map_assign(&catalog->committed_files, catalog->files);
     map_assign(&catalog->committed_rulesets, catalog->rulesets);
     alternates_list_members(project, catalog->stale_sets, &catalog->stale_names);

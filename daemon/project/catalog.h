@@ -2,11 +2,13 @@
  * One thread uses a catalog. Changes show in `project` after catalog_commit. */
 #ifndef PROJECT_CATALOG_H
 #define PROJECT_CATALOG_H
-#include "project/project.h"
+#include "project/links.h"
 
 struct catalog {
     struct project project;
     struct map *stale_names; /* Those that may now come out differently, for the caller to take. */
+
+    struct links_index links;
 
     /* By root and path: */
     struct map *files, *committed_files; /* Of versions that lack their name and variant. */

@@ -29,6 +29,23 @@ static void cut_comment(char *line)
     }
 }
 
+static char *unquote(char *value)
+{
+    static const char *const pairs[][2] = {
+        { "\"", "\"" }, { "'", "'" }, { "“", "”" }, { "‘", "’" }
+    };
+    size_t length = strlen(value);
+    for (size_t i = 0; i < ARRAY_LEN(pairs); i++) {
+        size_t size = strlen(pairs[i][0]);
+        if (length >= 2 * size && strncmp(value, pairs[i][0], size) == 0 &&
+            strcmp(value + length - size, pairs[i][1]) == 0) {
+            value[length - size] = 0;
+            return value + size;
+        }
+    }
+    return value;
+}
+
 static bool split_line(char *text, struct field_line *line, struct error *err)
 {
     cut_comment(text);
@@ -44,7 +61,7 @@ static bool split_line(char *text, struct field_line *line, struct error *err)
         for (char *c = key; *c; c++)
             *c = (char)tolower((unsigned char)*c);
         line->fields[line->count].key = key;
-        line->fields[line->count++].value = fields_trim(field);
+        line->fields[line->count++].value = unquote(fields_trim(field));
     }
     return true;
 }

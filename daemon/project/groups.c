@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
+#include "project/paths.h"
 #include "project/rulebook.h"
 
 struct scaling {
-    bool keeps_source_pixels;
+    bool keeps_source_pixels, is_pinned;
     double scale;
 };
 
@@ -21,12 +22,17 @@ static void meet_neighbours(const struct project *project, const char *name, str
                             struct map **to_visit)
 {
     char *prefix = xformat("%s" KEY_JOIN, name);
-    MAP_EACH_WITH_PREFIX (entry, project->linkers, prefix)
-        meet(((struct version *)entry->value)->name, members, to_visit);
+    MAP_EACH_WITH_PREFIX (entry, project->linkers, prefix) {
+        const struct linker *linker = entry->value;
+        if (linker->role == LINK_MENTIONS)
+            break;
+        const struct version *from = map_get(project->versions, linker->from_key);
+        meet(from->name, members, to_visit);
+    }
     MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
         const struct version *version = entry->value;
-        for (size_t i = 0; i < json_array_size(version->links); i++) {
-            char *target = project_link_name(project, version, link_at(version->links, i).written);
+        for (size_t i = 0; i < version_link_count(version); i++) {
+            char *target = paths_link_name(project, version, link_at(version->links, i).written);
             if (target)
                 meet(target, members, to_visit);
             free(target);
@@ -49,12 +55,22 @@ static struct map *group_of(const struct project *project, const char *name)
     return members;
 }
 
+static bool ships_as_it_is(const struct project *project, const char *name,
+                           const struct treatment *treatment)
+{
+    if (treatment->as)
+        return treatment->as != AS_FRAME;
+    return project_is_linked(project, name, LINK_MENTIONS) ||
+           project_is_linked(project, name, LINK_AS_IS);
+}
+
 static struct scaling scaling_of(const struct project *project, const struct map *members)
 {
-    struct scaling scaling = { false, 0 };
+    struct scaling scaling = { 0 };
     MAP_EACH (entry, map_count(members) > 1 ? members : NULL) {
         struct treatment treatment = rulebook_decide(project, entry->key).treatment;
         scaling.keeps_source_pixels |= keeps_source_pixels(&treatment);
+        scaling.is_pinned |= ships_as_it_is(project, entry->key, &treatment);
         scaling.scale = scaling.scale ? scaling.scale : treatment.scale;
     }
     return scaling;
@@ -63,13 +79,12 @@ static struct scaling scaling_of(const struct project *project, const struct map
 static struct scaling scaling_for(const struct project *project, const char *name)
 {
     const struct scaling *scaling = map_get(project->scalings, name);
-    return scaling ? *scaling : (struct scaling){ false, 0 };
+    return scaling ? *scaling : (struct scaling){ 0 };
 }
 
 void groups_update(struct project *project, struct map **stale_names)
 {
-    bool has_rules = project->rulesets || project->config->rules;
-    if (!project->scalings && !(has_rules && project->linkers))
+    if (!project->scalings && !project->linkers)
         return;
 
     struct map *names = retain(*stale_names);
@@ -80,10 +95,11 @@ void groups_update(struct project *project, struct map **stale_names)
         MAP_EACH (member, members) {
             map_set(&done, member->key, NULL);
             struct scaling before = scaling_for(project, member->key);
-            if (before.keeps_source_pixels == now.keeps_source_pixels && before.scale == now.scale)
+            if (before.keeps_source_pixels == now.keeps_source_pixels &&
+                before.is_pinned == now.is_pinned && before.scale == now.scale)
                 continue;
             map_set(stale_names, member->key, NULL);
-            if (now.keeps_source_pixels || now.scale)
+            if (now.keeps_source_pixels || now.is_pinned || now.scale)
                 map_give(&project->scalings, member->key, shared_copy(&now, sizeof now));
             else
                 map_remove(&project->scalings, member->key);
@@ -101,4 +117,9 @@ void group_apply(const struct project *project, const char *name, struct treatme
         treatment->resize.mode = RESIZE_NO;
     if (scaling.scale)
         treatment->scale = scaling.scale;
+}
+
+bool group_is_pinned(const struct project *project, const char *name)
+{
+    return scaling_for(project, name).is_pinned;
 }

@@ -10,4 +10,7 @@ void groups_update(struct project *project, struct map **stale_names);
 /* Overwrites a file's own treatment with what its group has. */
 void group_apply(const struct project *project, const char *name, struct treatment *treatment);
 
+/* Whether some file of the group ships as it is, so that the others must keep their size too. */
+bool group_is_pinned(const struct project *project, const char *name);
+
 #endif

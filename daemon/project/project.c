@@ -4,14 +4,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/path.h"
-#include "project/names.h"
-
 struct link link_at(const json_t *links, size_t index)
 {
     const json_t *link = json_array_get(links, index);
     return (struct link){ json_string_value(json_array_get(link, 0)),
                           (enum link_role)json_integer_value(json_array_get(link, 1)) };
+}
+
+size_t version_link_count(const struct version *version)
+{
+    size_t low = 0, high = json_array_size(version->links);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (link_at(version->links, middle).role == LINK_MENTIONS)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
 }
 
 void project_assign(struct project *project, const struct project *other)
@@ -21,6 +31,8 @@ void project_assign(struct project *project, const struct project *other)
     project->config = config;
     map_assign(&project->versions, other->versions);
     map_assign(&project->linkers, other->linkers);
+    map_assign(&project->endings, other->endings);
+    map_assign(&project->skins, other->skins);
     map_assign(&project->rulesets, other->rulesets);
     map_assign(&project->device_folders, other->device_folders);
     map_assign(&project->scalings, other->scalings);
@@ -132,50 +144,4 @@ bool project_is_linked(const struct project *project, const char *name, enum lin
     bool is_linked = map_next(project->linkers, prefix, NULL) != NULL;
     free(prefix);
     return is_linked;
-}
-
-static char *link_path(const struct version *from, const char *written)
-{
-    char *beside = path_beside(from->path, written);
-    char *path = beside ? name_normalize(beside) : NULL;
-    free(beside);
-    return path;
-}
-
-char *project_link_name(const struct project *project, const struct version *from,
-                        const char *written)
-{
-    char *path = link_path(from, written);
-    struct variant variant;
-    char *name = path ? project_name_of(project, from->root, path, &variant) : NULL;
-    free(path);
-    return name;
-}
-
-const struct version *project_follow(const struct project *project, const struct version *from,
-                                     const char *written, const struct profile *profile)
-{
-    char *name = project_link_name(project, from, written);
-    if (!name)
-        return NULL;
-    char *path = link_path(from, written);
-    char *prefix = xformat("%s" KEY_JOIN, name);
-
-    /* Pixel values in a file fit only the image of its own variant, however that is spelled. */
-    const struct version *best = NULL;
-    int best_score = 0;
-    MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
-        const struct version *version = entry->value;
-        int score = 2 * (strcmp(version->variant.name, from->variant.name) == 0) +
-                    (strcmp(version->path, path) == 0);
-        if (score > best_score) {
-            best = version;
-            best_score = score;
-        }
-    }
-    best = best ? best : project_choose(project, name, profile);
-    free(prefix);
-    free(path);
-    free(name);
-    return best;
 }

@@ -25,6 +25,14 @@ struct link {
 };
 struct link link_at(const json_t *links, size_t index);
 
+/* A shared block: a link, or a mention, that has been looked up. */
+struct linker {
+    enum link_role role;
+    char *from_key; /* In project->versions. */
+    char *name;     /* Of the target, which for a link may be missing. */
+    char *path;     /* What a game would open for it, beside the file as that ships. */
+};
+
 /* One file that may stand for a name: a shared block. */
 struct version {
     int root;
@@ -36,13 +44,17 @@ struct version {
     const void *file;    /* The caller's shared block. */
 };
 
+size_t version_link_count(const struct version *version); /* Without its mentions. */
+
 /* In keys, a root's number has this many digits, so that they sort by it. */
 enum { ROOT_DIGITS = 4, LAST_ROOT = 9999 };
 
 struct project {
     struct config *config;
     struct map *versions; /* By name, root and path. */
-    struct map *linkers;  /* Of versions, by the name that they link to, the role, and their key. */
+    struct map *linkers;  /* By the name that they lead to, and then their role. */
+    struct map *endings;  /* See project/paths.h. Empty until some file names another. */
+    struct map *skins;    /* Of the versions of libGDX atlases, by their keys. */
     /* By folder (as in names, with a last `/`), and then in order of effect. */
     struct map *rulesets;
     struct map *device_folders; /* Keys: the roots whose top-level folders are variants. */
@@ -71,14 +83,5 @@ const struct version *project_reference(const struct project *project, const cha
 
 /* Whether any file links to the name in that role. */
 bool project_is_linked(const struct project *project, const char *name, enum link_role role);
-
-/* For the caller to free: the name that a path written in a file stands for. NULL if it leads out
- * of the root. */
-char *project_link_name(const struct project *project, const struct version *from,
-                        const char *written);
-
-/* The version of that name which belongs with `from`, or NULL. */
-const struct version *project_follow(const struct project *project, const struct version *from,
-                                     const char *written, const struct profile *profile);
 
 #endif

@@ -159,7 +159,15 @@ static int read_measures(const char *value, struct measures *measures)
 
 static const char *read_pivot(const char *value, void *field)
 {
-    return read_measures(value, field) == 2 ? NULL : "x,y from the top left, such as 0.5,1";
+    struct measures *pivot = field;
+    if (read_measures(value, pivot) != 2)
+        return "x,y from the top left, such as 0.5,1";
+    /* `0,5` is a half in much of the world, and `16,32` is in pixels. */
+    bool is_outside = MAX(pivot->values[0], pivot->values[1]) > 1;
+    return is_outside && !strchr(value, '.')
+               ? "x,y as shares of the size, with a point before decimals, such as 0.5,1 (or "
+                 "0.0,2.0 outside the frame)"
+               : NULL;
 }
 
 static const char *read_slice(const char *value, void *field)
@@ -244,10 +252,25 @@ struct rule *ruleset_add(struct ruleset *ruleset, int line, struct error *err)
     return &ruleset->rules[ruleset->count - 1];
 }
 
+/* As people write folders: `private/`, `/private/name` and `private\name`. */
+static char *plain_glob(const char *value)
+{
+    char *glob = xformat("%s*", value);
+    size_t length = strlen(value);
+    for (char *c = glob; (c = strchr(c, '\\')); c++)
+        if (c[1] != '[' && c[1] != ']')
+            *c = '/';
+    if (!length || glob[length - 1] != '/')
+        glob[length] = 0;
+    char *composed = name_normalize(glob + (strncmp(glob, "./", 2) == 0 ? 2 : 0));
+    free(glob);
+    return composed;
+}
+
 static bool set_glob(struct rule *rule, const char *value, struct error *err)
 {
     free(rule->glob);
-    rule->glob = name_normalize(value + (strncmp(value, "./", 2) == 0 ? 2 : 0));
+    rule->glob = plain_glob(value);
     if (!rule->glob || !*rule->glob)
         return error_set(err, 0, "glob must be a pattern, such as *.png");
     int count = 0;
@@ -337,10 +360,27 @@ static bool path_matches(const char *glob, size_t offset, const char *path)
     return matches;
 }
 
+/* A glob without wildcards may be a folder's path, or the name of a folder at any depth. */
+static bool is_in_folder(const char *path, const char *folder, bool at_any_depth)
+{
+    size_t length = strlen(folder);
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1) {
+        if (strncasecmp(path, folder, length) == 0 && path[length] == '/')
+            return true;
+        if (!at_any_depth)
+            break;
+    }
+    return false;
+}
+
 bool rule_matches(const struct rule *rule, const char *path)
 {
-    return !rule->glob ||
-           path_matches(rule->glob, 0, strchr(rule->glob, '/') ? path : path_name(path));
+    if (!rule->glob)
+        return true;
+    bool has_slash = strchr(rule->glob, '/');
+    const char *glob = rule->glob + (rule->glob[0] == '/');
+    return path_matches(glob, 0, has_slash ? path : path_name(path)) ||
+           is_in_folder(path, glob, !has_slash);
 }
 
 bool rule_names_for_realrect(const struct rule *rule, const char *path)

@@ -16,6 +16,15 @@ static const struct effect {
     { "glob=a.png:atlas={dir}", "ui-hud", "ui/hud/a.png", "units", "200 100" },
     { "glob=**/ui/**/hud/**/a.png:atl=x", "x", "ui/hud/a.png", "size", "100 50" },
     { "glob=**/hud/**/a.png:atl=x", "x", "ui/hud/a.png", "size", "100 50" },
+    { "glob=ui/:atl=x", "x", "ui/hud/a.png", "size", "100 50" },
+    { "glob=/ui/*:atl=x", "x", "ui/hud/a.png", "size", "100 50" },
+    { "glob=ui\\hud\\*:atl=x", "x", "ui/hud/a.png", "size", "100 50" },
+    { "glob=.\\ui\\:atl=x", "x", "ui/hud/a.png", "size", "100 50" },
+    { "glob=hud:atl=x", "x", "ui/hud/a.png", "size", "100 50" },
+    { "glob=ui/hud:atl=x", "x", "ui/hud/a.png", "size", "100 50" },
+    { "glob=/a.png:atl=x\nglob=/hud/:atl=y", "ui", "ui/hud/a.png", "size", "100 50" },
+    { "glob='*.png':atlas=\"menus\"", "menus", "ui/hud/a.png", "size", "100 50" },
+    { "glob=*.png:pivot=0.0,2.0", "ui", "ui/hud/a.png", "pivot", "0 2" },
     { "glob=*.png:atlas=none", "ui", "ui/hud/a.png", "rect", "0 0 100 50" },
     { "glob=*.png:resize=.25", "ui", "a.png", "size", "120 60" },
     { "glob=*.png:resize=.354166666666", "ui", "a.png", "size", "170 85" },
@@ -262,6 +271,16 @@ static const char *warnings_of(struct daemon *atlasd)
     return json_text(json_at(http_json(atlasd, "/v1/status"), "warnings"));
 }
 
+START_TEST(a_pivot_with_a_decimal_comma_or_in_pixels_is_refused)
+{
+    save_sprite("art/a.png", 1, 8, 8);
+    write_text("art/resize.data", _i ? "pivot=16,32" : "pivot=0,5");
+    struct outcome outcome = run("atlasd build art --profile full --out out");
+    ck_assert_int_ne(outcome.status, 0);
+    assert_contains(outcome.err, "with a point before decimals");
+}
+END_TEST
+
 START_TEST(a_glob_that_matches_nothing_is_a_warning_while_that_lasts)
 {
     struct daemon *atlasd = start_with_rules("glob=boss*.png:trim=no");
@@ -337,6 +356,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_edit_rebuilds_only_what_it_affects);
     tcase_add_loop_test(tests, a_broken_edit_keeps_the_last_good_rules_and_says_where, 0,
                         COUNT_OF(broken_lines));
+    tcase_add_loop_test(tests, a_pivot_with_a_decimal_comma_or_in_pixels_is_refused, 0, 2);
     tcase_add_test(tests, a_glob_that_matches_nothing_is_a_warning_while_that_lasts);
     tcase_add_test(tests, each_set_of_alternates_has_one_winner_as_its_members_come_and_go);
     tcase_add_test(tests, a_realrect_that_names_no_file_is_a_warning_while_that_lasts);

@@ -1,0 +1,253 @@
+#include "project/links.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "project/names.h"
+#include "project/paths.h"
+#include "project/rulebook.h"
+
+/* A shared block: one path in one file. */
+struct written {
+    char *from_key, *text;
+    enum link_role role;
+    struct map *linkers; /* What it has put into the project. */
+};
+
+struct change {
+    struct links_index *index;
+    struct project *project;
+    struct map **stale_names;
+    struct map *relinked;
+};
+
+static void written_clear(void *block)
+{
+    struct written *written = block;
+    free(written->from_key);
+    free(written->text);
+    release(written->linkers);
+}
+
+static void linker_clear(void *block)
+{
+    struct linker *linker = block;
+    free(linker->from_key);
+    free(linker->name);
+    free(linker->path);
+}
+
+/* A picture that ships as it is takes along what it links to. */
+static void make_target_stale(const struct change *change, const struct linker *linker)
+{
+    map_set(change->stale_names, linker->name, NULL);
+    const struct version *target =
+        linker->role == LINK_MENTIONS ? project_reference(change->project, linker->name) : NULL;
+    for (size_t i = 0; target && i < version_link_count(target); i++) {
+        char *name = paths_link_name(change->project, target, link_at(target->links, i).written);
+        if (name)
+            map_set(change->stale_names, name, NULL);
+        free(name);
+    }
+}
+
+static void withdraw(const struct change *change, struct written *written)
+{
+    MAP_EACH (entry, written->linkers) {
+        map_remove(&change->project->linkers, entry->key);
+        make_target_stale(change, entry->value);
+    }
+    map_clear(&written->linkers);
+}
+
+static void put_link(const struct change *change, const char *from_key, struct link link,
+                     bool is_added)
+{
+    char *word = paths_last_word(change->project, link.written);
+    char *key =
+        xformat("%s" KEY_JOIN "%s" KEY_JOIN "%d%s", word, from_key, link.role, link.written);
+    struct written *written = map_get(change->index->written, key);
+    if (is_added && !written) {
+        written = shared_new(sizeof *written, written_clear);
+        *written = (struct written){ xstrdup(from_key), xstrdup(link.written), link.role, NULL };
+        map_set(&change->index->unresolved, key, written);
+        map_give(&change->index->written, key, written);
+    } else if (!is_added && written) {
+        withdraw(change, written);
+        map_remove(&change->index->unresolved, key);
+        map_remove(&change->index->written, key);
+    }
+    free(key);
+    free(word);
+}
+
+/* Gives the position of the first mention. */
+static size_t put_own_links(const struct change *change, const char *key,
+                            const struct version *version, bool is_added)
+{
+    size_t i = 0;
+    for (; version && i < version_link_count(version); i++) {
+        struct link link = link_at(version->links, i);
+        put_link(change, key, link, is_added);
+        if (link.role == LINK_OWNS_OR_REGION)
+            map_tally(&change->index->skin_fonts, version->name, is_added ? +1 : -1);
+    }
+    return i;
+}
+
+/* A save of a long script touches only the mentions that it adds or drops. */
+static void put_links(const struct change *change, const char *key, const struct version *old,
+                      const struct version *new)
+{
+    size_t i = put_own_links(change, key, old, false);
+    size_t k = put_own_links(change, key, new, true);
+    for (;;) {
+        struct link was = link_at(old ? old->links : NULL, i);
+        struct link is = link_at(new ? new->links : NULL, k);
+        if (!was.written && !is.written)
+            return;
+        int order = !is.written ? -1 : !was.written ? 1 : strcmp(was.written, is.written);
+        if (order)
+            put_link(change, key, order < 0 ? was : is, order > 0);
+        i += order <= 0;
+        k += order >= 0;
+    }
+}
+
+static void note_name(const struct change *change, const char *name)
+{
+    struct project *project = change->project;
+    if (!project->endings)
+        return;
+    paths_put_name(project, name, project_reference(project, name));
+    char *word = paths_last_word(project, name);
+    char *prefix = xformat("%s" KEY_JOIN, word);
+    /* Thousands of files with one name may come at once; the first marks all that name them. */
+    if (!map_find(change->index->unresolved, prefix)) {
+        map_set(&change->index->unresolved, prefix, NULL);
+        MAP_EACH_WITH_PREFIX (entry, change->index->written, prefix)
+            map_set(&change->index->unresolved, entry->key, entry->value);
+    }
+    free(prefix);
+    free(word);
+}
+
+void links_put(struct links_index *index, struct project *project, const char *key,
+               const struct version *old, const struct version *new, struct map **stale_names)
+{
+    const struct change change = { index, project, stale_names, NULL };
+    const struct version *either = new ? new : old;
+    put_links(&change, key, old, new);
+    if (!old || !new)
+        note_name(&change, either->name);
+
+    /* Another version may now be the one that ships, and that names other pictures. */
+    char *prefix = xformat("%s" KEY_JOIN, either->name);
+    MAP_EACH_WITH_PREFIX (entry, !old != !new && index->written ? project->versions : NULL,
+                          prefix) {
+        if (strcmp(entry->key, key) != 0) {
+            put_links(&change, entry->key, entry->value, NULL);
+            put_links(&change, entry->key, NULL, entry->value);
+        }
+    }
+    free(prefix);
+
+    if (!path_has_extension(either->name, ".atlas"))
+        return;
+    if (new)
+        map_set(&project->skins, key, new);
+    else
+        map_remove(&project->skins, key);
+    MAP_EACH (entry, index->skin_fonts)
+        map_set(stale_names, entry->key, NULL);
+}
+
+struct resolution {
+    struct written *written;
+    const char *key;
+    struct map *linkers;
+};
+
+static void add_linker(void *context, const char *name, const char *path)
+{
+    struct resolution *resolution = context;
+    const struct written *written = resolution->written;
+    char *key =
+        xformat("%s" KEY_JOIN "%d%s" KEY_JOIN "%s", name, written->role, path, resolution->key);
+    struct linker *linker = retain(map_get(written->linkers, key));
+    if (!linker) {
+        linker = shared_new(sizeof *linker, linker_clear);
+        *linker = (struct linker){ written->role, xstrdup(written->from_key), xstrdup(name),
+                                   xstrdup(path) };
+    }
+    map_give(&resolution->linkers, key, linker);
+    free(key);
+}
+
+static void look_up(const struct project *project, struct resolution *resolution)
+{
+    const struct written *written = resolution->written;
+    const struct version *from = map_get(project->versions, written->from_key);
+    if (written->role == LINK_MENTIONS) {
+        struct treatment treatment = rulebook_decide(project, from->name).treatment;
+        if (treatment.ignore != CHOICE_YES)
+            paths_resolve_mention(project, from->name, written->text, add_linker, resolution);
+        return;
+    }
+    char *name = paths_link_name(project, from, written->text);
+    char *beside = path_beside(from->name, written->text);
+    char *path = beside ? name_normalize(beside) : NULL;
+    if (name)
+        add_linker(resolution, name, path ? path : name);
+    free(path);
+    free(beside);
+    free(name);
+}
+
+static void publish_linker(void *context, const char *key, void *old, void *new)
+{
+    struct change *change = context;
+    const struct linker *linker = new ? new : old;
+    if (new)
+        map_set(&change->project->linkers, key, new);
+    else
+        map_remove(&change->project->linkers, key);
+    make_target_stale(change, linker);
+    const struct version *from = map_get(change->project->versions, linker->from_key);
+    if (old && linker->role != LINK_MENTIONS)
+        map_set(&change->relinked, from->name, NULL);
+}
+
+struct map *links_resolve(struct links_index *index, struct project *project,
+                          struct map **stale_names)
+{
+    /* A project of pictures alone never pays for this. */
+    if (index->written && !project->endings)
+        MAP_EACH (entry, project->versions)
+            paths_put_name(project, ((struct version *)entry->value)->name, true);
+
+    struct change change = { index, project, stale_names, NULL };
+    MAP_EACH (entry, index->unresolved) {
+        struct written *written = entry->value;
+        if (!written)
+            continue;
+        struct resolution resolution = { written, entry->key, NULL };
+        look_up(project, &resolution);
+        map_diff(written->linkers, resolution.linkers, publish_linker, &change);
+        release(written->linkers);
+        written->linkers = resolution.linkers;
+    }
+    map_clear(&index->unresolved);
+    return change.relinked;
+}
+
+void links_clear(struct links_index *index, struct project *project)
+{
+    map_clear(&index->written);
+    map_clear(&index->unresolved);
+    map_clear(&index->skin_fonts);
+    map_clear(&project->linkers);
+    map_clear(&project->endings);
+    map_clear(&project->skins);
+}
