@@ -79,23 +79,22 @@ static bool has_embedded_image(xmlNode *node)
 }
 
 /* What cannot be rescaled, such as a GIF or a JSON tileset, keeps all else at its own size. */
-static enum link_role role_of(const xmlNode *link, bool may_rescale)
+static enum link_role role_of(const xmlNode *link)
 {
     const char *written = linked_path(link);
     if (!xml_is(link, "image"))
         return path_has_extension(written, source_tiled.extensions) ? LINK_READS : LINK_AS_IS;
-    return may_rescale && path_has_extension(written, ".png .jpg .jpeg") ? LINK_OWNS : LINK_AS_IS;
+    return path_has_extension(written, ".png .jpg .jpeg") ? LINK_OWNS : LINK_AS_IS;
 }
 
 static void add_links(const char *path, xmlNode *root, struct facts *facts)
 {
-    bool may_rescale = !has_embedded_image(root);
-    if (!may_rescale)
+    if (has_embedded_image(root))
         facts_add_link(facts, path_name(path), LINK_AS_IS);
     struct map *seen = NULL;
     for (xmlNode *link = next_link(root); link; link = next_link(link)) {
         if (!map_find(seen, linked_path(link)))
-            facts_add_link(facts, linked_path(link), role_of(link, may_rescale));
+            facts_add_link(facts, linked_path(link), role_of(link));
         map_set(&seen, linked_path(link), NULL);
     }
     release(seen);
@@ -126,7 +125,6 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
 /* What the links of one file come to. */
 struct survey {
     bool is_scaled;     /* For any order. */
-    bool may_rescale;   /* It has no embedded image. */
     bool is_renamed;    /* A path in it has to change. */
     struct map *images; /* Those that it owns, as empty sheets, by name. */
 };
@@ -141,7 +139,7 @@ static bool check_link(const struct source_input *input, const xmlNode *link, st
         return false;
     }
     survey->is_renamed |= strcmp(written, reference) != 0;
-    if (role_of(link, survey->may_rescale) == LINK_OWNS)
+    if (role_of(link) == LINK_OWNS)
         map_give(&survey->images, target->name, sheet_new(target, NO_COLOUR_KEY));
     if (!survey->is_scaled)
         return true;
@@ -204,7 +202,7 @@ static bool render(const struct source_input *input, const struct order *orders,
     if (!document)
         return false;
     xmlNode *root = xmlDocGetRootElement(document);
-    struct survey survey = { .may_rescale = !has_embedded_image(root) };
+    struct survey survey = { 0 };
     for (size_t i = 0; i < count; i++)
         survey.is_scaled |= order_is_scaled(&orders[i]);
     bool ok = true;
