@@ -74,12 +74,22 @@ AC_DEFUN([CHECK_STB], [
     DAEMON_CFLAGS="$DAEMON_CFLAGS $STB_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $STB_LIBS"
 ])
 
+dnl GNU libiconv's header renames the calls, so the test has to include the one that we will.
+AC_DEFUN([CHECK_ICONV], [
+    AC_MSG_CHECKING([whether iconv needs a library])
+    saved_CPPFLAGS=$CPPFLAGS CPPFLAGS="$CPPFLAGS $DAEMON_CFLAGS"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])],
+        [AC_MSG_RESULT([no])], [AC_MSG_RESULT([yes]); DAEMON_LIBS="$DAEMON_LIBS -liconv"])
+    CPPFLAGS=$saved_CPPFLAGS
+])
+
 AC_ARG_WITH([astcenc],
     [AS_HELP_STRING([--without-astcenc], [make no ASTC textures, and need no C++ compiler])])
 
 AS_IF([test "$enable_daemon" != no], [
     PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
                                  libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 lcms2])
+    CHECK_ICONV
     CHECK_STB
     AS_IF([test "$with_astcenc" != no], [CHECK_ASTCENC])
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
