@@ -33,8 +33,9 @@ struct registry {
     struct {
         json_t *files;           /* Describes all that the source has, by name. */
         json_t *files_delivered; /* The same, as last handed to the game. */
-        bool is_behind;          /* Some art has been held back since the last manifest. */
-        struct page *loads;      /* Pages that may need a first load, newest first. */
+        bool has_delivered_pixels;
+        bool is_behind;     /* Some art has been held back since the last manifest. */
+        struct page *loads; /* Pages that may need a first load, newest first. */
     } planned;
 };
 
@@ -81,6 +82,7 @@ struct page {
         struct page *next_load;
         /* Only while an update is being planned. */
         bool touched, changed, patched, stale;
+        bool has_successor; /* A sprite on it has a predecessor: see struct sprite_step. */
         struct page *next_touched;
     } planned;
 };
@@ -208,6 +210,12 @@ static inline bool is_crop(const struct atlasd_sprite *sprite)
 static inline bool is_held(const struct atlasd_sprite *sprite)
 {
     return sprite->shown.borrowed || sprite->shown.holds > 0;
+}
+
+/* The network thread: the game has been handed its pixels. */
+static inline bool is_delivered(const struct atlasd_sprite *sprite)
+{
+    return sprite->planned.delivered_page && sprite->planned.delivered_page->planned.delivered;
 }
 
 static inline bool is_held_by_atlas(const struct page *page)

@@ -183,11 +183,11 @@ static const char *settle_page(struct plan *plan, struct page *page, bool on_sho
     if (!step)
         return OUT_OF_MEMORY;
     step->repaints = page->planned.stale || (page->planned.changed && !page->planned.patched);
-    bool wanted = atlasd_plan_wants(page);
+    bool wanted = atlasd_plan_wants(page) || page->planned.has_successor;
     bool intact = page->planned.description && page->planned.held && !step->repaints;
     if (intact && (wanted || !page->planned.patched)) {
         step->action = PAGE_KEEP;
-    } else if (wanted && on_show) {
+    } else if (wanted && (on_show || page->planned.has_successor)) {
         plan_creation(step);
     } else {
         step->action = PAGE_DROP;
@@ -204,7 +204,7 @@ static const char *settle_atlas(struct plan *plan, struct atlasd_atlas *atlas, c
     bool on_show = is_on_show(atlas);
     for (struct page *page = plan->touched; page; page = page->planned.next_touched) {
         wrong = wrong ? wrong : settle_page(plan, page, on_show);
-        page->planned.touched = page->planned.changed = false;
+        page->planned.touched = page->planned.changed = page->planned.has_successor = false;
         page->planned.patched = page->planned.stale = false;
     }
     plan->touched = NULL;
@@ -338,6 +338,7 @@ void atlasd_plan_delivered(struct registry *registry, struct update *update)
             /* There is nothing to keep if the load before it failed or was cancelled. */
             bool has_pixels = step->action == PAGE_CREATE ||
                               (step->action == PAGE_KEEP && page->planned.delivered);
+            registry->planned.has_delivered_pixels |= has_pixels;
             json_decref(page->planned.delivered);
             page->planned.delivered = has_pixels ? json_incref(step->source) : NULL;
         }

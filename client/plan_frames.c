@@ -106,6 +106,14 @@ static const char *plan_frame(struct plan *plan, struct atlasd_sprite *sprite, c
     return plan_aliases(plan, sprite, true) ? NULL : OUT_OF_MEMORY;
 }
 
+static struct atlasd_sprite *namesake_on_show(const struct atlasd_sprite *sprite)
+{
+    struct atlasd_sprite *other = atlasd_registry_first_named(sprite->registry, sprite->name);
+    while (other && !(other->planned.wanted && is_delivered(other)))
+        other = atomic_load(&other->namesake);
+    return other;
+}
+
 static void settle_sprite(struct plan *plan, struct sprite_step *step)
 {
     struct atlasd_sprite *sprite = step->sprite;
@@ -119,6 +127,12 @@ static void settle_sprite(struct plan *plan, struct sprite_step *step)
     if (sprite->planned.wanted && page) {
         page->planned.demand++;
         touch(plan, page);
+    }
+    if (page && !sprite->planned.delivered_page && sprite->registry->planned.has_delivered_pixels)
+        step->predecessor = namesake_on_show(sprite);
+    if (step->predecessor) {
+        touch(plan, page);
+        page->planned.has_successor = true;
     }
     sprite->planned.page = page;
     sprite->planned.has_step = false;

@@ -22,10 +22,15 @@ static void note_page(struct page_step *step)
     }
 }
 
-static bool loses_its_texture(const struct sprite_step *step)
+/* A sprite that has a texture must not move to a page that has none. */
+static void note_sprite(const struct sprite_step *step)
 {
-    const struct page *from = step->sprite->planned.delivered_page, *to = step->placement.page;
-    return from && from->planned.delivered && to && to->planned.has_failed;
+    if (!step->placement.page || !step->placement.page->planned.has_failed)
+        return;
+    if (is_delivered(step->sprite) || step->predecessor)
+        step->sprite->wish.atlas->planned.is_behind = true;
+    if (step->predecessor)
+        step->predecessor->wish.atlas->planned.is_behind = true;
 }
 
 /* Also keeps a failure that the game has heard of, or need not, from its readers. */
@@ -70,7 +75,7 @@ void atlasd_plan_hold_back(struct registry *registry, struct update *update)
     for (struct page_step *step = update->pages; step; step = step->next)
         note_page(step);
     for (const struct sprite_step *step = update->sprites; step; step = step->next)
-        step->sprite->wish.atlas->planned.is_behind |= loses_its_texture(step);
+        note_sprite(step);
     for (const struct atlas_step *step = update->atlases; step; step = step->next)
         registry->planned.is_behind |= step->atlas->planned.is_behind;
 

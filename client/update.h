@@ -43,6 +43,9 @@ struct sprite_step {
     struct sprite_step *next;
     struct atlasd_sprite *sprite;
     struct placement placement;
+    /* One of the same name in another atlas, which is on show: an image may move from it to this.
+     */
+    struct atlasd_sprite *predecessor;
 };
 
 struct animation_step {
