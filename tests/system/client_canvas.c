@@ -13,7 +13,7 @@ static void fill(struct picture canvas, struct picture texture, struct atlasd_ve
                  struct atlasd_vertex b, struct atlasd_vertex c)
 {
     double whole = area(a, b, c.x, c.y);
-    for (int y = 0; whole != 0 && y < canvas.height; y++) {
+    for (int y = 0; whole > 0 && y < canvas.height; y++) {
         for (int x = 0; x < canvas.width; x++) {
             double of_a = area(b, c, x + 0.5, y + 0.5) / whole;
             double of_b = area(c, a, x + 0.5, y + 0.5) / whole;

@@ -3,7 +3,7 @@
 #define SYSTEM_CLIENT_CANVAS_H
 #include "tests/system/client_game.h"
 
-/* Samples the nearest texel at each pixel's centre, and does not blend. */
+/* Samples the nearest texel at each pixel's centre, does not blend, and culls back faces. */
 struct picture render_batch(struct atlasd_batch *batch, int width, int height);
 struct picture render_quads(const struct atlasd_quad *quads, int count, int width, int height);
 struct picture render_sprite(const struct atlasd_sprite *sprite, const struct atlasd_pose *pose,

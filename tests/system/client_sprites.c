@@ -227,6 +227,69 @@ START_TEST(a_nine_slice_keeps_its_corners_and_stretches_the_rest)
 }
 END_TEST
 
+static bool runs_clockwise(struct atlasd_quad quad)
+{
+    const struct atlasd_vertex *at = quad.corners;
+    return (at[1].x - at[0].x) * (at[2].y - at[0].y) > (at[1].y - at[0].y) * (at[2].x - at[0].x);
+}
+
+START_TEST(every_quad_runs_clockwise_however_it_is_mirrored)
+{
+    struct picture art = save_blocks("art/a/x.png", 1, 4, 5, false);
+    write_text("art/a/resize.data", "slice=16,16,16,16\n");
+    start_on(_i);
+    struct atlasd_sprite *sprite = lookup("a/x.png");
+    game_sync(game);
+    struct atlasd_quad quads[9];
+    for (int i = 0; i < 8; i++) {
+        struct atlasd_pose pose = { .scale_x = i & 1 ? -2 : 1,
+                                    .scale_y = i & 2 ? -1 : 3,
+                                    .angle = i & 4 ? 2 : 0 };
+        ck_assert(atlasd_sprite_quad(sprite, &pose, quads) && runs_clockwise(quads[0]));
+    }
+
+    struct picture upside_down = picture_blank(64, 80);
+    for (int y = 0; y < 80; y++)
+        picture_paste(upside_down, picture_crop(art, 0, y, 64, 1), 0, 79 - y);
+    ck_assert_int_eq(atlasd_sprite_slices(sprite, 0, 0, 64, 80, quads), 9);
+    for (int i = 0; i < 9; i++) {
+        ck_assert(runs_clockwise(quads[i]));
+        for (int corner = 0; corner < 4; corner++)
+            quads[i].corners[corner].y = 80 - quads[i].corners[corner].y;
+    }
+    assert_matches(render_quads(quads, 9, 64, 80), upside_down);
+    stop();
+}
+END_TEST
+
+static void mark(struct picture picture, int x, int y, int width, int height)
+{
+    for (int i = 0; i < width * height; i++)
+        pixel_at(picture, x + i % width, y + i / width)[3] = 255;
+}
+
+START_TEST(a_nine_patch_gives_its_content_padding_in_art_units)
+{
+    struct picture framed = picture_blank(66, 66);
+    picture_paste(framed, save_blocks("art/a/plain.png", 1, 4, 4, false), 1, 1);
+    mark(framed, 17, 0, 32, 1);
+    mark(framed, 0, 17, 1, 32);
+    mark(framed, 1 + 4, 65, 64 - 4 - 12, 1);
+    mark(framed, 65, 1 + 8, 1, 64 - 8 - 20);
+    write_file("art/a/box.9.png", png_of(framed));
+    write_text("art/a/resize.data", "glob=plain.png:slice=16,16,16,16\n");
+    start_on(_i);
+    struct atlasd_sprite *box = atlasd_image(game->client, "a/box.9.png");
+    game_sync(game);
+    float insets[4];
+    ck_assert(atlasd_sprite_content(box, insets));
+    ck_assert(insets[0] == 4 && insets[1] == 8 && insets[2] == 12 && insets[3] == 20);
+    ck_assert(!atlasd_sprite_content(atlasd_crop(box, 0, 0, 8, 8), insets) && insets[0] == 0);
+    ck_assert(!atlasd_sprite_content(lookup("a/plain.png"), insets) && insets[0] == 16);
+    stop();
+}
+END_TEST
+
 START_TEST(handles_and_crops_survive_growth_deletion_and_return)
 {
     save_blocks("art/a/x.png", 1, 4, 4, true);
@@ -403,6 +466,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, every_quad_runs_clockwise_however_it_is_mirrored, 0, 4);
+    tcase_add_loop_test(tests, a_nine_patch_gives_its_content_padding_in_art_units, 1, 5);
     tcase_add_loop_test(tests, trimmed_and_rotated_frames_and_their_crops_draw_as_the_art, 0,
                         COUNT_OF(profiles));
     tcase_add_test(tests, a_crop_shows_nothing_beyond_its_sprite);
