@@ -291,7 +291,7 @@ START_TEST(a_font_whose_page_cannot_be_scaled_ships_whole_with_a_draw_factor)
     struct daemon *atlasd = daemon_start("art");
     json_t *manifest = daemon_manifest(atlasd, "half");
     assert_no_errors(manifest);
-    ck_assert_double_eq(json_number_value(json_at(manifest, "files", "a.fnt", "draw")), 0.5);
+    assert_json(json_at(manifest, "files", "a.fnt", "draw"), "[0.5,0.5]");
     assert_same_bytes(served(atlasd, "half", "a.fnt"), read_file("art/a.fnt"));
     assert_same_bytes(served(atlasd, "half", "a.tga"), read_file("art/a.tga"));
 }
