@@ -1,5 +1,7 @@
 /* Tiled's worlds: JSON that places maps side by side, in pixels. */
+#include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,19 +156,46 @@ static bool rescale_maps(const struct source_input *input, json_t *maps, const s
     return ok;
 }
 
-/* A pattern has one step for all its maps, so any of them can speak for the rest. It is known by
- * the plain text with which the pattern starts. */
+/* A glob that matches much the same names as a pattern, whose groups are numbers. It only has to
+ * tell a world's maps from others in the folder. For the caller to free. */
+static char *glob_like(const char *pattern)
+{
+    static const char number[] = "[-0-9]*";
+    char *glob = xcalloc(strlen(pattern) + 2, sizeof number), *out = stpcpy(glob, "*"), *last = out;
+    for (const char *at = pattern; *at; at += *at != 0) {
+        if (strchr("^$", *at))
+            continue;
+        if (strchr("*+?{", *at)) {
+            out = stpcpy(last, "*");
+            at += *at == '{' ? strcspn(at, "}") : 0;
+            continue;
+        }
+        last = out;
+        if (*at == '(' || *at == '[') {
+            out = stpcpy(out, *at == '(' ? number : "?");
+            at += strcspn(at, *at == '(' ? ")" : "]");
+        } else {
+            bool is_escaped = *at == '\\' && at[1];
+            at += is_escaped;
+            *out++ = (char)((is_escaped ? isalpha((unsigned char)*at) : *at == '.') ? '?' : *at);
+        }
+    }
+    stpcpy(out, "*");
+    return glob;
+}
+
+/* A pattern has one step for all its maps, so any of them can speak for the rest. */
 static void find_pattern_ratio(const struct source_input *input, const char *pattern,
                                const struct order *order, struct ratio *by)
 {
-    pattern += *pattern == '^';
-    size_t length = strcspn(pattern, "\\.[(|?*+{");
+    char *glob = glob_like(pattern);
     for (size_t i = 0; i < input->link_count; i++) {
         const struct source_link *link = &input->links[i];
-        if (link->is_found && memmem(link->written, strlen(link->written), pattern, length) &&
+        if (link->is_found && fnmatch(glob, link->written, 0) == 0 &&
             ratio_of_map(input + link->step, order, by))
-            return;
+            break;
     }
+    free(glob);
 }
 
 static bool rescale_world(const struct source_input *input, json_t *world,
