@@ -33,19 +33,24 @@ static inline void jpeg_inks_to_rgba(uint8_t *row, size_t count, bool inverted)
     }
 }
 
-/* After jpeg_read_header. `stride` is in bytes. */
-static inline void jpeg_read_rgba(j_decompress_ptr reader, uint8_t *pixels, size_t stride)
+/* After jpeg_read_header. Gives RGBA, or the four inks. `stride` is in bytes. */
+static inline void jpeg_read_samples(j_decompress_ptr reader, uint8_t *pixels, size_t stride)
 {
-    bool inks = reader->out_color_space == JCS_CMYK;
-    if (!inks)
+    if (reader->out_color_space != JCS_CMYK)
         reader->out_color_space = JCS_EXT_RGBA;
     jpeg_start_decompress(reader);
     for (size_t y = 0; y < reader->output_height; y++) {
         uint8_t *row = pixels + y * stride;
         jpeg_read_scanlines(reader, &row, 1);
-        if (inks)
-            jpeg_inks_to_rgba(row, reader->output_width, reader->saw_Adobe_marker);
     }
+}
+
+/* The same, but RGBA from inks too. */
+static inline void jpeg_read_rgba(j_decompress_ptr reader, uint8_t *pixels, size_t stride)
+{
+    jpeg_read_samples(reader, pixels, stride);
+    for (size_t y = 0; reader->out_color_space == JCS_CMYK && y < reader->output_height; y++)
+        jpeg_inks_to_rgba(pixels + y * stride, reader->output_width, reader->saw_Adobe_marker);
 }
 
 #endif

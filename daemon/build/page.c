@@ -5,7 +5,9 @@
 
 #include "atlas/compose.h"
 #include "image/decode.h"
+#include "image/jpeg_segments.h"
 #include "image/texture.h"
+#include "source/bitmap.h"
 
 struct slot_key slot_key(struct place place)
 {
@@ -85,8 +87,11 @@ void page_seal(struct page *page)
                                 texturing.container,
                                 texturing.mip_levels,
                                 page->style.premultiplied,
-                                !is_plain && page->style.data };
+                                !is_plain && page->style.data,
+                                page_bleeds_levels(page) && page->style.repeat };
     struct digest id = digest_of(settings, sizeof settings);
+    if (page->is_patch)
+        digest_mix(&id, digest_of(&page->drawn, sizeof page->drawn));
     digest_mix(&id, page->slot_sum);
     page->id = object_id(id);
 }
@@ -119,14 +124,30 @@ const char *page_extension(const struct page *page, enum page_encoding encoding)
     return encoding == PAGE_ALPHA_RAW ? ".raw" ALPHA_SUFFIX : alpha_extensions[container];
 }
 
-struct art_file *page_original(const struct page *page)
+/* The JPEG whose coded pixels are this page's, or NULL. */
+static struct art_file *jpeg_source_of(const struct page *page)
 {
     if (!page->style.jpeg)
         return NULL;
     const struct frame *frame = page->slots->value;
-    bool is_untouched = size_equal(frame->part->size, frame->part->source_size) &&
-                        size_equal(frame->part->size, page_size(page));
+    bool is_untouched = frame_is_as_stored(frame) && size_equal(frame->part->size, page_size(page));
     return is_untouched ? frame->asset->rendition->recipe.file : NULL;
+}
+
+struct art_file *page_original(const struct page *page)
+{
+    struct art_file *source = jpeg_source_of(page);
+    return source && bitmap_is_bare(&source->row.facts) ? source : NULL;
+}
+
+bool page_is_new_jpeg(const struct page *page)
+{
+    return page->style.jpeg && !jpeg_source_of(page);
+}
+
+bool page_bleeds_levels(const struct page *page)
+{
+    return page->style.texturing.mip_levels && !page->style.premultiplied && !page->style.data;
 }
 
 static struct rendition *rendition_in(const struct map *slot)
@@ -155,7 +176,8 @@ bool page_is_loaded(const struct page *page)
 }
 
 static bool encode(struct workshop *shop, const struct page *page, enum page_encoding encoding,
-                   struct rows rows, struct buffer *out, struct error *err)
+                   struct rows rows, const struct mip_bleeding *bleeding, struct buffer *out,
+                   struct error *err)
 {
     struct texturing texturing = page->style.texturing;
     bool is_raw = encoding == PAGE_RAW || encoding == PAGE_ALPHA_RAW;
@@ -174,6 +196,7 @@ static bool encode(struct workshop *shop, const struct page *page, enum page_enc
                                .alpha_plane =
                                    encoding == PAGE_ALPHA_FILE || encoding == PAGE_ALPHA_RAW,
                                .is_patch = page->is_patch,
+                               .bleeding = bleeding,
                                .pool = page->is_patch ? shop->urgent : shop->bulk };
     if (encoding == PAGE_PREVIEW)
         return encode_texture_preview(&job, page->has_alpha_page, out, err);
@@ -181,11 +204,36 @@ static bool encode(struct workshop *shop, const struct page *page, enum page_enc
                   : encode_texture_file(&job, texturing.container, out, err);
 }
 
+static struct rect drawn_area(const struct page *page)
+{
+    return page->is_patch ? page->drawn : page->area;
+}
+
+static struct rect within(struct rect area, struct rect rect)
+{
+    rect = rect_intersect(rect, area);
+    return (struct rect){ rect.x - area.x, rect.y - area.y, rect.width, rect.height };
+}
+
+static struct rect cell_of(const struct page *page, struct frame_row row)
+{
+    struct rect area = drawn_area(page);
+    struct size reach = { area.x + area.width, area.y + area.height };
+    struct rect sprite = { 0, 0, row.size.width, row.size.height };
+    return within(
+        area, compose_footprint(reach, page->padding, page->align, row.place, row.size, sprite));
+}
+
 static bool draw(struct workshop *shop, const struct page *page, enum page_encoding encoding,
                  struct buffer *out, struct error *err)
 {
     struct drawing *drawings = xcalloc(map_count(page->slots), sizeof *drawings);
-    struct composition composition = { page->area, page->padding, drawings, 0, page->align };
+    struct composition composition = { drawn_area(page), page->padding, drawings, 0, page->align };
+    struct rect *cells = xcalloc(map_count(page->slots), sizeof *cells);
+    struct mip_bleeding bleeding = { .cells = cells,
+                                     .wraps = page->style.repeat,
+                                     .wanted = within(drawn_area(page), page->area) };
+    bool bleeds = page_bleeds_levels(page);
     bool ok = true;
     page_hold(page);
     MAP_EACH (slot, page->slots) {
@@ -193,9 +241,13 @@ static bool draw(struct workshop *shop, const struct page *page, enum page_encod
         ok = ok && rendition_load(rendition_in(slot), err);
         drawings[composition.count++] =
             (struct drawing){ &frame->part->image, frame_row_of(frame).place };
+        if (bleeds)
+            cells[bleeding.count++] = cell_of(page, frame_row_of(frame));
     }
-    ok = ok && encode(shop, page, encoding, compose(&composition), out, err);
+    ok = ok &&
+         encode(shop, page, encoding, compose(&composition), bleeds ? &bleeding : NULL, out, err);
     page_drop(page);
+    free(cells);
     free(drawings);
     return ok;
 }
@@ -203,11 +255,11 @@ static bool draw(struct workshop *shop, const struct page *page, enum page_encod
 static bool encode_jpeg_file(struct workshop *shop, const struct page *page, struct buffer *out,
                              struct error *err)
 {
-    struct art_file *original = page_original(page);
-    if (!original)
+    struct art_file *source = jpeg_source_of(page);
+    if (!source)
         return draw(shop, page, PAGE_FILE, out, err);
-    struct buffer *bytes = art_file_read(original, err);
-    bool ok = bytes && buffer_append(out, bytes->data, bytes->size, err);
+    struct buffer *bytes = art_file_read(source, err);
+    bool ok = bytes && jpeg_strip(buffer_bytes(bytes), out, err);
     release(bytes);
     return ok;
 }

@@ -29,6 +29,10 @@ const char *page_extension(const struct page *page, enum page_encoding encoding)
 
 /* The source file that is this page as it stands, or NULL. */
 struct art_file *page_original(const struct page *page);
+/* A JPEG that is encoded anew, and so has other texels than its sprite. */
+bool page_is_new_jpeg(const struct page *page);
+/* Whether each of its mip levels has colour bled into it, within each sprite's blocks. */
+bool page_bleeds_levels(const struct page *page);
 
 /* Keeps the pixels that the page is drawn from in memory, if they are, until page_drop. */
 void page_hold(const struct page *page);

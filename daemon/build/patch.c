@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "atlas/compose.h"
+#include "image/texture.h"
 
 enum {
     MAX_PATCHES_A_PAGE = 64, /* Past this, one request beats many. */
@@ -71,15 +72,29 @@ static struct rect changed_part(struct slot_change change)
     return rect_is_empty(part) ? (struct rect){ 0, 0, 1, 1 } : part;
 }
 
+/* Grows a rectangle of a frame's blocks by as far as colour is bled in the page's mip levels. */
+static struct rect with_bleeding(const struct page *page, const struct frame *frame,
+                                 struct rect rect)
+{
+    if (!page_bleeds_levels(page))
+        return rect;
+    struct rect cell = footprint(page, frame, whole_sprite(frame));
+    int reach = round_up(mip_bleeding_reach(page->style.texturing.mip_levels), page->align);
+    return page->style.repeat ? cell : rect_intersect(rect_grow(rect, reach), cell);
+}
+
 static void append(struct patches *patches, int number, const struct page *page, struct rect rect,
                    const struct frame *frame)
 {
+    if (frame)
+        rect = with_bleeding(page, frame, rect);
     /* All blanks of one size are the same object. */
     struct rect area = frame ? rect : (struct rect){ 0, 0, rect.width, rect.height };
     struct page *texels = page_new(area, page->padding, page->align, page->style);
     texels->style.alone = texels->style.jpeg = false;
     texels->is_patch = true;
     texels->has_alpha_page = page->has_alpha_page;
+    texels->drawn = frame ? with_bleeding(page, frame, area) : area;
     if (frame)
         page_add(texels, frame);
     page_seal(texels);
@@ -99,10 +114,9 @@ static bool is_patchable(const struct page *old, const struct page *new)
     if ((new->area.width | new->area.height) % (1 << new->style.texturing.mip_levels))
         return false;
 
-    /* A page of its own is not built until a client has asked for it. It has no guard blocks, and a
-     * JPEG made anew has other texels than its sprite. */
+    /* A page of its own is not built until a client has asked for it. It has no guard blocks. */
     if (!old->slots || !new->slots || new->style.texturing.texture == TEXTURE_PVRTC4 ||
-        (old->style.jpeg && !page_original(old)) || (new->style.jpeg && !page_original(new)))
+        page_is_new_jpeg(old) || page_is_new_jpeg(new))
         return false;
     const struct frame *was = old->slots->value;
     const struct frame *is = new->slots->value;

@@ -65,6 +65,8 @@ static void batch_clear(void *block)
 static void join_batch(struct rendition *rendition, struct map **batches)
 {
     struct digest source = source_key(&rendition->recipe);
+    digest_mix_number(&source,
+                      rendition->recipe.order.keeps_colours); /* It decides the decoding. */
     struct batch *batch = retain(map_get(*batches, digest_hex(source).text));
     if (!batch) {
         batch = shared_new(sizeof *batch, batch_clear);
@@ -115,7 +117,7 @@ void rendition_suggest(struct rendition *rendition, struct rendition *other)
     if (batch && !batch->original && other->batch && other->batch != batch &&
         recipe->file == rendition->recipe.file && recipe->file->row.facts.kind == &source_png &&
         order->factor[0] == 1 && order->factor[1] == 1 && !order->premultiply &&
-        !order->grid.cell.width)
+        !order->grid.cell.width && order->keeps_colours == rendition->recipe.order.keeps_colours)
         batch->original = retain(other);
 }
 
@@ -155,6 +157,7 @@ static bool read_inputs(const struct recipe *recipe, struct reading *reading, st
             linked ? linked->inputs[i]
                    : (struct source_input){ .name = file->path, .facts = &file->row.facts };
         reading->inputs[i].bytes = buffer_bytes(bytes);
+        reading->inputs[i].keeps_colours = recipe->order.keeps_colours;
     }
     return true;
 }

@@ -7,6 +7,7 @@
 
 #include "base/path.h"
 #include "build/text.h"
+#include "source/bitmap.h"
 
 static void frame_clear(void *block)
 {
@@ -74,12 +75,23 @@ static void set_marks(struct wire_frame *wire, const struct asset *asset, const 
     }
 }
 
+static bool is_as_stored(const struct recipe *recipe, const struct part *part)
+{
+    return size_equal(part->size, part->source_size) &&
+           bitmap_is_as_stored(&recipe->file->row.facts, recipe->order.keeps_colours);
+}
+
+bool frame_is_as_stored(const struct frame *frame)
+{
+    return is_as_stored(&frame->asset->recipe, frame->part);
+}
+
 static struct page_style style_of(const struct asset *asset, const struct part *part)
 {
     const struct recipe *recipe = &asset->recipe;
     bool is_alone =
         asset->is_alone || MAX(part->trimmed.width, part->trimmed.height) > asset->largest_packed;
-    bool may_be_lossy = !recipe->order.data || size_equal(part->size, part->source_size);
+    bool may_be_lossy = !recipe->order.data || is_as_stored(recipe, part);
     struct texturing texturing =
         is_alone ? asset->own_texturing[part->is_opaque] : (struct texturing){ 0 };
     return (struct page_style){

@@ -22,6 +22,7 @@ struct frame {
 struct page {
     struct digest id;
     struct rect area;
+    struct rect drawn; /* Of a patch: its area, and any texels that lend it bled colour. */
     int padding, align;
     bool is_patch;
     bool has_alpha_page;
@@ -77,6 +78,7 @@ struct snapshot {
 struct frame *frame_new(struct asset *asset, const struct part *part);
 struct frame *frame_copy(const struct frame *frame);
 bool frame_is_blank(const struct frame *frame);
+bool frame_is_as_stored(const struct frame *frame); /* Not scaled, turned or converted. */
 struct frame_row frame_row_of(const struct frame *frame);
 void frame_move(struct frame *frame, struct place place);
 /* Whether the two look the same to a client, wherever they lie. */

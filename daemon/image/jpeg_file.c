@@ -1,15 +1,7 @@
 #include "image/jpeg_file.h"
 
-#include <string.h>
-
+#include "image/jpeg_segments.h"
 #include "protocol/jpeg.h"
-
-enum {
-    MARKER = 0xff,
-    MARKER_TEM = 0x01,
-    MARKER_SOI = 0xd8,
-    MARKER_SOS = 0xda,
-};
 
 static void fail(j_common_ptr codec)
 {
@@ -38,63 +30,78 @@ struct jpeg_error_mgr *jpeg_trap_init(struct jpeg_trap *trap, struct error *err)
 
 bool jpeg_file_recognise(struct bytes file)
 {
-    return file.size >= 2 && file.data[0] == MARKER && file.data[1] == MARKER_SOI;
+    return file.size >= 2 && file.data[0] == 0xff && file.data[1] == 0xd8;
 }
 
-/* Looks for the end marker, stepping over segments, since a thumbnail in one has its own. */
-static bool check_whole(struct bytes file, struct error *err)
+static enum colour_samples samples_of(const struct jpeg_decompress_struct *reader)
 {
-    int scans = 0;
-    for (size_t at = 2; at + 1 < file.size;) {
-        const uint8_t *marker = memchr(file.data + at, MARKER, file.size - at - 1);
-        if (!marker)
-            break;
-        at = marker + 1 - file.data;
-        int code = marker[1];
-        if (code == JPEG_EOI)
-            return true;
-        if (code == MARKER_SOS && ++scans > MAX_JPEG_SCANS)
-            return error_too_large(err, "the JPEG is past the limit of %d scans", MAX_JPEG_SCANS);
-        bool has_length =
-            code > MARKER_TEM && code != MARKER && (code < JPEG_RST0 || code > MARKER_SOI);
-        if (has_length && at + 2 < file.size)
-            at += 1 + (marker[2] << 8 | marker[3]);
-    }
-    return error_set(err, 0, "the JPEG ends early");
+    if (reader->out_color_space == JCS_CMYK)
+        return reader->saw_Adobe_marker ? SAMPLES_INVERTED_INKS : SAMPLES_INKS;
+    return reader->out_color_space == JCS_GRAYSCALE ? SAMPLES_GREY : SAMPLES_RGBA;
 }
 
-static bool read_pixels(struct jpeg_decompress_struct *reader, struct size size,
+/* `space` is NULL if the colours are not to be converted. */
+static bool read_pixels(struct jpeg_decompress_struct *reader, const struct colour_space *space,
                         struct image *image, struct error *err)
 {
+    struct size size = { (int)reader->image_width, (int)reader->image_height };
     if (!image_create(image, size, err))
         return false;
-    jpeg_read_rgba(reader, image_at(image, 0, 0), image->stride);
+    if (space) {
+        jpeg_read_samples(reader, image->pixels, image->stride);
+        colour_convert(space, NULL, image);
+    } else {
+        jpeg_read_rgba(reader, image->pixels, image->stride);
+    }
     return true;
 }
 
+static bool read_picture(struct jpeg_decompress_struct *reader,
+                         const struct jpeg_metadata *metadata, struct image_info *info,
+                         struct image *image, struct error *err)
+{
+    jpeg_read_header(reader, TRUE);
+    struct size size = { (int)reader->image_width, (int)reader->image_height };
+    struct orientation orientation = orientation_in_exif(metadata->exif);
+    struct colour_space space = { .profile = buffer_bytes(&metadata->profile),
+                                  .samples = samples_of(reader) };
+    *info = (struct image_info){ .format = IMAGE_JPEG,
+                                 .size = orientation_size(orientation, size),
+                                 .orientation = orientation,
+                                 .colours = colour_judge(&space),
+                                 .has_metadata = metadata->is_present,
+                                 .is_exotic =
+                                     reader->out_color_space == JCS_CMYK || reader->arith_code };
+    return image_check_size(size.width, size.height, err) &&
+           (!image ||
+            read_pixels(reader, info->colours == COLOUR_OTHER ? &space : NULL, image, err));
+}
+
 static bool read_trapped(struct jpeg_decompress_struct *reader, struct jpeg_trap *trap,
-                         struct bytes file, struct size *size, struct image *image)
+                         struct bytes file, const struct jpeg_metadata *metadata,
+                         struct image_info *info, struct image *image)
 {
     if (setjmp(trap->escape))
         return false;
     jpeg_create_decompress(reader);
     jpeg_mem_src(reader, file.data, file.size);
-    jpeg_read_header(reader, TRUE);
-    *size = (struct size){ (int)reader->image_width, (int)reader->image_height };
-    return image_check_size(size->width, size->height, trap->err) &&
-           (!image || read_pixels(reader, *size, image, trap->err));
+    return read_picture(reader, metadata, info, image, trap->err);
 }
 
-bool jpeg_file_read(struct bytes file, struct size *size, struct image *image, struct error *err)
+bool jpeg_file_read(struct bytes file, bool converts, struct image_info *info, struct image *image,
+                    struct error *err)
 {
     if (image)
         *image = (struct image){ 0 };
-    if (!check_whole(file, err))
-        return false;
+    struct jpeg_metadata metadata;
+    bool ok = jpeg_survey(file, &metadata, err);
+    if (!converts)
+        buffer_free(&metadata.profile);
     struct jpeg_trap trap;
     struct jpeg_decompress_struct reader = { .err = jpeg_trap_init(&trap, err) };
-    bool ok = read_trapped(&reader, &trap, file, size, image);
+    ok = ok && read_trapped(&reader, &trap, file, &metadata, info, image);
     jpeg_destroy_decompress(&reader);
+    buffer_free(&metadata.profile);
     if (!ok && image)
         image_free(image);
     return ok;

@@ -6,7 +6,7 @@
 
 #include <jpeglib.h>
 
-#include "image/image.h"
+#include "image/decode.h"
 
 /* In place of libjpeg's printing and exiting: fills *err and jumps to `escape`. */
 struct jpeg_trap {
@@ -19,7 +19,9 @@ struct jpeg_error_mgr *jpeg_trap_init(struct jpeg_trap *trap, struct error *err)
 
 bool jpeg_file_recognise(struct bytes file);
 
-/* With no image, stops before the pixels. */
-bool jpeg_file_read(struct bytes file, struct size *size, struct image *image, struct error *err);
+/* Gives the pixels as they lie, not upright; with no image, it stops before them.
+ * Unless it `converts`, the file counts as having no colour profile. */
+bool jpeg_file_read(struct bytes file, bool converts, struct image_info *info, struct image *image,
+                    struct error *err);
 
 #endif

@@ -181,13 +181,17 @@ bool levels_encode(const struct texture_job *job, int count, struct buffer *out,
     bool ok = image_create(&level, size, err);
     if (ok)
         job->rows.fill(job->rows.context, 0, &level);
-    ok = ok && append_level(job, rows_of_image(&level), out, err);
-    for (int i = 1; ok && i < count; i++) {
-        struct image half = { 0 };
-        ok = mip_halve(job, &level, &half, err);
-        image_free(&level);
-        level = half;
-        ok = ok && append_level(job, rows_of_image(&level), out, err);
+    for (int i = 0; ok && i < count; i++) {
+        if (i > 0) {
+            struct image half = { 0 };
+            ok = mip_halve(job, &level, &half, err) && mip_bleed(job, &half, i, err);
+            image_free(&level);
+            level = half;
+        }
+        if (ok) {
+            struct image wanted = mip_wanted(job, &level, i);
+            ok = append_level(job, rows_of_image(&wanted), out, err);
+        }
     }
     image_free(&level);
     return ok;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "image/bleed.h"
 #include "image/srgb.h"
 
 enum { BAND_ROWS = 32 };
@@ -81,4 +82,41 @@ bool mip_halve(const struct texture_job *job, const struct image *level, struct 
     struct halving halving = { job, level, half };
     pool_share(job->pool, (size.height + BAND_ROWS - 1) / BAND_ROWS, halve_band, &halving);
     return true;
+}
+
+int mip_bleeding_reach(int mip_levels)
+{
+    return BLEED_RADIUS << mip_levels;
+}
+
+/* What a rectangle of the largest level has become. Like a level, it never has no texels. */
+static struct image part_of(const struct image *level, int number, struct rect rect)
+{
+    int width = MAX(1, rect.width >> number), height = MAX(1, rect.height >> number);
+    return image_view(level, (struct rect){ MIN(rect.x >> number, level->width - width),
+                                            MIN(rect.y >> number, level->height - height), width,
+                                            height });
+}
+
+bool mip_bleed(const struct texture_job *job, const struct image *level, int number,
+               struct error *err)
+{
+    const struct mip_bleeding *bleeding = job->bleeding;
+    if (!bleeding || job->alpha_plane)
+        return true;
+    const struct kernels *kernels = kernels_for_this_cpu();
+    bool wraps = bleeding->wraps;
+    if (number > job->mip_levels)
+        return bleed_copy(kernels, level, level, wraps, wraps, err);
+    bool ok = true;
+    for (size_t i = 0; ok && i < bleeding->count; i++) {
+        struct image cell = part_of(level, number, bleeding->cells[i]);
+        ok = bleed_copy(kernels, &cell, &cell, wraps, wraps, err);
+    }
+    return ok;
+}
+
+struct image mip_wanted(const struct texture_job *job, const struct image *level, int number)
+{
+    return job->bleeding ? part_of(level, number, job->bleeding->wanted) : *level;
 }

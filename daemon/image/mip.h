@@ -8,4 +8,11 @@
 bool mip_halve(const struct texture_job *job, const struct image *level, struct image *half,
                struct error *err);
 
+/* Bleeds a level as the job says. `number` is 0 for the largest. */
+bool mip_bleed(const struct texture_job *job, const struct image *level, int number,
+               struct error *err);
+
+/* The part of a level that the job wants. */
+struct image mip_wanted(const struct texture_job *job, const struct image *level, int number);
+
 #endif

@@ -1,6 +1,9 @@
 #include "image/png_file.h"
 
 #include <libdeflate.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
 
 enum { DEFLATE_MAX_RATIO = 1032 };
 
@@ -84,6 +87,10 @@ static bool read_header(const struct chunk *chunk, struct png_file *png, struct 
     png->depth = depth;
     png->channels = kinds[colour].channels;
     png->interlaced = header[12];
+    if (colour == PNG_GREY || colour == PNG_GREY_ALPHA)
+        png->space.samples = depth == 16 ? SAMPLES_GREY_16 : SAMPLES_GREY;
+    else
+        png->space.samples = depth == 16 ? SAMPLES_RGBA_16 : SAMPLES_RGBA;
     return true;
 }
 
@@ -92,6 +99,41 @@ static bool transparency_fits(const struct png_file *png, size_t size)
     if (png->colour == PNG_INDEXED)
         return size > 0 && size <= png->palette.size / 3;
     return (png->colour == PNG_GREY || png->colour == PNG_RGB) && size == 2U * png->channels;
+}
+
+static bool holds_numbers(struct bytes body, const uint32_t *numbers, size_t count)
+{
+    bool is_same = body.size == 4 * count;
+    for (size_t i = 0; is_same && i < count; i++)
+        is_same = labs((long)png_number(body.data + 4 * i) - (long)numbers[i]) <= 1;
+    return is_same;
+}
+
+static void read_metadata(const struct chunk *chunk, struct png_file *png)
+{
+    /* What the specification has an sRGB picture say in gAMA and cHRM. */
+    static const uint32_t gamma = 45455;
+    static const uint32_t gamut[] = { 31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000 };
+    struct bytes body = chunk->body;
+    if (is_type(chunk, "iCCP")) {
+        /* The profile follows a name and the number of a compression method. */
+        size_t start = strnlen((const char *)body.data, body.size) + 2;
+        if (start < body.size)
+            png->space.profile = (struct bytes){ body.data + start, body.size - start };
+        png->space.is_deflated = png->has_metadata = true;
+    } else if (is_type(chunk, "cICP") && body.size == CICP_SIZE) {
+        memcpy(png->space.cicp, body.data, CICP_SIZE);
+        png->has_metadata = true;
+    } else if (is_type(chunk, "eXIf")) {
+        png->orientation = orientation_in_exif(body);
+        png->has_metadata = true;
+    } else if (is_type(chunk, "gAMA")) {
+        png->has_metadata |= !holds_numbers(body, &gamma, 1);
+    } else if (is_type(chunk, "cHRM")) {
+        png->has_metadata |= !holds_numbers(body, gamut, ARRAY_LEN(gamut));
+    } else if (is_type(chunk, "acTL") && body.size >= 4) {
+        png->is_animated = png_number(body.data) > 1;
+    }
 }
 
 static bool read_chunk(const struct chunk *chunk, bool follows_data, struct png_file *png,
@@ -113,7 +155,9 @@ static bool read_chunk(const struct chunk *chunk, bool follows_data, struct png_
     } else if (is_type(chunk, "tRNS")) {
         png->irregular |= late || png->transparency.data || !transparency_fits(png, size);
         png->transparency = chunk->body;
-    } else if (is_critical(chunk) && !is_type(chunk, "IEND")) {
+    } else if (!is_critical(chunk)) {
+        read_metadata(chunk, png);
+    } else if (!is_type(chunk, "IEND")) {
         return error_set(err, 0, "the PNG has an unexpected %s chunk", chunk->type);
     }
     return true;

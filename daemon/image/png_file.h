@@ -1,7 +1,9 @@
 /* A PNG's chunks, and the two decoders of its pixels. Private to image/ and its tests. */
 #ifndef IMAGE_PNG_FILE_H
 #define IMAGE_PNG_FILE_H
+#include "image/colour.h"
 #include "image/kernels.h"
+#include "image/orientation.h"
 
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 enum { PNG_SIGNATURE_SIZE = 8, PNG_HEADER_SIZE = 13, PNG_CHUNK_OVERHEAD = 12 };
@@ -19,6 +21,9 @@ struct png_file {
     struct bytes palette, transparency;
     struct bytes first_data; /* The first IDAT. Unless irregular, the others follow it at once. */
     size_t data_size;        /* Of them all. */
+    struct colour_space space;
+    struct orientation orientation;
+    bool has_metadata, is_animated; /* As in image_info. */
 };
 
 /* True also of a file whose signature is damaged or cut short. */
@@ -33,6 +38,9 @@ bool png_decode_fast(const struct kernels *kernels, const struct png_file *png,
 
 /* Takes every kind, through libpng. */
 bool png_decode_any(const struct png_file *png, struct image *image, struct error *err);
+
+/* Converts to sRGB from all 16 bits, since 8 bits of linear light would show bands. */
+bool png_decode_deep(const struct png_file *png, struct image *image, struct error *err);
 
 static inline uint32_t png_number(const uint8_t *at)
 {

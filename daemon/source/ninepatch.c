@@ -149,7 +149,7 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
     if (facts->kind != &source_png)
         return true;
     struct image framed;
-    if (!image_decode(bytes, &framed, err))
+    if (!image_decode_as_seen(bytes, true, &framed, err))
         return false;
     bool ok = read_frame(&framed, facts, err);
     image_free(&framed);
@@ -160,7 +160,7 @@ static bool render(const struct source_input *input, const struct order *orders,
                    struct product *products, struct error *err)
 {
     struct image framed;
-    if (!image_decode(input->bytes, &framed, err))
+    if (!image_decode_as_seen(input->bytes, input->keeps_colours, &framed, err))
         return false;
     struct image picture =
         image_view(&framed, rect_grow((struct rect){ 0, 0, framed.width, framed.height }, -1));

@@ -142,6 +142,74 @@ START_TEST(png_pages_and_built_folders_have_no_preview)
 }
 END_TEST
 
+/* A GPU's filter mixes each visible texel with those round it. */
+static void assert_no_fringe(struct picture level, const uint8_t *colour)
+{
+    for (int i = 0; i < level.width * level.height; i++) {
+        int x = i % level.width, y = i / level.width;
+        for (int near = 0; pixel_at(level, x, y)[3] && near < 9; near++) {
+            int u = x + near % 3 - 1, v = y + near / 3 - 1;
+            if (u >= 0 && v >= 0 && u < level.width && v < level.height)
+                ck_assert_msg(memcmp(pixel_at(level, u, v), colour, 3) == 0,
+                              "a fringe at %d,%d of %dx%d", u, v, level.width, level.height);
+        }
+    }
+}
+
+START_TEST(colour_is_bled_in_every_mip_level_of_a_file)
+{
+    static const uint8_t yellow[] = { 250, 220, 40, 255 };
+    struct picture ring = picture_blank(120, 120);
+    for (int i = 0; i < 120 * 120; i++) {
+        int x = i % 120 - 60, y = i / 120 - 60;
+        if (x * x + y * y > 35 * 35 && x * x + y * y < 45 * 45)
+            memcpy(ring.pixels + 4 * i, yellow, 4);
+    }
+    write_file("art/ring.png", png_of(ring));
+    struct daemon *atlasd = daemon_start("art");
+    const char *profile = text_of("full,trim=no,container=pvr,mipmaps=%d", _i);
+    json_t *page = page_of(daemon_manifest(atlasd, profile), "ring.png");
+    struct blob file = http_body(atlasd, text_at(page, "url"));
+    enum { PVR_HEADER_SIZE = 52 };
+    struct picture level = { int_at(page, "width"), int_at(page, "height"), NULL };
+    for (size_t at = PVR_HEADER_SIZE; at < file.size;) {
+        level.pixels = (uint8_t *)file.data + at;
+        assert_no_fringe(level, yellow);
+        at += (size_t)4 * level.width * level.height;
+        level.width = MAX(1, level.width / 2);
+        level.height = MAX(1, level.height / 2);
+    }
+}
+END_TEST
+
+START_TEST(a_dab_on_a_large_sprite_is_a_small_patch_with_the_colour_that_it_bleeds)
+{
+    struct picture picture = picture_blank(400, 400);
+    const char *profile = _i ? "full,trim=no,mipmaps=3,texture=etc2" : "full,trim=no,mipmaps=yes";
+    uint64_t seed = 5;
+    picture_paste(picture, picture_draw(0, 9, 9, 0), 200, 200);
+    write_file("art/a.png", png_of(picture));
+    struct daemon *atlasd = daemon_start("art");
+    json_t *manifest = daemon_manifest(atlasd, profile);
+    struct texels held = texels_fetch(atlasd, page_of(manifest, "a.png"));
+    struct events *events = events_open(
+        atlasd, text_of("/v1/p/%s/events?since=%s", profile, revision_of(manifest)), NULL);
+    for (int dab = 1; dab <= 12; dab++) {
+        int x = 170 + random_below(&seed, 60), y = 170 + random_below(&seed, 60);
+        picture_paste(picture, picture_draw(dab, 3, 3, 0), x, y);
+        write_file("art/a.png", png_of(picture));
+        json_t *page = page_of(daemon_manifest(atlasd, profile), "a.png");
+        json_t *patches = json_at(events_next(events).data, "atlases", "main", "patches");
+        ck_assert_uint_eq(json_array_size(patches), 1);
+        ck_assert_int_le(number_in(json_array_get(patches, 0), "rect", 2), 128);
+        texels_patch(atlasd, &held, page, json_array_get(patches, 0));
+        struct texels fresh = texels_fetch(atlasd, page);
+        ck_assert_msg(texels_equal(&held, &fresh), "dab %d", dab);
+    }
+    events_close(events);
+}
+END_TEST
+
 START_TEST(a_build_is_the_same_on_one_thread_as_on_all)
 {
     for (int i = 0; i < 6; i++)
@@ -422,6 +490,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_preview_is_a_png_of_the_texels_that_a_game_gets, 0, FORMAT_COUNT);
     tcase_add_test(tests, a_premultiplied_page_has_a_preview_with_straight_alpha);
     tcase_add_test(tests, png_pages_and_built_folders_have_no_preview);
+    tcase_add_loop_test(tests, colour_is_bled_in_every_mip_level_of_a_file, 1, 5);
+    tcase_add_loop_test(
+        tests, a_dab_on_a_large_sprite_is_a_small_patch_with_the_colour_that_it_bleeds, 0, 2);
     tcase_add_loop_test(tests, a_build_is_the_same_on_one_thread_as_on_all, 0, FORMAT_COUNT);
     tcase_add_loop_test(tests, a_repaint_sends_only_the_blocks_of_that_sprite, 0, FORMAT_COUNT);
     tcase_add_loop_test(tests, crowds_of_sprites_all_start_on_a_block, 0, 4);

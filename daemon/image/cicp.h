@@ -1,0 +1,11 @@
+/* Colour spaces that are named by numbers, as in a PNG's cICP chunk. Private to image/. */
+#ifndef IMAGE_CICP_H
+#define IMAGE_CICP_H
+#include <lcms2.h>
+
+#include "image/colour.h"
+
+/* For the caller to close. NULL for HDR, narrow-range and unknown code points. */
+cmsHPROFILE cicp_profile(const uint8_t cicp[CICP_SIZE]);
+
+#endif
