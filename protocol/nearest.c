@@ -1,5 +1,7 @@
 #include "protocol/nearest.h"
 
+#include <ctype.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -57,6 +59,34 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return row[b_length];
 }
 
+/* How many slips of the finger may be in a name: about one in four characters. */
+static size_t most_slips(size_t length)
+{
+    return length - (length > 1 ? 3 * length / 4 : length);
+}
+
+static bool is_misspelling(const char *wanted, const char *name, size_t *steps)
+{
+    size_t bound = most_slips(strlen(wanted)) + 1;
+    return edit_distance(wanted, strlen(wanted), name, strlen(name), bound, steps) < bound;
+}
+
+static const char *without_folders(const char *name)
+{
+    const char *slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
+
+/* A long name has most short ones scattered through it, which makes it no likely meaning. A name
+ * is near if it is misspelled, in another folder, or cut short. */
+static bool is_near(const char *wanted, const char *name, size_t *steps)
+{
+    const char *part = strstr(name, wanted);
+    return (part && (part == name || !isalnum((unsigned char)part[-1]))) ||
+           is_misspelling(wanted, name, steps) ||
+           is_misspelling(without_folders(wanted), without_folders(name), steps);
+}
+
 void atlasd_nearest_consider(struct nearest *nearest, const char *candidate)
 {
     if (nearest->steps > MOST_STEPS)
@@ -71,7 +101,7 @@ void atlasd_nearest_consider(struct nearest *nearest, const char *candidate)
     if (nearest->best)
         bound = least(bound, nearest->distance);
     size_t distance = edit_distance(wanted, wanted_length, tail, length, bound, &nearest->steps);
-    if (distance < bound) {
+    if (distance < bound && is_near(wanted, tail, &nearest->steps)) {
         nearest->best = candidate;
         nearest->distance = distance;
     }

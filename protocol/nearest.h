@@ -6,7 +6,7 @@
 /* Set `wanted`, zero the rest, and show it each candidate. */
 struct nearest {
     const char *wanted;
-    const char *best; /* Borrowed; NULL until a candidate has three quarters of `wanted` in it. */
+    const char *best; /* Borrowed; NULL until a candidate comes near. */
     size_t distance;
     size_t steps; /* Once they pass a bound, further candidates are passed over. */
 };

@@ -1,7 +1,9 @@
 #include "project/document.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "project/fields.h"
@@ -9,6 +11,33 @@
 
 enum { MAX_MISSES = 64 };
 enum { MAX_SPELLED_ITEMS = 16 }; /* More than any key takes. */
+
+/* The mistakes that people make most, which jansson calls only an unexpected token. Its position is
+ * just past that token. */
+static bool explain_syntax(struct bytes text, const json_error_t *syntax, struct error *err)
+{
+    const char *start = (const char *)text.data;
+    if (text.size && memchr(start, 0, text.size))
+        return error_set(err, 0, "has zero bytes in it, as UTF-16 does; save it as UTF-8");
+    if (json_error_code(syntax) == json_error_invalid_utf8)
+        return error_at(err, syntax->line, "has a character that is not UTF-8; save it as UTF-8");
+    if (strstr(syntax->text, "invalid escape"))
+        return error_at(err, syntax->line, "not valid JSON: write / or \\\\ for a \\ in a text");
+
+    size_t at = MIN((size_t)syntax->position, text.size);
+    int token =
+        at && json_error_code(syntax) != json_error_premature_end_of_input ? start[--at] : 0;
+    int line = syntax->line;
+    while (at && isspace((unsigned char)start[at - 1]))
+        line -= start[--at] == '\n';
+    if ((token == '}' || token == ']') && at && start[at - 1] == ',')
+        return error_at(err, line, "not valid JSON: remove the trailing comma before the %c",
+                        token);
+    const char *cause = token == '/' || token == '#' ? "it cannot have comments; remove this one"
+                        : token == '\''              ? "texts go in double quotes, not single ones"
+                                                     : syntax->text;
+    return error_at(err, syntax->line, "not valid JSON: %s", cause);
+}
 
 bool document_open(struct document *document, struct bytes text, struct error *err)
 {
@@ -23,7 +52,7 @@ bool document_open(struct document *document, struct bytes text, struct error *e
                                    err,
                                    0 };
     if (!document->root)
-        return error_at(err, syntax.line, "not valid JSON: %s", syntax.text);
+        return explain_syntax(text, &syntax, err);
     if (json_is_object(document->root))
         return true;
     json_decref(document->root);
