@@ -1,15 +1,46 @@
+/* For realpath and flock. */
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include "client/ctl/mirror.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
+#ifndef _WIN32
+#include <fcntl.h>
+#include <sys/file.h>
+#endif
 
 #include "protocol/built.h"
 
 #include "client/ctl/files.h"
+
+/* Absolute and free of links, for the caller to free. NULL on failure. */
+static char *file_location(const char *path)
+{
+#ifdef _WIN32
+    return _fullpath(NULL, path, 0);
+#else
+    return realpath(path, NULL);
+#endif
+}
+
+/* Waits for any build or pull into the folder. Gives a descriptor to close afterwards, or -1. */
+static int folder_lock(const char *folder)
+{
+#ifdef _WIN32
+    (void)folder;
+    return -1;
+#else
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0)
+        flock(fd, LOCK_EX);
+    return fd;
+#endif
+}
 
 static bool fail(const char *path, const char *why)
 {
@@ -29,9 +60,79 @@ static char *full_path(struct mirror *mirror, const char *path)
     return mirror->path.data;
 }
 
-bool mirror_open(struct mirror *mirror, const char *folder)
+/* What follows `folder` in the path: "" for itself, and NULL for a path outside it. */
+static const char *below(const char *folder, const char *path)
 {
-    *mirror = (struct mirror){ .folder = folder, .owned = json_object() };
+    size_t length = strlen(folder);
+    if (strncmp(path, folder, length) != 0)
+        return NULL;
+    if (length == 1 || !path[length])
+        return path + length;
+    return path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static bool is_empty(const char *folder)
+{
+    DIR *entries = opendir(folder);
+    bool is_empty = true;
+    for (const struct dirent *entry; entries && is_empty && (entry = readdir(entries));)
+        is_empty = entry->d_name[0] == '.';
+    if (entries)
+        closedir(entries);
+    return is_empty;
+}
+
+/* The daemon leaves out a folder that has a list, with all that is in it. */
+static bool check_hides_no_art(struct mirror *mirror)
+{
+    bool is_free = access(full_path(mirror, BUILT_LIST), F_OK) == 0 || is_empty(mirror->folder);
+    for (size_t i = 0; i < json_array_size(mirror->guarded); i++) {
+        const char *guarded = json_string_value(json_array_get(mirror->guarded, i));
+        const char *rest = guarded ? below(guarded, mirror->location) : NULL;
+        if (rest && (!*rest || !is_free))
+            return fail(mirror->folder,
+                        "holds the daemon's art or store; pull into another folder");
+    }
+    return true;
+}
+
+/* Why a path is not ours to write or remove, whatever the list says; or NULL. */
+static const char *obstacle_to(struct mirror *mirror, const char *path)
+{
+    for (size_t i = 0; i < json_array_size(mirror->guarded); i++) {
+        const char *guarded = json_string_value(json_array_get(mirror->guarded, i));
+        const char *inner = guarded ? below(mirror->location, guarded) : NULL;
+        if (inner && strncmp(path, inner, strlen(inner)) == 0 && path[strlen(inner)] == '/')
+            return "would be written in the daemon's art or store; pull into another folder";
+    }
+    char *full = full_path(mirror, path);
+    for (char *slash = full + strlen(mirror->folder) + 1; (slash = strchr(slash + 1, '/'));) {
+        struct stat status;
+        *slash = '\0';
+        bool is_clear = !file_status(full, &status) || S_ISDIR(status.st_mode);
+        *slash = '/';
+        if (!is_clear)
+            return "would be written through a link or a file; remove that";
+    }
+    return NULL;
+}
+
+static bool check_way(struct mirror *mirror, const char *path)
+{
+    const char *obstacle = obstacle_to(mirror, path);
+    return !obstacle || fail(full_path(mirror, path), obstacle);
+}
+
+bool mirror_open(struct mirror *mirror, const char *folder, const json_t *guarded)
+{
+    *mirror = (struct mirror){ .folder = folder, .guarded = guarded, .owned = json_object() };
+    atlasd_make_folders_above(full_path(mirror, BUILT_LIST));
+    if (access(folder, W_OK) < 0 || !(mirror->location = file_location(folder)))
+        return fail(folder, strerror(errno));
+    mirror->lock = folder_lock(folder);
+    if (!check_hides_no_art(mirror))
+        return false;
+
     json_t *list = json_load_file(full_path(mirror, BUILT_LIST), 0, NULL);
     const char *path;
     json_t *value;
@@ -44,8 +145,7 @@ bool mirror_open(struct mirror *mirror, const char *folder)
     snprintf(name, sizeof name, ".atlasd-%ld.part", (long)getpid());
     if (!mirror->owned || !atlasd_text_add(&mirror->part, full_path(mirror, name)))
         return fail(folder, OUT_OF_MEMORY);
-    atlasd_make_folders_above(mirror->part.data);
-    return access(folder, W_OK) == 0 || fail(folder, strerror(errno));
+    return true;
 }
 
 void mirror_close(struct mirror *mirror)
@@ -54,6 +154,9 @@ void mirror_close(struct mirror *mirror)
         fclose(mirror->output);
     if (mirror->part.data)
         unlink(mirror->part.data);
+    if (mirror->location && mirror->lock >= 0)
+        close(mirror->lock);
+    free(mirror->location);
     json_decref(mirror->owned);
     atlasd_text_free(&mirror->part);
     atlasd_text_free(&mirror->path);
@@ -89,7 +192,7 @@ bool mirror_write(struct mirror *mirror, const void *data, size_t size)
 
 static bool put_in_place(struct mirror *mirror, const char *path)
 {
-    if (!mirror_write(mirror, "", 0))
+    if (!mirror_write(mirror, "", 0) || !check_way(mirror, path))
         return false;
     char *full = full_path(mirror, path);
     atlasd_make_folders_above(full);
@@ -129,6 +232,8 @@ bool mirror_claim(struct mirror *mirror, json_t *paths)
     json_t *value;
     json_object_foreach (paths, path, value) {
         struct stat status;
+        if (!check_way(mirror, path))
+            return false;
         if (json_object_get(mirror->owned, path))
             continue;
         if (file_status(full_path(mirror, path), &status))
@@ -140,18 +245,14 @@ bool mirror_claim(struct mirror *mirror, json_t *paths)
     return mirror_write_list(mirror);
 }
 
+/* A file that someone has changed, or that lies behind a link or in the art, is theirs. */
 static bool remove_with_empty_parents(struct mirror *mirror, const char *path)
 {
+    if (obstacle_to(mirror, path) ||
+        (json_is_integer(json_object_get(mirror->owned, path)) && !mirror_has_intact(mirror, path)))
+        return true;
     char *full = full_path(mirror, path);
     char *inside = full + strlen(mirror->folder) + 1;
-    for (char *slash = inside; (slash = strchr(slash + 1, '/'));) {
-        struct stat status;
-        *slash = '\0';
-        /* Through a link, it would be someone else's file. */
-        if (!file_status(full, &status) || !S_ISDIR(status.st_mode))
-            return true;
-        *slash = '/';
-    }
     if (unlink(full) < 0 && errno != ENOENT)
         return fail(full, strerror(errno));
     for (char *slash; (slash = strrchr(inside, '/'));) {

@@ -11,7 +11,8 @@
 
 struct pull {
     struct mirror mirror;
-    json_t *wanted; /* By path in the folder: an object's route, or true. */
+    json_t *wanted;  /* By path in the folder: an object's route, or true. */
+    json_t *guarded; /* The daemon's roots and store. */
     json_t *textures;
     int largest_page;
     const char **routes; /* Of the objects that the folder lacks. */
@@ -148,7 +149,7 @@ static bool pull_manifest(struct pull *pull, const struct invocation *invocation
               json_object_set_new(pull->wanted, BUILT_INDEX, json_true()) == 0;
     if (!ok)
         complain(OUT_OF_MEMORY, NULL);
-    ok = ok && mirror_open(&pull->mirror, invocation->operands[0]) &&
+    ok = ok && mirror_open(&pull->mirror, invocation->operands[0], pull->guarded) &&
          mirror_claim(&pull->mirror, pull->wanted) &&
          fetch_lacking(pull, invocation->url, &fetched) &&
          mirror_put_text(&pull->mirror, path, text) &&
@@ -173,16 +174,35 @@ static int report_errors(const json_t *errors)
     return json_array_size(errors) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+/* NULL, with a complaint, also if it has no art: an unmounted share must not empty the folder. */
+static json_t *ask_for_folders(const struct invocation *invocation, const json_t *manifest)
+{
+    if (!json_object_size(json_object_get(manifest, "atlases")) &&
+        !json_object_size(json_object_get(manifest, "files"))) {
+        report_errors(json_object_get(manifest, "errors"));
+        complain("the daemon has no art, so nothing was pulled", NULL);
+        return NULL;
+    }
+    json_t *status = ask(invocation, "/v1/status", ATLASD_FOREVER, "roots");
+    json_t *folders = json_incref(json_object_get(status, "roots"));
+    json_array_append(folders, json_object_get(status, "store"));
+    json_decref(status);
+    return folders;
+}
+
 int command_pull(const struct invocation *invocation)
 {
     if (!invocation->operands[0][0])
         return complain("the name of the folder is empty", NULL);
     json_t *manifest =
         catch_up(invocation) ? ask_profile(invocation, PARTS("manifest"), "atlases") : NULL;
-    if (!manifest)
+    json_t *guarded = manifest ? ask_for_folders(invocation, manifest) : NULL;
+    if (!guarded) {
+        json_decref(manifest);
         return EXIT_FAILURE;
+    }
     const char *name = text_at(json_object_get(manifest, "profile"), "name");
-    struct pull pull = { .wanted = json_object(), .textures = json_array() };
+    struct pull pull = { .wanted = json_object(), .guarded = guarded, .textures = json_array() };
     struct text path = { 0 };
     int status = EXIT_FAILURE;
     if (!name || strchr(name, '/') || !atlasd_built_path_is_inside(name))
@@ -196,6 +216,7 @@ int command_pull(const struct invocation *invocation)
     free(pull.routes);
     json_decref(pull.wanted);
     json_decref(pull.textures);
+    json_decref(guarded);
     json_decref(manifest);
     return status;
 }
