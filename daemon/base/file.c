@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -30,6 +31,11 @@ struct stamp stamp_of(const struct stat *status)
 bool stamp_equal(struct stamp a, struct stamp b)
 {
     return a.size == b.size && a.inode == b.inode && a.mtime == b.mtime && a.ctime == b.ctime;
+}
+
+bool file_is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 bool stamp_is_settled(struct stamp stamp, int64_t read_at)
@@ -181,6 +187,43 @@ bool folder_create(const char *path, struct error *err)
            error_set(err, errno, "cannot create the folder %s", path);
 }
 
+bool folder_has(const char *folder, const char *name)
+{
+    char *path = xformat("%s/%s", folder, name);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
+bool folder_holds(const char *folder, const char *location)
+{
+    struct stat wanted, status;
+    bool exists = stat(folder, &wanted) == 0;
+    for (char *path = xstrdup(location);;) {
+        bool is_it = strcmp(path, folder) == 0 ||
+                     (exists && stat(path, &status) == 0 && file_is_same(&status, &wanted));
+        char *above = is_it || strlen(path) <= 1 ? NULL : path_folder(path);
+        free(path);
+        if (!(path = above))
+            return is_it;
+    }
+}
+
+void folder_remove_files(const char *location, bool (*chooses)(const char *name))
+{
+    int fd = location_open(location, O_RDONLY | O_DIRECTORY);
+    DIR *entries = fd < 0 ? NULL : fdopendir(fd);
+    if (!entries) {
+        if (fd >= 0)
+            close(fd);
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (chooses(entry->d_name))
+            unlinkat(fd, entry->d_name, 0);
+    closedir(entries);
+}
+
 static bool copy_in(int fd, struct bytes bytes, int source_fd)
 {
     ssize_t done = 0;
@@ -200,50 +243,66 @@ static char *temporary_beside(const char *path)
                    atomic_fetch_add(&serial, 1));
 }
 
-static bool replace(const char *path, struct bytes bytes, int source_fd, struct error *err)
+/* `path` is a bare name, unless the folder is AT_FDCWD. */
+static bool replace(int folder, const char *path, struct bytes bytes, int source_fd,
+                    struct error *err)
 {
     char *temporary = temporary_beside(path);
     const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
-    int fd = open(temporary, flags, 0666);
+    int fd = openat(folder, temporary, flags, 0666);
     if (fd < 0 && errno == ENOENT && create_parent(path, err))
-        fd = open(temporary, flags, 0666);
+        fd = openat(folder, temporary, flags, 0666);
 
     int code = fd >= 0 && copy_in(fd, bytes, source_fd) ? 0 : errno;
     if (fd >= 0 && close(fd) < 0 && !code)
         code = errno;
-    if (!code && rename(temporary, path) < 0)
+    if (!code && renameat(folder, temporary, folder, path) < 0)
         code = errno;
     if (code)
-        unlink(temporary);
+        unlinkat(folder, temporary, 0);
     free(temporary);
     return !code || error_set(err, code, "cannot be written");
 }
 
-bool file_write(const char *path, struct bytes bytes, struct error *err)
+bool file_write_at(int folder, const char *name, struct bytes bytes, struct error *err)
 {
-    return replace(path, bytes, -1, err);
+    return replace(folder, name, bytes, -1, err);
 }
 
-bool file_write_stream(const char *path, int source_fd, struct error *err)
+bool file_write_stream_at(int folder, const char *name, int source_fd, struct error *err)
 {
-    return replace(path, (struct bytes){ 0 }, source_fd, err);
+    return replace(folder, name, (struct bytes){ 0 }, source_fd, err);
 }
 
-bool file_link(const char *existing, const char *path, struct error *err)
+bool file_link_at(const char *existing, int folder, const char *name, struct error *err)
 {
-    char *temporary = temporary_beside(path);
-    bool ok = (link(existing, temporary) == 0 ||
-               (errno == ENOENT && create_parent(path, err) && link(existing, temporary) == 0)) &&
-              rename(temporary, path) == 0;
-    if (!ok)
-        unlink(temporary);
+    char *temporary = temporary_beside(name);
+    bool ok = linkat(AT_FDCWD, existing, folder, temporary, 0) == 0 &&
+              renameat(folder, temporary, folder, name) == 0;
+    /* Also after a rename onto another link to the same file, which does nothing. */
+    unlinkat(folder, temporary, 0);
     free(temporary);
 
     struct stamp stamp;
     int fd = ok ? -1 : file_open(existing, &stamp, err);
     if (fd >= 0) {
-        ok = file_write_stream(path, fd, err);
+        ok = file_write_stream_at(folder, name, fd, err);
         close(fd);
     }
     return ok;
+}
+
+bool file_write(const char *path, struct bytes bytes, struct error *err)
+{
+    return file_write_at(AT_FDCWD, path, bytes, err);
+}
+
+bool file_write_stream(const char *path, int source_fd, struct error *err)
+{
+    return file_write_stream_at(AT_FDCWD, path, source_fd, err);
+}
+
+bool file_link(const char *existing, const char *path, struct error *err)
+{
+    return create_parent(path, err) && file_link_at(existing, AT_FDCWD, path, err);
 }

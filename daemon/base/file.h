@@ -12,6 +12,7 @@ struct stamp {
 
 struct stamp stamp_of(const struct stat *status);
 bool stamp_equal(struct stamp a, struct stamp b);
+bool file_is_same(const struct stat *a, const struct stat *b);
 
 /* False if the file was stamped so shortly before `read_at` (clock_wall) that a later write could
  * leave the same stamp: some file systems keep time in steps of two seconds. */
@@ -40,10 +41,23 @@ bool file_write_stream(const char *path, int source_fd, struct error *err);
 /* With a hard link to another file, or a copy where the file system has none. */
 bool file_link(const char *existing, const char *path, struct error *err);
 
+/* The same three for a name in an open folder. */
+bool file_write_at(int folder, const char *name, struct bytes bytes, struct error *err);
+bool file_write_stream_at(int folder, const char *name, int source_fd, struct error *err);
+bool file_link_at(const char *existing, int folder, const char *name, struct error *err);
+
 /* Whether a name is that of a temporary file which another run of atlasd left behind. */
 bool file_is_abandoned(const char *name);
 bool file_is_temporary(const char *name); /* Of any process. */
 
 bool folder_create(const char *path, struct error *err); /* With its parents. */
+bool folder_has(const char *folder, const char *name);
+
+/* Whether the location is the folder or lies below it, under whatever name. Both are absolute and
+ * free of links, and need not exist. */
+bool folder_holds(const char *folder, const char *location);
+
+/* Those directly in it whose names are chosen. It follows no link. */
+void folder_remove_files(const char *location, bool (*chooses)(const char *name));
 
 #endif

@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -40,6 +41,14 @@ bool path_descends(const char *path)
         if (!path[length])
             return true;
     }
+}
+
+char *path_folder(const char *path)
+{
+    char *copy = xstrdup(path);
+    char *folder = xstrdup(dirname(copy));
+    free(copy);
+    return folder;
 }
 
 char *path_beside(const char *from, const char *relative)

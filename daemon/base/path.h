@@ -14,6 +14,9 @@ bool path_descends(const char *path);
 
 /* The caller frees these. */
 
+/* The folder that holds it: `a` for `a/b` and `a/b/`, `.` for `a`, and `/` for `/a` and `/`. */
+char *path_folder(const char *path);
+
 /* `relative` as seen from the folder of the file `from`, with `.`, `..` and `\` resolved.
  * NULL if it is absolute or climbs above where `from` starts. */
 char *path_beside(const char *from, const char *relative);

@@ -74,8 +74,7 @@ bool descriptor_is_at(int fd, const char *path)
 {
     struct stat opened;
     struct stat named;
-    return fstat(fd, &opened) == 0 && stat(path, &named) == 0 && opened.st_dev == named.st_dev &&
-           opened.st_ino == named.st_ino;
+    return fstat(fd, &opened) == 0 && stat(path, &named) == 0 && file_is_same(&opened, &named);
 }
 
 static bool claim_pid_file(int fd, const char *path, struct error *err)

@@ -8,7 +8,9 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "command/command.h"
+#include "command/placement.h"
 #include "command/signals.h"
+#include "command/stores.h"
 #include "export/shipment.h"
 
 #define PROGRESS_INTERVAL (50 * MILLISECOND)
@@ -19,6 +21,7 @@ struct build {
     struct builder *builder;
     struct map *channels; /* Of the profiles that it has entered. */
     struct shipment shipment;
+    struct fence fence; /* Open for as long as a pass lasts. */
     int64_t started_at;
 };
 
@@ -102,8 +105,6 @@ static enum exit_status write_folder(struct build *build, bool has_snapshots)
                      &problems);
     MAP_EACH (entry, problems)
         problem_log(entry->value);
-    if (!summary->file_count)
-        log_warning("found no art in %s", build->settings->roots[0]);
     size_t errors = problems_count(problems, SEVERITY_ERROR);
     release(problems);
     release(summary);
@@ -148,8 +149,9 @@ static enum exit_status run_once(struct build *build)
     struct error err;
     struct folder_options options = { .only_checks = build->arguments->check,
                                       .optimizes = build->arguments->optimize };
+    placement_guard(build->settings, &build->fence);
     struct folder *folder =
-        folder_open(build->settings->out, builder_workshop(build->builder), options, &err);
+        folder_open(&build->fence, builder_workshop(build->builder), options, &err);
     build->shipment.folder = folder;
     bool is_current = false;
     if (folder && !build->arguments->watch) {
@@ -161,7 +163,9 @@ static enum exit_status run_once(struct build *build)
     }
 
     enum exit_status status = EXIT_FAILED;
-    if (is_current || (folder && build_profiles(build, &err)))
+    /* A share may have gone while the art was being read. */
+    if (is_current || (folder && build_profiles(build, &err) &&
+                       placement_check_roots_hold_art(build->settings, &err)))
         status = write_folder(build, !is_current);
     else
         log_error("%s", err.message);
@@ -175,7 +179,18 @@ static bool plan_shipment(struct build *build, const struct config *config, stru
     const struct arguments *arguments = build->arguments;
     struct shipment_request request = { arguments->profiles, arguments->profile_count,
                                         arguments->format, arguments->suffix };
-    return shipment_plan(&build->shipment, &request, config, err);
+    return shipment_plan(&build->shipment, &request, config, err) &&
+           (!arguments->out || placement_check_shipment(build->settings, &build->shipment, err));
+}
+
+/* Waits for any other build into it. After a failure, too, the caller closes the fence. */
+static enum exit_status take_folder(struct build *build, struct error *err)
+{
+    const struct settings *settings = build->settings;
+    if ((!build->arguments->watch && !placement_check_roots_hold_art(settings, err)) ||
+        !fence_open(&build->fence, settings->out, !build->arguments->check, err))
+        return EXIT_FAILED;
+    return placement_check_out_hides_no_art(settings, err) ? EXIT_OK : EXIT_USAGE;
 }
 
 /* A problem or a new config need not make a revision. */
@@ -197,10 +212,7 @@ static void wait_for_change(struct builder *builder, const struct config *planne
 static enum exit_status run_until_stopped(struct build *build)
 {
     struct error err;
-    if (!folder_create(build->settings->out, &err)) {
-        log_error("%s", err.message);
-        return EXIT_FAILED;
-    }
+    fence_close(&build->fence);
     signals_catch(builder_workshop(build->builder));
     while (!must_stop()) {
         /* The config decides each profile's suffix, and what a format must override. */
@@ -208,10 +220,11 @@ static enum exit_status run_until_stopped(struct build *build)
         struct config *config = retain(summary->config);
         release(summary);
         shipment_clear(&build->shipment);
-        if (plan_shipment(build, config, &err))
+        if (plan_shipment(build, config, &err) && take_folder(build, &err) == EXIT_OK)
             run_once(build);
         else
             log_error("%s", err.message);
+        fence_close(&build->fence);
         wait_for_change(build->builder, config);
         release(config);
         build->started_at = clock_steady();
@@ -236,9 +249,9 @@ static bool plan(struct build *build, struct error *err)
 
 enum exit_status command_build(const struct arguments *arguments, const struct settings *settings)
 {
-    struct build build = { .arguments = arguments,
-                           .settings = settings,
-                           .started_at = clock_steady() };
+    struct build build = {
+        .arguments = arguments, .settings = settings, .fence.fd = -1, .started_at = clock_steady()
+    };
     struct builder_options options = settings_for_builder(settings, !arguments->watch ? WATCH_ONCE
                                                                     : settings->poll  ? WATCH_POLL
                                                                                       : WATCH_AUTO);
@@ -248,15 +261,23 @@ enum exit_status command_build(const struct arguments *arguments, const struct s
     }
 
     struct error err;
-    enum exit_status status = plan(&build, &err) ? EXIT_FAILED : EXIT_USAGE;
-    if (status != EXIT_USAGE && (build.builder = builder_open(&options, &err)))
+    /* The folder before the store, which the build that is waited for may be holding. */
+    enum exit_status status = plan(&build, &err) ? take_folder(&build, &err) : EXIT_USAGE;
+    if (status == EXIT_OK && !(build.builder = builder_open(&options, &err)))
+        status = EXIT_FAILED;
+    if (build.builder) {
+        stores_label(settings);
+        stores_clear_orphans(settings);
         status = arguments->watch ? run_until_stopped(&build) : run_once(&build);
-    else
+    } else {
         log_error("%s", err.message);
+    }
     shipment_clear(&build.shipment);
     leave_profiles(&build);
+    if (build.builder)
+        builder_abandon(build.builder);
+    fence_close(&build.fence);
     if (!build.builder)
         return status;
-    builder_abandon(build.builder);
     exit(status); /* From here, where a leak checker can still reach what the builder holds. */
 }

@@ -3,6 +3,9 @@
 #define COMMAND_COMMAND_H
 #include "build/builder.h"
 
+#define DEFAULT_PID_FILE "atlasd.pid" /* Both in the store. */
+#define DEFAULT_LOG "atlasd.log"
+
 enum exit_status { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
 /* Borrowed from argv; NULL where not given. */
@@ -19,8 +22,9 @@ struct arguments {
 /* The same with the config merged in. Paths are absolute. */
 struct settings {
     struct config *config;
-    char *config_path;
+    char *config_path; /* Where there is none, it is where one would be looked for first. */
     char *config_name; /* As it was given or found: it may be relative, and lead through links. */
+    struct texts config_folders; /* In which one is looked for, best first; none if it is fixed. */
     char **roots;
     size_t root_count;
     char *store, *out;
@@ -28,7 +32,7 @@ struct settings {
     char **own_files;          /* Those two and the like, which are no art. */
     size_t own_file_count;
     const char *listen;
-    bool poll;
+    bool poll, has_default_store;
 };
 
 /* On failure, too, the caller frees the settings. */

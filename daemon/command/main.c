@@ -40,7 +40,8 @@ static const struct flag {
       "write nothing, and exit with 1 if the folder is out of date" },
     { "watch", NULL, FIELD(watch), "build", "keep the folder up to date" },
     { "config", "FILE", FIELD(config), "serve build verify",
-      "default: atlasd.json in the first root or the working directory" },
+      "default: the nearest atlasd.json in or above the first root,\n"
+      "else the one in the working directory" },
     { "store", "DIR", FIELD(store), "serve build verify",
       "the cache; default: a folder below $XDG_CACHE_HOME/atlasd" },
     { "poll", NULL, FIELD(poll), "serve build", "look for changes by polling, not inotify" },

@@ -9,8 +9,10 @@
 #include "base/log.h"
 #include "command/background.h"
 #include "command/command.h"
+#include "command/placement.h"
 #include "command/reload.h"
 #include "command/signals.h"
+#include "command/stores.h"
 #include "http/server.h"
 
 static void allow_many_connections(void)
@@ -152,10 +154,15 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
         return EXIT_FAILED;
     }
 
+    stores_label(settings);
+    stores_clear_orphans(settings);
+
     /* Whoever has read the pid file may send signals. */
     signals_catch(builder_workshop(reload.builder));
     signals_catch_hangup();
-    int pid_fd = settings->pid_file ? pid_file_create(settings->pid_file, &err) : -1;
+    int pid_fd = settings->pid_file && placement_check_pid_file(settings, &err)
+                     ? pid_file_create(settings->pid_file, &err)
+                     : -1;
     enum exit_status status =
         settings->pid_file && pid_fd < 0 ? EXIT_FAILED : serve(&reload, parent, had_terminal, &err);
     if (status != EXIT_OK)

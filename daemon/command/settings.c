@@ -1,49 +1,17 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "base/path.h"
 #include "command/command.h"
+#include "command/config_search.h"
+#include "command/placement.h"
+#include "command/stores.h"
 #include "project/names.h"
-#include "source/source.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:7451"
 enum { MAX_ROOTS = 256 };
-
-static char *find_config(const struct arguments *arguments)
-{
-    if (arguments->config)
-        return xstrdup(arguments->config);
-    if (arguments->root_count) {
-        char *path = xformat("%s/" CONFIG_NAME, arguments->roots[0]);
-        if (access(path, F_OK) == 0)
-            return path;
-        free(path);
-    }
-    return access(CONFIG_NAME, F_OK) == 0 ? xstrdup(CONFIG_NAME) : NULL;
-}
-
-static struct config *load_config(const char *path, struct error *err)
-{
-    char *location = path_absolute(path);
-    struct buffer text = { 0 };
-    struct stat status;
-    int most = source_settings.max_mebibytes;
-    bool ok = stat(location, &status) < 0 || status.st_size <= most << 20 ||
-              error_set(err, 0, "is larger than the limit of %d MiB", most);
-    struct config *config = ok && file_read(location, &text, err)
-                                ? config_parse(location, buffer_bytes(&text), err)
-                                : NULL;
-    if (!config && err->line)
-        error_set(err, 0, "%s:%d: %s", path, err->line, err->message);
-    else if (!config)
-        error_set(err, 0, "%s: %s", path, err->message);
-    buffer_free(&text);
-    free(location);
-    return config;
-}
 
 static bool add_root(struct settings *settings, const char *path, struct error *err)
 {
@@ -66,41 +34,10 @@ static bool add_root(struct settings *settings, const char *path, struct error *
     return true;
 }
 
-/* Each output folder has its own, so that builds can run beside the daemon and each other. */
-static char *default_store(const struct settings *settings, struct error *err)
-{
-    const char *cache = getenv("XDG_CACHE_HOME");
-    const char *home = getenv("HOME");
-    bool has_cache = cache && cache[0] == '/';
-    if (!has_cache && !(home && *home)) {
-        error_set(err, 0, "neither XDG_CACHE_HOME nor HOME is set; pass --store");
-        return NULL;
-    }
-    struct digest key = { 0 };
-    for (size_t i = 0; i < settings->root_count; i++)
-        digest_mix_text(&key, settings->roots[i]);
-    digest_mix_text(&key, settings->out);
-    char *path =
-        xformat("%s%s/atlasd/%s-%.16s", has_cache ? cache : home, has_cache ? "" : "/.cache",
-                settings->out ? "build" : "serve", digest_hex(key).text);
-    char *absolute = path_absolute(path);
-    free(path);
-    return absolute;
-}
-
-static bool check_is_no_root(const struct settings *settings, const char *what, const char *path,
-                             struct error *err)
-{
-    for (size_t i = 0; path && i < settings->root_count; i++)
-        if (strcmp(path, settings->roots[i]) == 0)
-            return error_set(err, 0, "the %s cannot be the art folder %s itself", what, path);
-    return true;
-}
-
 /* Free of links but for its last part. */
 static char *location_of_name(const char *path)
 {
-    char *folder = xformat("%.*s.", (int)(path_name(path) - path), path);
+    char *folder = path_folder(path);
     char *real = path_absolute(folder);
     char *location = xformat("%s/%s", strcmp(real, "/") == 0 ? "" : real, path_name(path));
     free(real);
@@ -118,17 +55,20 @@ static bool resolve_own_files(const struct arguments *arguments, struct settings
                               struct error *err)
 {
     if (arguments->pid_file || arguments->daemon)
-        settings->pid_file =
-            add_own_file(settings, arguments->pid_file ? path_absolute(arguments->pid_file)
-                                                       : xformat("%s/atlasd.pid", settings->store));
+        settings->pid_file = add_own_file(
+            settings, arguments->pid_file ? path_absolute(arguments->pid_file)
+                                          : xformat("%s/" DEFAULT_PID_FILE, settings->store));
     if (arguments->log_file || arguments->daemon) {
-        settings->log_file =
-            add_own_file(settings, arguments->log_file ? path_absolute(arguments->log_file)
-                                                       : xformat("%s/atlasd.log", settings->store));
+        settings->log_file = add_own_file(
+            settings, arguments->log_file ? path_absolute(arguments->log_file)
+                                          : xformat("%s/" DEFAULT_LOG, settings->store));
         add_own_file(settings, xformat("%s" LOG_OLD_SUFFIX, settings->log_file));
     }
     if (arguments->token_file)
         add_own_file(settings, path_absolute(arguments->token_file));
+    /* A build has a store of its own, and must not ship the daemon's. */
+    if (settings->config->store)
+        add_own_file(settings, xstrdup(settings->config->store));
     /* In a root, it would be reported as a link that leads out of the art. */
     struct stat status;
     if (lstat(settings->config_name, &status) == 0 && S_ISLNK(status.st_mode))
@@ -152,13 +92,10 @@ void settings_set_log_level(const struct arguments *arguments, const struct conf
 bool settings_resolve(const struct arguments *arguments, struct settings *settings,
                       struct error *err)
 {
-    char *found = find_config(arguments);
-    *settings = (struct settings){ .config = found ? load_config(found, err) : config_default(),
-                                   .config_path = found ? path_absolute(found) : NULL,
-                                   .config_name = found };
-    const struct config *config = settings->config;
-    if (!config)
+    *settings = (struct settings){ 0 };
+    if (!config_search(arguments, settings, err))
         return false;
+    const struct config *config = settings->config;
     settings_set_log_level(arguments, config);
 
     char *const *roots = arguments->root_count ? arguments->roots : config->roots.items;
@@ -169,20 +106,16 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
         if (!add_root(settings, roots[i], err))
             return false;
 
-    if (!found) {
-        settings->config_path = xformat("%s/" CONFIG_NAME, settings->roots[0]);
-        settings->config_name = xstrdup(settings->config_path);
-    }
     settings->poll = arguments->poll || config->poll;
     settings->listen = arguments->listen ? arguments->listen
                        : config->listen  ? config->listen
                                          : DEFAULT_LISTEN;
     settings->out = arguments->out ? path_absolute(arguments->out) : NULL;
     const char *store = arguments->store ? arguments->store : settings->out ? NULL : config->store;
-    settings->store = store ? path_absolute(store) : default_store(settings, err);
-    return settings->store && check_is_no_root(settings, "store", settings->store, err) &&
-           check_is_no_root(settings, "output folder", settings->out, err) &&
-           resolve_own_files(arguments, settings, err);
+    settings->has_default_store = !store;
+    settings->store = store ? path_absolute(store) : stores_default(settings, err);
+    return settings->store && resolve_own_files(arguments, settings, err) &&
+           placement_check(settings, err);
 }
 
 void settings_free(struct settings *settings)
@@ -193,6 +126,7 @@ void settings_free(struct settings *settings)
     for (size_t i = 0; i < settings->own_file_count; i++)
         free(settings->own_files[i]);
     free(settings->own_files);
+    texts_free(&settings->config_folders);
     free(settings->config_name);
     free(settings->config_path);
     free(settings->store);

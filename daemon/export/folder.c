@@ -1,6 +1,7 @@
 #include "export/folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,7 +19,8 @@ struct output {
     char *path, *full_path;
     struct listed listed;
     bool is_optimized;
-    bool is_there; /* The listed checksum is then known. */
+    bool is_there;   /* The listed checksum is then known. */
+    bool is_foreign; /* Someone else's file has these very bytes. It serves, and stays theirs. */
 
     /* Where its bytes come from: one of these. The first two are held while it is being written. */
     struct page *page;
@@ -29,7 +31,8 @@ struct output {
 };
 
 struct folder {
-    char *path;
+    const struct fence *fence;
+    const char *path;
     struct workshop *shop;
     struct folder_options options;
     struct map *listing;
@@ -64,21 +67,21 @@ static void fail(struct folder *folder, const char *path, const struct error *er
 static void write_listing(struct folder *folder, const struct map *listing)
 {
     struct error err;
-    if (!folder->options.only_checks && !listing_write(folder->path, listing, &err))
+    if (!folder->options.only_checks && !listing_write(folder->fence, listing, &err))
         fail(folder, BUILT_LIST, &err);
 }
 
-struct folder *folder_open(const char *path, struct workshop *shop, struct folder_options options,
-                           struct error *err)
+struct folder *folder_open(const struct fence *fence, struct workshop *shop,
+                           struct folder_options options, struct error *err)
 {
-    if (!options.only_checks && !folder_create(path, err))
-        return NULL;
-    if (!options.only_checks && !listing_settle(path, err)) {
+    const char *path = fence->path;
+    if (!options.only_checks && !listing_settle(fence, err)) {
         error_set(err, 0, "%s/" BUILT_LIST ": %s", path, err->message);
         return NULL;
     }
     struct folder *folder = xcalloc(1, sizeof *folder);
-    *folder = (struct folder){ .path = xstrdup(path),
+    *folder = (struct folder){ .fence = fence,
+                               .path = path,
                                .shop = shop,
                                .options = options,
                                .listing = listing_read(path),
@@ -109,7 +112,6 @@ void folder_close(struct folder *folder)
     release(folder->by_id);
     pthread_cond_destroy(&folder->is_quiet);
     pthread_mutex_destroy(&folder->lock);
-    free(folder->path);
     free(folder);
 }
 
@@ -146,53 +148,73 @@ static bool is_already_right(struct output *output)
     return true;
 }
 
-/* A file that is not in the list but has these very bytes is adopted. */
-static bool must_write(const struct output *output, bool *may_write, struct error *err)
-{
-    struct stamp stamp;
-    bool exists = stamp_at(output->folder, output->path, &stamp);
-    *may_write =
-        !exists || map_find(output->folder->listing, output->path) ||
-        error_set(err, 0,
-                  "is in the way, and atlasd did not write it; move it, or pass another --out");
-    return !exists || !file_has_digest(output->full_path, output->listed.checksum);
-}
-
-static bool copy_original(const struct output *output, struct art_file *original, struct error *err)
+static bool copy_original(struct art_file *original, int parent, const char *name,
+                          struct error *err)
 {
     int fd = art_file_open(original, err);
     if (fd < 0)
         return error_set(err, 0, "%s %s", original->path, err->message);
-    bool ok = file_write_stream(output->full_path, fd, err);
+    bool ok = file_write_stream_at(parent, name, fd, err);
     close(fd);
     return ok;
 }
 
-static bool write_output(struct output *output, struct error *err)
+static struct art_file *original_of(const struct output *output)
 {
-    struct art_file *original = output->file ? loose_file_original(output->file) : NULL;
-    struct buffer made = { 0 };
+    return output->file ? loose_file_original(output->file) : NULL;
+}
+
+/* Finds its checksum, and makes its bytes unless they lie somewhere already. */
+static bool make_output(struct output *output, struct buffer *made, struct error *err)
+{
+    const struct art_file *original = original_of(output);
     bool ok = true;
     if (output->page)
-        ok = page_encode(output->folder->shop, output->page, output->encoding, &made, err);
+        ok = page_encode(output->folder->shop, output->page, output->encoding, made, err);
     else if (output->file && !original)
-        ok = loose_file_read(output->file, &made, err);
+        ok = loose_file_read(output->file, made, err);
     if (ok && output->is_optimized)
-        ok = png_optimize(&made, err);
-    struct bytes bytes = buffer_bytes(output->text ? output->text : &made);
+        ok = png_optimize(made, err);
+    struct bytes bytes = buffer_bytes(output->text ? output->text : made);
     output->listed.checksum = output->twin ? output->twin->listed.checksum
                               : original   ? original->row.content
                                            : digest_of(bytes.data, bytes.size);
-    bool may_write;
-    if (ok && must_write(output, &may_write, err)) {
-        output->folder->changes++;
-        ok = may_write && listing_claim(output->folder->path, output->path, err) &&
-             (output->twin ? file_link(output->twin->full_path, output->full_path, err)
-              : original   ? copy_original(output, original, err)
-                           : file_write(output->full_path, bytes, err));
-    }
-    buffer_free(&made);
     return ok;
+}
+
+/* A hard link would tie the output to a file that someone else may edit. */
+static bool copy_twin(const struct output *twin, int parent, const char *name, struct error *err)
+{
+    if (!twin->is_foreign)
+        return file_link_at(twin->full_path, parent, name, err);
+    struct stamp stamp;
+    int fd = file_open(twin->full_path, &stamp, err);
+    bool ok = fd >= 0 && file_write_stream_at(parent, name, fd, err);
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+static bool write_output(struct output *output, int parent, const struct buffer *made,
+                         struct error *err)
+{
+    struct folder *folder = output->folder;
+    const char *name = path_name(output->path);
+    bool exists = faccessat(parent, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+    output->is_foreign = exists && !map_find(folder->listing, output->path);
+    if (exists && file_has_digest(output->full_path, output->listed.checksum))
+        return true;
+    if (output->is_foreign)
+        return error_set(
+            err, 0, "is in the way, and atlasd did not write it; move it, or pass another --out");
+    folder->changes++;
+    if (!listing_claim(folder->fence, output->path, err))
+        return false;
+    if (output->twin)
+        return copy_twin(output->twin, parent, name, err);
+    if (original_of(output))
+        return copy_original(original_of(output), parent, name, err);
+    return file_write_at(parent, name, buffer_bytes(output->text ? output->text : made), err);
 }
 
 static void report_difference(struct folder *folder, const char *path, const char *how)
@@ -201,31 +223,40 @@ static void report_difference(struct folder *folder, const char *path, const cha
     folder->changes++;
 }
 
-/* Through a link, it would be someone else's file, in someone else's folder. */
-static bool check_is_inside(const struct output *output, struct error *err)
+static void check_output(struct output *output)
 {
-    if (!path_descends(output->path))
-        return error_set(err, 0, "is no name for a file below the output folder");
-    const char *full = output->full_path;
-    char *parent = xformat("%.*s", (int)(path_name(full) - full) - 1, full);
-    char *real = path_absolute(parent);
-    bool ok = strcmp(real, parent) == 0 ||
-              error_set(err, 0, "would be written through a link, to %s; remove the link", real);
-    free(real);
-    free(parent);
-    return ok;
+    struct folder *folder = output->folder;
+    struct buffer made = { 0 };
+    struct error err;
+    output->is_there =
+        is_already_right(output) ||
+        (!map_find(folder->listing, output->path) && folder_has(folder->path, output->path) &&
+         make_output(output, &made, &err) &&
+         file_has_digest(output->full_path, output->listed.checksum));
+    if (!output->is_there)
+        report_difference(folder, output->path, "is missing or out of date");
+    buffer_free(&made);
 }
 
 static void bring_up_to_date(struct output *output)
 {
     struct folder *folder = output->folder;
+    if (folder->options.only_checks) {
+        check_output(output);
+        return;
+    }
+    struct buffer made = { 0 };
     struct error err;
-    if (is_already_right(output))
-        output->is_there = true;
-    else if (folder->options.only_checks)
-        report_difference(folder, output->path, "is missing or out of date");
-    else if (!(output->is_there = check_is_inside(output, &err) && write_output(output, &err)))
+    /* Even for a file that is right, since a list may name one that is art by now. */
+    int parent = fence_enter(folder->fence, output->path, true, &err);
+    output->is_there =
+        parent >= 0 && (is_already_right(output) || (make_output(output, &made, &err) &&
+                                                     write_output(output, parent, &made, &err)));
+    if (!output->is_there)
         fail(folder, output->path, &err);
+    if (parent >= 0)
+        close(parent);
+    buffer_free(&made);
 }
 
 static void run_output(struct job *job)
@@ -320,26 +351,54 @@ void folder_put_text(struct folder *folder, const char *path, struct buffer *tex
     put(folder, path, (struct output){ .listed.id = digest, .text = text });
 }
 
-static void remove_stale(struct folder *folder, const char *path)
+/* One that was claimed, or pulled, has no checksum to tell by. */
+static bool is_as_written(const struct folder *folder, const char *path,
+                          const struct listed *listed)
 {
     char *full = xformat("%s/%s", folder->path, path);
-    char *real = path_absolute(full);
+    bool is_as_written = digest_equal(listed->checksum, (struct digest){ 0 }) ||
+                         is_as_left(folder, path, listed->id) ||
+                         file_has_digest(full, listed->checksum);
+    free(full);
+    return is_as_written;
+}
+
+static void remove_empty_parents(const struct folder *folder, const char *path)
+{
+    char *way = xstrdup(path);
+    bool is_removed = true;
+    for (char *slash; is_removed && (slash = strrchr(way, '/'));) {
+        struct error err;
+        *slash = 0;
+        int parent = fence_enter(folder->fence, way, false, &err);
+        is_removed = parent >= 0 && unlinkat(parent, path_name(way), AT_REMOVEDIR) == 0;
+        if (parent >= 0)
+            close(parent);
+    }
+    free(way);
+}
+
+/* What the fence keeps it from is someone else's, and only leaves the list. */
+static void remove_stale(struct folder *folder, const char *path, const struct listed *listed)
+{
     struct error err;
-    /* Through a link, it would be someone else's file, in someone else's folder. */
-    bool is_ours = strcmp(real, full) == 0;
-    if (is_ours && unlink(full) == 0) {
+    int parent = fence_enter(folder->fence, path, false, &err);
+    if (parent < 0) {
+        if (err.code && err.code != ENOENT && err.code != ENOTDIR)
+            fail(folder, path, &err);
+        return;
+    }
+    if (folder_has(folder->path, path) && !is_as_written(folder, path, listed)) {
+        log_warning("%s/%s: is no longer built, but stays, since it is not as atlasd wrote it",
+                    folder->path, path);
+    } else if (unlinkat(parent, path_name(path), 0) == 0) {
         folder->changes++;
-    } else if (is_ours && errno != ENOENT) {
+    } else if (errno != ENOENT) {
         error_set(&err, errno, "cannot be removed");
         fail(folder, path, &err);
     }
-    for (char *slash; is_ours && (slash = strrchr(full + strlen(folder->path) + 1, '/'));) {
-        *slash = 0;
-        if (rmdir(full) < 0)
-            break;
-    }
-    free(real);
-    free(full);
+    close(parent);
+    remove_empty_parents(folder, path);
 }
 
 static void note_stamp(const struct folder *folder, const char *path, struct digest id,
@@ -357,6 +416,11 @@ static void finish_listing(struct folder *folder, struct digest fingerprint)
     struct map *rows = NULL;
     MAP_EACH (entry, folder->outputs) {
         const struct output *output = entry->value;
+        /* No stamp would tell that it has gone, so the next build must look again. */
+        if (output->is_foreign) {
+            fingerprint = (struct digest){ 0 };
+            continue;
+        }
         map_give(&listing, entry->key, shared_copy(&output->listed, sizeof output->listed));
         note_stamp(folder, entry->key, output->listed.id, &rows);
     }
@@ -390,7 +454,7 @@ bool folder_commit(struct folder *folder, const struct digest *fingerprint)
         if (folder->options.only_checks)
             report_difference(folder, entry->key, "is stale");
         else
-            remove_stale(folder, entry->key);
+            remove_stale(folder, entry->key, entry->value);
     }
     if (!folder->has_failed && !folder->options.only_checks)
         finish_listing(folder, fingerprint ? *fingerprint : (struct digest){ 0 });

@@ -1,10 +1,12 @@
 /* The folder that `atlasd build` writes.
  *
- * It lists its own files in BUILT_LIST, and replaces or removes no others. A file is written
- * only if it would change, and then by a rename. Failures are logged, and show in folder_commit. */
+ * It lists the files that it wrote in BUILT_LIST, and replaces or removes no others. A file is
+ * written only if it would change, and then by a rename. Failures are logged, and show in
+ * folder_commit. */
 #ifndef EXPORT_FOLDER_H
 #define EXPORT_FOLDER_H
 #include "build/page.h"
+#include "export/fence.h"
 
 struct folder;
 
@@ -13,8 +15,9 @@ struct folder_options {
     bool optimizes;   /* The PNGs that atlasd encodes; never those that it copies. */
 };
 
-struct folder *folder_open(const char *path, struct workshop *shop, struct folder_options options,
-                           struct error *err);
+/* The fence is borrowed. */
+struct folder *folder_open(const struct fence *fence, struct workshop *shop,
+                           struct folder_options options, struct error *err);
 
 /* Whether the last build into it had this fingerprint, and no file of it has been touched since. */
 bool folder_is_current(const struct folder *folder, struct digest fingerprint);

@@ -1,6 +1,5 @@
 #include "export/listing.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <jansson.h>
@@ -41,7 +40,7 @@ struct map *listing_read(const char *folder)
     return files;
 }
 
-bool listing_write(const char *folder, const struct map *files, struct error *err)
+bool listing_write(const struct fence *fence, const struct map *files, struct error *err)
 {
     json_t *list = json_object();
     MAP_EACH (entry, files) {
@@ -54,77 +53,79 @@ bool listing_write(const char *folder, const struct map *files, struct error *er
     json_decref(list);
     if (!text)
         out_of_memory();
-    char *path = xformat("%s/" BUILT_LIST, folder);
+    char *path = xformat("%s/" BUILT_LIST, fence->path);
     struct bytes bytes = { (const uint8_t *)text, strlen(text) };
-    bool ok = file_has_digest(path, digest_of(bytes.data, bytes.size)) ||
-              (listing_claim(folder, BUILT_LIST, err) && file_write(path, bytes, err));
-    char *claims = xformat("%s/" CLAIMS, folder);
+    bool ok =
+        file_has_digest(path, digest_of(bytes.data, bytes.size)) ||
+        (listing_claim(fence, BUILT_LIST, err) && file_write_at(fence->fd, BUILT_LIST, bytes, err));
     if (ok)
-        unlink(claims);
-    free(claims);
+        unlinkat(fence->fd, CLAIMS, 0);
     free(path);
     free(text);
     return ok;
 }
 
-bool listing_claim(const char *folder, const char *path, struct error *err)
+bool listing_claim(const struct fence *fence, const char *path, struct error *err)
 {
-    char *claims = xformat("%s/" CLAIMS, folder);
-    int fd =
-        open(claims, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
+    int fd = openat(fence->fd, CLAIMS,
+                    O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
     size_t size = strlen(path) + 1;
     ssize_t written = fd < 0 ? -1 : write(fd, path, size);
     int code = written < 0 ? errno : ENOSPC;
     if (fd >= 0)
         close(fd);
-    free(claims);
     return written == (ssize_t)size || error_set(err, code, "cannot be written");
 }
 
-static void remove_temporaries(const char *folder)
-{
-    int fd = location_open(folder, O_RDONLY | O_DIRECTORY);
-    DIR *entries = fd < 0 ? NULL : fdopendir(fd);
-    if (!entries) {
-        if (fd >= 0)
-            close(fd);
-        return;
-    }
-    for (const struct dirent *entry; (entry = readdir(entries));)
-        if (file_is_temporary(entry->d_name))
-            unlinkat(fd, entry->d_name, 0);
-    closedir(entries);
-}
-
-static void adopt(const char *folder, const char *path, struct map **files, struct map **parents)
-{
-    char *full = xformat("%s/%s", folder, path);
-    if (strcmp(path, BUILT_LIST) != 0 && !map_find(*files, path) && access(full, F_OK) == 0)
-        map_give(files, path, shared_new(sizeof(struct listed), NULL));
-    *strrchr(full, '/') = 0;
-    map_set(parents, full, NULL);
-    free(full);
-}
-
-bool listing_settle(const char *folder, struct error *err)
+/* As the keys of a map. */
+static struct map *read_claims(const char *folder)
 {
     char *location = xformat("%s/" CLAIMS, folder);
-    struct buffer claims = { 0 };
-    bool has_claims = file_read(location, &claims, err);
-    free(location);
-    struct map *files = has_claims ? listing_read(folder) : NULL;
-    struct map *parents = NULL;
-    for (size_t at = 0; has_claims && at < claims.size;) {
-        const char *path = (const char *)claims.data + at;
+    struct buffer text = { 0 };
+    struct error err;
+    struct map *claims = NULL;
+    bool has_claims = file_read(location, &text, &err);
+    for (size_t at = 0; has_claims && at < text.size;) {
+        const char *path = (const char *)text.data + at;
         at += strlen(path) + 1;
-        if (at <= claims.size && path_descends(path))
-            adopt(folder, path, &files, &parents);
+        if (at <= text.size && path_descends(path))
+            map_set(&claims, path, NULL);
+    }
+    buffer_free(&text);
+    free(location);
+    return claims;
+}
+
+/* A claimed file that is listed too may be in either version, so its digests are dropped. */
+struct map *listing_read_with_claims(const char *folder)
+{
+    struct map *files = listing_read(folder);
+    struct map *claims = read_claims(folder);
+    MAP_EACH (claim, claims)
+        if (strcmp(claim->key, BUILT_LIST) != 0 && folder_has(folder, claim->key))
+            map_give(&files, claim->key, shared_new(sizeof(struct listed), NULL));
+    release(claims);
+    return files;
+}
+
+bool listing_settle(const struct fence *fence, struct error *err)
+{
+    if (!folder_has(fence->path, CLAIMS))
+        return true;
+    struct map *claims = read_claims(fence->path);
+    struct map *parents = NULL;
+    MAP_EACH (claim, claims) {
+        char *full = xformat("%s/%s", fence->path, claim->key);
+        *strrchr(full, '/') = 0;
+        map_set(&parents, full, NULL);
+        free(full);
     }
     MAP_EACH (entry, parents)
-        remove_temporaries(entry->key);
-    bool ok = !has_claims || listing_write(folder, files, err);
-    release(parents);
+        folder_remove_files(entry->key, file_is_temporary);
+    struct map *files = listing_read_with_claims(fence->path);
+    bool ok = listing_write(fence, files, err);
     release(files);
-    buffer_free(&claims);
+    release(parents);
+    release(claims);
     return ok;
 }

@@ -4,6 +4,7 @@
 #define EXPORT_LISTING_H
 #include "base/digest.h"
 #include "base/map.h"
+#include "export/fence.h"
 
 struct listed {
     struct digest id;       /* Of what decided its content. */
@@ -12,14 +13,16 @@ struct listed {
 
 /* By path. Empty if there is no list; a path that leads out of the folder is left out. */
 struct map *listing_read(const char *folder);
+/* The same, and the files that a build which was cut off has claimed, with zeros for digests. */
+struct map *listing_read_with_claims(const char *folder);
 /* Ends all claims. */
-bool listing_write(const char *folder, const struct map *files, struct error *err);
+bool listing_write(const struct fence *fence, const struct map *files, struct error *err);
 
 /* Notes a path before it is written, so that a build that is cut off disowns nothing. Any thread.
  */
-bool listing_claim(const char *folder, const char *path, struct error *err);
+bool listing_claim(const struct fence *fence, const char *path, struct error *err);
 /* Lists the files that are still claimed, and removes half-written ones. No write may be running.
  */
-bool listing_settle(const char *folder, struct error *err);
+bool listing_settle(const struct fence *fence, struct error *err);
 
 #endif

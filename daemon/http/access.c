@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "http/listener.h"
+#include "http/peer.h"
 #include "http/reply.h"
 
 /* Relative URLs keep a path's start but lose its query, and engines find pages by relative URLs. */
@@ -107,7 +108,7 @@ enum verdict { ADMITTED, LACKS_TOKEN, BAD_HOST, BAD_ORIGIN };
 static enum verdict judge_stranger(const struct request *request)
 {
     const struct headers *headers = &request->headers;
-    if (request->server->needs_token || headers->forwarded)
+    if (request->server->needs_token || headers->forwarded || request->peer == PEER_OTHER_USER)
         return LACKS_TOKEN;
     struct summary *summary = builder_summary(request->server->builder);
     enum verdict verdict = ADMITTED;
@@ -130,6 +131,8 @@ bool access_admit(struct request *request, const char *method, const char **path
                   enum outcome *outcome)
 {
     find_credential(request, path);
+    if (request->peer == PEER_UNASKED && !request->server->needs_token)
+        request->peer = peer_is_other_user(request->socket) ? PEER_OTHER_USER : PEER_TRUSTED;
     enum verdict verdict = request->credential ? ADMITTED : judge_stranger(request);
     /* Any page may learn that it lacks the token, and a browser sends none with a preflight. */
     if (verdict == ADMITTED || verdict == LACKS_TOKEN)
@@ -137,6 +140,9 @@ bool access_admit(struct request *request, const char *method, const char **path
 
     if (request->origin && strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0)
         *outcome = answer_preflight(request);
+    else if (verdict == LACKS_TOKEN && request->peer == PEER_OTHER_USER)
+        *outcome = ask_for_token(request, "this daemon is another user's, so the token is needed; "
+                                          "use the whole URL that `atlasctl url` prints for them");
     else if (verdict == LACKS_TOKEN)
         *outcome = ask_for_token(request, "the token is missing or wrong; use the whole URL that "
                                           "`atlasctl url` prints on the daemon's machine");

@@ -2,7 +2,8 @@
  *
  * A request with the token is, whatever its Host and Origin: no web page has the token by accident.
  * One without it is only if the daemon listens on loopback, the config does not require the token,
- * no proxy relayed it, and Host and Origin show that it is not from a stranger's page.
+ * no proxy relayed it, it is not from another ordinary user of this machine, and Host and Origin
+ * show that it is not from a stranger's page.
  *
  * A browser sends a cookie to every port of a host, and for pages that are not ours. So the cookie
  * holds only half of the token, counts only for our own pages, and cannot stop the daemon. */

@@ -40,11 +40,14 @@ struct headers {
 
 enum credential { CREDENTIAL_NONE, CREDENTIAL_COOKIE, CREDENTIAL_TOKEN };
 
+enum peer { PEER_UNASKED, PEER_TRUSTED, PEER_OTHER_USER };
+
 struct request {
     struct waiter waiter;
     struct server *server;
     struct MHD_Connection *connection;
     int socket;
+    enum peer peer; /* Looked up once for the connection, if it matters. */
 
     /* From here on, it is zeroed for each of the connection's requests. */
     struct headers headers;

@@ -380,8 +380,29 @@ START_TEST(no_spelling_of_a_path_reaches_what_is_not_an_asset)
 }
 END_TEST
 
+static const char *status_for_user(int user, const char *host, const char *options)
+{
+    return must_run(text_of("setpriv --reuid %d --regid %d --clear-groups curl -qs --noproxy '*' "
+                            "-o /dev/null -w '%%{http_code}' %s 'http://%s:%d/v1/p/full/manifest'",
+                            user, user, options, host, atlasd->port));
+}
+
+START_TEST(another_ordinary_user_needs_the_token_on_loopback)
+{
+    enum { NOBODY = 65534 };
+    start("");
+    ck_assert_str_eq(status_for_user(0, "127.0.0.1", ""), "200");
+    ck_assert_str_eq(status_for_user(NOBODY, "127.0.0.1", ""), "401");
+    ck_assert_str_eq(status_for_user(NOBODY, "127.0.0.1", "--interface lo"), "401");
+    ck_assert_str_eq(status_for_user(NOBODY, "127.0.0.1", "--interface 127.0.0.9"), "401");
+    ck_assert_str_eq(status_for_user(NOBODY, "127.0.0.1", text_of("-H '%s'", bearer())), "200");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    if (geteuid() == 0) /* Nobody else can be two users. */
+        tcase_add_test(tests, another_ordinary_user_needs_the_token_on_loopback);
     tcase_add_loop_test(tests, off_loopback_or_when_required_every_route_needs_the_token, 0, 2);
     tcase_add_test(tests, nothing_but_the_whole_token_will_do);
     tcase_add_test(tests, a_config_that_comes_to_require_the_token_takes_effect_at_once);

@@ -193,7 +193,7 @@ END_TEST
 
 START_TEST(a_build_of_no_art_says_so)
 {
-    assert_contains(run("mkdir art && " BUILD "--out out").err, "warning: found no art in");
+    assert_contains(run("mkdir art && " BUILD "--out out").err, "error: found no art in");
     save_art();
     ck_assert_str_eq(run(BUILD "--out out").err, "");
 }

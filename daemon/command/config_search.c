@@ -1,0 +1,163 @@
+#include "command/config_search.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/path.h"
+#include "project/names.h"
+#include "source/source.h"
+
+static struct config *load_config(const char *path, struct error *err)
+{
+    char *location = path_absolute(path);
+    struct buffer text = { 0 };
+    struct stat status;
+    int most = source_settings.max_mebibytes;
+    bool ok = stat(location, &status) < 0 || status.st_size <= most << 20 ||
+              error_set(err, 0, "is larger than the limit of %d MiB", most);
+    struct config *config = ok && file_read(location, &text, err)
+                                ? config_parse(location, buffer_bytes(&text), err)
+                                : NULL;
+    if (!config && err->line)
+        error_set(err, 0, "%s:%d: %s", path, err->line, err->message);
+    else if (!config)
+        error_set(err, 0, "%s: %s", path, err->message);
+    buffer_free(&text);
+    free(location);
+    return config;
+}
+
+static bool is_listed(const struct texts *folders, const char *folder)
+{
+    for (size_t i = 0; i < folders->count; i++)
+        if (strcmp(folders->items[i], folder) == 0)
+            return true;
+    return false;
+}
+
+static void add_folder(struct texts *folders, const char *folder)
+{
+    if (!is_listed(folders, folder))
+        ARRAY_PUSH(folders->items, folders->count, xstrdup(folder));
+}
+
+/* A folder that all users share, as /tmp is, belongs to no project, and anyone could put a config
+ * there. */
+static bool may_be_project(const char *folder)
+{
+    struct stat status;
+    return strcmp(folder, "/") != 0 && stat(folder, &status) == 0 &&
+           (status.st_mode & (S_ISVTX | S_IWOTH)) != (S_ISVTX | S_IWOTH) &&
+           (access(folder, R_OK) == 0 || folder_has(folder, CONFIG_NAME));
+}
+
+static void add_folder_and_those_above(struct texts *folders, const char *path)
+{
+    char *folder = path_absolute(path);
+    while (may_be_project(folder)) {
+        add_folder(folders, folder);
+        char *above = path_folder(folder);
+        free(folder);
+        folder = above;
+    }
+    free(folder);
+}
+
+/* Where the root really lies comes first, and then the project that has a link to it. */
+static void list_folders(const char *root, struct texts *folders)
+{
+    char *path = path_absolute(root);
+    add_folder(folders, path);
+    free(path);
+    for (path = xstrdup(root);;) {
+        add_folder_and_those_above(folders, path);
+        char *above = path_folder(path);
+        bool is_last = strcmp(path_name(path), "..") == 0 || strcmp(above, path) == 0;
+        free(path);
+        path = above;
+        if (is_last)
+            break;
+    }
+    free(path);
+}
+
+/* A config that names only other art is another project's. */
+static bool suits(const struct config *config, const struct arguments *arguments)
+{
+    bool suits = !config->roots.count;
+    for (size_t i = 0; !suits && i < arguments->root_count; i++) {
+        char *root = path_absolute(arguments->roots[i]);
+        for (size_t j = 0; !suits && j < config->roots.count; j++)
+            suits = folder_holds(config->roots.items[j], root) ||
+                    folder_holds(root, config->roots.items[j]);
+        free(root);
+    }
+    return suits;
+}
+
+/* Takes over the name. */
+static bool take(struct settings *settings, char *name, struct error *err)
+{
+    settings->config_name = name;
+    settings->config_path = path_absolute(name);
+    return (settings->config = load_config(name, err));
+}
+
+static bool search_from_root(const struct arguments *arguments, struct settings *settings,
+                             const char *here, struct error *err)
+{
+    struct texts *folders = &settings->config_folders;
+    const char *root = arguments->roots[0];
+    list_folders(root, folders);
+    for (size_t i = 0; i < folders->count; i++) {
+        const char *folder = folders->items[i];
+        if (!folder_has(folder, CONFIG_NAME))
+            continue;
+        bool is_here = strcmp(folder, here) == 0;
+        if (i && !is_here && folder_has(here, CONFIG_NAME))
+            log_warning(
+                "the config of %s is in %s, so the one in the working directory is not used", root,
+                folder);
+        return take(settings,
+                    is_here ? xstrdup(CONFIG_NAME) : xformat("%s/" CONFIG_NAME, i ? folder : root),
+                    err);
+    }
+
+    if (folder_has(here, CONFIG_NAME)) {
+        struct config *config = load_config(CONFIG_NAME, err);
+        bool is_suited = !config || suits(config, arguments);
+        release(config);
+        if (is_suited) {
+            add_folder(folders, here);
+            return take(settings, xstrdup(CONFIG_NAME), err);
+        }
+        log_warning("the " CONFIG_NAME
+                    " in the working directory has other \"roots\", so it is not "
+                    "used for %s; to use it, pass --config " CONFIG_NAME,
+                    root);
+    } else if (may_be_project(here)) {
+        add_folder(folders, here);
+    }
+    settings->config = config_default();
+    settings->config_path = xformat("%s/" CONFIG_NAME, folders->items[0]);
+    settings->config_name = xstrdup(settings->config_path);
+    return true;
+}
+
+bool config_search(const struct arguments *arguments, struct settings *settings, struct error *err)
+{
+    if (arguments->config)
+        return take(settings, xstrdup(arguments->config), err);
+    char *here = path_absolute(".");
+    bool ok = true;
+    if (arguments->root_count)
+        ok = search_from_root(arguments, settings, here, err);
+    else if (folder_has(here, CONFIG_NAME))
+        ok = take(settings, xstrdup(CONFIG_NAME), err);
+    else
+        settings->config = config_default();
+    free(here);
+    return ok;
+}

@@ -1,0 +1,262 @@
+#include "command/placement.h"
+
+#include <fnmatch.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "command/stores.h"
+#include "export/listing.h"
+#include "project/names.h"
+#include "source/source.h"
+
+/* Those of the config are art too, when the command names others. NULL past the last. */
+static const char *root_at(const struct settings *settings, size_t index)
+{
+    if (index < settings->root_count)
+        return settings->roots[index];
+    index -= settings->root_count;
+    return index < settings->config->roots.count ? settings->config->roots.items[index] : NULL;
+}
+
+const char *placement_root_round(const struct settings *settings, const char *location)
+{
+    const char *root;
+    for (size_t i = 0; (root = root_at(settings, i)); i++)
+        if (folder_holds(root, location))
+            break;
+    return root;
+}
+
+static bool has_ignored_step(const char *root, const char *folder)
+{
+    char *path = xstrdup(folder);
+    bool is_ignored = false;
+    for (char *slash; !is_ignored && strlen(path) > strlen(root) && (slash = strrchr(path, '/'));
+         *slash = 0)
+        is_ignored = name_is_ignored(slash + 1, true);
+    free(path);
+    return is_ignored;
+}
+
+/* Whether a scan of the roots would come to this folder. */
+static bool lies_in_art(const struct settings *settings, const char *folder)
+{
+    const char *root;
+    for (size_t i = 0; (root = root_at(settings, i)); i++)
+        if (folder_holds(root, folder) && !has_ignored_step(root, folder))
+            break;
+    return root;
+}
+
+static bool is_own(const struct settings *settings, const char *location)
+{
+    bool is_own = strcmp(location, settings->store) == 0 ||
+                  (settings->out && strcmp(location, settings->out) == 0);
+    for (size_t i = 0; !is_own && i < settings->own_file_count; i++)
+        is_own = strcmp(location, settings->own_files[i]) == 0;
+    return is_own;
+}
+
+struct search {
+    bool takes_hidden;               /* Names that a scan ignores, and the config. */
+    bool (*takes)(const char *path); /* Optional. */
+    const struct map *known;         /* Paths to pass by. */
+};
+
+/* The first file below a folder that is not atlasd's own, for the caller to free; or NULL. */
+static char *find_file(const struct settings *settings, const char *folder, struct search search)
+{
+    FTS *walk =
+        fts_open((char *[]){ (char *)folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
+    char *found = NULL;
+    for (FTSENT *entry; walk && !found && (entry = fts_read(walk));) {
+        if (entry->fts_level == FTS_ROOTLEVEL || entry->fts_info == FTS_DP)
+            continue;
+        const char *path = entry->fts_path + strlen(folder) + (folder[1] != 0);
+        bool is_folder = entry->fts_info == FTS_D;
+        bool is_hidden =
+            name_is_ignored(entry->fts_name, is_folder) || strcmp(path, CONFIG_NAME) == 0;
+        if (is_own(settings, entry->fts_path) || (is_hidden && !search.takes_hidden) ||
+            (is_folder && folder_has(entry->fts_path, BUILT_LIST)))
+            fts_set(walk, entry, FTS_SKIP);
+        else if (!is_folder && !map_find(search.known, path) &&
+                 (!search.takes || search.takes(path)))
+            found = xstrdup(path);
+    }
+    if (walk)
+        fts_close(walk);
+    return found;
+}
+
+static bool has_file(const struct settings *settings, const char *folder, struct search search)
+{
+    char *found = find_file(settings, folder, search);
+    bool has_one = found;
+    free(found);
+    return has_one;
+}
+
+static bool check_hides_no_art(const struct settings *settings, const char *option,
+                               const char *folder, struct search search, struct error *err)
+{
+    char *art = find_file(settings, folder, search);
+    bool ok = !art || error_set(err, 0,
+                                "%s holds art, such as %s, which would be left out from now on; "
+                                "give %s a folder of its own",
+                                folder, art, option);
+    free(art);
+    return ok;
+}
+
+static bool is_picture(const char *path)
+{
+    const struct source_kind *kind = source_kind_for(path);
+    return kind == &source_png || kind == &source_jpeg || kind == &source_webp ||
+           kind == &source_svg || kind == &source_ninepatch || kind == &source_aseprite;
+}
+
+bool placement_check_out_hides_no_art(const struct settings *settings, struct error *err)
+{
+    if (!lies_in_art(settings, settings->out))
+        return true;
+    /* Once it is a built folder, a web page or an engine's notes may join what is there. */
+    struct map *written = listing_read_with_claims(settings->out);
+    struct search search = { .takes = folder_has(settings->out, BUILT_LIST) ? is_picture : NULL,
+                             .known = written };
+    bool ok = check_hides_no_art(settings, "--out", settings->out, search, err);
+    release(written);
+    return ok;
+}
+
+bool placement_check_roots_hold_art(const struct settings *settings, struct error *err)
+{
+    bool has_art = false;
+    for (size_t i = 0; i < settings->root_count; i++) {
+        const char *root = settings->roots[i];
+        if (has_file(settings, root, (struct search){ 0 }))
+            has_art = true;
+        else if (settings->root_count > 1 &&
+                 !has_file(settings, root, (struct search){ .takes_hidden = true }))
+            return error_set(err, 0,
+                             "found no art in %s, so nothing was built; is it mounted? If it is "
+                             "meant to be empty, put a file named .keep in it",
+                             root);
+    }
+    return has_art || error_set(err, 0,
+                                "found no art in %s, so nothing was built; is it mounted, and "
+                                "the right folder?",
+                                settings->roots[0]);
+}
+
+static bool check_is_no_root(const struct settings *settings, const char *what, const char *path,
+                             struct error *err)
+{
+    const char *root;
+    for (size_t i = 0; path && (root = root_at(settings, i)); i++)
+        if (folder_holds(root, path) && folder_holds(path, root))
+            return error_set(err, 0, "the %s cannot be the art folder %s itself", what, path);
+    return true;
+}
+
+/* Whether `folder`/`name`, which is about to be filled, is a root or the store, or leads into one
+ * that `folder` is not rightly inside. */
+static bool check_part(const struct settings *settings, const char *option, const char *folder,
+                       const char *name, struct error *err)
+{
+    char *part = xformat("%s/%s", folder, name);
+    char *location = path_absolute(part);
+    const char *root;
+    for (size_t i = 0; (root = root_at(settings, i)); i++)
+        if (folder_holds(root, location) &&
+            !(folder_holds(root, folder) && folder_holds(folder, location)))
+            break;
+    bool ok =
+        !root || error_set(err, 0, "%s would be written in the art folder %s; pass another %s",
+                           part, root, option);
+    if (ok && folder != settings->store && folder_holds(settings->store, location))
+        ok = error_set(err, 0, "%s would be written in the store; pass another --store", part);
+    free(location);
+    free(part);
+    return ok;
+}
+
+bool placement_check_shipment(const struct settings *settings, const struct shipment *shipment,
+                              struct error *err)
+{
+    for (size_t i = 0; i < shipment->count; i++) {
+        const struct parcel *parcel = &shipment->parcels[i];
+        if (!check_part(settings, "--out", settings->out, parcel->folder, err) ||
+            (!parcel->format && !check_part(settings, "--out", settings->out, BUILT_OBJECTS, err)))
+            return false;
+    }
+    return true;
+}
+
+static bool check_store(const struct settings *settings, struct error *err)
+{
+    const char *store = settings->store;
+    bool is_store = settings->has_default_store || stores_recognise(store);
+    for (const char *const *name = stores_parts; *name; name++) {
+        if (!check_part(settings, "--store", store, *name, err))
+            return false;
+        if (!is_store && folder_has(store, *name))
+            return error_set(err, 0,
+                             "%s is no store, and its \"%s\" is in the way; give the store a "
+                             "folder of its own",
+                             store, *name);
+    }
+    if (settings->out && (folder_holds(store, settings->out) || stores_recognise(settings->out)))
+        return error_set(err, 0, "the output folder %s cannot be a store, or lie in its own",
+                         settings->out);
+    return is_store || !lies_in_art(settings, store) ||
+           check_hides_no_art(settings, "the store", store, (struct search){ 0 }, err);
+}
+
+static bool may_be_log(const char *path)
+{
+    struct stamp stamp;
+    struct error err;
+    int fd = file_open(path, &stamp, &err);
+    if (fd < 0)
+        return true;
+    char start[1024] = "";
+    bool is_empty = read(fd, start, sizeof start - 1) == 0;
+    close(fd);
+    /* A shell's `>>` may have put the terminal's lines there. */
+    return is_empty || fnmatch("*:??:??.???Z *: *", start, 0) == 0 ||
+           strstr(start, "listening on http") || strstr(start, "atlasd: ");
+}
+
+static bool check_log(const struct settings *settings, struct error *err)
+{
+    const char *path = settings->log_file;
+    return !path || !placement_root_round(settings, path) || may_be_log(path) ||
+           error_set(err, 0, "%s is part of the art; pass another --log-file", path);
+}
+
+/* A file of the game's may hold one number, as a pid file does, so there the name must tell. */
+bool placement_check_pid_file(const struct settings *settings, struct error *err)
+{
+    const char *path = settings->pid_file;
+    return !placement_root_round(settings, path) || access(path, F_OK) < 0 ||
+           strcasestr(path_name(path), "pid") ||
+           error_set(err, 0, "%s is part of the art, and is no pid file; choose another", path);
+}
+
+bool placement_check(const struct settings *settings, struct error *err)
+{
+    return check_is_no_root(settings, "store", settings->store, err) &&
+           check_is_no_root(settings, "output folder", settings->out, err) &&
+           check_store(settings, err) && check_log(settings, err);
+}
+
+void placement_guard(const struct settings *settings, struct fence *fence)
+{
+    const char *root;
+    for (size_t i = 0; (root = root_at(settings, i)); i++)
+        fence_guard(fence, root, "an art folder");
+    fence_guard(fence, settings->store, "the store");
+}

@@ -1,0 +1,174 @@
+#include "command/stores.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "command/placement.h"
+#include "protocol/built.h"
+
+#define LOCK "lock"
+#define FOLDERS "folders" /* The roots and the output folder, each followed by a NUL. */
+#define UNLABELLED_LIFE (SECOND * 60 * 60 * 24 * 30)
+enum { KEY_LENGTH = 16 };
+
+const char *const stores_parts[] = { LOCK, STORE_INDEX, STORE_OBJECTS, NULL };
+
+/* Each output folder has its own, so that builds can run beside the daemon and each other. */
+char *stores_default(const struct settings *settings, struct error *err)
+{
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    bool has_cache = cache && cache[0] == '/';
+    if (!has_cache && !(home && *home)) {
+        error_set(err, 0, "neither XDG_CACHE_HOME nor HOME is set; pass --store");
+        return NULL;
+    }
+    struct digest key = { 0 };
+    for (size_t i = 0; i < settings->root_count; i++)
+        digest_mix_text(&key, settings->roots[i]);
+    digest_mix_text(&key, settings->out);
+    char *path =
+        xformat("%s%s/atlasd/%s-%.*s", has_cache ? cache : home, has_cache ? "" : "/.cache",
+                settings->out ? "build" : "serve", KEY_LENGTH, digest_hex(key).text);
+    char *absolute = path_absolute(path);
+    free(path);
+    return absolute;
+}
+
+static bool has_default_name(const char *name)
+{
+    const char *key = strchr(name, '-');
+    return (fnmatch("build-*", name, 0) == 0 || fnmatch("serve-*", name, 0) == 0) && key &&
+           strlen(key + 1) == KEY_LENGTH && strspn(key + 1, "0123456789abcdef") == KEY_LENGTH;
+}
+
+static bool has_lock(const char *folder)
+{
+    char *path = xformat("%s/" LOCK, folder);
+    struct stamp stamp;
+    struct error err;
+    int fd = file_open(path, &stamp, &err);
+    free(path);
+    if (fd < 0)
+        return false;
+    /* It is empty for a moment, and for good on a full disk. */
+    char text[32] = "";
+    bool holds_pid = read(fd, text, sizeof text - 1) == stamp.size &&
+                     strspn(text, "0123456789 \n") == (size_t)stamp.size;
+    close(fd);
+    return holds_pid;
+}
+
+/* Any part may have been deleted or damaged. */
+bool stores_recognise(const char *folder)
+{
+    return has_lock(folder) ||
+           (folder_has(folder, STORE_INDEX) && folder_has(folder, STORE_OBJECTS));
+}
+
+/* A failure costs nothing now, and the store reports a disk that cannot be written. */
+static void put_once(const char *store, const char *name, struct bytes bytes)
+{
+    char *path = xformat("%s/%s", store, name);
+    struct error err;
+    if (!folder_has(store, name) && !file_write(path, bytes, &err))
+        log_debug("%s: %s", path, err.message);
+    free(path);
+}
+
+void stores_label(const struct settings *settings)
+{
+    if (placement_root_round(settings, settings->store))
+        put_once(settings->store, BUILT_LIST, (struct bytes){ (const uint8_t *)"{}", 2 });
+    if (!settings->has_default_store)
+        return;
+    struct buffer folders = { 0 };
+    struct error err;
+    bool ok =
+        !settings->out || buffer_append(&folders, settings->out, strlen(settings->out) + 1, &err);
+    for (size_t i = 0; ok && i < settings->root_count; i++)
+        ok = buffer_append(&folders, settings->roots[i], strlen(settings->roots[i]) + 1, &err);
+    if (ok)
+        put_once(settings->store, FOLDERS, buffer_bytes(&folders));
+    buffer_free(&folders);
+}
+
+/* Where it does not say which folders it serves, long disuse has to tell. */
+static bool is_orphan(const char *store, int lock)
+{
+    char *path = xformat("%s/" FOLDERS, store);
+    struct buffer folders = { 0 };
+    struct error err;
+    struct stat status;
+    bool is_orphan = !file_read(path, &folders, &err) && fstat(lock, &status) == 0 &&
+                     clock_wall() - stamp_of(&status).mtime > UNLABELLED_LIFE;
+    for (size_t at = 0; !is_orphan && at < folders.size;) {
+        const char *folder = (const char *)folders.data + at;
+        is_orphan = access(folder, F_OK) < 0 && errno == ENOENT;
+        at += strlen(folder) + 1;
+    }
+    buffer_free(&folders);
+    free(path);
+    return is_orphan;
+}
+
+static bool is_object(const char *name)
+{
+    struct digest id;
+    return digest_parse(name, &id) || file_is_temporary(name);
+}
+
+static bool is_bookkeeping(const char *name)
+{
+    static const char *const patterns[] = { STORE_INDEX,     STORE_INDEX "-*", DEFAULT_PID_FILE,
+                                            DEFAULT_LOG "*", FOLDERS,          BUILT_LIST };
+    for (size_t i = 0; i < ARRAY_LEN(patterns); i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return file_is_temporary(name);
+}
+
+/* The lock goes last, so that nobody starts on a store that is half gone. */
+static void clear_if_orphan(const char *store)
+{
+    char *lock_path = xformat("%s/" LOCK, store);
+    char *objects = xformat("%s/" STORE_OBJECTS, store);
+    int lock = location_open(lock_path, O_RDWR | O_NONBLOCK);
+    if (lock >= 0 && is_orphan(store, lock) && flock(lock, LOCK_EX | LOCK_NB) == 0) {
+        log_debug("clearing the store %s, whose folders are gone", store);
+        folder_remove_files(objects, is_object);
+        rmdir(objects);
+        folder_remove_files(store, is_bookkeeping);
+        unlink(lock_path);
+        rmdir(store);
+    }
+    if (lock >= 0)
+        close(lock);
+    free(objects);
+    free(lock_path);
+}
+
+void stores_clear_orphans(const struct settings *settings)
+{
+    if (!settings->has_default_store)
+        return;
+    char *cache = path_folder(settings->store);
+    DIR *entries = opendir(cache);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        char *store = xformat("%s/%s", cache, entry->d_name);
+        if (has_default_name(entry->d_name) && strcmp(store, settings->store) != 0)
+            clear_if_orphan(store);
+        free(store);
+    }
+    if (entries)
+        closedir(entries);
+    free(cache);
+}

@@ -1,0 +1,88 @@
+/* Which config a root gets, and what is said of one that cannot be read. */
+#include "tests/support/expect.h"
+
+#define RULED(atlas) "{\"rules\": [{\"atlas\": \"" atlas "\"}]}"
+
+/* Builds from that folder, and gives the atlas that the sprite went to. */
+static const char *atlas_from(const char *folder, const char *root)
+{
+    must_run(text_of("top=$PWD && mkdir -p %s && cd %s && atlasd build %s --profile full "
+                     "--out \"$top/out\"",
+                     folder, folder, root));
+    json_t *atlases = json_at(built_manifest("out/full/native"), "atlases");
+    return json_object_iter_key(json_object_iter(atlases));
+}
+
+START_TEST(a_root_finds_one_config_wherever_the_command_runs)
+{
+    save_sprite("game/data/art/a.png", 1, 8, 8);
+    write_text("game/atlasd.json", RULED("game"));
+    write_text("other/atlasd.json", RULED("other"));
+    must_run("ln -s game/data/art way");
+    ck_assert_str_eq(atlas_from("game", "data/art"), "game");
+    ck_assert_str_eq(atlas_from(".", "game/data/art/"), "game");
+    ck_assert_str_eq(atlas_from(".", "way"), "game");
+    ck_assert_str_eq(atlas_from("game/data/art", "."), "game");
+    ck_assert_str_eq(atlas_from("other", "../game/data/art"), "game");
+    write_text("game/data/atlasd.json", RULED("nearer"));
+    ck_assert_str_eq(atlas_from("game", "data/art"), "nearer");
+}
+END_TEST
+
+START_TEST(a_root_without_one_takes_that_of_the_project_that_uses_it)
+{
+    save_sprite("share/art/a.png", 1, 8, 8);
+    write_text("game/atlasd.json", RULED("game"));
+    write_text("other/atlasd.json", "{\"roots\": \"art\", \"rules\": [{\"atlas\": \"other\"}]}");
+    must_run("ln -s ../share/art game/art");
+    ck_assert_str_eq(atlas_from("game", "../share/art"), "game");
+    ck_assert_str_eq(atlas_from("other", "../game/art"), "game");
+    ck_assert_str_eq(atlas_from("other", "../share/art"), "main");
+}
+END_TEST
+
+START_TEST(a_config_in_a_folder_that_all_users_share_is_nobodys)
+{
+    save_sprite("tmp/art/a.png", 1, 8, 8);
+    write_text("tmp/atlasd.json", RULED("planted"));
+    must_run("chmod 1777 tmp");
+    ck_assert_str_eq(atlas_from(".", "tmp/art"), "main");
+}
+END_TEST
+
+static const struct {
+    const char *text, *encoding, *message;
+} mistakes[] = {
+    { "{\n  // fast\n  \"poll\": true\n}", "UTF-8", ":2: not valid JSON: it cannot have comments" },
+    { "/* ours */ {}", "UTF-8", ":1: not valid JSON: it cannot have comments" },
+    { "{\"poll\": true # why\n}", "UTF-8", "cannot have comments" },
+    { "{}\n// end", "UTF-8", ":2: not valid JSON: it cannot have comments" },
+    { "{\r\n  \"poll\": true,\r\n}", "UTF-8", ":2: not valid JSON: remove the trailing comma" },
+    { "{\"warm\": [\"full\", ]}", "UTF-8", "trailing comma before the ]" },
+    { "{'poll': true}", "UTF-8", "double quotes" },
+    { "{\"roots\": \"game\\art\"}", "UTF-8", "write / or" },
+    { "{\"poll\": true}", "UTF-16", "UTF-16" },
+    { "{\"poll\": true}", "UTF-16BE", "UTF-16" },
+    { "{\"roots\": \"d\xc3\xa9sert\"}", "LATIN1", "save it as UTF-8" },
+    { "{\"rules\": [{\"foo\": 1}]}", "UTF-8", "unknown key \"foo\"; the keys are" },
+    { "{\"rules\": [{\"compres\": 1}]}", "UTF-8", "the nearest is \"compression\"" },
+};
+
+START_TEST(a_mistake_in_the_config_is_named)
+{
+    write_text("typed", mistakes[_i].text);
+    struct outcome outcome = run(text_of("mkdir art && iconv -f UTF-8 -t %s typed > atlasd.json && "
+                                         "atlasd build art --profile full --out out",
+                                         mistakes[_i].encoding));
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, mistakes[_i].message);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_root_finds_one_config_wherever_the_command_runs);
+    tcase_add_test(tests, a_root_without_one_takes_that_of_the_project_that_uses_it);
+    tcase_add_test(tests, a_config_in_a_folder_that_all_users_share_is_nobodys);
+    tcase_add_loop_test(tests, a_mistake_in_the_config_is_named, 0, COUNT_OF(mistakes));
+}
