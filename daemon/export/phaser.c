@@ -80,4 +80,5 @@ const struct format phaser_format = {
     .overrides = "rotate=no",
     .loader = &loader,
     .write_atlas = write_atlas,
+    .write_profile = web_write_filter_module,
 };

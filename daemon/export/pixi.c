@@ -117,4 +117,5 @@ const struct format pixi_format = {
     .overrides = "premultiply=no",
     .loader = &loader,
     .write_atlas = write_atlas,
+    .write_profile = web_write_filter_module,
 };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "export/escape.h"
+#include "export/web_files.h"
 
 /* A smaller difference in scale than this comes of rounding sizes to whole pixels. */
 #define SAME_DRAW 0.001
@@ -91,6 +92,8 @@ void web_write_frame(FILE *out, const struct frame *frame, const char *pivot_key
     double down = wire->draw[1] / page_draw;
     if (fabs(across - 1) > SAME_DRAW || fabs(down - 1) > SAME_DRAW)
         write_point(out, "draw", across, down);
+    if (wire->nearest)
+        fputs(",\"filter\":\"nearest\"", out);
 }
 
 int web_animation_page(const struct animation *animation, const struct atlas *atlas)
@@ -136,4 +139,24 @@ void web_write_sequences(FILE *out, const struct atlas *atlas)
         fputs("]}", out);
     }
     fputc('}', out);
+}
+
+static bool has_pixel_art(const struct export *export)
+{
+    MAP_EACH (atlas, export->atlases)
+        MAP_EACH (entry, ((const struct atlas *)atlas->value)->frames)
+            if (((const struct frame *)entry->value)->wire.nearest)
+                return true;
+    return false;
+}
+
+void web_write_filter_module(struct export *export)
+{
+    if (!has_pixel_art(export))
+        return;
+    struct bytes module = web_file_named("game/filters.js")->content;
+    struct export_text text;
+    export_text_begin(&text);
+    fwrite(module.data, 1, module.size, text.out);
+    export_text_end(export, &text, "atlasd-filters.js", NULL);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "http/reply.h"
+#include "http/web.h"
 #include "project/names.h"
 
 /* What is kept of an export, which itself holds a whole snapshot. Both are shared blocks. */
@@ -130,7 +131,7 @@ static enum outcome reply_file(struct request *request, const struct served_form
                            nearest_key(served->files, path).text);
     if (!file->text)
         return reply_object(request, (struct object_name){ file->id, file->extension }, false);
-    return reply(request, text_representation(retain(file->text), content_type_of(path), file->id));
+    return reply(request, text_representation(retain(file->text), web_type_of(path), file->id));
 }
 
 enum outcome route_format(struct request *request, const struct format *format, const char *path)

@@ -17,7 +17,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/streams.c daemon/http/streams.h \
 	daemon/http/token.c daemon/http/token.h \
 	protocol/token.h \
-	daemon/http/web.c daemon/http/web.h
+	daemon/http/web.c daemon/http/web.h daemon/export/web_files.h
 
 # A file that is listed here is built into the daemon, and served at /NAME.
 WEB_FILES = \
@@ -29,7 +29,9 @@ WEB_FILES = \
 	daemon/http/web/devices.js \
 	daemon/http/web/dom.js \
 	daemon/http/web/feed.js \
+	daemon/http/web/game/connection.js \
 	daemon/http/web/game/daemon.js \
+	daemon/http/web/game/filters.js \
 	daemon/http/web/game/follow.js \
 	daemon/http/web/game/pages.js \
 	daemon/http/web/game/phaser.js \

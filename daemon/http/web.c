@@ -1,7 +1,5 @@
 #include "http/web.h"
 
-#include <string.h>
-
 #include "base/path.h"
 #include "http/reply.h"
 
@@ -12,7 +10,7 @@ static const char page_policy[] =
     "require-trusted-types-for 'script'";
 
 /* Types that a browser runs are for our own files alone, so content_type_of() has none. */
-static const char *web_type_of(const char *name)
+const char *web_type_of(const char *name)
 {
     if (path_has_extension(name, ".html"))
         return "text/html; charset=utf-8";
@@ -23,14 +21,6 @@ static const char *web_type_of(const char *name)
     if (path_has_extension(name, ".svg"))
         return "image/svg+xml";
     return content_type_of(name);
-}
-
-const struct web_file *web_file_named(const char *name)
-{
-    for (const struct web_file *file = web_files; file->name; file++)
-        if (strcmp(file->name, *name ? name : "index.html") == 0)
-            return file;
-    return NULL;
 }
 
 enum outcome reply_web_file(struct request *request, const struct web_file *file)

@@ -2,6 +2,7 @@ TESTS += tests/engines/run.sh
 EXTRA_DIST += \
 	tests/engines/all.js \
 	tests/engines/dashboard.test.js \
+	tests/engines/filters.test.js \
 	tests/engines/formats.test.js \
 	tests/engines/package-lock.json \
 	tests/engines/package.json \
@@ -10,9 +11,11 @@ EXTRA_DIST += \
 	tests/engines/pages/phaser.js \
 	tests/engines/pages/pixi.js \
 	tests/engines/pages/stage.js \
+	tests/engines/pages/zoom.js \
 	tests/engines/panels.test.js \
 	tests/engines/reload.test.js \
 	tests/engines/run.sh \
+	tests/engines/silence.test.js \
 	tests/engines/support/browser.js \
 	tests/engines/support/live.js \
 	tests/engines/support/pictures.js \

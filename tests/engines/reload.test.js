@@ -54,7 +54,7 @@ async function startGame(t, engine) {
     return session;
 }
 
-for (const engine of ["pixi", "phaser", "phaserOnCanvas", "phaser4"]) {
+for (const engine of ["pixi", "oldestPixi", "phaser", "phaserOnCanvas", "phaser4"]) {
     test(`${engine}: a sprite follows its file's pixels, trim, size and page`, async (t) => {
         const { project, sees } = await startGame(t, engine);
         project.save("hero/c.png", noise(3, 12, 12));

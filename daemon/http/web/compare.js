@@ -1,6 +1,7 @@
 // The selected sprite, or its animation, side by side across profiles.
 import { el } from "./dom.js";
-import { coveredBy, getJson, pictureUrl, profileUrl } from "./live.js";
+import { downloadJson } from "./game/connection.js";
+import { coveredBy, pictureUrl, profileUrl } from "./live.js";
 
 /** @typedef {import("./live.js").Frame} Frame */
 /** @typedef {import("./live.js").Page} Page */
@@ -73,7 +74,7 @@ class Tile {
             this.#unfollow = this.#manifest = undefined;
         } else if (!this.#unfollow) {
             // This throws the daemon's reason if it refuses the profile.
-            await getJson(
+            await downloadJson(
                 profileUrl(this.profile, `manifest?atlases=${encodeURIComponent(atlasName)}`),
             );
             this.#unfollow = this.store.follow(this.profile, (manifest) => {

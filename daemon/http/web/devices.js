@@ -1,6 +1,7 @@
 // The games that are connected, and what each live profile costs.
 import { el } from "./dom.js";
-import { getJson, profileUrl } from "./live.js";
+import { downloadJson } from "./game/connection.js";
+import { profileUrl } from "./live.js";
 import { formatBytes, formatTime } from "./units.js";
 
 /** @typedef {{ name?: string, address: string, profile: string, revision?: string, apply_us?: number }} Client */
@@ -42,7 +43,7 @@ function clientCard(client) {
  */
 async function encodePages(profile) {
     /** @type {import("./live.js").Manifest} */
-    const { atlases } = await getJson(profileUrl(profile, "manifest"));
+    const { atlases } = await downloadJson(profileUrl(profile, "manifest"));
     for (const page of Object.values(atlases).flatMap(({ pages }) => pages))
         for (const { url } of page.alpha ? [page, page.alpha] : [page])
             await fetch(url, { method: "HEAD", cache: "no-store" });

@@ -1,6 +1,7 @@
 // What is known of the selection: its sizes, its source, and why it came out as it did.
 import { counted, el, fill } from "./dom.js";
-import { getJson, profileUrl } from "./live.js";
+import { downloadJson } from "./game/connection.js";
+import { profileUrl } from "./live.js";
 
 /**
  * @typedef {object} Explanation
@@ -125,7 +126,7 @@ export function mount(element, store) {
         }
         if (!frame) return fill(reasons);
 
-        const parts = await getJson(
+        const parts = await downloadJson(
             profileUrl(store.profile, `explain/${encodeURIComponent(frameName)}`),
         )
             .then(explained)

@@ -1,4 +1,5 @@
 // One profile's manifest, kept up to date from its events. docs/http.md describes the types.
+import { downloadJson, followEvents } from "./game/connection.js";
 
 /**
  * @typedef {{ page: number, rect: number[], offset: number[], size: number[], units: number[],
@@ -21,14 +22,6 @@
  *     files?: Record<string, PlainFile | null>, errors?: Problem[], profile?: Profile,
  *     saved?: number, published?: number }} Change
  */
-
-/** @param {string} path */
-export async function getJson(path) {
-    const response = await fetch(path);
-    const body = await response.json();
-    if (!response.ok) throw new Error(body.error.message);
-    return body;
-}
 
 /** @type {(profile: string, route: string) => string} */
 export const profileUrl = (profile, route) => `/v1/p/${encodeURIComponent(profile)}/${route}`;
@@ -86,7 +79,7 @@ export class LiveManifest {
     failure = "";
     /** @type {Set<(manifest: Manifest, change?: Change) => void>} */
     listeners = new Set();
-    /** @type {EventSource | undefined} */
+    /** @type {AbortController | undefined} */
     #events;
     #isLoading = false;
 
@@ -109,14 +102,16 @@ export class LiveManifest {
     }
 
     close() {
-        this.#events?.close();
+        this.#events?.abort();
         this.#events = undefined;
     }
 
     async #load() {
         this.#isLoading = true;
         /** @type {Manifest | Error} */
-        const loaded = await getJson(profileUrl(this.profile, "manifest")).catch((error) => error);
+        const loaded = await downloadJson(profileUrl(this.profile, "manifest")).catch(
+            (error) => error,
+        );
         this.#isLoading = false;
         this.failure = loaded instanceof Error ? loaded.message : "";
         if (loaded instanceof Error || loaded.revision === this.manifest?.revision) return;
@@ -127,15 +122,15 @@ export class LiveManifest {
 
     /** @param {Manifest} manifest */
     #listen(manifest) {
-        this.#events = new EventSource(
-            profileUrl(this.profile, `events?name=dashboard&since=${manifest.revision}`),
-        );
-        this.#events.addEventListener("change", (event) => {
-            const change = JSON.parse(event.data);
+        const control = (this.#events = new AbortController());
+        const url = profileUrl(this.profile, `events?name=dashboard&since=${manifest.revision}`);
+        /** @param {Change} change */
+        const onChange = (change) => {
             apply(manifest, change);
             for (const listener of [...this.listeners]) listener(manifest, change);
+        };
+        followEvents(url, { onChange }, control).then(() => {
+            if (this.#events === control) this.close();
         });
-        for (const type of ["reset", "error"])
-            this.#events.addEventListener(type, () => this.close());
     }
 }

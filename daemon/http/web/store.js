@@ -1,5 +1,6 @@
 // What the dashboard knows, and who is told when it changes.
-import { getJson, LiveManifest } from "./live.js";
+import { downloadJson } from "./game/connection.js";
+import { LiveManifest } from "./live.js";
 
 /**
  * @typedef {import("./live.js").Manifest} Manifest
@@ -131,7 +132,7 @@ export class Store {
         if (this.#isPolling) return;
         this.#isPolling = true;
         const [status, listed] = await Promise.all(
-            ["/v1/status", "/v1/profiles"].map(getJson),
+            ["/v1/status", "/v1/profiles"].map(downloadJson),
         ).catch(() => []);
         this.#isPolling = false;
         this.status = status;

@@ -23,6 +23,7 @@ const TYPES = {
 const BLANK_PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
 <script type="importmap">{"imports": {
     "pixi.js": "/tests/node_modules/pixi.js/dist/pixi.min.mjs",
+    "pixi-oldest": "/tests/node_modules/pixi-oldest/dist/pixi.min.mjs",
     "phaser": "/tests/node_modules/phaser/dist/phaser.esm.min.js",
     "phaser3": "/tests/node_modules/phaser3/dist/phaser.esm.min.js"
 }}</script><body>`;

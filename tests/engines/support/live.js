@@ -4,11 +4,12 @@
 
 const SIZE = { width: 64, height: 64 };
 
-/** @type {(daemon: string, profile: string) => Promise<Game>} */
-export async function pixi(daemon, profile) {
-    const [PIXI, { watchPixi }] = await load("pixi.js", daemon);
+/** @type {(daemon: string, profile: string, module?: string) => Promise<Game>} */
+export async function pixi(daemon, profile, module = "pixi.js") {
+    const [PIXI, { watchPixi }] = await load(module, daemon);
     const app = new PIXI.Application();
-    await app.init({ ...SIZE, backgroundAlpha: 0, preserveDrawingBuffer: true });
+    const settings = { preference: "webgl", preserveDrawingBuffer: true };
+    await app.init({ ...SIZE, backgroundAlpha: 0, ...settings });
     document.body.append(app.canvas);
     PIXI.extensions.add(PIXI.loadKTX);
     watchPixi(PIXI, app);
@@ -20,6 +21,9 @@ export async function pixi(daemon, profile) {
             new Promise((done) => app.ticker.addOnce(done, null, PIXI.UPDATE_PRIORITY.UTILITY)),
     };
 }
+
+/** @type {(daemon: string, profile: string) => Promise<Game>} */
+export const oldestPixi = (daemon, profile) => pixi(daemon, profile, "pixi-oldest");
 
 /** @type {(daemon: string, profile: string, renderer?: string, module?: string) => Promise<Game>} */
 export async function phaser(daemon, profile, renderer = "WEBGL", module = "phaser3") {

@@ -1,4 +1,5 @@
 // Follows a profile's events, and has each loaded atlas show a revision once all of it is here.
+import { download, followEvents } from "./connection.js";
 import { fileOf, getJson, locate } from "./daemon.js";
 import { Backlog } from "./pages.js";
 
@@ -63,6 +64,7 @@ class Channel {
     #client = crypto.getRandomValues(new Uint32Array(3)).join("-");
     /** @type {{ revision: string, at: number } | undefined} The newest, until it is reported. */
     #heard;
+    /** @type {Promise<void>} */
     #reports = Promise.resolve();
     #root;
     #query;
@@ -115,16 +117,13 @@ class Channel {
         const name = document.title || location.host;
         const query = new URLSearchParams({ since, client: this.#client, name: name.slice(0, 200) });
         const path = `${this.#root}events${this.#query}&${query}`;
-        const events = new EventSource(locate(path));
-        // The daemon takes reports only for a stream that is open.
-        this.#reports = new Promise((resolve) => events.addEventListener("open", () => resolve()));
         this.#heard = { revision: since, at: performance.now() };
-        events.addEventListener("change", (event) => this.#hear(JSON.parse(event.data)));
-        for (const type of ["reset", "error"])
-            events.addEventListener(type, () => {
-                events.close();
-                pause().then(() => this.#connect());
-            });
+        // The daemon takes reports only for a stream that is open.
+        this.#reports = new Promise((onOpen) => {
+            followEvents(locate(path), { onOpen, onChange: (change) => this.#hear(change) })
+                .then(pause)
+                .then(() => this.#connect());
+        });
         for (const atlas of this.#atlases.keys()) this.#backlogOf(atlas).needsSheets = true;
         this.#update();
     }
@@ -208,7 +207,7 @@ class Channel {
         const took = Math.round((performance.now() - at) * 1000);
         const path = `/v1/report?client=${this.#client}&revision=${revision}&apply_us=${took}`;
         const send = async () => {
-            await fetch(locate(path), { method: "POST" }).catch(() => undefined);
+            await download(locate(path), { method: "POST" }).catch(() => undefined);
         };
         this.#reports = this.#reports.then(send);
     }

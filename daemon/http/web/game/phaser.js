@@ -1,6 +1,7 @@
 // Hot reload for Phaser 3 and 4. Its own parser reads each new sheet, and the result is copied into
 // the objects that the game already holds.
 import { fileOf, getJson } from "./daemon.js";
+import { filterPhaserTexture, registerPhaserFilters, unfilterPhaserTexture } from "./filters.js";
 import { followerOf, reportUnfollowed } from "./follow.js";
 
 /** @typedef {import("./pages.js").Atlas} Atlas */
@@ -47,11 +48,13 @@ class PhaserAtlas {
      */
     show(pages, sheets) {
         const texture = this.#texture;
+        unfilterPhaserTexture(texture);
         const old = texture.source;
         texture.source = pages.map((page, i) => this.#sourceFor(page, i));
         const unused = old.filter((/** @type {Engine} */ it) => !texture.source.includes(it));
         this.#sheets = sheets ?? this.#sheets;
         const resized = sheets || unused.length > 0 ? this.#moveFrames() : new Set();
+        filterPhaserTexture(texture);
         for (const scene of texture.manager.game.scene.scenes)
             for (const object of scene.sys.displayList?.list ?? []) this.#refresh(object, resized);
         for (const source of unused) source.destroy();
@@ -115,6 +118,7 @@ class PhaserAtlas {
  * @param {Engine} scene
  */
 export function watchPhaser(phaser, scene) {
+    registerPhaserFilters(scene);
     scene.load.on("load", (/** @type {Engine} */ file) => {
         if (file.multiFile?.type === "texture" && followerOf(file.src))
             reportUnfollowed(file.multiFile.key);

@@ -1,6 +1,7 @@
 // Hot reload for PixiJS 8. Its own parser reads each new sheet, and the result is copied into the
 // objects that the game already holds.
 import { fileOf, getJson } from "./daemon.js";
+import { filterPixiSheet, registerPixiFilters } from "./filters.js";
 import { followerOf } from "./follow.js";
 
 /** @typedef {import("./pages.js").Atlas} Atlas */
@@ -24,6 +25,18 @@ async function readPixiSheets(url) {
         if (rest.length === 0 || before === (await revision()))
             return [first, ...rest].map((sheet) => ({ file: fileOf(sheet.meta.image), sheet }));
     }
+}
+
+/**
+ * `parseSync` came with 8.16. Before it, `parse` does at once what fits in one batch.
+ * @param {Engine} pixi
+ * @param {Engine} sheet
+ */
+function parseAtOnce({ Spritesheet }, sheet) {
+    const { BATCH_SIZE } = Spritesheet;
+    Spritesheet.BATCH_SIZE = Infinity;
+    sheet.parse();
+    Spritesheet.BATCH_SIZE = BATCH_SIZE;
 }
 
 /** @implements {Atlas} */
@@ -79,7 +92,8 @@ class PixiAtlas {
         this.#sheets = sources.map((source, i) => {
             const texture = new this.#pixi.Texture({ source });
             const sheet = new this.#pixi.Spritesheet(texture, data?.[i] ?? this.#sheets[i].data);
-            for (const name of Object.keys(sheet.parseSync())) gone.delete(name);
+            parseAtOnce(this.#pixi, sheet);
+            for (const name of Object.keys(sheet.textures)) gone.delete(name);
             this.#adopt(sheet);
             texture.destroy();
             const { cachePrefix } = this.#first;
@@ -119,6 +133,7 @@ class PixiAtlas {
      */
     #adopt(sheet) {
         const { Cache } = this.#pixi;
+        filterPixiSheet(sheet);
         for (const [name, fresh] of Object.entries(sheet.textures)) {
             const texture = this.#textures.get(name) ?? fresh;
             if (texture !== fresh) {
@@ -137,7 +152,7 @@ class PixiAtlas {
             }
             texture.dynamic = true;
             this.#textures.set(name, (sheet.textures[name] = texture));
-            const key = this.#first.cachePrefix + name;
+            const key = (this.#first.cachePrefix ?? "") + name;
             const isNew = sheet !== this.#first && !this.#first.linkedSheets.includes(sheet);
             if (isNew && (!Cache.has(key) || Cache.get(key).destroyed)) Cache.set(key, texture);
         }
@@ -159,6 +174,9 @@ class PixiAtlas {
         if (textures.has(texture)) {
             node.texture = this.#pixi.Texture.EMPTY;
             node.texture = texture;
+            // Early versions keep a batch's old source until what is visible changes.
+            node.visible = !node.visible;
+            node.visible = !node.visible;
         }
         for (const child of node.children) this.#refresh(child, textures);
     }
@@ -170,6 +188,7 @@ class PixiAtlas {
  * @param {Engine} app The Application.
  */
 export function watchPixi(pixi, app) {
+    registerPixiFilters(pixi);
     const seen = new WeakSet();
     function findAtlases() {
         for (const [url, load] of Object.entries(pixi.Assets.loader.promiseCache)) {

@@ -1,0 +1,102 @@
+// Draws pixel art with nearest filtering in PixiJS 8, Phaser 3 and Phaser 4, whose loaders read no
+// filter from a sheet. Call registerPixiFilters(PIXI) or registerPhaserFilters(scene) once, before
+// loading. It imports nothing, so that a game can ship it.
+
+/** @typedef {any} Engine An object of the game's engine, which this module does not import. */
+
+const PHASER_NEAREST = 1;
+/** A game may have its own copy of this module beside the daemon's. */
+const UNDO = Symbol.for("atlasd.undoFilters");
+
+/** @type {WeakMap<Engine, Engine>} */
+const pixiTwins = new WeakMap();
+
+/**
+ * A filter holds for a whole source. PixiJS uploads only those that it draws, so a second one costs
+ * memory only on a page that has both kinds of art.
+ * @param {Engine} source
+ */
+function nearestTwinOf(source) {
+    if (!pixiTwins.has(source)) {
+        const twin = new source.constructor({ ...source.options, resource: source.resource });
+        twin.style.scaleMode = "nearest";
+        for (const event of ["update", "unload", "destroy"]) source.on(event, () => twin[event]());
+        pixiTwins.set(source, twin);
+    }
+    return Object.assign(pixiTwins.get(source), { resolution: source.resolution });
+}
+
+/** @param {Engine} sheet One page's Spritesheet. */
+export function filterPixiSheet(sheet) {
+    for (const [name, texture] of Object.entries(sheet.textures))
+        if (sheet.data.frames[name]?.filter === "nearest")
+            texture.source = nearestTwinOf(sheet.textureSource);
+}
+
+/**
+ * For every atlas that `Assets` goes on to load.
+ * @param {Engine} pixi The pixi.js module.
+ */
+export function registerPixiFilters(pixi) {
+    // The cache asks its parsers about every asset that has finished loading.
+    pixi.Cache.parsers.unshift({
+        test(/** @type {Engine} */ asset) {
+            if (asset?.linkedSheets) [asset, ...asset.linkedSheets].forEach(filterPixiSheet);
+            return false;
+        },
+    });
+}
+
+/**
+ * Puts a texture back as Phaser loaded it.
+ * @param {Engine} texture
+ */
+export function unfilterPhaserTexture(texture) {
+    for (const undo of texture[UNDO]?.splice(0) ?? []) undo();
+}
+
+/**
+ * @param {Engine} texture
+ * @param {Engine} source One of its pages.
+ * @returns {(() => void) | undefined} What undoes it.
+ */
+function filterPhaserPage(texture, source) {
+    const frames = Object.values(texture.frames).filter(
+        (frame) => frame.source === source && frame.customData?.filename,
+    );
+    const pixelArt = frames.filter((frame) => frame.customData.filter === "nearest");
+    const { scaleMode } = source;
+    if (pixelArt.length === 0 || scaleMode === PHASER_NEAREST) return undefined;
+    if (pixelArt.length === frames.length) {
+        source.setFilter(PHASER_NEAREST);
+        return () => source.setFilter(scaleMode);
+    }
+    // A filter holds for a whole source, so a page with both kinds of art needs a second.
+    const twin = new source.constructor(texture, source.source);
+    twin.setFilter(PHASER_NEAREST);
+    const sourceIndex = texture.source.push(twin) - 1;
+    for (const frame of pixelArt) Object.assign(frame, { source: twin, sourceIndex });
+    return () => {
+        const original = { source, sourceIndex: texture.source.indexOf(source) };
+        for (const frame of pixelArt) Object.assign(frame, original);
+        texture.source.splice(texture.source.indexOf(twin), 1);
+        twin.destroy();
+    };
+}
+
+/** @param {Engine} texture */
+export function filterPhaserTexture(texture) {
+    unfilterPhaserTexture(texture);
+    texture[UNDO] = [...texture.source].flatMap((page) => filterPhaserPage(texture, page) ?? []);
+}
+
+/** @type {(key: string, texture: Engine) => void} */
+const onPhaserTexture = (_key, texture) => filterPhaserTexture(texture);
+
+/**
+ * For every atlas that any scene of the game goes on to load.
+ * @param {Engine} scene
+ */
+export function registerPhaserFilters(scene) {
+    scene.textures.off("addtexture", onPhaserTexture).on("addtexture", onPhaserTexture);
+}
