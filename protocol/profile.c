@@ -56,6 +56,7 @@ static const struct override {
     { "square", VALUE_SWITCH, offsetof(struct profile, square) },
     { "rotate", VALUE_SWITCH, offsetof(struct profile, rotate) },
     { "premultiply", VALUE_SWITCH, offsetof(struct profile, premultiply) },
+    { "enlarge", VALUE_SWITCH, offsetof(struct profile, enlarge) },
 };
 
 struct complaint {

@@ -35,6 +35,7 @@ struct profile {
     int limit;      /* The device's largest texture, which no page exceeds; 0 if unknown. */
     int padding;
     bool trim, pot, square, rotate, premultiply;
+    bool enlarge; /* Bitmaps are stored as large as they are drawn, and not with a `draw`. */
 };
 
 /* With neither a scale nor a density, the scale follows from the screen. With no screen, that

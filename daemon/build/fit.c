@@ -10,10 +10,22 @@ static const struct facts *facts_of(const struct version *version)
     return &((const struct art_file *)version->file)->row.facts;
 }
 
-/* An enlarged bitmap would cost memory and show no more. */
-static double largest_factor(const struct version *version)
+/* Pages in a format that cannot be decoded, such as DDS, are passed on as they are. */
+static bool is_font_with_fixed_pages(const struct asset *asset)
 {
-    return facts_of(version)->kind->is_vector ? INFINITY : 1;
+    const struct linked *linked = asset->recipe.linked;
+    for (size_t i = 1;
+         facts_of(asset->version)->kind == &source_font && linked && i < linked->count; i++)
+        if (facts_of(linked->versions[i])->kind->yield != YIELDS_PICTURE)
+            return true;
+    return false;
+}
+
+/* An enlarged bitmap costs memory and shows no more, so it is only for a loader with no `draw`. */
+static double largest_factor(const struct asset *asset, const struct profile *profile)
+{
+    bool may_enlarge = profile->enlarge && !is_font_with_fixed_pages(asset);
+    return may_enlarge || facts_of(asset->version)->kind->is_vector ? INFINITY : 1;
 }
 
 /* A variant is stored as its density says, so that one made for this screen keeps every pixel.
@@ -36,10 +48,11 @@ static void fit_to_scale(struct asset *asset, const struct project *project,
     for (int axis = 0; axis < 2; axis++) {
         asset->units[axis] = asset->lengths[axis] * multiple;
         asset->pixels[axis] = asset->units[axis] * profile->scale;
+        double factor = nominal * multiple * profile->scale;
+        if (factor > 1 && profile->enlarge)
+            factor = asset->pixels[axis];
         order->factor[axis] =
-            keeps_source_pixels(treatment)
-                ? 1
-                : MIN(nominal * multiple * profile->scale, largest_factor(version));
+            keeps_source_pixels(treatment) ? 1 : MIN(factor, largest_factor(asset, profile));
     }
     order->filter =
         treatment->filter == FILTER_PIXEL ? FILTER_NEAREST : (enum filter)treatment->filter;
@@ -69,7 +82,7 @@ static void fit_to_screen(struct asset *asset, const struct profile *profile,
     for (int axis = 0; axis < 2; axis++)
         shape[axis] = scaled_side(source[axis], asset->lengths[axis] * reference_density);
     target[!given] = side_in_proportion(shape[!given], target[given], shape[given]);
-    double largest = largest_factor(asset->version);
+    double largest = largest_factor(asset, profile);
     bool is_scaled = target[given] < source[given] * largest && !keeps_source_pixels(treatment);
     for (int axis = 0; axis < 2; axis++) {
         asset->pixels[axis] = (double)target[axis] / source[axis];

@@ -158,6 +158,7 @@ static const struct loader loader = {
     .containers[TEXTURE_ETC1] = IN_PKM | IN_PVR3 | IN_PVR_CCZ,
     .containers[TEXTURE_PVRTC4] = IN_ANY_PVR,
     .alpha_page_containers = IN_PKM,
+    .miscounts_small_mipmaps = true,
 };
 
 const struct format cocos_format = { .name = "cocos",

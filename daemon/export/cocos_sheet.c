@@ -3,14 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "export/labels.h"
+
 #define NINE_PATCH ".9.png"
 
 /* cocos2d-x would take the outermost pixels of a .9.png for markers, but those are gone.
  * NULL if both x.png and x_9.png are taken. */
-static char *engine_name(const struct atlas *atlas, const char *name)
+static char *engine_name(const struct atlas *atlas, const char *name, const struct frame *frame)
 {
     int stem = (int)strlen(name) - (int)strlen(NINE_PATCH);
-    if (stem <= 0 || strcmp(name + stem, NINE_PATCH) != 0)
+    if (stem <= 0 || strcmp(name + stem, NINE_PATCH) != 0 || !frame_is_nine_patch(frame))
         return xstrdup(name);
     for (int choice = 0; choice < 2; choice++) {
         char *plain = xformat("%.*s%s.png", stem, name, choice ? "_9" : "");
@@ -49,7 +51,7 @@ struct cocos_sheet *cocos_sheets_of(struct export *export, const char *name,
         for (size_t i = 0; i < pages[number].count; i++) {
             const struct map *entry = pages[number].entries[i];
             struct cocos_frame cocos = { .frame = entry->value,
-                                         .name = engine_name(atlas, entry->key) };
+                                         .name = engine_name(atlas, entry->key, entry->value) };
             if (!cocos.name) {
                 export_refuse(export, entry->key, entry->value,
                               "it has to lose its \".9\", and another frame has that name");

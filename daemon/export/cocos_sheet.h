@@ -3,8 +3,8 @@
 #define EXPORT_COCOS_SHEET_H
 #include "export/export.h"
 
-/* The engines multiply colour by alpha as they load a page. */
-#define COCOS_OVERRIDES "premultiply=no"
+/* The engines multiply colour by alpha as they load a page, and have no field for `draw`. */
+#define COCOS_OVERRIDES "premultiply=no,enlarge=yes"
 
 struct cocos_frame {
     const struct frame *frame;

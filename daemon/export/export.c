@@ -12,6 +12,7 @@ static void export_file_clear(void *block)
     release(file->text);
     release(file->page);
     release(file->loose);
+    free(file->own_path);
     free(file->origin);
 }
 
@@ -116,7 +117,9 @@ void export_move_file(struct export *export, const char *from, const char *to)
     char *new_path = export_suffixed(export->naming, to);
     const struct export_file *old = map_get(export->files, old_path);
     if (old && old->loose) {
-        struct export_file moved = { .loose = retain(old->loose), .origin = xstrdup(old->origin) };
+        struct export_file moved = { .loose = retain(old->loose),
+                                     .own_path = xstrdup(to),
+                                     .origin = xstrdup(old->origin) };
         map_remove(&export->files, old_path);
         add_file(export, new_path, moved);
     }
@@ -218,6 +221,7 @@ struct export *export_make(const struct format *format, const struct snapshot *s
             char *path = export_suffixed(naming, entry->key);
             add_file(export, path,
                      (struct export_file){ .loose = retain(entry->value),
+                                           .own_path = xstrdup(entry->key),
                                            .origin = xformat("the file %s", entry->key) });
             free(path);
         }

@@ -20,6 +20,7 @@ struct export_file {
     struct loose_file *loose;
     struct digest text_digest;
     enum page_encoding encoding; /* The page's. */
+    char *own_path;              /* A loose file's, without the suffix. */
     char *origin;                /* What it was made for, in words. */
 };
 

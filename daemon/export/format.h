@@ -7,7 +7,7 @@
 
 struct format {
     const char *name;
-    /* Profile overrides that switch off what its loader gets wrong, or NULL. */
+    /* Profile overrides that make up for what its loader lacks or gets wrong, or NULL. */
     const char *overrides;
     const struct loader *loader; /* NULL for a format that names no pages. */
 

@@ -75,7 +75,7 @@ char *label_without_extension(struct export *export, const char *name, const str
     if (!dot || dot == name || rest == dot + 1 || (*rest && *rest != '#') ||
         has_export_beside(export, name, dot - name, frame))
         return xstrdup(name);
-    if (dot - name > 2 && strncmp(dot - 2, ".9", 2) == 0 &&
+    if (dot - name > 2 && strncmp(dot - 2, ".9", 2) == 0 && frame_is_nine_patch(frame) &&
         !has_plain_twin(export, name, (int)(dot - name) - 2, frame))
         dot -= 2;
     return xformat("%.*s%s", (int)(dot - name), name, rest);
@@ -99,6 +99,11 @@ char *page_text_path(const char *atlas_name, size_t page, const char *extension)
 {
     return page ? xformat("%s.%zu%s", atlas_name, page, extension)
                 : xformat("%s%s", atlas_name, extension);
+}
+
+bool frame_is_nine_patch(const struct frame *frame)
+{
+    return json_object_get(frame->part->notes, "slice");
 }
 
 bool frame_is_trimmed(const struct frame *frame)

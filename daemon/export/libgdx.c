@@ -18,19 +18,25 @@ static const char *fault_in(const char *name)
     return NULL;
 }
 
-/* Cuts `walk_03`, or the cell `walk#3`, down to `walk` and gives 3. -1 for any other name. */
-static int cut_index(char *name)
+/* Cuts `walk_03`, or the cell `walk#3`, down to `walk` and gives 3. -1 for any other name,
+ * and for a number that a rule says is no step of an animation. */
+static int cut_index(char *name, const struct frame *frame)
 {
     char *mark = name + strlen(name);
     while (mark > name && *mark != '_' && *mark != '#')
         mark--;
-    if (mark == name)
+    if (mark == name || (*mark == '_' && !frame->asset->frame_milliseconds))
         return -1;
     size_t digits = strspn(mark + 1, "0123456789");
     if (!digits || digits > MAX_INDEX_DIGITS || mark[1 + digits])
         return -1;
     *mark = '\0';
     return (int)strtol(mark + 1, NULL, 10);
+}
+
+static void write_insets(FILE *out, const char *key, const int insets[4])
+{
+    fprintf(out, "%s:%d,%d,%d,%d\n", key, insets[0], insets[2], insets[1], insets[3]);
 }
 
 static void write_region(FILE *out, const char *name, int index, const struct frame *frame)
@@ -42,8 +48,9 @@ static void write_region(FILE *out, const char *name, int index, const struct fr
         fprintf(out, "offsets:%d,%d,%d,%d\n", wire->offset[0],
                 wire->size[1] - wire->offset[1] - rect.height, wire->size[0], wire->size[1]);
     if (wire->has_slice)
-        fprintf(out, "split:%d,%d,%d,%d\n", wire->slice[0], wire->slice[2], wire->slice[1],
-                wire->slice[3]);
+        write_insets(out, "split", wire->slice);
+    if (wire->has_content)
+        write_insets(out, "pad", wire->content);
     if (index >= 0)
         fprintf(out, "index:%d\n", index);
 }
@@ -52,7 +59,7 @@ static void add_region(struct export *export, FILE *out, const struct map *entry
                        struct map **taken)
 {
     char *name = label_without_extension(export, entry->key, entry->value);
-    int index = cut_index(name);
+    int index = cut_index(name, entry->value);
     char *label = xformat("%s" KEY_JOIN "%d", name, index);
     const char *fault = fault_in(name);
     if (fault)
@@ -147,10 +154,11 @@ static const struct loader loader = {
     .containers[TEXTURE_BC3] = IN_KTX,
 };
 
-/* libGDX turns regions counter-clockwise, and our pages turn them clockwise. */
+/* libGDX turns regions counter-clockwise, and our pages turn them clockwise. It has no field
+ * for `draw`. */
 const struct format libgdx_format = {
     .name = "libgdx",
-    .overrides = "rotate=no",
+    .overrides = "rotate=no,enlarge=yes",
     .loader = &loader,
     .write_atlas = write_atlas,
 };

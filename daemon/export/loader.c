@@ -38,6 +38,13 @@ static bool list_choices(const struct loader *loader, struct error *err)
 
 static bool takes(const struct loader *loader, struct texturing texturing, struct error *err)
 {
+    if (loader->miscounts_small_mipmaps && texturing.mip_levels &&
+        loader->containers[texturing.texture] && is_compressed(texturing.texture) &&
+        texturing.texture != TEXTURE_PVRTC4)
+        return error_set(
+            err, 0,
+            "its loader miscounts the small mipmaps of %s; use mipmaps=no, or another texture",
+            atlasd_texture_names[texturing.texture]);
     if (has(loader->containers[texturing.texture], texturing.container))
         return true;
     error_set(err, 0, "its loader cannot read %s%s in %s", atlasd_texture_names[texturing.texture],
@@ -83,8 +90,10 @@ char *loader_overrides(const struct loader *loader, const struct profile *profil
     const char *strict = !loader->is_strict_when_compressed ? ""
                          : is_compressed(profile->texture)  ? "pot=yes,premultiply=yes,"
                                                             : "premultiply=no,";
-    return container ? xformat("%scontainer=%s", strict, atlasd_container_names[container])
-                     : xstrdup(strict);
+    const char *shape =
+        loader->miscounts_small_mipmaps && profile->mip_levels ? "pot=yes,square=yes," : "";
+    return container ? xformat("%s%scontainer=%s", strict, shape, atlasd_container_names[container])
+                     : xformat("%s%s", strict, shape);
 }
 
 static bool takes_page(const struct loader *loader, const struct profile *profile,

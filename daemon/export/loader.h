@@ -20,6 +20,9 @@ struct loader {
     /* It takes compressed pages only premultiplied and as powers of two, and others only straight.
      */
     bool is_strict_when_compressed;
+    /* It takes every mipmap to be at least two blocks each way, as only those of PVRTC are. That
+     * leaves square pages of single texels, where it is wrong only about the last. */
+    bool miscounts_small_mipmaps;
 };
 
 extern const struct loader png_loader;

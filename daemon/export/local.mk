@@ -8,6 +8,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/format.c daemon/export/format.h \
 	daemon/export/labels.c daemon/export/labels.h \
 	daemon/export/libgdx.c daemon/export/phaser.c daemon/export/pixi.c daemon/export/starling.c \
+	daemon/export/twin.c daemon/export/twin.h \
 	daemon/export/web_json.c daemon/export/web_json.h \
 	daemon/export/listing.c daemon/export/listing.h \
 	daemon/export/loader.c daemon/export/loader.h \

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "export/native.h"
+#include "export/twin.h"
 
 static bool add_parcel(struct shipment *shipment, const struct shipment_request *request,
                        const struct config *config, const char *asked, const char *name,
@@ -134,19 +135,81 @@ struct putting {
     struct map **problems;
 };
 
-/* A sound needs no @2x twin: an engine that finds none takes the plain file. */
-static bool needs_no_twin(const struct putting *putting, const struct parcel *parcel,
-                          const struct loose_file *file)
+static void add_problems(struct putting *putting, const struct map *problems)
 {
-    for (size_t i = 0; *parcel->suffix && i < putting->shipment->count; i++) {
-        const struct parcel *plain = &putting->shipment->parcels[i];
-        if (plain->format != parcel->format || *plain->suffix)
+    pthread_mutex_lock(&putting->shipment->lock);
+    problems_collect(putting->problems, problems);
+    pthread_mutex_unlock(&putting->shipment->lock);
+}
+
+/* Of the parcels that share a folder, the one whose loose files lie under their own paths. */
+static const struct parcel *plain_parcel(const struct shipment *shipment,
+                                         const struct parcel *parcel)
+{
+    const struct parcel *plain = NULL;
+    for (const struct parcel *other = shipment->parcels;
+         other < shipment->parcels + shipment->count; other++) {
+        if (other->format != parcel->format)
             continue;
-        const struct snapshot *snapshot = map_get(putting->snapshots, plain->profile.name);
-        const struct loose_file *same = map_get(snapshot->files, file->asset->known_as);
-        return same && loose_file_original(file) && digest_equal(same->id, file->id);
+        if (!*other->suffix)
+            return other;
+        if (!plain || other->profile.scale < plain->profile.scale)
+            plain = other;
     }
-    return false;
+    return plain;
+}
+
+static void put_twin(struct putting *putting, const char *path, const struct export *export,
+                     const struct export_file *file)
+{
+    struct map *targets = NULL;
+    twin_list_targets(export, file, &targets);
+    struct buffer text = { 0 };
+    struct error err;
+    if (targets && twin_write(export, file, targets, &text, &err)) {
+        struct buffer *shared = buffer_share(&text);
+        folder_put_text(putting->shipment->folder, path, shared,
+                        digest_of(shared->data, shared->size));
+        release(shared);
+    } else if (targets) {
+        struct map *failure = NULL;
+        problems_put(&failure, path,
+                     problem_new(SEVERITY_ERROR, file->own_path, 0, "%s", err.message));
+        add_problems(putting, failure);
+        release(failure);
+    } else {
+        folder_put_file(putting->shipment->folder, path, file->loose);
+    }
+    buffer_free(&text);
+    release(targets);
+}
+
+/* Texts that atlasd cannot rewrite name files by their own paths, so one profile's lie there. A
+ * sound needs no @2x twin: an engine that finds none takes the plain file. */
+static void put_suffixed_files(struct putting *putting, const struct parcel *parcel,
+                               const struct export *export)
+{
+    const struct parcel *plain = plain_parcel(putting->shipment, parcel);
+    const struct snapshot *plain_snapshot = map_get(putting->snapshots, plain->profile.name);
+    struct map *named_by_twins = NULL;
+    MAP_EACH (entry, export->files)
+        twin_list_targets(export, entry->value, &named_by_twins);
+    MAP_EACH (entry, export->files) {
+        const struct export_file *file = entry->value;
+        if (!file->loose)
+            continue;
+        const struct loose_file *same = map_get(plain_snapshot->files, file->own_path);
+        char *own_path = xformat("%s/%s", parcel->folder, file->own_path);
+        char *path = xformat("%s/%s", parcel->folder, entry->key);
+        if (parcel == plain)
+            folder_put_file(putting->shipment->folder, own_path, file->loose);
+        if (!same || !loose_file_original(file->loose) ||
+            !digest_equal(same->id, file->loose->id) || map_find(named_by_twins, file->own_path))
+            put_twin(putting, path, export, file);
+        free(path);
+        free(own_path);
+    }
+    release(named_by_twins);
 }
 
 static void put_export(struct putting *putting, const struct parcel *parcel,
@@ -163,13 +226,13 @@ static void put_export(struct putting *putting, const struct parcel *parcel,
             folder_put_page(folder, path, file->page);
         else if (file->text)
             folder_put_text(folder, path, file->text, file->text_digest);
-        else if (!needs_no_twin(putting, parcel, file->loose))
+        else if (!*parcel->suffix)
             folder_put_file(folder, path, file->loose);
         free(path);
     }
-    pthread_mutex_lock(&putting->shipment->lock);
-    problems_collect(putting->problems, export->problems);
-    pthread_mutex_unlock(&putting->shipment->lock);
+    if (*parcel->suffix)
+        put_suffixed_files(putting, parcel, export);
+    add_problems(putting, export->problems);
     release(export);
 }
 

@@ -67,7 +67,31 @@ static bool has_own_pivot(const struct frame *frame)
     return frame->wire.has_pivot && (frame->wire.pivot[0] != 0 || frame->wire.pivot[1] != 0);
 }
 
-static void write_subtexture(FILE *out, const char *label, const struct frame *frame)
+/* Starling gives the pivot of `coin1` to every frame that starts with `coin` and has none, or one
+ * of zero. This gives the labels that it would reach, from a page's frames by label. */
+static struct map *labels_that_inherit(const struct map *frames)
+{
+    struct map *stems = NULL;
+    MAP_EACH (entry, frames) {
+        struct digits digits = last_digits(entry->key);
+        if (!has_own_pivot(entry->value) || !digits.count ||
+            entry->key[digits.start + digits.count])
+            continue;
+        char *stem = xformat("%.*s", MAX(digits.start, 1), entry->key);
+        map_set(&stems, stem, NULL);
+        free(stem);
+    }
+    struct map *heirs = NULL;
+    MAP_EACH (stem, stems)
+        MAP_EACH_WITH_PREFIX (entry, frames, stem->key)
+            if (!has_own_pivot(entry->value))
+                map_set(&heirs, entry->key, NULL);
+    release(stems);
+    return heirs;
+}
+
+static void write_subtexture(FILE *out, const char *label, const struct frame *frame,
+                             bool would_inherit)
 {
     const struct wire_frame *wire = &frame->wire;
     struct wire_rect rect = wire->rect;
@@ -79,7 +103,10 @@ static void write_subtexture(FILE *out, const char *label, const struct frame *f
     if (frame_is_trimmed(frame))
         fprintf(out, " frameX=\"%d\" frameY=\"%d\" frameWidth=\"%d\" frameHeight=\"%d\"",
                 -wire->offset[0], -wire->offset[1], wire->size[0], wire->size[1]);
-    for (int axis = 0; wire->has_pivot && axis < 2; axis++) {
+    /* Too small to see, but a pivot of its own. */
+    if (would_inherit)
+        fputs(" pivotX=\"0.0001\" pivotY=\"0\"", out);
+    for (int axis = 0; wire->has_pivot && !would_inherit && axis < 2; axis++) {
         fputs(axis ? " pivotY=\"" : " pivotX=\"", out);
         write_number(out, wire->pivot[axis] * wire->size[axis]);
         fputc('"', out);
@@ -90,19 +117,20 @@ static void write_subtexture(FILE *out, const char *label, const struct frame *f
 static void write_frames(struct export *export, FILE *out, const struct map *frames,
                          const struct map *widths, struct map **taken)
 {
-    /* A frame with no pivot inherits that of an earlier one with its stem, so those go first. */
-    for (int with_pivot = 0; with_pivot < 2; with_pivot++) {
-        MAP_EACH (entry, frames) {
-            if (has_own_pivot(entry->value) != with_pivot)
-                continue;
-            char *label = label_of(export, entry, map_get(widths, entry->key));
-            if (!xml_can_hold(label))
-                export_refuse(export, entry->key, entry->value, XML_CANNOT_HOLD);
-            else if (label_claim(export, taken, label, entry))
-                write_subtexture(out, label, entry->value);
-            free(label);
-        }
+    struct map *by_label = NULL;
+    MAP_EACH (entry, frames) {
+        char *label = label_of(export, entry, map_get(widths, entry->key));
+        if (!xml_can_hold(label))
+            export_refuse(export, entry->key, entry->value, XML_CANNOT_HOLD);
+        else if (label_claim(export, taken, label, entry))
+            map_set(&by_label, label, entry->value);
+        free(label);
     }
+    struct map *heirs = labels_that_inherit(by_label);
+    MAP_EACH (entry, by_label)
+        write_subtexture(out, entry->key, entry->value, map_find(heirs, entry->key));
+    release(heirs);
+    release(by_label);
 }
 
 static void write_atlas(struct export *export, const char *name, const struct atlas *atlas)
@@ -133,10 +161,10 @@ static void write_atlas(struct export *export, const char *name, const struct at
     labels_by_page_free(frames, atlas);
 }
 
-/* Its runtime multiplies by alpha as it decodes a PNG. */
+/* Its runtime multiplies by alpha as it decodes a PNG, and has no field for `draw`. */
 const struct format starling_format = {
     .name = "starling",
-    .overrides = "premultiply=no",
+    .overrides = "premultiply=no,enlarge=yes",
     .loader = &png_loader,
     .write_atlas = write_atlas,
 };

@@ -271,6 +271,24 @@ START_TEST(a_nine_patch_and_its_plain_twin_both_ship)
 }
 END_TEST
 
+START_TEST(mipmaps_that_cocos_would_miscount_are_refused_or_made_square)
+{
+    write_file("art/hero/a.jpg", jpeg_of(picture_draw(1, 100, 20, 0)));
+    struct outcome outcome =
+        run("atlasd build art --profile full,texture=etc1,mipmaps=yes --format cocos --out out");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "miscounts the small mipmaps of etc1");
+
+    write_text("art/resize.data", "compression=yes\n");
+    outcome = run("atlasd build art --profile android,mipmaps=yes --format cocos --out out");
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "miscounts the small mipmaps of etc1");
+
+    must_run("atlasd build art --profile full,mipmaps=yes --format cocos --out square");
+    assert_contains(must_run("cat square/*/cocos/hero0.plist"), "<key>size</key><string>{128,128}");
+}
+END_TEST
+
 START_TEST(a_pivot_is_an_anchor_with_y_up)
 {
     save_sprite("art/hero/a.png", 1, 12, 12);
@@ -419,6 +437,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_blank_frame_has_a_width_but_no_area, 0, count);
     tcase_add_loop_test(tests, a_nine_patch_loses_the_name_that_promises_markers, 0, count);
     tcase_add_test(tests, a_nine_patch_and_its_plain_twin_both_ship);
+    tcase_add_test(tests, mipmaps_that_cocos_would_miscount_are_refused_or_made_square);
     tcase_add_test(tests, a_pivot_is_an_anchor_with_y_up);
     tcase_add_loop_test(tests, an_imported_alias_is_kept, 0, COUNT_OF(aliases));
     tcase_add_loop_test(tests, mkatlas_quads_are_whole_and_upright, 0, 2);

@@ -143,14 +143,63 @@ START_TEST(loaders_that_multiply_by_alpha_get_straight_pages)
 }
 END_TEST
 
-START_TEST(starling_frames_with_no_pivot_come_before_those_they_would_inherit_from)
+static const char *pivot_of(const char *xml, const char *label)
 {
-    save_sprite("art/hero/run_1.png", 1, 8, 8);
-    save_sprite("art/hero/run_2.png", 2, 8, 8);
-    write_text("art/hero/resize.data", "glob=run_1.png:pivot=0.5,1\n");
-    const char *second = strstr(fetch(built("full", "starling"), "hero.xml").data, "hero/run_2");
-    ck_assert(second);
-    assert_contains(second, "hero/run_1");
+    const char *start = strstr(xml, text_of("name=\"%s\"", label));
+    ck_assert_msg(start, "no %s in %s", label, xml);
+    const char *pivot = strstr(text_of("%.*s", (int)strcspn(start, ">"), start), "pivotX");
+    return pivot ? pivot : "none";
+}
+
+START_TEST(a_starling_pivot_reaches_no_frame_that_only_starts_alike)
+{
+    static const char *const names[] = { "coin1", "coin2", "coin3", "coin_shadow", "gem" };
+    for (int i = 0; i < COUNT_OF(names); i++)
+        save_sprite(text_of("art/fx/%s.png", names[i]), i, 8, 8);
+    write_text("art/fx/resize.data", "glob=coin1.png:pivot=0.5,1\nglob=coin2.png:pivot=0,0\n");
+    const char *xml = fetch(built("full", "starling"), "fx.xml").data;
+    ck_assert_str_eq(pivot_of(xml, "fx/coin1"), "pivotX=\"4\" pivotY=\"8\"/");
+    for (int i = 1; i <= 3; i++)
+        ck_assert_str_eq(pivot_of(xml, text_of("fx/%s", names[i])),
+                         "pivotX=\"0.0001\" pivotY=\"0\"/");
+    ck_assert_str_eq(pivot_of(xml, "fx/gem"), "none");
+}
+END_TEST
+
+START_TEST(numbers_are_cut_or_padded_only_in_animations)
+{
+    save_sprite("art/ui/icon_8.png", 1, 8, 8);
+    save_sprite("art/ui/icon_16.png", 2, 16, 16);
+    write_text("art/ui/resize.data", "animation=no\n");
+    json_t *frames = keep_json(json_object());
+    formats[_i].read(built("full", formats[_i].name), "ui", frames);
+    ck_assert(json_at(frames, text_of("ui/icon_8%s", formats[_i].extension)));
+    ck_assert(json_at(frames, text_of("ui/icon_16%s", formats[_i].extension)));
+}
+END_TEST
+
+START_TEST(a_ninth_step_is_no_nine_patch)
+{
+    for (int i = 8; i <= 10; i++)
+        save_sprite(text_of("art/fx/puff.%d.png", i), i, 12, 12);
+    assert_contains(fetch(built("full", "starling"), "fx.xml").data, "\"fx/puff.09\"");
+    assert_contains(fetch(built("full", "libgdx"), "fx.atlas").data, "\nfx/puff.9\n");
+    assert_contains(fetch(built("full", "cocos"), "fx0.plist").data, ">fx/puff.9.png<");
+}
+END_TEST
+
+START_TEST(libgdx_gets_a_nine_patchs_content_padding)
+{
+    struct picture marked = picture_blank(22, 22);
+    picture_paste(marked, picture_draw(1, 20, 20, 0), 1, 1);
+    pixel_at(marked, 10, 0)[3] = pixel_at(marked, 0, 10)[3] = 255;
+    for (int x = 1 + 2; x <= 20 - 3; x++)
+        pixel_at(marked, x, 21)[3] = 255;
+    for (int y = 1 + 4; y <= 20 - 5; y++)
+        pixel_at(marked, 21, y)[3] = 255;
+    write_file("art/ui/box.9.png", png_of(marked));
+    assert_contains(fetch(built("full", "libgdx"), "ui.atlas").data,
+                    "\nsplit:9,10,9,10\npad:2,3,4,5\n");
 }
 END_TEST
 
@@ -318,7 +367,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_frame_that_its_pages_scale_does_not_suit_says_by_how_much);
     tcase_add_loop_test(tests, slices_and_pivots_are_in_each_loaders_terms, 0, COUNT_OF(details));
     tcase_add_loop_test(tests, loaders_that_multiply_by_alpha_get_straight_pages, 0, 3);
-    tcase_add_test(tests, starling_frames_with_no_pivot_come_before_those_they_would_inherit_from);
+    tcase_add_test(tests, a_starling_pivot_reaches_no_frame_that_only_starts_alike);
+    tcase_add_loop_test(tests, numbers_are_cut_or_padded_only_in_animations, 0, COUNT_OF(formats));
+    tcase_add_test(tests, a_ninth_step_is_no_nine_patch);
+    tcase_add_test(tests, libgdx_gets_a_nine_patchs_content_padding);
     tcase_add_loop_test(tests, a_name_that_a_format_cannot_hold_is_an_error_and_the_rest_is_written,
                         0, COUNT_OF(refusals));
     tcase_add_test(tests, two_outputs_with_one_file_name_are_an_error_that_names_both);
