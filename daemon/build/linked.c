@@ -38,6 +38,20 @@ static int position_of(struct linked *linked, struct map **positions, const stru
     return position;
 }
 
+/* Adds a link to the input at that position. The target may be NULL. */
+static void add_link(struct linked *linked, struct map **positions, size_t from,
+                     const char *written, const struct version *target)
+{
+    struct source_link link = { .written = written };
+    if (target) {
+        link.is_found = true;
+        link.step = position_of(linked, positions, target) - (int)from;
+        link.reference = path_between(linked->versions[from]->name, target->name);
+    }
+    digest_mix_text(&linked->digest, link.reference);
+    ARRAY_PUSH(linked->inputs[from].links, linked->inputs[from].link_count, link);
+}
+
 struct linked *linked_gather(const struct project *project, const struct profile *profile,
                              const struct version *version)
 {
@@ -50,16 +64,18 @@ struct linked *linked_gather(const struct project *project, const struct profile
     for (size_t i = 0; i < linked->count; i++) {
         const struct version *from = linked->versions[i];
         for (size_t k = 0; k < version_link_count(from); k++) {
-            struct source_link link = { .written = link_at(from->links, k).written };
-            const struct version *target = paths_follow(project, from, link.written, profile);
-            if (target) {
-                link.is_found = true;
-                link.step = position_of(linked, &positions, target) - (int)i;
-                link.reference = path_between(from->name, target->name);
+            struct link link = link_at(from->links, k);
+            if (link.role != LINK_BESIDE) {
+                add_link(linked, &positions, i, link.written,
+                         paths_follow(project, from, link.written, profile));
+                continue;
             }
-            linked->lacks_some |= !target;
-            digest_mix_text(&linked->digest, link.reference);
-            ARRAY_PUSH(linked->inputs[i].links, linked->inputs[i].link_count, link);
+            struct map *names = paths_names_beside(project, from, link.written);
+            MAP_EACH (entry, names) {
+                const struct version *target = project_choose(project, entry->key, profile);
+                add_link(linked, &positions, i, path_name(target->name), target);
+            }
+            release(names);
         }
         struct source_input *input = &linked->inputs[i];
         if (input->link_count)

@@ -6,7 +6,6 @@
 
 struct linked {
     struct digest digest; /* Of every name, link and content. */
-    bool lacks_some;
     size_t count;
     const struct version **versions; /* The file itself first. */
     struct source_input *inputs;     /* Likewise, without their bytes. */

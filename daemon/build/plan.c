@@ -110,10 +110,9 @@ static void plan_frames(struct asset *asset, const struct project *project,
     asset->is_alone = order->wrap || leaves_lossy_atlas ||
                       strcasecmp(treatment->atlas, "none") == 0 ||
                       (is_one_picture && (is_large || facts->kind == &source_jpeg));
-    /* One that is past the limits, or lacks a file, fails at once, and so is reported. */
+    /* One that is past the limits, or needs other files, may fail, which must show at once. */
     struct error err;
-    const struct linked *linked = asset->recipe.linked;
-    bool can_wait = is_one_picture && !(linked && linked->lacks_some) && !needs_opacity(asset) &&
+    bool can_wait = is_one_picture && !asset->recipe.linked && !needs_opacity(asset) &&
                     image_check_size(size.width, size.height, &err);
     asset->recipe.making = asset->is_alone && can_wait ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
     order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&

@@ -32,7 +32,15 @@ static void meet_neighbours(const struct project *project, const char *name, str
     MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
         const struct version *version = entry->value;
         for (size_t i = 0; i < version_link_count(version); i++) {
-            char *target = paths_link_name(project, version, link_at(version->links, i).written);
+            struct link link = link_at(version->links, i);
+            if (link.role == LINK_BESIDE) {
+                struct map *names = paths_names_beside(project, version, link.written);
+                MAP_EACH (beside, names)
+                    meet(beside->key, members, to_visit);
+                release(names);
+                continue;
+            }
+            char *target = paths_link_name(project, version, link.written);
             if (target)
                 meet(target, members, to_visit);
             free(target);
@@ -67,7 +75,10 @@ static bool ships_as_it_is(const struct project *project, const char *name,
 static struct scaling scaling_of(const struct project *project, const struct map *members)
 {
     struct scaling scaling = { 0 };
-    MAP_EACH (entry, map_count(members) > 1 ? members : NULL) {
+    /* A file may link to itself as it is, when what cannot be rescaled is inside it. */
+    bool has_links =
+        map_count(members) > 1 || (members && project_is_linked(project, members->key, LINK_AS_IS));
+    MAP_EACH (entry, has_links ? members : NULL) {
         struct treatment treatment = rulebook_decide(project, entry->key).treatment;
         scaling.keeps_source_pixels |= keeps_source_pixels(&treatment);
         scaling.is_pinned |= ships_as_it_is(project, entry->key, &treatment);

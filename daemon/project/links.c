@@ -115,13 +115,10 @@ static void put_links(const struct change *change, const char *key, const struct
     }
 }
 
-static void note_name(const struct change *change, const char *name)
+/* Has each path that ends as this one does looked up again. */
+static void unresolve(const struct change *change, const char *path)
 {
-    struct project *project = change->project;
-    if (!project->endings)
-        return;
-    paths_put_name(project, name, project_reference(project, name));
-    char *word = paths_last_word(project, name);
+    char *word = paths_last_word(change->project, path);
     char *prefix = xformat("%s" KEY_JOIN, word);
     /* Thousands of files with one name may come at once; the first marks all that name them. */
     if (!map_find(change->index->unresolved, prefix)) {
@@ -131,6 +128,18 @@ static void note_name(const struct change *change, const char *name)
     }
     free(prefix);
     free(word);
+}
+
+static void note_name(const struct change *change, const char *name)
+{
+    struct project *project = change->project;
+    if (!project->endings)
+        return;
+    paths_put_name(project, name, project_reference(project, name));
+    unresolve(change, name);
+    char *any = xformat("*%s", path_extension(name));
+    unresolve(change, any);
+    free(any);
 }
 
 void links_put(struct links_index *index, struct project *project, const char *key,
@@ -195,6 +204,13 @@ static void look_up(const struct project *project, struct resolution *resolution
             paths_resolve_mention(project, from->name, written->text, add_linker, resolution);
         return;
     }
+    if (written->role == LINK_BESIDE) {
+        struct map *names = paths_names_beside(project, from, written->text);
+        MAP_EACH (entry, names)
+            add_linker(resolution, entry->key, entry->key);
+        release(names);
+        return;
+    }
     char *name = paths_link_name(project, from, written->text);
     char *beside = path_beside(from->name, written->text);
     char *path = beside ? name_normalize(beside) : NULL;
@@ -215,7 +231,7 @@ static void publish_linker(void *context, const char *key, void *old, void *new)
         map_remove(&change->project->linkers, key);
     make_target_stale(change, linker);
     const struct version *from = map_get(change->project->versions, linker->from_key);
-    if (old && linker->role != LINK_MENTIONS)
+    if (linker->role == LINK_BESIDE || (old && linker->role != LINK_MENTIONS))
         map_set(&change->relinked, from->name, NULL);
 }
 

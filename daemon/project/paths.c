@@ -135,6 +135,21 @@ static const struct version *closest_version(const struct project *project, cons
     return best;
 }
 
+struct map *paths_names_beside(const struct project *project, const struct version *from,
+                               const char *written)
+{
+    struct map *names = NULL;
+    int folder_length = (int)(path_name(from->name) - from->name);
+    char *folder = xformat("%.*s", folder_length, from->name);
+    MAP_EACH_WITH_PREFIX (entry, project->versions, folder) {
+        const char *name = ((struct version *)entry->value)->name;
+        if (path_name(name) == name + folder_length && path_has_extension(name, written + 1))
+            map_set(&names, name, NULL);
+    }
+    free(folder);
+    return names;
+}
+
 const struct version *paths_follow(const struct project *project, const struct version *from,
                                    const char *written, const struct profile *profile)
 {

@@ -14,6 +14,10 @@ char *paths_last_word(const struct project *project, const char *path);
 char *paths_link_name(const struct project *project, const struct version *from,
                       const char *written);
 
+/* For the caller to release: the names that a LINK_BESIDE stands for. */
+struct map *paths_names_beside(const struct project *project, const struct version *from,
+                               const char *written);
+
 /* The version of that name which belongs with `from`, or NULL. */
 const struct version *paths_follow(const struct project *project, const struct version *from,
                                    const char *written, const struct profile *profile);

@@ -13,7 +13,8 @@ enum link_role {
     LINK_KEEPS, /* That image must stay a file with its source pixels, as a particle's must. */
     LINK_ROAD,  /* It needs that image, which is drawn to fill the screen. */
     LINK_OWNS_OR_REGION, /* As LINK_OWNS; but a libGDX skin may hold that page as a region. */
-    LINK_AS_IS, /* That file ships byte for byte, so all that is linked to it keeps its pixels. */
+    LINK_AS_IS,  /* That file ships byte for byte, so all that is linked to it keeps its pixels. */
+    LINK_BESIDE, /* Written as `*.tmx`: it needs each file in its folder with that extension. */
     /* Its text holds what may be the path of a picture, with whatever stands before that. These
      * follow a file's other links, sorted. */
     LINK_MENTIONS,

@@ -50,11 +50,16 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
         if (*name)
             facts_add_link(facts, name, path_has_extension(name, ".tmx") ? LINK_READS : LINK_AS_IS);
     }
+    bool has_tmx_pattern = false;
     json_array_foreach (json_object_get(world, "patterns"), i, entry) {
         const char *pattern = text_in(entry, "regexp");
         if (strstr(pattern, ".tmj") || strstr(pattern, ".json"))
             facts_add_link(facts, path_name(path), LINK_AS_IS);
+        else
+            has_tmx_pattern = true;
     }
+    if (has_tmx_pattern)
+        facts_add_link(facts, "*.tmx", LINK_BESIDE);
     json_decref(world);
     return true;
 }

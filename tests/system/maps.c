@@ -332,6 +332,13 @@ START_TEST(what_cannot_be_rescaled_ships_whole_at_its_own_size)
     must_run("diff -r art/m game/m");
 }
 
+START_TEST(a_map_that_holds_its_only_image_ships_as_it_is)
+{
+    write_text("art/m/a.tmx", MAP(SQUARES(16), WITH_IMAGE(EMBEDDED)));
+    build_into("game", "art", "0.5");
+    must_run("diff -r art/m game/m");
+}
+
 START_TEST(maps_share_an_image_which_is_no_sprite)
 {
     save_map_and_tileset();
@@ -442,6 +449,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, unscaled_files_keep_their_bytes, 0, 2);
     tcase_add_loop_test(tests, what_cannot_be_rescaled_ships_whole_at_its_own_size, 0,
                         COUNT_OF(unscalable));
+    tcase_add_test(tests, a_map_that_holds_its_only_image_ships_as_it_is);
     tcase_add_test(tests, maps_share_an_image_which_is_no_sprite);
     tcase_add_loop_test(tests, a_change_to_either_half_reloads_both_at_once, 0, 2);
     tcase_add_test(tests, files_that_are_not_tileds_pass_through);

@@ -151,11 +151,13 @@ START_TEST(broken_svg_is_an_error_until_it_is_mended)
 }
 END_TEST
 
-START_TEST(a_large_svg_whose_picture_is_gone_is_an_error_as_a_small_one_is)
+START_TEST(a_large_svg_with_a_bad_picture_is_an_error_as_a_small_one_is)
 {
-    write_text("art/a.svg", SVG("width='3000' height='3000'", "<image xlink:href='b.png'/>"));
+    write_text("art/a.svg", SVG("width='3000' height='3000'", "<image xlink:href='b.gif'/>"));
+    if (_i)
+        write_text("art/b.gif", "GIF89a");
     save_sprite("art/c.png", 1, 8, 8);
-    assert_error(daemon_start("art"), "a.svg", "b.png", 2);
+    assert_error(daemon_start("art"), "a.svg", "b.gif", 2);
     ck_assert_int_eq(run("atlasd build art --profile full --out out").status, 1);
     frame_of(built_manifest("out/full/native"), "c.png");
 }
@@ -258,7 +260,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, image_in_an_svg_reloads);
     tcase_add_test(tests, svg_reads_nothing_outside_the_roots);
     tcase_add_loop_test(tests, broken_svg_is_an_error_until_it_is_mended, 0, COUNT_OF(broken));
-    tcase_add_test(tests, a_large_svg_whose_picture_is_gone_is_an_error_as_a_small_one_is);
+    tcase_add_loop_test(tests, a_large_svg_with_a_bad_picture_is_an_error_as_a_small_one_is, 0, 2);
     tcase_add_test(tests, librsvg_is_loaded_only_for_an_svg);
     tcase_add_test(tests, svg_as_a_whole_file_is_a_png_at_the_profiles_scale);
     if (corpus_path("svg"))

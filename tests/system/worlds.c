@@ -71,6 +71,34 @@ START_TEST(a_json_map_keeps_the_whole_world_at_its_size)
 }
 END_TEST
 
+#define PATTERN(step, extension)                                                                   \
+    "{\"patterns\":[{\"multiplierX\":" #step ",\"multiplierY\":" #step ",\"offsetX\":-" #step      \
+    ",\"regexp\":\"m(\\\\d+)_(\\\\d+)\\\\." extension "\"}]}"
+
+START_TEST(a_pattern_follows_the_maps_that_it_matches)
+{
+    save_map("a.tmx", 24);
+    write_text("art/all.world", PATTERN(160, "tmx"));
+    struct daemon *atlasd = daemon_start("art");
+    served(atlasd, "all.world");
+    save_map("m0_0.tmx", 16);
+    assert_json(parse_json(served(atlasd, "all.world")), PATTERN(50, "tmx"));
+    save_map("m0_0.tmx", 8);
+    assert_json(parse_json(served(atlasd, "all.world")), PATTERN(40, "tmx"));
+    write_text("art/resize.data", "glob=m0_0.tmx:resize=no\n");
+    ck_assert_str_eq(served(atlasd, "all.world"), PATTERN(160, "tmx"));
+    must_run("rm art/m0_0.tmx");
+    assert_json(parse_json(served(atlasd, "all.world")), PATTERN(48, "tmx"));
+}
+END_TEST
+
+START_TEST(a_pattern_of_json_maps_keeps_its_size_as_they_do)
+{
+    write_text("art/all.world", PATTERN(160, "tmj"));
+    ck_assert_str_eq(served(daemon_start("art"), "all.world"), PATTERN(160, "tmj"));
+}
+END_TEST
+
 START_TEST(a_missing_map_or_a_cut_off_world_is_an_error)
 {
     save_two_maps();
@@ -94,6 +122,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, maps_whose_tiles_round_differently_still_meet);
     tcase_add_test(tests, a_rule_that_keeps_one_maps_pixels_keeps_the_whole_worlds);
     tcase_add_test(tests, a_json_map_keeps_the_whole_world_at_its_size);
+    tcase_add_test(tests, a_pattern_follows_the_maps_that_it_matches);
+    tcase_add_test(tests, a_pattern_of_json_maps_keeps_its_size_as_they_do);
     tcase_add_loop_test(tests, a_missing_map_or_a_cut_off_world_is_an_error, 0, 2);
     tcase_add_test(tests, another_programs_world_is_passed_on);
 }
