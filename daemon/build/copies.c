@@ -17,7 +17,7 @@ static bool has_region_for(const struct version *skin, const char *path)
 {
     const json_t *regions = json_object_get(facts_of(skin)->details, "regions");
     const char *name = path_name(path);
-    return !regions || json_object_getn(regions, name, path_extension(name) - name);
+    return json_object_getn(regions, name, path_extension(name) - name);
 }
 
 /* A skin looks for the region under the font's own name; other loaders, under the page's. */

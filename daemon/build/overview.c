@@ -1,5 +1,6 @@
 #include "build/overview.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,11 +41,11 @@ static void add_contents(json_t *lines, const struct snapshot *snapshot)
         frames += map_count(atlas->frames);
         pages += atlas->page_count;
     }
-    add_line(lines, xformat("%s: %s, %s, %s, %s", snapshot->profile.name,
-                            counted(map_count(snapshot->atlases), "atlas", "atlases").text,
-                            counted(frames, "frame", "frames").text,
-                            counted(pages, "page", "pages").text,
-                            counted(map_count(snapshot->files), "file", "files").text));
+    add_line(lines,
+             xformat("%s: %s, %s, %s, %s", snapshot->profile.name,
+                     counted(map_count(snapshot->atlases), "atlas", "atlases").text,
+                     counted(frames, "frame", "frames").text, counted(pages, "page", "pages").text,
+                     counted(map_count(snapshot->files), "file", "files").text));
 }
 
 /* The first few keys, each with its value where that is a text. The caller frees it. */
@@ -79,8 +80,8 @@ static void add_passed_over(json_t *lines, const struct map *problems)
     }
     MAP_EACH (entry, reasons) {
         char *examples = some_of(entry->value);
-        add_line(lines,
-                 xformat("passed over, %zu (%s): %s", map_count(entry->value), entry->key, examples));
+        add_line(lines, xformat("passed over, %zu (%s): %s", map_count(entry->value), entry->key,
+                                examples));
         free(examples);
     }
     release(reasons);
@@ -141,8 +142,10 @@ static void add_large_atlases(json_t *lines, const struct map *snapshots)
     }
     char *examples = some_of(large);
     if (large)
-        add_line(lines, xformat("hint: a game loads an atlas whole; the rule atlas={dir} would split "
-                                "%s by folder", examples));
+        add_line(lines,
+                 xformat("hint: a game loads an atlas whole; the rule atlas={dir} would split "
+                         "%s by folder",
+                         examples));
     free(examples);
     release(large);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "build/overview.h"
 #include "http/access.h"
 #include "http/listener.h"
 #include "http/reply.h"

@@ -38,10 +38,36 @@ static void linker_clear(void *block)
     free(linker->path);
 }
 
+static char *written_key(const struct project *project, const char *from_key, struct link link)
+{
+    char *word = paths_last_word(project, link.written);
+    char *key =
+        xformat("%s" KEY_JOIN "%s" KEY_JOIN "%d%s", word, from_key, link.role, link.written);
+    free(word);
+    return key;
+}
+
+/* What another file stands in for does not ship, so its mentions do not count. */
+static void review_mentions(const struct change *change, const char *name)
+{
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    MAP_EACH_WITH_PREFIX (entry, change->project->versions, prefix) {
+        const struct version *version = entry->value;
+        for (size_t i = version_link_count(version); i < json_array_size(version->links); i++) {
+            char *key = written_key(change->project, entry->key, link_at(version->links, i));
+            map_set(&change->index->unresolved, key, map_get(change->index->written, key));
+            free(key);
+        }
+    }
+    free(prefix);
+}
+
 /* A picture that ships as it is takes along what it links to. */
 static void make_target_stale(const struct change *change, const struct linker *linker)
 {
     map_set(change->stale_names, linker->name, NULL);
+    if (linker->role == LINK_OWNS)
+        review_mentions(change, linker->name);
     const struct version *target =
         linker->role == LINK_MENTIONS ? project_reference(change->project, linker->name) : NULL;
     for (size_t i = 0; target && i < version_link_count(target); i++) {
@@ -64,9 +90,7 @@ static void withdraw(const struct change *change, struct written *written)
 static void put_link(const struct change *change, const char *from_key, struct link link,
                      bool is_added)
 {
-    char *word = paths_last_word(change->project, link.written);
-    char *key =
-        xformat("%s" KEY_JOIN "%s" KEY_JOIN "%d%s", word, from_key, link.role, link.written);
+    char *key = written_key(change->project, from_key, link);
     struct written *written = map_get(change->index->written, key);
     if (is_added && !written) {
         written = shared_new(sizeof *written, written_clear);
@@ -79,7 +103,6 @@ static void put_link(const struct change *change, const char *from_key, struct l
         map_remove(&change->index->written, key);
     }
     free(key);
-    free(word);
 }
 
 /* Gives the position of the first mention. */
@@ -200,7 +223,7 @@ static void look_up(const struct project *project, struct resolution *resolution
     const struct version *from = map_get(project->versions, written->from_key);
     if (written->role == LINK_MENTIONS) {
         struct treatment treatment = rulebook_decide(project, from->name).treatment;
-        if (treatment.ignore != CHOICE_YES)
+        if (treatment.ignore != CHOICE_YES && !project_is_linked(project, from->name, LINK_OWNS))
             paths_resolve_mention(project, from->name, written->text, add_linker, resolution);
         return;
     }
@@ -235,6 +258,15 @@ static void publish_linker(void *context, const char *key, void *old, void *new)
         map_set(&change->relinked, from->name, NULL);
 }
 
+static void resolve(struct change *change, const char *key, struct written *written)
+{
+    struct resolution resolution = { written, key, NULL };
+    look_up(change->project, &resolution);
+    map_diff(written->linkers, resolution.linkers, publish_linker, change);
+    release(written->linkers);
+    written->linkers = resolution.linkers;
+}
+
 struct map *links_resolve(struct links_index *index, struct project *project,
                           struct map **stale_names)
 {
@@ -244,17 +276,14 @@ struct map *links_resolve(struct links_index *index, struct project *project,
             paths_put_name(project, ((struct version *)entry->value)->name, true);
 
     struct change change = { index, project, stale_names, NULL };
-    MAP_EACH (entry, index->unresolved) {
-        struct written *written = entry->value;
-        if (!written)
-            continue;
-        struct resolution resolution = { written, entry->key, NULL };
-        look_up(project, &resolution);
-        map_diff(written->linkers, resolution.linkers, publish_linker, &change);
-        release(written->linkers);
-        written->linkers = resolution.linkers;
+    while (index->unresolved) {
+        struct map *unresolved = index->unresolved;
+        index->unresolved = NULL;
+        MAP_EACH (entry, unresolved)
+            if (entry->value)
+                resolve(&change, entry->key, entry->value);
+        release(unresolved);
     }
-    map_clear(&index->unresolved);
     return change.relinked;
 }
 

@@ -87,7 +87,7 @@ struct source_kind {
 
 extern const struct source_kind source_png, source_jpeg, source_webp, source_svg;
 extern const struct source_kind source_ninepatch, source_road, source_particles;
-extern const struct source_kind source_font, source_font_sizes;
+extern const struct source_kind source_font, source_font_sizes, source_regions;
 extern const struct source_kind source_tiled, source_tiled_world;
 extern const struct source_kind source_aseprite;
 extern const struct source_kind source_plist_sheet, source_json_sheet, source_pvr;
