@@ -190,7 +190,8 @@ bool folder_create(const char *path, struct error *err)
 bool folder_has(const char *folder, const char *name)
 {
     char *path = xformat("%s/%s", folder, name);
-    bool exists = access(path, F_OK) == 0;
+    struct stat status;
+    bool exists = lstat(path, &status) == 0;
     free(path);
     return exists;
 }

@@ -51,7 +51,7 @@ bool file_is_abandoned(const char *name);
 bool file_is_temporary(const char *name); /* Of any process. */
 
 bool folder_create(const char *path, struct error *err); /* With its parents. */
-bool folder_has(const char *folder, const char *name);
+bool folder_has(const char *folder, const char *name);   /* A link to nothing counts. */
 
 /* Whether the location is the folder or lies below it, under whatever name. Both are absolute and
  * free of links, and need not exist. */

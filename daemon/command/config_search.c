@@ -105,41 +105,46 @@ static bool take(struct settings *settings, char *name, struct error *err)
     return (settings->config = load_config(name, err));
 }
 
-static bool search_from_root(const struct arguments *arguments, struct settings *settings,
-                             const char *here, struct error *err)
+/* Adds the working directory, unless its config is another project's. */
+static void list_here(const struct arguments *arguments, const char *here, struct texts *folders)
+{
+    if (!folder_has(here, CONFIG_NAME)) {
+        if (may_be_project(here))
+            add_folder(folders, here);
+        return;
+    }
+    if (is_listed(folders, here))
+        return;
+    struct error err;
+    struct config *config = load_config(CONFIG_NAME, &err);
+    if (!config || suits(config, arguments))
+        add_folder(folders, here);
+    release(config);
+}
+
+static bool search_from_roots(const struct arguments *arguments, struct settings *settings,
+                              const char *here, struct error *err)
 {
     struct texts *folders = &settings->config_folders;
     const char *root = arguments->roots[0];
     list_folders(root, folders);
-    for (size_t i = 0; i < folders->count; i++) {
-        const char *folder = folders->items[i];
-        if (!folder_has(folder, CONFIG_NAME))
-            continue;
-        bool is_here = strcmp(folder, here) == 0;
-        if (i && !is_here && folder_has(here, CONFIG_NAME))
-            log_warning(
-                "the config of %s is in %s, so the one in the working directory is not used", root,
-                folder);
-        return take(settings,
-                    is_here ? xstrdup(CONFIG_NAME) : xformat("%s/" CONFIG_NAME, i ? folder : root),
-                    err);
-    }
+    list_here(arguments, here, folders);
+    for (size_t i = 1; i < arguments->root_count; i++)
+        list_folders(arguments->roots[i], folders);
 
-    if (folder_has(here, CONFIG_NAME)) {
-        struct config *config = load_config(CONFIG_NAME, err);
-        bool is_suited = !config || suits(config, arguments);
-        release(config);
-        if (is_suited) {
-            add_folder(folders, here);
-            return take(settings, xstrdup(CONFIG_NAME), err);
-        }
-        log_warning("the " CONFIG_NAME
-                    " in the working directory has other \"roots\", so it is not "
-                    "used for %s; to use it, pass --config " CONFIG_NAME,
-                    root);
-    } else if (may_be_project(here)) {
-        add_folder(folders, here);
-    }
+    size_t first = 0;
+    while (first < folders->count && !folder_has(folders->items[first], CONFIG_NAME))
+        first++;
+    const char *folder = first < folders->count ? folders->items[first] : NULL;
+    if (folder && strcmp(folder, here) == 0)
+        return take(settings, xstrdup(CONFIG_NAME), err);
+    if (first && folder_has(here, CONFIG_NAME))
+        log_warning("the " CONFIG_NAME " in the working directory is not used for %s, since %s; "
+                    "to use it, pass --config " CONFIG_NAME,
+                    root,
+                    is_listed(folders, here) ? "another is nearer" : "it has other \"roots\"");
+    if (folder)
+        return take(settings, xformat("%s/" CONFIG_NAME, first ? folder : root), err);
     settings->config = config_default();
     settings->config_path = xformat("%s/" CONFIG_NAME, folders->items[0]);
     settings->config_name = xstrdup(settings->config_path);
@@ -153,7 +158,7 @@ bool config_search(const struct arguments *arguments, struct settings *settings,
     char *here = path_absolute(".");
     bool ok = true;
     if (arguments->root_count)
-        ok = search_from_root(arguments, settings, here, err);
+        ok = search_from_roots(arguments, settings, here, err);
     else if (folder_has(here, CONFIG_NAME))
         ok = take(settings, xstrdup(CONFIG_NAME), err);
     else

@@ -252,7 +252,9 @@ static bool read_rule(struct document *document, json_t *members, struct ruleset
         document_enter(document, key);
         rule->line = rule->line ? rule->line : document->line;
         char *text = document_spell(value);
-        bool ok = rule_set(rule, key, text ? fields_trim(text) : "", document->err);
+        bool ok = json_is_null(value)
+                      ? document_expected(document, "given a value, or left out")
+                      : rule_set(rule, key, text ? fields_trim(text) : "", document->err);
         document->err->line = document->line;
         free(text);
         if (!ok)

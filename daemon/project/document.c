@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "project/fields.h"
 #include "project/lines.h"
+#include "project/names.h"
 
 enum { MAX_MISSES = 64 };
 enum { MAX_SPELLED_ITEMS = 16 }; /* More than any key takes. */
@@ -17,7 +18,9 @@ enum { MAX_SPELLED_ITEMS = 16 }; /* More than any key takes. */
 static bool explain_syntax(struct bytes text, const json_error_t *syntax, struct error *err)
 {
     const char *start = (const char *)text.data;
-    if (text.size && memchr(start, 0, text.size))
+    if (!text.size)
+        return error_at(err, 1, "is empty; write {} in it, or remove it");
+    if (memchr(start, 0, text.size))
         return error_set(err, 0, "has zero bytes in it, as UTF-16 does; save it as UTF-8");
     if (json_error_code(syntax) == json_error_invalid_utf8)
         return error_at(err, syntax->line, "has a character that is not UTF-8; save it as UTF-8");
@@ -122,7 +125,7 @@ bool document_read_object(struct document *document, json_t *object, const struc
 char *document_spell(const json_t *value)
 {
     if (json_is_string(value))
-        return xstrdup(json_string_value(value));
+        return name_normalize(json_string_value(value));
     if (json_is_boolean(value))
         return xstrdup(json_is_true(value) ? "yes" : "no");
     if (json_is_number(value))

@@ -41,6 +41,33 @@ START_TEST(a_root_without_one_takes_that_of_the_project_that_uses_it)
 }
 END_TEST
 
+START_TEST(a_later_root_brings_its_config_if_the_first_has_none)
+{
+    save_sprite("mod/a.png", 1, 8, 8);
+    save_sprite("game/art/a.png", 2, 8, 8);
+    write_text("game/atlasd.json", RULED("game"));
+    ck_assert_str_eq(atlas_from(".", "mod game/art"), "game");
+}
+END_TEST
+
+START_TEST(a_config_that_is_a_link_to_nothing_is_an_error)
+{
+    save_sprite("art/a.png", 1, 8, 8);
+    struct outcome outcome =
+        run("ln -s gone atlasd.json && atlasd build art --profile full --out o");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "atlasd.json: cannot be opened");
+}
+END_TEST
+
+START_TEST(a_name_is_the_same_however_its_accents_are_written)
+{
+    save_sprite("art/a.png", 1, 8, 8);
+    write_text("atlasd.json", RULED("he\xcc\x81ros"));
+    ck_assert_str_eq(atlas_from(".", "art"), "h\xc3\xa9ros");
+}
+END_TEST
+
 START_TEST(a_config_in_a_folder_that_all_users_share_is_nobodys)
 {
     save_sprite("tmp/art/a.png", 1, 8, 8);
@@ -59,6 +86,8 @@ static const struct {
     { "{}\n// end", "UTF-8", ":2: not valid JSON: it cannot have comments" },
     { "{\r\n  \"poll\": true,\r\n}", "UTF-8", ":2: not valid JSON: remove the trailing comma" },
     { "{\"warm\": [\"full\", ]}", "UTF-8", "trailing comma before the ]" },
+    { "", "UTF-8", "is empty" },
+    { "{\"rules\": [{\"fps\": null}]}", "UTF-8", "\"fps\" must be given a value" },
     { "{'poll': true}", "UTF-8", "double quotes" },
     { "{\"roots\": \"game\\art\"}", "UTF-8", "write / or" },
     { "{\"poll\": true}", "UTF-16", "UTF-16" },
@@ -83,6 +112,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_root_finds_one_config_wherever_the_command_runs);
     tcase_add_test(tests, a_root_without_one_takes_that_of_the_project_that_uses_it);
+    tcase_add_test(tests, a_later_root_brings_its_config_if_the_first_has_none);
+    tcase_add_test(tests, a_config_that_is_a_link_to_nothing_is_an_error);
+    tcase_add_test(tests, a_name_is_the_same_however_its_accents_are_written);
     tcase_add_test(tests, a_config_in_a_folder_that_all_users_share_is_nobodys);
     tcase_add_loop_test(tests, a_mistake_in_the_config_is_named, 0, COUNT_OF(mistakes));
 }
