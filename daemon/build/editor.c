@@ -69,8 +69,7 @@ static void update_frame(struct editor *editor, const char *name, const struct o
                          struct arrivals *arrivals)
 {
     bool may_be_numbered = offer && !product_has_animations(&offer->asset->rendition->product);
-    sequences_put(&editor->sequences, editor->name, name,
-                  may_be_numbered ? offer->asset->frame_milliseconds : 0);
+    sequences_put(&editor->sequences, editor->name, name, may_be_numbered ? offer : NULL);
     const struct frame *old = map_get(editor->frames, name);
     /* One that looks the same is replaced too, since its old source may not be there to draw. */
     if (old && offer && old->asset == offer->asset && old->part == offer->part)
@@ -94,11 +93,13 @@ static void update_frame(struct editor *editor, const char *name, const struct o
     }
 }
 
-static int group_of(const struct editor *editor, const char *frame, const struct map *named,
+static int group_of(const struct editor *editor, const struct map *entry, const struct map *named,
                     struct map **groups)
 {
-    const char *stated = map_get(named, frame);
-    char *animation = stated ? xstrdup(stated) : sequence_name(editor->name, frame);
+    const struct frame *frame = entry->value;
+    const char *stated = map_get(named, entry->key);
+    char *animation =
+        stated ? xstrdup(stated) : sequence_name(editor->name, entry->key, frame->part);
     int group = 0;
     if (animation && map_find(editor->animations, animation)) {
         const int *known = map_get(*groups, animation);
@@ -127,7 +128,7 @@ static void unplace_all(struct editor *editor, const struct map *rows, struct ar
         const struct frame_row *row = map_get(rows, entry->key);
         struct arrival arrival = { .frame = frame_copy(entry->value),
 
-                                   .group = group_of(editor, entry->key, named, &groups) };
+                                   .group = group_of(editor, entry, named, &groups) };
         if (row)
             arrival.before = *row;
         map_give(&editor->frames, entry->key, arrival.frame);

@@ -9,6 +9,7 @@
 #include "project/alternates.h"
 #include "project/groups.h"
 #include "project/paths.h"
+#include "source/bitmap.h"
 
 static void asset_clear(void *block)
 {
@@ -298,6 +299,7 @@ struct asset *plan_whole_file(const struct asset *asset)
     order.trim = order.premultiply = false;
     order.grid = (struct grid){ 0 };
     bool is_unchanged = (facts->kind == &source_png || facts->kind == &source_jpeg) &&
+                        bitmap_is_bare(facts) &&
                         size_equal(order_size(&order, facts->size), facts->size);
 
     whole->recipe.making = MAKE_NOTHING;

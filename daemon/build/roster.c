@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "source/bitmap.h"
 
 static void offer_clear(void *block)
 {
@@ -48,11 +49,20 @@ static void put_offers(struct roster *roster, const char *asset_key, struct asse
     }
 }
 
+static struct problem *problem_of(const struct asset *asset)
+{
+    const struct art_file *file = asset->recipe.file;
+    if (asset->rendition->failure)
+        return problem_from(file->path, asset->rendition->failure);
+    const char *warning =
+        asset->recipe.making == MAKE_NOTHING ? NULL : bitmap_warning(&file->row.facts);
+    return warning ? problem_new(SEVERITY_WARNING, file->path, 0, "%s", warning) : NULL;
+}
+
 void roster_put(struct roster *roster, const char *name, struct asset *asset, struct map **touched)
 {
     const struct error *failure = asset ? asset->rendition->failure : NULL;
-    problems_put(&roster->problems, name,
-                 failure ? problem_from(asset->recipe.file->path, failure) : NULL);
+    problems_put(&roster->problems, name, asset ? problem_of(asset) : NULL);
     if (failure)
         return;
 

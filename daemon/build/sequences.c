@@ -6,13 +6,11 @@
 #include "base/path.h"
 #include "project/names.h"
 
-/* The 9 of `puff.9.png` is its number, since that leaves no other. */
-static bool is_numbered(const char *frame, struct numbered *numbered)
+/* The 9 of `puff.9.png` is its number, unless it is a nine-patch. */
+static bool is_numbered(const char *frame, bool is_nine_patch, struct numbered *numbered)
 {
-    if (name_is_numbered(frame, numbered))
-        return true;
-    if (!path_has_extension(frame, ".9.png"))
-        return false;
+    if (is_nine_patch || !path_has_extension(frame, ".9.png"))
+        return name_is_numbered(frame, numbered);
     int length = (int)(path_extension(frame) - frame);
     char *bare = xformat("%.*s_9", length - 2, frame);
     bool ok = name_is_numbered(bare, numbered);
@@ -21,21 +19,30 @@ static bool is_numbered(const char *frame, struct numbered *numbered)
     return ok;
 }
 
-char *sequence_name(const char *atlas, const char *frame)
+static bool has_markers(const struct part *part)
 {
-    struct numbered numbered;
-    if (!is_numbered(frame, &numbered))
-        return NULL;
+    return part && json_object_get(part->notes, "slice");
+}
+
+static char *name_for(const char *atlas, const char *frame, struct numbered numbered)
+{
     return numbered.stem_length ? xformat("%.*s", numbered.stem_length, frame) : xstrdup(atlas);
 }
 
-void sequences_put(struct sequences *sequences, const char *atlas, const char *frame,
-                   int milliseconds)
+char *sequence_name(const char *atlas, const char *frame, const struct part *part)
 {
     struct numbered numbered;
-    if (!is_numbered(frame, &numbered))
+    return is_numbered(frame, has_markers(part), &numbered) ? name_for(atlas, frame, numbered)
+                                                            : NULL;
+}
+
+static void put_step(struct sequences *sequences, const char *atlas, const char *frame,
+                     bool is_nine_patch, int milliseconds)
+{
+    struct numbered numbered;
+    if (!is_numbered(frame, is_nine_patch, &numbered))
         return;
-    char *animation = sequence_name(atlas, frame);
+    char *animation = name_for(atlas, frame, numbered);
     /* With its length in front, a number of any size sorts as text. */
     char *key = xformat("%s" KEY_JOIN "%04d%.*s" KEY_JOIN "%s", animation, numbered.digit_count,
                         numbered.digit_count, numbered.digits, frame);
@@ -49,6 +56,15 @@ void sequences_put(struct sequences *sequences, const char *atlas, const char *f
     }
     free(key);
     free(animation);
+}
+
+void sequences_put(struct sequences *sequences, const char *atlas, const char *frame,
+                   const struct offer *offer)
+{
+    bool is_nine_patch = offer && has_markers(offer->part);
+    if (path_has_extension(frame, ".9.png"))
+        put_step(sequences, atlas, frame, !is_nine_patch, 0); /* It may have been the other. */
+    put_step(sequences, atlas, frame, is_nine_patch, offer ? offer->asset->frame_milliseconds : 0);
 }
 
 void sequences_put_named(struct sequences *sequences, const char *name, const struct offer *offer)

@@ -12,11 +12,11 @@ struct sequences {
 };
 
 /* The animation that a frame would be in, for the caller to free, or NULL. */
-char *sequence_name(const char *atlas, const char *frame);
+char *sequence_name(const char *atlas, const char *frame, const struct part *part);
 
-/* 0 milliseconds stands for a frame that is gone, or not to be animated. */
+/* NULL stands for a frame that is gone, or is not to be counted by its number. */
 void sequences_put(struct sequences *sequences, const char *atlas, const char *frame,
-                   int milliseconds);
+                   const struct offer *offer);
 
 /* Adds or replaces the animation that a PART_ANIMATION describes, or removes it, given NULL. */
 void sequences_put_named(struct sequences *sequences, const char *name, const struct offer *offer);

@@ -8,6 +8,7 @@
 #include "project/fields.h"
 #include "project/lines.h"
 #include "project/names.h"
+#include "source/bitmap.h"
 #include "source/font_file.h"
 #include "source/font_page.h"
 #include "source/utf16.h"
@@ -311,6 +312,14 @@ static bool add_rewritten(struct product *product, struct bytes file, struct sca
     return ok;
 }
 
+/* Distances and packed glyphs are not colours. */
+static struct source_input picture_of(const struct font *font, const struct font_page *page)
+{
+    struct source_input picture = *page->input;
+    picture.keeps_colours |= font->is_packed || font->is_distance_field;
+    return picture;
+}
+
 static bool add_unscaled(struct product *product, const struct font *font, struct bytes file,
                          struct error *err)
 {
@@ -319,8 +328,10 @@ static bool add_unscaled(struct product *product, const struct font *font, struc
         if (!page->written)
             continue;
         is_renamed |= strcmp(page->written, page->reference) != 0;
-        if (has_picture(page) &&
-            !product_add_copy(product, page->input->name, page->input->bytes, err))
+        if (!has_picture(page))
+            continue;
+        struct source_input picture = picture_of(font, page);
+        if (!bitmap_pass_on(product, picture.name, &picture, err))
             return false;
     }
     return is_renamed ? add_rewritten(product, file, &(struct scaling){ .font = font }, err)
@@ -349,7 +360,8 @@ static bool add_scaled(struct product *product, struct font *font, struct bytes 
         struct glyph_page made = { page->input->name, i, scaling.page_size,
                                    order->data || font->is_packed || font->is_distance_field };
         struct image source = { 0 };
-        ok = source_decode(page->input, &source, err) &&
+        struct source_input picture = picture_of(font, page);
+        ok = source_decode(&picture, &source, err) &&
              glyphs_add_page(product, &made, &source, font->glyphs, font->count, err);
         image_free(&source);
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "source/bitmap.h"
 #include "source/tiled_grid.h"
 #include "source/tiled_rescale.h"
 
@@ -139,8 +140,13 @@ static bool check_link(const struct source_input *input, const xmlNode *link, st
         return false;
     }
     survey->is_renamed |= strcmp(written, reference) != 0;
-    if (role_of(link) == LINK_OWNS)
-        map_give(&survey->images, target->name, sheet_new(target, NO_COLOUR_KEY));
+    if (role_of(link) == LINK_OWNS) {
+        struct source_input *image = shared_copy(target, sizeof *target);
+        const struct source_input *known = map_get(survey->images, target->name);
+        /* A colour key is one of the stored values. */
+        image->keeps_colours |= xml_attribute(link, "trans") || (known && known->keeps_colours);
+        map_give(&survey->images, target->name, image);
+    }
     if (!survey->is_scaled)
         return true;
     const struct source_kind *kind = target->facts->kind;
@@ -184,7 +190,7 @@ static bool add_image(const struct source_input *image, const struct rescale *re
     for (size_t i = 0; ok && i < count; i++) {
         const struct sheet *sheet = map_get(rescales[i].sheets, image->name);
         if (!sheet) {
-            ok = product_add_copy(&products[i], image->name, image->bytes, err);
+            ok = bitmap_pass_on(&products[i], image->name, image, err);
             continue;
         }
         if (!picture.pixels && (ok = source_decode(image, &picture, err)))
@@ -218,7 +224,7 @@ static bool render(const struct source_input *input, const struct order *orders,
     }
     xmlFreeDoc(document);
     MAP_EACH (entry, survey.images)
-        ok = ok && add_image(((struct sheet *)entry->value)->input, rescales, count, products, err);
+        ok = ok && add_image(entry->value, rescales, count, products, err);
 
     for (size_t i = 0; i < count; i++) {
         release(rescales[i].sheets);

@@ -113,6 +113,27 @@ START_TEST(the_ninth_of_a_sequence_has_no_markers_and_is_one_of_its_frames)
 }
 END_TEST
 
+START_TEST(markers_and_not_the_name_say_what_a_9_means)
+{
+    struct blob marked = png_of(with_markers(picture_grey(200, 40, 20), false));
+    save_sprite("art/fx/puff2.8.png", 8, 16, 16);
+    save_sprite("art/fx/puff2.9.png", 9, 16, 16);
+    save_sprite("art/fx/box1.png", 1, 16, 16);
+    write_file("art/fx/box.9.png", marked);
+    write_file("art/fx/puff3.9.png", marked);
+    struct daemon *atlasd = daemon_start("art");
+    for (int i = 0; i < 2; i++) {
+        json_t *animations =
+            json_at(daemon_manifest(atlasd, "full"), "atlases", "fx", "animations");
+        ck_assert_uint_eq(json_object_size(animations), 1);
+        assert_json(json_at(animations, i ? "fx/puff" : "fx/puff2", "frames"),
+                    i ? "[\"fx/puff2.9.png\",\"fx/puff3.9.png\"]"
+                      : "[\"fx/puff2.8.png\",\"fx/puff2.9.png\"]");
+        write_file("art/fx/puff2.9.png", marked);
+    }
+}
+END_TEST
+
 START_TEST(real_nine_patches_all_load)
 {
     const char *folder = text_of("%s", corpus_path("sprites/ui-ninepatch"));
@@ -307,6 +328,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, markers_are_gone_before_scaling_and_moving_one_is_a_change);
     tcase_add_test(tests, content_padding_is_scaled_remembered_and_absent_unless_marked);
     tcase_add_test(tests, the_ninth_of_a_sequence_has_no_markers_and_is_one_of_its_frames);
+    tcase_add_test(tests, markers_and_not_the_name_say_what_a_9_means);
     tcase_add_test(tests, a_bad_border_is_an_error_that_says_where);
     tcase_add_loop_test(tests, a_road_is_scaled_with_its_image_however_it_is_typed, 0,
                         COUNT_OF(roads));

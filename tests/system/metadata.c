@@ -230,9 +230,78 @@ START_TEST(a_jpeg_of_data_is_turned_without_loss)
 }
 END_TEST
 
+START_TEST(a_whole_file_is_as_its_frame_unless_it_is_passed_on)
+{
+    struct blob plain = png_of(shaded(true));
+    struct blob tagged = with_exif(
+        with_profile(_i ? jpeg_of(shaded(true)) : plain, profile_of(SPACE_P3)), exif_of(6, true));
+    const char *extension = extensions[_i];
+    write_file(text_of("art/a.%s", extension), tagged);
+    write_file(text_of("art/raw.%s", extension), tagged);
+    write_text("art/resize.data", "glob=raw.*:as=file\n");
+    struct daemon *atlasd = daemon_start("art");
+    struct picture frame =
+        served_frame(atlasd, daemon_manifest(atlasd, "full"), "main", text_of("a.%s", extension));
+    struct blob whole = http_body(atlasd, text_of("/v1/p/full/files/a.%s", extension));
+    assert_untagged(whole);
+    assert_close(picture_decode(whole), frame, 0, "the whole file");
+    struct blob raw = http_body(atlasd, text_of("/v1/p/half/files/raw.%s", extension));
+    ck_assert(raw.size == tagged.size && memcmp(raw.data, tagged.data, raw.size) == 0);
+}
+END_TEST
+
+START_TEST(the_picture_of_a_font_or_map_has_one_colour_in_every_profile)
+{
+    struct picture flat = picture_blank(16, 16);
+    for (int i = 0; i < 16 * 16; i++)
+        memcpy(flat.pixels + 4 * i, (uint8_t[]){ 200, 80, 60, 255 }, 4);
+    struct blob wide = with_profile(png_of(flat), profile_of(SPACE_P3));
+    write_file("art/a.png", wide);
+    write_file("art/page.png", wide);
+    write_text(
+        _i ? "art/a.tsx" : "art/a.fnt",
+        _i ? "<tileset name='a' tilewidth='16' tileheight='16' tilecount='1' columns='1'>"
+             "<image source='page.png' width='16' height='16'/></tileset>"
+           : "info size=16\ncommon lineHeight=16 base=16 scaleW=16 scaleH=16 pages=1\n"
+             "page id=0 file=\"page.png\"\n"
+             "char id=65 x=0 y=0 width=16 height=16 xoffset=0 yoffset=0 xadvance=16 page=0\n");
+    struct daemon *atlasd = daemon_start("art");
+    struct picture frame = served_frame(atlasd, daemon_manifest(atlasd, "full"), "main", "a.png");
+    ck_assert(!picture_equal(frame, flat));
+    for (int i = 0; i < 2; i++) {
+        struct blob page =
+            http_body(atlasd, text_of("/v1/p/%s/files/page.png", i ? "half" : "full"));
+        assert_untagged(page);
+        ck_assert_mem_eq(pixel_at(picture_decode(page), 4, 4), frame.pixels, 4);
+    }
+}
+END_TEST
+
+START_TEST(what_a_frame_loses_is_reported)
+{
+    struct blob plain = png_of(shaded(false));
+    struct blob animated = with_chunk(plain, "acTL", BLOB("\0\0\0\3\0\0\0\0"));
+    write_file("art/animated.png", animated);
+    write_file("art/raw.png", animated);
+    write_file("art/junk.png", with_profile(plain, BLOB("not a profile")));
+    write_text("art/resize.data", "glob=raw.*:as=file\n");
+    for (int i = 0; i < 2; i++) {
+        struct outcome built =
+            run(text_of("atlasd build art --profile full --store store --out out%d", i));
+        ck_assert_int_eq(built.status, 0);
+        assert_contains(built.err, "animated.png: the PNG is animated");
+        assert_contains(built.err, "junk.png: its colour profile is damaged");
+        assert_lacks(built.err, "raw.png");
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, code_points_win_over_a_profile_where_they_are_understood);
+    tcase_add_loop_test(tests, a_whole_file_is_as_its_frame_unless_it_is_passed_on, 0, 2);
+    tcase_add_loop_test(tests, the_picture_of_a_font_or_map_has_one_colour_in_every_profile, 0, 2);
+    tcase_add_test(tests, what_a_frame_loses_is_reported);
     if (!have_magick())
         return;
     tcase_add_loop_test(tests, every_orientation_is_upright_in_every_profile, 0,
