@@ -250,7 +250,7 @@ bool loose_file_read(const struct loose_file *file, struct buffer *out, struct e
 double loose_file_draw(const struct loose_file *file)
 {
     if (loose_file_original(file))
-        return 1;
+        return file->asset->pixels[0] ? file->asset->pixels[0] : 1;
     const json_t *shrunk = json_object_get(file->part->notes, "shrunk");
     return file->asset->pixels[0] / file->asset->recipe.order.factor[0] /
            (shrunk ? json_number_value(shrunk) : 1);

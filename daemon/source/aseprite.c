@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "image/colour.h"
 #include "source/aseprite_notes.h"
 #include "source/source.h"
 
@@ -59,6 +60,8 @@ static bool add_frames(const struct delivery *to, struct error *err)
         if (products_repeat_frame(to->products, to->orders, to->count, digest))
             continue;
         const struct image *picture = painter_paint(painter, i);
+        if (picture && to->file->colour_profile.size && !to->orders[0].keeps_colours)
+            colour_apply_profile(to->file->colour_profile, picture);
         ok = picture && add_frame(to, i, picture, err);
         if (ok)
             products_mark_frame(to->products, to->orders, to->count, digest);

@@ -65,6 +65,7 @@ struct aseprite {
     int pixel_bytes; /* 4 for RGBA, 2 for grey and alpha, 1 for an index. */
     int transparent_index;
     bool blends_groups; /* A group is flattened on its own, and has a mode and an opacity. */
+    struct bytes colour_profile; /* ICC, or empty. */
     int64_t pixels_drawn;
     struct ase_layer *layers;
     struct ase_tileset *tilesets;

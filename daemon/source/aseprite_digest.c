@@ -8,7 +8,7 @@
 
 struct digest aseprite_shared_digest(const struct aseprite *file)
 {
-    struct digest digest = { 0 };
+    struct digest digest = digest_of(file->colour_profile.data, file->colour_profile.size);
     MIX_NUMBERS(&digest, file->size.width, file->size.height, file->pixel_bytes,
                 file->transparent_index, file->blends_groups);
     for (size_t i = 0; i < file->layer_count; i++) {

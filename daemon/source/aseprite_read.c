@@ -18,6 +18,7 @@ enum {
     CHUNK_6_BIT_PALETTE = 0x0011,
     CHUNK_LAYER = 0x2004,
     CHUNK_CEL = 0x2005,
+    CHUNK_COLOUR_PROFILE = 0x2007,
     CHUNK_TAGS = 0x2018,
     CHUNK_PALETTE = 0x2019,
     CHUNK_SLICE = 0x2022,
@@ -255,6 +256,15 @@ static void read_opaque_palette(struct reader *reader, struct cursor *in, bool h
     }
 }
 
+static void read_colour_profile(struct reader *reader, struct cursor *in)
+{
+    enum { EMBEDDED_ICC = 2, FLAGS_GAMMA_AND_RESERVED = 14 };
+    if (number(in, 2) != EMBEDDED_ICC)
+        return;
+    take(in, FLAGS_GAMMA_AND_RESERVED);
+    reader->file->colour_profile = take(in, number(in, 4));
+}
+
 static bool read_chunk(struct reader *reader, struct cursor *in)
 {
     uint32_t type = number(in, 2);
@@ -269,6 +279,9 @@ static bool read_chunk(struct reader *reader, struct cursor *in)
         return aseprite_read_tags(reader, in);
     case CHUNK_SLICE:
         aseprite_read_slice(reader, in);
+        break;
+    case CHUNK_COLOUR_PROFILE:
+        read_colour_profile(reader, in);
         break;
     case CHUNK_PALETTE:
         read_palette(reader, in);

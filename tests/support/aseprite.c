@@ -162,6 +162,13 @@ void ase_palette(struct ase_file *file, const uint8_t *rgba, int count)
         memcpy(extend(file, 6) + 2, rgba + 4 * i, 4);
 }
 
+void ase_colour_profile(struct ase_file *file, const void *icc, size_t size)
+{
+    begin_chunk(file, 0x2007);
+    put_longs(file, (int[]){ 2, 0, 0, 0, (int)size }, 5);
+    memcpy(extend(file, size), icc, size);
+}
+
 void ase_tileset(struct ase_file *file, const void *pixels, int side, int count)
 {
     begin_chunk(file, 0x2023);

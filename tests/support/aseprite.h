@@ -51,6 +51,7 @@ void ase_cel(struct ase_file *file, struct ase_cel cel);
 void ase_tags(struct ase_file *file, const struct ase_tag *tags, int count);
 void ase_slice(struct ase_file *file, struct ase_slice slice);
 void ase_palette(struct ase_file *file, const uint8_t *rgba, int count);
+void ase_colour_profile(struct ase_file *file, const void *icc, size_t size);
 /* The one that tilemap layers use: square tiles, one below the other. */
 void ase_tileset(struct ase_file *file, const void *pixels, int side, int count);
 

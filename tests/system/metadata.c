@@ -1,6 +1,7 @@
 /* Orientation, colour profiles and private metadata in sources, against ImageMagick. */
 #include <stdlib.h>
 
+#include "tests/support/aseprite.h"
 #include "tests/system/metadata_tags.h"
 #include "tests/unit/image_fixtures.h"
 
@@ -152,6 +153,22 @@ START_TEST(a_picture_is_converted_to_srgb_in_every_profile)
     if (*extension == 'j')
         ck_assert_ptr_null(
             memmem(page_file(atlasd, daemon_manifest(atlasd, "full"), name).data, 100, "Adobe", 5));
+}
+END_TEST
+
+START_TEST(an_aseprite_file_is_converted_as_a_png_is)
+{
+    struct picture picture = shaded(false);
+    struct blob profile = profile_of(SPACE_P3);
+    struct ase_file file =
+        ase_of_frames(picture.width, picture.height, (const uint8_t *[]){ picture.pixels }, 1);
+    ase_colour_profile(&file, profile.data, profile.size);
+    write_file("art/a.aseprite", (struct blob){ keep(file.data), file.size });
+    write_file("art/b.png", with_profile(png_of(picture), profile));
+    struct daemon *atlasd = daemon_start("art");
+    struct picture wanted = served_frame(atlasd, daemon_manifest(atlasd, "full"), "main", "b.png");
+    ck_assert(!picture_equal(wanted, picture));
+    assert_served(atlasd, "a.aseprite#0", wanted);
 }
 END_TEST
 
@@ -309,6 +326,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_jpeg_loses_its_metadata_and_nothing_else, 0, 2);
     tcase_add_loop_test(tests, a_picture_is_converted_to_srgb_in_every_profile, 0,
                         COUNT_OF(conversions));
+    tcase_add_test(tests, an_aseprite_file_is_converted_as_a_png_is);
     tcase_add_test(tests, inks_without_a_profile_ship_as_rgb);
     tcase_add_loop_test(tests, values_are_kept_where_a_profile_is_srgb_or_useless_or_a_rule_says_so,
                         0, COUNT_OF(extensions));

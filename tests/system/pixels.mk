@@ -9,4 +9,4 @@ check_PROGRAMS += tests/system/metadata
 TESTS += tests/system/metadata
 tests_system_metadata_SOURCES = tests/system/metadata.c \
 	tests/system/metadata_tags.c tests/system/metadata_tags.h
-tests_system_metadata_LDADD = tests/unit/libimage_fixtures.la $(SYSTEM_LINK) $(DAEMON_LINK)
+tests_system_metadata_LDADD = tests/support/libaseprite.la tests/unit/libimage_fixtures.la $(SYSTEM_LINK) $(DAEMON_LINK)
