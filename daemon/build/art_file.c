@@ -1,10 +1,8 @@
 #include "build/art_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
-
-#include "base/clock.h"
-#include "source/mentions.h"
 
 enum {
     /* Files wait in memory between being read and being rendered, up to this much in all. */
@@ -19,16 +17,47 @@ static void drop_bytes(struct art_file *file)
     file->bytes = NULL;
 }
 
+static bool is_loose(const struct art_file *file)
+{
+    return file->row.facts.kind->yield == YIELDS_ITSELF;
+}
+
+static bool is_stand_in(const struct art_file *file)
+{
+    return file->row.facts.kind == &source_working;
+}
+
+static bool uses_store(const struct art_file *file)
+{
+    return file->shop->is_live && !is_stand_in(file) && !art_file_stays_in_place(file);
+}
+
+/* An object outlives the file that it was first offered for, if another has the same content. So
+ * the workshop knows every place where the content of a loose file lies. */
+static void count_place(const struct art_file *file, int change)
+{
+    struct workshop *shop = file->shop;
+    if (!shop->is_live || !is_loose(file) || is_stand_in(file))
+        return;
+    char *key = xformat("%s%s", digest_hex(file->row.content).text, file->location);
+    pthread_mutex_lock(&shop->places_lock);
+    map_tally(&shop->places, key, change);
+    pthread_mutex_unlock(&shop->places_lock);
+    free(key);
+}
+
 static void art_file_clear(void *block)
 {
     struct art_file *file = block;
     drop_bytes(file);
-    if (file->shop->is_live)
+    count_place(file, -1);
+    if (uses_store(file))
         store_unuse(file->shop->store, file->row.content);
     json_decref(file->row.facts.details);
     pthread_mutex_destroy(&file->lock);
     free(file->path);
     free(file->location);
+    free(file->found_at);
 }
 
 struct art_file *art_file_recall(struct workshop *shop, const char *path, const char *location,
@@ -41,96 +70,38 @@ struct art_file *art_file_recall(struct workshop *shop, const char *path, const 
     file->row = *row;
     json_incref(row->facts.details);
     pthread_mutex_init(&file->lock, NULL);
-    if (shop->is_live)
+    if (uses_store(file))
         store_use(shop->store, row->content);
+    count_place(file, +1);
     return file;
 }
 
-static const struct source_kind *kind_by_content(const struct source_kind *by_name,
-                                                 const char *path, int fd)
+struct art_file *art_file_new(struct workshop *shop, const char *path, const char *location,
+                              const struct file_row *row, struct buffer *bytes)
 {
-    if (by_name != &source_plain && by_name != &source_working)
-        return by_name;
-    uint8_t data[SOURCE_START_SIZE];
-    ssize_t size = pread(fd, data, sizeof data, 0);
-    struct bytes start = { data, MAX(size, 0) };
-    bool is_working = by_name == &source_working && working_file_is_genuine(path, start);
-    return is_working ? by_name : source_kind_by_start(start);
-}
-
-static void see_piece(void *mentions, struct bytes piece)
-{
-    mentions_read(mentions, piece);
-}
-
-/* Fills the stamp and the digest, and *bytes too for a kind that looks at them. */
-static bool read_content(const char *path, const char *location, struct file_row *row,
-                         struct buffer *bytes, struct mentions *mentions, struct error *err)
-{
-    int64_t read_at = clock_wall();
-    int fd = file_open_location(location, &row->stamp, err);
-    if (fd < 0)
-        return false;
-    row->settled = stamp_is_settled(row->stamp, read_at);
-
-    const struct source_kind *by_name = row->facts.kind;
-    row->facts.kind = kind_by_content(by_name, path, fd);
-    int most =
-        row->facts.kind->max_mebibytes ? row->facts.kind->max_mebibytes : SOURCE_MAX_MEBIBYTES;
-    bool is_too_large = row->stamp.size > (int64_t)most << 20;
-    if (is_too_large && (row->facts.kind->passes_on_larger || by_name == &source_plain))
-        row->facts.kind = &source_plain;
-
-    bool ok = true;
-    uint64_t size = 0;
-    if (row->facts.kind == &source_working) {
-        size = row->stamp.size;
-    } else if (!row->facts.kind->inspect) {
-        ok = digest_of_pieces(fd, see_piece, mentions, &row->content, &size, err);
-    } else if (is_too_large) {
-        ok = error_set(err, 0, "is larger than the limit of %d MiB", most);
-    } else if ((ok = file_read_stream(fd, row->stamp.size, bytes, err))) {
-        size = bytes->size;
-        row->content = digest_of(bytes->data, size);
-    }
-    row->stamp.size = (int64_t)size;
-    close(fd);
-    return ok;
-}
-
-struct art_file *art_file_inspect(struct workshop *shop, const struct source_kind *kind,
-                                  const char *path, const char *location,
-                                  const struct file_row *before, struct error *err)
-{
-    struct file_row row = { .facts.kind = kind };
-    struct buffer bytes = { 0 };
-    shop->counts.read++;
-    struct mentions *mentions = mentions_new();
-    bool ok = read_content(path, location, &row, &bytes, mentions, err);
-    bool is_known = ok && before && digest_equal(before->content, row.content);
-    if (ok && !is_known && row.facts.kind->inspect) {
-        ok = row.facts.kind->inspect(path, buffer_bytes(&bytes), &row.facts, err);
-        enum yield yield = row.facts.kind->yield;
-        if (ok && yield != YIELDS_PICTURE && yield != YIELDS_FRAMES)
-            mentions_read(mentions, buffer_bytes(&bytes));
-    }
-    mentions_finish(mentions, &row.facts);
-    if (is_known) {
-        json_decref(row.facts.details);
-        row.facts = before->facts;
-        json_incref(row.facts.details);
-    }
-
-    struct art_file *file = ok ? art_file_recall(shop, path, location, &row) : NULL;
-    json_decref(row.facts.details);
-    if (file && bytes.data) {
-        file->bytes = buffer_share(&bytes);
+    struct art_file *file = art_file_recall(shop, path, location, row);
+    if (bytes->data && !art_file_stays_in_place(file)) {
+        file->bytes = buffer_share(bytes);
         shop->source_bytes += file->bytes->size;
     }
-    if (file && (!file->bytes || shop->source_bytes > SOURCE_BUDGET))
+    if (!file->bytes || shop->source_bytes > SOURCE_BUDGET)
         art_file_settle(file);
-    buffer_free(&bytes);
     return file;
+}
+
+bool art_file_stays_in_place(const struct art_file *file)
+{
+    return is_loose(file) && file->row.stamp.size > LARGEST_COPIED;
+}
+
+bool art_file_may_be_copied(const struct art_file *file)
+{
+    const struct workshop *shop = file->shop;
+    if (!uses_store(file))
+        return false;
+    /* The other half is kept for pictures and pages, which cannot be served from elsewhere. */
+    return !is_loose(file) ||
+           store_object_bytes(shop->store) + file->row.stamp.size <= shop->store_budget / 2;
 }
 
 struct object_name art_file_object(const struct art_file *file)
@@ -146,18 +117,74 @@ static struct buffer *bytes_in_memory(struct art_file *file)
     return bytes;
 }
 
-int art_file_open(struct art_file *file, struct error *err)
+static int open_if_same(struct art_file *file, const char *location, struct error *err)
 {
     struct stamp stamp;
-    int fd = store_get(file->shop->store, art_file_object(file), &stamp.size);
-    if (fd >= 0)
-        return fd;
-    fd = file_open_location(file->location, &stamp, err);
-    if (fd < 0 || file_matches(fd, file->row.content))
-        return fd;
-    close(fd);
-    error_set(err, 0, "was changed while it was in use");
-    return -1;
+    int fd = file_open_location(location, &stamp, err);
+    if (fd < 0)
+        return -1;
+    const struct file_row *row = &file->row;
+    bool is_same =
+        (art_file_stays_in_place(file) && row->settled && stamp_equal(stamp, row->stamp)) ||
+        (stamp.size == row->stamp.size && file_matches(fd, row->content));
+    if (!is_same) {
+        close(fd);
+        error_set(err, 0, "was changed while it was in use");
+        err->code = ESTALE;
+        return -1;
+    }
+    pthread_mutex_lock(&file->lock);
+    free(file->found_at);
+    file->found_at = xstrdup(location);
+    file->found_stamp = stamp;
+    pthread_mutex_unlock(&file->lock);
+    return fd;
+}
+
+static struct map *other_places(const struct art_file *file)
+{
+    struct map *places = NULL;
+    struct digest_hex content = digest_hex(file->row.content);
+    pthread_mutex_lock(&file->shop->places_lock);
+    MAP_EACH_WITH_PREFIX (entry, file->shop->places, content.text)
+        map_set(&places, entry->key + DIGEST_HEX_LENGTH, NULL);
+    pthread_mutex_unlock(&file->shop->places_lock);
+    map_remove(&places, file->location);
+    return places;
+}
+
+int art_file_open(struct art_file *file, struct error *err)
+{
+    if (is_stand_in(file)) {
+        error_set(err, 0, "is ignored by a rule");
+        return -1;
+    }
+    int64_t size;
+    int fd = art_file_stays_in_place(file)
+                 ? -1
+                 : store_get(file->shop->store, art_file_object(file), &size);
+    if (fd < 0)
+        fd = open_if_same(file, file->location, err);
+    struct map *places = fd < 0 ? other_places(file) : NULL;
+    MAP_EACH (place, places)
+        if ((fd = open_if_same(file, place->key, err)) >= 0)
+            break;
+    release(places);
+    if (fd < 0 && err->code == ENOENT)
+        err->code = ESTALE;
+    return fd;
+}
+
+int art_file_peek(struct art_file *file, struct stamp *stamp)
+{
+    struct error err;
+    pthread_mutex_lock(&file->lock);
+    int fd = file->found_at ? file_open_location(file->found_at, stamp, &err) : -1;
+    bool has_changed = fd >= 0 && !stamp_equal(*stamp, file->found_stamp);
+    pthread_mutex_unlock(&file->lock);
+    if (has_changed)
+        close(fd);
+    return has_changed ? -1 : fd;
 }
 
 struct buffer *art_file_read(struct art_file *file, struct error *err)
@@ -180,19 +207,20 @@ struct buffer *art_file_read(struct art_file *file, struct error *err)
     return shared;
 }
 
+/* A file that cannot be read now has changed, which will be heard of by itself. */
 static bool copy_to_store(struct art_file *file)
 {
     struct store *store = file->shop->store;
-    struct buffer *bytes = bytes_in_memory(file);
+    struct error err;
+    /* A loose file may be a log that grows during the copy, so its bytes are checked first. */
+    struct buffer *bytes = is_loose(file) ? art_file_read(file, &err) : bytes_in_memory(file);
     if (bytes) {
         bool ok = store_put(store, art_file_object(file), buffer_bytes(bytes));
         release(bytes);
         return ok;
     }
-    /* A file that cannot be opened now has changed, which will be heard of by itself. */
     struct stamp stamp;
-    struct error err;
-    int fd = file_open_location(file->location, &stamp, &err);
+    int fd = is_loose(file) ? -1 : file_open_location(file->location, &stamp, &err);
     if (fd < 0)
         return true;
     bool ok = !stamp_equal(stamp, file->row.stamp) ||
@@ -204,8 +232,8 @@ static bool copy_to_store(struct art_file *file)
 bool art_file_settle(struct art_file *file)
 {
     struct workshop *shop = file->shop;
-    bool ok = !shop->is_live || file->row.facts.kind == &source_working ||
-              store_has(shop->store, art_file_object(file)) || copy_to_store(file);
+    bool ok = !art_file_may_be_copied(file) || store_has(shop->store, art_file_object(file)) ||
+              copy_to_store(file);
     pthread_mutex_lock(&file->lock);
     if (ok || shop->source_bytes > SOURCE_BUDGET)
         drop_bytes(file);

@@ -151,6 +151,7 @@ static void start_watching(struct builder *builder)
                                             .excluded = builder->excluded,
                                             .excluded_count = builder->excluded_count,
                                             .ignores = name_is_ignored,
+                                            .is_fleeting = name_may_be_temporary,
                                             .marker = BUILT_LIST,
                                             .report = intake_note,
                                             .context = &builder->intake });
@@ -343,7 +344,7 @@ void builder_turn(struct builder *builder, int64_t deadline)
         tenancy_evict(&builder->tenancy, builder->summary->config->idle_profile_time);
     take_requests(builder);
     builder->deadline = intake_step(&builder->intake);
-    if (!builder->intake.has_scanned)
+    if (!builder->intake.has_scanned || builder->intake.is_partial)
         return;
     if (builder->intake.catalog.project.config != builder->summary->config)
         follow_config(builder, builder->intake.catalog.project.config);

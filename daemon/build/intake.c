@@ -6,10 +6,8 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "build/intake_item.h"
 #include "project/names.h"
-
-/* Editors leave a file missing or cut off for a moment while they save it. */
-#define GRACE (250 * MILLISECOND)
 
 /* One save is never held back. Files that come faster than any person or tool saves art, as in a
  * branch switch, are gathered until they pause, so that clients get a few revisions, not hundreds.
@@ -25,20 +23,8 @@ enum { LARGEST_URGENT_BATCH = 32 };
  * of the scheduler, whatever its priority. */
 #define RIGHT_OF_WAY (5 * MILLISECOND)
 
-/* A shared block: the latest sighting of one path, and then what reading it gave. */
-struct item {
-    enum sighting_kind kind;
-    int root;
-    char *key; /* The absolute path. */
-    char *path, *location;
-    struct stamp stamp;
-    int64_t saved_at;
-    bool is_final; /* It gets no grace, or has had it. */
-    int64_t grace_end;
-
-    struct art_file *before, *file;
-    struct problem *problem;
-};
+/* Each pass reads the ignored files that the last one's files link to. */
+enum { MOST_PASSES = 32 };
 
 struct intake_batch {
     struct job job;
@@ -69,19 +55,11 @@ void intake_clear(struct intake *intake)
     catalog_clear(&intake->catalog);
     map_clear(&intake->files);
     map_clear(&intake->remembered);
+    map_clear(&intake->exceptions);
+    map_clear(&intake->ignored);
+    map_clear(&intake->broken_rules);
     map_clear(&intake->waiting);
     map_clear(&intake->graces);
-}
-
-static void item_clear(void *block)
-{
-    struct item *item = block;
-    free(item->key);
-    free(item->path);
-    free(item->location);
-    release(item->before);
-    release(item->file);
-    release(item->problem);
 }
 
 static void track_bursts(struct intake *intake)
@@ -103,27 +81,24 @@ static int64_t time_of_save(const struct sighting *sighting)
 {
     int64_t now = clock_wall();
     bool was_seen_late =
-        sighting->kind == SIGHTING_FILE && now - sighting->stamp.ctime > 10 * MILLISECOND;
-    return was_seen_late ? sighting->stamp.ctime : now;
+        sighting->kind == SIGHTING_FILE && now - sighting->changed_at > 10 * MILLISECOND;
+    return was_seen_late ? sighting->changed_at : now;
 }
 
-static struct item *item_new(const struct intake *intake, const struct sighting *sighting)
+/* Takes over the item. */
+static void enqueue(struct intake *intake, struct item *item, const struct sighting *sighting)
 {
-    struct item *item = shared_new(sizeof *item, item_clear);
-    item->kind = sighting->kind;
-    item->root = sighting->root;
+    item->kind = item->problem ? SIGHTING_PROBLEM : item->skip ? SIGHTING_IGNORED : sighting->kind;
     item->location = sighting->location ? xstrdup(sighting->location) : NULL;
-    item->stamp = sighting->stamp;
+    item->clues = sighting->clues;
     item->saved_at = time_of_save(sighting);
     item->is_final = !intake->has_scanned && !intake->batch;
-    return item;
-}
-
-static void enqueue(struct intake *intake, struct item *item)
-{
     map_remove(&intake->graces, item->key);
     map_give(&intake->waiting, item->key, item);
-    if (!intake->has_scanned)
+
+    const struct item *known = map_get(intake->exceptions, item->key);
+    if (!intake->has_scanned || (known && !known->admission.access) || item->skip ||
+        name_is_ignored(path_name(item->key), false))
         return;
     log_debug("%s: %s", item->path ? item->path : item->key,
               item->kind == SIGHTING_GONE ? "gone" : "changed");
@@ -136,19 +111,18 @@ void intake_note(void *context, const struct sighting *sighting)
     if (sighting->location && strcmp(sighting->location, intake->config_path) == 0)
         return;
     const char *root = intake->roots[sighting->root];
-    struct item *item = item_new(intake, sighting);
     /* The doubled slash tells a file's two names apart where one root lies inside another. */
-    item->key = xformat("%s//%s", root, sighting->path);
-    item->path = name_normalize(sighting->path);
+    struct item *item = item_new(sighting->root, xformat("%s//%s", root, sighting->path),
+                                 name_normalize(sighting->path));
 
     const char *shown = *sighting->path ? sighting->path : root;
     if (sighting->kind == SIGHTING_PROBLEM)
         item->problem = problem_new(SEVERITY_ERROR, shown, 0, "%s", sighting->problem);
-    else if (sighting->kind == SIGHTING_FILE && !item->path)
+    else if (sighting->kind == SIGHTING_IGNORED)
+        item->skip = skip_by_name(shown) == SKIP_TEMPORARY ? SKIP_TEMPORARY : SKIP_HIDDEN;
+    else if (sighting->kind == SIGHTING_FILE && !item->path && !(item->skip = skip_by_name(shown)))
         item->problem = problem_new(SEVERITY_ERROR, shown, 0, "its name is not UTF-8; rename it");
-    if (item->problem)
-        item->kind = SIGHTING_PROBLEM;
-    enqueue(intake, item);
+    enqueue(intake, item, sighting);
 }
 
 void intake_note_config(void *context, const struct sighting *sighting)
@@ -157,11 +131,8 @@ void intake_note_config(void *context, const struct sighting *sighting)
     /* What is wrong with the config's folder shows as the config being gone. */
     if (sighting->kind == SIGHTING_PROBLEM)
         return;
-    struct item *item = item_new(intake, sighting);
-    item->root = CONFIG_ROOT;
-    item->key = xstrdup(intake->config_path);
-    item->path = xstrdup(path_name(intake->config_path));
-    enqueue(intake, item);
+    const char *path = intake->config_path;
+    enqueue(intake, item_new(CONFIG_ROOT, xstrdup(path), xstrdup(path_name(path))), sighting);
 }
 
 void intake_move_config(struct intake *intake, const char *path)
@@ -169,6 +140,8 @@ void intake_move_config(struct intake *intake, const char *path)
     map_remove(&intake->waiting, intake->config_path);
     map_remove(&intake->graces, intake->config_path);
     map_remove(&intake->files, intake->config_path);
+    intake->has_new_rules |= map_find(intake->broken_rules, intake->config_path) != NULL;
+    map_remove(&intake->broken_rules, intake->config_path);
     catalog_put_problem(&intake->catalog,
                         (struct file_key){ CONFIG_ROOT, path_name(intake->config_path), NULL },
                         NULL);
@@ -183,101 +156,26 @@ void intake_sync(struct intake *intake, uint64_t sync)
 static void read_item(struct job *job, size_t index)
 {
     struct intake_batch *batch = (struct intake_batch *)job;
-    struct item *item = batch->to_read[index];
-    if (batch->intake->shop->is_closing)
-        return;
-    const struct file_row *before =
-        item->before ? &item->before->row : map_get(batch->intake->remembered, item->key);
-    struct error err;
-    const struct source_kind *kind =
-        item->root == CONFIG_ROOT ? &source_settings : source_kind_for(item->path);
-    item->file =
-        art_file_inspect(batch->intake->shop, kind, item->path, item->location, before, &err);
-    release(item->problem);
-    item->problem = item->file ? NULL : problem_from(item->path, &err);
-}
-
-/* Settings that are broken leave the last good ones in force. */
-static void apply_settings(struct intake *intake, const struct item *item, struct file_key key)
-{
-    struct catalog *catalog = &intake->catalog;
-    struct bytes text = item->file ? settings_text(&item->file->row.facts) : (struct bytes){ 0 };
-    struct error err;
-    bool ok = true;
-    if (item->root == CONFIG_ROOT) {
-        struct config *config =
-            item->file ? config_parse(intake->config_path, text, &err) : config_default();
-        if ((ok = config))
-            catalog_put_config(catalog, config);
-        release(config);
-    } else if (strcasecmp(path_name(item->path), RULES_NAME) == 0) {
-        struct ruleset *rules = item->file ? ruleset_parse(item->path, text, &err) : NULL;
-        if ((ok = rules || !item->file))
-            catalog_put_rules(catalog, key, rules);
-        release(rules);
-    }
-    struct problem *problem = ok ? NULL : problem_from(item->path, &err);
-    catalog_put_problem(catalog, key, problem);
-    release(problem);
-}
-
-static void apply_file(struct intake *intake, const struct item *item, struct file_key key)
-{
-    const struct facts *facts = item->file ? &item->file->row.facts : &(struct facts){ 0 };
-    bool is_skipped = facts->kind == &source_working;
-    struct problem *problem =
-        is_skipped ? problem_new(SEVERITY_SKIPPED, item->path, 0,
-                                 "a working file that atlasd does not read; export it as a PNG")
-                   : retain(item->problem);
-    catalog_put_problem(&intake->catalog, key, problem);
-    catalog_put_file(&intake->catalog, key, is_skipped ? NULL : item->file, facts->size,
-                     facts_links(facts));
-    release(problem);
-}
-
-static void apply_item(struct intake *intake, struct item *item, int64_t grace_end)
-{
-    if (!item->file && !item->is_final) {
-        if (!map_find(intake->waiting, item->key)) {
-            item->grace_end = grace_end;
-            intake->first_grace_end = MIN(intake->first_grace_end, grace_end);
-            map_set(&intake->graces, item->key, item);
-        }
-        return;
-    }
-
-    const char *on_disk = item->root == CONFIG_ROOT ? NULL : strstr(item->key, "//") + 2;
-    struct file_key key = { item->root, item->path ? item->path : on_disk, on_disk };
-    bool keeps_last_good = item->kind == SIGHTING_FILE && !item->file;
-    if (keeps_last_good || (!item->file && !item->before)) {
-        catalog_put_problem(&intake->catalog, key, item->problem);
-        return;
-    }
-    if (item->file)
-        map_set(&intake->files, item->key, item->file);
-    else
-        map_remove(&intake->files, item->key);
-    if ((item->file ? item->file : item->before)->row.facts.kind == &source_settings)
-        apply_settings(intake, item, key);
-    else
-        apply_file(intake, item, key);
-    if (intake->has_scanned && (!intake->saved_at || item->saved_at < intake->saved_at))
-        intake->saved_at = item->saved_at;
+    if (!batch->intake->shop->is_closing)
+        item_read(batch->intake, batch->to_read[index]);
 }
 
 static void apply_batch(void *subject)
 {
     struct intake_batch *batch = subject;
     struct intake *intake = batch->intake;
-    int64_t grace_end = clock_steady() + GRACE;
     if (!intake->shop->is_closing) {
+        intake->applied_at = clock_steady();
         MAP_EACH (entry, batch->items)
-            apply_item(intake, entry->value, grace_end);
-        catalog_commit(&intake->catalog);
+            item_apply(intake, entry->value);
+        intake->is_partial = intake_commit(intake) && ++intake->passes < MOST_PASSES;
+    }
+    if (!intake->shop->is_closing && !intake->is_partial) {
         map_clear(&intake->remembered);
         intake->has_scanned = true;
+        intake->passes = 0;
+        intake->synced = batch->sync;
     }
-    intake->synced = batch->sync;
     intake->batch = NULL;
     release(batch->items);
     free(batch->to_read);
@@ -307,8 +205,55 @@ static void end_graces(struct intake *intake, int64_t until)
     release(graces);
 }
 
+/* Says whether it must be read. */
+static bool prepare(struct intake *intake, struct item *item)
+{
+    item->is_awaited = !intake->has_scanned || intake->sync_wanted > intake->synced;
+    item->is_final |= intake->sync_wanted > intake->synced;
+    return item_prepare(intake, item);
+}
+
+/* Which folders are variants depends on the files in them, and a file's rules depend on that. */
+static void list_variants(struct intake *intake)
+{
+    const struct project *project = &intake->catalog.project;
+    MAP_EACH (entry, intake->catalog.rulesets || project->config->rules ? intake->waiting : NULL) {
+        const struct item *item = entry->value;
+        const char *slash = item->kind == SIGHTING_FILE ? strchr(item->path, '/') : NULL;
+        struct variant variant;
+        if (slash && !skip_by_name(item->path) &&
+            variant_named(&project->config->variants, item->path, slash - item->path, &variant))
+            item_stand_in(intake, item);
+    }
+}
+
+/* The rules decide what else is read, so they come first. They are few and small. */
+static void take_settings(struct intake *intake)
+{
+    struct map *settings = NULL;
+    MAP_EACH (entry, intake->waiting)
+        if (item_is_settings(entry->value))
+            map_set(&settings, entry->key, entry->value);
+    intake->applied_at = clock_steady();
+    MAP_EACH (entry, settings) {
+        map_remove(&intake->waiting, entry->key);
+        if (prepare(intake, entry->value))
+            item_read(intake, entry->value);
+        item_apply(intake, entry->value);
+    }
+    release(settings);
+
+    if (!intake->has_scanned && !intake->passes)
+        list_variants(intake);
+    if (intake->has_new_rules) {
+        intake_commit(intake);
+        intake->is_partial = true;
+    }
+}
+
 static void start_batch(struct intake *intake)
 {
+    take_settings(intake);
     struct intake_batch *batch = xcalloc(1, sizeof *batch);
     *batch = (struct intake_batch){ .job = { .step = read_item, .finish = report_batch },
                                     .report = { .deliver = apply_batch, .subject = batch },
@@ -318,20 +263,9 @@ static void start_batch(struct intake *intake)
     intake->waiting = NULL;
     intake->batch = batch;
 
-    MAP_EACH (entry, batch->items) {
-        struct item *item = entry->value;
-        item->is_final |= batch->sync > intake->synced;
-        release(item->before);
-        item->before = retain(map_get(intake->files, item->key));
-        if (item->kind != SIGHTING_FILE)
-            continue;
-        const struct file_row *row =
-            intake->has_scanned ? NULL : map_get(intake->remembered, item->key);
-        if (row && row->settled && stamp_equal(row->stamp, item->stamp))
-            item->file = art_file_recall(intake->shop, item->path, item->location, row);
-        else
-            ARRAY_PUSH(batch->to_read, batch->job.steps, item);
-    }
+    MAP_EACH (entry, batch->items)
+        if (prepare(intake, entry->value))
+            ARRAY_PUSH(batch->to_read, batch->job.steps, entry->value);
 
     if (batch->job.steps == 0) {
         apply_batch(batch);
@@ -353,14 +287,16 @@ int64_t intake_step(struct intake *intake)
     if (must_start || intake->first_grace_end <= now)
         end_graces(intake, must_start ? NEVER : now);
 
-    if (intake->waiting && intake->burst_start && !must_start) {
+    if (intake->waiting && intake->burst_start && !must_start && !intake->is_partial) {
         int64_t due = MIN(intake->last_sighting + BURST_PAUSE, intake->burst_start + BURST_LONGEST);
         if (now < due)
             return due;
     }
-    if (intake->waiting || must_start) {
+    if (intake->waiting || must_start || intake->is_partial) {
         intake->burst_start = 0;
-        start_batch(intake);
+        do
+            start_batch(intake);
+        while (intake->is_partial && !intake->batch && !intake->shop->is_closing);
     }
     return intake->batch ? NEVER : intake->first_grace_end;
 }

@@ -15,11 +15,23 @@ struct intake {
     struct map *files;      /* The last good art_file, by absolute path. */
     struct map *remembered; /* The index's file rows, until the first batch is in. */
     bool has_scanned;       /* The first batch is in. */
-    uint64_t synced;        /* The last sync whose files are in. */
+    /* The catalog has rules or links whose files are still to come, and is not to be used yet. */
+    bool is_partial;
+    uint64_t synced; /* The last sync whose files are in. */
 
     /* For the caller to take, with the catalog's stale names: the clock_wall of the earliest save
      * behind them, or 0. */
     int64_t saved_at;
+
+    /* Of items, for the files that a change of rules may bring in: the passed over and broken. */
+    struct map *exceptions;
+    struct map *ignored;      /* Some of the same, by name and then key. */
+    struct map *broken_rules; /* For admission_of. */
+    bool has_config;          /* The one in force came from a file. */
+    bool has_new_rules;       /* Since the last commit. */
+    size_t readmissions;
+    int passes; /* The batches since it was last whole. */
+    int64_t applied_at;
 
     struct map *waiting; /* Of sightings for the next batch. */
     struct map *graces;  /* Of sightings of missing or broken files, which do not count yet. */

@@ -9,6 +9,7 @@
 #include "base/clock.h"
 
 #define LIFE_AFTER_WITHDRAWAL (60 * SECOND)
+#define LIFE_OVER_BUDGET (2 * SECOND) /* An old object keeps the copies of its sources. */
 #define QUIET_BEFORE_STORING (2 * SECOND)
 #define RETRY_AFTER_FAILURE SECOND
 enum { LARGEST_FROM_MEMORY = 128 << 10 }; /* Above this, sendfile from the store costs less. */
@@ -20,6 +21,7 @@ struct body {
     bool is_in_store;
     bool is_being_made;
     char *failure;
+    bool is_gone; /* The failure is that a file which was not copied has changed. */
     int64_t failed_at;
     struct waitlist waiters;
 };
@@ -183,6 +185,7 @@ static void announce(struct objects *objects, struct body *body, struct buffer *
     body->is_in_store = is_in_store;
     free(body->failure);
     body->failure = failure ? xstrdup(failure->message) : NULL;
+    body->is_gone = failure && failure->code == ESTALE;
     body->failed_at = clock_steady();
     forget_bytes(objects, body);
     if (bytes) {
@@ -204,7 +207,8 @@ static void keep_in_store(struct object *object, enum page_encoding encoding, st
     pthread_mutex_lock(&objects->lock);
     bool is_current = object->offers > 0;
     pthread_mutex_unlock(&objects->lock);
-    if (!is_current)
+    const struct art_file *original = original_of(object, encoding);
+    if (!is_current || (original && !art_file_may_be_copied(original)))
         return;
     if (store_put(objects->shop->store, stored_name(object, encoding), buffer_bytes(bytes)) &&
         bytes->size > LARGEST_FROM_MEMORY)
@@ -213,11 +217,31 @@ static void keep_in_store(struct object *object, enum page_encoding encoding, st
     workshop_wake(objects->shop);
 }
 
+static struct art_file *original_in_place(const struct object *object, enum page_encoding encoding)
+{
+    struct art_file *original = original_of(object, encoding);
+    return original && art_file_stays_in_place(original) ? original : NULL;
+}
+
+static void find_in_place(struct object *object, enum page_encoding encoding)
+{
+    struct error err;
+    int fd = art_file_open(original_of(object, encoding), &err);
+    if (fd >= 0)
+        close(fd);
+    announce(object->owner, &object->bodies[encoding], NULL, false, fd < 0 ? &err : NULL);
+}
+
 static void make(struct job *job)
 {
     struct object *object = ((struct errand *)job)->object;
     enum page_encoding encoding = ((struct errand *)job)->encoding;
     free(job);
+    if (original_in_place(object, encoding)) {
+        find_in_place(object, encoding);
+        release(object);
+        return;
+    }
 
     struct buffer *bytes = NULL;
     struct error err;
@@ -288,7 +312,8 @@ void objects_offer_page(struct objects *objects, struct page *page)
 void objects_offer_file(struct objects *objects, struct loose_file *file)
 {
     pthread_mutex_lock(&objects->lock);
-    offer(objects, file->id, NULL, file, false);
+    struct body *body = &offer(objects, file->id, NULL, file, false)->bodies[PAGE_FILE];
+    body->failed_at -= body->is_gone ? RETRY_AFTER_FAILURE : 0; /* It is there again. */
     pthread_mutex_unlock(&objects->lock);
 }
 
@@ -331,19 +356,21 @@ void objects_store_pages(struct objects *objects)
 bool objects_tend(struct objects *objects, int64_t *deadline)
 {
     int64_t now = clock_steady();
+    bool is_over_budget = store_object_bytes(objects->shop->store) > objects->shop->store_budget;
+    int64_t haste = is_over_budget ? LIFE_AFTER_WITHDRAWAL - LIFE_OVER_BUDGET : 0;
     pthread_mutex_lock(&objects->lock);
     if (objects->store_at <= now)
         store_pages(objects);
-    bool is_due = objects->withdrawn && objects->withdrawn->expires_at <= now;
+    bool is_due = objects->withdrawn && objects->withdrawn->expires_at <= now + haste;
     /* This copy frees the objects, outside the lock that they take. */
     struct map *before = is_due ? retain(objects->by_id) : NULL;
-    while (objects->withdrawn && objects->withdrawn->expires_at <= now) {
+    while (objects->withdrawn && objects->withdrawn->expires_at <= now + haste) {
         struct object *oldest = objects->withdrawn;
         DL_DELETE(objects->withdrawn, oldest);
         map_remove(&objects->by_id, digest_hex(oldest->id).text);
     }
     /* A second late, so that a run of saves is forgotten in batches. */
-    *deadline = objects->withdrawn ? objects->withdrawn->expires_at + SECOND : NEVER;
+    *deadline = objects->withdrawn ? objects->withdrawn->expires_at - haste + SECOND : NEVER;
     if (objects->unstored)
         *deadline = MIN(*deadline, objects->store_at);
     bool has_gone_quiet = is_due && !objects->withdrawn;
@@ -364,17 +391,23 @@ static enum fetch_result fetch_body(struct object *object, enum page_encoding en
         ((struct frame *)object->page->slots->value)->asset->rendition->was_fetched = true;
 
     *payload = (struct payload){ .bytes = retain(body->bytes), .fd = -1 };
-    if (body->bytes)
+    struct art_file *in_place = original_in_place(object, encoding);
+    if (body->bytes) {
         payload->size = (int64_t)body->bytes->size;
-    else if (body->is_in_store)
+    } else if (in_place) {
+        payload->fd = art_file_peek(in_place, &payload->stamp);
+        payload->size = payload->stamp.size;
+        payload->is_in_place = true;
+    } else if (body->is_in_store) {
         payload->fd =
             store_peek(object->owner->shop->store, stored_name(object, encoding), &payload->size);
+    }
     if (payload->bytes || payload->fd >= 0)
         return FETCH_READY;
 
     if (body->failure && clock_steady() < body->failed_at + RETRY_AFTER_FAILURE) {
         error_set(err, 0, "%s", body->failure);
-        return FETCH_FAILED;
+        return body->is_gone && object->file ? FETCH_EXPIRED : FETCH_FAILED;
     }
     waitlist_add(&body->waiters, waiter);
     start_making(object, encoding, pool_cut_in);

@@ -30,6 +30,9 @@ struct payload {
     struct buffer *bytes;
     int fd;
     int64_t size;
+    /* The descriptor is of the user's own file, and good only while it has this stamp. */
+    bool is_in_place;
+    struct stamp stamp;
 };
 
 enum fetch_result {

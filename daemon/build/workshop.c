@@ -19,6 +19,7 @@ bool workshop_open(struct workshop *shop, const char *store_folder, bool is_live
     }
     pthread_mutex_init(&shop->reports_lock, NULL);
     pthread_mutex_init(&shop->pixels_lock, NULL);
+    pthread_mutex_init(&shop->places_lock, NULL);
     shop->is_live = is_live;
     shop->urgent = pool_new(0);
     shop->bulk = is_live ? pool_new(BULK_NICENESS) : shop->urgent;
@@ -48,6 +49,7 @@ void workshop_close(struct workshop *shop)
     close(shop->wake_fd);
     pthread_mutex_destroy(&shop->reports_lock);
     pthread_mutex_destroy(&shop->pixels_lock);
+    pthread_mutex_destroy(&shop->places_lock);
 }
 
 void workshop_wake(struct workshop *shop)

@@ -40,6 +40,9 @@ struct workshop {
 
     atomic_size_t source_bytes; /* Of source files held in memory. */
 
+    pthread_mutex_t places_lock;
+    struct map *places; /* Counts the loose files, by content and location. */
+
     /* In bytes. A one-off build keeps no pixels that it is not working on. */
     atomic_size_t pixel_budget, object_budget;
     _Atomic int64_t store_budget;

@@ -115,8 +115,44 @@ static void payload_free(struct payload payload)
         close(payload.fd);
 }
 
+/* The user's file may be written to at any time, and sendfile would pass on the new bytes. */
+struct transfer {
+    struct payload payload;
+    int64_t start;
+};
+
+static ssize_t read_in_place(void *context, uint64_t position, char *data, size_t size)
+{
+    const struct transfer *transfer = context;
+    ssize_t got = pread(transfer->payload.fd, data, size, transfer->start + (off_t)position);
+    struct stat status;
+    bool is_intact = got > 0 && fstat(transfer->payload.fd, &status) == 0 &&
+                     stamp_equal(stamp_of(&status), transfer->payload.stamp);
+    return is_intact ? got : MHD_CONTENT_READER_END_WITH_ERROR;
+}
+
+static void end_transfer(void *transfer)
+{
+    payload_free(((struct transfer *)transfer)->payload);
+    free(transfer);
+}
+
+static struct MHD_Response *response_in_place(struct payload payload, struct span span)
+{
+    enum { PIECE_SIZE = 128 << 10 };
+    struct transfer *transfer = xcalloc(1, sizeof *transfer);
+    *transfer = (struct transfer){ payload, span.start };
+    struct MHD_Response *response = MHD_create_response_from_callback(
+        span.size, PIECE_SIZE, read_in_place, transfer, end_transfer);
+    if (!response)
+        end_transfer(transfer);
+    return response;
+}
+
 static struct MHD_Response *response_of(struct payload payload, struct span span)
 {
+    if (payload.is_in_place)
+        return response_in_place(payload, span);
     struct MHD_Response *response;
     if (payload.bytes)
         response = MHD_create_response_from_buffer_with_free_callback_cls(
@@ -131,7 +167,7 @@ static struct MHD_Response *response_of(struct payload payload, struct span span
 
 struct representation text_representation(struct buffer *text, const char *type, struct digest tag)
 {
-    return (struct representation){ .payload = { text, -1, (int64_t)text->size },
+    return (struct representation){ .payload = { text, -1, .size = (int64_t)text->size },
                                     .type = type,
                                     .tag = tag };
 }
@@ -143,7 +179,7 @@ struct MHD_Response *response_error(const char *code, const char *message)
     text_add_json(&text, json_pack("{s{ss ss}}", "error", "code", code, "message", printable));
     free(printable);
     struct span span = { 0, (int64_t)text.size };
-    return response_of((struct payload){ buffer_share(&text), -1, span.size }, span);
+    return response_of((struct payload){ buffer_share(&text), -1, .size = span.size }, span);
 }
 
 enum outcome reply_error(struct request *request, unsigned status, const char *code,

@@ -1,7 +1,6 @@
 #include "project/names.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -9,11 +8,15 @@
 #include "base/memory.h"
 #include "base/path.h"
 
-static const char *const ignored_folders[] = { "node_modules", "__MACOSX" };
-static const char *const ignored_files[] = { "Thumbs.db", "desktop.ini",
-                                             "4913" /* vim's test of a folder */ };
-static const char ignored_endings[] = "~ .tmp .temp .bak .swp .swx .orig .part .crdownload "
-                                      "-autosave.kra :Zone.Identifier";
+static const char *const tool_folders[] = { "node_modules", "__MACOSX", "__pycache__",
+                                            "CMakeFiles" };
+static const char *const system_files[] = { "Thumbs.db", "desktop.ini" };
+static const char temporary_endings[] = "~ .tmp .temp .bak .swp .swx .orig .crdownload "
+                                        "-autosave.kra :Zone.Identifier";
+/* A name that goes on after one of these was made from a whole file's name. */
+static const char familiar_extensions[] = ".png .jpg .jpeg .webp .gif .svg .kra .psd .aseprite "
+                                          ".tmx .tsx .json .xml .plist .fnt .txt .ogg .wav .mp3 "
+                                          ".mp4 .zip";
 
 static bool is_one_of(const char *name, const char *const *names, size_t count)
 {
@@ -23,39 +26,66 @@ static bool is_one_of(const char *name, const char *const *names, size_t count)
     return false;
 }
 
-/* Six characters from mkstemp. All in lower case is more likely a word, as in `a.png.import`. */
-static bool is_random_suffix(const char *text)
+/* Six characters, as mkstemp and Qt make them. */
+static bool is_suffix(const char *text)
 {
-    bool has_other_than_lower = false;
-    for (int i = 0; i < 6; i++) {
+    for (int i = 0; i < 6; i++)
         if (!isalnum((unsigned char)text[i]))
             return false;
-        has_other_than_lower |= !islower((unsigned char)text[i]);
-    }
-    return has_other_than_lower && !text[6];
+    return !text[6];
 }
 
-static bool is_temporary(const char *name)
+/* As `import`, `Walk01` and `000001` are. */
+static bool is_word(const char *text)
+{
+    const char *end = text + strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    if (end - text <= 1)
+        end += strspn(end, "abcdefghijklmnopqrstuvwxyz");
+    return !end[strspn(end, "0123456789")];
+}
+
+static bool follows_familiar_name(const char *name, const char *extension)
+{
+    char *stem = xformat("%.*s", (int)(extension - name), name);
+    bool is_familiar = path_has_extension(stem, familiar_extensions);
+    free(stem);
+    return is_familiar;
+}
+
+static bool is_from_sed(const char *name)
+{
+    return strncmp(name, "sed", 3) == 0 && is_suffix(name + 3);
+}
+
+bool name_is_temporary(const char *name)
 {
     const char *extension = path_extension(name);
-    if (!*extension)
-        return strncmp(name, "sed", 3) == 0 && is_random_suffix(name + 3);
-    /* Qt writes `a.png.XXXXXX`. */
-    bool has_two_extensions = strchr(name, '.') != extension;
-    return has_two_extensions && is_random_suffix(extension + 1) &&
-           fnmatch("*.[a-z][a-z][a-z]*.??????", name, FNM_CASEFOLD) == 0 &&
-           strcasecmp(extension, ".sqlite") != 0;
+    bool is_added = strcasecmp(extension, ".part") == 0 ||
+                    (*extension && is_suffix(extension + 1) && !is_word(extension + 1));
+    return (is_added && follows_familiar_name(name, extension)) ||
+           (is_from_sed(name) && !is_word(name + 3)) ||
+           path_has_extension(name, temporary_endings) ||
+           (name[0] == '#' && name[strlen(name) - 1] == '#') || strncmp(name, "~$", 2) == 0;
+}
+
+bool name_is_hidden(const char *name, bool is_folder)
+{
+    return name[0] == '.' || (is_folder ? is_one_of(name, tool_folders, ARRAY_LEN(tool_folders))
+                                        : is_one_of(name, system_files, ARRAY_LEN(system_files)));
 }
 
 bool name_is_ignored(const char *name, bool is_folder)
 {
-    if (name[0] == '.')
-        return true;
-    if (is_folder)
-        return is_one_of(name, ignored_folders, ARRAY_LEN(ignored_folders));
-    return is_one_of(name, ignored_files, ARRAY_LEN(ignored_files)) ||
-           path_has_extension(name, ignored_endings) || is_temporary(name) ||
-           (name[0] == '#' && name[strlen(name) - 1] == '#') || strncmp(name, "~$", 2) == 0;
+    return name_is_hidden(name, is_folder) || (!is_folder && name_is_temporary(name));
+}
+
+bool name_may_be_temporary(const char *name)
+{
+    const char *extension = path_extension(name);
+    bool has_two_extensions = *extension && strchr(name, '.') != extension;
+    return name_is_ignored(name, false) || (has_two_extensions && is_suffix(extension + 1)) ||
+           strcasecmp(extension, ".part") == 0 || is_from_sed(name) ||
+           strcmp(name, "4913") == 0; /* vim's test of a folder */
 }
 
 bool name_is_settings(const char *path)

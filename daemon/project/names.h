@@ -8,8 +8,12 @@
 #define CONFIG_NAME "atlasd.json"
 #define RULES_NAME "resize.data"
 
-/* Dotfiles, editors' backups and temporaries and the like, which are never assets. */
-bool name_is_ignored(const char *name, bool is_folder);
+bool name_is_hidden(const char *name, bool is_folder);  /* Or a system's, or a tool's folder. */
+bool name_is_temporary(const char *name);               /* Or a backup. */
+bool name_is_ignored(const char *name, bool is_folder); /* Either. */
+
+/* Also the names that an editor may use during a save, and a game for good. */
+bool name_may_be_temporary(const char *name);
 
 bool name_is_settings(const char *path); /* A config or a resize.data. */
 

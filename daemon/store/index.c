@@ -1,4 +1,5 @@
 /* Opening the index, its transactions, and starting it afresh. rows.c reads and writes it. */
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -35,6 +36,10 @@ static bool check_version(struct database *database)
 /* A failure stays with the writer, for the next check to report. */
 static void connect(struct index *index)
 {
+    /* SQLite gives its other files the permissions of this one. */
+    int fd = open(index->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd >= 0)
+        close(fd);
     index->writer = database_open(index->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     /* No syncing: after a power cut the worst case is a damaged index, which is started afresh. */
     database_script(index->writer, "PRAGMA synchronous = OFF");

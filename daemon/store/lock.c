@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "store/privacy.h"
 
 static void name_holder(const char *folder, int fd, struct error *err)
 {
@@ -22,10 +23,10 @@ static void name_holder(const char *folder, int fd, struct error *err)
 
 int lock_take(const char *folder, struct error *err)
 {
-    if (!folder_create(folder, err))
+    if (!privacy_ensure(folder, err))
         return -1;
     char *path = xformat("%s/lock", folder);
-    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (fd < 0) {
         error_set(err, errno, "cannot use the store %s", folder);
     } else if (flock(fd, LOCK_EX | LOCK_NB) < 0) {

@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "store/lock.h"
+#include "store/privacy.h"
 #include "store/verify.h"
 
 #define SCRUB_SLICE (2 * MILLISECOND)
@@ -132,6 +133,14 @@ int64_t store_size(struct store *store, struct object_name name)
     return size;
 }
 
+int64_t store_object_bytes(struct store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    int64_t bytes = store->object_bytes;
+    pthread_mutex_unlock(&store->lock);
+    return bytes;
+}
+
 bool store_has(struct store *store, struct object_name name)
 {
     return store_size(store, name) >= 0;
@@ -144,6 +153,17 @@ static void note_checked(struct store *store, const char *file_name, const struc
     map_give(&store->checked, file_name, shared_copy(&stamp, sizeof stamp));
 }
 
+/* They may have been deleted, and file_write would make them for anyone to read. */
+static bool make_folders(const struct store *store, struct error *err)
+{
+    if (access(store->objects_folder, F_OK) == 0)
+        return true;
+    if (!privacy_ensure(store->folder, err))
+        return false;
+    mkdir(store->objects_folder, S_IRWXU);
+    return true;
+}
+
 static bool put(struct store *store, struct object_name name, struct bytes bytes, int fd,
                 struct object_row row)
 {
@@ -151,7 +171,8 @@ static bool put(struct store *store, struct object_name name, struct bytes bytes
     char *path = path_of(store, file.text);
     struct error err;
     struct stat status;
-    bool ok = fd < 0 ? file_write(path, bytes, &err) : file_write_stream(path, fd, &err);
+    bool ok = make_folders(store, &err) &&
+              (fd < 0 ? file_write(path, bytes, &err) : file_write_stream(path, fd, &err));
     bool is_checked = ok && fd < 0 && stat(path, &status) == 0;
     free(path);
 
@@ -325,11 +346,7 @@ bool store_begin(struct store *store, struct store_start *start)
 
 int64_t store_weigh(struct store *store)
 {
-    int64_t bytes = index_bytes(store->index);
-    pthread_mutex_lock(&store->lock);
-    bytes += store->object_bytes;
-    pthread_mutex_unlock(&store->lock);
-    return bytes;
+    return index_bytes(store->index) + store_object_bytes(store);
 }
 
 static void list_change(void *index, const char *name, void *old_row, void *new_row)

@@ -28,6 +28,7 @@ void store_close(struct store *store); /* Accepts NULL. */
 struct index *store_index(const struct store *store);
 
 bool store_has(struct store *store, struct object_name name);
+int64_t store_object_bytes(struct store *store);
 int64_t store_size(struct store *store, struct object_name name); /* -1 if it is absent. */
 
 /* The cause of a failure goes to the store's health. */

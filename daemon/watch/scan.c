@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -26,7 +27,8 @@ bool scan_skips(const struct watch *watch, const char *name)
 {
     if (watch->options.only)
         return strcmp(name, watch->options.only) != 0;
-    return watch->options.ignores(name, false) && watch->options.ignores(name, true);
+    return !watch->options.is_fleeting && watch->options.ignores(name, false) &&
+           watch->options.ignores(name, true);
 }
 
 static bool means_absent(int code)
@@ -89,6 +91,9 @@ static void look_at_folder(struct watch *watch, struct node *node, const struct 
             close(fd);
         return;
     }
+    if (node->kind != NODE_FOLDER || node->stamp.inode != (int64_t)status->st_ino)
+        node->arrived_at = stamp_of(status).ctime;
+    node->arrived_at = MAX(node->arrived_at, node_arrival(node));
     node_set_folder(watch, node);
     map_remove(&watch->waiting, node->key);
     if (!node->is_link && (node->changed || node->stamp.inode != (int64_t)status->st_ino))
@@ -199,9 +204,23 @@ static bool is_wanted(const struct watch *watch, const struct node *node, mode_t
 {
     if (node->parent->is_marked || location_is_excluded(&watch->options, node->location))
         return false;
-    if (S_ISDIR(mode))
-        return !watch->options.ignores(node->name, true);
-    return S_ISLNK(mode) || (S_ISREG(mode) && !watch->options.ignores(node->name, false));
+    if (!S_ISDIR(mode) && !S_ISREG(mode))
+        return S_ISLNK(mode);
+    return watch->options.is_fleeting || !watch->options.ignores(node->name, S_ISDIR(mode));
+}
+
+/* Whether it is new, and has to outlast a wait before it counts. */
+static bool is_on_probation(struct watch *watch, struct node *node, mode_t mode)
+{
+    bool has_stayed = node->has_stayed;
+    node->has_stayed = false;
+    const struct watch_options *options = &watch->options;
+    if (has_stayed || node->kind != NODE_NOTHING || !watch->next_poll || !options->is_fleeting ||
+        !(S_ISDIR(mode) ? options->ignores(node->name, true) : options->is_fleeting(node->name)))
+        return false;
+    if (!map_find(watch->waiting, node->key))
+        node_wait(watch, node);
+    return true;
 }
 
 /* May remove the node. `folder_fd` is its folder, or AT_FDCWD if that is not open. */
@@ -221,6 +240,8 @@ static void look(struct watch *watch, struct node *node, int folder_fd)
         node_remove(watch, node);
         return;
     }
+    if (!code && is_on_probation(watch, node, status.st_mode))
+        return;
     if (!code && S_ISLNK(status.st_mode)) {
         look_at_link(watch, node, &status);
         return;
@@ -228,6 +249,8 @@ static void look(struct watch *watch, struct node *node, int folder_fd)
     node_forget_link(watch, node);
     if (code)
         set_unreadable(watch, node, code);
+    else if (S_ISDIR(status.st_mode) && watch->options.ignores(node->name, true))
+        node_set_ignored(watch, node);
     else if (S_ISDIR(status.st_mode))
         look_at_folder(watch, node, &status);
     else
@@ -293,7 +316,9 @@ static void follow(struct watch *watch, struct node *link)
     bool is_file = !to.code && S_ISREG(to.status.st_mode);
     bool ignored = (!is_file && watch->options.ignores(link->name, true)) ||
                    (!is_folder && watch->options.ignores(link->name, false));
-    if (ignored || (!to.code && !is_folder && !is_file)) {
+    if (ignored && watch->options.is_fleeting) {
+        node_set_ignored(watch, link);
+    } else if (ignored || (!to.code && !is_folder && !is_file)) {
         node_set_nothing(watch, link);
     } else if (to.refusal) {
         node_set_problem(watch, link, to.refusal);

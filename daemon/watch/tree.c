@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "watch/coverage.h"
@@ -99,6 +100,12 @@ const char *node_contents(const struct node *node)
     return node->target ? node->target : node->location;
 }
 
+int64_t node_arrival(const struct node *node)
+{
+    return MAX(node->parent ? node->parent->arrived_at : 0,
+               node->is_link ? node->link_stamp.ctime : 0);
+}
+
 static void report(const struct watch *watch, const struct node *node, enum sighting_kind kind)
 {
     struct sighting sighting = {
@@ -106,7 +113,8 @@ static void report(const struct watch *watch, const struct node *node, enum sigh
         .root = node->root,
         .path = node->parent ? strchr(node->key, '/') + 1 : "",
         .location = node_contents(node),
-        .stamp = node->stamp,
+        .clues = { node->stamp, node->writing, node->parent && node->parent->remote_type },
+        .changed_at = MAX(node->stamp.ctime, node_arrival(node)),
         .problem = node->problem,
     };
     watch->options.report(watch->options.context, &sighting);
@@ -140,6 +148,8 @@ bool node_set_file(struct watch *watch, struct node *node, struct stamp stamp)
     node->stamp = stamp;
     node->settled = stamp_is_settled(stamp, watch->now);
     report(watch, node, SIGHTING_FILE);
+    if (node->writing == WRITING_ENDED)
+        node->writing = WRITING_UNHEARD;
     return true;
 }
 
@@ -156,6 +166,14 @@ void node_set_problem(struct watch *watch, struct node *node, const char *proble
     free(node->problem);
     node->problem = xstrdup(problem);
     report(watch, node, SIGHTING_PROBLEM);
+}
+
+void node_set_ignored(struct watch *watch, struct node *node)
+{
+    if (node->kind == NODE_IGNORED)
+        return;
+    become(watch, node, NODE_IGNORED);
+    report(watch, node, SIGHTING_IGNORED);
 }
 
 void node_set_nothing(struct watch *watch, struct node *node)

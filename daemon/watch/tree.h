@@ -7,7 +7,7 @@
 #include "base/map.h"
 #include "watch/watch.h"
 
-enum node_kind { NODE_NOTHING, NODE_FILE, NODE_FOLDER, NODE_PROBLEM };
+enum node_kind { NODE_NOTHING, NODE_FILE, NODE_FOLDER, NODE_PROBLEM, NODE_IGNORED };
 
 /* A name in a folder, or a root. A shared block, which its parent's `children` keeps alive. */
 struct node {
@@ -19,6 +19,8 @@ struct node {
     bool behind_link; /* One of the folders above it is a link. */
     bool changed;     /* An event said so, whatever the stamp may say. */
     bool created;     /* The last event was its creation, so a writer may have it open. */
+    bool has_stayed;  /* Its wait has just ended. */
+    enum writing writing;
     bool is_marked;   /* A folder that holds the marker. */
     int64_t quiet_at; /* While in `waiting`. */
     uint64_t listing; /* The last listing of its parent that held it. */
@@ -29,6 +31,7 @@ struct node {
     char *problem;
 
     struct map *children;
+    int64_t arrived_at; /* The ctime of a folder, or of one above it, when that took its place. */
     int descriptor, outer_descriptor; /* inotify's, for it and for the folder round a root. */
     dev_t device;
     const char *remote_type; /* The kind of file system, if inotify misses changes on it. */
@@ -75,11 +78,13 @@ void node_index_remove(struct map **index, const char *subject, const struct nod
 struct node *node_new_root(const struct watch *watch, int root); /* The caller releases it. */
 struct node *node_child(struct watch *watch, struct node *folder, const char *name); /* Adds it. */
 const char *node_contents(const struct node *node); /* Its location, after any link. */
+int64_t node_arrival(const struct node *node); /* When the way to it last changed, as a ctime. */
 
 /* Each records what a node now is, and reports the difference. node_set_file says if it did. */
 bool node_set_file(struct watch *watch, struct node *node, struct stamp stamp);
 void node_set_folder(struct watch *watch, struct node *node);
 void node_set_problem(struct watch *watch, struct node *node, const char *problem);
+void node_set_ignored(struct watch *watch, struct node *node);
 void node_set_nothing(struct watch *watch, struct node *node);
 
 /* A problem for what is not there. A save may be replacing it, so at first it is only gone. */

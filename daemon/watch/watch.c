@@ -47,8 +47,10 @@ static void note_name_event(struct watch *watch, struct node *node, uint32_t mas
         node_enqueue(watch, node);
     } else if (mask & IN_MODIFY) {
         node->created = false;
+        node->writing = WRITING_BEGUN;
         node_wait(watch, node);
     } else {
+        node->writing = mask & IN_CREATE ? WRITING_UNHEARD : WRITING_ENDED;
         node->created = mask & IN_CREATE;
         map_remove(&watch->waiting, node->key);
         enqueue_changed(watch, node);
@@ -118,6 +120,7 @@ static void end_waits(struct watch *watch, int64_t until)
         if (node->quiet_at <= until) {
             map_remove(&watch->waiting, node->key);
             node->created = false;
+            node->has_stayed = true;
             enqueue_changed(watch, node);
         }
     }

@@ -2,7 +2,7 @@
  * It never writes to them. One thread uses a watch. */
 #ifndef WATCH_WATCH_H
 #define WATCH_WATCH_H
-#include "base/file.h"
+#include "watch/writer.h"
 
 enum watch_mode {
     WATCH_AUTO, /* inotify, and polling for the folders where that is silent or refused. */
@@ -14,16 +14,18 @@ enum sighting_kind {
     SIGHTING_FILE,    /* A regular file that is new or may have changed. */
     SIGHTING_GONE,    /* What was reported at this path, file or problem, is there no more. */
     SIGHTING_PROBLEM, /* Something that cannot be followed: an unreadable folder, a link out. */
+    SIGHTING_IGNORED, /* A folder or link whose name is left out. */
 };
 
 /* Each replaces the last one for its root and path. The text is borrowed for the call. */
 struct sighting {
     enum sighting_kind kind;
     int root;
-    const char *path;     /* Below the root, with `/`; "" is the root itself. */
-    const char *location; /* FILE: absolute, free of links, and inside one of the roots. */
-    struct stamp stamp;   /* FILE */
-    const char *problem;  /* PROBLEM: the cause. */
+    const char *path;         /* Below the root, with `/`; "" is the root itself. */
+    const char *location;     /* FILE: absolute, free of links, and inside one of the roots. */
+    struct write_clues clues; /* FILE */
+    int64_t changed_at;  /* FILE: when it changed or came to this path, by the disk's stamps. */
+    const char *problem; /* PROBLEM: the cause. */
 };
 
 /* What the pointers lead to must outlive the watch. */
@@ -35,6 +37,9 @@ struct watch_options {
     size_t excluded_count;
     /* Names to leave out, wherever they are, also as a step on the way to a link's target. */
     bool (*ignores)(const char *name, bool is_folder);
+    /* Optional: names that may be gone in a moment, which are reported only if they stay. With
+     * it, what `ignores` leaves out is reported too, though no such folder or link is followed. */
+    bool (*is_fleeting)(const char *name);
     const char *marker; /* Optional: a folder below a root that holds this name is left out. */
     const char *only;   /* Optional: the one name to follow. */
     void (*report)(void *context, const struct sighting *sighting);

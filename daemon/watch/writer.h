@@ -1,0 +1,25 @@
+/* Tells whether a file is still being written. Any thread. */
+#ifndef WATCH_WRITER_H
+#define WATCH_WRITER_H
+#include "base/file.h"
+
+/* What the watch has heard of the last write. */
+enum writing { WRITING_UNHEARD, WRITING_BEGUN, WRITING_ENDED };
+
+struct write_clues {
+    struct stamp stamp; /* When it was sighted. */
+    enum writing writing;
+    bool is_remote;
+};
+
+enum writer {
+    WRITER_NONE,
+    WRITER_LIKELY, /* The system will not say, and the file changed only a moment ago. */
+    WRITER_SURE,
+};
+
+/* `fd` is open for reading only, and `stamp` is its own. A program that has not written to the
+ * file for half a minute is taken to have finished, as a database has. */
+enum writer writer_of(int fd, struct stamp stamp, struct write_clues clues);
+
+#endif
