@@ -8,7 +8,7 @@ CHROOT=$TASK_CACHE/debian13
 
 debian_mirror() {
     # shellcheck disable=SC2016 # The field is apt's.
-    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n '/^https\?:/ { p; q }'
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | awk '/^https?:/ && !seen++'
 }
 
 # It gets its name only once it is whole, so one that was interrupted is made again.
