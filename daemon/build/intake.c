@@ -57,6 +57,7 @@ void intake_clear(struct intake *intake)
     map_clear(&intake->remembered);
     map_clear(&intake->exceptions);
     map_clear(&intake->ignored);
+    map_clear(&intake->missed);
     map_clear(&intake->broken_rules);
     map_clear(&intake->waiting);
     map_clear(&intake->graces);

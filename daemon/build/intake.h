@@ -26,6 +26,7 @@ struct intake {
     /* Of items, for the files that a change of rules may bring in: the passed over and broken. */
     struct map *exceptions;
     struct map *ignored;      /* Some of the same, by name and then key. */
+    struct map *missed;       /* As ignored_problems last gave them. */
     struct map *broken_rules; /* For admission_of. */
     bool has_config;          /* The one in force came from a file. */
     bool has_new_rules;       /* Since the last commit. */

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "build/ignored.h"
 #include "project/names.h"
 
 /* Editors leave a file missing or cut off for a moment while they save it. */
@@ -371,6 +372,25 @@ static void review_linked(void *context, const char *link_key, void *old, void *
     free(prefix);
 }
 
+/* They belong to no one root, and no rule is to hide them. */
+static void put_missed(void *catalog, const char *name, void *old_problem, void *problem)
+{
+    (void)old_problem;
+    char *path = xformat("/%s", name);
+    catalog_put_problem(catalog, (struct file_key){ CONFIG_ROOT, path, NULL }, problem);
+    free(path);
+}
+
+static void report_missed(struct intake *intake)
+{
+    struct map *missed = ignored_problems(&intake->catalog.project, intake->ignored);
+    map_diff(intake->missed, missed, put_missed, &intake->catalog);
+    if (missed || intake->missed)
+        catalog_commit(&intake->catalog);
+    release(intake->missed);
+    intake->missed = missed;
+}
+
 bool intake_commit(struct intake *intake)
 {
     struct project *project = &intake->catalog.project;
@@ -391,6 +411,7 @@ bool intake_commit(struct intake *intake)
         map_diff(linkers, project->linkers, review_linked, intake);
     }
     intake->has_new_rules = false;
+    report_missed(intake);
     release(linkers);
     release(device_folders);
     return intake->readmissions != readmissions;

@@ -1,5 +1,6 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/build/admission.c daemon/build/admission.h \
+	daemon/build/ignored.c daemon/build/ignored.h \
 	daemon/build/inspection.c daemon/build/inspection.h \
 	daemon/build/intake_item.c daemon/build/intake_item.h \
 	daemon/source/keys.c daemon/source/keys.h \

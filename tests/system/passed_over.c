@@ -212,6 +212,27 @@ START_TEST(an_ignored_picture_still_serves_the_font_that_needs_it)
 }
 END_TEST
 
+START_TEST(an_ignored_file_that_a_game_would_open_is_reported)
+{
+    save_sprite("art/t.png", 1, 16, 16);
+    save_sprite("art/sky.png", 2, 16, 16);
+    write_text("art/a.lua", "load('sky.png')");
+    write_text("art/t.tsx",
+               "<tileset tilewidth='8' tileheight='8'><image source='t.png'/></tileset>");
+    write_text("art/m.tmx", "<map width='1' height='1' tilewidth='8' tileheight='8'>"
+                            "<tileset firstgid='1' source='t.tsx'/></map>");
+    write_text("art/resize.data", "glob=*.png:ignore=yes\nglob=*.tsx:ignore=yes");
+    struct daemon *atlasd = daemon_start("art");
+    const char *status = json_text(status_of(atlasd));
+    assert_contains(status, "names \\\"sky.png");
+    assert_contains(json_text(error_for(daemon_manifest(atlasd, "full"), "m.tmx")), "t.tsx");
+
+    write_text("art/resize.data", "glob=t.png:ignore=yes");
+    assert_lacks(json_text(status_of(atlasd)), "which a rule ignores");
+    ck_assert(is_served(atlasd, "t.tsx") && is_served(atlasd, "t.png"));
+}
+END_TEST
+
 START_TEST(nothing_under_broken_rules_leaves_until_they_are_mended)
 {
     write_text("art/b/private.txt", "private");
@@ -287,6 +308,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_ignored_file_is_never_opened_until_its_rule_goes, 0,
                         COUNT_OF(ignorings));
     tcase_add_loop_test(tests, an_ignored_picture_still_serves_the_font_that_needs_it, 0, 2);
+    tcase_add_test(tests, an_ignored_file_that_a_game_would_open_is_reported);
     tcase_add_test(tests, nothing_under_broken_rules_leaves_until_they_are_mended);
     tcase_add_test(tests, new_rules_that_are_broken_take_files_away_only_if_they_may_ignore);
     tcase_add_test(tests, temporaries_cause_no_revision_and_no_line_in_the_log);
