@@ -27,17 +27,17 @@ static const struct sign {
     { "Private-Lines:", "Public-Lines:", 8, 20 }, /* PuTTY */
     { "AGE-SECRET-KEY-1", NULL, 0, 58 },
     { "<InverseQ>", NULL, 0, 40 },       /* .NET's RSAKeyValue */
-    { "\"d\":", "\"kty\"", 2, 40 },      /* A JSON Web Key */
+    { "\"d\":", "kty\"", 2, 40 },        /* A JSON Web Key */
     { "client-key-data:", NULL, 2, 40 }, /* Kubernetes */
     { "secret_access_key", NULL, 4, 40 },
     { "SECRET_ACCESS_KEY", NULL, 4, 40 },
-    { "\"client_secret\"", "\"client_id\"", 4, 20 }, /* OAuth */
+    { "\"client_secret\"", "client_id", 4, 20 }, /* OAuth */
 };
 
 struct secrets {
     enum { UNSEEN, NARROW, WIDE, BINARY, FOUND } state;
     size_t size;
-    char window[WINDOW];
+    char window[WINDOW + 1];
 };
 
 struct secrets *secrets_new(void)
@@ -72,7 +72,9 @@ static bool has_sign(const struct sign *sign, const char *text, size_t size)
 {
     const char *end = text + size;
     size_t length = strlen(sign->mark);
-    for (const char *at = text; (at = memmem(at, end - at, sign->mark, length)); at += length) {
+    if (sign->nearby && !strstr(text, sign->nearby))
+        return false;
+    for (const char *at = text; (at = strstr(at, sign->mark)); at += length) {
         const char *from = at - MIN(at - text, REACH / 2);
         const char *to = at + MIN(end - at, REACH / 2);
         if (has_material(sign, at + length, to) &&
@@ -84,6 +86,11 @@ static bool has_sign(const struct sign *sign, const char *text, size_t size)
 
 static void search(struct secrets *secrets)
 {
+    /* strstr is several times as fast as memmem, but must meet no NUL before the end. */
+    char *end = secrets->window + secrets->size;
+    for (char *nul = secrets->window; (nul = memchr(nul, 0, end - nul));)
+        *nul = ' ';
+    *end = '\0';
     for (size_t i = 0; i < ARRAY_LEN(signs); i++)
         if (has_sign(&signs[i], secrets->window, secrets->size))
             secrets->state = FOUND;
