@@ -41,6 +41,7 @@ void atlasd_cache_hold_sprite(struct atlasd_sprite *sprite)
 {
     bool was_held = is_held(sprite);
     sprite->shown.holds++;
+    atomic_store(&sprite->is_held_as_image, true);
     if (!was_held)
         send_wish(&sprite->wish, true);
 }
@@ -62,6 +63,7 @@ void atlasd_release_sprite(struct atlasd_sprite *sprite)
         sprite->shown.holds--;
     else
         sprite->shown.borrowed = false;
+    atomic_store(&sprite->is_held_as_image, sprite->shown.holds > 0);
     if (!is_held(sprite))
         send_wish(&sprite->wish, false);
 }

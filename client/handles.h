@@ -101,6 +101,7 @@ struct atlasd_sprite {
     struct registry *registry;
     struct atlasd_sprite *_Atomic namesake; /* The next of this name, in another atlas. */
     struct wish wish;                       /* With no atlas for an image or a crop. */
+    atomic_bool is_held_as_image;
     struct {
         struct placement placement;
         struct atlasd_sprite *follows;

@@ -109,7 +109,7 @@ static const char *plan_frame(struct plan *plan, struct atlasd_sprite *sprite, c
 static struct atlasd_sprite *namesake_on_show(const struct atlasd_sprite *sprite)
 {
     struct atlasd_sprite *other = atlasd_registry_first_named(sprite->registry, sprite->name);
-    while (other && !(other->planned.wanted && is_delivered(other)))
+    while (other && !(atomic_load(&other->is_held_as_image) && is_delivered(other)))
         other = atomic_load(&other->namesake);
     return other;
 }

@@ -43,7 +43,7 @@ struct sprite_step {
     struct sprite_step *next;
     struct atlasd_sprite *sprite;
     struct placement placement;
-    /* One of the same name in another atlas, which is on show: an image may move from it to this.
+    /* The namesake in another atlas that an image shows now, and may leave for this one.
      */
     struct atlasd_sprite *predecessor;
 };
