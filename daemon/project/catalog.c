@@ -37,7 +37,7 @@ void catalog_clear(struct catalog *catalog)
                             &catalog->committed_rulesets, &catalog->problems,
                             &catalog->changed_problems,   &catalog->device_paths,
                             &catalog->overlaps,           &catalog->match_counts,
-                            &catalog->idle_rules };
+                            &catalog->idle_rules,         &catalog->counted_skips };
     for (size_t i = 0; i < ARRAY_LEN(maps); i++)
         map_clear(maps[i]);
 }
@@ -274,10 +274,33 @@ static void review_rules(struct catalog *catalog)
     catalog->must_review_rules = false;
 }
 
+/* A rule that matches only files that are passed over is not idle. A folder stands for its files.
+ */
+static void count_skipped(struct catalog *catalog, const char *text, bool is_skipped)
+{
+    if (is_skipped == (map_find(catalog->counted_skips, text) != NULL))
+        return;
+    if (is_skipped)
+        map_set(&catalog->counted_skips, text, NULL);
+    else
+        map_remove(&catalog->counted_skips, text);
+    struct file_key key = key_of(text);
+    struct variant variant;
+    char *name = project_name_of(&catalog->project, key.root, key.path, &variant);
+    char *inside = xformat("%s/*", name);
+    struct tally tally = { catalog, is_skipped ? +1 : -1, false };
+    rulebook_visit(&catalog->project, name, count_match, &tally);
+    if (name_is_hidden(path_name(name), true))
+        rulebook_visit(&catalog->project, inside, count_match, &tally);
+    free(inside);
+    free(name);
+}
+
 static void show_problem(struct catalog *catalog, const char *text)
 {
     struct problem *problem = map_get(catalog->problems, text);
     struct file_key key = key_of(text);
+    count_skipped(catalog, text, problem && problem->severity == SEVERITY_SKIPPED);
     if (problem && problem->severity != SEVERITY_SKIPPED && key.root != CONFIG_ROOT &&
         !name_is_settings(key.path)) {
         struct variant variant;
@@ -300,6 +323,7 @@ static void start_afresh(struct catalog *catalog)
     map_clear(&project->rulesets);
     map_clear(&project->alternates);
     map_clear(&catalog->match_counts);
+    map_clear(&catalog->counted_skips);
     map_clear(&catalog->committed_files);
     map_diff(NULL, catalog->rulesets, index_ruleset, catalog);
     MAP_EACH (entry, catalog->problems)
@@ -332,9 +356,9 @@ void catalog_commit(struct catalog *catalog)
     map_clear(&catalog->stale_sets);
     groups_update(project, &catalog->stale_names);
 
-    if (catalog->must_review_rules)
-        review_rules(catalog);
     MAP_EACH (entry, catalog->changed_problems)
         show_problem(catalog, entry->key);
     map_clear(&catalog->changed_problems);
+    if (catalog->must_review_rules)
+        review_rules(catalog);
 }

@@ -23,8 +23,9 @@ struct catalog {
     struct map *match_counts; /* The files that each rule matches. */
 
     /* Only keys: */
-    struct map *idle_rules; /* The warnings in the project about rules that match none. */
-    struct map *stale_sets; /* Of alternates, during a commit. */
+    struct map *idle_rules;    /* The warnings in the project about rules that match none. */
+    struct map *counted_skips; /* The passed-over files that match_counts includes. */
+    struct map *stale_sets;    /* Of alternates, during a commit. */
 };
 
 /* A path has been through name_normalize, where that works. */

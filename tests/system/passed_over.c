@@ -153,6 +153,17 @@ START_TEST(a_rule_brings_a_file_back_for_as_long_as_it_stands)
 }
 END_TEST
 
+START_TEST(a_rule_that_matches_only_passed_over_files_is_not_idle)
+{
+    must_run("mkdir -p art/.git; echo x | tee art/a.psd art/a.txt");
+    write_text("art/resize.data", "glob=*.psd:trim=no\nglob=.git/*:ignore=yes");
+    struct daemon *atlasd = daemon_start("art");
+    assert_lacks(json_text(status_of(atlasd)), "matches no file");
+    must_run("rm art/a.psd");
+    assert_contains(json_text(status_of(atlasd)), "matches no file");
+}
+END_TEST
+
 START_TEST(a_link_does_not_hide_what_a_file_is)
 {
     must_run("mkdir art; echo x >art/release.jks; ln -s release.jks art/level.dat");
@@ -304,6 +315,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_file_is_shipped_or_else_listed_with_its_reason, 0, 2);
     tcase_add_loop_test(tests, a_rule_brings_a_file_back_for_as_long_as_it_stands, 0, 2);
+    tcase_add_test(tests, a_rule_that_matches_only_passed_over_files_is_not_idle);
     tcase_add_test(tests, a_link_does_not_hide_what_a_file_is);
     tcase_add_loop_test(tests, an_ignored_file_is_never_opened_until_its_rule_goes, 0,
                         COUNT_OF(ignorings));
