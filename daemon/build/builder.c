@@ -6,12 +6,13 @@
 #include <sys/random.h>
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/path.h"
 #include "build/intake.h"
 #include "build/keeper.h"
 #include "project/names.h"
 
-enum { ART_WATCH, CONFIG_WATCH, WATCH_COUNT };
+enum { ART_WATCH, CONFIG_WATCH, SEARCH_WATCH, WATCH_COUNT };
 
 struct builder {
     struct builder_options options;
@@ -19,6 +20,8 @@ struct builder {
     size_t excluded_count;
     struct workshop shop;
     char *config_folder;
+    char *found_config; /* Where the last search moved the config to, or NULL. */
+    bool must_search;
     struct watch *watches[WATCH_COUNT];
     struct intake intake;
     struct stage stage;
@@ -90,6 +93,7 @@ static void stop_and_save(struct builder *builder)
     builder->shop.is_closing = true;
     stage_launch(&builder->stage);
     workshop_stop(&builder->shop);
+    free(builder->found_config);
     keeper_close(&builder->keeper, builder->intake.has_scanned);
 }
 
@@ -136,6 +140,50 @@ static void watch_config(struct builder *builder)
                                             .context = &builder->intake });
 }
 
+static void note_candidate(void *builder, const struct sighting *sighting)
+{
+    (void)sighting;
+    ((struct builder *)builder)->must_search = true;
+}
+
+static void watch_config_folders(struct builder *builder)
+{
+    const struct builder_options *options = &builder->options;
+    builder->watches[SEARCH_WATCH] = watch_open(&(struct watch_options){
+        .mode = options->mode,
+        .roots = (const char *const *)options->config_folders.items,
+        .root_count = options->mode == WATCH_ONCE ? 0 : options->config_folders.count,
+        .ignores = ignores_folders,
+        .only = CONFIG_NAME,
+        .skips_outer = true,
+        .report = note_candidate,
+        .context = builder });
+}
+
+static void search_for_config(struct builder *builder)
+{
+    if (!builder->must_search)
+        return;
+    builder->must_search = false;
+    const struct texts *folders = &builder->options.config_folders;
+    size_t first = 0;
+    while (first < folders->count && !folder_has(folders->items[first], CONFIG_NAME))
+        first++;
+    if (first == folders->count)
+        return;
+    char *name = xformat("%s/" CONFIG_NAME, folders->items[first]);
+    char *path = path_absolute(name);
+    free(name);
+    if (strcmp(path, builder->intake.config_path) == 0) {
+        free(path);
+        return;
+    }
+    log_info("the config is now %s", path);
+    builder_move_config(builder, path);
+    free(builder->found_config);
+    builder->found_config = path;
+}
+
 static void start_watching(struct builder *builder)
 {
     const struct builder_options *options = &builder->options;
@@ -156,6 +204,7 @@ static void start_watching(struct builder *builder)
                                             .report = intake_note,
                                             .context = &builder->intake });
     watch_config(builder);
+    watch_config_folders(builder);
 }
 
 static void scan_or_recall(void *context, size_t step)
@@ -182,6 +231,11 @@ void builder_move_config(struct builder *builder, const char *path)
     watch_close(builder->watches[CONFIG_WATCH]);
     free(builder->config_folder);
     watch_config(builder);
+}
+
+const char *builder_config_path(const struct builder *builder)
+{
+    return builder->intake.config_path;
 }
 
 static void wait_for_news(struct builder *builder, int64_t deadline)
@@ -240,11 +294,12 @@ static void take_requests(struct builder *builder)
     pthread_mutex_unlock(&builder->lock);
     match_targets(builder);
 
-    if (sync > builder->sync_started) {
-        for (int i = 0; i < WATCH_COUNT; i++)
-            watch_catch_up(builder->watches[i]);
+    bool is_syncing = sync > builder->sync_started;
+    for (int i = 0; is_syncing && i < WATCH_COUNT; i++)
+        watch_catch_up(builder->watches[i]);
+    search_for_config(builder);
+    if (is_syncing)
         intake_sync(&builder->intake, builder->sync_started = sync);
-    }
 }
 
 static void run_rounds(struct builder *builder)

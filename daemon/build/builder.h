@@ -16,6 +16,8 @@ struct builder_options {
     size_t own_file_count;
     const char *config_path; /* It is followed whether or not it is there yet. */
     struct config *config;   /* As it is at the start. */
+    /* The config is that of the first of these folders to have one, whenever that changes. */
+    struct texts config_folders;
     enum watch_mode mode;
     struct early_delivery early;
 };
@@ -48,6 +50,8 @@ bool builder_is_idle(struct builder *builder);
 
 /* Follows the config at this path from now on. It must last until the next call or the close. */
 void builder_move_config(struct builder *builder, const char *path);
+
+const char *builder_config_path(const struct builder *builder);
 
 /* Stands for the config and every file's name and content. */
 struct digest builder_fingerprint(const struct builder *builder);

@@ -48,17 +48,12 @@ static void reopen_log(const char *path)
         log_error("%s", err.message);
 }
 
-static const char *config_path(const struct reload *reload)
-{
-    return reload->config_path ? reload->config_path : reload->settings->config_path;
-}
-
 /* The watch sees edits to the file, but not a link on the way to it being pointed elsewhere. */
 static void follow_links_again(struct reload *reload)
 {
     const struct settings *settings = reload->settings;
     char *path = path_absolute(settings->config_name);
-    if (text_equal(path, config_path(reload))) {
+    if (text_equal(path, reload->config_path ? reload->config_path : settings->config_path)) {
         free(path);
     } else if (access(path, F_OK) < 0) {
         log_error("%s leads nowhere, so the config stays as it was", settings->config_name);
@@ -87,7 +82,7 @@ void reload_start(struct reload *reload)
 
 static bool is_config_broken(const struct reload *reload, const struct summary *summary)
 {
-    const char *name = path_name(config_path(reload));
+    const char *name = path_name(builder_config_path(reload->builder));
     MAP_EACH (entry, summary->problems) {
         const struct problem *problem = entry->value;
         if (problem->severity == SEVERITY_ERROR && strcmp(problem->path, name) == 0)

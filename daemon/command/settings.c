@@ -144,5 +144,6 @@ struct builder_options settings_for_builder(const struct settings *settings, enu
                                      .own_file_count = settings->own_file_count,
                                      .config_path = settings->config_path,
                                      .config = settings->config,
+                                     .config_folders = settings->config_folders,
                                      .mode = mode };
 }

@@ -128,7 +128,7 @@ void coverage_end(struct watch *watch, struct node *folder)
 
 void coverage_surround(struct watch *watch, struct node *root)
 {
-    if (watch->fd < 0)
+    if (watch->fd < 0 || watch->options.skips_outer)
         return;
     char *outer = xformat("%.*s", (int)(root->name - root->location), root->location);
     set_descriptor(watch, &watch->by_outer_descriptor, root, &root->outer_descriptor,

@@ -77,6 +77,27 @@ START_TEST(a_config_in_a_folder_that_all_users_share_is_nobodys)
 }
 END_TEST
 
+START_TEST(a_running_daemon_follows_the_nearest_config_as_they_come_and_go)
+{
+    static const char *const steps[][2] = {
+        { "echo '" RULED("game") "' > game/atlasd.json", "game" },
+        { "echo '" RULED("edited") "' > game/atlasd.json", "edited" },
+        { "echo '" RULED("own") "' > game/art/atlasd.json", "own" },
+        { "rm game/art/atlasd.json", "edited" },
+        { "rm game/atlasd.json", "main" },
+    };
+    save_sprite("game/art/a.png", 1, 8, 8);
+    struct daemon *atlasd = daemon_start(_i ? "game/art --poll" : "game/art");
+    manifest_frame(daemon_manifest(atlasd, "full"), "main", "a.png");
+    for (int i = 0; i < COUNT_OF(steps); i++) {
+        must_run(steps[i][0]);
+        json_t *manifest = daemon_manifest(atlasd, "full");
+        manifest_frame(manifest, steps[i][1], "a.png");
+        assert_json(json_at(manifest, "files"), "{}");
+    }
+}
+END_TEST
+
 static const struct {
     const char *text, *encoding, *message;
 } mistakes[] = {
@@ -116,5 +137,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_config_that_is_a_link_to_nothing_is_an_error);
     tcase_add_test(tests, a_name_is_the_same_however_its_accents_are_written);
     tcase_add_test(tests, a_config_in_a_folder_that_all_users_share_is_nobodys);
+    tcase_add_loop_test(tests, a_running_daemon_follows_the_nearest_config_as_they_come_and_go, 0,
+                        2);
     tcase_add_loop_test(tests, a_mistake_in_the_config_is_named, 0, COUNT_OF(mistakes));
 }
