@@ -342,6 +342,9 @@ bool atlasd_profile_parse(const struct profile_space *space, const char *text,
         profile->max = 2048;
     if (profile->limit && profile->max > profile->limit)
         profile->max = profile->limit;
+    if (!atlasd_texture_can_be_made(profile->texture) ||
+        !atlasd_texture_can_be_made(profile->compressed))
+        return complain(why, TEXTURE_NO_ASTC);
     /* Its clear texels keep their neighbours' colour, which premultiplied blending would show. */
     if (profile->premultiply &&
         (profile->texture == TEXTURE_PVRTC4 || profile->compressed == TEXTURE_PVRTC4))

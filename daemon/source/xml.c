@@ -65,7 +65,10 @@ xmlParserCtxt *xml_new_parser(struct error *err)
 static void on_conversion_fault(void *context, xmlError *fault)
 {
     struct error *err = context;
-    if (fault->domain == XML_FROM_I18N && !err->message[0])
+    /* Newer releases report it as a fault of the input. */
+    bool is_conversion = fault->domain == XML_FROM_I18N ||
+                         (fault->domain == XML_FROM_IO && fault->code == XML_ERR_INVALID_ENCODING);
+    if (is_conversion && !err->message[0])
         error_set(err, 0, "is not in the encoding that it declares; save it as UTF-8");
 }
 

@@ -61,6 +61,10 @@ describe("GPU textures", () => {
         ["phaser", "etc2"],
     ]) {
         test(`${engine} draws KTX in ${overrides}, and says it is not followed`, async (context) => {
+            if (overrides.startsWith("astc") && process.env.ATLASD_HAS_ASTC === "") {
+                context.skip("atlasd was built without libastcenc");
+                return;
+            }
             const profile = `full,texture=${overrides}`;
             assert.match(await text(`${profile}/${engine}/hero.json`), /\.ktx"/);
             const page = await openPage(context);

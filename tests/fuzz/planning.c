@@ -52,10 +52,11 @@ void plan_project(struct config *config, const struct ruleset *rules, const stru
     catalog_commit(&catalog);
     for (size_t i = 0; i < ARRAY_LEN(files); i++) {
         const char *why_not;
-        struct asset *asset = plan_asset(&catalog.project, profile, files[i].path, &why_not);
+        struct map *assets = plan_assets(&catalog.project, profile, files[i].path, &why_not);
+        const struct asset *asset = map_get(assets, files[i].path);
         if (asset)
             check_asset(asset);
-        release(asset);
+        release(assets);
     }
     catalog_clear(&catalog);
 }

@@ -249,6 +249,8 @@ static void assert_starts_loading(void)
 
 START_TEST(compressed_art_is_drawn_and_patched)
 {
+    if (skips_texture(compressions[_i].format))
+        return;
     open_scene("gles2");
     struct picture plain = screenshot();
     stop(game);

@@ -72,6 +72,8 @@ static double mean_error(struct picture a, struct picture b)
 
 START_TEST(decoded_frames_look_like_their_sources_alpha_included)
 {
+    if (skips_texture(formats[_i].name))
+        return;
     struct picture sources[8];
     for (int i = 0; i < COUNT_OF(sources); i++)
         sources[i] = save_shaded(text_of("art/%s/%d.png", i < 4 ? "solid" : "glass", i), i,
@@ -94,6 +96,8 @@ END_TEST
 
 START_TEST(a_preview_is_a_png_of_the_texels_that_a_game_gets)
 {
+    if (skips_texture(formats[_i].name))
+        return;
     save_shaded("art/solid/a.png", 1, 37, 50, true);
     save_shaded("art/glass/a.png", 2, 70, 21, false);
     struct daemon *atlasd = daemon_start("art");
@@ -212,6 +216,8 @@ END_TEST
 
 START_TEST(a_build_is_the_same_on_one_thread_as_on_all)
 {
+    if (skips_texture(formats[_i].name))
+        return;
     for (int i = 0; i < 6; i++)
         save_sprite(text_of("art/a/%d.png", i), i, 20 + 5 * i, 90 - 9 * i);
     save_shaded("art/b/solid.png", 1, 50, 150, true);
@@ -228,6 +234,8 @@ END_TEST
 
 START_TEST(a_repaint_sends_only_the_blocks_of_that_sprite)
 {
+    if (skips_texture(formats[_i].name))
+        return;
     for (int i = 0; i < 6; i++)
         save_sprite(text_of("art/a/%d.png", i), i, 41, 35);
     struct daemon *atlasd = daemon_start("art");
@@ -285,6 +293,8 @@ START_TEST(crowds_of_sprites_all_start_on_a_block)
         { "full,texture=pvrtc4,max=256", 3 },
     };
     const char *profile = cases[_i].profile;
+    if (skips_texture(profile))
+        return;
     uint64_t seed = _i + 1;
     must_run("mkdir art");
     struct daemon *atlasd = daemon_start("art");
@@ -386,6 +396,8 @@ START_TEST(nothing_turns_lossy_unasked_and_data_never_does)
     };
     struct daemon *atlasd = serve_marked_art();
     for (int i = 0; i < COUNT_OF(cases); i++) {
+        if (skips_texture(cases[i].profile))
+            continue;
         json_t *manifest = daemon_manifest(atlasd, cases[i].profile);
         ck_assert_str_eq(text_at(page_of(manifest, "marked/a.png"), "texture"), cases[i].marked);
         ck_assert_str_eq(text_at(page_of(manifest, "plain/a.png"), "texture"), cases[i].plain);
@@ -419,6 +431,8 @@ START_TEST(a_page_comes_in_the_container_asked_for_or_is_refused_with_those_that
     save_sprite("art/a/a.png", 1, 30, 20);
     struct daemon *atlasd = daemon_start("art");
     for (int i = 0; i < COUNT_OF(held); i++) {
+        if (skips_texture(held[i].settings))
+            continue;
         json_t *manifest = daemon_manifest(atlasd, text_of("full,texture=%s", held[i].settings));
         const char *url = text_at(page_of(manifest, "a/a.png"), "url");
         ck_assert_str_eq(strchr(url, '.'), held[i].extension);
@@ -426,6 +440,8 @@ START_TEST(a_page_comes_in_the_container_asked_for_or_is_refused_with_those_that
                          strlen(held[i].mark));
     }
     for (int i = 0; i < COUNT_OF(refused); i++) {
+        if (skips_texture(refused[i]))
+            continue;
         struct response response =
             http_get(atlasd, text_of("/v1/p/full,texture=%s/manifest", refused[i]));
         ck_assert_int_eq(response.status, 400);
@@ -459,6 +475,8 @@ START_TEST(a_tiny_max_is_kept_whatever_the_blocks_and_repeating_pictures_fill_th
                   { ",mipmaps=4,pot=yes", 16 },
                   { ",mipmaps=yes", 19 },
                   { ",mipmaps=1", 50 } };
+    if (skips_texture(formats[_i].name))
+        return;
     write_text("art/a/resize.data", "glob=tile*:wrap=repeat\n");
     save_shaded("art/a/dot.png", 1, 1, 1, false);
     save_shaded("art/a/wide.png", 2, 90, 7, true);

@@ -181,6 +181,8 @@ START_TEST(patched_pages_equal_fresh_ones_and_no_block_holds_two_sprites)
 {
     int layout = _i / FORMAT_COUNT;
     const char *texture = formats[_i % FORMAT_COUNT].name;
+    if (skips_texture(texture))
+        return;
     profile = text_of("full,texture=%s,%s%s", texture, layouts[layout],
                       strcmp(texture, "pvrtc4") == 0 ? ",premultiply=no" : "");
     seed = _i + 1;

@@ -112,6 +112,8 @@ static const struct {
 
 START_TEST(a_device_gets_its_page_size_and_best_format)
 {
+    if (skips_texture(devices[_i].expected))
+        return;
     char text[PROFILE_TEXT_SIZE];
     atlasd_match_profile(&(struct device){ { 750, 1334 },
                                            devices[_i].max_texture,
