@@ -20,6 +20,7 @@ daemon_atlasd_SOURCES = \
 	daemon/command/background.c daemon/command/background.h \
 	daemon/command/build.c \
 	daemon/command/command.h \
+	daemon/command/last_build.c daemon/command/last_build.h \
 	daemon/command/main.c \
 	daemon/command/reload.c daemon/command/reload.h \
 	daemon/command/serve.c \

@@ -28,7 +28,7 @@ static bool is_needed(const struct project *project, const char *name)
     return false;
 }
 
-/* A rule for all the files of a folder does not mean what editors leave lying there. */
+/* A rule for all the files of a folder means neither keys nor what editors leave lying there. */
 static void note_naming(void *context, const struct ruleset *ruleset, const struct rule *rule,
                         const char *path, size_t folder_length)
 {
@@ -41,18 +41,6 @@ static void note_naming(void *context, const struct ruleset *ruleset, const stru
     *is_named |= is_dotfile ? pattern[0] == '.' : pattern[strspn(pattern, "*.")] != '\0';
 }
 
-static bool is_asked_for(const struct project *project, const char *name,
-                         const struct treatment *treatment, enum skip skip)
-{
-    if (treatment->as != AS_FILE && treatment->as != AS_BOTH)
-        return false;
-    if (skip != SKIP_HIDDEN && skip != SKIP_TEMPORARY)
-        return true;
-    bool is_named = false;
-    rulebook_visit(project, name, note_naming, &is_named);
-    return is_named;
-}
-
 struct admission admission_of(const struct project *project, const struct map *broken_rules,
                               int root, const char *path, const char *location)
 {
@@ -63,15 +51,22 @@ struct admission admission_of(const struct project *project, const struct map *b
     struct variant variant;
     char *name = project_name_of(project, root, path, &variant);
     struct treatment treatment = rulebook_decide(project, name).treatment;
-    struct admission admission = { skip ? ACCESS_NONE : ACCESS_SCREENED, skip };
+    bool is_asked_for = treatment.as == AS_FILE || treatment.as == AS_BOTH;
+    bool is_named = false;
+    if (is_asked_for)
+        rulebook_visit(project, name, note_naming, &is_named);
+    bool must_be_named =
+        skip == SKIP_HIDDEN || skip == SKIP_TEMPORARY || skip == SKIP_KEY || skip == SKIP_BUILT;
+
+    struct admission admission = { skip ? ACCESS_NONE : ACCESS_SCREENED, skip, false };
     if (is_under_broken_rules(project, broken_rules, name))
-        admission = (struct admission){ ACCESS_NONE, skip ? skip : SKIP_BROKEN_RULES };
+        admission = (struct admission){ ACCESS_NONE, skip ? skip : SKIP_BROKEN_RULES, false };
     else if (treatment.ignore == CHOICE_YES)
         admission = (struct admission){ is_needed(project, name) ? admission.access : ACCESS_NONE,
-                                        SKIP_IGNORED };
-    else if (is_asked_for(project, name, &treatment, skip))
+                                        SKIP_IGNORED, false };
+    else if (is_asked_for && (is_named || !must_be_named))
         admission = (struct admission){ treatment.as == AS_FILE ? ACCESS_AS_FILE : ACCESS_ASKED,
-                                        SKIP_NONE };
+                                        SKIP_NONE, is_named };
     free(name);
     return admission;
 }

@@ -15,6 +15,7 @@ enum access {
 struct admission {
     enum access access;
     enum skip skip;
+    bool is_named; /* By a rule that asks for it, and not for all in its folder. */
 };
 
 /* Where a rule file or config lies. */

@@ -24,7 +24,7 @@ static bool is_loose(const struct art_file *file)
 
 static bool is_stand_in(const struct art_file *file)
 {
-    return file->row.facts.kind == &source_working;
+    return file->row.facts.kind == &source_unread;
 }
 
 static bool uses_store(const struct art_file *file)

@@ -44,6 +44,7 @@ static void summary_clear(void *block)
 {
     struct summary *summary = block;
     release(summary->config);
+    free(summary->config_path);
     free(summary->polling_reason);
     release(summary->problems);
     release(summary->snapshots);
@@ -373,8 +374,12 @@ static struct map *current_problems(struct builder *builder)
 static void summarize(struct builder *builder)
 {
     const char *reason = watch_polling_reason(builder->watches[ART_WATCH]);
+    const char *config_path = builder->intake.config_path;
     struct summary *summary = shared_new(sizeof *summary, summary_clear);
     *summary = (struct summary){ .config = retain(builder->intake.catalog.project.config),
+                                 .config_path = map_find(builder->intake.files, config_path)
+                                                    ? xstrdup(config_path)
+                                                    : NULL,
                                  .is_idle = builder_is_idle(builder),
                                  .file_count = map_count(builder->intake.files),
                                  .polling_reason = reason ? xstrdup(reason) : NULL,

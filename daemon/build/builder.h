@@ -25,6 +25,7 @@ struct builder_options {
 /* A shared block that never changes. */
 struct summary {
     struct config *config;
+    char *config_path; /* NULL while there is no such file. */
     bool is_idle;
     size_t file_count;
     char *polling_reason;  /* NULL while inotify covers everything. */

@@ -29,7 +29,8 @@ bool row_was_asked_for(const struct file_row *row)
 /* False if the file is to be passed over. */
 static bool admit(struct reading *reading, enum skip skip)
 {
-    if (skip && reading->inquiry->access == ACCESS_SCREENED)
+    struct admission admission = reading->inquiry->admission;
+    if (skip == SKIP_KEY ? !admission.is_named : skip && admission.access == ACCESS_SCREENED)
         reading->skip = skip;
     reading->needs_rule |= skip != SKIP_NONE;
     return !reading->skip;
@@ -113,7 +114,7 @@ static bool find_facts(struct reading *reading, struct error *err)
     struct bytes bytes = buffer_bytes(&reading->bytes);
     bool is_texture = source_is_texture(facts);
     if (!kind->inspect(reading->inquiry->path, bytes, facts, err)) {
-        if (reading->inquiry->access != ACCESS_AS_FILE || is_texture)
+        if (reading->inquiry->admission.access != ACCESS_AS_FILE || is_texture)
             return false;
         json_decref(facts->details);
         *facts = (struct facts){ .kind = &source_plain };

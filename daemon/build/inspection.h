@@ -8,7 +8,7 @@
 struct inquiry {
     const struct source_kind *kind; /* By its name. */
     const char *path, *location;
-    enum access access;
+    struct admission admission;
     const struct file_row *before; /* Or NULL. The same content has the same facts. */
     struct write_clues clues;
     bool is_awaited; /* So it is put off only if it is surely unfinished. */

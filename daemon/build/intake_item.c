@@ -55,13 +55,13 @@ static void set_problem(struct item *item, struct problem *problem)
 
 static bool may_stand_for(const struct file_row *row, const struct item *item)
 {
-    return row && (item->admission.access != ACCESS_SCREENED || !row_was_asked_for(row));
+    return row && (item->admission.is_named || !row_was_asked_for(row));
 }
 
 static struct admission current_admission(const struct intake *intake, const struct item *item)
 {
     if (item_is_settings(item))
-        return (struct admission){ ACCESS_SCREENED, SKIP_NONE };
+        return (struct admission){ .access = ACCESS_SCREENED };
     return admission_of(&intake->catalog.project, intake->broken_rules, item->root, item->path,
                         item->location);
 }
@@ -92,7 +92,7 @@ void item_read(const struct intake *intake, struct item *item)
         .kind = item->root == CONFIG_ROOT ? &source_settings : source_kind_for(item->path),
         .path = item->path,
         .location = item->location,
-        .access = item->admission.access,
+        .admission = item->admission,
         .before = item->before ? &item->before->row : map_get(intake->remembered, item->key),
         .clues = item->clues,
         .is_awaited = item->is_awaited,
@@ -206,9 +206,8 @@ static void look_again_soon(struct intake *intake, struct item *item)
 
 void item_stand_in(struct intake *intake, const struct item *item)
 {
-    struct art_file *stand_in =
-        art_file_recall(intake->shop, key_of(item).path, item->location,
-                        &(struct file_row){ .facts.kind = &source_working });
+    struct art_file *stand_in = art_file_recall(intake->shop, key_of(item).path, item->location,
+                                                &(struct file_row){ .facts.kind = &source_unread });
     catalog_put_file(&intake->catalog, key_of(item), stand_in, (struct size){ 0 }, NULL);
     release(stand_in);
 }
@@ -336,7 +335,8 @@ static void readmit(struct intake *intake, struct item *item)
 static void review_exception(struct intake *intake, struct item *item)
 {
     struct admission now = current_admission(intake, item);
-    if (now.access != item->admission.access || now.skip != item->admission.skip)
+    if (now.access != item->admission.access || now.skip != item->admission.skip ||
+        now.is_named != item->admission.is_named)
         readmit(intake, item);
 }
 

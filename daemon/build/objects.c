@@ -297,6 +297,24 @@ static void withdraw(struct objects *objects, struct object *object)
     }
 }
 
+void objects_renew(struct objects *objects, struct digest id, struct page *page,
+                   struct loose_file *file)
+{
+    pthread_mutex_lock(&objects->lock);
+    struct object *old = retain(map_get(objects->by_id, digest_hex(id).text));
+    if (old) {
+        struct object *new = shared_new(sizeof *new, object_clear);
+        *new = (struct object){ objects, id, retain(page), retain(file), .offers = old->offers };
+        if (!old->offers) {
+            DL_DELETE(objects->withdrawn, old);
+            DL_APPEND(objects->withdrawn, new);
+        }
+        map_give(&objects->by_id, digest_hex(id).text, new);
+    }
+    pthread_mutex_unlock(&objects->lock);
+    release(old);
+}
+
 void objects_offer_page(struct objects *objects, struct page *page)
 {
     pthread_mutex_lock(&objects->lock);

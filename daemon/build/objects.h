@@ -15,6 +15,11 @@ void objects_offer_page(struct objects *objects, struct page *page);
 void objects_offer_file(struct objects *objects, struct loose_file *file);
 void objects_withdraw(struct objects *objects, struct digest id);
 
+/* Before an offer: the same bytes may now be made from a newer source, which is the one that is
+ * sure to be there. One of `page` and `file` is NULL. */
+void objects_renew(struct objects *objects, struct digest id, struct page *page,
+                   struct loose_file *file);
+
 /* Offers a patch for that minute, and starts on its bytes while the event is still on its way. */
 void objects_offer_patch(struct objects *objects, struct page *texels);
 

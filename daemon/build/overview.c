@@ -150,15 +150,22 @@ static void add_large_atlases(json_t *lines, const struct map *snapshots)
     release(large);
 }
 
-json_t *overview_lines(const char *config_path, const struct map *snapshots,
-                       const struct map *problems)
+json_t *overview_of_profiles(const struct map *snapshots)
 {
     json_t *lines = json_array();
-    add_line(lines, xformat("config: %s", config_path ? config_path : "none"));
     MAP_EACH (entry, snapshots)
         add_contents(lines, entry->value);
-    add_passed_over(lines, problems);
     add_shipped_twice(lines, snapshots);
     add_large_atlases(lines, snapshots);
+    return lines;
+}
+
+json_t *overview_of_all(const struct summary *summary, json_t *profile_lines)
+{
+    json_t *lines = json_array();
+    add_line(lines, xformat("config: %s", summary->config_path ? summary->config_path : "none"));
+    json_array_extend(lines, profile_lines);
+    json_decref(profile_lines);
+    add_passed_over(lines, summary->problems);
     return lines;
 }

@@ -1,11 +1,14 @@
 /* A few lines by which a person can check what became of their folders. Any thread. */
 #ifndef BUILD_OVERVIEW_H
 #define BUILD_OVERVIEW_H
-#include "build/snapshot.h"
+#include "build/builder.h"
 
-/* A new array of texts. `config_path` is NULL where there is no config. `snapshots` are by profile,
- * and `problems` as problems_collect sorts them. */
-json_t *overview_lines(const char *config_path, const struct map *snapshots,
-                       const struct map *problems);
+/* Each gives a new array of texts. */
+
+/* Of snapshots by profile: what each holds, what ships twice, and hints. */
+json_t *overview_of_profiles(const struct map *snapshots);
+
+/* Takes over those lines, and adds the config and what was passed over. */
+json_t *overview_of_all(const struct summary *summary, json_t *profile_lines);
 
 #endif

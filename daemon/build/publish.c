@@ -13,8 +13,10 @@ static void offer_pages(struct objects *objects, const struct atlas *old, const 
     for (size_t i = 0; i < MAX(old_count, new_count); i++) {
         if (i < old_count && i < new_count && old->pages[i] == new->pages[i])
             continue;
-        if (i < new_count)
+        if (i < new_count) {
+            objects_renew(objects, new->pages[i]->id, new->pages[i], NULL);
             objects_offer_page(objects, new->pages[i]);
+        }
         if (i < old_count)
             objects_withdraw(objects, old->pages[i]->id);
     }
@@ -23,8 +25,10 @@ static void offer_pages(struct objects *objects, const struct atlas *old, const 
 static void offer_file(void *objects, const char *name, void *old, void *new)
 {
     (void)name;
-    if (new)
+    if (new) {
+        objects_renew(objects, ((struct loose_file *)new)->id, NULL, new);
         objects_offer_file(objects, new);
+    }
     if (old)
         objects_withdraw(objects, ((struct loose_file *)old)->id);
 }

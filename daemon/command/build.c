@@ -7,7 +7,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "build/overview.h"
 #include "command/command.h"
+#include "command/last_build.h"
 #include "command/placement.h"
 #include "command/signals.h"
 #include "command/stores.h"
@@ -23,6 +25,7 @@ struct build {
     struct shipment shipment;
     struct fence fence; /* Open for as long as a pass lasts. */
     int64_t started_at;
+    bool has_shown_overview; /* Under --watch, it would drown each save's line. */
 };
 
 static void draw_progress(const struct work_counts *counts)
@@ -95,24 +98,40 @@ static enum exit_status report(const struct build *build, size_t errors)
     return errors || is_out_of_date ? EXIT_FAILED : EXIT_OK;
 }
 
-/* Once the builder is idle. Without snapshots, the folder is known to be current. */
-static enum exit_status write_folder(struct build *build, bool has_snapshots)
+static void print_overview(const struct summary *summary, json_t *profile_lines)
+{
+    json_t *lines = overview_of_all(summary, profile_lines);
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        puts(json_string_value(json_array_get(lines, i)));
+    json_decref(lines);
+}
+
+/* Once the builder is idle. Given the last build, the folder is known to be current. */
+static enum exit_status write_folder(struct build *build, const struct last_build *last)
 {
     struct summary *summary = builder_summary(build->builder);
     struct map *problems = retain(summary->problems);
-    if (has_snapshots)
+    if (last)
+        problems_collect(&problems, last->warnings);
+    else
         shipment_put(&build->shipment, builder_workshop(build->builder)->bulk, summary->snapshots,
                      &problems);
     MAP_EACH (entry, problems)
         problem_log(entry->value);
     size_t errors = problems_count(problems, SEVERITY_ERROR);
-    release(problems);
-    release(summary);
 
     struct digest fingerprint = fingerprint_of(build);
-    if (has_snapshots && !folder_commit(build->shipment.folder, errors ? NULL : &fingerprint))
-        return EXIT_FAILED;
-    return report(build, errors);
+    bool ok = last || folder_commit(build->shipment.folder, errors ? NULL : &fingerprint);
+    json_t *lines = last ? json_incref(last->lines) : overview_of_profiles(summary->snapshots);
+    if (!last)
+        last_build_write(build->settings->store, fingerprint, lines, problems);
+    if (ok && !build->has_shown_overview)
+        print_overview(summary, json_incref(lines));
+    build->has_shown_overview |= ok;
+    json_decref(lines);
+    release(problems);
+    release(summary);
+    return ok ? report(build, errors) : EXIT_FAILED;
 }
 
 static void leave_profiles(struct build *build)
@@ -153,12 +172,15 @@ static enum exit_status run_once(struct build *build)
     struct folder *folder =
         folder_open(&build->fence, builder_workshop(build->builder), options, &err);
     build->shipment.folder = folder;
+    struct last_build last = { 0 };
     bool is_current = false;
     if (folder && !build->arguments->watch) {
         run_until_idle(build->builder);
         struct summary *summary = builder_summary(build->builder);
+        struct digest fingerprint = fingerprint_of(build);
         is_current = !problems_count(summary->problems, SEVERITY_ERROR) &&
-                     folder_is_current(folder, fingerprint_of(build));
+                     folder_is_current(folder, fingerprint) &&
+                     last_build_read(build->settings->store, fingerprint, &last);
         release(summary);
     }
 
@@ -166,9 +188,10 @@ static enum exit_status run_once(struct build *build)
     /* A share may have gone while the art was being read. */
     if (is_current || (folder && build_profiles(build, &err) &&
                        placement_check_roots_hold_art(build->settings, &err)))
-        status = write_folder(build, !is_current);
+        status = write_folder(build, is_current ? &last : NULL);
     else
         log_error("%s", err.message);
+    last_build_clear(&last);
     if (folder)
         folder_close(folder);
     return status;

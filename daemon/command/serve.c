@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "build/overview.h"
 #include "command/background.h"
 #include "command/command.h"
 #include "command/placement.h"
@@ -82,31 +83,54 @@ static bool keeps_terminal(const struct arguments *arguments)
     return !arguments->daemon && (arguments->log_file ? isatty(STDOUT_FILENO) : has_terminal());
 }
 
-/* Most often the wrong folder was named. */
-static void mention_lack_of_art(const struct reload *reload)
+/* Once the first scan is in, and then for each profile as it is first built. */
+struct told {
+    bool of_scan;
+    struct map *profiles;
+};
+
+static void tell_overview(const struct reload *reload, struct told *told)
 {
     struct summary *summary = builder_summary(reload->builder);
-    if (!summary->file_count)
+    struct map *untold = NULL;
+    MAP_EACH (entry, summary->snapshots) {
+        if (!map_find(told->profiles, entry->key)) {
+            map_set(&untold, entry->key, entry->value);
+            map_set(&told->profiles, entry->key, NULL);
+        }
+    }
+    json_t *lines = overview_of_profiles(untold);
+    if (!told->of_scan)
+        lines = overview_of_all(summary, lines);
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        log_info("%s", json_string_value(json_array_get(lines, i)));
+    /* Most often the wrong folder was named. */
+    if (!told->of_scan && !summary->file_count)
         log_info("found no art in %s so far", reload->settings->roots[0]);
+    told->of_scan = true;
+    json_decref(lines);
+    release(untold);
     release(summary);
 }
 
 static void run_until_stopped(struct reload *reload, const struct server *server, bool had_terminal)
 {
-    for (bool has_scanned = false; !must_stop();) {
+    struct told told = { 0 };
+    while (!must_stop()) {
         builder_turn(reload->builder, NEVER);
-        if (!has_scanned && (has_scanned = builder_is_idle(reload->builder)))
-            mention_lack_of_art(reload);
+        if (builder_is_idle(reload->builder))
+            tell_overview(reload, &told);
         if (take_hangup()) {
             /* Closing a terminal sends the same signal, and means goodbye. */
             if (had_terminal && !has_terminal())
-                return;
+                break;
             notify_reloading();
             reload_start(reload);
         }
         if (reload_follow(reload))
             notify_ready(server_url(server));
     }
+    release(told.profiles);
 }
 
 /* `parent` is from background_begin, or -1. */

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "command/last_build.h"
 #include "command/placement.h"
 #include "protocol/built.h"
 
@@ -129,7 +130,8 @@ static bool is_object(const char *name)
 static bool is_bookkeeping(const char *name)
 {
     static const char *const patterns[] = { STORE_INDEX,     STORE_INDEX "-*", DEFAULT_PID_FILE,
-                                            DEFAULT_LOG "*", FOLDERS,          BUILT_LIST };
+                                            DEFAULT_LOG "*", FOLDERS,          BUILT_LIST,
+                                            LAST_BUILD_NAME };
     for (size_t i = 0; i < ARRAY_LEN(patterns); i++)
         if (fnmatch(patterns[i], name, 0) == 0)
             return true;

@@ -154,7 +154,13 @@ static bool copy_original(struct art_file *original, int parent, const char *nam
     int fd = art_file_open(original, err);
     if (fd < 0)
         return error_set(err, 0, "%s %s", original->path, err->message);
-    bool ok = file_write_stream_at(parent, name, fd, err);
+    struct stat before, after;
+    bool ok = fstat(fd, &before) == 0 && file_write_stream_at(parent, name, fd, err);
+    if (ok && (fstat(fd, &after) < 0 || after.st_size != original->row.stamp.size ||
+               stamp_of(&before).mtime != stamp_of(&after).mtime)) {
+        unlinkat(parent, name, 0);
+        ok = error_set(err, 0, "%s was changed while it was copied", original->path);
+    }
     close(fd);
     return ok;
 }

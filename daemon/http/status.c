@@ -125,6 +125,8 @@ enum outcome route_status(struct request *request, const char *rest)
         describe_problems(summary->problems, SEVERITY_WARNING), "work",
         describe_work(&builder_workshop(builder)->counts));
     json_object_set_new(status, "skipped", describe_problems(summary->problems, SEVERITY_SKIPPED));
+    json_object_set_new(status, "summary",
+                        overview_of_all(summary, overview_of_profiles(summary->snapshots)));
     json_object_set_new(status, "needs_token", json_boolean(access_needs_token(request)));
     json_object_set_new(status, "urls", describe_urls(request->server));
     json_object_set_new(status, "storage",

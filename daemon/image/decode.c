@@ -5,11 +5,8 @@
 
 static bool refuse_unknown(struct bytes file, struct error *err)
 {
-    static const char pointer[] = "version https://git-lfs";
     if (file.size == 0)
         return error_set(err, 0, "the file is empty");
-    if (file.size >= strlen(pointer) && memcmp(file.data, pointer, strlen(pointer)) == 0)
-        return error_set(err, 0, "the file is a Git LFS pointer; `git lfs pull` fetches the image");
     return error_set(err, 0, "the file is neither a PNG nor a JPEG");
 }
 

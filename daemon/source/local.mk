@@ -21,5 +21,4 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/tiled_grid.c daemon/source/tiled_grid.h daemon/source/tiled_world.c \
 	daemon/source/tiled_numbers.c daemon/source/tiled_numbers.h daemon/source/tiled_rescale.h \
 	daemon/source/tiled_sheet.c daemon/source/tiled_sheet.h \
-	daemon/source/working.c \
 	daemon/source/xml.c daemon/source/xml.h

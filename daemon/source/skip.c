@@ -17,6 +17,7 @@ const char *skip_message(enum skip skip)
         [SKIP_EDITOR] = "an editor's own file",
         [SKIP_TEMPORARY] = "a temporary file or backup",
         [SKIP_HIDDEN] = "a hidden name, or a tool's folder",
+        [SKIP_BUILT] = "the mark of a folder that atlasd wrote, all of which is left out",
         [SKIP_IGNORED] = "ignored by a rule",
         [SKIP_BROKEN_RULES] = "held back until its rules are mended",
         [SKIP_BEING_WRITTEN] = "still being written",
@@ -211,6 +212,8 @@ static bool is_listed(const char *names, const struct spelling *spelling)
 enum skip skip_by_name(const char *path)
 {
     const char *name = path_name(path);
+    if (strcmp(name, BUILT_LIST) == 0)
+        return SKIP_BUILT;
     if (name_is_hidden(name, false))
         return SKIP_HIDDEN;
     if (name_is_temporary(name))

@@ -7,14 +7,29 @@
 #include "project/names.h"
 
 const struct source_kind source_plain = { .name = "file", .extensions = "" };
+const struct source_kind source_unread = { .name = "unread", .extensions = "" };
 
 /* The first whose extension fits is tried. */
 static const struct source_kind *const kinds[] = {
-    &source_ninepatch,   &source_road,       &source_particles, &source_png,
-    &source_jpeg,        &source_webp,       &source_svg,       &source_font,
-    &source_font_sizes,  &source_regions,    &source_tiled,     &source_tiled_world,
-    &source_plist_sheet, &source_json_sheet, &source_pvr,       &source_working,
-    &source_aseprite,    &source_settings,   &source_plain,     NULL,
+    &source_ninepatch,
+    &source_road,
+    &source_particles,
+    &source_png,
+    &source_jpeg,
+    &source_webp,
+    &source_svg,
+    &source_font,
+    &source_font_sizes,
+    &source_regions,
+    &source_tiled,
+    &source_tiled_world,
+    &source_plist_sheet,
+    &source_json_sheet,
+    &source_pvr,
+    &source_aseprite,
+    &source_settings,
+    &source_plain,
+    NULL,
 };
 
 const struct source_kind *source_kind_for(const char *path)

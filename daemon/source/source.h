@@ -95,10 +95,8 @@ extern const struct source_kind source_plist_sheet, source_json_sheet, source_pv
 /* Anything else. It has neither function, and is never read whole. */
 extern const struct source_kind source_plain;
 
-/* An editor's own file, which is neither read nor passed on. Its first bytes can show that a file
- * only shares the extension. */
-extern const struct source_kind source_working;
-bool working_file_is_genuine(const char *path, struct bytes start);
+/* Stands in the catalog for a file that a rule ignores, which is not read. */
+extern const struct source_kind source_unread;
 
 /* The config and resize.data, which are read but never served. */
 extern const struct source_kind source_settings;

@@ -202,7 +202,9 @@ static void look_at_root(struct watch *watch, struct node *root)
 
 static bool is_wanted(const struct watch *watch, const struct node *node, mode_t mode)
 {
-    if (node->parent->is_marked || location_is_excluded(&watch->options, node->location))
+    /* The marker itself is reported, so that the folder is not left out unseen. */
+    if ((node->parent->is_marked && strcmp(node->name, watch->options.marker) != 0) ||
+        location_is_excluded(&watch->options, node->location))
         return false;
     if (!S_ISDIR(mode) && !S_ISREG(mode))
         return S_ISLNK(mode);

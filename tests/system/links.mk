@@ -4,3 +4,6 @@ daemon_libdaemon_a_SOURCES += daemon/project/links.c daemon/project/links.h daem
 check_PROGRAMS += tests/system/mentions
 TESTS += tests/system/mentions
 tests_system_mentions_LDADD = $(SYSTEM_LINK)
+check_PROGRAMS += tests/system/overview
+TESTS += tests/system/overview
+tests_system_overview_LDADD = $(SYSTEM_LINK)

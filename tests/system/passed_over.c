@@ -138,7 +138,10 @@ START_TEST(a_rule_brings_a_file_back_for_as_long_as_it_stands)
     must_run("mkdir art; (" PEM ") | tee art/dev.pem art/a.c art/.htaccess art/.DS_Store");
     struct daemon *atlasd = daemon_start("art");
     ck_assert(!is_served(atlasd, "dev.pem"));
-    write_text("art/resize.data", "as=file\nglob=.htaccess:as=file");
+    write_text("art/resize.data", "as=file");
+    ck_assert(!is_served(atlasd, "dev.pem") && !is_served(atlasd, "a.c"));
+    write_text("art/resize.data",
+               "as=file\nglob=.htaccess:as=file\nglob=*.pem:as=file\nglob=a.c:as=file");
     ck_assert(is_served(atlasd, "dev.pem") && is_served(atlasd, "a.c"));
     ck_assert(is_served(atlasd, ".htaccess") && !is_served(atlasd, ".DS_Store"));
     ck_assert_uint_eq(json_array_size(json_at(status_of(atlasd), "skipped")), 1);

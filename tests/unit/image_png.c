@@ -179,8 +179,6 @@ END_TEST
 START_TEST(other_files_are_named_for_what_they_are)
 {
     check_refused((struct bytes){ (const uint8_t *)"GIF89a", 6 }, "neither a PNG nor a JPEG");
-    const char *pointer = "version https://git-lfs.github.com/spec/v1\n";
-    check_refused((struct bytes){ (const uint8_t *)pointer, strlen(pointer) }, "Git LFS");
 }
 END_TEST
 
