@@ -138,18 +138,24 @@ void export_refuse(struct export *export, const char *name, const struct frame *
     free(key);
 }
 
-/* They would be one file on Windows and macOS. */
+static bool are_one_loose_file(const struct export_file *a, const struct export_file *b)
+{
+    return a->loose && b->loose && digest_equal(a->loose->id, b->loose->id);
+}
+
+/* They would be one file on Windows and macOS. That is right for one that texts spell in two ways.
+ */
 static void report_case_clashes(struct export *export)
 {
     struct map *seen = NULL;
     MAP_EACH (entry, export->files) {
         char *folded = name_fold_case(entry->key);
         const char *first = map_get(seen, folded);
-        if (first)
+        if (first && !are_one_loose_file(map_get(export->files, first), entry->value))
             problems_put(&export->problems, entry->key,
                          problem_new(SEVERITY_ERROR, entry->key, 0,
                                      "differs only in case from %s; rename one", first));
-        else
+        else if (!first)
             map_give(&seen, folded, shared_text(entry->key));
         free(folded);
     }

@@ -201,6 +201,15 @@ START_TEST(a_link_that_differs_in_case_is_found_if_only_one_does)
 }
 END_TEST
 
+START_TEST(a_picture_that_is_spelled_in_two_ways_ships_under_both)
+{
+    write_text("art/help.po", "Images/rock.png\nimages/rock.png\n");
+    save_sprite("art/images/rock.png", 1, 8, 8);
+    must_run("atlasd build art --profile full --format pixi --out out && cd out/full/pixi && "
+             "cmp Images/rock.png images/rock.png");
+}
+END_TEST
+
 START_TEST(a_font_in_a_skin_ships_as_it_is)
 {
     const char *font = "info face=\"f\" size=16\n"
@@ -278,6 +287,7 @@ void add_tests(TCase *tests)
                         COUNT_OF(json_maps));
     tcase_add_test(tests, a_file_that_is_passed_on_takes_along_what_it_links_to);
     tcase_add_test(tests, a_link_that_differs_in_case_is_found_if_only_one_does);
+    tcase_add_test(tests, a_picture_that_is_spelled_in_two_ways_ships_under_both);
     tcase_add_test(tests, a_font_in_a_skin_ships_as_it_is);
     tcase_add_loop_test(tests, after_any_edits_the_files_are_those_of_a_fresh_daemon, 0, 3);
 }

@@ -34,7 +34,7 @@ static const struct lookup {
 START_TEST(the_lookup_follows_the_engines_order)
 {
     const struct lookup *lookup = &lookups[_i];
-    must_run("mkdir art shared");
+    must_run("mkdir art shared; touch art/.keep shared/.keep");
     for (int i = 0; lookup->files[i]; i++)
         save_grey(lookup->files[i], 50 * i, 12, 12);
     struct daemon *atlasd = daemon_start("art shared");
@@ -226,7 +226,7 @@ START_TEST(after_random_edits_the_live_frames_equal_a_clean_builds)
     const char *profile = profiles[_i % COUNT_OF(profiles)];
     const char *folder = text_of("out/%s/native", profile);
     uint64_t seed = _i + 1;
-    must_run("mkdir art shared");
+    must_run("mkdir art shared; touch art/.keep shared/.keep");
     struct daemon *atlasd = daemon_start("art shared");
     for (int round = 0; round < 25; round++) {
         for (int i = random_below(&seed, 4); i >= 0; i--)
