@@ -2,7 +2,7 @@
 #ifndef ATLAS_COMPOSE_H
 #define ATLAS_COMPOSE_H
 #include "atlas/place.h"
-#include "image/encode.h"
+#include "codec/encode.h"
 
 struct drawing {
     const struct image *image; /* Upright. */

@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/base/abandon.c daemon/base/abandon.h \
 	daemon/base/buffer.c daemon/base/buffer.h \
 	daemon/base/clock.h \
 	daemon/base/decimal.c daemon/base/decimal.h \
@@ -13,4 +14,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/base/path.c daemon/base/path.h \
 	daemon/base/pool.c daemon/base/pool.h \
 	daemon/base/process.c daemon/base/process.h \
-	daemon/base/wait.c daemon/base/wait.h
+	daemon/base/wait.c daemon/base/wait.h \
+	daemon/base/workers.c daemon/base/workers.h

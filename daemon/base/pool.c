@@ -82,7 +82,7 @@ static void *work(void *argument)
     return NULL;
 }
 
-struct pool *pool_new(int niceness)
+struct pool *pool_new(int jobs, int niceness)
 {
     struct pool *pool = xcalloc(1, sizeof *pool);
     pthread_mutex_init(&pool->lock, NULL);
@@ -90,7 +90,9 @@ struct pool *pool_new(int niceness)
     pool->niceness = niceness;
 
     cpu_set_t cpus;
-    pool->thread_count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+    pool->thread_count = jobs                                            ? jobs
+                         : sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus)
+                                                                         : 1;
     pool->threads = xcalloc(pool->thread_count, sizeof *pool->threads);
     for (int i = 0; i < pool->thread_count; i++) {
         if (pthread_create(&pool->threads[i], NULL, work, pool) != 0) {

@@ -16,8 +16,9 @@ struct job {
 
 struct pool;
 
-/* One thread for each CPU that the process may use, at `niceness` above the caller's. */
-struct pool *pool_new(int niceness);
+/* `jobs` threads, or given 0 one for each CPU that the process may use, at `niceness` above the
+ * caller's. */
+struct pool *pool_new(int jobs, int niceness);
 void pool_free(struct pool *pool); /* Finishes every job first. Accepts NULL. */
 
 /* Any thread. pool_cut_in goes ahead of every step that has not started. */

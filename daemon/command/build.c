@@ -7,12 +7,12 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
-#include "build/overview.h"
 #include "command/command.h"
 #include "command/last_build.h"
 #include "command/placement.h"
 #include "command/signals.h"
 #include "command/stores.h"
+#include "engine/summary.h"
 #include "export/shipment.h"
 
 #define PROGRESS_INTERVAL (50 * MILLISECOND)
@@ -20,12 +20,12 @@
 struct build {
     const struct arguments *arguments;
     const struct settings *settings;
-    struct builder *builder;
+    struct engine *engine;
     struct map *channels; /* Of the profiles that it has entered. */
     struct shipment shipment;
     struct fence fence; /* Open for as long as a pass lasts. */
     int64_t started_at;
-    bool has_shown_overview; /* Under --watch, it would drown each save's line. */
+    bool has_shown_summary; /* Under --watch, it would drown each save's line. */
 };
 
 static void draw_progress(const struct work_counts *counts)
@@ -44,24 +44,24 @@ static void draw_progress(const struct work_counts *counts)
             done, total, (size_t)counts->encoded);
 }
 
-static void run_until_idle(struct builder *builder)
+static void run_until_idle(struct engine *engine)
 {
     bool shows_progress = isatty(STDERR_FILENO);
     int64_t draw_at = shows_progress ? 0 : NEVER;
     do {
-        builder_turn(builder, draw_at);
+        engine_turn(engine, draw_at);
         if (draw_at <= clock_steady()) {
-            draw_progress(&builder_workshop(builder)->counts);
+            draw_progress(&engine_workers(engine)->counts);
             draw_at = clock_steady() + PROGRESS_INTERVAL;
         }
-    } while (!builder_is_idle(builder));
+    } while (!engine_is_idle(engine));
     if (shows_progress)
         fputs("\r\033[K", stderr);
 }
 
 static struct digest fingerprint_of(const struct build *build)
 {
-    struct digest fingerprint = builder_fingerprint(build->builder);
+    struct digest fingerprint = engine_fingerprint(build->engine);
     digest_mix_text(&fingerprint, PACKAGE_VERSION);
     digest_mix_number(&fingerprint, build->arguments->optimize);
     for (size_t i = 0; i < build->shipment.count; i++) {
@@ -98,23 +98,23 @@ static enum exit_status report(const struct build *build, size_t errors)
     return errors || is_out_of_date ? EXIT_FAILED : EXIT_OK;
 }
 
-static void print_overview(const struct summary *summary, json_t *profile_lines)
+static void print_summary(const struct engine_state *state, json_t *profile_lines)
 {
-    json_t *lines = overview_of_all(summary, profile_lines);
+    json_t *lines = summary_of_all(state, profile_lines);
     for (size_t i = 0; i < json_array_size(lines); i++)
         puts(json_string_value(json_array_get(lines, i)));
     json_decref(lines);
 }
 
-/* Once the builder is idle. Given the last build, the folder is known to be current. */
+/* Once the engine is idle. Given the last build, the folder is known to be current. */
 static enum exit_status write_folder(struct build *build, const struct last_build *last)
 {
-    struct summary *summary = builder_summary(build->builder);
-    struct map *problems = retain(summary->problems);
+    struct engine_state *state = engine_state(build->engine);
+    struct map *problems = retain(state->problems);
     if (last)
         problems_collect(&problems, last->warnings);
     else
-        shipment_put(&build->shipment, builder_workshop(build->builder)->bulk, summary->snapshots,
+        shipment_put(&build->shipment, engine_workers(build->engine)->bulk, state->snapshots,
                      &problems);
     MAP_EACH (entry, problems)
         problem_log(entry->value);
@@ -122,15 +122,15 @@ static enum exit_status write_folder(struct build *build, const struct last_buil
 
     struct digest fingerprint = fingerprint_of(build);
     bool ok = last || folder_commit(build->shipment.folder, errors ? NULL : &fingerprint);
-    json_t *lines = last ? json_incref(last->lines) : overview_of_profiles(summary->snapshots);
+    json_t *lines = last ? json_incref(last->lines) : summary_of_profiles(state->snapshots);
     if (!last)
         last_build_write(build->settings->store, fingerprint, lines, problems);
-    if (ok && !build->has_shown_overview)
-        print_overview(summary, json_incref(lines));
-    build->has_shown_overview |= ok;
+    if (ok && !build->has_shown_summary)
+        print_summary(state, json_incref(lines));
+    build->has_shown_summary |= ok;
     json_decref(lines);
     release(problems);
-    release(summary);
+    release(state);
     return ok ? report(build, errors) : EXIT_FAILED;
 }
 
@@ -149,7 +149,7 @@ static bool build_profiles(struct build *build, struct error *err)
         const struct profile *profile = &build->shipment.parcels[i].profile;
         const char *name = profile->name;
         struct channel *channel =
-            map_find(entered, name) ? NULL : builder_channel(build->builder, profile, err);
+            map_find(entered, name) ? NULL : engine_channel(build->engine, profile, err);
         if (channel)
             map_set(&entered, name, channel);
         ok = map_find(entered, name);
@@ -158,8 +158,8 @@ static bool build_profiles(struct build *build, struct error *err)
     build->channels = entered;
     if (!ok)
         return false;
-    workshop_wake(builder_workshop(build->builder));
-    run_until_idle(build->builder);
+    workers_wake_owner(engine_workers(build->engine));
+    run_until_idle(build->engine);
     return true;
 }
 
@@ -169,19 +169,19 @@ static enum exit_status run_once(struct build *build)
     struct folder_options options = { .only_checks = build->arguments->check,
                                       .optimizes = build->arguments->optimize };
     placement_guard(build->settings, &build->fence);
-    struct folder *folder =
-        folder_open(&build->fence, builder_workshop(build->builder), options, &err);
+    struct folder *folder = folder_open(&build->fence, engine_workers(build->engine),
+                                        store_index(engine_store(build->engine)), options, &err);
     build->shipment.folder = folder;
     struct last_build last = { 0 };
     bool is_current = false;
     if (folder && !build->arguments->watch) {
-        run_until_idle(build->builder);
-        struct summary *summary = builder_summary(build->builder);
+        run_until_idle(build->engine);
+        struct engine_state *state = engine_state(build->engine);
         struct digest fingerprint = fingerprint_of(build);
-        is_current = !problems_count(summary->problems, SEVERITY_ERROR) &&
+        is_current = !problems_count(state->problems, SEVERITY_ERROR) &&
                      folder_is_current(folder, fingerprint) &&
                      last_build_read(build->settings->store, fingerprint, &last);
-        release(summary);
+        release(state);
     }
 
     enum exit_status status = EXIT_FAILED;
@@ -217,15 +217,15 @@ static enum exit_status take_folder(struct build *build, struct error *err)
 }
 
 /* A problem or a new config need not make a revision. */
-static void wait_for_change(struct builder *builder, const struct config *planned_with)
+static void wait_for_change(struct engine *engine, const struct config *planned_with)
 {
-    uint64_t revision = builder_revision(builder).number;
-    struct summary *before = builder_summary(builder);
+    uint64_t revision = engine_revision(engine).number;
+    struct engine_state *before = engine_state(engine);
     bool has_changed = before->config != planned_with;
     while (!has_changed && !must_stop()) {
-        builder_turn(builder, NEVER);
-        struct summary *now = builder_summary(builder);
-        has_changed = builder_revision(builder).number != revision || now->config != planned_with ||
+        engine_turn(engine, NEVER);
+        struct engine_state *now = engine_state(engine);
+        has_changed = engine_revision(engine).number != revision || now->config != planned_with ||
                       now->problems != before->problems;
         release(now);
     }
@@ -236,19 +236,19 @@ static enum exit_status run_until_stopped(struct build *build)
 {
     struct error err;
     fence_close(&build->fence);
-    signals_catch(builder_workshop(build->builder));
+    signals_catch(engine_workers(build->engine));
     while (!must_stop()) {
         /* The config decides each profile's suffix, and what a format must override. */
-        struct summary *summary = builder_summary(build->builder);
-        struct config *config = retain(summary->config);
-        release(summary);
+        struct engine_state *state = engine_state(build->engine);
+        struct config *config = retain(state->config);
+        release(state);
         shipment_clear(&build->shipment);
         if (plan_shipment(build, config, &err) && take_folder(build, &err) == EXIT_OK)
             run_once(build);
         else
             log_error("%s", err.message);
         fence_close(&build->fence);
-        wait_for_change(build->builder, config);
+        wait_for_change(build->engine, config);
         release(config);
         build->started_at = clock_steady();
     }
@@ -275,9 +275,8 @@ enum exit_status command_build(const struct arguments *arguments, const struct s
     struct build build = {
         .arguments = arguments, .settings = settings, .fence.fd = -1, .started_at = clock_steady()
     };
-    struct builder_options options = settings_for_builder(settings, !arguments->watch ? WATCH_ONCE
-                                                                    : settings->poll  ? WATCH_POLL
-                                                                                      : WATCH_AUTO);
+    struct engine_options options =
+        settings_for_engine(settings, arguments->watch ? ENGINE_WATCH : ENGINE_BUILD);
     if (!arguments->watch) {
         options.early = shipment_early_delivery(&build.shipment);
         mallopt(M_TOP_PAD, 16 << 20); /* Heaps otherwise grow a page and a system call at a time. */
@@ -286,9 +285,9 @@ enum exit_status command_build(const struct arguments *arguments, const struct s
     struct error err;
     /* The folder before the store, which the build that is waited for may be holding. */
     enum exit_status status = plan(&build, &err) ? take_folder(&build, &err) : EXIT_USAGE;
-    if (status == EXIT_OK && !(build.builder = builder_open(&options, &err)))
+    if (status == EXIT_OK && !(build.engine = engine_open(&options, &err)))
         status = EXIT_FAILED;
-    if (build.builder) {
+    if (build.engine) {
         stores_label(settings);
         stores_clear_orphans(settings);
         status = arguments->watch ? run_until_stopped(&build) : run_once(&build);
@@ -297,10 +296,10 @@ enum exit_status command_build(const struct arguments *arguments, const struct s
     }
     shipment_clear(&build.shipment);
     leave_profiles(&build);
-    if (build.builder)
-        builder_abandon(build.builder);
+    if (build.engine)
+        engine_abandon(build.engine);
     fence_close(&build.fence);
-    if (!build.builder)
+    if (!build.engine)
         return status;
-    exit(status); /* From here, where a leak checker can still reach what the builder holds. */
+    exit(status); /* From here, where a leak checker can still reach what the engine holds. */
 }

@@ -1,7 +1,7 @@
 /* atlasd's commands, and the settings that they get from the command line and the config. */
 #ifndef COMMAND_COMMAND_H
 #define COMMAND_COMMAND_H
-#include "build/builder.h"
+#include "engine/engine.h"
 
 #define DEFAULT_PID_FILE "atlasd.pid" /* Both in the store. */
 #define DEFAULT_LOG "atlasd.log"
@@ -40,7 +40,7 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
                       struct error *err);
 void settings_free(struct settings *settings);
 void settings_set_log_level(const struct arguments *arguments, const struct config *config);
-struct builder_options settings_for_builder(const struct settings *settings, enum watch_mode mode);
+struct engine_options settings_for_engine(const struct settings *settings, enum engine_mode mode);
 
 enum exit_status command_serve(const struct arguments *arguments, const struct settings *settings);
 enum exit_status command_build(const struct arguments *arguments, const struct settings *settings);

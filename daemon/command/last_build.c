@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "build/describe.h"
+#include "publish/describe.h"
 
 void last_build_write(const char *store, struct digest fingerprint, json_t *lines,
                       const struct map *problems)

@@ -10,7 +10,7 @@
 #define LAST_BUILD_NAME ".atlasd-last-build"
 
 struct last_build {
-    json_t *lines;        /* From overview_of_profiles. */
+    json_t *lines;        /* From summary_of_profiles. */
     struct map *warnings; /* Of problems. */
 };
 

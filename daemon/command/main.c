@@ -53,7 +53,7 @@ static const struct flag {
 static const struct command {
     const char *name;
     enum exit_status (*run)(const struct arguments *arguments, const struct settings *settings);
-    const char *operands, *summary, *description;
+    const char *operands, *state, *description;
 } commands[] = {
     { "serve", command_serve, "[ROOT]...", "serve atlases over HTTP, and send each save to games",
       "Watch folders of art and serve atlases of them over HTTP, with every save sent to the\n"
@@ -99,7 +99,7 @@ static void print_help(FILE *out, const struct command *command)
               "Turn folders of art into texture atlases for 2D games.\n\nCommands:\n",
               out);
         for (size_t i = 0; i < ARRAY_LEN(commands); i++)
-            fprintf(out, "  %-22s%s\n", commands[i].name, commands[i].summary);
+            fprintf(out, "  %-22s%s\n", commands[i].name, commands[i].state);
     }
     fputs("\nOptions:\n", out);
     for (size_t i = 0; command && i < ARRAY_LEN(flags); i++)

@@ -60,7 +60,7 @@ static void follow_links_again(struct reload *reload)
         free(path);
     } else {
         log_info("the config is now %s", path);
-        builder_move_config(reload->builder, path);
+        engine_move_config(reload->engine, path);
         free(reload->config_path);
         reload->config_path = path;
     }
@@ -77,13 +77,13 @@ void reload_start(struct reload *reload)
     reopen_log(reload->settings->log_file);
     follow_links_again(reload);
     reload->waiter.wake = ignore_wake;
-    reload->sync = builder_start_sync(reload->builder);
+    reload->sync = engine_start_sync(reload->engine);
 }
 
-static bool is_config_broken(const struct reload *reload, const struct summary *summary)
+static bool is_config_broken(const struct reload *reload, const struct engine_state *state)
 {
-    const char *name = path_name(builder_config_path(reload->builder));
-    MAP_EACH (entry, summary->problems) {
+    const char *name = path_name(engine_config_path(reload->engine));
+    MAP_EACH (entry, state->problems) {
         const struct problem *problem = entry->value;
         if (problem->severity == SEVERITY_ERROR && strcmp(problem->path, name) == 0)
             return true;
@@ -93,23 +93,23 @@ static bool is_config_broken(const struct reload *reload, const struct summary *
 
 bool reload_follow(struct reload *reload)
 {
-    if (reload->sync && !builder_has_synced(reload->builder, reload->sync, &reload->waiter))
+    if (reload->sync && !engine_has_synced(reload->engine, reload->sync, &reload->waiter))
         return false;
     bool has_ended = reload->sync;
     reload->sync = 0;
 
-    struct summary *summary = builder_summary(reload->builder);
-    if (has_ended || summary->config != reload->config) {
+    struct engine_state *state = engine_state(reload->engine);
+    if (has_ended || state->config != reload->config) {
         release(reload->config);
-        reload->config = retain(summary->config);
+        reload->config = retain(state->config);
         settings_set_log_level(reload->arguments, reload->config);
         warn_of_fixed_keys(reload);
     }
-    if (has_ended && is_config_broken(reload, summary))
+    if (has_ended && is_config_broken(reload, state))
         log_warning("the config has an error, so the last good settings stay in force");
     else if (has_ended)
         log_info("reloaded");
-    release(summary);
+    release(state);
     return has_ended;
 }
 

@@ -7,13 +7,13 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "build/overview.h"
 #include "command/background.h"
 #include "command/command.h"
 #include "command/placement.h"
 #include "command/reload.h"
 #include "command/signals.h"
 #include "command/stores.h"
+#include "engine/summary.h"
 #include "http/server.h"
 
 static void allow_many_connections(void)
@@ -89,37 +89,37 @@ struct told {
     struct map *profiles;
 };
 
-static void tell_overview(const struct reload *reload, struct told *told)
+static void tell_summary(const struct reload *reload, struct told *told)
 {
-    struct summary *summary = builder_summary(reload->builder);
+    struct engine_state *state = engine_state(reload->engine);
     struct map *untold = NULL;
-    MAP_EACH (entry, summary->snapshots) {
+    MAP_EACH (entry, state->snapshots) {
         if (!map_find(told->profiles, entry->key)) {
             map_set(&untold, entry->key, entry->value);
             map_set(&told->profiles, entry->key, NULL);
         }
     }
-    json_t *lines = overview_of_profiles(untold);
+    json_t *lines = summary_of_profiles(untold);
     if (!told->of_scan)
-        lines = overview_of_all(summary, lines);
+        lines = summary_of_all(state, lines);
     for (size_t i = 0; i < json_array_size(lines); i++)
         log_info("%s", json_string_value(json_array_get(lines, i)));
     /* Most often the wrong folder was named. */
-    if (!told->of_scan && !summary->file_count)
+    if (!told->of_scan && !state->file_count)
         log_info("found no art in %s so far", reload->settings->roots[0]);
     told->of_scan = true;
     json_decref(lines);
     release(untold);
-    release(summary);
+    release(state);
 }
 
 static void run_until_stopped(struct reload *reload, const struct server *server, bool had_terminal)
 {
     struct told told = { 0 };
     while (!must_stop()) {
-        builder_turn(reload->builder, NEVER);
-        if (builder_is_idle(reload->builder))
-            tell_overview(reload, &told);
+        engine_turn(reload->engine, NEVER);
+        if (engine_is_idle(reload->engine))
+            tell_summary(reload, &told);
         if (take_hangup()) {
             /* Closing a terminal sends the same signal, and means goodbye. */
             if (had_terminal && !has_terminal())
@@ -139,7 +139,7 @@ static enum exit_status serve(struct reload *reload, int parent, bool had_termin
 {
     const struct settings *settings = reload->settings;
     struct server_options options = { settings->listen, reload->arguments->token_file };
-    struct server *server = server_start(reload->builder, options, err);
+    struct server *server = server_start(reload->engine, options, err);
     if (!server)
         return err->code ? EXIT_FAILED : EXIT_USAGE;
 
@@ -169,11 +169,10 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
     signal(SIGPIPE, SIG_IGN);
 
     struct error err;
-    struct builder_options options =
-        settings_for_builder(settings, settings->poll ? WATCH_POLL : WATCH_AUTO);
+    struct engine_options options = settings_for_engine(settings, ENGINE_SERVE);
     struct reload reload = { .arguments = arguments, .settings = settings };
     int parent = arguments->daemon ? background_begin(&err) : -1;
-    if ((arguments->daemon && parent < 0) || !(reload.builder = builder_open(&options, &err))) {
+    if ((arguments->daemon && parent < 0) || !(reload.engine = engine_open(&options, &err))) {
         log_error("%s", err.message);
         return EXIT_FAILED;
     }
@@ -182,7 +181,7 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
     stores_clear_orphans(settings);
 
     /* Whoever has read the pid file may send signals. */
-    signals_catch(builder_workshop(reload.builder));
+    signals_catch(engine_workers(reload.engine));
     signals_catch_hangup();
     int pid_fd = settings->pid_file && placement_check_pid_file(settings, &err)
                      ? pid_file_create(settings->pid_file, &err)
@@ -193,7 +192,7 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
         log_error("%s", err.message);
 
     signals_release();
-    builder_close(reload.builder);
+    engine_close(reload.engine);
     reload_clear(&reload);
     if (pid_fd >= 0)
         pid_file_remove(settings->pid_file, pid_fd);

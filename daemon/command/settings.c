@@ -134,16 +134,17 @@ void settings_free(struct settings *settings)
     release(settings->config);
 }
 
-struct builder_options settings_for_builder(const struct settings *settings, enum watch_mode mode)
+struct engine_options settings_for_engine(const struct settings *settings, enum engine_mode mode)
 {
-    return (struct builder_options){ .roots = (const char *const *)settings->roots,
-                                     .root_count = settings->root_count,
-                                     .store = settings->store,
-                                     .out = settings->out,
-                                     .own_files = (const char *const *)settings->own_files,
-                                     .own_file_count = settings->own_file_count,
-                                     .config_path = settings->config_path,
-                                     .config = settings->config,
-                                     .config_folders = settings->config_folders,
-                                     .mode = mode };
+    return (struct engine_options){ .roots = (const char *const *)settings->roots,
+                                    .root_count = settings->root_count,
+                                    .store = settings->store,
+                                    .out = settings->out,
+                                    .own_files = (const char *const *)settings->own_files,
+                                    .own_file_count = settings->own_file_count,
+                                    .config_path = settings->config_path,
+                                    .config = settings->config,
+                                    .config_folders = settings->config_folders,
+                                    .mode = mode,
+                                    .polls = settings->poll };
 }

@@ -3,14 +3,14 @@
 #include <errno.h>
 #include <signal.h>
 
-static struct workshop *running;
+static struct workers *running;
 static atomic_bool was_signalled, was_hung_up;
 
 static void on_signal(int number)
 {
     int code = errno;
     *(number == SIGHUP ? &was_hung_up : &was_signalled) = true;
-    workshop_wake(running);
+    workers_wake_owner(running);
     errno = code;
 }
 
@@ -19,9 +19,9 @@ static void handle(int number, void (*handler)(int))
     sigaction(number, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART }, NULL);
 }
 
-void signals_catch(struct workshop *shop)
+void signals_catch(struct workers *workers)
 {
-    running = shop;
+    running = workers;
     handle(SIGINT, on_signal);
     handle(SIGTERM, on_signal);
 }

@@ -1,10 +1,10 @@
 /* SIGINT, SIGTERM and SIGHUP, for a command that runs until it is told to stop. */
 #ifndef COMMAND_SIGNALS_H
 #define COMMAND_SIGNALS_H
-#include "build/workshop.h"
+#include "base/workers.h"
 
-/* Until signals_release, either one wakes the workshop's owner and makes must_stop true. */
-void signals_catch(struct workshop *shop);
+/* Until signals_release, either one wakes the owner thread and makes must_stop true. */
+void signals_catch(struct workers *workers);
 void signals_release(void);
 bool must_stop(void);
 

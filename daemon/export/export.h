@@ -4,7 +4,7 @@
 #define EXPORT_EXPORT_H
 #include <stdio.h>
 
-#include "build/page.h"
+#include "model/page.h"
 
 struct naming {
     /* Texts name pages by id, as a server needs: a text and its page then always belong together.

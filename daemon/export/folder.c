@@ -8,8 +8,8 @@
 
 #include "base/log.h"
 #include "base/path.h"
+#include "codec/optimize.h"
 #include "export/listing.h"
-#include "image/optimize.h"
 #include "project/names.h"
 
 /* A shared block: one path that the folder is to have. */
@@ -33,7 +33,8 @@ struct output {
 struct folder {
     const struct fence *fence;
     const char *path;
-    struct workshop *shop;
+    struct workers *workers;
+    struct index *index;
     struct folder_options options;
     struct map *listing;
     struct map *stamps; /* Of output_row: how this machine's last build left each file. */
@@ -71,21 +72,22 @@ static void write_listing(struct folder *folder, const struct map *listing)
         fail(folder, BUILT_LIST, &err);
 }
 
-struct folder *folder_open(const struct fence *fence, struct workshop *shop,
+struct folder *folder_open(const struct fence *fence, struct workers *workers, struct index *index,
                            struct folder_options options, struct error *err)
 {
     const char *path = fence->path;
-    if (!options.only_checks && !listing_settle(fence, err)) {
+    if (!options.only_checks && !listing_recover(fence, err)) {
         error_set(err, 0, "%s/" BUILT_LIST ": %s", path, err->message);
         return NULL;
     }
     struct folder *folder = xcalloc(1, sizeof *folder);
     *folder = (struct folder){ .fence = fence,
                                .path = path,
-                               .shop = shop,
+                               .workers = workers,
+                               .index = index,
                                .options = options,
                                .listing = listing_read(path),
-                               .stamps = index_read_outputs(store_index(shop->store), path) };
+                               .stamps = index_read_outputs(index, path) };
     pthread_mutex_init(&folder->lock, NULL);
     pthread_cond_init(&folder->is_quiet, NULL);
     /* First of all, so that a daemon that watches this folder never takes a page for art. */
@@ -176,7 +178,7 @@ static bool make_output(struct output *output, struct buffer *made, struct error
     const struct art_file *original = original_of(output);
     bool ok = true;
     if (output->page)
-        ok = page_encode(output->folder->shop, output->page, output->encoding, made, err);
+        ok = page_encode(output->folder->workers, output->page, output->encoding, made, err);
     else if (output->file && !original)
         ok = loose_file_read(output->file, made, err);
     if (ok && output->is_optimized)
@@ -322,7 +324,7 @@ static void put(struct folder *folder, const char *path, struct output content)
         page_hold(output->page);
     /* Ahead of further decoding, so that pixels leave memory as fast as they come. */
     if (starts)
-        pool_cut_in(folder->shop->bulk, &output->job);
+        pool_cut_in(folder->workers->bulk, &output->job);
 }
 
 static bool optimizes(const struct folder *folder, const char *extension)
@@ -433,7 +435,7 @@ static void finish_listing(struct folder *folder, struct digest fingerprint)
     write_listing(folder, listing);
     note_stamp(folder, BUILT_LIST, folder->has_failed ? (struct digest){ 0 } : fingerprint, &rows);
 
-    struct index *index = store_index(folder->shop->store);
+    struct index *index = folder->index;
     struct error err;
     index_begin(index);
     index_put_outputs(index, folder->path, rows);

@@ -5,8 +5,8 @@
  * folder_commit. */
 #ifndef EXPORT_FOLDER_H
 #define EXPORT_FOLDER_H
-#include "build/page.h"
 #include "export/fence.h"
+#include "model/page.h"
 
 struct folder;
 
@@ -16,7 +16,7 @@ struct folder_options {
 };
 
 /* The fence is borrowed. */
-struct folder *folder_open(const struct fence *fence, struct workshop *shop,
+struct folder *folder_open(const struct fence *fence, struct workers *workers, struct index *index,
                            struct folder_options options, struct error *err);
 
 /* Whether the last build into it had this fingerprint, and no file of it has been touched since. */

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "codec/encode.h"
 #include "export/format.h"
 #include "export/labels.h"
-#include "image/encode.h"
 
 enum { MAX_INDEX_DIGITS = 9 }; /* Any number of these fits a Java int. */
 

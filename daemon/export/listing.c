@@ -108,7 +108,7 @@ struct map *listing_read_with_claims(const char *folder)
     return files;
 }
 
-bool listing_settle(const struct fence *fence, struct error *err)
+bool listing_recover(const struct fence *fence, struct error *err)
 {
     if (!folder_has(fence->path, CLAIMS))
         return true;

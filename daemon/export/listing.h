@@ -23,6 +23,6 @@ bool listing_write(const struct fence *fence, const struct map *files, struct er
 bool listing_claim(const struct fence *fence, const char *path, struct error *err);
 /* Lists the files that are still claimed, and removes half-written ones. No write may be running.
  */
-bool listing_settle(const struct fence *fence, struct error *err);
+bool listing_recover(const struct fence *fence, struct error *err);
 
 #endif

@@ -1,7 +1,7 @@
 /* Which page files an engine's loader takes. All of it is pure. */
 #ifndef EXPORT_LOADER_H
 #define EXPORT_LOADER_H
-#include "build/page.h"
+#include "model/page.h"
 
 /* Sets of containers. */
 enum {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/manifest.h"
 #include "protocol/built.h"
+#include "publish/manifest.h"
 
 static char *object_path(struct digest id, const char *extension)
 {
@@ -47,7 +47,7 @@ void native_put_profile(struct folder *folder, const struct snapshot *snapshot)
     put_files(folder, snapshot->files);
 
     struct buffer *text =
-        manifest_built(snapshot, (struct links){ BUILT_TO_ROOT BUILT_OBJECTS, false });
+        manifest_built(snapshot, (struct object_urls){ BUILT_TO_ROOT BUILT_OBJECTS, false });
     char *path = xformat("%s" BUILT_MANIFEST, snapshot->profile.name);
     folder_put_text(folder, path, text, digest_of(text->data, text->size));
     free(path);

@@ -1,7 +1,7 @@
 /* All that one `atlasd build` is to write: each profile in each format, and where it goes. */
 #ifndef EXPORT_SHIPMENT_H
 #define EXPORT_SHIPMENT_H
-#include "build/target.h"
+#include "engine/target.h"
 #include "export/folder.h"
 #include "export/format.h"
 
@@ -36,7 +36,7 @@ bool shipment_plan(struct shipment *shipment, const struct shipment_request *req
                    const struct config *config, struct error *err);
 void shipment_clear(struct shipment *shipment);
 
-/* For the builder: puts each page into the folder as soon as it is ready. */
+/* For the engine: puts each page into the folder as soon as it is ready. */
 struct early_delivery shipment_early_delivery(struct shipment *shipment);
 
 /* Puts in all the rest, from snapshots by profile. Adds what a format cannot hold to *problems. */

@@ -110,15 +110,15 @@ static enum verdict judge_stranger(const struct request *request)
     const struct headers *headers = &request->headers;
     if (request->server->needs_token || headers->forwarded || request->peer == PEER_OTHER_USER)
         return LACKS_TOKEN;
-    struct summary *summary = builder_summary(request->server->builder);
+    struct engine_state *state = engine_state(request->server->engine);
     enum verdict verdict = ADMITTED;
-    if (summary->config->require_token)
+    if (state->config->require_token)
         verdict = LACKS_TOKEN;
     else if (headers->host && !host_is_local(headers->host))
         verdict = BAD_HOST;
-    else if (headers->origin && !origin_is_allowed(summary->config, headers->origin))
+    else if (headers->origin && !origin_is_allowed(state->config, headers->origin))
         verdict = BAD_ORIGIN;
-    release(summary);
+    release(state);
     return verdict;
 }
 

@@ -11,7 +11,7 @@
 #include <utlist.h>
 
 #include "base/clock.h"
-#include "build/text.h"
+#include "publish/text.h"
 
 /* A peer that vanishes without closing is found only by writing to it. */
 #define HEARTBEAT (15 * SECOND)
@@ -78,7 +78,7 @@ void feed_open(struct feed *feed, struct request *request, const char *since)
     uint32_t run;
     uint64_t revision;
     if (!revision_parse(since, &run, &revision) || run != feed->run ||
-        revision > builder_revision(request->server->builder).number) {
+        revision > engine_revision(request->server->engine).number) {
         feed->must_reset = true;
         return;
     }

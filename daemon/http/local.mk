@@ -8,6 +8,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/listener.c daemon/http/listener.h \
 	daemon/http/manifests.c daemon/http/manifests.h \
 	daemon/http/metrics.c daemon/http/metrics.h \
+	daemon/http/peer.c daemon/http/peer.h \
 	daemon/http/ready.c daemon/http/ready.h \
 	daemon/http/reply.c daemon/http/reply.h \
 	daemon/http/request.c daemon/http/request.h \
@@ -16,8 +17,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/status.c daemon/http/status.h \
 	daemon/http/streams.c daemon/http/streams.h \
 	daemon/http/token.c daemon/http/token.h \
-	protocol/token.h \
-	daemon/http/web.c daemon/http/web.h daemon/export/web_files.h
+	daemon/http/web.c daemon/http/web.h \
+	protocol/token.h
 
 # A file that is listed here is built into the daemon, and served at /NAME.
 WEB_FILES = \

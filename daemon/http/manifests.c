@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "build/manifest.h"
 #include "http/reply.h"
 #include "project/names.h"
+#include "publish/manifest.h"
 
 static enum outcome reply_manifest(struct request *request, const struct map *only)
 {

@@ -81,37 +81,37 @@ static size_t count_frames(const struct snapshot *snapshot)
     return count;
 }
 
-static void put_summary(FILE *out, const struct summary *summary)
+static void put_summary(FILE *out, const struct engine_state *state)
 {
     put_single(out, "gauge", "atlasd_building", "1 while a change is not yet published.",
-               !summary->is_idle);
+               !state->is_idle);
     put_single(out, "gauge", "atlasd_polling", "1 if any folder is polled rather than watched.",
-               summary->polling_reason != NULL);
-    put_single(out, "gauge", "atlasd_files", "Files followed.", (double)summary->file_count);
+               state->polling_reason != NULL);
+    put_single(out, "gauge", "atlasd_files", "Files followed.", (double)state->file_count);
     put_single(out, "gauge", "atlasd_live_profiles", "Profiles that are kept built.",
-               (double)map_count(summary->snapshots));
+               (double)map_count(state->snapshots));
     struct family frames = begin(out, "gauge", "atlasd_frames", "Frames in each live profile.");
-    MAP_EACH (entry, summary->snapshots)
+    MAP_EACH (entry, state->snapshots)
         put_labelled(frames, "profile", entry->key, count_frames(entry->value));
     struct family problems =
         begin(out, "gauge", "atlasd_problems", "What is wrong with the art or the config now.");
-    put_labelled(problems, "severity", "error", problems_count(summary->problems, SEVERITY_ERROR));
+    put_labelled(problems, "severity", "error", problems_count(state->problems, SEVERITY_ERROR));
     put_labelled(problems, "severity", "warning",
-                 problems_count(summary->problems, SEVERITY_WARNING));
+                 problems_count(state->problems, SEVERITY_WARNING));
 }
 
-static void put_store(FILE *out, struct store *store, const struct summary *summary)
+static void put_store(FILE *out, struct store *store, const struct engine_state *state)
 {
     struct store_health health = store_health(store);
     put_single(out, "gauge", "atlasd_store_bytes", "Objects and index.", (double)health.bytes);
     put_single(out, "gauge", "atlasd_store_budget_bytes", "What the store may take.",
-               (double)summary->config->store_budget);
+               (double)state->config->store_budget);
     put_single(out, "gauge", "atlasd_store_writable", "0 while writes fail, as on a full disk.",
                !health.trouble.message[0]);
     put_single(out, "counter", "atlasd_store_damage_total", "Objects and indexes found damaged.",
                (double)health.damaged);
     put_single(out, "counter", "atlasd_profile_evictions_total", "Idle profiles evicted.",
-               (double)summary->evictions);
+               (double)state->evictions);
 }
 
 static void put_traffic(FILE *out, struct server *server)
@@ -186,11 +186,11 @@ enum outcome route_metrics(struct request *request, const char *rest)
     struct server *server = request->server;
     put_labelled(begin(out, "gauge", "atlasd_build_info", "The version, as a label."), "version",
                  PACKAGE_VERSION, 1);
-    struct summary *summary = builder_summary(server->builder);
-    put_summary(out, summary);
-    put_store(out, builder_workshop(server->builder)->store, summary);
-    release(summary);
-    put_work(out, &builder_workshop(server->builder)->counts);
+    struct engine_state *state = engine_state(server->engine);
+    put_summary(out, state);
+    put_store(out, engine_store(server->engine), state);
+    release(state);
+    put_work(out, &engine_workers(server->engine)->counts);
     put_traffic(out, server);
     put_process(out, server);
 

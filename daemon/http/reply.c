@@ -9,10 +9,10 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "build/text.h"
 #include "http/access.h"
 #include "http/ready.h"
 #include "project/names.h"
+#include "publish/text.h"
 
 #define FOREVER "max-age=31536000, immutable"
 #define PLAIN_TEXT "text/plain; charset=utf-8"
@@ -331,7 +331,7 @@ enum outcome reply_object(struct request *request, struct object_name object, bo
 {
     struct representation body = { .tag = object.id, .is_immutable = is_immutable };
     struct error err;
-    switch (objects_fetch(builder_objects(request->server->builder), object, &request->waiter,
+    switch (objects_fetch(engine_objects(request->server->engine), object, &request->waiter,
                           &body.payload, &err)) {
     case FETCH_READY:
         body.type = content_type_of(object.extension);

@@ -10,7 +10,7 @@
 enum { STATUS_LIMIT = 600 };
 
 struct server {
-    struct builder *builder;
+    struct engine *engine;
     struct MHD_Daemon *daemon;
     struct sockaddr_storage address;
     char *url;

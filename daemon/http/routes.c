@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/explain.h"
-#include "build/text.h"
-#include "build/whole.h"
 #include "export/native.h"
 #include "http/access.h"
 #include "http/formats.h"
@@ -17,6 +14,9 @@
 #include "http/streams.h"
 #include "http/web.h"
 #include "project/names.h"
+#include "publish/explain.h"
+#include "publish/text.h"
+#include "publish/whole_file.h"
 
 struct route {
     const char *path; /* One that ends in `/` takes all below it, which is passed on as `rest`. */
@@ -45,10 +45,10 @@ static enum outcome reply_no_route(struct request *request)
 
 static bool has_synced(struct request *request)
 {
-    struct builder *builder = request->server->builder;
+    struct engine *engine = request->server->engine;
     if (!request->sync)
-        request->sync = builder_start_sync(builder);
-    return builder_has_synced(builder, request->sync, &request->waiter);
+        request->sync = engine_start_sync(engine);
+    return engine_has_synced(engine, request->sync, &request->waiter);
 }
 
 static enum outcome reply_revision(struct request *request, uint32_t run, uint64_t revision)
@@ -61,7 +61,7 @@ static enum outcome route_sync(struct request *request, const char *rest)
     (void)rest;
     if (!has_synced(request))
         return OUTCOME_WAITING;
-    struct revision revision = builder_revision(request->server->builder);
+    struct revision revision = engine_revision(request->server->engine);
     return reply_revision(request, revision.run, revision.number);
 }
 
@@ -101,8 +101,7 @@ static enum outcome reply_no_such_name(struct request *request, const char *name
 static enum outcome route_file(struct request *request, const char *name)
 {
     struct whole_file file;
-    if (!whole_file_offer(builder_objects(request->server->builder), request->snapshot, name,
-                          &file))
+    if (!whole_file_offer(engine_objects(request->server->engine), request->snapshot, name, &file))
         return reply_no_such_name(request, name);
     return reply_object(request, (struct object_name){ file.id, file.extension }, false);
 }
@@ -111,7 +110,7 @@ static enum outcome route_explain(struct request *request, const char *name)
 {
     if (!request->is_aside)
         return OUTCOME_SLOW;
-    const struct builder_options *options = builder_options(request->server->builder);
+    const struct engine_options *options = engine_options(request->server->engine);
     json_t *answer = explain(request->snapshot, options->roots, options->root_count, name);
     return answer ? reply_json(request, answer) : reply_no_such_name(request, name);
 }
@@ -138,7 +137,7 @@ static enum outcome reply_frame(struct request *request, const char *atlas_name,
     text_add_key(&text, "frame");
     text_add_frame(&text, &frame->wire);
     text_add_key(&text, "page");
-    text_add_json(&text, describe_page(atlas->pages[frame->wire.page], live_links));
+    text_add_json(&text, describe_page(atlas->pages[frame->wire.page], live_urls));
     TEXT_ADD(&text, "}");
     return reply_json_text(request, &text);
 }
@@ -163,14 +162,14 @@ static enum outcome route_frame(struct request *request, const char *rest)
 static bool enter_profile(struct request *request, const char *asked, const struct format *format,
                           enum outcome *outcome)
 {
-    struct builder *builder = request->server->builder;
+    struct engine *engine = request->server->engine;
     struct error err = { 0 };
     if (!request->channel) {
-        struct summary *summary = builder_summary(builder);
+        struct engine_state *state = engine_state(engine);
         struct profile profile;
-        if (format_profile(format, summary->config, asked, &profile, &err))
-            request->channel = builder_channel(builder, &profile, &err);
-        release(summary);
+        if (format_profile(format, state->config, asked, &profile, &err))
+            request->channel = engine_channel(engine, &profile, &err);
+        release(state);
     }
     if (request->channel && !request->snapshot)
         request->snapshot = channel_snapshot(request->channel, &request->waiter);

@@ -157,7 +157,7 @@ static size_t unescape(void *server, struct MHD_Connection *connection, char *te
 static bool take_token(struct server *server, const char *path, struct error *err)
 {
     server->needs_token = !address_is_loopback(&server->address) ||
-                          builder_options(server->builder)->config->require_token;
+                          engine_options(server->engine)->config->require_token;
     bool has_token = token_load(path, &server->token, err);
     server->token_length = strlen(server->token.text);
     if (!has_token && (server->needs_token || path))
@@ -167,15 +167,14 @@ static bool take_token(struct server *server, const char *path, struct error *er
     return true;
 }
 
-struct server *server_start(struct builder *builder, struct server_options options,
-                            struct error *err)
+struct server *server_start(struct engine *engine, struct server_options options, struct error *err)
 {
     struct server *server = xcalloc(1, sizeof *server);
-    server->builder = builder;
+    server->engine = engine;
     server->started_at = clock_wall();
     server->cache = cache_new();
     server->ready = ready_new();
-    server->aside = pool_new(ASIDE_NICENESS);
+    server->aside = pool_new(0, ASIDE_NICENESS);
     pthread_mutex_init(&server->park_lock, NULL);
     server->connections = connections_start(server, err);
     server->streams = server->connections ? streams_start(err) : NULL;

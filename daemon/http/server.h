@@ -3,7 +3,7 @@
  * answer is slow to write, while a worker writes it. */
 #ifndef HTTP_SERVER_H
 #define HTTP_SERVER_H
-#include "build/builder.h"
+#include "engine/engine.h"
 
 struct server;
 
@@ -12,8 +12,8 @@ struct server_options {
     const char *token_file; /* NULL for the default one. */
 };
 
-/* The builder must outlive the server. `POST /v1/stop` sends this process SIGTERM. */
-struct server *server_start(struct builder *builder, struct server_options options,
+/* The engine must outlive the server. `POST /v1/stop` sends this process SIGTERM. */
+struct server *server_start(struct engine *engine, struct server_options options,
                             struct error *err);
 void server_stop(struct server *server); /* Ends open streams. */
 

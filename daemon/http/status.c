@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "build/overview.h"
+#include "engine/summary.h"
 #include "http/access.h"
 #include "http/listener.h"
 #include "http/reply.h"
@@ -61,10 +61,10 @@ static json_t *describe_live_profile(struct store *store, const char *name,
                      totals.lacks_a_size ? NULL : json_integer(totals.download_bytes));
 }
 
-static json_t *describe_live_profiles(struct store *store, const struct summary *summary)
+static json_t *describe_live_profiles(struct store *store, const struct engine_state *state)
 {
     json_t *profiles = json_array();
-    MAP_EACH (entry, summary->snapshots)
+    MAP_EACH (entry, state->snapshots)
         json_array_append_new(profiles, describe_live_profile(store, entry->key, entry->value));
     return profiles;
 }
@@ -90,13 +90,13 @@ static json_t *describe_urls(const struct server *server)
     return urls;
 }
 
-static json_t *describe_storage(struct store *store, const struct summary *summary)
+static json_t *describe_storage(struct store *store, const struct engine_state *state)
 {
     struct store_health health = store_health(store);
     return json_pack("{sI sI sI sI sb sb}", "bytes", (json_int_t)health.bytes, "budget",
-                     (json_int_t)summary->config->store_budget, "objects",
-                     (json_int_t)health.objects, "damaged", (json_int_t)health.damaged, "checking",
-                     summary->is_checking_store, "writable", !health.trouble.message[0]);
+                     (json_int_t)state->config->store_budget, "objects", (json_int_t)health.objects,
+                     "damaged", (json_int_t)health.damaged, "checking", state->is_checking_store,
+                     "writable", !health.trouble.message[0]);
 }
 
 enum outcome route_status(struct request *request, const char *rest)
@@ -104,34 +104,33 @@ enum outcome route_status(struct request *request, const char *rest)
     (void)rest;
     if (!request->is_aside)
         return OUTCOME_SLOW;
-    struct builder *builder = request->server->builder;
-    const struct builder_options *options = builder_options(builder);
+    struct engine *engine = request->server->engine;
+    const struct engine_options *options = engine_options(engine);
     json_t *roots = json_array();
     for (size_t i = 0; i < options->root_count; i++)
         json_array_append_new(roots, describe_text(options->roots[i]));
 
-    struct summary *summary = builder_summary(builder);
-    struct revision revision = builder_revision(builder);
-    const char *reason = summary->polling_reason;
+    struct engine_state *state = engine_state(engine);
+    struct revision revision = engine_revision(engine);
+    const char *reason = state->polling_reason;
     json_t *status = json_pack(
         "{ss ss ss so so s{ss so*} sI so so so so so}", "version", PACKAGE_VERSION, "revision",
         revision_text(revision.run, revision.number).text, "state",
-        summary->is_idle ? "idle" : "building", "roots", roots, "store",
+        state->is_idle ? "idle" : "building", "roots", roots, "store",
         describe_text(options->store), "watching", "mode", reason ? "polling" : "inotify", "reason",
-        reason ? describe_text(reason) : NULL, "files", (json_int_t)summary->file_count, "profiles",
-        describe_live_profiles(builder_workshop(builder)->store, summary), "clients",
+        reason ? describe_text(reason) : NULL, "files", (json_int_t)state->file_count, "profiles",
+        describe_live_profiles(engine_store(engine), state), "clients",
         streams_describe(request->server->streams), "errors",
-        describe_problems(summary->problems, SEVERITY_ERROR), "warnings",
-        describe_problems(summary->problems, SEVERITY_WARNING), "work",
-        describe_work(&builder_workshop(builder)->counts));
-    json_object_set_new(status, "skipped", describe_problems(summary->problems, SEVERITY_SKIPPED));
+        describe_problems(state->problems, SEVERITY_ERROR), "warnings",
+        describe_problems(state->problems, SEVERITY_WARNING), "work",
+        describe_work(&engine_workers(engine)->counts));
+    json_object_set_new(status, "skipped", describe_problems(state->problems, SEVERITY_SKIPPED));
     json_object_set_new(status, "summary",
-                        overview_of_all(summary, overview_of_profiles(summary->snapshots)));
+                        summary_of_all(state, summary_of_profiles(state->snapshots)));
     json_object_set_new(status, "needs_token", json_boolean(access_needs_token(request)));
     json_object_set_new(status, "urls", describe_urls(request->server));
-    json_object_set_new(status, "storage",
-                        describe_storage(builder_workshop(builder)->store, summary));
-    release(summary);
+    json_object_set_new(status, "storage", describe_storage(engine_store(engine), state));
+    release(state);
     return reply_json(request, status);
 }
 
@@ -149,16 +148,16 @@ static json_t *describe_base(const struct profile_base *base, const struct profi
 enum outcome route_profiles(struct request *request, const char *rest)
 {
     (void)rest;
-    struct summary *summary = builder_summary(request->server->builder);
+    struct engine_state *state = engine_state(request->server->engine);
     json_t *profiles = json_array();
     const struct profile_base *base;
-    for (size_t i = 0; (base = atlasd_profile_base_at(&summary->config->profiles, i)); i++) {
+    for (size_t i = 0; (base = atlasd_profile_base_at(&state->config->profiles, i)); i++) {
         struct profile profile;
         struct error err;
-        if (config_profile(summary->config, base->name, &profile, &err))
+        if (config_profile(state->config, base->name, &profile, &err))
             json_array_append_new(profiles, describe_base(base, &profile));
     }
-    release(summary);
+    release(state);
     return reply_json(request, json_pack("{so}", "profiles", profiles));
 }
 

@@ -6,7 +6,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/fields.c daemon/project/fields.h \
 	daemon/project/groups.c daemon/project/groups.h \
 	daemon/project/lines.c daemon/project/lines.h \
+	daemon/project/links.c daemon/project/links.h \
 	daemon/project/names.c daemon/project/names.h \
+	daemon/project/paths.c daemon/project/paths.h \
 	daemon/project/problem.c daemon/project/problem.h \
 	daemon/project/project.c daemon/project/project.h \
 	daemon/project/rule.c daemon/project/rule.h \

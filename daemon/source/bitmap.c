@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "image/decode.h"
-#include "image/jpeg_segments.h"
+#include "codec/decode.h"
+#include "codec/jpeg_segments.h"
 
 /* Takes over the value. Most pictures have no details at all. */
 static void note(struct facts *facts, const char *key, json_t *value)

@@ -2,7 +2,7 @@
  * (top and left) and where content goes (bottom and right). */
 #include <string.h>
 
-#include "image/decode.h"
+#include "codec/decode.h"
 #include "source/source.h"
 
 enum mark { MARK_NONE, MARK_BLACK, MARK_INVALID };

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "image/encode.h"
+#include "codec/encode.h"
 
 enum { MAX_CELLS = 65536, MAX_PIXELS_SPENT = 1 << 30 };
 

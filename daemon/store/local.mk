@@ -3,6 +3,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/store/database.c daemon/store/database.h \
 	daemon/store/index.c daemon/store/index.h \
 	daemon/store/lock.c daemon/store/lock.h \
+	daemon/store/privacy.c daemon/store/privacy.h \
 	daemon/store/rows.c \
 	daemon/store/schema.h \
 	daemon/store/store.c daemon/store/store.h \

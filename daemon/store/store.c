@@ -21,6 +21,7 @@
 struct store {
     char *folder, *objects_folder;
     struct index *index;
+    _Atomic int64_t budget;
 
     /* Under the index's transaction: */
     int lock_fd;
@@ -131,6 +132,16 @@ int64_t store_size(struct store *store, struct object_name name)
     int64_t size = row ? row->size : -1;
     pthread_mutex_unlock(&store->lock);
     return size;
+}
+
+void store_set_budget(struct store *store, int64_t bytes)
+{
+    store->budget = bytes;
+}
+
+int64_t store_budget(struct store *store)
+{
+    return store->budget;
 }
 
 int64_t store_object_bytes(struct store *store)

@@ -28,6 +28,9 @@ void store_close(struct store *store); /* Accepts NULL. */
 struct index *store_index(const struct store *store);
 
 bool store_has(struct store *store, struct object_name name);
+/* The store does not keep to it by itself. */
+void store_set_budget(struct store *store, int64_t bytes);
+int64_t store_budget(struct store *store);
 int64_t store_object_bytes(struct store *store);
 int64_t store_size(struct store *store, struct object_name name); /* -1 if it is absent. */
 

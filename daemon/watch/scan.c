@@ -12,7 +12,7 @@
 
 #include "base/clock.h"
 #include "watch/coverage.h"
-#include "watch/link.h"
+#include "watch/symlink.h"
 
 enum {
     MAX_DEPTH = 64,

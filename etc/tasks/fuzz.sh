@@ -9,10 +9,10 @@ declare -A FUZZ_WORDS=(
     [fonts]="daemon/source/font*"
     [sheets]="daemon/source/sheet_* daemon/source/plist.c"
     [tiled]="daemon/source/tiled*"
-    [png]="daemon/image/png_file.c"
+    [png]="daemon/codec/png_file.c"
     [config]="daemon/project/config.c daemon/project/rule.c protocol/profile.c protocol/texture.c"
     [rules]="daemon/project/rule.c"
-    [pvr]="daemon/source/pvr.c"
+    [pvr]="daemon/source/sheet/pvr.c"
     [profile]="protocol/profile.c protocol/texture.c"
 )
 

@@ -7,9 +7,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "image/decode.h"
-#include "image/texture.h"
+#include "codec/decode.h"
 #include "tests/bench/measure.h"
+#include "texture/texture.h"
 
 static _Noreturn void compress_and_exit(struct texture_job job, const char *png, const char *out)
 {
@@ -33,9 +33,9 @@ double compress_ours(enum texture texture, bool on_all_cores, const char *png, c
     int64_t started = clock_steady();
     pid_t child = fork();
     if (child == 0)
-        compress_and_exit(
-            (struct texture_job){ .texture = texture, .pool = on_all_cores ? pool_new(0) : NULL },
-            png, out);
+        compress_and_exit((struct texture_job){ .texture = texture,
+                                                .pool = on_all_cores ? pool_new(0, 0) : NULL },
+                          png, out);
     if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
         errx(EXIT_FAILURE, "cannot encode %s as %s", png, atlasd_texture_names[texture]);
     return seconds_since(started);
@@ -50,7 +50,7 @@ double compress_peer(enum texture texture, const char *png)
 {
     const char *name = compress_peer_name(texture);
     const char *etc1[] = { name, png, "--encode", "-o", PEER_PKM, NULL };
-    /* The profile and the preset are those in daemon/image/astc.cpp. */
+    /* The profile and the preset are those in daemon/texture/astc.cpp. */
     const char *astc[] = { name, "-cl", png, "peer.astc", "4x4", "-fast", "-silent", NULL };
     struct process process = process_start(texture == TEXTURE_ETC1 ? etc1 : astc);
     return process_finish(&process).seconds;

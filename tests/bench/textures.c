@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "image/unpack.h"
 #include "tests/bench/compress.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/table.h"
+#include "texture/unpack.h"
 
 #define FOLDER "textures"
 #define INPUT FOLDER "/page.png"

@@ -8,7 +8,7 @@ PACKAGES := jansson libpng libjpeg libisal libdeflate libzstd libxxhash libutf8p
 in_top = $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$1)))
 PARSERS := $(filter-out client/ask.c client/batch.c client/http.c, \
 	$(call in_top,client/*.c protocol/*.c daemon/project/*.c daemon/source/*.c \
-		daemon/build/fit.c daemon/build/plan.c \
+		daemon/plan/fit.c daemon/plan/plan.c \
 		daemon/image/png_*.c daemon/image/unpack*.c daemon/image/*decode.c daemon/image/jpeg_*.c \
 		daemon/image/cicp.c daemon/image/colour.c daemon/image/orientation.c))
 # Checked, but not steered by: their loops would cost more than their branches tell.

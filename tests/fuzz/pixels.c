@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "client/texels.h"
-#include "image/decode.h"
-#include "image/png_file.h"
-#include "image/unpack.h"
-#include "source/pvr.h"
+#include "codec/decode.h"
+#include "codec/png_file.h"
+#include "source/sheet/pvr.h"
 #include "source/source.h"
 #include "tests/fuzz/fuzz.h"
+#include "texture/unpack.h"
 
 static void compare_with_libpng(const struct kernels *kernels, const struct png_file *png)
 {

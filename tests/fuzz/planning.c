@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "build/plan.h"
+#include "plan/plan.h"
 #include "project/catalog.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "image/png_file.h"
+#include "codec/png_file.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MAX_ROWS_BYTES = 1 << 16, HEADER_AT = 16 };

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-#include "image/encode.h"
-#include "image/png_file.h"
+#include "codec/encode.h"
+#include "codec/png_file.h"
 #include "protocol/texture.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/aseprite.h"

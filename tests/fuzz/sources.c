@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "image/png_file.h"
+#include "codec/png_file.h"
 #include "source/source.h"
 #include "tests/fuzz/fuzz.h"
 

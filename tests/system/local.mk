@@ -191,3 +191,46 @@ tests_system_working_LDADD = $(SYSTEM_LINK)
 check_PROGRAMS += tests/system/aseprite
 TESTS += tests/system/aseprite
 tests_system_aseprite_LDADD = tests/support/libaseprite.la $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/config_search tests/system/placement tests/system/random_places
+TESTS += tests/system/config_search tests/system/placement tests/system/random_places
+tests_system_config_search_LDADD = $(SYSTEM_LINK)
+tests_system_placement_LDADD = $(SYSTEM_LINK)
+tests_system_random_places_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/loose tests/system/passed_over
+TESTS += tests/system/loose tests/system/passed_over
+tests_system_loose_LDADD = $(SYSTEM_LINK)
+tests_system_passed_over_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/sheets_json tests/system/worlds
+TESTS += tests/system/sheets_json tests/system/worlds
+tests_system_sheets_json_LDADD = $(SYSTEM_LINK)
+tests_system_worlds_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/metadata
+TESTS += tests/system/metadata
+tests_system_metadata_SOURCES = tests/system/metadata.c \
+	tests/system/metadata_tags.c tests/system/metadata_tags.h
+tests_system_metadata_LDADD = tests/support/libaseprite.la tests/unit/libimage_fixtures.la $(SYSTEM_LINK) $(DAEMON_LINK)
+
+check_PROGRAMS += tests/system/formats_files tests/system/formats_sizes
+TESTS += tests/system/formats_files tests/system/formats_sizes
+tests_system_formats_files_SOURCES = tests/system/formats_files.c $(FORMAT_READERS)
+tests_system_formats_files_LDADD = $(SYSTEM_LINK) $(DAEMON_LIBS)
+tests_system_formats_sizes_SOURCES = tests/system/formats_sizes.c $(FORMAT_READERS)
+tests_system_formats_sizes_LDADD = $(SYSTEM_LINK) $(DAEMON_LIBS)
+
+check_PROGRAMS += tests/system/client_files tests/system/client_outages
+TESTS += tests/system/client_files tests/system/client_outages
+tests_system_client_files_LDADD = $(GAME_LINK)
+tests_system_client_outages_SOURCES = tests/system/client_outages.c $(EDITS) \
+	tests/system/client_link.c tests/system/client_link.h
+tests_system_client_outages_LDADD = $(GAME_LINK)
+
+check_PROGRAMS += tests/system/mentions
+TESTS += tests/system/mentions
+tests_system_mentions_LDADD = $(SYSTEM_LINK)
+check_PROGRAMS += tests/system/overview
+TESTS += tests/system/overview
+tests_system_overview_LDADD = $(SYSTEM_LINK)

@@ -1,9 +1,9 @@
 /* Which GPU format each page gets, and what is in it, from the real daemon and `atlasd build`. */
 #include <stdlib.h>
 
-#include "image/unpack.h"
 #include "tests/support/gpu.h"
 #include "tests/system/textures_pages.h"
+#include "texture/unpack.h"
 
 /* Smooth, as lossy formats need, and unlike any other seed's. */
 static struct picture save_shaded(const char *path, int seed, int width, int height, bool is_opaque)

@@ -5,9 +5,9 @@
 #include <zstd.h>
 
 #include "base/memory.h"
-#include "image/encode.h"
-#include "image/optimize.h"
-#include "image/png_file.h"
+#include "codec/encode.h"
+#include "codec/optimize.h"
+#include "codec/png_file.h"
 #include "tests/unit/image_fixtures.h"
 
 static const struct size sizes[] = {

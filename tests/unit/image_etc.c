@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "image/blocks.h"
-#include "image/etc_kernels.h"
 #include "tests/support/gpu.h"
 #include "tests/unit/image_fixtures.h"
+#include "texture/blocks.h"
+#include "texture/etc_kernels.h"
 
 enum { RED = 0, ALPHA = 3 };
 

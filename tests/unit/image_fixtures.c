@@ -6,8 +6,8 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "image/decode.h"
-#include "image/encode.h"
+#include "codec/decode.h"
+#include "codec/encode.h"
 
 void paint(const struct image *image, struct rect area, const uint8_t *colour)
 {

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "image/decode.h"
-#include "image/encode.h"
+#include "codec/decode.h"
+#include "codec/encode.h"
 #include "tests/unit/image_fixtures.h"
 
 static struct buffer jpeg_of(const struct image *image)

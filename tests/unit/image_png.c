@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "image/decode.h"
-#include "image/png_file.h"
+#include "codec/decode.h"
+#include "codec/png_file.h"
 #include "tests/unit/image_fixtures.h"
 
 static const struct kind {

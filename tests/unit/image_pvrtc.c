@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "image/blocks.h"
-#include "image/unpack.h"
 #include "tests/unit/image_fixtures.h"
+#include "texture/blocks.h"
+#include "texture/unpack.h"
 
 #define TEXTURES "cocos/objc/textures/"
 
@@ -188,7 +188,7 @@ START_TEST(threads_change_no_byte)
 {
     uint64_t seed = 1;
     struct image picture = random_image(&seed, 260, 516);
-    struct pool *pool = pool_new(0);
+    struct pool *pool = pool_new(0, 0);
     uint8_t *alone = encoded(&picture, NULL);
     uint8_t *shared = encoded(&picture, pool);
     ck_assert_mem_eq(alone, shared, encoded_size(&picture));

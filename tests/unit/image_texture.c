@@ -5,11 +5,11 @@
 #include <zstd.h>
 
 #include "base/memory.h"
-#include "image/texture.h"
-#include "source/pvr.h"
+#include "source/sheet/pvr.h"
 #include "tests/support/daemon.h"
 #include "tests/support/gpu.h"
 #include "tests/unit/image_fixtures.h"
+#include "texture/texture.h"
 
 static struct error err;
 
@@ -160,7 +160,7 @@ START_TEST(whole_blocks_encode_alone_as_within_their_page)
     struct image part = image_view(&page, rect);
     struct texture_job job = { .texture = _i, .mip_levels = 1, .is_patch = true };
     struct buffer alone = texels_of(&part, job);
-    job.pool = pool_new(0);
+    job.pool = pool_new(0, 0);
     struct buffer within = texels_of(&page, job);
 
     const uint8_t *ours = alone.data, *theirs = within.data;

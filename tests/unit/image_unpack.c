@@ -1,10 +1,10 @@
 /* The decoders behind previews, judged by Mesa. It lacks PVRTC: see image_pvrtc.c. */
 #include <stdlib.h>
 
-#include "image/levels.h"
-#include "image/unpack.h"
 #include "tests/support/gpu.h"
 #include "tests/unit/image_fixtures.h"
+#include "texture/levels.h"
+#include "texture/unpack.h"
 
 /* The formats that interpolate leave the rounding to the GPU. */
 static const struct {

@@ -34,7 +34,7 @@ static void start(void)
 
 START_TEST(a_pause_holds_back_waiting_steps_until_a_job_cuts_in)
 {
-    struct pool *pool = pool_new(0);
+    struct pool *pool = pool_new(0, 0);
     struct job slow = { .steps = STEPS, .step = wait_at_gate, .finish = finish };
     pool_submit(pool, &slow);
     pool_pause(pool, 3600 * SECOND);
@@ -53,7 +53,7 @@ END_TEST
 
 START_TEST(a_pool_with_nothing_to_do_is_not_paused)
 {
-    struct pool *pool = pool_new(0);
+    struct pool *pool = pool_new(0, 0);
     pool_pause(pool, 3600 * SECOND);
     struct job job = { .steps = STEPS, .step = wait_at_gate, .finish = finish };
     sem_post(&gate);

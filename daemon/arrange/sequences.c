@@ -1,0 +1,136 @@
+#include "arrange/sequences.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "project/names.h"
+
+/* The 9 of `puff.9.png` is its number, unless it is a nine-patch. */
+static bool is_numbered(const char *frame, bool is_nine_patch, struct numbered *numbered)
+{
+    if (is_nine_patch || !path_has_extension(frame, ".9.png"))
+        return name_is_numbered(frame, numbered);
+    int length = (int)(path_extension(frame) - frame);
+    char *bare = xformat("%.*s_9", length - 2, frame);
+    bool ok = name_is_numbered(bare, numbered);
+    numbered->digits = frame + length - 1;
+    free(bare);
+    return ok;
+}
+
+static bool has_markers(const struct part *part)
+{
+    return part && json_object_get(part->notes, "slice");
+}
+
+static char *name_for(const char *atlas, const char *frame, struct numbered numbered)
+{
+    return numbered.stem_length ? xformat("%.*s", numbered.stem_length, frame) : xstrdup(atlas);
+}
+
+char *sequence_name(const char *atlas, const char *frame, const struct part *part)
+{
+    struct numbered numbered;
+    return is_numbered(frame, has_markers(part), &numbered) ? name_for(atlas, frame, numbered)
+                                                            : NULL;
+}
+
+static void put_step(struct sequences *sequences, const char *atlas, const char *frame,
+                     bool is_nine_patch, int milliseconds)
+{
+    struct numbered numbered;
+    if (!is_numbered(frame, is_nine_patch, &numbered))
+        return;
+    char *animation = name_for(atlas, frame, numbered);
+    /* With its length in front, a number of any size sorts as text. */
+    char *key = xformat("%s" KEY_JOIN "%04d%.*s" KEY_JOIN "%s", animation, numbered.digit_count,
+                        numbered.digit_count, numbered.digits, frame);
+    const int *old = map_get(sequences->steps, key);
+    if ((old ? *old : 0) != milliseconds) {
+        map_set(&sequences->changed, animation, NULL);
+        if (milliseconds)
+            map_give(&sequences->steps, key, shared_copy(&milliseconds, sizeof milliseconds));
+        else
+            map_remove(&sequences->steps, key);
+    }
+    free(key);
+    free(animation);
+}
+
+void sequences_put(struct sequences *sequences, const char *atlas, const char *frame,
+                   const struct named_part *named)
+{
+    bool is_nine_patch = named && has_markers(named->part);
+    if (path_has_extension(frame, ".9.png"))
+        put_step(sequences, atlas, frame, !is_nine_patch, 0); /* It may have been the other. */
+    put_step(sequences, atlas, frame, is_nine_patch, named ? named->asset->frame_milliseconds : 0);
+}
+
+void sequences_put_named(struct sequences *sequences, const char *name,
+                         const struct named_part *named)
+{
+    map_set(&sequences->changed, name, NULL);
+    if (!named || !named->asset->frame_milliseconds) {
+        map_remove(&sequences->named, name);
+        return;
+    }
+    const json_t *frames = json_object_get(named->part->notes, "frames");
+    const json_t *durations = json_object_get(named->part->notes, "durations");
+    json_t *wire = atlasd_wire_animation_new();
+    for (size_t i = 0; i < json_array_size(frames); i++) {
+        char *frame = name_table_name(named->asset, json_string_value(json_array_get(frames, i)));
+        int stated = (int)json_integer_value(json_array_get(durations, i));
+        atlasd_wire_animation_append(wire, frame,
+                                     stated ? stated : named->asset->frame_milliseconds);
+        free(frame);
+    }
+    const struct animation *old = map_get(sequences->named, name);
+    if (old && json_equal(old->wire, wire))
+        json_decref(wire);
+    else
+        map_give(&sequences->named, name, animation_new(wire));
+}
+
+struct map *sequences_named_by_frame(const struct sequences *sequences)
+{
+    struct map *names = NULL;
+    MAP_EACH (entry, sequences->named) {
+        const json_t *frames = json_object_get(((struct animation *)entry->value)->wire, "frames");
+        for (size_t i = 0; i < json_array_size(frames); i++)
+            map_give(&names, json_string_value(json_array_get(frames, i)), shared_text(entry->key));
+    }
+    return names;
+}
+
+void sequences_apply(struct sequences *sequences, struct map **animations)
+{
+    MAP_EACH (animation, sequences->changed) {
+        const struct animation *named = map_get(sequences->named, animation->key);
+        if (named) {
+            map_set(animations, animation->key, named);
+            continue;
+        }
+        char *prefix = xformat("%s" KEY_JOIN, animation->key);
+        json_t *wire = atlasd_wire_animation_new();
+        size_t count = 0;
+        MAP_EACH_WITH_PREFIX (step, sequences->steps, prefix)
+            count += atlasd_wire_animation_append(wire, strrchr(step->key, KEY_JOIN[0]) + 1,
+                                                  *(int *)step->value);
+        if (count >= 2) {
+            map_give(animations, animation->key, animation_new(wire));
+        } else {
+            map_remove(animations, animation->key);
+            json_decref(wire);
+        }
+        free(prefix);
+    }
+    map_clear(&sequences->changed);
+}
+
+void sequences_clear(struct sequences *sequences)
+{
+    map_clear(&sequences->steps);
+    map_clear(&sequences->named);
+    map_clear(&sequences->changed);
+}

@@ -1,0 +1,23 @@
+/* Pixels to files. Each encoder appends to *out. */
+#ifndef CODEC_ENCODE_H
+#define CODEC_ENCODE_H
+#include "image/image.h"
+
+/* A picture handed over in bands, so that a page never has to exist whole. Bands may be asked for
+ * in any order, and by several threads at once. */
+struct rows {
+    struct size size;
+    /* Writes every pixel of `band`, which is as wide as the picture and starts at row y. */
+    void (*fill)(const void *context, int y, const struct image *band);
+    const void *context;
+};
+
+struct rows rows_of_image(const struct image *image); /* Borrows the image. */
+
+bool encode_png(struct rows rows, struct buffer *out, struct error *err);
+bool encode_jpeg(struct rows rows, struct buffer *out, struct error *err); /* Drops alpha. */
+
+/* The texels as the GPU takes them, in one zstd frame that states its size. */
+bool encode_raw(struct rows rows, struct buffer *out, struct error *err);
+
+#endif

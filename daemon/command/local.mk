@@ -1,0 +1,14 @@
+daemon_atlasd_SOURCES = \
+	daemon/command/background.c daemon/command/background.h \
+	daemon/command/build.c \
+	daemon/command/command.h \
+	daemon/command/config_search.c daemon/command/config_search.h \
+	daemon/command/last_build.c daemon/command/last_build.h \
+	daemon/command/main.c \
+	daemon/command/placement.c daemon/command/placement.h \
+	daemon/command/reload.c daemon/command/reload.h \
+	daemon/command/serve.c \
+	daemon/command/settings.c \
+	daemon/command/signals.c daemon/command/signals.h \
+	daemon/command/stores.c daemon/command/stores.h \
+	daemon/command/verify.c

@@ -1,0 +1,530 @@
+#include "engine/engine.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "engine/store_upkeep.h"
+#include "intake/intake.h"
+#include "project/names.h"
+
+enum { ART_WATCH, CONFIG_WATCH, SEARCH_WATCH, WATCH_COUNT };
+
+struct engine {
+    struct engine_options options;
+    const char **excluded;
+    size_t excluded_count;
+    struct store *store;
+    struct workers workers;
+    struct art_files art_files;
+    struct renderer renderer;
+    char *config_folder;
+    char *found_config; /* Where the last search moved the config to, or NULL. */
+    bool must_search;
+    struct watch *watches[WATCH_COUNT];
+    struct intake intake;
+    struct stage stage;
+    int64_t deadline;
+
+    struct store_upkeep upkeep;
+    struct live_profiles live;
+    struct map *profiles; /* As the targets were last matched to them. */
+
+    uint64_t sync_started;
+    struct map *problem_sources; /* The maps that the state's problems were collected from. */
+
+    pthread_mutex_t lock;
+    uint64_t sync_asked, sync_done;
+    struct waitlist sync_waiters;
+    struct engine_state *state;
+};
+
+static void state_clear(void *block)
+{
+    struct engine_state *state = block;
+    release(state->config);
+    free(state->config_path);
+    free(state->polling_reason);
+    release(state->problems);
+    release(state->snapshots);
+}
+
+static void follow_config(struct engine *engine, const struct config *config)
+{
+    int64_t memory = config->memory_budget;
+    objects_set_budget(engine->stage.objects, memory / 8);
+    engine->renderer.pixel_budget = engine->options.mode == ENGINE_BUILD ? 0 : memory - memory / 8;
+    store_set_budget(engine->store, config->store_budget);
+    if (engine->options.mode == ENGINE_SERVE)
+        live_profiles_warm(&engine->live, config);
+    workers_wake_owner(&engine->workers);
+}
+
+struct engine *engine_open(const struct engine_options *options, struct error *err)
+{
+    struct engine *engine = xcalloc(1, sizeof *engine);
+    bool is_live = options->mode != ENGINE_BUILD;
+    engine->store = store_open(options->store, err);
+    if (!engine->store || !workers_start(&engine->workers, options->jobs, is_live, err)) {
+        store_close(engine->store);
+        free(engine);
+        return NULL;
+    }
+    engine->options = *options;
+    art_files_init(&engine->art_files, engine->store, is_live);
+    renderer_init(&engine->renderer, &engine->workers, store_index(engine->store));
+    engine->stage = (struct stage){ .workers = &engine->workers,
+                                    .renderer = &engine->renderer,
+                                    .is_serving = options->mode == ENGINE_SERVE,
+                                    .objects = objects_new(&engine->workers, engine->store,
+                                                           options->mode == ENGINE_SERVE),
+                                    .early = options->early };
+    pthread_mutex_init(&engine->lock, NULL);
+    intake_init(&engine->intake, &engine->workers, &engine->art_files, options->roots,
+                options->config_path, options->config);
+    upkeep_init(&engine->upkeep, &engine->workers, &engine->art_files, options->store);
+    live_profiles_init(&engine->live);
+    engine->state = shared_new(sizeof *engine->state, state_clear);
+    engine->state->config = retain(options->config);
+    follow_config(engine, options->config);
+
+    getentropy(&engine->stage.run, sizeof engine->stage.run);
+    return engine;
+}
+
+static void stop_and_save(struct engine *engine)
+{
+    for (int i = 0; i < WATCH_COUNT; i++)
+        watch_close(engine->watches[i]);
+    free(engine->excluded);
+    free(engine->config_folder);
+    if (engine->options.mode != ENGINE_BUILD)
+        objects_store_pages(engine->stage.objects);
+    engine->workers.are_stopping = true;
+    stage_launch(&engine->stage);
+    workers_stop(&engine->workers);
+    free(engine->found_config);
+    upkeep_close(&engine->upkeep, engine->intake.has_scanned,
+                 objects_take_news(engine->stage.objects));
+}
+
+void engine_abandon(struct engine *engine)
+{
+    stop_and_save(engine);
+    store_close(engine->store);
+}
+
+void engine_close(struct engine *engine)
+{
+    stop_and_save(engine);
+    waitlist_wake(&engine->sync_waiters);
+    intake_clear(&engine->intake);
+    objects_free(engine->stage.objects);
+    release(engine->stage.targets);
+    release(engine->problem_sources);
+    release(engine->profiles);
+    live_profiles_clear(&engine->live);
+    release(engine->state);
+    renderer_clear(&engine->renderer);
+    art_files_clear(&engine->art_files);
+    workers_clear(&engine->workers);
+    store_close(engine->store);
+    pthread_mutex_destroy(&engine->lock);
+    free(engine);
+}
+
+static enum watch_mode watch_mode_of(const struct engine_options *options)
+{
+    return options->mode == ENGINE_BUILD ? WATCH_ONCE : options->polls ? WATCH_POLL : WATCH_AUTO;
+}
+
+static bool ignores_folders(const char *name, bool is_folder)
+{
+    (void)name;
+    return is_folder;
+}
+
+static void watch_config(struct engine *engine)
+{
+    const char *path = engine->intake.config_path;
+    const char *name = path_name(path);
+    engine->config_folder = xformat("%.*s", (int)MAX(name - path - 1, 1), path);
+    engine->watches[CONFIG_WATCH] =
+        watch_open(&(struct watch_options){ .mode = watch_mode_of(&engine->options),
+                                            .roots = (const char *const *)&engine->config_folder,
+                                            .root_count = 1,
+                                            .ignores = ignores_folders,
+                                            .only = name,
+                                            .report = intake_note_config,
+                                            .context = &engine->intake });
+}
+
+static void note_candidate(void *engine, const struct sighting *sighting)
+{
+    (void)sighting;
+    ((struct engine *)engine)->must_search = true;
+}
+
+static void watch_config_folders(struct engine *engine)
+{
+    const struct engine_options *options = &engine->options;
+    engine->watches[SEARCH_WATCH] = watch_open(&(struct watch_options){
+        .mode = watch_mode_of(&engine->options),
+        .roots = (const char *const *)options->config_folders.items,
+        .root_count = options->mode == ENGINE_BUILD ? 0 : options->config_folders.count,
+        .ignores = ignores_folders,
+        .only = CONFIG_NAME,
+        .skips_outer = true,
+        .report = note_candidate,
+        .context = engine });
+}
+
+static void search_for_config(struct engine *engine)
+{
+    if (!engine->must_search)
+        return;
+    engine->must_search = false;
+    const struct texts *folders = &engine->options.config_folders;
+    size_t first = 0;
+    while (first < folders->count && !folder_has(folders->items[first], CONFIG_NAME))
+        first++;
+    if (first == folders->count)
+        return;
+    char *name = xformat("%s/" CONFIG_NAME, folders->items[first]);
+    char *path = path_absolute(name);
+    free(name);
+    if (strcmp(path, engine->intake.config_path) == 0) {
+        free(path);
+        return;
+    }
+    log_info("the config is now %s", path);
+    engine_move_config(engine, path);
+    free(engine->found_config);
+    engine->found_config = path;
+}
+
+static void start_watching(struct engine *engine)
+{
+    const struct engine_options *options = &engine->options;
+    ARRAY_PUSH(engine->excluded, engine->excluded_count, options->store);
+    if (options->out)
+        ARRAY_PUSH(engine->excluded, engine->excluded_count, options->out);
+    for (size_t i = 0; i < options->own_file_count; i++)
+        ARRAY_PUSH(engine->excluded, engine->excluded_count, options->own_files[i]);
+    engine->watches[ART_WATCH] =
+        watch_open(&(struct watch_options){ .mode = watch_mode_of(&engine->options),
+                                            .roots = options->roots,
+                                            .root_count = options->root_count,
+                                            .excluded = engine->excluded,
+                                            .excluded_count = engine->excluded_count,
+                                            .ignores = name_is_ignored,
+                                            .is_fleeting = name_may_be_temporary,
+                                            .marker = BUILT_LIST,
+                                            .report = intake_note,
+                                            .context = &engine->intake });
+    watch_config(engine);
+    watch_config_folders(engine);
+}
+
+static void scan_or_recall(void *context, size_t step)
+{
+    struct engine *engine = context;
+    if (step == 0)
+        start_watching(engine);
+    else
+        intake_recall(&engine->intake);
+}
+
+/* The two take about as long, and are most of a start that finds nothing changed. */
+static void scan_and_recall(struct engine *engine)
+{
+    pool_share(engine->workers.urgent, 2, scan_or_recall, engine);
+    upkeep_recall(&engine->upkeep, engine->intake.remembered);
+    engine->renderer.may_recall = engine->intake.remembered != NULL;
+}
+
+void engine_move_config(struct engine *engine, const char *path)
+{
+    intake_move_config(&engine->intake, path);
+    if (!engine->watches[CONFIG_WATCH])
+        return;
+    watch_close(engine->watches[CONFIG_WATCH]);
+    free(engine->config_folder);
+    watch_config(engine);
+}
+
+const char *engine_config_path(const struct engine *engine)
+{
+    return engine->intake.config_path;
+}
+
+static void wait_for_news(struct engine *engine, int64_t deadline)
+{
+    struct pollfd sources[WATCH_COUNT + 1] = { [WATCH_COUNT] = { engine->workers.wake_fd, POLLIN,
+                                                                 0 } };
+    deadline = MIN(deadline, engine->deadline);
+    for (int i = 0; i < WATCH_COUNT; i++) {
+        sources[i] = (struct pollfd){ watch_fd(engine->watches[i]), POLLIN, 0 };
+        deadline = MIN(deadline, watch_deadline(engine->watches[i]));
+    }
+    int64_t left = MAX(deadline - clock_steady(), 0);
+    struct timespec timeout = { left / SECOND, left % SECOND };
+    ppoll(sources, ARRAY_LEN(sources), deadline == NEVER ? NULL : &timeout, NULL);
+
+    if (sources[WATCH_COUNT].revents)
+        workers_deliver(&engine->workers);
+    for (int i = 0; i < WATCH_COUNT; i++)
+        if (sources[i].revents || watch_deadline(engine->watches[i]) <= clock_steady())
+            watch_read(engine->watches[i]);
+}
+
+/* An evicted profile's target goes once its round is over, and until then holds up a new one. */
+static void match_targets(struct engine *engine)
+{
+    struct map *profiles = live_profiles_list(&engine->live);
+    struct map *targets = profiles == engine->profiles ? NULL : retain(engine->stage.targets);
+    bool is_matched = true;
+    MAP_EACH (entry, targets) {
+        struct target *target = entry->value;
+        const struct live_profile *one = map_get(profiles, entry->key);
+        if (one && one->channel == target->channel)
+            continue;
+        is_matched = is_matched && !target->round;
+        if (!target->round) {
+            target_retire(target);
+            map_remove(&engine->stage.targets, entry->key);
+        }
+    }
+    MAP_EACH (entry, profiles == engine->profiles ? NULL : profiles) {
+        const struct live_profile *one = entry->value;
+        if (!map_find(engine->stage.targets, entry->key))
+            map_give(&engine->stage.targets, entry->key,
+                     target_new(&engine->stage, &one->profile, one->channel));
+    }
+    if (is_matched)
+        map_assign(&engine->profiles, profiles);
+    release(targets);
+    release(profiles);
+}
+
+static void take_requests(struct engine *engine)
+{
+    pthread_mutex_lock(&engine->lock);
+    uint64_t sync = engine->sync_asked;
+    pthread_mutex_unlock(&engine->lock);
+    match_targets(engine);
+
+    bool is_syncing = sync > engine->sync_started;
+    for (int i = 0; is_syncing && i < WATCH_COUNT; i++)
+        watch_catch_up(engine->watches[i]);
+    search_for_config(engine);
+    if (is_syncing)
+        intake_sync(&engine->intake, engine->sync_started = sync);
+}
+
+static void run_rounds(struct engine *engine)
+{
+    struct intake *intake = &engine->intake;
+    struct map *batches = NULL;
+    if (atomic_exchange(&engine->renderer.must_replan, false))
+        project_list_names(&intake->catalog.project, "", &intake->catalog.stale_names);
+    MAP_EACH (entry, engine->stage.targets) {
+        struct target *target = entry->value;
+        MAP_EACH (name, intake->catalog.stale_names)
+            map_set(&target->stale_names, name->key, NULL);
+        if (!target->saved_at)
+            target->saved_at = intake->saved_at;
+        if (!target_plan(target, &intake->catalog.project, intake->synced, &batches))
+            engine->deadline = 0;
+    }
+    map_clear(&intake->catalog.stale_names);
+    intake->saved_at = 0;
+    release(batches);
+    stage_launch(&engine->stage);
+}
+
+static uint64_t last_published_sync(const struct engine *engine)
+{
+    uint64_t sync = engine->intake.synced;
+    MAP_EACH (entry, engine->stage.targets)
+        sync = MIN(sync, ((struct target *)entry->value)->synced);
+    return sync;
+}
+
+static void end_syncs(struct engine *engine, uint64_t done)
+{
+    pthread_mutex_lock(&engine->lock);
+    bool is_news = done > engine->sync_done;
+    engine->sync_done = done;
+    pthread_mutex_unlock(&engine->lock);
+    if (is_news)
+        waitlist_wake(&engine->sync_waiters);
+}
+
+static void note_difference(void *differs, const char *key, void *old, void *new)
+{
+    (void)key, (void)old, (void)new;
+    *(bool *)differs = true;
+}
+
+static struct map *current_problems(struct engine *engine)
+{
+    struct map *sources = NULL;
+    map_set(&sources, KEY_JOIN "project", engine->intake.catalog.project.problems);
+    map_set(&sources, KEY_JOIN "store", engine->upkeep.problems);
+    MAP_EACH (entry, engine->upkeep.latest.snapshots)
+        map_set(&sources, entry->key, ((struct snapshot *)entry->value)->problems);
+    bool has_changed = false;
+    map_diff(engine->problem_sources, sources, note_difference, &has_changed);
+    release(engine->problem_sources);
+    engine->problem_sources = sources;
+    if (!has_changed)
+        return retain(engine->state->problems);
+
+    struct map *problems = NULL;
+    MAP_EACH (entry, sources)
+        problems_collect(&problems, entry->value);
+    MAP_EACH (entry, problems)
+        if (engine->options.mode == ENGINE_SERVE && !map_find(engine->state->problems, entry->key))
+            problem_log(entry->value);
+    return problems;
+}
+
+static void summarize(struct engine *engine)
+{
+    const char *reason = watch_polling_reason(engine->watches[ART_WATCH]);
+    const char *config_path = engine->intake.config_path;
+    struct engine_state *state = shared_new(sizeof *state, state_clear);
+    *state = (struct engine_state){ .config = retain(engine->intake.catalog.project.config),
+                                    .config_path = map_find(engine->intake.files, config_path)
+                                                       ? xstrdup(config_path)
+                                                       : NULL,
+                                    .is_idle = engine_is_idle(engine),
+                                    .file_count = map_count(engine->intake.files),
+                                    .polling_reason = reason ? xstrdup(reason) : NULL,
+                                    .problems = current_problems(engine),
+                                    .snapshots = retain(engine->upkeep.latest.snapshots),
+                                    .evictions = engine->live.evictions,
+                                    .is_checking_store = engine->upkeep.scrubber.is_running };
+    pthread_mutex_lock(&engine->lock);
+    struct engine_state *old = engine->state;
+    engine->state = state;
+    pthread_mutex_unlock(&engine->lock);
+    release(old);
+}
+
+void engine_turn(struct engine *engine, int64_t deadline)
+{
+    if (engine->watches[ART_WATCH])
+        wait_for_news(engine, deadline);
+    else
+        scan_and_recall(engine);
+    int64_t eviction = live_profiles_evict(&engine->live, engine->state->config->idle_profile_time);
+    take_requests(engine);
+    engine->deadline = intake_step(&engine->intake);
+    if (!engine->intake.has_scanned || engine->intake.is_partial)
+        return;
+    if (engine->intake.catalog.project.config != engine->state->config)
+        follow_config(engine, engine->intake.catalog.project.config);
+    run_rounds(engine);
+
+    int64_t expiry;
+    bool has_expired = objects_tend(engine->stage.objects, &expiry);
+    upkeep_note(&engine->upkeep, engine->intake.files, engine->stage.targets,
+                objects_take_news(engine->stage.objects) || has_expired);
+    /* A one-off build that finds nothing to do saves only when it closes. */
+    bool may_save = engine->options.mode != ENGINE_BUILD || engine->stage.targets;
+    int64_t save = may_save ? upkeep_step(&engine->upkeep, last_published_sync(engine)) : NEVER;
+    summarize(engine);
+    end_syncs(engine, engine->upkeep.sync_saved);
+    engine->deadline = MIN(MIN(engine->deadline, eviction), MIN(expiry, save));
+}
+
+bool engine_is_idle(struct engine *engine)
+{
+    struct map *profiles = live_profiles_list(&engine->live);
+    bool is_idle = profiles == engine->profiles && intake_is_idle(&engine->intake);
+    release(profiles);
+    MAP_EACH (entry, engine->stage.targets)
+        is_idle = is_idle && !((struct target *)entry->value)->round;
+    return is_idle;
+}
+
+struct digest engine_fingerprint(const struct engine *engine)
+{
+    struct digest fingerprint = engine->intake.catalog.project.config->digest;
+    digest_mix_number(&fingerprint, PIPELINE_VERSION);
+    for (size_t i = 0; i < engine->options.root_count; i++)
+        digest_mix_text(&fingerprint, engine->options.roots[i]);
+    MAP_EACH (entry, engine->intake.files) {
+        digest_mix_text(&fingerprint, entry->key);
+        digest_mix(&fingerprint, ((struct art_file *)entry->value)->row.content);
+    }
+    return fingerprint;
+}
+
+const struct engine_options *engine_options(const struct engine *engine)
+{
+    return &engine->options;
+}
+
+struct store *engine_store(struct engine *engine)
+{
+    return engine->store;
+}
+
+struct workers *engine_workers(struct engine *engine)
+{
+    return &engine->workers;
+}
+
+struct objects *engine_objects(struct engine *engine)
+{
+    return engine->stage.objects;
+}
+
+struct engine_state *engine_state(struct engine *engine)
+{
+    pthread_mutex_lock(&engine->lock);
+    struct engine_state *state = retain(engine->state);
+    pthread_mutex_unlock(&engine->lock);
+    return state;
+}
+
+struct revision engine_revision(const struct engine *engine)
+{
+    return (struct revision){ engine->stage.run, engine->stage.revision };
+}
+
+struct channel *engine_channel(struct engine *engine, const struct profile *profile,
+                               struct error *err)
+{
+    bool is_new;
+    struct channel *channel = live_profiles_enter(&engine->live, profile, &is_new, err);
+    if (is_new)
+        workers_wake_owner(&engine->workers);
+    return channel;
+}
+
+uint64_t engine_start_sync(struct engine *engine)
+{
+    pthread_mutex_lock(&engine->lock);
+    uint64_t sync = ++engine->sync_asked;
+    pthread_mutex_unlock(&engine->lock);
+    workers_wake_owner(&engine->workers);
+    return sync;
+}
+
+bool engine_has_synced(struct engine *engine, uint64_t sync, struct waiter *waiter)
+{
+    pthread_mutex_lock(&engine->lock);
+    bool is_done = engine->sync_done >= sync;
+    if (!is_done)
+        waitlist_add(&engine->sync_waiters, waiter);
+    pthread_mutex_unlock(&engine->lock);
+    return is_done;
+}

@@ -1,0 +1,171 @@
+#include "engine/summary.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plan/copies.h"
+#include "project/names.h"
+#include "project/rulebook.h"
+
+enum { EXAMPLES = 3, MANY_PAGES = 24 };
+
+/* Takes over the text. File names may hold anything, and a terminal would act on some of it. */
+static void add_line(json_t *lines, char *text)
+{
+    char *printable = name_printable(text);
+    for (char *c = printable; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == 0x7f)
+            *c = '?';
+    json_array_append_new(lines, json_string(printable));
+    free(printable);
+    free(text);
+}
+
+struct counted {
+    char text[48];
+};
+
+static struct counted counted(size_t count, const char *one, const char *many)
+{
+    struct counted counted;
+    snprintf(counted.text, sizeof counted.text, "%zu %s", count, count == 1 ? one : many);
+    return counted;
+}
+
+static void add_contents(json_t *lines, const struct snapshot *snapshot)
+{
+    size_t frames = 0, pages = 0;
+    MAP_EACH (entry, snapshot->atlases) {
+        const struct atlas *atlas = entry->value;
+        frames += map_count(atlas->frames);
+        pages += atlas->page_count;
+    }
+    add_line(lines,
+             xformat("%s: %s, %s, %s, %s", snapshot->profile.name,
+                     counted(map_count(snapshot->atlases), "atlas", "atlases").text,
+                     counted(frames, "frame", "frames").text, counted(pages, "page", "pages").text,
+                     counted(map_count(snapshot->files), "file", "files").text));
+}
+
+/* The first few keys, each with its value where that is a text. The caller frees it. */
+static char *some_of(const struct map *items)
+{
+    char *list = xstrdup("");
+    size_t shown = 0;
+    MAP_EACH (entry, items) {
+        char *longer = shown == EXAMPLES
+                           ? xformat("%s and %zu more", list, map_count(items) - shown)
+                           : xformat("%s%s%s%s", list, shown ? ", " : "", entry->key,
+                                     entry->value ? (const char *)entry->value : "");
+        free(list);
+        list = longer;
+        if (shown++ == EXAMPLES)
+            break;
+    }
+    return list;
+}
+
+static void add_passed_over(json_t *lines, const struct map *problems)
+{
+    struct map *reasons = NULL;
+    MAP_EACH (entry, problems) {
+        const struct problem *problem = entry->value;
+        if (problem->severity != SEVERITY_SKIPPED)
+            continue;
+        struct map *paths = retain(map_get(reasons, problem->message));
+        map_remove(&reasons, problem->message);
+        map_set(&paths, problem->path, NULL);
+        map_give(&reasons, problem->message, paths);
+    }
+    MAP_EACH (entry, reasons) {
+        char *examples = some_of(entry->value);
+        add_line(lines, xformat("passed over, %zu (%s): %s", map_count(entry->value), entry->key,
+                                examples));
+        free(examples);
+    }
+    release(reasons);
+}
+
+/* By name, with who asked. Those of which a rule says `as=both` leave nothing to choose. */
+static void list_shipped_twice(const struct snapshot *snapshot, struct map **twice)
+{
+    const struct project *project = &snapshot->project;
+    MAP_EACH (entry, snapshot->files) {
+        const struct asset *copy = ((const struct loose_file *)entry->value)->asset;
+        const char *name = copy->version->name;
+        const struct asset *packed = copy->is_copy ? map_get(snapshot->assets, name) : NULL;
+        if (!packed || !*packed->atlas || map_find(*twice, name))
+            continue;
+        struct treatment treatment = rulebook_decide(project, name).treatment;
+        struct map *askers =
+            treatment.as ? NULL : copies_asked_for(project, &snapshot->profile, name, &treatment);
+        const struct map *first = map_next(askers, "", NULL);
+        if (first) {
+            const struct linker *linker = first->value;
+            const struct version *from = map_get(project->versions, linker->from_key);
+            char *asker = xformat(" (named by %s)", from->path);
+            map_give(twice, name, shared_text(asker));
+            free(asker);
+        }
+        release(askers);
+    }
+}
+
+static void add_shipped_twice(json_t *lines, const struct map *snapshots)
+{
+    struct map *twice = NULL;
+    MAP_EACH (entry, snapshots)
+        list_shipped_twice(entry->value, &twice);
+    if (!twice)
+        return;
+    char *examples = some_of(twice);
+    add_line(lines, xformat("shipped twice, %zu (as a frame and as a file): %s", map_count(twice),
+                            examples));
+    add_line(lines, xformat("  to ship one form, add a rule such as glob=%s:as=file, or as=frame",
+                            map_next(twice, "", NULL)->key));
+    free(examples);
+    release(twice);
+}
+
+static void add_large_atlases(json_t *lines, const struct map *snapshots)
+{
+    struct map *large = NULL;
+    MAP_EACH (snapshot, snapshots) {
+        MAP_EACH (entry, ((const struct snapshot *)snapshot->value)->atlases) {
+            size_t pages = ((const struct atlas *)entry->value)->page_count;
+            char note[48];
+            snprintf(note, sizeof note, " (%zu pages)", pages);
+            if (pages >= MANY_PAGES && !map_find(large, entry->key))
+                map_give(&large, entry->key, shared_text(note));
+        }
+    }
+    char *examples = some_of(large);
+    if (large)
+        add_line(lines,
+                 xformat("hint: a game loads an atlas whole; the rule atlas={dir} would split "
+                         "%s by folder",
+                         examples));
+    free(examples);
+    release(large);
+}
+
+json_t *summary_of_profiles(const struct map *snapshots)
+{
+    json_t *lines = json_array();
+    MAP_EACH (entry, snapshots)
+        add_contents(lines, entry->value);
+    add_shipped_twice(lines, snapshots);
+    add_large_atlases(lines, snapshots);
+    return lines;
+}
+
+json_t *summary_of_all(const struct engine_state *state, json_t *profile_lines)
+{
+    json_t *lines = json_array();
+    add_line(lines, xformat("config: %s", state->config_path ? state->config_path : "none"));
+    json_array_extend(lines, profile_lines);
+    json_decref(profile_lines);
+    add_passed_over(lines, state->problems);
+    return lines;
+}

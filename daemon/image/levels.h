@@ -1,9 +1,0 @@
-/* A texture's texels, before any container. Private to image/. */
-#ifndef IMAGE_LEVELS_H
-#define IMAGE_LEVELS_H
-#include "image/texture.h"
-
-/* Appends `count` levels from the largest, each of atlasd_texture_size() bytes. */
-bool levels_encode(const struct texture_job *job, int count, struct buffer *out, struct error *err);
-
-#endif

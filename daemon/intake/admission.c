@@ -1,0 +1,72 @@
+#include "intake/admission.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "project/rulebook.h"
+
+static bool is_under_broken_rules(const struct project *project, const struct map *broken_rules,
+                                  const char *name)
+{
+    bool is_under = false;
+    MAP_EACH (entry, broken_rules) {
+        const struct rules_place *place = entry->value;
+        struct variant variant;
+        char *rules = project_name_of(project, place->root, place->path, &variant);
+        is_under |= strncmp(name, rules, path_name(rules) - rules) == 0;
+        free(rules);
+    }
+    return is_under;
+}
+
+static bool is_needed(const struct project *project, const char *name)
+{
+    for (enum link_role role = LINK_READS; role < LINK_MENTIONS; role++)
+        if (project_is_linked(project, name, role))
+            return true;
+    return false;
+}
+
+/* A rule for all the files of a folder means neither keys nor what editors leave lying there. */
+static void note_naming(void *context, const struct ruleset *ruleset, const struct rule *rule,
+                        const char *path, size_t folder_length)
+{
+    (void)ruleset, (void)folder_length;
+    bool *is_named = context;
+    if (!rule->glob || !rule->treatment.as || !rule_matches(rule, path))
+        return;
+    const char *pattern = path_name(rule->glob);
+    bool is_dotfile = path_name(path)[0] == '.';
+    *is_named |= is_dotfile ? pattern[0] == '.' : pattern[strspn(pattern, "*.")] != '\0';
+}
+
+struct admission admission_of(const struct project *project, const struct map *broken_rules,
+                              int root, const char *path, const char *location)
+{
+    enum skip skip = skip_by_name(path);
+    if (!skip && strcmp(path_name(path), path_name(location)) != 0)
+        skip = skip_by_name(location);
+
+    struct variant variant;
+    char *name = project_name_of(project, root, path, &variant);
+    struct treatment treatment = rulebook_decide(project, name).treatment;
+    bool is_asked_for = treatment.as == AS_FILE || treatment.as == AS_BOTH;
+    bool is_named = false;
+    if (is_asked_for)
+        rulebook_visit(project, name, note_naming, &is_named);
+    bool must_be_named =
+        skip == SKIP_HIDDEN || skip == SKIP_TEMPORARY || skip == SKIP_KEY || skip == SKIP_BUILT;
+
+    struct admission admission = { skip ? ACCESS_NONE : ACCESS_SCREENED, skip, false };
+    if (is_under_broken_rules(project, broken_rules, name))
+        admission = (struct admission){ ACCESS_NONE, skip ? skip : SKIP_BROKEN_RULES, false };
+    else if (treatment.ignore == CHOICE_YES)
+        admission = (struct admission){ is_needed(project, name) ? admission.access : ACCESS_NONE,
+                                        SKIP_IGNORED, false };
+    else if (is_asked_for && (is_named || !must_be_named))
+        admission = (struct admission){ treatment.as == AS_FILE ? ACCESS_AS_FILE : ACCESS_ASKED,
+                                        SKIP_NONE, is_named };
+    free(name);
+    return admission;
+}

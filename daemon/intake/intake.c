@@ -1,0 +1,309 @@
+#include "intake/intake.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "intake/item.h"
+#include "project/names.h"
+
+/* One save is never held back. Files that come faster than any person or tool saves art, as in a
+ * branch switch, are gathered until they pause, so that clients get a few revisions, not hundreds.
+ */
+enum { BURST_SIGHTINGS = 24 };
+#define BURST_WINDOW (10 * MILLISECOND)
+#define BURST_PAUSE (25 * MILLISECOND)
+#define BURST_LONGEST (250 * MILLISECOND)
+
+enum { LARGEST_URGENT_BATCH = 32 };
+
+/* On its way to a game, a save wakes a dozen threads. While every core builds, each may wait a tick
+ * of the scheduler, whatever its priority. */
+#define RIGHT_OF_WAY (5 * MILLISECOND)
+
+/* Each pass reads the ignored files that the last one's files link to. */
+enum { MOST_PASSES = 32 };
+
+struct intake_batch {
+    struct job job;
+    struct report report;
+    struct intake *intake;
+    struct map *items;
+    struct item **to_read;
+    uint64_t sync;
+};
+
+void intake_init(struct intake *intake, struct workers *workers, struct art_files *art_files,
+                 const char *const *roots, const char *config_path, struct config *config)
+{
+    *intake = (struct intake){ .workers = workers,
+                               .art_files = art_files,
+                               .roots = roots,
+                               .config_path = config_path,
+                               .first_grace_end = NEVER };
+    catalog_init(&intake->catalog, config);
+}
+
+void intake_recall(struct intake *intake)
+{
+    intake->remembered = index_read_files(store_index(intake->art_files->store));
+}
+
+void intake_clear(struct intake *intake)
+{
+    catalog_clear(&intake->catalog);
+    map_clear(&intake->files);
+    map_clear(&intake->remembered);
+    map_clear(&intake->exceptions);
+    map_clear(&intake->ignored);
+    map_clear(&intake->missed);
+    map_clear(&intake->broken_rules);
+    map_clear(&intake->waiting);
+    map_clear(&intake->graces);
+}
+
+static void track_bursts(struct intake *intake)
+{
+    int64_t now = clock_steady();
+    if (now - intake->last_sighting > BURST_PAUSE)
+        intake->burst_start = 0;
+    if (now - intake->window_start > BURST_WINDOW) {
+        intake->window_start = now;
+        intake->window_count = 0;
+    }
+    if (++intake->window_count >= BURST_SIGHTINGS && !intake->burst_start)
+        intake->burst_start = now;
+    intake->last_sighting = now;
+}
+
+/* File stamps are only as fine as the kernel's tick, so a fresh one is bettered by the clock. */
+static int64_t time_of_save(const struct sighting *sighting)
+{
+    int64_t now = clock_wall();
+    bool was_seen_late =
+        sighting->kind == SIGHTING_FILE && now - sighting->changed_at > 10 * MILLISECOND;
+    return was_seen_late ? sighting->changed_at : now;
+}
+
+/* Takes over the item. */
+static void enqueue(struct intake *intake, struct item *item, const struct sighting *sighting)
+{
+    item->kind = item->problem ? SIGHTING_PROBLEM : item->skip ? SIGHTING_IGNORED : sighting->kind;
+    item->location = sighting->location ? xstrdup(sighting->location) : NULL;
+    item->clues = sighting->clues;
+    item->saved_at = time_of_save(sighting);
+    item->is_final = !intake->has_scanned && !intake->batch;
+    map_remove(&intake->graces, item->key);
+    map_give(&intake->waiting, item->key, item);
+
+    const struct item *known = map_get(intake->exceptions, item->key);
+    if (!intake->has_scanned || (known && !known->admission.access) || item->skip ||
+        name_is_ignored(path_name(item->key), false))
+        return;
+    log_debug("%s: %s", item->path ? item->path : item->key,
+              item->kind == SIGHTING_GONE ? "gone" : "changed");
+    track_bursts(intake);
+}
+
+void intake_note(void *context, const struct sighting *sighting)
+{
+    struct intake *intake = context;
+    if (sighting->location && strcmp(sighting->location, intake->config_path) == 0)
+        return;
+    const char *root = intake->roots[sighting->root];
+    /* The doubled slash tells a file's two names apart where one root lies inside another. */
+    struct item *item = item_new(sighting->root, xformat("%s//%s", root, sighting->path),
+                                 name_normalize(sighting->path));
+
+    const char *shown = *sighting->path ? sighting->path : root;
+    if (sighting->kind == SIGHTING_PROBLEM)
+        item->problem = problem_new(SEVERITY_ERROR, shown, 0, "%s", sighting->problem);
+    else if (sighting->kind == SIGHTING_IGNORED)
+        item->skip = skip_by_name(shown) == SKIP_TEMPORARY ? SKIP_TEMPORARY : SKIP_HIDDEN;
+    else if (sighting->kind == SIGHTING_FILE && !item->path && !(item->skip = skip_by_name(shown)))
+        item->problem = problem_new(SEVERITY_ERROR, shown, 0, "its name is not UTF-8; rename it");
+    enqueue(intake, item, sighting);
+}
+
+void intake_note_config(void *context, const struct sighting *sighting)
+{
+    struct intake *intake = context;
+    /* What is wrong with the config's folder shows as the config being gone. */
+    if (sighting->kind == SIGHTING_PROBLEM)
+        return;
+    const char *path = intake->config_path;
+    enqueue(intake, item_new(CONFIG_ROOT, xstrdup(path), xstrdup(path_name(path))), sighting);
+}
+
+void intake_move_config(struct intake *intake, const char *path)
+{
+    map_remove(&intake->waiting, intake->config_path);
+    map_remove(&intake->graces, intake->config_path);
+    map_remove(&intake->files, intake->config_path);
+    intake->has_new_rules |= map_find(intake->broken_rules, intake->config_path) != NULL;
+    map_remove(&intake->broken_rules, intake->config_path);
+    catalog_put_problem(&intake->catalog,
+                        (struct file_key){ CONFIG_ROOT, path_name(intake->config_path), NULL },
+                        NULL);
+    intake->config_path = path;
+}
+
+void intake_sync(struct intake *intake, uint64_t sync)
+{
+    intake->sync_wanted = sync;
+}
+
+static void read_item(struct job *job, size_t index)
+{
+    struct intake_batch *batch = (struct intake_batch *)job;
+    if (!batch->intake->workers->are_stopping)
+        item_read(batch->intake, batch->to_read[index]);
+}
+
+static void apply_batch(void *subject)
+{
+    struct intake_batch *batch = subject;
+    struct intake *intake = batch->intake;
+    if (!intake->workers->are_stopping) {
+        intake->applied_at = clock_steady();
+        MAP_EACH (entry, batch->items)
+            item_apply(intake, entry->value);
+        intake->is_partial = intake_commit(intake) && ++intake->passes < MOST_PASSES;
+    }
+    if (!intake->workers->are_stopping && !intake->is_partial) {
+        map_clear(&intake->remembered);
+        intake->has_scanned = true;
+        intake->passes = 0;
+        intake->synced = batch->sync;
+    }
+    intake->batch = NULL;
+    release(batch->items);
+    free(batch->to_read);
+    free(batch);
+}
+
+static void report_batch(struct job *job)
+{
+    struct intake_batch *batch = (struct intake_batch *)job;
+    workers_report(batch->intake->workers, &batch->report);
+}
+
+static void end_graces(struct intake *intake, int64_t until)
+{
+    struct map *graces = retain(intake->graces);
+    intake->first_grace_end = NEVER;
+    MAP_EACH (entry, graces) {
+        struct item *item = entry->value;
+        if (item->grace_end > until) {
+            intake->first_grace_end = MIN(intake->first_grace_end, item->grace_end);
+            continue;
+        }
+        item->is_final = true;
+        map_set(&intake->waiting, entry->key, item);
+        map_remove(&intake->graces, entry->key);
+    }
+    release(graces);
+}
+
+/* Says whether it must be read. */
+static bool prepare(struct intake *intake, struct item *item)
+{
+    item->is_awaited = !intake->has_scanned || intake->sync_wanted > intake->synced;
+    item->is_final |= intake->sync_wanted > intake->synced;
+    return item_prepare(intake, item);
+}
+
+/* Which folders are variants depends on the files in them, and a file's rules depend on that. */
+static void list_variants(struct intake *intake)
+{
+    const struct project *project = &intake->catalog.project;
+    MAP_EACH (entry, intake->catalog.rulesets || project->config->rules ? intake->waiting : NULL) {
+        const struct item *item = entry->value;
+        const char *slash = item->kind == SIGHTING_FILE ? strchr(item->path, '/') : NULL;
+        struct variant variant;
+        if (slash && !skip_by_name(item->path) &&
+            variant_named(&project->config->variants, item->path, slash - item->path, &variant))
+            item_stand_in(intake, item);
+    }
+}
+
+/* The rules decide what else is read, so they come first. They are few and small. */
+static void take_settings(struct intake *intake)
+{
+    struct map *settings = NULL;
+    MAP_EACH (entry, intake->waiting)
+        if (item_is_settings(entry->value))
+            map_set(&settings, entry->key, entry->value);
+    intake->applied_at = clock_steady();
+    MAP_EACH (entry, settings) {
+        map_remove(&intake->waiting, entry->key);
+        if (prepare(intake, entry->value))
+            item_read(intake, entry->value);
+        item_apply(intake, entry->value);
+    }
+    release(settings);
+
+    if (!intake->has_scanned && !intake->passes)
+        list_variants(intake);
+    if (intake->has_new_rules) {
+        intake_commit(intake);
+        intake->is_partial = true;
+    }
+}
+
+static void start_batch(struct intake *intake)
+{
+    take_settings(intake);
+    struct intake_batch *batch = xcalloc(1, sizeof *batch);
+    *batch = (struct intake_batch){ .job = { .step = read_item, .finish = report_batch },
+                                    .report = { .deliver = apply_batch, .subject = batch },
+                                    .intake = intake,
+                                    .items = intake->waiting,
+                                    .sync = intake->sync_wanted };
+    intake->waiting = NULL;
+    intake->batch = batch;
+
+    MAP_EACH (entry, batch->items)
+        if (prepare(intake, entry->value))
+            ARRAY_PUSH(batch->to_read, batch->job.steps, entry->value);
+
+    if (batch->job.steps == 0) {
+        apply_batch(batch);
+    } else if (batch->job.steps <= LARGEST_URGENT_BATCH) {
+        if (intake->art_files->are_copied)
+            pool_pause(intake->workers->bulk, RIGHT_OF_WAY);
+        pool_submit(intake->workers->urgent, &batch->job);
+    } else {
+        pool_cut_in(intake->workers->bulk, &batch->job);
+    }
+}
+
+int64_t intake_step(struct intake *intake)
+{
+    if (intake->batch)
+        return NEVER;
+    int64_t now = clock_steady();
+    bool must_start = intake->sync_wanted > intake->synced || !intake->has_scanned;
+    if (must_start || intake->first_grace_end <= now)
+        end_graces(intake, must_start ? NEVER : now);
+
+    if (intake->waiting && intake->burst_start && !must_start && !intake->is_partial) {
+        int64_t due = MIN(intake->last_sighting + BURST_PAUSE, intake->burst_start + BURST_LONGEST);
+        if (now < due)
+            return due;
+    }
+    if (intake->waiting || must_start || intake->is_partial) {
+        intake->burst_start = 0;
+        do
+            start_batch(intake);
+        while (intake->is_partial && !intake->batch && !intake->workers->are_stopping);
+    }
+    return intake->batch ? NEVER : intake->first_grace_end;
+}
+
+bool intake_is_idle(const struct intake *intake)
+{
+    return intake->has_scanned && !intake->batch && !intake->waiting;
+}

@@ -1,0 +1,420 @@
+#include "intake/item.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "intake/ignored.h"
+#include "project/names.h"
+
+/* Editors leave a file missing or cut off for a moment while they save it. */
+#define GRACE (250 * MILLISECOND)
+
+static void item_clear(void *block)
+{
+    struct item *item = block;
+    free(item->key);
+    free(item->path);
+    free(item->location);
+    release(item->before);
+    release(item->file);
+    release(item->problem);
+}
+
+struct item *item_new(int root, char *key, char *path)
+{
+    struct item *item = shared_new(sizeof *item, item_clear);
+    item->root = root;
+    item->key = key;
+    item->path = path;
+    return item;
+}
+
+bool item_is_settings(const struct item *item)
+{
+    return item->root == CONFIG_ROOT || (item->path && name_is_settings(item->path));
+}
+
+static bool holds_rules(const struct item *item)
+{
+    return item->root == CONFIG_ROOT || strcasecmp(path_name(item->key), RULES_NAME) == 0;
+}
+
+static struct file_key key_of(const struct item *item)
+{
+    const char *on_disk = item->root == CONFIG_ROOT ? NULL : strstr(item->key, "//") + 2;
+    return (struct file_key){ item->root, item->path ? item->path : on_disk, on_disk };
+}
+
+static void set_problem(struct item *item, struct problem *problem)
+{
+    release(item->problem);
+    item->problem = problem;
+}
+
+static bool may_stand_for(const struct file_row *row, const struct item *item)
+{
+    return row && (item->admission.is_named || !row_was_asked_for(row));
+}
+
+static struct admission current_admission(const struct intake *intake, const struct item *item)
+{
+    if (item_is_settings(item))
+        return (struct admission){ .access = ACCESS_SCREENED };
+    return admission_of(&intake->catalog.project, intake->broken_rules, item->root, item->path,
+                        item->location);
+}
+
+bool item_prepare(struct intake *intake, struct item *item)
+{
+    release(item->before);
+    item->before = retain(map_get(intake->files, item->key));
+    if (item->kind != SIGHTING_FILE)
+        return false;
+    item->admission = current_admission(intake, item);
+    item->skip = item->admission.access ? SKIP_NONE : item->admission.skip;
+    set_problem(item, NULL);
+    if (item->skip)
+        return false;
+
+    const struct file_row *row = map_get(intake->remembered, item->key);
+    if (!row || !row->settled || !stamp_equal(row->stamp, item->clues.stamp) ||
+        (row_was_asked_for(row) && item->admission.access != ACCESS_AS_FILE))
+        return true;
+    item->file = art_file_recall(intake->art_files, item->path, item->location, row);
+    return false;
+}
+
+void item_read(const struct intake *intake, struct item *item)
+{
+    struct inquiry inquiry = {
+        .kind = item->root == CONFIG_ROOT ? &source_settings : source_kind_for(item->path),
+        .path = item->path,
+        .location = item->location,
+        .admission = item->admission,
+        .before = item->before ? &item->before->row : map_get(intake->remembered, item->key),
+        .clues = item->clues,
+        .read_count = &intake->workers->counts.read,
+        .is_awaited = item->is_awaited,
+    };
+    struct error err;
+    item->file = inspect_file(intake->art_files, &inquiry, &item->skip, &err);
+    if (!item->file && !item->skip)
+        item->problem = problem_from(item->path, &err);
+}
+
+/* Gives false, and changes nothing, if they are broken. A NULL file takes them away. */
+static bool put_rules(struct intake *intake, const struct item *item, const struct art_file *file,
+                      struct error *err)
+{
+    struct bytes text = file ? settings_text(&file->row.facts) : (struct bytes){ 0 };
+    if (item->root == CONFIG_ROOT) {
+        struct config *config =
+            file ? config_parse(intake->config_path, text, err) : config_default();
+        if (!config)
+            return false;
+        catalog_put_config(&intake->catalog, config);
+        release(config);
+        intake->has_config = file;
+    } else {
+        struct ruleset *rules = file ? ruleset_parse(item->path, text, err) : NULL;
+        if (file && !rules)
+            return false;
+        catalog_put_rules(&intake->catalog, key_of(item), rules);
+        release(rules);
+    }
+    intake->has_new_rules = true;
+    return true;
+}
+
+static bool has_same_content(const struct art_file *a, const struct art_file *b)
+{
+    return a && b ? digest_equal(a->row.content, b->row.content) : a == b;
+}
+
+/* Broken rules count as a broken file. */
+static void take_new_rules(struct intake *intake, struct item *item)
+{
+    struct error err;
+    if (!item->file || has_same_content(item->file, item->before) ||
+        put_rules(intake, item, item->file, &err))
+        return;
+    item->ignores_nothing =
+        !strcasestr((const char *)settings_text(&item->file->row.facts).data, "ignore");
+    release(item->file);
+    item->file = NULL;
+    item->problem = problem_from(item->path, &err);
+}
+
+static void mark_rules(struct intake *intake, const struct item *item, bool are_broken)
+{
+    /* A slip in a new rule file need not clear the screen, if nothing can leak by it. Nor is what
+     * is past the limit on size a file of rules at all. */
+    bool is_harmless =
+        intake->has_scanned && (item->ignores_nothing ||
+                                item->clues.stamp.size > source_settings.max_mebibytes * MEBIBYTE);
+    bool was_broken = map_find(intake->broken_rules, item->key);
+    if (are_broken == was_broken || (are_broken && is_harmless))
+        return;
+    intake->has_new_rules = true;
+    map_remove(&intake->broken_rules, item->key);
+    if (!are_broken)
+        return;
+    const char *path = key_of(item).path;
+    struct rules_place *place = shared_new(sizeof *place + strlen(path) + 1, NULL);
+    place->root = item->root;
+    memcpy(place->path, path, strlen(path) + 1);
+    map_give(&intake->broken_rules, item->key, place);
+}
+
+/* What an earlier run served, for a file that is broken at the start. A one-off build depends on
+ * nothing but the art. */
+static struct art_file *recall_last_good(struct intake *intake, const struct item *item)
+{
+    const struct file_row *row = map_get(intake->remembered, item->key);
+    if (!intake->art_files->are_copied || !may_stand_for(row, item))
+        return NULL;
+    struct art_file *file = art_file_recall(intake->art_files, item->path, item->location, row);
+    struct error err;
+    if (holds_rules(item) ? put_rules(intake, item, file, &err)
+                          : store_has(intake->art_files->store, art_file_object(file)))
+        return file;
+    release(file);
+    return NULL;
+}
+
+/* The version to go on with, for the caller to release; or NULL. */
+static struct art_file *version_in_force(struct intake *intake, const struct item *item)
+{
+    bool is_unusable = item->skip == SKIP_BEING_WRITTEN || (!item->skip && item->problem);
+    bool keeps_last_good = item->kind == SIGHTING_FILE || (holds_rules(item) && item->problem);
+    if (item->file || !is_unusable || !keeps_last_good)
+        return retain(item->file);
+    if (item->before)
+        return may_stand_for(&item->before->row, item) ? retain(item->before) : NULL;
+    return item->kind == SIGHTING_FILE ? recall_last_good(intake, item) : NULL;
+}
+
+static void look_again_soon(struct intake *intake, struct item *item)
+{
+    if (map_find(intake->waiting, item->key))
+        return;
+    item->grace_end = intake->applied_at + GRACE;
+    intake->first_grace_end = MIN(intake->first_grace_end, item->grace_end);
+    map_set(&intake->graces, item->key, item);
+}
+
+void item_stand_in(struct intake *intake, const struct item *item)
+{
+    struct art_file *stand_in =
+        art_file_recall(intake->art_files, key_of(item).path, item->location,
+                        &(struct file_row){ .facts.kind = &source_unread });
+    catalog_put_file(&intake->catalog, key_of(item), stand_in, (struct size){ 0 }, NULL);
+    release(stand_in);
+}
+
+static char *ignored_key(const struct intake *intake, const struct item *item)
+{
+    struct variant variant;
+    char *name = project_name_of(&intake->catalog.project, item->root, item->path, &variant);
+    char *key = xformat("%s" KEY_JOIN "%s", name, item->key);
+    free(name);
+    return key;
+}
+
+static void index_if_ignored(struct intake *intake, const struct item *item, bool is_added)
+{
+    if (!item || (is_added && item->admission.skip != SKIP_IGNORED))
+        return;
+    char *key = ignored_key(intake, item);
+    if (is_added)
+        map_set(&intake->ignored, key, item);
+    else
+        map_remove(&intake->ignored, key);
+    free(key);
+}
+
+static void put_art(struct intake *intake, struct item *item, struct art_file *file)
+{
+    const struct item *old = map_get(intake->exceptions, item->key);
+    bool is_ignored = item->kind == SIGHTING_FILE && item->admission.skip == SKIP_IGNORED;
+    bool has_stand_in = old && old->has_stand_in;
+    item->has_stand_in = is_ignored && !file;
+    if (file && file != item->before)
+        catalog_put_file(&intake->catalog, key_of(item), file, file->row.facts.size,
+                         facts_links(&file->row.facts));
+    else if (!file && !is_ignored)
+        catalog_put_file(&intake->catalog, key_of(item), NULL, (struct size){ 0 }, NULL);
+    else if (!file && !has_stand_in)
+        item_stand_in(intake, item);
+
+    index_if_ignored(intake, old, false);
+    if (item->kind == SIGHTING_FILE &&
+        (!item->file || is_ignored || row_was_asked_for(&item->file->row))) {
+        map_set(&intake->exceptions, item->key, item);
+        index_if_ignored(intake, item, true);
+    } else {
+        map_remove(&intake->exceptions, item->key);
+    }
+}
+
+static void put_problem(struct intake *intake, const struct item *item, bool has_version)
+{
+    struct file_key key = key_of(item);
+    /* A save that is under way changes nothing, not even the error that it may be mending. */
+    if (item->skip == SKIP_BEING_WRITTEN && has_version)
+        return;
+    enum skip skip = item->admission.skip ? item->admission.skip : item->skip;
+    struct problem *problem = retain(item->problem);
+    if (skip == SKIP_BEING_WRITTEN && !intake->art_files->are_copied &&
+        !path_has_extension(key.path, ".log"))
+        problem = problem_new(SEVERITY_ERROR, key.path, 0,
+                              "is still being written by another program; build again once it "
+                              "has been closed, or ignore it with a rule");
+    else if (skip && !problem)
+        problem = problem_new(SEVERITY_SKIPPED, key.path, 0, "%s", skip_message(skip));
+    catalog_put_problem(&intake->catalog, key, problem);
+    release(problem);
+}
+
+static void put_version(struct intake *intake, struct item *item)
+{
+    struct art_file *file = version_in_force(intake, item);
+    if (file)
+        map_set(&intake->files, item->key, file);
+    else
+        map_remove(&intake->files, item->key);
+
+    if (!item_is_settings(item)) {
+        put_art(intake, item, file);
+    } else if (holds_rules(item)) {
+        struct error err;
+        bool is_unusable = item->problem || (item->skip && !intake->has_scanned);
+        if (!file && !is_unusable && item->before)
+            put_rules(intake, item, NULL, &err);
+        bool has_rules = file || (item->root == CONFIG_ROOT && intake->has_config);
+        mark_rules(intake, item, is_unusable && !has_rules);
+    }
+    put_problem(intake, item, file);
+
+    if (intake->has_scanned && item->saved_at && !has_same_content(file, item->before))
+        intake->saved_at =
+            intake->saved_at ? MIN(intake->saved_at, item->saved_at) : item->saved_at;
+    release(file);
+}
+
+void item_apply(struct intake *intake, struct item *item)
+{
+    if (holds_rules(item))
+        take_new_rules(intake, item);
+    /* New rules get no grace, for what they cover would be served meanwhile. */
+    bool are_new_rules = holds_rules(item) && !item->before && item->problem;
+    bool gets_grace = !item->file && !item->skip && !item->is_final && !are_new_rules;
+    if (!gets_grace)
+        put_version(intake, item);
+    if (gets_grace || (item->skip == SKIP_BEING_WRITTEN && intake->art_files->are_copied))
+        look_again_soon(intake, item);
+    release(item->before);
+    release(item->file);
+    item->before = item->file = NULL;
+}
+
+/* Takes the latest sighting of that path into the next batch. */
+static void readmit(struct intake *intake, struct item *item)
+{
+    struct item *newer = map_get(intake->waiting, item->key);
+    newer = newer ? newer : map_get(intake->graces, item->key);
+    if (!newer)
+        item->saved_at = 0;
+    item = newer ? newer : item;
+    item->is_final = true;
+    map_set(&intake->waiting, item->key, item);
+    map_remove(&intake->graces, item->key);
+    intake->readmissions++;
+}
+
+static void review_exception(struct intake *intake, struct item *item)
+{
+    struct admission now = current_admission(intake, item);
+    if (now.access != item->admission.access || now.skip != item->admission.skip ||
+        now.is_named != item->admission.is_named)
+        readmit(intake, item);
+}
+
+static int root_of(const struct intake *intake, const char *key)
+{
+    for (int root = 0;; root++) {
+        size_t length = strlen(intake->roots[root]);
+        if (strncmp(key, intake->roots[root], length) == 0 && strncmp(key + length, "//", 2) == 0)
+            return root;
+    }
+}
+
+static void review_file(struct intake *intake, const char *key, const struct art_file *file)
+{
+    if (file->row.facts.kind == &source_settings || map_find(intake->exceptions, key))
+        return;
+    struct item *item = item_new(root_of(intake, key), xstrdup(key), xstrdup(file->path));
+    item->location = xstrdup(file->location);
+    item->clues.stamp = file->row.stamp;
+    if (current_admission(intake, item).skip)
+        readmit(intake, item);
+    release(item);
+}
+
+static void review_linked(void *context, const char *link_key, void *old, void *new)
+{
+    struct intake *intake = context;
+    if (old && new)
+        return;
+    char *prefix = xformat("%.*s" KEY_JOIN, (int)strcspn(link_key, KEY_JOIN), link_key);
+    MAP_EACH_WITH_PREFIX (entry, intake->ignored, prefix)
+        review_exception(intake, entry->value);
+    free(prefix);
+}
+
+/* They belong to no one root, and no rule is to hide them. */
+static void put_missed(void *catalog, const char *name, void *old_problem, void *problem)
+{
+    (void)old_problem;
+    char *path = xformat("/%s", name);
+    catalog_put_problem(catalog, (struct file_key){ CONFIG_ROOT, path, NULL }, problem);
+    free(path);
+}
+
+static void report_missed(struct intake *intake)
+{
+    struct map *missed = ignored_problems(&intake->catalog.project, intake->ignored);
+    map_diff(intake->missed, missed, put_missed, &intake->catalog);
+    if (missed || intake->missed)
+        catalog_commit(&intake->catalog);
+    release(intake->missed);
+    intake->missed = missed;
+}
+
+bool intake_commit(struct intake *intake)
+{
+    struct project *project = &intake->catalog.project;
+    struct map *device_folders = retain(project->device_folders);
+    struct map *linkers = intake->ignored ? retain(project->linkers) : NULL;
+    catalog_commit(&intake->catalog);
+
+    size_t readmissions = intake->readmissions;
+    if (intake->has_new_rules || device_folders != project->device_folders) {
+        map_clear(&intake->ignored);
+        MAP_EACH (entry, intake->exceptions) {
+            index_if_ignored(intake, entry->value, true);
+            review_exception(intake, entry->value);
+        }
+        MAP_EACH (entry, intake->files)
+            review_file(intake, entry->key, entry->value);
+    } else if (intake->ignored) {
+        map_diff(linkers, project->linkers, review_linked, intake);
+    }
+    intake->has_new_rules = false;
+    report_missed(intake);
+    release(linkers);
+    release(device_folders);
+    return intake->readmissions != readmissions;
+}

@@ -1,0 +1,43 @@
+/* What the intake knows of one path, and the steps that turn that into the project. Private to the
+ * intake. */
+#ifndef INTAKE_ITEM_H
+#define INTAKE_ITEM_H
+#include "intake/inspection.h"
+#include "intake/intake.h"
+
+/* A shared block: the latest sighting of one path, and then what reading it gave. */
+struct item {
+    enum sighting_kind kind;
+    int root;
+    char *key; /* The absolute path. */
+    char *path, *location;
+    struct write_clues clues;
+    int64_t saved_at;
+    bool is_final;   /* It gets no grace, or has had it. */
+    bool is_awaited; /* By a sync, or by the first scan. */
+    int64_t grace_end;
+
+    struct admission admission;
+    enum skip skip;
+    bool ignores_nothing; /* Its rules are broken, but do not speak of ignoring. */
+    bool has_stand_in;    /* In the catalog, so that rules match it and `explain` knows it. */
+    struct art_file *before, *file;
+    struct problem *problem;
+};
+
+struct item *item_new(int root, char *key, char *path); /* Takes over the texts. */
+bool item_is_settings(const struct item *item);
+
+/* Decides about it from the rules, and says whether it must be read. */
+bool item_prepare(struct intake *intake, struct item *item);
+void item_read(const struct intake *intake, struct item *item); /* Any thread. */
+void item_apply(struct intake *intake, struct item *item);
+
+/* Puts a file in the catalog under its name alone. */
+void item_stand_in(struct intake *intake, const struct item *item);
+
+/* Commits the catalog, and puts in `waiting` the files whose admission that has changed. Says
+ * whether there were any. */
+bool intake_commit(struct intake *intake);
+
+#endif

@@ -1,0 +1,47 @@
+/* Putting a page's list of sprites together, and turning it into bytes. */
+#ifndef MODEL_PAGE_H
+#define MODEL_PAGE_H
+#include "model/snapshot.h"
+
+enum page_encoding {
+    PAGE_FILE, /* In its container. */
+    PAGE_RAW,
+    PAGE_ALPHA_FILE, /* These two are for a page that has_alpha_page. */
+    PAGE_ALPHA_RAW,
+    PAGE_PREVIEW, /* A PNG, for a page that a browser cannot show as it is. */
+    PAGE_ENCODINGS
+};
+#define ALPHA_SUFFIX "@alpha" /* After the extension, where cocos2d-x looks for it. */
+
+struct slot_key {
+    char text[40];
+};
+struct slot_key slot_key(struct place place);
+
+struct page *page_new(struct rect area, int padding, int align, struct page_style style);
+struct page *page_edit(struct page **page); /* Replaces *page by a copy if others hold it too. */
+void page_add(struct page *page, const struct frame *frame);
+void page_remove(struct page *page, struct place place);
+void page_seal(struct page *page); /* Sets the id, after the last change. */
+
+struct size page_size(const struct page *page);
+const char *page_extension(const struct page *page, enum page_encoding encoding); /* Or NULL. */
+
+/* The source file that is this page as it stands, or NULL. */
+struct art_file *page_original(const struct page *page);
+/* A JPEG that is encoded anew, and so has other texels than its sprite. */
+bool page_is_new_jpeg(const struct page *page);
+/* Whether each of its mip levels has colour bled into it, within each sprite's blocks. */
+bool page_bleeds_levels(const struct page *page);
+
+/* Keeps the pixels that the page is drawn from in memory, if they are, until page_drop. */
+void page_hold(const struct page *page);
+void page_drop(const struct page *page);
+bool page_is_loaded(const struct page *page);
+
+/* Appends to *out. Any thread. */
+bool page_encode(struct workers *workers, const struct page *page, enum page_encoding encoding,
+                 struct buffer *out, struct error *err);
+bool page_file_to_raw(struct bytes file, struct buffer *out, struct error *err);
+
+#endif

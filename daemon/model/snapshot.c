@@ -1,0 +1,308 @@
+#include "model/snapshot.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "publish/text.h"
+#include "source/bitmap.h"
+
+static void frame_clear(void *block)
+{
+    struct frame *frame = block;
+    json_decref(frame->wire.aliases);
+    release(frame->asset);
+}
+
+/* 1 where the stored size is the wanted one but for rounding. */
+static double draw_factor(int source_side, double pixels_each, int stored_side)
+{
+    if (scaled_side(source_side, pixels_each) == stored_side)
+        return 1;
+    return source_side * pixels_each / stored_side;
+}
+
+static int round_half_up(double number)
+{
+    return (int)floor(number + 0.5);
+}
+
+/* From the source's pixels to those stored. Rounding must leave a middle. */
+static void scale_insets(int scaled[4], const double insets[4], const struct part *part)
+{
+    const int source[] = { part->source_size.width, part->source_size.height };
+    const int stored[] = { part->size.width, part->size.height };
+    for (int i = 0; i < 4; i++) {
+        int axis = i % 2;
+        int room = stored[axis] - 1 - (i < 2 ? 0 : scaled[axis]);
+        scaled[i] = MIN(round_half_up(insets[i] * stored[axis] / source[axis]), room);
+    }
+}
+
+static void set_insets(struct wire_frame *wire, const struct asset *asset, const struct part *part)
+{
+    const json_t *noted_slice = json_object_get(part->notes, "slice");
+    const json_t *noted_content = json_object_get(part->notes, "content");
+    double slice[4], content[4];
+    for (int i = 0; i < 4; i++) {
+        slice[i] = asset->slice.count ? asset->slice.values[i] / asset->lengths[i % 2]
+                                      : json_number_value(json_array_get(noted_slice, i));
+        content[i] = json_number_value(json_array_get(noted_content, i));
+    }
+    wire->has_slice = asset->slice.count || noted_slice;
+    wire->has_content = noted_content != NULL;
+    if (wire->has_slice)
+        scale_insets(wire->slice, slice, part);
+    if (wire->has_content)
+        scale_insets(wire->content, content, part);
+}
+
+static void set_marks(struct wire_frame *wire, const struct asset *asset, const struct part *part)
+{
+    const json_t *pivot = json_object_get(part->notes, "pivot");
+    wire->has_pivot = asset->pivot.count || pivot;
+    for (int axis = 0; axis < 2; axis++)
+        wire->pivot[axis] = asset->pivot.count ? asset->pivot.values[axis]
+                                               : json_number_value(json_array_get(pivot, axis));
+    wire->aliases = json_incref(json_object_get(part->notes, "aliases"));
+    wire->has_realrect = asset->realrect.count;
+    for (int i = 0; wire->has_realrect && i < 4; i++) {
+        int axis = i % 2;
+        double side = asset->realrect.values[i] / asset->lengths[axis] * asset->pixels[axis];
+        wire->realrect[i] = floor(side + 0.5) * asset->realrect.values[4 + axis];
+    }
+}
+
+static bool is_as_stored(const struct recipe *recipe, const struct part *part)
+{
+    return size_equal(part->size, part->source_size) &&
+           bitmap_is_as_stored(&recipe->file->row.facts, recipe->order.keeps_colours);
+}
+
+bool frame_is_as_stored(const struct frame *frame)
+{
+    return is_as_stored(&frame->asset->recipe, frame->part);
+}
+
+static struct page_style style_of(const struct asset *asset, const struct part *part)
+{
+    const struct recipe *recipe = &asset->recipe;
+    bool is_alone =
+        asset->is_alone || MAX(part->trimmed.width, part->trimmed.height) > asset->largest_packed;
+    bool may_be_lossy = !recipe->order.data || is_as_stored(recipe, part);
+    struct texturing texturing =
+        is_alone ? asset->own_texturing[part->is_opaque] : (struct texturing){ 0 };
+    return (struct page_style){
+        .alone = is_alone,
+        .texturing = texturing,
+        .data = recipe->order.data,
+        .jpeg = recipe->making == MAKE_ON_DEMAND && recipe->file->row.facts.kind == &source_jpeg &&
+                may_be_lossy && texturing_is_plain(texturing),
+        .premultiplied = recipe->order.premultiply,
+        .nearest = asset->is_pixel_art,
+        .repeat = recipe->order.wrap,
+    };
+}
+
+struct frame *frame_new(struct asset *asset, const struct part *part)
+{
+    struct frame *frame = shared_new(sizeof *frame, frame_clear);
+    frame->asset = retain(asset);
+    frame->part = part;
+
+    struct wire_frame *wire = &frame->wire;
+    if (!rect_is_empty(part->trimmed)) {
+        wire->rect.width = part->trimmed.width;
+        wire->rect.height = part->trimmed.height;
+        wire->offset[0] = part->trimmed.x;
+        wire->offset[1] = part->trimmed.y;
+    }
+    wire->size[0] = part->size.width;
+    wire->size[1] = part->size.height;
+    const int source[] = { part->source_size.width, part->source_size.height };
+    for (int axis = 0; axis < 2; axis++) {
+        wire->units[axis] = source[axis] * asset->units[axis];
+        wire->draw[axis] = draw_factor(source[axis], asset->pixels[axis], wire->size[axis]);
+    }
+
+    wire->nearest = asset->is_pixel_art;
+    set_insets(wire, asset, part);
+    set_marks(wire, asset, part);
+    frame->style = style_of(asset, part);
+    return frame;
+}
+
+struct frame *frame_copy(const struct frame *frame)
+{
+    return frame_new(frame->asset, frame->part);
+}
+
+bool frame_is_blank(const struct frame *frame)
+{
+    return frame->wire.rect.width == 0;
+}
+
+struct frame_row frame_row_of(const struct frame *frame)
+{
+    const struct wire_frame *wire = &frame->wire;
+    return (struct frame_row){ .place = { wire->page, wire->rect.x, wire->rect.y, wire->rotated },
+                               .size = { wire->rect.width, wire->rect.height },
+                               .pixels = frame->part->digest };
+}
+
+void frame_move(struct frame *frame, struct place place)
+{
+    frame->wire.page = place.page;
+    frame->wire.rect.x = place.x;
+    frame->wire.rect.y = place.y;
+    frame->wire.rotated = place.rotated;
+}
+
+bool frame_looks_like(const struct frame *a, const struct frame *b)
+{
+    if (!digest_equal(a->part->digest, b->part->digest) ||
+        a->asset->compression != b->asset->compression ||
+        !digest_equal(page_rules_digest(&a->asset->own_rules),
+                      page_rules_digest(&b->asset->own_rules)) ||
+        memcmp(&a->style, &b->style, sizeof a->style) != 0)
+        return false;
+    struct frame moved = *a;
+    frame_move(&moved, frame_row_of(b).place);
+    struct buffer first = { 0 }, second = { 0 };
+    text_add_frame(&first, &moved.wire);
+    text_add_frame(&second, &b->wire);
+    bool is_same = first.size == second.size && memcmp(first.data, second.data, first.size) == 0;
+    buffer_free(&first);
+    buffer_free(&second);
+    return is_same;
+}
+
+static void animation_clear(void *block)
+{
+    json_decref(((struct animation *)block)->wire);
+}
+
+struct animation *animation_new(json_t *wire)
+{
+    struct animation *animation = shared_new(sizeof *animation, animation_clear);
+    animation->wire = wire;
+    return animation;
+}
+
+static void atlas_clear(void *block)
+{
+    struct atlas *atlas = block;
+    for (size_t i = 0; i < atlas->page_count; i++)
+        release(atlas->pages[i]);
+    free(atlas->pages);
+    release(atlas->frames);
+    release(atlas->animations);
+}
+
+struct atlas *atlas_new(void)
+{
+    return shared_new(sizeof(struct atlas), atlas_clear);
+}
+
+static void loose_file_clear(void *block)
+{
+    release(((struct loose_file *)block)->asset);
+}
+
+struct loose_file *loose_file_new(const char *name, struct asset *asset, const struct part *part)
+{
+    struct loose_file *file = shared_new(sizeof *file, loose_file_clear);
+    file->asset = retain(asset);
+    file->part = part;
+
+    const char *extension = path_extension(name);
+    size_t length = 1;
+    for (; *extension && length + 1 < sizeof file->extension &&
+           isalnum((unsigned char)extension[length]);
+         length++)
+        file->extension[length] = (char)tolower((unsigned char)extension[length]);
+    file->extension[0] = '.';
+    if (length == 1 || extension[length])
+        memcpy(file->extension, ".bin", sizeof ".bin");
+
+    struct digest id = part->digest;
+    digest_mix_text(&id, file->extension);
+    file->id = object_id(id);
+    return file;
+}
+
+struct art_file *loose_file_original(const struct loose_file *file)
+{
+    return file->asset->recipe.making == MAKE_NOTHING ? file->asset->recipe.file : NULL;
+}
+
+bool loose_file_read(const struct loose_file *file, struct buffer *out, struct error *err)
+{
+    struct rendition *rendition = rendition_hold(file->asset->rendition);
+    bool ok = rendition_load(rendition, err) &&
+              buffer_append(out, file->part->bytes.data, file->part->bytes.size, err);
+    rendition_drop(rendition);
+    return ok;
+}
+
+double loose_file_draw(const struct loose_file *file)
+{
+    if (loose_file_original(file))
+        return file->asset->pixels[0] ? file->asset->pixels[0] : 1;
+    const json_t *shrunk = json_object_get(file->part->notes, "shrunk");
+    return file->asset->pixels[0] / file->asset->recipe.order.factor[0] /
+           (shrunk ? json_number_value(shrunk) : 1);
+}
+
+const struct asset *snapshot_find_asset(const struct snapshot *snapshot, const char *name)
+{
+    const struct loose_file *file = map_get(snapshot->files, name);
+    const struct asset *asset = file ? file->asset : map_get(snapshot->assets, name);
+    MAP_EACH (entry, snapshot->atlases) {
+        const struct frame *frame =
+            asset ? NULL : map_get(((struct atlas *)entry->value)->frames, name);
+        asset = frame ? frame->asset : asset;
+    }
+    return asset;
+}
+
+static void snapshot_clear(void *block)
+{
+    struct snapshot *snapshot = block;
+    release(snapshot->atlases);
+    release(snapshot->files);
+    release(snapshot->assets);
+    release(snapshot->problems);
+    project_clear(&snapshot->project);
+}
+
+struct snapshot *snapshot_after(const struct snapshot *before)
+{
+    struct snapshot *snapshot = shared_new(sizeof *snapshot, snapshot_clear);
+    if (before) {
+        snapshot->revision = before->revision;
+        snapshot->loose_revision = before->loose_revision;
+        snapshot->atlases = retain(before->atlases);
+        snapshot->files = retain(before->files);
+        snapshot->file_bytes = before->file_bytes;
+        snapshot->problems = retain(before->problems);
+    }
+    return snapshot;
+}
+
+struct digest object_id(struct digest digest)
+{
+    const uint64_t check_bits = 0xffff;
+    digest.low &= ~check_bits;
+    struct digest check = digest;
+    digest_mix(&check, digest);
+    digest.low |= check.low & check_bits;
+    return digest;
+}
+
+bool object_id_is_genuine(struct digest id)
+{
+    return digest_equal(id, object_id(id));
+}

@@ -1,0 +1,106 @@
+/* What a profile holds at one revision. These are all shared blocks that never change once they
+ * are published, so any thread may read one that it holds. A snapshot shares with the one before
+ * it everything that did not change. */
+#ifndef MODEL_SNAPSHOT_H
+#define MODEL_SNAPSHOT_H
+#include "plan/plan.h"
+#include "protocol/wire.h"
+#include "render/rendition.h"
+
+struct page_style {
+    bool alone, jpeg, premultiplied, nearest, repeat, data;
+    struct texturing texturing;
+};
+
+struct frame {
+    struct wire_frame wire;
+    struct asset *asset;
+    const struct part *part; /* Of the asset's rendition. */
+    struct page_style style; /* What it needs of its page. */
+};
+
+/* A page, or a rectangle of one, as the list of what to draw. */
+struct page {
+    struct digest id;
+    struct rect area;
+    struct rect drawn; /* Of a patch: its area, and any texels that lend it bled colour. */
+    int padding, align;
+    bool is_patch;
+    bool has_alpha_page;
+    int translucent_count; /* Of its slots. */
+    int64_t filled_area;   /* By its slots, without padding. */
+    struct page_style style;
+    struct map *slots; /* Of frames, by slot_key: one of those that share each place. */
+    struct digest slot_sum;
+};
+
+struct animation {
+    json_t *wire;
+};
+
+/* How many frames, at each end of the order of names, are as they were at an earlier revision. */
+struct kinship {
+    uint64_t revision;
+    size_t head, tail;
+    bool has_same_animations;
+};
+
+struct atlas {
+    uint64_t revision;
+    struct kinship kin[4];  /* With its last few revisions, so that a manifest can be spliced. */
+    struct digest settings; /* Of its page rules. */
+    struct digest contents; /* Of its frames' names and pixels. */
+    struct page **pages;
+    size_t page_count;
+    struct map *frames, *animations;
+};
+
+enum { EXTENSION_SIZE = 16 };
+
+struct loose_file {
+    struct digest id;
+    char extension[EXTENSION_SIZE]; /* For its URL: a dot, and lower-case letters and digits. */
+    struct asset *asset;
+    const struct part *part;
+};
+
+struct snapshot {
+    struct profile profile;
+    uint32_t run;
+    uint64_t revision;
+    uint64_t loose_revision; /* The last to change the files or the errors. */
+    struct map *atlases, *files;
+    int64_t file_bytes; /* Of all its files. */
+    struct map *assets;
+    struct map *problems; /* Besides the project's. */
+    struct project project;
+};
+
+struct frame *frame_new(struct asset *asset, const struct part *part);
+struct frame *frame_copy(const struct frame *frame);
+bool frame_is_blank(const struct frame *frame);
+bool frame_is_as_stored(const struct frame *frame); /* Not scaled, turned or converted. */
+struct frame_row frame_row_of(const struct frame *frame);
+void frame_move(struct frame *frame, struct place place);
+/* Whether the two look the same to a client, wherever they lie. */
+bool frame_looks_like(const struct frame *a, const struct frame *b);
+
+struct animation *animation_new(json_t *wire); /* Takes over the value. */
+struct atlas *atlas_new(void);
+struct loose_file *loose_file_new(const char *name, struct asset *asset, const struct part *part);
+/* A copy to change; accepts NULL. */
+struct snapshot *snapshot_after(const struct snapshot *before);
+/* By its own name, or by that of a frame or file that it gives. NULL if there is none. */
+const struct asset *snapshot_find_asset(const struct snapshot *snapshot, const char *name);
+
+/* The source file that this is a copy of, or NULL. */
+struct art_file *loose_file_original(const struct loose_file *file);
+/* For one that is no such copy. Appends to *out. */
+bool loose_file_read(const struct loose_file *file, struct buffer *out, struct error *err);
+double loose_file_draw(const struct loose_file *file);
+
+/* Ids carry a check, so that one which has expired can be told from one that never was. */
+struct digest object_id(struct digest digest);
+bool object_id_is_genuine(struct digest id);
+
+#endif

@@ -1,0 +1,7 @@
+daemon_libdaemon_a_SOURCES += \
+	daemon/plan/copies.c daemon/plan/copies.h \
+	daemon/plan/fit.c daemon/plan/fit.h \
+	daemon/plan/linked.c daemon/plan/linked.h \
+	daemon/plan/plan.c daemon/plan/plan.h \
+	daemon/plan/recipe.c daemon/plan/recipe.h \
+	daemon/plan/texturing.c daemon/plan/texturing.h

@@ -1,0 +1,314 @@
+#include "plan/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "plan/copies.h"
+#include "plan/fit.h"
+#include "project/alternates.h"
+#include "project/groups.h"
+#include "project/paths.h"
+#include "source/bitmap.h"
+
+static void asset_clear(void *block)
+{
+    struct asset *asset = block;
+    release(asset->version);
+    free(asset->atlas);
+    free(asset->known_as);
+    release(asset->recipe.linked);
+    release(asset->rendition);
+}
+
+static struct asset *asset_new(const struct version *version)
+{
+    struct asset *asset = shared_new(sizeof *asset, asset_clear);
+    asset->version = retain(version);
+    asset->recipe.file = (struct art_file *)version->file;
+    return asset;
+}
+
+static char *atlas_name_for(const char *name, const char *stated, bool is_sheet)
+{
+    int folder_length = (int)(path_name(name) - name) - 1;
+    const char *mark = strstr(stated, "{dir}");
+    char *atlas;
+    if (mark)
+        atlas = xformat("%.*s%.*s%s", (int)(mark - stated), stated,
+                        folder_length > 0 ? folder_length : 4, folder_length > 0 ? name : "main",
+                        mark + strlen("{dir}"));
+    else if (*stated && strcasecmp(stated, "none") != 0)
+        atlas = xstrdup(stated);
+    else if (is_sheet)
+        atlas = xformat("%.*s", (int)(path_extension(name) - name), name);
+    else
+        atlas =
+            folder_length > 0 ? xformat("%.*s", (int)strcspn(name, "/"), name) : xstrdup("main");
+    for (char *slash = atlas; (slash = strchr(slash, '/'));)
+        *slash = '-';
+    return atlas;
+}
+
+static const char *after_one_character(const char *text)
+{
+    for (text++; (*text & 0xc0) == 0x80;)
+        text++;
+    return text;
+}
+
+static char *frame_name_for(const char *name, const struct treatment *treatment)
+{
+    bool is_sized =
+        treatment->resize.mode != RESIZE_BY_SCALE && treatment->resize.mode != RESIZE_NO;
+    bool is_bare = treatment->naming == NAME_FILE || (treatment->naming == NAME_UNSAID && is_sized);
+    const char *file = path_name(name);
+    int folder_length = is_bare ? 0 : (int)(file - name);
+    /* Alternates are told apart by two characters in front, as in A_Title.png and B_Title.png. */
+    for (int i = 0; treatment->alternates[0] && i < 2; i++)
+        if (after_one_character(file) < path_extension(name))
+            file = after_one_character(file);
+    return xformat("%.*s%s", folder_length, name, file);
+}
+
+/* Says whether it is data that would otherwise keep the rest of its atlas from being compressed. */
+static bool plan_texturing(struct asset *asset, const struct profile *profile,
+                           const struct treatment *treatment)
+{
+    asset->compression = treatment->data == CHOICE_YES ? CHOICE_NO : treatment->compression;
+    asset->own_rules = texturing_rules(profile, asset->compression);
+    for (int is_opaque = 0; is_opaque < 2; is_opaque++)
+        asset->own_texturing[is_opaque] = texturing_for(profile, asset->compression, is_opaque);
+
+    /* The other frames of its atlas have a say in the format, so it must fit whichever that is. */
+    asset->largest_packed = profile->max;
+    for (enum choice choice = CHOICE_UNSAID; choice <= CHOICE_NO; choice++) {
+        struct page_rules rules = texturing_rules(profile, choice);
+        asset->largest_packed = MIN(asset->largest_packed, largest_sprite(&rules));
+    }
+    return treatment->data == CHOICE_YES &&
+           texturing_for(profile, treatment->compression, true).texture != TEXTURE_RGBA8;
+}
+
+static bool needs_opacity(const struct asset *asset)
+{
+    const struct texturing *by_opacity = asset->own_texturing;
+    return by_opacity[true].texture != by_opacity[false].texture ||
+           by_opacity[true].texture == TEXTURE_ETC1;
+}
+
+static void plan_frames(struct asset *asset, const struct project *project,
+                        const struct profile *profile, const struct treatment *treatment)
+{
+    const struct facts *facts = &asset->recipe.file->row.facts;
+    struct order *order = &asset->recipe.order;
+    bool leaves_lossy_atlas = plan_texturing(asset, profile, treatment);
+    struct size size = fit_frames(asset, project, profile, treatment);
+
+    bool is_one_picture = facts->kind->yield == YIELDS_PICTURE && !order->grid.cell.width;
+    bool is_large = MAX(size.width, size.height) > asset->largest_packed ||
+                    MIN(size.width, size.height) > page_limit(&asset->own_rules) / 2;
+    asset->is_alone = order->wrap || leaves_lossy_atlas ||
+                      strcasecmp(treatment->atlas, "none") == 0 ||
+                      (is_one_picture && (is_large || facts->kind == &source_jpeg));
+    /* One that is past the limits, or needs other files, may fail, which must show at once. */
+    struct error err;
+    bool can_wait = is_one_picture && !asset->recipe.linked && !needs_opacity(asset) &&
+                    image_check_size(size.width, size.height, &err);
+    asset->recipe.making = asset->is_alone && can_wait ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
+    order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&
+                  !asset->is_alone && !treatment->slice.count;
+    order->premultiply = profile->premultiply && !order->data;
+
+    asset->atlas = atlas_name_for(asset->version->name, treatment->atlas, facts->kind->is_sheet);
+    asset->known_as = frame_name_for(asset->version->name, treatment);
+    asset->is_pixel_art = treatment->filter == FILTER_PIXEL;
+    if (treatment->animation != CHOICE_NO)
+        asset->frame_milliseconds = (int)(1000 / (treatment->fps ? treatment->fps : 10) + 0.5);
+    asset->pivot = treatment->pivot;
+    asset->slice = treatment->slice;
+    asset->realrect = treatment->realrect;
+}
+
+static void mix_measures(struct digest *digest, const struct measures *measures)
+{
+    digest_mix(digest, digest_of(measures->values, measures->count * sizeof *measures->values));
+}
+
+static struct digest signature_of(const struct asset *asset, const struct profile *profile)
+{
+    const double settings[] = { asset->pixels[0],          asset->pixels[1],     asset->units[0],
+                                asset->units[1],           asset->lengths[0],    asset->lengths[1],
+                                asset->is_alone,           asset->is_pixel_art,  asset->compression,
+                                asset->frame_milliseconds, asset->version->root, asset->is_copy };
+    struct digest signature = digest_of(settings, sizeof settings);
+    for (enum choice choice = CHOICE_UNSAID; *asset->atlas && choice <= CHOICE_NO; choice++) {
+        struct page_rules rules = texturing_rules(profile, choice);
+        struct texturing texturing = texturing_for(profile, choice, true);
+        digest_mix(&signature, page_rules_digest(&rules));
+        digest_mix(&signature, digest_of(&texturing, sizeof texturing));
+    }
+    digest_mix(&signature, recipe_key(&asset->recipe));
+    digest_mix_text(&signature, asset->version->path);
+    digest_mix_text(&signature, asset->atlas);
+    digest_mix_text(&signature, asset->known_as);
+    mix_measures(&signature, &asset->pivot);
+    mix_measures(&signature, &asset->slice);
+    mix_measures(&signature, &asset->realrect);
+    return signature;
+}
+
+static const char *reason_to_leave_out(const struct project *project, const struct profile *profile,
+                                       const char *name, const struct ruling *ruling)
+{
+    bool is_owned = project_is_linked(project, name, LINK_OWNS) ||
+                    project_is_linked(project, name, LINK_OWNS_OR_REGION);
+    if (is_owned && ruling->treatment.as != AS_FRAME && ruling->treatment.as != AS_BOTH)
+        return "it belongs to another file, and is made together with that";
+    if (alternate_is_passed_over(project, name, ruling, profile))
+        return "another of its alternates is closer to the screen's shape";
+    return NULL;
+}
+
+static bool is_uncut_sheet(const struct asset *asset, const struct treatment *treatment)
+{
+    if (!asset->recipe.file->row.facts.kind->is_sheet)
+        return false;
+    const struct linked *linked = asset->recipe.linked;
+    for (size_t i = 1; linked && i < linked->count; i++)
+        if (!source_is_texture(linked->inputs[i].facts))
+            return true;
+    return strcasecmp(treatment->atlas, "none") == 0;
+}
+
+static void plan_files(struct asset *asset, const struct project *project,
+                       const struct profile *profile, struct treatment *treatment)
+{
+    bool is_pinned = group_is_pinned(project, asset->version->name) ||
+                     font_is_in_skin_beside(project, asset->version);
+    if (is_pinned)
+        treatment->resize.mode = RESIZE_NO;
+    fit_files(asset, project, profile, treatment);
+    if (is_pinned)
+        asset->recipe.order.limit = 0;
+}
+
+static struct asset *plan_made(const struct project *project, const struct profile *profile,
+                               const struct version *version, struct ruling ruling)
+{
+    const char *name = version->name;
+    struct asset *asset = asset_new(version);
+    enum yield yield = asset->recipe.file->row.facts.kind->yield;
+    if (yield == YIELDS_PICTURE && !ruling.treatment.as &&
+        project_is_linked(project, name, LINK_KEEPS))
+        yield = YIELDS_ITSELF;
+    if (yield == YIELDS_ITSELF)
+        asset->recipe.making = MAKE_NOTHING;
+    else
+        asset->recipe.linked = linked_gather(project, profile, version);
+
+    if (is_uncut_sheet(asset, &ruling.treatment)) {
+        asset->recipe.order = (struct order){ .factor = { 1, 1 }, .as_it_is = true };
+        asset->pixels[0] = asset->pixels[1] = 1;
+        yield = YIELDS_FILES;
+    } else if (yield == YIELDS_FILES) {
+        plan_files(asset, project, profile, &ruling.treatment);
+    } else if (yield == YIELDS_FRAMES) {
+        fit_inherit(asset, project, &ruling.treatment);
+    }
+    if (yield == YIELDS_ITSELF || yield == YIELDS_FILES) {
+        asset->atlas = xstrdup(LOOSE_FILES);
+        asset->known_as = xstrdup(name);
+    } else {
+        plan_frames(asset, project, profile, &ruling.treatment);
+    }
+    asset->signature = signature_of(asset, profile);
+    return asset;
+}
+
+/* The first to be planned at a path keeps it. */
+static void add_copy(struct map **assets, const struct project *project,
+                     const struct profile *profile, const struct version *version, const char *path)
+{
+    const struct asset *own = map_get(*assets, version->name);
+    bool is_there = own && !*own->atlas && strcmp(own->known_as, path) == 0;
+    char *key = own ? xformat("%s" KEY_JOIN "%s", version->name, path) : xstrdup(version->name);
+    if (!is_there && !map_find(*assets, key)) {
+        struct asset *copy = asset_new(version);
+        copy->recipe.making = MAKE_NOTHING;
+        copy->is_copy = true;
+        copy->atlas = xstrdup(LOOSE_FILES);
+        copy->known_as = xstrdup(path);
+        if (copy->recipe.file->row.facts.kind->yield == YIELDS_FILES)
+            copy->pixels[0] = copy->pixels[1] = profile->scale / version_density(project, version);
+        copy->signature = signature_of(copy, profile);
+        map_give(assets, key, copy);
+    }
+    free(key);
+}
+
+static void add_every_version(struct map **assets, const struct project *project,
+                              const struct profile *profile, const char *name)
+{
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    MAP_EACH_WITH_PREFIX (entry, project->versions, prefix) {
+        const struct version *version = entry->value;
+        add_copy(assets, project, profile, version, version->path);
+    }
+    free(prefix);
+}
+
+struct map *plan_assets(const struct project *project, const struct profile *profile,
+                        const char *name, const char **why_not)
+{
+    const struct version *version = project_choose(project, name, profile);
+    *why_not = "no file stands for that name";
+    if (!version)
+        return NULL;
+    struct ruling ruling = rulebook_decide(project, name);
+    *why_not = "a rule says to ignore it";
+    if (ruling.treatment.ignore == CHOICE_YES)
+        return NULL;
+
+    struct map *assets = NULL;
+    bool is_replaced = copy_replaces_asset(project, version, &ruling.treatment);
+    *why_not = is_replaced ? NULL : reason_to_leave_out(project, profile, name, &ruling);
+    if (!is_replaced && !*why_not)
+        map_give(&assets, name, plan_made(project, profile, version, ruling));
+    if (ruling.treatment.as == AS_FILE || ruling.treatment.as == AS_BOTH)
+        add_every_version(&assets, project, profile, name);
+    else if (is_replaced)
+        add_copy(&assets, project, profile, version, name);
+
+    struct map *asked = copies_asked_for(project, profile, name, &ruling.treatment);
+    MAP_EACH (entry, asked) {
+        const struct linker *linker = entry->value;
+        const struct version *from = map_get(project->versions, linker->from_key);
+        add_copy(&assets, project, profile, paths_version_for(project, from, name, linker->path),
+                 linker->path);
+    }
+    release(asked);
+    return assets;
+}
+
+struct asset *plan_whole_file(const struct asset *asset)
+{
+    struct asset *whole = asset_new(asset->version);
+    const struct facts *facts = &whole->recipe.file->row.facts;
+    struct order order = asset->recipe.order;
+    order.trim = order.premultiply = false;
+    order.grid = (struct grid){ 0 };
+    bool is_unchanged = (facts->kind == &source_png || facts->kind == &source_jpeg) &&
+                        bitmap_is_bare(facts) &&
+                        size_equal(order_size(&order, facts->size), facts->size);
+
+    whole->recipe.making = MAKE_NOTHING;
+    if (facts->kind->yield == YIELDS_PICTURE && !is_unchanged) {
+        whole->recipe.making = MAKE_ON_DEMAND;
+        whole->recipe.order = order;
+        whole->recipe.linked = retain(asset->recipe.linked);
+        whole->is_alone = true;
+        whole->own_texturing[false].container = CONTAINER_PNG;
+    }
+    return whole;
+}

@@ -1,0 +1,46 @@
+#include "plan/texturing.h"
+
+struct texturing texturing_for(const struct profile *profile, enum choice compression,
+                               bool is_opaque)
+{
+    enum texture texture = compression == CHOICE_NO ? TEXTURE_RGBA8 : profile->texture;
+    if (compression == CHOICE_YES && profile->compressed != TEXTURE_RGBA8)
+        texture = profile->compressed;
+    if (!is_opaque)
+        texture = texture == TEXTURE_RGB565 ? TEXTURE_RGBA4444
+                  : texture == TEXTURE_BC1  ? TEXTURE_BC3
+                                            : texture;
+    enum container container =
+        atlasd_texture_container(texture, profile->container, profile->mip_levels > 0);
+    return (struct texturing){ (uint8_t)texture, (uint8_t)container, (uint8_t)profile->mip_levels };
+}
+
+struct page_rules texturing_rules(const struct profile *profile, enum choice compression)
+{
+    enum texture texture = texturing_for(profile, compression, true).texture;
+    int levels = profile->mip_levels;
+    bool is_16_bit = texture == TEXTURE_RGBA4444 || texture == TEXTURE_RGB565;
+    struct page_rules rules = {
+        .max = profile->max,
+        .padding = levels ? MAX(profile->padding, 2 << levels) : profile->padding,
+        .pot = profile->pot,
+        .square = profile->square,
+        .rotate = profile->rotate,
+        .align = (is_16_bit ? 4 : atlasd_texture_blocks[texture].side) << levels,
+    };
+    /* PVRTC blends each block's outer two texels with the next block. An empty block then keeps
+     * sprites apart, and two more texels of padding keep that from showing. */
+    if (texture == TEXTURE_PVRTC4) {
+        rules.pot = rules.square = true;
+        rules.guard = rules.align;
+        rules.padding += rules.align;
+    }
+    return rules;
+}
+
+struct digest page_rules_digest(const struct page_rules *rules)
+{
+    const double settings[] = { rules->max,    rules->padding, rules->pot,  rules->square,
+                                rules->rotate, rules->align,   rules->guard };
+    return digest_of(settings, sizeof settings);
+}

@@ -1,0 +1,170 @@
+#include "publish/channel.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "publish/text.h"
+
+enum { HISTORY_LENGTH = 1024 };
+/* Less than the minute for which an event's patches stay, so that there is time to fetch them. */
+#define HISTORY_AGE (50 * SECOND)
+
+struct channel {
+    pthread_mutex_t lock;
+    struct snapshot *snapshot;
+    struct waitlist waiters;
+    int users;
+    int64_t left_at;
+
+    struct event *history[HISTORY_LENGTH]; /* A ring, indexed by the two counts below. */
+    uint64_t dropped, published;
+    uint64_t floor; /* Every event after this revision is in the ring. */
+};
+
+static void event_clear(void *block)
+{
+    struct event *event = block;
+    release(event->atlases);
+    free(event->rest);
+}
+
+struct event *event_new(void)
+{
+    struct event *event = shared_new(sizeof *event, event_clear);
+    event->made_at = clock_steady();
+    return event;
+}
+
+bool event_concerns(const struct event *event, const struct map *only)
+{
+    MAP_EACH (entry, event->atlases)
+        if (!only || map_find(only, entry->key))
+            return true;
+    return event->concerns_all;
+}
+
+void event_write(struct buffer *text, const struct event *event, uint32_t run, uint64_t previous,
+                 const struct map *only)
+{
+    TEXT_ADD(text, "{\"revision\":\"", revision_text(run, event->revision).text,
+             "\",\"previous\":\"", revision_text(run, previous).text, "\",\"atlases\":{");
+    MAP_EACH (entry, event->atlases) {
+        const struct buffer *change = entry->value;
+        if (only && !map_find(only, entry->key))
+            continue;
+        text_add_key(text, entry->key);
+        text_add_bytes(text, change->data, change->size);
+    }
+    TEXT_ADD(text, "},", event->rest);
+}
+
+static void drop_oldest(struct channel *channel)
+{
+    struct event *oldest = channel->history[channel->dropped++ % HISTORY_LENGTH];
+    channel->floor = oldest->revision;
+    release(oldest);
+}
+
+static void drop_expired(struct channel *channel)
+{
+    int64_t oldest_kept = clock_steady() - HISTORY_AGE;
+    while (channel->dropped < channel->published &&
+           channel->history[channel->dropped % HISTORY_LENGTH]->made_at < oldest_kept)
+        drop_oldest(channel);
+}
+
+static void channel_clear(void *block)
+{
+    struct channel *channel = block;
+    waitlist_wake(&channel->waiters);
+    while (channel->dropped < channel->published)
+        drop_oldest(channel);
+    release(channel->snapshot);
+    pthread_mutex_destroy(&channel->lock);
+}
+
+struct channel *channel_new(void)
+{
+    struct channel *channel = shared_new(sizeof *channel, channel_clear);
+    pthread_mutex_init(&channel->lock, NULL);
+    channel->left_at = clock_steady();
+    return channel;
+}
+
+struct channel *channel_enter(struct channel *channel)
+{
+    pthread_mutex_lock(&channel->lock);
+    channel->users++;
+    pthread_mutex_unlock(&channel->lock);
+    return retain(channel);
+}
+
+void channel_leave(struct channel *channel)
+{
+    if (!channel)
+        return;
+    pthread_mutex_lock(&channel->lock);
+    channel->users--;
+    channel->left_at = clock_steady();
+    pthread_mutex_unlock(&channel->lock);
+    release(channel);
+}
+
+int64_t channel_idle_since(struct channel *channel)
+{
+    pthread_mutex_lock(&channel->lock);
+    int64_t since = channel->users ? NEVER : channel->left_at;
+    pthread_mutex_unlock(&channel->lock);
+    return since;
+}
+
+void channel_publish(struct channel *channel, struct snapshot *snapshot, struct event *event)
+{
+    pthread_mutex_lock(&channel->lock);
+    struct snapshot *old = channel->snapshot;
+    channel->snapshot = retain(snapshot);
+    if (!old)
+        channel->floor = snapshot->revision;
+    if (event) {
+        drop_expired(channel);
+        if (channel->published - channel->dropped == HISTORY_LENGTH)
+            drop_oldest(channel);
+        channel->history[channel->published++ % HISTORY_LENGTH] = retain(event);
+    }
+    pthread_mutex_unlock(&channel->lock);
+    if (event || !old)
+        waitlist_wake(&channel->waiters);
+    release(old);
+}
+
+struct snapshot *channel_snapshot(struct channel *channel, struct waiter *waiter)
+{
+    pthread_mutex_lock(&channel->lock);
+    struct snapshot *snapshot = retain(channel->snapshot);
+    if (!snapshot && waiter)
+        waitlist_add(&channel->waiters, waiter);
+    pthread_mutex_unlock(&channel->lock);
+    return snapshot;
+}
+
+enum channel_news channel_next(struct channel *channel, uint64_t after, struct waiter *waiter,
+                               struct event **event)
+{
+    pthread_mutex_lock(&channel->lock);
+    drop_expired(channel);
+    /* From the newest end, where nearly every stream is. */
+    uint64_t next = channel->published;
+    while (next > channel->dropped &&
+           channel->history[(next - 1) % HISTORY_LENGTH]->revision > after)
+        next--;
+
+    enum channel_news news = after < channel->floor      ? CHANNEL_LOST
+                             : next < channel->published ? CHANNEL_EVENT
+                                                         : CHANNEL_QUIET;
+    if (news == CHANNEL_EVENT)
+        *event = retain(channel->history[next % HISTORY_LENGTH]);
+    else if (news == CHANNEL_QUIET)
+        waitlist_add(&channel->waiters, waiter);
+    pthread_mutex_unlock(&channel->lock);
+    return news;
+}

@@ -1,0 +1,2 @@
+daemon_libdaemon_a_SOURCES += \
+	daemon/render/rendition.c daemon/render/rendition.h

@@ -1,0 +1,336 @@
+#include "render/rendition.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+struct batch {
+    pthread_mutex_t lock;
+    struct rendition **members; /* Emptied by finishing, which also breaks the cycle. */
+    size_t count;
+};
+
+void renderer_init(struct renderer *renderer, struct workers *workers, struct index *index)
+{
+    *renderer = (struct renderer){ .workers = workers, .index = index };
+    pthread_mutex_init(&renderer->lock, NULL);
+}
+
+void renderer_clear(struct renderer *renderer)
+{
+    pthread_mutex_destroy(&renderer->lock);
+}
+
+/* Called with the lock, for a rendition on the idle list. */
+static void unload(struct renderer *renderer, struct rendition *rendition)
+{
+    DL_DELETE(renderer->idle, rendition);
+    renderer->pixel_bytes -= product_weight(&rendition->product);
+    product_unload(&rendition->product);
+    rendition->is_loaded = false;
+}
+
+static void rendition_clear(void *block)
+{
+    struct rendition *rendition = block;
+    struct renderer *renderer = rendition->renderer;
+    pthread_mutex_lock(&renderer->lock);
+    if (rendition->is_loaded)
+        unload(renderer, rendition);
+    pthread_mutex_unlock(&renderer->lock);
+
+    product_free(&rendition->product);
+    pthread_mutex_destroy(&rendition->load_lock);
+    free(rendition->failure);
+    release(rendition->batch);
+    release(rendition->recipe.linked);
+    release(rendition->recipe.file);
+}
+
+static void batch_clear(void *block)
+{
+    pthread_mutex_destroy(&((struct batch *)block)->lock);
+}
+
+static void join_batch(struct rendition *rendition, struct map **batches)
+{
+    struct digest source = recipe_source_key(&rendition->recipe);
+    digest_mix_number(&source,
+                      rendition->recipe.order.keeps_colours); /* It decides the decoding. */
+    struct batch *batch = retain(map_get(*batches, digest_hex(source).text));
+    if (!batch) {
+        batch = shared_new(sizeof *batch, batch_clear);
+        pthread_mutex_init(&batch->lock, NULL);
+        map_set(batches, digest_hex(source).text, batch);
+    }
+    ARRAY_PUSH(batch->members, batch->count, retain(rendition));
+    rendition->batch = batch;
+    rendition->renderer->workers->counts.ordered++;
+}
+
+static struct part outline(const struct rendition *rendition)
+{
+    const struct file_row *row = &rendition->recipe.file->row;
+    if (rendition->recipe.making == MAKE_NOTHING)
+        return (struct part){ .role = PART_FILE,
+                              .digest = row->content,
+                              .byte_count = row->stamp.size };
+    struct size size = order_size(&rendition->recipe.order, row->facts.size);
+    return (struct part){ .role = PART_FRAME,
+                          .digest = rendition->key,
+                          .source_size = row->facts.size,
+                          .size = size,
+                          .trimmed = { 0, 0, size.width, size.height },
+                          .notes = json_incref(json_object_get(row->facts.details, "notes")) };
+}
+
+struct rendition *rendition_new(struct renderer *renderer, const struct recipe *recipe,
+                                struct map **batches)
+{
+    struct rendition *rendition = shared_new(sizeof *rendition, rendition_clear);
+    rendition->renderer = renderer;
+    rendition->recipe = *recipe;
+    retain(recipe->file);
+    retain(recipe->linked);
+    rendition->key = recipe_key(recipe);
+    pthread_mutex_init(&rendition->load_lock, NULL);
+    if (recipe->making != MAKE_AT_ONCE)
+        ARRAY_PUSH(rendition->product.parts, rendition->product.count, outline(rendition));
+    else
+        join_batch(rendition, batches);
+    return rendition;
+}
+
+void rendition_succeed(struct rendition *rendition, struct rendition *earlier)
+{
+    if (rendition->batch && rendition->recipe.file->row.facts.kind->yield == YIELDS_FRAMES)
+        rendition->earlier = rendition_hold(earlier);
+}
+
+struct reading {
+    struct source_input *inputs;
+    struct buffer **contents; /* Which the inputs borrow. */
+    size_t count;
+};
+
+/* After a failure, too, the caller ends the reading. */
+static bool read_inputs(const struct recipe *recipe, struct reading *reading, struct error *err)
+{
+    const struct linked *linked = recipe->linked;
+    size_t count = linked ? linked->count : 1;
+    *reading = (struct reading){ .inputs = xcalloc(count, sizeof *reading->inputs) };
+    int64_t size = 0;
+    for (size_t i = 0; linked && i < count; i++)
+        size += ((const struct art_file *)linked->versions[i]->file)->row.stamp.size;
+    if (size > (int64_t)SOURCE_MAX_MEBIBYTES << 20)
+        return error_set(err, 0,
+                         "is, with the files that it names, larger than the limit of %d MiB",
+                         SOURCE_MAX_MEBIBYTES);
+    for (size_t i = 0; i < count; i++) {
+        struct art_file *file =
+            linked ? (struct art_file *)linked->versions[i]->file : recipe->file;
+        struct buffer *bytes = art_file_read(file, err);
+        if (!bytes)
+            return i > 0 && error_set(err, 0, "%s %s", file->path, err->message);
+        ARRAY_PUSH(reading->contents, reading->count, bytes);
+        reading->inputs[i] =
+            linked ? linked->inputs[i]
+                   : (struct source_input){ .name = file->path, .facts = &file->row.facts };
+        reading->inputs[i].bytes = buffer_bytes(bytes);
+        reading->inputs[i].keeps_colours = recipe->order.keeps_colours;
+    }
+    return true;
+}
+
+static void end_reading(struct reading *reading)
+{
+    for (size_t i = 0; i < reading->count; i++)
+        release(reading->contents[i]);
+    free(reading->contents);
+    free(reading->inputs);
+}
+
+/* On failure the products are left empty. */
+static bool render(const struct rendition *rendition, const struct order *orders, size_t count,
+                   struct product *products, struct error *err)
+{
+    const struct recipe *recipe = &rendition->recipe;
+    const struct art_file *file = recipe->file;
+    struct workers *workers = rendition->renderer->workers;
+    if (workers->are_stopping)
+        return error_set(err, 0, "atlasd is stopping");
+    workers->counts.decoded++;
+    struct reading reading;
+    bool ok = read_inputs(recipe, &reading, err) &&
+              file->row.facts.kind->render(reading.inputs, orders, count, products, err);
+    end_reading(&reading);
+    for (size_t i = 0; !ok && i < count; i++)
+        product_free(&products[i]);
+    return ok;
+}
+
+static void mark_loaded(struct rendition *rendition)
+{
+    struct renderer *renderer = rendition->renderer;
+    pthread_mutex_lock(&renderer->lock);
+    rendition->is_loaded = true;
+    renderer->pixel_bytes += product_weight(&rendition->product);
+    pthread_mutex_unlock(&renderer->lock);
+}
+
+static bool recall(struct rendition *rendition)
+{
+    struct renderer *renderer = rendition->renderer;
+    rendition->is_in_index =
+        renderer->may_recall &&
+        index_read_product(renderer->index, rendition->recipe.file->row.content, rendition->key,
+                           &rendition->product);
+    return rendition->is_in_index;
+}
+
+static void finish_together(const struct batch *batch)
+{
+    struct rendition **members = batch->members;
+    size_t member_count = batch->count;
+    struct rendition **unknown = NULL;
+    struct order *orders = xcalloc(member_count, sizeof *orders);
+    struct product *products = xcalloc(member_count, sizeof *products);
+    size_t count = 0;
+    for (size_t i = 0; i < member_count; i++) {
+        orders[count] = members[i]->recipe.order;
+        struct rendition *earlier = members[i]->earlier;
+        products[count].earlier =
+            earlier && rendition_is_loaded(earlier) ? &earlier->product : NULL;
+        if (!recall(members[i]))
+            ARRAY_PUSH(unknown, count, members[i]);
+    }
+
+    struct error err;
+    bool ok = count && render(unknown[0], orders, count, products, &err);
+    for (size_t i = 0; i < count; i++) {
+        /* One profile's order may be past a limit, which must not fail the others. */
+        if (ok || (count > 1 && render(unknown[i], &orders[i], 1, &products[i], &err))) {
+            unknown[i]->product = products[i];
+            unknown[i]->product.earlier = NULL;
+            mark_loaded(unknown[i]);
+        } else {
+            unknown[i]->failure = memcpy(xcalloc(1, sizeof err), &err, sizeof err);
+            unknown[i]->has_failed = true;
+        }
+    }
+    for (size_t i = 0; i < member_count; i++)
+        if (members[i]->earlier)
+            rendition_drop(members[i]->earlier);
+    free(products);
+    free(orders);
+    free(unknown);
+}
+
+void rendition_finish(struct rendition *rendition)
+{
+    struct batch *batch = rendition->batch;
+    if (!batch)
+        return;
+    pthread_mutex_lock(&batch->lock);
+    if (batch->count) {
+        finish_together(batch);
+        rendition->renderer->workers->counts.finished += batch->count;
+        while (batch->count)
+            release(batch->members[--batch->count]);
+        free(batch->members);
+    }
+    pthread_mutex_unlock(&batch->lock);
+}
+
+struct rendition *rendition_hold(struct rendition *rendition)
+{
+    struct renderer *renderer = rendition->renderer;
+    pthread_mutex_lock(&renderer->lock);
+    if (rendition->holds++ == 0 && rendition->is_loaded)
+        DL_DELETE(renderer->idle, rendition);
+    pthread_mutex_unlock(&renderer->lock);
+    return retain(rendition);
+}
+
+void rendition_drop(struct rendition *rendition)
+{
+    struct renderer *renderer = rendition->renderer;
+    pthread_mutex_lock(&renderer->lock);
+    if (--rendition->holds == 0 && rendition->is_loaded)
+        DL_APPEND(renderer->idle, rendition);
+    while (renderer->idle && renderer->pixel_bytes > renderer->pixel_budget)
+        unload(renderer, renderer->idle);
+    pthread_mutex_unlock(&renderer->lock);
+    release(rendition);
+}
+
+void rendition_unload(struct rendition *rendition)
+{
+    struct renderer *renderer = rendition->renderer;
+    pthread_mutex_lock(&renderer->lock);
+    if (rendition->is_loaded && !rendition->holds)
+        unload(renderer, rendition);
+    pthread_mutex_unlock(&renderer->lock);
+}
+
+bool rendition_is_loaded(struct rendition *rendition)
+{
+    struct renderer *renderer = rendition->renderer;
+    pthread_mutex_lock(&renderer->lock);
+    bool is_loaded = rendition->is_loaded;
+    pthread_mutex_unlock(&renderer->lock);
+    return is_loaded;
+}
+
+/* The parts may have come from the index, which is only a cache, so they are not taken on trust. */
+static bool agrees(const struct rendition *rendition, const struct product *fresh)
+{
+    if (fresh->count != rendition->product.count)
+        return false;
+    for (size_t i = 0; i < fresh->count; i++) {
+        const struct part *known = &rendition->product.parts[i];
+        if (memcmp(&known->trimmed, &fresh->parts[i].trimmed, sizeof known->trimmed) != 0 ||
+            !(rendition->recipe.making == MAKE_ON_DEMAND ||
+              digest_equal(known->digest, fresh->parts[i].digest)))
+            return false;
+    }
+    return true;
+}
+
+/* As when a library that decodes or draws has been upgraded. The next round makes it anew. */
+static bool disown(struct rendition *rendition, struct error *err)
+{
+    struct renderer *renderer = rendition->renderer;
+    rendition->has_failed = true;
+    renderer->may_recall = false;
+    index_condemn(renderer->index, "a file no longer gives the pixels that it lists");
+    renderer->must_replan = true;
+    workers_wake_owner(renderer->workers);
+    return error_set(err, 0, "is not as the store remembered it; try again");
+}
+
+static bool render_again(struct rendition *rendition, struct error *err)
+{
+    struct product fresh = { 0 };
+    bool ok = render(rendition, &rendition->recipe.order, 1, &fresh, err) &&
+              (agrees(rendition, &fresh) || disown(rendition, err));
+    for (size_t i = 0; ok && i < fresh.count; i++) {
+        rendition->product.parts[i].image = fresh.parts[i].image;
+        rendition->product.parts[i].bytes = fresh.parts[i].bytes;
+        fresh.parts[i].image = (struct image){ 0 };
+        fresh.parts[i].bytes = (struct buffer){ 0 };
+    }
+    product_free(&fresh);
+    if (!ok)
+        return error_set(err, 0, "%s: %s", rendition->recipe.file->path, err->message);
+    mark_loaded(rendition);
+    return true;
+}
+
+bool rendition_load(struct rendition *rendition, struct error *err)
+{
+    pthread_mutex_lock(&rendition->load_lock);
+    bool ok = rendition_is_loaded(rendition) || render_again(rendition, err);
+    pthread_mutex_unlock(&rendition->load_lock);
+    return ok;
+}

@@ -1,0 +1,15 @@
+/* In place of astc.cpp, where there is no libastcenc. */
+#include "protocol/texture.h"
+#include "texture/astc.h"
+
+const char *astc_encode(const uint8_t *pixels, int width, int height, int side, uint8_t *out)
+{
+    (void)pixels, (void)width, (void)height, (void)side, (void)out;
+    return TEXTURE_NO_ASTC;
+}
+
+const char *astc_decode(const uint8_t *blocks, int width, int height, int side, uint8_t *pixels)
+{
+    (void)blocks, (void)width, (void)height, (void)side, (void)pixels;
+    return TEXTURE_NO_ASTC;
+}

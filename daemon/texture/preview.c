@@ -1,0 +1,39 @@
+#include "texture/levels.h"
+#include "texture/unpack.h"
+
+static bool round_trip(const struct texture_job *job, struct image *shown, struct error *err)
+{
+    struct buffer texels = { 0 };
+    bool ok = levels_encode(job, 1, &texels, err) &&
+              unpack_level(job->texture, texels.data, job->rows.size, shown, err);
+    buffer_free(&texels);
+    return ok;
+}
+
+/* Shaders take the alpha from the second page's red. */
+static bool merge_alpha_page(struct texture_job job, const struct image *shown, struct error *err)
+{
+    job.alpha_plane = true;
+    struct image alpha = { 0 };
+    if (!round_trip(&job, &alpha, err))
+        return false;
+    for (int y = 0; y < shown->height; y++)
+        for (int x = 0; x < shown->width; x++)
+            image_at(shown, x, y)[3] = image_at(&alpha, x, y)[0];
+    image_free(&alpha);
+    return true;
+}
+
+bool encode_texture_preview(const struct texture_job *job, bool has_alpha_page, struct buffer *out,
+                            struct error *err)
+{
+    struct image shown = { 0 };
+    bool ok =
+        round_trip(job, &shown, err) && (!has_alpha_page || merge_alpha_page(*job, &shown, err));
+    /* A browser takes a PNG's alpha as straight. */
+    if (ok && job->premultiplied)
+        image_unpremultiply(&shown);
+    ok = ok && encode_png(rows_of_image(&shown), out, err);
+    image_free(&shown);
+    return ok;
+}
