@@ -33,14 +33,14 @@ const char *atlasd_layout_of_page(const struct wire_page *page, struct layout *l
     if (texture == TEXTURE_PVRTC4 &&
         (page->width != page->height || page->width & (page->width - 1)))
         return "a pvrtc4 page is not a square whose side is a power of two";
-    if (page->alpha_url && texture != TEXTURE_ETC1)
+    if (page->planes[1].url && texture != TEXTURE_ETC1)
         return "a page that is not etc1 has an alpha page";
     *layout = (struct layout){ .texture = texture,
                                .mip_levels = page->mip_levels,
                                .page_width = page->width,
                                .page_height = page->height,
                                .rect = { 0, 0, page->width, page->height },
-                               .has_alpha = page->alpha_url != NULL };
+                               .has_alpha = page->planes[1].url != NULL };
     return NULL;
 }
 
@@ -55,7 +55,7 @@ const char *atlasd_layout_check_patch(const struct layout *page, const struct wi
     if (!is_on_grid(patch->rect.x, patch->rect.width, page->page_width, grid) ||
         !is_on_grid(patch->rect.y, patch->rect.height, page->page_height, grid))
         return "a patch is not made of whole blocks";
-    if ((patch->alpha_raw != NULL) != page->has_alpha)
+    if ((patch->raws[1] != NULL) != page->has_alpha)
         return "only one of a patch and its page has alpha";
     return NULL;
 }

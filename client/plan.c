@@ -12,7 +12,7 @@ enum { MAX_PAGES = 1 << 16 };
 static bool same_kind_of_texture(const struct wire_page *a, const struct wire_page *b)
 {
     return a->texture && b->texture && strcmp(a->texture, b->texture) == 0 &&
-           a->mip_levels == b->mip_levels && !a->alpha_url == !b->alpha_url &&
+           a->mip_levels == b->mip_levels && !a->planes[1].url == !b->planes[1].url &&
            a->width == b->width && a->height == b->height && a->premultiplied == b->premultiplied &&
            a->nearest == b->nearest && a->repeat == b->repeat;
 }
@@ -110,7 +110,7 @@ static struct page_step *add_page_step(struct plan *plan, struct page *page, jso
                   wire->nearest, wire->repeat },
         .layout = page->planned.layout,
         .shared = page->planned.description && !wire->on_demand,
-        .may_be_patched = wire->raw != NULL,
+        .may_be_patched = wire->planes[0].raw != NULL,
         .epoch = page->planned.epoch,
         .source = json_incref(source),
         .update = plan->update,
@@ -135,7 +135,7 @@ static const char *plan_patches(struct plan *plan, struct atlasd_atlas *atlas, j
                                     patch.rect.height };
         if (!fits(rect, page))
             return "a patch lies outside its page";
-        if (!page->planned.wire.raw)
+        if (!page->planned.wire.planes[0].raw)
             return "a patch is for a page that has no raw texels";
         wrong = atlasd_layout_check_patch(&page->planned.layout, &patch);
         if (wrong)
@@ -148,8 +148,8 @@ static const char *plan_patches(struct plan *plan, struct atlasd_atlas *atlas, j
         step->layout.rect = rect;
         step->repaints = true;
         if (page->planned.held && !page->planned.stale && atlasd_plan_wants(page)) {
-            step->request.path = patch.raw;
-            step->alpha_request.path = patch.alpha_raw;
+            step->request.path = patch.raws[0];
+            step->alpha_request.path = patch.raws[1];
         }
         page->planned.patched = true;
     }
@@ -160,8 +160,8 @@ static void plan_creation(struct page_step *step)
 {
     const struct wire_page *wire = &step->page->planned.wire;
     step->action = PAGE_CREATE;
-    step->request.path = wire->raw ? wire->raw : wire->url;
-    step->alpha_request.path = wire->raw ? wire->alpha_raw : wire->alpha_url;
+    step->request.path = wire->planes[0].raw ? wire->planes[0].raw : wire->planes[0].url;
+    step->alpha_request.path = wire->planes[0].raw ? wire->planes[1].raw : wire->planes[1].url;
 }
 
 /* A page that is on its way will be on show before this update is. */

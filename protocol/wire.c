@@ -60,9 +60,10 @@ json_t *atlasd_wire_page_write(const struct wire_page *page)
 {
     json_t *json = json_pack("{sisisssbssss*}", "width", page->width, "height", page->height,
                              "texture", page->texture, "premultiplied", page->premultiplied, "url",
-                             page->url, "raw", page->raw);
-    if (page->alpha_url)
-        put(&json, "alpha", json_pack("{ssss*}", "url", page->alpha_url, "raw", page->alpha_raw));
+                             page->planes[0].url, "raw", page->planes[0].raw);
+    if (page->planes[1].url)
+        put(&json, "alpha",
+            json_pack("{ssss*}", "url", page->planes[1].url, "raw", page->planes[1].raw));
     if (page->preview)
         put(&json, "preview", json_string(page->preview));
     if (page->mip_levels)
@@ -166,9 +167,9 @@ json_t *atlasd_wire_patch_write(const struct wire_patch *patch)
     json_t *json = json_object();
     put(&json, "page", json_integer(patch->page));
     put(&json, "rect", rect_write(patch->rect));
-    put(&json, "raw", json_string(patch->raw));
-    if (patch->alpha_raw)
-        put(&json, "alpha", json_string(patch->alpha_raw));
+    put(&json, "raw", json_string(patch->raws[0]));
+    if (patch->raws[1])
+        put(&json, "alpha", json_string(patch->raws[1]));
     return json;
 }
 
@@ -292,12 +293,12 @@ const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page)
         !flag_read(json, "on_demand", &page->on_demand))
         return "a page has a flag that is neither true nor false";
     const json_t *raw = json_object_get(json, "raw");
-    if (!text_read(json_object_get(json, "url"), &page->url) ||
-        (raw && !text_read(raw, &page->raw)))
+    if (!text_read(json_object_get(json, "url"), &page->planes[0].url) ||
+        (raw && !text_read(raw, &page->planes[0].raw)))
         return "a page has a bad URL";
     const json_t *alpha = json_object_get(json, "alpha");
-    if (alpha && (!text_read(json_object_get(alpha, "url"), &page->alpha_url) ||
-                  (raw && !text_read(json_object_get(alpha, "raw"), &page->alpha_raw))))
+    if (alpha && (!text_read(json_object_get(alpha, "url"), &page->planes[1].url) ||
+                  (raw && !text_read(json_object_get(alpha, "raw"), &page->planes[1].raw))))
         return "a page's alpha has a bad URL";
     const json_t *levels = json_object_get(json, "mipmaps");
     if (levels && !integer_read(levels, 0, TEXTURE_MAX_MIP_LEVELS, &page->mip_levels))
@@ -361,9 +362,10 @@ const char *atlasd_wire_patch_read(const json_t *json, struct wire_patch *patch)
         patch->rect.height == 0)
         return "a patch has a bad rect";
     const json_t *alpha = json_object_get(json, "alpha");
-    if (alpha && !text_read(alpha, &patch->alpha_raw))
+    if (alpha && !text_read(alpha, &patch->raws[1]))
         return "a patch's alpha has a bad URL";
-    return text_read(json_object_get(json, "raw"), &patch->raw) ? NULL : "a patch has a bad URL";
+    return text_read(json_object_get(json, "raw"), &patch->raws[0]) ? NULL
+                                                                    : "a patch has a bad URL";
 }
 
 const char *atlasd_wire_file_read(const json_t *json, struct wire_file *file)

@@ -17,6 +17,14 @@ struct wire_rect {
     int x, y, width, height;
 };
 
+/* A page is the colour, and then any further picture of its size: ETC1's alpha. */
+enum { WIRE_MAX_PLANES = 2 };
+
+struct wire_plane {
+    const char *url;
+    const char *raw; /* NULL in a built folder. */
+};
+
 struct wire_page {
     int width, height;
     const char *texture;
@@ -24,9 +32,7 @@ struct wire_page {
     bool on_demand; /* One image's own page, which is loaded only when that image is asked for. */
     bool nearest;   /* "filter": "nearest" */
     bool repeat;    /* "wrap": "repeat" */
-    const char *url;
-    const char *raw;                   /* NULL in a built folder. */
-    const char *alpha_url, *alpha_raw; /* The second page of an ETC1 pair, or NULL. */
+    struct wire_plane planes[WIRE_MAX_PLANES]; /* Those that it lacks have no URL. */
     int mip_levels;
     const char *preview; /* A PNG of a live page in a GPU container, or NULL. Not read back. */
 };
@@ -50,8 +56,7 @@ struct wire_frame {
 struct wire_patch {
     int page;
     struct wire_rect rect;
-    const char *raw;
-    const char *alpha_raw; /* Or NULL. */
+    const char *raws[WIRE_MAX_PLANES]; /* One for each plane of its page. */
 };
 
 struct wire_file {

@@ -57,15 +57,15 @@ json_t *describe_page(const struct page *page, struct object_urls urls)
                              .height = page->area.height,
                              .texture = atlasd_texture_names[page->style.texturing.texture],
                              .mip_levels = page->style.texturing.mip_levels,
-                             .alpha_url = page->has_alpha_page ? alpha_file.text : NULL,
-                             .alpha_raw = urls.has_raw ? alpha_raw.text : NULL,
+                             .planes[1].url = page->has_alpha_page ? alpha_file.text : NULL,
+                             .planes[1].raw = urls.has_raw ? alpha_raw.text : NULL,
                              .premultiplied = page->style.premultiplied,
                              .on_demand = page->style.alone,
                              .nearest = page->style.nearest,
                              .repeat = page->style.repeat,
-                             .url = file.text,
+                             .planes[0].url = file.text,
                              .preview = preview_extension ? preview.text : NULL,
-                             .raw = urls.has_raw ? raw.text : NULL });
+                             .planes[0].raw = urls.has_raw ? raw.text : NULL });
 }
 
 json_t *describe_file(const struct loose_file *file, struct object_urls urls)
@@ -134,9 +134,11 @@ static json_t *describe_patches(const struct patches *patches, size_t first)
             url_of(live_urls, patch->texels->id, page_extension(patch->texels, PAGE_ALPHA_RAW));
         struct wire_rect rect = { patch->rect.x, patch->rect.y, patch->rect.width,
                                   patch->rect.height };
-        json_array_append_new(list, atlasd_wire_patch_write(&(struct wire_patch){
-                                        patch->page, rect, raw.text,
-                                        patch->texels->has_alpha_page ? alpha.text : NULL }));
+        json_array_append_new(
+            list, atlasd_wire_patch_write(&(struct wire_patch){
+                      patch->page,
+                      rect,
+                      { raw.text, patch->texels->has_alpha_page ? alpha.text : NULL } }));
     }
     return list;
 }
