@@ -10,16 +10,17 @@ export HOME=$work/home XDG_CACHE_HOME=$work/example/cache XDG_STATE_HOME=$work/s
 unset ATLASD_URL ATLASD_PROFILE ATLASD_TOKEN
 
 # Each block becomes the file PAGE:LINE.LANGUAGE.
-extract_blocks() {
+extract_blocks() (
+    cd "$ATLASD_SOURCE_DIR"
     awk -v folder="$work/blocks" '
         /^ *```/ && file { close(file); file = ""; next }
         /^ *```/ {
-            page = FILENAME; sub(/.*\//, "", page); sub(/^ *```/, "")
+            page = FILENAME; gsub(/\//, "-", page); sub(/^ *```/, "")
             file = folder "/" page ":" FNR "." ($0 ? $0 : "text")
             next
         }
-        file { print > file }' "$ATLASD_SOURCE_DIR"/{README.md,docs/*.md}
-}
+        file { print > file }' README.md docs/*.md docs/*/*.md
+)
 
 # With every file that an example names.
 make_project() {
@@ -96,27 +97,29 @@ try_xml() {
 dom.parseString("<manifest xmlns:android=\"android\">" + sys.stdin.read() + "</manifest>")' <"$1"
 }
 
-# table_examples HEADING: a key, a tab and a value for each example in that table of config.md.
+# table_examples PAGE HEADING: a key, a tab and a value for each example in that table.
 table_examples() {
-    awk -F' *[|] *' -v heading="$1" '
+    awk -F' *[|] *' -v heading="$2" '
         /^##+ / { inside = $0 == heading }
         inside && /^[|] (`|[|] `)/ {
             if ($2) split($2, keys, "`")
             count = split($3, values, "`")
             for (i = 2; i < count; i += 2) print (keys[i] ? keys[i] : keys[2]) "\t" values[i]
-        }' "$ATLASD_SOURCE_DIR/docs/config.md"
+        }' "$ATLASD_SOURCE_DIR/docs/$1"
 }
 
 try_tables() {
     local key value
-    table_examples "## atlasd.json" | grep . >settings || return
+    table_examples config.md "## atlasd.json" | grep . >settings || return
     while IFS=$'\t' read -r key value; do
         echo "{\"$key\": $value}" | tee atlasd.json
         builds_in_silence --log-level warning || return
     done <settings
     rm atlasd.json
     # The last rule keeps the others, which contradict each other, from being applied.
-    table_examples "## Rules" | grep . | tr '\t' = >art/hero/resize.data || return
+    table_examples config.md "## Rules" | grep . >rules || return
+    table_examples moving-over.md "## Rule keys" | grep . >>rules || return
+    tr '\t' = <rules >art/hero/resize.data
     echo ignore=yes >>art/hero/resize.data
     atlasd build art --profile half --out out
 }

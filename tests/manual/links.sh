@@ -33,19 +33,19 @@ check() {
     fi
 }
 
-for page in *.md docs/*.md; do
+for page in *.md docs/*.md docs/*/*.md; do
     while read -r link; do
         [[ $link != \#* ]] || link=${page##*/}$link
         check "$page" "$(dirname "$page")/$link"
     done < <(links_of "$page")
 done
 
-for page in docs/*.md; do
-    grep -q "^|.*($page)" README.md || fail "README.md: the manual's table lacks $page"
+for page in docs/*.md docs/*/*.md; do
+    grep -q "^|.*($page)" README.md || fail "README.md: the tables of pages lack $page"
 done
 
 while IFS=: read -r file mention; do
     check "$file" "$mention"
-done < <(grep -rIoE --exclude-dir=node_modules 'docs/[a-z-]+\.md(#[a-z0-9_-]+)?' \
+done < <(grep -rIoE --exclude-dir=node_modules 'docs/[a-z/-]+\.md(#[a-z0-9_-]+)?' \
     client daemon etc protocol tests)
 exit "$status"
