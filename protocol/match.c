@@ -1,23 +1,28 @@
 #include "protocol/match.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 /* Larger shared pages would save few draw calls, and take longer to arrive. */
 enum { LARGEST_SHARED_PAGE = 4096 };
 
-/* Best first: by quality, and then by size. */
-static const enum texture preferred[] = { TEXTURE_ASTC4X4, TEXTURE_ETC2,   TEXTURE_BC3,
-                                          TEXTURE_ASTC6X6, TEXTURE_ETC1,   TEXTURE_BC1,
-                                          TEXTURE_PVRTC4,  TEXTURE_ASTC8X8 };
-enum { PREFERRED_COUNT = sizeof preferred / sizeof *preferred };
+/* Of the compressed ones; TEXTURE_RGBA8 if there is none. */
+static enum texture best_of(unsigned textures)
+{
+    enum texture best = TEXTURE_RGBA8;
+    for (enum texture texture = 0; texture < TEXTURE_COUNT; texture++) {
+        int rank = atlasd_textures[texture].rank;
+        if (textures & 1U << texture && rank && (!best || rank < atlasd_textures[best].rank))
+            best = texture;
+    }
+    return best;
+}
 
 static int rank_of_best(unsigned textures)
 {
-    int rank = 0;
-    while (rank < PREFERRED_COUNT && !(textures & 1U << preferred[rank]))
-        rank++;
-    return rank;
+    enum texture best = best_of(textures);
+    return best ? atlasd_textures[best].rank : INT_MAX;
 }
 
 unsigned atlasd_match_textures(const char *list)
@@ -25,10 +30,9 @@ unsigned atlasd_match_textures(const char *list)
     unsigned textures = 0;
     for (size_t length; *(list += strspn(list, ", ")); list += length) {
         length = strcspn(list, ", ");
-        for (int i = 0; i < TEXTURE_COUNT; i++)
-            if (strncmp(list, atlasd_texture_names[i], length) == 0 &&
-                !atlasd_texture_names[i][length])
-                textures |= 1U << i;
+        enum texture texture = atlasd_texture_named(list, length);
+        if (texture < TEXTURE_COUNT)
+            textures |= 1U << texture;
     }
     return textures;
 }
@@ -45,12 +49,12 @@ void atlasd_match_profile(const struct device *device, char profile[PROFILE_TEXT
 
     unsigned textures = device->textures;
     for (enum texture texture = 0; texture < TEXTURE_COUNT; texture++)
-        if (!atlasd_texture_can_be_made(texture))
+        if (atlasd_textures[texture].missing)
             textures &= ~(1U << texture);
-    int rank = rank_of_best(textures);
-    if (rank < PREFERRED_COUNT)
+    enum texture best = best_of(textures);
+    if (best)
         snprintf(profile + used, PROFILE_TEXT_SIZE - used, ",compressed=%s",
-                 atlasd_texture_names[preferred[rank]]);
+                 atlasd_textures[best].name);
 }
 
 static int short_side(const int screen[2])

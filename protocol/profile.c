@@ -97,24 +97,38 @@ static bool is_whole_between(double number, int low, int high)
     return number >= low && number <= high && number == (int)number;
 }
 
+static const char *answer_at(int index)
+{
+    return index ? "yes" : "no";
+}
+
+static const char *texture_at(int index)
+{
+    return atlasd_textures[index].name;
+}
+
+static const char *container_at(int index)
+{
+    return atlasd_containers[index].name;
+}
+
 /* Gives -1 for a value that is none of the names. */
-static int choose_name(const char *key, const char *value, const char *const *names, int count,
+static int choose_name(const char *key, const char *value, const char *(*name_at)(int), int count,
                        struct complaint why)
 {
     for (int i = 0; i < count; i++)
-        if (names[i] && strcmp(value, names[i]) == 0)
+        if (name_at(i) && strcmp(value, name_at(i)) == 0)
             return i;
     complain(why, "%s must be one of", key);
     for (int i = 0; i < count; i++)
-        if (names[i])
-            complain(why, " %s%s", names[i], i + 1 < count ? "," : "");
+        if (name_at(i))
+            complain(why, " %s%s", name_at(i), i + 1 < count ? "," : "");
     return -1;
 }
 
 static bool set_value(struct profile *profile, const struct override *override, const char *value,
                       struct complaint why)
 {
-    static const char *const answers[] = { "no", "yes" };
     void *field = (char *)profile + override->offset;
     double number = atlasd_parse_number(value);
     int choice = -1;
@@ -143,15 +157,15 @@ static bool set_value(struct profile *profile, const struct override *override, 
         *(int *)field = (int)number;
         return true;
     case VALUE_SWITCH:
-        choice = choose_name(override->key, value, answers, COUNT(answers), why);
+        choice = choose_name(override->key, value, answer_at, 2, why);
         *(bool *)field = choice > 0;
         break;
     case VALUE_TEXTURE:
-        choice = choose_name(override->key, value, atlasd_texture_names, TEXTURE_COUNT, why);
+        choice = choose_name(override->key, value, texture_at, TEXTURE_COUNT, why);
         *(enum texture *)field = choice;
         break;
     case VALUE_CONTAINER:
-        choice = choose_name(override->key, value, atlasd_container_names, CONTAINER_COUNT, why);
+        choice = choose_name(override->key, value, container_at, CONTAINER_COUNT, why);
         *(enum container *)field = choice;
         break;
     }
@@ -298,6 +312,18 @@ static void derive_screen(const struct profile_space *space, struct profile *pro
     }
 }
 
+static bool check_texture(const struct profile *profile, enum texture texture, struct complaint why)
+{
+    const struct texture_format *format = &atlasd_textures[texture];
+    if (format->missing)
+        return complain(why, "%s", format->missing);
+    /* Its clear texels keep their neighbours' colour, which premultiplied blending would show. */
+    if (profile->premultiply && format->blends_blocks)
+        return complain(why, "%s cannot be premultiplied without halos; use premultiply=no",
+                        format->name);
+    return true;
+}
+
 /* Atlases that a rule keeps from the profile's format get their usual container, so one of the two
  * formats is enough. */
 static bool check_container(const struct profile *profile, struct complaint why)
@@ -308,11 +334,11 @@ static bool check_container(const struct profile *profile, struct complaint why)
         (profile->compressed &&
          atlasd_texture_container(profile->compressed, wanted, has_mipmaps) == wanted))
         return true;
-    complain(why, "the container %s cannot hold %s%s; use one of", atlasd_container_names[wanted],
-             atlasd_texture_names[profile->texture], has_mipmaps ? " with mipmaps" : "");
+    complain(why, "the container %s cannot hold %s%s; use one of", atlasd_containers[wanted].name,
+             atlasd_textures[profile->texture].name, has_mipmaps ? " with mipmaps" : "");
     for (enum container other = CONTAINER_PNG; other < CONTAINER_COUNT; other++)
         if (atlasd_texture_container(profile->texture, other, has_mipmaps) == other)
-            complain(why, " %s", atlasd_container_names[other]);
+            complain(why, " %s", atlasd_containers[other].name);
     return false;
 }
 
@@ -342,12 +368,6 @@ bool atlasd_profile_parse(const struct profile_space *space, const char *text,
         profile->max = 2048;
     if (profile->limit && profile->max > profile->limit)
         profile->max = profile->limit;
-    if (!atlasd_texture_can_be_made(profile->texture) ||
-        !atlasd_texture_can_be_made(profile->compressed))
-        return complain(why, TEXTURE_NO_ASTC);
-    /* Its clear texels keep their neighbours' colour, which premultiplied blending would show. */
-    if (profile->premultiply &&
-        (profile->texture == TEXTURE_PVRTC4 || profile->compressed == TEXTURE_PVRTC4))
-        return complain(why, "pvrtc4 cannot be premultiplied without halos; use premultiply=no");
-    return check_container(profile, why);
+    return check_texture(profile, profile->texture, why) &&
+           check_texture(profile, profile->compressed, why) && check_container(profile, why);
 }

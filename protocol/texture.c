@@ -1,5 +1,99 @@
 #include "protocol/texture.h"
 
+#include <assert.h>
+#include <string.h>
+
+#ifdef HAVE_ASTCENC
+#define WITHOUT_ASTC NULL
+#else
+#define WITHOUT_ASTC "this atlasd was built without libastcenc, which ASTC needs"
+#endif
+
+/* How PVR 3 spells an uncompressed format: the channels' letters, and then their bits. */
+#define CHANNELS(r, g, b, a)                                                                       \
+    ('r' | 'g' << 8 | 'b' << 16 | ((a) ? 'a' << 24 : 0) |                                          \
+     (uint64_t)((r) | (g) << 8 | (b) << 16 | (a) << 24) << 32)
+
+enum { RGB = 0x1907, RGBA = 0x1908 };
+enum { GPU_FILES = 1 << CONTAINER_PVR | 1 << CONTAINER_PVR_CCZ | 1 << CONTAINER_KTX };
+
+/* clang-format off */
+const struct texture_format atlasd_textures[TEXTURE_COUNT] = {
+    [TEXTURE_RGBA8] = {
+        .name = "rgba8", .block = { 1, 4 }, .planes = 1,
+        .containers = GPU_FILES | 1 << CONTAINER_PVR2 | 1 << CONTAINER_PNG, .usual = CONTAINER_PNG,
+        .gl = { 0x8058, RGBA, 0x1401 }, .pvr3 = { CHANNELS(8, 8, 8, 8) },
+        .pvr2 = { 0x12 | PVR2_ALPHA, { 0xff, 0xff00, 0xff0000, 0xff000000 } },
+    },
+    [TEXTURE_RGBA4444] = {
+        .name = "rgba4444", .block = { 1, 2 }, .dither_side = 4, .planes = 1,
+        .containers = GPU_FILES | 1 << CONTAINER_PVR2, .usual = CONTAINER_PVR,
+        .gl = { 0x8056, RGBA, 0x8033 }, .pvr3 = { CHANNELS(4, 4, 4, 4) },
+        .pvr2 = { 0x10 | PVR2_ALPHA, { 0xf000, 0xf00, 0xf0, 0xf } },
+    },
+    [TEXTURE_RGB565] = {
+        .name = "rgb565", .block = { 1, 2 }, .dither_side = 4, .planes = 1,
+        .with_alpha = TEXTURE_RGBA4444,
+        .containers = GPU_FILES | 1 << CONTAINER_PVR2, .usual = CONTAINER_PVR,
+        .gl = { 0x8d62, RGB, 0x8363 }, .pvr3 = { CHANNELS(5, 6, 5, 0) },
+        .pvr2 = { 0x13, { 0xf800, 0x7e0, 0x1f } },
+    },
+    /* Its alias is ETC2 without alpha. */
+    [TEXTURE_ETC1] = {
+        .name = "etc1", .block = { 4, 8 }, .is_whole_only = true, .planes = 2, .rank = 5,
+        .containers = GPU_FILES | 1 << CONTAINER_PKM, .usual = CONTAINER_PKM,
+        .gl = { 0x8d64, RGB, .alias = 0x9274 }, .pvr3 = { 6 }, .pkm = { 1, 0 },
+    },
+    [TEXTURE_ETC2] = {
+        .name = "etc2", .block = { 4, 16 }, .planes = 1, .rank = 2,
+        .containers = GPU_FILES | 1 << CONTAINER_PKM, .usual = CONTAINER_KTX,
+        .gl = { 0x9278, RGBA }, .pvr3 = { 23 }, .pkm = { 2, 3 },
+    },
+    /* Its aliases are opaque PVRTC. Loaders of PVR 2 learn from the alpha mask that it is not. */
+    [TEXTURE_PVRTC4] = {
+        .name = "pvrtc4", .block = { 4, 8 }, .blends_blocks = true, .is_whole_only = true,
+        .planes = 1, .rank = 7,
+        .containers = GPU_FILES | 1 << CONTAINER_PVR2, .usual = CONTAINER_PVR,
+        .gl = { 0x8c02, RGBA, .alias = 0x8c00 }, .pvr3 = { 3, .alias = 2 },
+        .pvr2 = { 0x19 | PVR2_ALPHA | PVR2_TWIDDLED, { 0, 0, 0, 1 } },
+    },
+    [TEXTURE_ASTC4X4] = {
+        .name = "astc4x4", .block = { 4, 16 }, .planes = 1, .rank = 1, .missing = WITHOUT_ASTC,
+        .containers = GPU_FILES, .usual = CONTAINER_KTX,
+        .gl = { 0x93b0, RGBA }, .pvr3 = { 27 },
+    },
+    [TEXTURE_ASTC6X6] = {
+        .name = "astc6x6", .block = { 6, 16 }, .planes = 1, .rank = 4, .missing = WITHOUT_ASTC,
+        .containers = GPU_FILES, .usual = CONTAINER_KTX,
+        .gl = { 0x93b4, RGBA }, .pvr3 = { 31 },
+    },
+    [TEXTURE_ASTC8X8] = {
+        .name = "astc8x8", .block = { 8, 16 }, .planes = 1, .rank = 8, .missing = WITHOUT_ASTC,
+        .containers = GPU_FILES, .usual = CONTAINER_KTX,
+        .gl = { 0x93b7, RGBA }, .pvr3 = { 34 },
+    },
+    [TEXTURE_BC1] = {
+        .name = "bc1", .block = { 4, 8 }, .planes = 1, .with_alpha = TEXTURE_BC3, .rank = 6,
+        .containers = GPU_FILES, .usual = CONTAINER_KTX,
+        .gl = { 0x83f0, RGB }, .pvr3 = { 7 },
+    },
+    [TEXTURE_BC3] = {
+        .name = "bc3", .block = { 4, 16 }, .planes = 1, .rank = 3,
+        .containers = GPU_FILES, .usual = CONTAINER_KTX,
+        .gl = { 0x83f3, RGBA }, .pvr3 = { 11 },
+    },
+};
+/* clang-format on */
+
+const struct container_format atlasd_containers[CONTAINER_COUNT] = {
+    [CONTAINER_PNG] = { "png", ".png", .is_picture = true },
+    [CONTAINER_PKM] = { "pkm", ".pkm" },
+    [CONTAINER_PVR] = { "pvr", ".pvr", .has_mipmaps = true },
+    [CONTAINER_PVR2] = { "pvr2", ".pvr", .has_mipmaps = true },
+    [CONTAINER_PVR_CCZ] = { "pvr.ccz", ".pvr.ccz", .has_mipmaps = true },
+    [CONTAINER_KTX] = { "ktx", ".ktx", .has_mipmaps = true },
+};
+
 const char *const atlasd_texture_names[TEXTURE_COUNT] = {
     "rgba8",   "rgba4444", "rgb565",  "etc1", "etc2", "pvrtc4",
     "astc4x4", "astc6x6",  "astc8x8", "bc1",  "bc3",
@@ -20,27 +114,28 @@ const struct texture_block atlasd_texture_blocks[TEXTURE_COUNT] = {
     [TEXTURE_BC1] = { 4, 8 },      [TEXTURE_BC3] = { 4, 16 },
 };
 
-static size_t blocks_along(enum texture texture, int side, int level)
+enum texture atlasd_texture_named(const char *name, size_t length)
 {
-    int least = texture == TEXTURE_PVRTC4 ? 2 : 1;
-    int block = atlasd_texture_blocks[texture].side;
-    int count = ((side >> level) + block - 1) / block;
-    return (size_t)(count > least ? count : least);
+    enum texture texture = 0;
+    while (texture < TEXTURE_COUNT && (strncmp(atlasd_textures[texture].name, name, length) != 0 ||
+                                       strlen(atlasd_textures[texture].name) != length))
+        texture++;
+    return texture;
 }
 
-bool atlasd_texture_can_be_made(enum texture texture)
+static size_t blocks_along(const struct texture_format *format, int side, int level)
 {
-#ifdef HAVE_ASTCENC
-    return texture < TEXTURE_COUNT;
-#else
-    return texture < TEXTURE_ASTC4X4 || texture > TEXTURE_ASTC8X8;
-#endif
+    int least = format->blends_blocks ? 2 : 1;
+    int count = ((side >> level) + format->block.side - 1) / format->block.side;
+    return (size_t)(count > least ? count : least);
 }
 
 size_t atlasd_texture_size(enum texture texture, int width, int height, int level)
 {
-    return blocks_along(texture, width, level) * blocks_along(texture, height, level) *
-           atlasd_texture_blocks[texture].bytes;
+    assert(texture < TEXTURE_COUNT);
+    const struct texture_format *format = &atlasd_textures[texture];
+    return blocks_along(format, width, level) * blocks_along(format, height, level) *
+           format->block.bytes;
 }
 
 size_t atlasd_pvrtc_index(unsigned x, unsigned y)
@@ -51,28 +146,19 @@ size_t atlasd_pvrtc_index(unsigned x, unsigned y)
     return index;
 }
 
-static bool can_hold(enum container container, enum texture texture, bool has_mipmaps)
+static bool can_hold(enum container container, const struct texture_format *format,
+                     bool has_mipmaps)
 {
-    switch (container) {
-    case CONTAINER_PNG:
-        return texture == TEXTURE_RGBA8 && !has_mipmaps;
-    case CONTAINER_PKM:
-        return (texture == TEXTURE_ETC1 || texture == TEXTURE_ETC2) && !has_mipmaps;
-    case CONTAINER_PVR2:
-        return atlasd_texture_blocks[texture].side == 1 || texture == TEXTURE_PVRTC4;
-    default:
-        return container != CONTAINER_USUAL;
-    }
+    return format->containers & 1U << container &&
+           (!has_mipmaps || atlasd_containers[container].has_mipmaps);
 }
 
 enum container atlasd_texture_container(enum texture texture, enum container wanted,
                                         bool has_mipmaps)
 {
-    if (can_hold(wanted, texture, has_mipmaps))
+    assert(texture < TEXTURE_COUNT && wanted < CONTAINER_COUNT);
+    const struct texture_format *format = &atlasd_textures[texture];
+    if (can_hold(wanted, format, has_mipmaps))
         return wanted;
-    if (texture == TEXTURE_RGBA8 || texture == TEXTURE_ETC1)
-        return has_mipmaps               ? CONTAINER_KTX
-               : texture == TEXTURE_ETC1 ? CONTAINER_PKM
-                                         : CONTAINER_PNG;
-    return can_hold(CONTAINER_PVR2, texture, has_mipmaps) ? CONTAINER_PVR : CONTAINER_KTX;
+    return can_hold(format->usual, format, has_mipmaps) ? format->usual : CONTAINER_KTX;
 }

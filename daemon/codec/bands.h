@@ -1,4 +1,4 @@
-/* Pulls a picture through one small band of rows, for the encoders. Private to image/. */
+/* Pulls a picture through one small band of rows, for the encoders. Private to codec/. */
 #ifndef CODEC_BANDS_H
 #define CODEC_BANDS_H
 #include "codec/encode.h"

@@ -1,4 +1,4 @@
-/* Reading JPEGs, and the error handling that writing them shares. Private to image/. */
+/* Reading JPEGs, and the error handling that writing them shares. Private to codec/. */
 #ifndef CODEC_JPEG_FILE_H
 #define CODEC_JPEG_FILE_H
 #include <setjmp.h>

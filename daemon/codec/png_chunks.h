@@ -1,4 +1,4 @@
-/* Appending a PNG's chunks to a buffer. Private to image/. */
+/* Appending a PNG's chunks to a buffer. Private to codec/. */
 #ifndef CODEC_PNG_CHUNKS_H
 #define CODEC_PNG_CHUNKS_H
 #include "codec/png_file.h"

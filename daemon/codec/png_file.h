@@ -1,4 +1,4 @@
-/* A PNG's chunks, and the two decoders of its pixels. Private to image/ and its tests. */
+/* A PNG's chunks, and the two decoders of its pixels. Private to codec/ and its tests. */
 #ifndef CODEC_PNG_FILE_H
 #define CODEC_PNG_FILE_H
 #include "image/colour.h"

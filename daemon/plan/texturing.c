@@ -6,10 +6,8 @@ struct texturing texturing_for(const struct profile *profile, enum choice compre
     enum texture texture = compression == CHOICE_NO ? TEXTURE_RGBA8 : profile->texture;
     if (compression == CHOICE_YES && profile->compressed != TEXTURE_RGBA8)
         texture = profile->compressed;
-    if (!is_opaque)
-        texture = texture == TEXTURE_RGB565 ? TEXTURE_RGBA4444
-                  : texture == TEXTURE_BC1  ? TEXTURE_BC3
-                                            : texture;
+    if (!is_opaque && atlasd_textures[texture].with_alpha)
+        texture = atlasd_textures[texture].with_alpha;
     enum container container =
         atlasd_texture_container(texture, profile->container, profile->mip_levels > 0);
     return (struct texturing){ (uint8_t)texture, (uint8_t)container, (uint8_t)profile->mip_levels };
@@ -17,20 +15,20 @@ struct texturing texturing_for(const struct profile *profile, enum choice compre
 
 struct page_rules texturing_rules(const struct profile *profile, enum choice compression)
 {
-    enum texture texture = texturing_for(profile, compression, true).texture;
+    const struct texture_format *format =
+        &atlasd_textures[texturing_for(profile, compression, true).texture];
     int levels = profile->mip_levels;
-    bool is_16_bit = texture == TEXTURE_RGBA4444 || texture == TEXTURE_RGB565;
     struct page_rules rules = {
         .max = profile->max,
         .padding = levels ? MAX(profile->padding, 2 << levels) : profile->padding,
         .pot = profile->pot,
         .square = profile->square,
         .rotate = profile->rotate,
-        .align = (is_16_bit ? 4 : atlasd_texture_blocks[texture].side) << levels,
+        .align = MAX(format->block.side, format->dither_side) << levels,
     };
     /* PVRTC blends each block's outer two texels with the next block. An empty block then keeps
      * sprites apart, and two more texels of padding keep that from showing. */
-    if (texture == TEXTURE_PVRTC4) {
+    if (format->blends_blocks) {
         rules.pot = rules.square = true;
         rules.guard = rules.align;
         rules.padding += rules.align;

@@ -20,7 +20,7 @@ struct digest page_rules_digest(const struct page_rules *rules);
 
 static inline bool texturing_is_plain(struct texturing texturing)
 {
-    return texturing.container == CONTAINER_PNG;
+    return atlasd_containers[texturing.container].is_picture;
 }
 
 #endif

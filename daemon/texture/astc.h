@@ -1,4 +1,4 @@
-/* libastcenc for C, since its header is C++. Private to image/. Any thread. */
+/* libastcenc for C, since its header is C++. Private to texture/. Any thread. */
 #ifndef TEXTURE_ASTC_H
 #define TEXTURE_ASTC_H
 #include <stdint.h>

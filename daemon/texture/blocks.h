@@ -1,4 +1,4 @@
-/* The block encoders behind texture/texture.h. Private to image/. Pure: any thread, and the same
+/* The block encoders behind texture/texture.h. Private to texture/. Pure: any thread, and the same
  * bytes on every CPU.
  *
  * Each takes a picture whose sides are whole blocks, and writes its blocks in rows from the top. */

@@ -1,4 +1,4 @@
-/* 16-bit texels: little-endian, with red in the top bits. Private to image/.
+/* 16-bit texels: little-endian, with red in the top bits. Private to texture/.
  *
  * The dither is an ordered 4x4 one that starts at the picture's corner. A value that the format can
  * hold, such as transparent or opaque, is left alone. */

@@ -1,4 +1,4 @@
-/* The searches behind blocks_etc1 and blocks_etc2. Private to image/ and its tests.
+/* The searches behind blocks_etc1 and blocks_etc2. Private to texture/ and its tests.
  *
  * A search takes many blocks at once, one to each lane of a vector. Lanes never mix and all the
  * arithmetic is on integers, so a block's bytes depend on neither its neighbours nor the CPU. */

@@ -1,5 +1,6 @@
 #include "texture/levels.h"
 
+#include <assert.h>
 #include <stb_dxt.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -47,7 +48,7 @@ static bool copy_padded(const struct encoding *encoding, int top, struct size si
 /* Much of a page repeats the block before. */
 static void blocks_bc(const struct image *picture, enum texture texture, uint8_t *out)
 {
-    size_t bytes = atlasd_texture_blocks[texture].bytes;
+    size_t bytes = atlasd_textures[texture].block.bytes;
     _Alignas(uint32_t) uint8_t block[4][16], before[4][16];
     for (int y = 0; y < picture->height; y += 4) {
         for (int x = 0; x < picture->width; x += 4, out += bytes) {
@@ -87,9 +88,15 @@ static bool encode_blocks(const struct image *band, enum texture texture, uint8_
     case TEXTURE_BC3:
         blocks_bc(band, texture, out);
         break;
-    default:
+    case TEXTURE_ASTC4X4:
+    case TEXTURE_ASTC6X6:
+    case TEXTURE_ASTC8X8:
         failure = astc_encode(band->pixels, band->width, band->height,
-                              atlasd_texture_blocks[texture].side, out);
+                              atlasd_textures[texture].block.side, out);
+        break;
+    case TEXTURE_PVRTC4:
+    case TEXTURE_COUNT:
+        assert(!"a format whose blocks stand alone");
     }
     return !failure || error_set(err, 0, "cannot encode ASTC: %s", failure);
 }
@@ -98,7 +105,7 @@ static void encode_band(void *context, size_t index)
 {
     struct encoding *encoding = context;
     enum texture texture = encoding->job->texture;
-    int side = atlasd_texture_blocks[texture].side;
+    int side = atlasd_textures[texture].block.side;
     int top = (int)index * BAND_ROWS;
     struct size size = { round_up(encoding->level.size.width, side),
                          round_up(MIN(BAND_ROWS, encoding->level.size.height - top), side) };
@@ -115,7 +122,7 @@ static void encode_band(void *context, size_t index)
 /* An oblong level is a run of squares, each in Morton order. */
 static void order_pvrtc(const uint8_t *in, int columns, int rows, uint8_t *out)
 {
-    size_t bytes = atlasd_texture_blocks[TEXTURE_PVRTC4].bytes;
+    size_t bytes = atlasd_textures[TEXTURE_PVRTC4].block.bytes;
     int side = MIN(columns, rows);
     for (int y = 0; y < rows; y++) {
         for (int x = 0; x < columns; x++, in += bytes) {
@@ -152,7 +159,7 @@ static bool append_level(const struct texture_job *job, struct rows level, struc
     if (!buffer_reserve(out, bytes, err))
         return false;
     struct encoding encoding = { job, level, out->data + out->size, false, err };
-    if (job->texture == TEXTURE_PVRTC4)
+    if (atlasd_textures[job->texture].blends_blocks)
         encoding.failed = !encode_pvrtc(&encoding, err);
     else
         pool_share(job->pool, (level.size.height + BAND_ROWS - 1) / BAND_ROWS, encode_band,
@@ -166,10 +173,10 @@ static bool append_level(const struct texture_job *job, struct rows level, struc
 bool levels_encode(const struct texture_job *job, int count, struct buffer *out, struct error *err)
 {
     struct size size = job->rows.size;
-    if (job->texture == TEXTURE_PVRTC4 && !job->is_patch &&
+    if (atlasd_textures[job->texture].blends_blocks && !job->is_patch &&
         !(powerof2(size.width) && powerof2(size.height)))
-        return error_set(err, 0, "a pvrtc4 page must have sides that are powers of two, not %dx%d",
-                         size.width, size.height);
+        return error_set(err, 0, "a %s page must have sides that are powers of two, not %dx%d",
+                         atlasd_textures[job->texture].name, size.width, size.height);
     if (size.width < 1 || size.height < 1)
         return error_set(err, 0, "cannot encode %dx%d pixels", size.width, size.height);
     /* Only halving needs the page whole. Otherwise each band is drawn by the thread that encodes

@@ -1,4 +1,4 @@
-/* A texture's texels, before any container. Private to image/. */
+/* A texture's texels, before any container. Private to texture/. */
 #ifndef TEXTURE_LEVELS_H
 #define TEXTURE_LEVELS_H
 #include "texture/texture.h"

@@ -1,4 +1,4 @@
-/* Mip levels. Private to image/. */
+/* Mip levels. Private to texture/. */
 #ifndef TEXTURE_MIP_H
 #define TEXTURE_MIP_H
 #include "texture/texture.h"

@@ -1,6 +1,7 @@
 /* The wrappings of a texture's levels: zstd, PKM, PVR, CCZ and KTX. */
 #include "texture/texture.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <libdeflate.h>
 #include <string.h>
@@ -10,38 +11,9 @@
 #include "texture/levels.h"
 
 enum { ZSTD_LEVEL = 1, CCZ_LEVEL = 6 };
-enum { PVR2_MIPMAPS = 1 << 8, PVR2_TWIDDLED = 1 << 9, PVR2_ALPHA = 1 << 15 };
-enum { PVR3_PREMULTIPLIED = 2, PVR3_BYTE_NORM = 0, PVR3_SHORT_NORM = 4 };
-enum { GL_RGB = 0x1907, GL_RGBA = 0x1908 };
+enum { PVR3_BYTE_NORM = 0, PVR3_SHORT_NORM = 4 };
 
 #define FOURCC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
-
-/* What each container calls a format. */
-static const struct labels {
-    uint32_t gl_internal, gl_base, gl_type;
-    uint32_t pvr3, pvr3_bits;
-    uint32_t pvr2, pvr2_masks[4];
-} labels[TEXTURE_COUNT] = {
-    [TEXTURE_RGBA8] = { 0x8058, GL_RGBA, 0x1401, .pvr3 = FOURCC('r', 'g', 'b', 'a'),
-                        .pvr3_bits = FOURCC(8, 8, 8, 8), .pvr2 = 0x12 | PVR2_ALPHA,
-                        .pvr2_masks = { 0xff, 0xff00, 0xff0000, 0xff000000 } },
-    [TEXTURE_RGBA4444] = { 0x8056, GL_RGBA, 0x8033, .pvr3 = FOURCC('r', 'g', 'b', 'a'),
-                           .pvr3_bits = FOURCC(4, 4, 4, 4), .pvr2 = 0x10 | PVR2_ALPHA,
-                           .pvr2_masks = { 0xf000, 0xf00, 0xf0, 0xf } },
-    [TEXTURE_RGB565] = { 0x8d62, GL_RGB, 0x8363, .pvr3 = FOURCC('r', 'g', 'b', 0),
-                         .pvr3_bits = FOURCC(5, 6, 5, 0), .pvr2 = 0x13,
-                         .pvr2_masks = { 0xf800, 0x7e0, 0x1f } },
-    [TEXTURE_ETC1] = { 0x8d64, GL_RGB, .pvr3 = 6 },
-    [TEXTURE_ETC2] = { 0x9278, GL_RGBA, .pvr3 = 23 },
-    /* Loaders learn from the alpha mask that PVRTC has alpha. */
-    [TEXTURE_PVRTC4] = { 0x8c02, GL_RGBA, .pvr3 = 3, .pvr2 = 0x19 | PVR2_ALPHA | PVR2_TWIDDLED,
-                         .pvr2_masks = { 0, 0, 0, 1 } },
-    [TEXTURE_ASTC4X4] = { 0x93b0, GL_RGBA, .pvr3 = 27 },
-    [TEXTURE_ASTC6X6] = { 0x93b4, GL_RGBA, .pvr3 = 31 },
-    [TEXTURE_ASTC8X8] = { 0x93b7, GL_RGBA, .pvr3 = 34 },
-    [TEXTURE_BC1] = { 0x83f0, GL_RGB, .pvr3 = 7 },
-    [TEXTURE_BC3] = { 0x83f3, GL_RGBA, .pvr3 = 11 },
-};
 
 bool encode_texture_raw(const struct texture_job *job, struct buffer *out, struct error *err)
 {
@@ -95,16 +67,19 @@ static bool write_pkm(const struct texture_job *job, struct buffer *out, struct 
 {
     struct size size = job->rows.size;
     uint32_t padded = (uint32_t)round_up(size.width, 4) << 16 | round_up(size.height, 4);
-    const char *version_and_type = job->texture == TEXTURE_ETC1 ? "PKM 10\0\0" : "PKM 20\0\3";
-    return buffer_append(out, version_and_type, 8, err) && append_big_endian(out, padded, err) &&
+    const struct texture_format *format = &atlasd_textures[job->texture];
+    const uint8_t start[] = {
+        'P', 'K', 'M', ' ', '0' + format->pkm.version, '0', 0, format->pkm.type
+    };
+    return buffer_append(out, start, sizeof start, err) && append_big_endian(out, padded, err) &&
            append_big_endian(out, (uint32_t)size.width << 16 | size.height, err) &&
            levels_encode(job, 1, out, err);
 }
 
 static bool write_pvr2(const struct texture_job *job, struct buffer *out, struct error *err)
 {
-    const struct labels *label = &labels[job->texture];
-    struct texture_block block = atlasd_texture_blocks[job->texture];
+    const struct texture_format *format = &atlasd_textures[job->texture];
+    struct texture_block block = format->block;
     int count = levels_in_file(job);
     size_t size = 0;
     for (int level = 0; level < count; level++)
@@ -114,13 +89,13 @@ static bool write_pvr2(const struct texture_job *job, struct buffer *out, struct
         job->rows.size.height,
         job->rows.size.width,
         count - 1,
-        label->pvr2 | (count > 1 ? PVR2_MIPMAPS : 0),
+        format->pvr2.flags | (count > 1 ? PVR2_MIPMAPS : 0),
         size,
         8 * block.bytes / (block.side * block.side),
-        label->pvr2_masks[0],
-        label->pvr2_masks[1],
-        label->pvr2_masks[2],
-        label->pvr2_masks[3],
+        format->pvr2.masks[0],
+        format->pvr2.masks[1],
+        format->pvr2.masks[2],
+        format->pvr2.masks[3],
         FOURCC('P', 'V', 'R', '!'),
         1, /* Surfaces. */
     };
@@ -130,14 +105,15 @@ static bool write_pvr2(const struct texture_job *job, struct buffer *out, struct
 
 static bool write_pvr3(const struct texture_job *job, struct buffer *out, struct error *err)
 {
+    const struct texture_format *format = &atlasd_textures[job->texture];
     int count = levels_in_file(job);
     const uint32_t header[] = {
         FOURCC('P', 'V', 'R', 3),
         job->premultiplied ? PVR3_PREMULTIPLIED : 0,
-        labels[job->texture].pvr3,
-        labels[job->texture].pvr3_bits,
+        format->pvr3.code & UINT32_MAX,
+        format->pvr3.code >> 32,
         0, /* Not sRGB, which would have the GPU convert what a PNG page leaves alone. */
-        atlasd_texture_blocks[job->texture].bytes == 2 ? PVR3_SHORT_NORM : PVR3_BYTE_NORM,
+        format->block.bytes == 2 ? PVR3_SHORT_NORM : PVR3_BYTE_NORM,
         job->rows.size.height,
         job->rows.size.width,
         1, /* Depth. */
@@ -172,7 +148,7 @@ static bool write_ccz(const struct texture_job *job, struct buffer *out, struct 
 static bool append_ktx_level(const struct texture_job *job, int level, const uint8_t *texels,
                              struct buffer *out, struct error *err)
 {
-    int rows = labels[job->texture].gl_type ? MAX(1, job->rows.size.height >> level) : 1;
+    int rows = atlasd_textures[job->texture].gl.type ? MAX(1, job->rows.size.height >> level) : 1;
     size_t row_size = level_size(job, level) / rows;
     size_t padding = row_size % 4;
     uint32_t size = (row_size + padding) * rows;
@@ -187,15 +163,15 @@ static bool append_ktx_level(const struct texture_job *job, int level, const uin
 static bool write_ktx(const struct texture_job *job, struct buffer *out, struct error *err)
 {
     static const char orientation[24] = "KTXorientation\0S=r,T=d"; /* With a byte of padding. */
-    const struct labels *label = &labels[job->texture];
+    const struct texture_format *format = &atlasd_textures[job->texture];
     int count = levels_in_file(job);
     const uint32_t header[] = {
         0x04030201,
-        label->gl_type,
-        atlasd_texture_blocks[job->texture].bytes == 2 ? 2 : 1, /* The type's size. */
-        label->gl_type ? label->gl_base : 0,
-        label->gl_internal,
-        label->gl_base,
+        format->gl.type,
+        format->block.bytes == 2 ? 2 : 1, /* The type's size. */
+        format->gl.type ? format->gl.base : 0,
+        format->gl.internal,
+        format->gl.base,
         job->rows.size.width,
         job->rows.size.height,
         0, /* Depth. */
@@ -225,8 +201,8 @@ bool encode_texture_file(const struct texture_job *job, enum container container
     bool has_mipmaps = job->mip_levels > 0;
     enum container able = atlasd_texture_container(job->texture, container, has_mipmaps);
     if (container != CONTAINER_USUAL && container != able)
-        return error_set(err, 0, "a %s file cannot hold %s%s", atlasd_container_names[container],
-                         atlasd_texture_names[job->texture], has_mipmaps ? " with mipmaps" : "");
+        return error_set(err, 0, "a %s file cannot hold %s%s", atlasd_containers[container].name,
+                         atlasd_textures[job->texture].name, has_mipmaps ? " with mipmaps" : "");
     switch (able) {
     case CONTAINER_PNG:
         return encode_png(job->rows, out, err);
@@ -238,7 +214,12 @@ bool encode_texture_file(const struct texture_job *job, enum container container
         return write_pvr2(job, out, err);
     case CONTAINER_PVR_CCZ:
         return write_ccz(job, out, err);
-    default:
+    case CONTAINER_KTX:
         return write_ktx(job, out, err);
+    case CONTAINER_USUAL:
+    case CONTAINER_COUNT:
+        break;
     }
+    assert(!"a container that can hold the texture");
+    return false;
 }

@@ -1,12 +1,13 @@
 #include "texture/unpack.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "texture/astc.h"
 #include "texture/etc_kernels.h"
 
-enum { ALPHA = 3, PVRTC_LEAST_SIDE = 8 };
+enum { ALPHA = 3 };
 
 static uint64_t big_endian(const uint8_t *bytes)
 {
@@ -29,19 +30,29 @@ static uint8_t saturate(int value)
     return MIN(MAX(value, 0), 255);
 }
 
-static void read_rgba4444(const uint8_t *bytes, uint8_t *pixel)
+static void read_rgba8(const uint8_t *bytes, const struct image *block)
 {
-    for (int c = 0; c < 4; c++)
-        pixel[c] = widen(field(little_endian(bytes, 2), 12 - 4 * c, 4), 4);
+    memcpy(block->pixels, bytes, 4);
 }
 
-static void read_rgb565(const uint8_t *bytes, uint8_t *pixel)
+static void read_rgba4444(const uint8_t *bytes, const struct image *block)
+{
+    for (int c = 0; c < 4; c++)
+        block->pixels[c] = widen(field(little_endian(bytes, 2), 12 - 4 * c, 4), 4);
+}
+
+static void widen_565(const uint8_t *bytes, uint8_t *pixel)
 {
     uint64_t code = little_endian(bytes, 2);
     pixel[0] = widen(field(code, 11, 5), 5);
     pixel[1] = widen(field(code, 5, 6), 6);
     pixel[2] = widen(field(code, 0, 5), 5);
     pixel[ALPHA] = 255;
+}
+
+static void read_rgb565(const uint8_t *bytes, const struct image *block)
+{
+    widen_565(bytes, block->pixels);
 }
 
 /* The base colour of one half of a block, in one channel. */
@@ -56,7 +67,7 @@ static int etc_base(uint64_t code, int half, int channel)
 }
 
 /* ETC counts texels down the columns. */
-static void read_etc_colour(const uint8_t *bytes, const struct image *block)
+static void read_etc1(const uint8_t *bytes, const struct image *block)
 {
     uint64_t code = big_endian(bytes);
     bool is_flipped = field(code, 32, 1);
@@ -73,8 +84,9 @@ static void read_etc_colour(const uint8_t *bytes, const struct image *block)
     }
 }
 
-static void read_etc_alpha(const uint8_t *bytes, const struct image *block)
+static void read_etc2(const uint8_t *bytes, const struct image *block)
 {
+    read_etc1(bytes + 8, block);
     uint64_t code = big_endian(bytes);
     const int16_t *steps = alpha_steps[field(code, 48, 4)];
     for (int n = 0; n < ETC_TEXELS; n++) {
@@ -85,12 +97,12 @@ static void read_etc_alpha(const uint8_t *bytes, const struct image *block)
 }
 
 /* In BC1, ends that do not descend choose a palette of three colours and black. */
-static void read_bc_colour(const uint8_t *bytes, enum texture texture, const struct image *block)
+static void read_bc_colour(const uint8_t *bytes, bool is_bc3, const struct image *block)
 {
     uint8_t palette[4][4] = { [2][ALPHA] = 255, [3][ALPHA] = 255 };
-    read_rgb565(bytes, palette[0]);
-    read_rgb565(bytes + 2, palette[1]);
-    bool has_four = texture == TEXTURE_BC3 || little_endian(bytes, 2) > little_endian(bytes + 2, 2);
+    widen_565(bytes, palette[0]);
+    widen_565(bytes + 2, palette[1]);
+    bool has_four = is_bc3 || little_endian(bytes, 2) > little_endian(bytes + 2, 2);
     for (int c = 0; c < 3; c++) {
         int first = palette[0][c], second = palette[1][c];
         palette[2][c] = has_four ? (2 * first + second) / 3 : (first + second) / 2;
@@ -100,8 +112,14 @@ static void read_bc_colour(const uint8_t *bytes, enum texture texture, const str
         memcpy(image_at(block, n % 4, n / 4), palette[field(bytes[4 + n / 4], n % 4 * 2, 2)], 4);
 }
 
-static void read_bc_alpha(const uint8_t *bytes, const struct image *block)
+static void read_bc1(const uint8_t *bytes, const struct image *block)
 {
+    read_bc_colour(bytes, false, block);
+}
+
+static void read_bc3(const uint8_t *bytes, const struct image *block)
+{
+    read_bc_colour(bytes + 8, true, block);
     uint8_t palette[8] = { bytes[0], bytes[1], [6] = 0, [7] = 255 };
     int steps = bytes[0] > bytes[1] ? 7 : 5;
     for (int i = 1; i < steps; i++)
@@ -111,41 +129,15 @@ static void read_bc_alpha(const uint8_t *bytes, const struct image *block)
         image_at(block, n % 4, n / 4)[ALPHA] = palette[field(indices, 3 * n, 3)];
 }
 
-static void read_block(enum texture texture, const uint8_t *bytes, const struct image *block)
-{
-    switch (texture) {
-    case TEXTURE_RGBA4444:
-        read_rgba4444(bytes, block->pixels);
-        break;
-    case TEXTURE_RGB565:
-        read_rgb565(bytes, block->pixels);
-        break;
-    case TEXTURE_ETC1:
-        read_etc_colour(bytes, block);
-        break;
-    case TEXTURE_ETC2:
-        read_etc_colour(bytes + 8, block);
-        read_etc_alpha(bytes, block);
-        break;
-    case TEXTURE_BC1:
-        read_bc_colour(bytes, texture, block);
-        break;
-    case TEXTURE_BC3:
-        read_bc_colour(bytes + 8, texture, block);
-        read_bc_alpha(bytes, block);
-        break;
-    default:
-        memcpy(block->pixels, bytes, 4);
-    }
-}
+typedef void block_reader(const uint8_t *bytes, const struct image *block);
 
-static void read_blocks(enum texture texture, const uint8_t *texels, const struct image *picture)
+static void read_blocks(block_reader *read_block, struct texture_block shape, const uint8_t *texels,
+                        const struct image *picture)
 {
-    struct texture_block shape = atlasd_texture_blocks[texture];
     for (int y = 0; y < picture->height; y += shape.side) {
         for (int x = 0; x < picture->width; x += shape.side, texels += shape.bytes) {
             struct image block = image_view(picture, (struct rect){ x, y, shape.side, shape.side });
-            read_block(texture, texels, &block);
+            read_block(texels, &block);
         }
     }
 }
@@ -153,24 +145,45 @@ static void read_blocks(enum texture texture, const uint8_t *texels, const struc
 bool unpack_level(enum texture texture, const uint8_t *texels, struct size size,
                   struct image *picture, struct error *err)
 {
-    int side = atlasd_texture_blocks[texture].side;
-    int unit = texture == TEXTURE_PVRTC4 ? PVRTC_LEAST_SIDE : side;
+    struct texture_block shape = atlasd_textures[texture].block;
+    int unit = atlasd_textures[texture].blends_blocks ? 2 * shape.side : shape.side;
     struct size padded = { round_up(size.width, unit), round_up(size.height, unit) };
     if (!image_create(picture, padded, err))
         return false;
 
     const char *failure = NULL;
     switch (texture) {
+    case TEXTURE_RGBA8:
+        read_blocks(read_rgba8, shape, texels, picture);
+        break;
+    case TEXTURE_RGBA4444:
+        read_blocks(read_rgba4444, shape, texels, picture);
+        break;
+    case TEXTURE_RGB565:
+        read_blocks(read_rgb565, shape, texels, picture);
+        break;
+    case TEXTURE_ETC1:
+        read_blocks(read_etc1, shape, texels, picture);
+        break;
+    case TEXTURE_ETC2:
+        read_blocks(read_etc2, shape, texels, picture);
+        break;
+    case TEXTURE_BC1:
+        read_blocks(read_bc1, shape, texels, picture);
+        break;
+    case TEXTURE_BC3:
+        read_blocks(read_bc3, shape, texels, picture);
+        break;
     case TEXTURE_PVRTC4:
         unpack_pvrtc(texels, PVRTC_MORTON, picture);
         break;
     case TEXTURE_ASTC4X4:
     case TEXTURE_ASTC6X6:
     case TEXTURE_ASTC8X8:
-        failure = astc_decode(texels, padded.width, padded.height, side, picture->pixels);
+        failure = astc_decode(texels, padded.width, padded.height, shape.side, picture->pixels);
         break;
-    default:
-        read_blocks(texture, texels, picture);
+    case TEXTURE_COUNT:
+        assert(!"a texture format");
     }
     picture->width = size.width;
     picture->height = size.height;

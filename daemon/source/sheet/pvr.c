@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#include "protocol/texture.h"
 #include "source/source.h"
 
 enum {
@@ -10,8 +11,6 @@ enum {
     CCZ_HEADER_BYTES = 16,
     MAX_INFLATED_BYTES = 1 << 29,
     MAX_DEFLATE_RATIO = 1032,
-    V2_TWIDDLED = 1 << 9,
-    V3_PREMULTIPLIED = 2,
 };
 
 /* A pixel is a little-endian number. Each of R, G, B and A is some of its bits, or absent. */
@@ -90,10 +89,10 @@ static bool read_header(struct bytes file, struct pvr *pvr, struct error *err)
     pvr->height = little_endian(header + (is_v3 ? 24 : 4), 4);
     pvr->width = little_endian(header + (is_v3 ? 28 : 8), 4);
     pvr->pixels_at = HEADER_BYTES + (uint64_t)(is_v3 ? little_endian(header + 48, 4) : 0);
-    pvr->is_premultiplied = is_v3 && flags & V3_PREMULTIPLIED;
+    pvr->is_premultiplied = is_v3 && flags & PVR3_PREMULTIPLIED;
     for (size_t i = 0; i < ARRAY_LEN(pixel_formats); i++)
         if (is_v3 ? memcmp(header + 8, pixel_formats[i].v3_code, 8) == 0
-                  : (flags & (V2_TWIDDLED | 0xff)) == pixel_formats[i].v2_code)
+                  : (flags & (PVR2_TWIDDLED | 0xff)) == pixel_formats[i].v2_code)
             pvr->format = &pixel_formats[i];
     return true;
 }
