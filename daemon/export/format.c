@@ -17,18 +17,26 @@ extern const struct format c_format;
 static const struct format *const formats[] = {
     &pixi_format,   &phaser_format,  &libgdx_format,          &starling_format, &cocos_format,
     &cocos2_format, &pkgjson_format, &pkgjson_compact_format, &mkatlas_format,  &c_format,
-    NULL,
 };
 
-const struct format *format_named(const char *name, struct error *err)
+const char *format_name_at(size_t index)
 {
-    error_set(err, 0, "unknown format \"%.64s\"; the formats are native", name);
-    for (size_t i = 0; formats[i]; i++) {
-        if (strcmp(name, formats[i]->name) == 0)
-            return formats[i];
-        error_set(err, 0, "%s, %s", err->message, formats[i]->name);
+    return index == 0                    ? NATIVE_FORMAT
+           : index <= ARRAY_LEN(formats) ? formats[index - 1]->name
+                                         : NULL;
+}
+
+bool format_find(const char *name, const struct format **format, struct error *err)
+{
+    error_set(err, 0, "unknown format \"%.64s\"; the formats are", name);
+    for (size_t i = 0; format_name_at(i); i++) {
+        if (strcmp(name, format_name_at(i)) == 0) {
+            *format = i ? formats[i - 1] : NULL;
+            return true;
+        }
+        error_set(err, 0, "%s%s %s", err->message, i ? "," : "", format_name_at(i));
     }
-    return NULL;
+    return false;
 }
 
 static bool apply_overrides(const char *list, const struct config *config, struct profile *profile,

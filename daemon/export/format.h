@@ -22,10 +22,16 @@ struct format {
     void (*write_profile)(struct export *export);
 };
 
-const struct format *format_named(const char *name, struct error *err); /* The error lists them. */
+/* atlasd's own format is not written from an export (see native.h), and a NULL format stands for
+ * it. */
+#define NATIVE_FORMAT "native"
+
+const char *format_name_at(size_t index); /* Native first; NULL past the last. */
+bool format_find(const char *name, const struct format **format,
+                 struct error *err); /* The error lists them. */
 
 /* The profile whose snapshots the format is written from: the one asked for, with those of the
- * format's overrides that change anything. Otherwise formats share their pages. NULL is native.
+ * format's overrides that change anything. Otherwise formats share their pages.
  * It fails if the format cannot load the profile's `texture` or `container`. */
 bool format_profile(const struct format *format, const struct config *config, const char *asked,
                     struct profile *profile, struct error *err);

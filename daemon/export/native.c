@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "export/format.h"
 #include "protocol/built.h"
 #include "publish/manifest.h"
 

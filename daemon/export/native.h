@@ -3,8 +3,6 @@
 #define EXPORT_NATIVE_H
 #include "export/folder.h"
 
-#define NATIVE_FORMAT "native"
-
 void native_put_pages(struct folder *folder, const struct atlas *atlas);
 void native_put_profile(struct folder *folder, const struct snapshot *snapshot);
 

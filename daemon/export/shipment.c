@@ -11,7 +11,7 @@ static bool add_parcel(struct shipment *shipment, const struct shipment_request 
                        struct error *err)
 {
     struct parcel parcel = { .asked = asked };
-    if (strcmp(name, NATIVE_FORMAT) != 0 && !(parcel.format = format_named(name, err)))
+    if (!format_find(name, &parcel.format, err))
         return false;
     for (size_t i = 0; i < shipment->count; i++)
         if (shipment->parcels[i].format == parcel.format &&

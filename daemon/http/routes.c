@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "export/native.h"
 #include "http/access.h"
 #include "http/formats.h"
 #include "http/manifests.h"
@@ -203,11 +202,14 @@ static enum outcome route_in_profile(struct request *request, const char *path)
     const char *format_name = found ? request->headers.format_argument : first;
 
     struct error err;
-    const struct format *format = format_name ? format_named(format_name, &err) : NULL;
+    const struct format *format = NULL;
     enum outcome outcome;
-    if (format_name && !format && !(found && strcmp(format_name, NATIVE_FORMAT) == 0))
+    if (format_name && !format_find(format_name, &format, &err))
         outcome = reply_error(request, found ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_NOT_FOUND,
                               "unknown_format", "%s", err.message);
+    else if (!found && !format)
+        outcome = reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_format",
+                              "the format " NATIVE_FORMAT " has only manifest.json");
     else if (enter_profile(request, profile, format, &outcome))
         outcome = found ? found->answer(request, rest) : route_format(request, format, rest);
     free(first);

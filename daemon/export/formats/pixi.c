@@ -1,9 +1,9 @@
 /* PixiJS sprite sheets: one JSON to a page, of which the first names the others. */
 #include <stdlib.h>
 
-#include "export/escape.h"
 #include "export/format.h"
-#include "export/web_json.h"
+#include "export/formats/escape.h"
+#include "export/formats/web_json.h"
 
 /* Pixi divides everything else by the scale, and measures these against the result. */
 static void write_borders(FILE *out, const int slice[4], double scale)

@@ -4,7 +4,7 @@
 
 #include "codec/encode.h"
 #include "export/format.h"
-#include "export/labels.h"
+#include "export/formats/labels.h"
 
 enum { MAX_INDEX_DIGITS = 9 }; /* Any number of these fits a Java int. */
 

@@ -1,9 +1,9 @@
-#include "export/cocos_sheet.h"
+#include "export/formats/cocos_sheet.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "export/labels.h"
+#include "export/formats/labels.h"
 
 #define NINE_PATCH ".9.png"
 

@@ -1,9 +1,9 @@
 /* cocos2d-html5's pkgJson: every sheet in one object, under the name that its plist would have. */
 #include <stdlib.h>
 
-#include "export/cocos_sheet.h"
-#include "export/escape.h"
 #include "export/format.h"
+#include "export/formats/cocos_sheet.h"
+#include "export/formats/escape.h"
 
 extern const struct format pkgjson_format;
 

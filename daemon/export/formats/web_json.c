@@ -1,9 +1,9 @@
-#include "export/web_json.h"
+#include "export/formats/web_json.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "export/escape.h"
+#include "export/formats/escape.h"
 #include "export/web_files.h"
 
 /* A smaller difference in scale than this comes of rounding sizes to whole pixels. */

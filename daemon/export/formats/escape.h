@@ -1,6 +1,6 @@
 /* Writes users' text and numbers into the engine formats. Text is UTF-8. Pure; any thread. */
-#ifndef EXPORT_ESCAPE_H
-#define EXPORT_ESCAPE_H
+#ifndef EXPORT_FORMATS_ESCAPE_H
+#define EXPORT_FORMATS_ESCAPE_H
 #include <stdbool.h>
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* Phaser's multiatlas: one JSON for all of an atlas's pages. */
 #include <stdlib.h>
 
-#include "export/escape.h"
 #include "export/format.h"
-#include "export/web_json.h"
+#include "export/formats/escape.h"
+#include "export/formats/web_json.h"
 
 static void write_frames(FILE *out, const struct map *frames, double draw)
 {

@@ -1,7 +1,7 @@
 /* cocos2d's sprite sheets: a plist for each page, in format 3 or 2, and an index of page counts. */
-#include "export/cocos_sheet.h"
-#include "export/escape.h"
 #include "export/format.h"
+#include "export/formats/cocos_sheet.h"
+#include "export/formats/escape.h"
 
 extern const struct format cocos2_format;
 

@@ -1,8 +1,8 @@
 /* What the JSON of PixiJS and that of Phaser have in common. Each function writes members of an
  * object that the caller has opened. Pure; any thread. */
-#ifndef EXPORT_WEB_JSON_H
-#define EXPORT_WEB_JSON_H
-#include "export/labels.h"
+#ifndef EXPORT_FORMATS_WEB_JSON_H
+#define EXPORT_FORMATS_WEB_JSON_H
+#include "export/formats/labels.h"
 
 /* As labels_by_page, but refuses the names that these loaders' own tables use. */
 struct map **web_labels_by_page(struct export *export, const struct atlas *atlas);

@@ -1,6 +1,6 @@
 /* A page's frames as the cocos2d engines see them, for the plists and the pkgJson alike. */
-#ifndef EXPORT_COCOS_SHEET_H
-#define EXPORT_COCOS_SHEET_H
+#ifndef EXPORT_FORMATS_COCOS_SHEET_H
+#define EXPORT_FORMATS_COCOS_SHEET_H
 #include "export/export.h"
 
 /* The engines multiply colour by alpha as they load a page, and have no field for `draw`. */

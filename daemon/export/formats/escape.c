@@ -1,4 +1,4 @@
-#include "export/escape.h"
+#include "export/formats/escape.h"
 
 #include <math.h>
 #include <string.h>

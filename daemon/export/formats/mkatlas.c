@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "export/escape.h"
 #include "export/format.h"
-#include "export/labels.h"
+#include "export/formats/escape.h"
+#include "export/formats/labels.h"
 
 #define SEPARATORS ": \t\r\n"
 #define HAS_SEPARATOR "a name must have no colon, space, tab or line break"

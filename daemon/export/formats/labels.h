@@ -1,6 +1,6 @@
 /* The names under which a format lists a frame. Pure; any thread. */
-#ifndef EXPORT_LABELS_H
-#define EXPORT_LABELS_H
+#ifndef EXPORT_FORMATS_LABELS_H
+#define EXPORT_FORMATS_LABELS_H
 #include "export/export.h"
 
 /* For a format that has no aliases: the frames on each page by name, with each alias as one more

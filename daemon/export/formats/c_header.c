@@ -4,7 +4,7 @@
 #include <utf8proc.h>
 
 #include "export/format.h"
-#include "export/labels.h"
+#include "export/formats/labels.h"
 
 struct writer {
     struct export *export;

@@ -1,4 +1,4 @@
-#include "export/labels.h"
+#include "export/formats/labels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "export/escape.h"
 #include "export/format.h"
-#include "export/labels.h"
+#include "export/formats/escape.h"
+#include "export/formats/labels.h"
 
 struct digits {
     int start, count;
