@@ -1,7 +1,7 @@
 /* The store's SQLite index: what each file was, what was made of it, and where that lies.
- * docs/store.md describes the schema. Any thread may read. Reads give the rows that are whole and
- * never fail, since the rest can be worked out again. Any may write too, between index_begin and
- * index_commit, which hold a lock. */
+ * docs/maintainers/schema.md describes the schema. Any thread may read. Reads give the rows that
+ * are whole and never fail, since the rest can be worked out again. Any may write too, between
+ * index_begin and index_commit, which hold a lock. */
 #ifndef STORE_INDEX_H
 #define STORE_INDEX_H
 #include "atlas/place.h"

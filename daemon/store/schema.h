@@ -1,4 +1,4 @@
-/* The index's tables. docs/store.md explains them; change both together. */
+/* The index's tables. docs/maintainers/schema.md explains them; change both together. */
 #ifndef STORE_SCHEMA_H
 #define STORE_SCHEMA_H
 #include <stddef.h>

@@ -12,7 +12,7 @@ lint_format() {
 }
 
 # Prints the folders that a folder may include from: in daemon/, those above it in
-# docs/architecture.md. A folder that is not known here may include nothing.
+# docs/maintainers/architecture.md. A folder that is not known here may include nothing.
 allowed_includes() {
     local layers=" os base image codec texture project source watch atlas store intake plan render model arrange publish engine export http command "
     local name=${1#daemon/}

@@ -1,4 +1,4 @@
-/* What the groups of benchmark rows share. docs/performance.md gives the method.
+/* What the groups of benchmark rows share. docs/maintainers/benchmark.md gives the method.
  * A benchmark has no use for half a result, so any failure ends the process, with a message. */
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H

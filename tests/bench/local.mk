@@ -34,7 +34,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/wide_sources.c
 
 EXTRA_DIST += \
-	docs/performance.md \
+	docs/maintainers/benchmark.md \
 	tests/bench/peers/assetpack.js \
 	tests/bench/peers/driver.js \
 	tests/bench/peers/free-tex-packer.js \
