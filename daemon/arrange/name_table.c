@@ -62,6 +62,8 @@ static struct problem *problem_of(const struct asset *asset)
 void name_table_put(struct name_table *names, const char *name, struct asset *asset,
                     struct map **touched)
 {
+    if (asset && asset->rendition->was_abandoned)
+        return;
     const struct error *failure = asset ? asset->rendition->failure : NULL;
     problems_put(&names->problems, name, asset ? problem_of(asset) : NULL);
     if (failure)

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -13,14 +14,25 @@
 #include "base/log.h"
 #include "base/memory.h"
 
+/* On the stack of the worker that runs it. */
+struct running_step {
+    struct job *job;
+    int64_t started_at;
+    struct running_step *prev, *next;
+};
+
 struct pool {
     pthread_mutex_t lock;
     pthread_cond_t has_work;
     struct job *queue; /* Jobs with a step still to start. */
+    struct running_step *running;
     int64_t paused_until, may_pause_at;
     bool closing;
     int niceness;
-    int thread_count;
+    int jobs, spares;
+    int64_t patience;
+    int idle_count;
+    size_t thread_count;
     pthread_t *threads;
 };
 
@@ -61,6 +73,31 @@ static void give_way(int niceness)
     syscall(SYS_sched_setattr, 0, &settings, 0);
 }
 
+/* Called with the lock. The first job that may start a step; or NULL, and when to look again. */
+static struct job *next_job(const struct pool *pool, int64_t now, int64_t *deadline)
+{
+    *deadline = pool->queue && now < pool->paused_until ? pool->paused_until : NEVER;
+    if (*deadline != NEVER)
+        return NULL;
+    for (struct job *job = pool->queue; job; job = job->next) {
+        int young = 0, own_slow = 0;
+        for (const struct running_step *step = pool->running; step; step = step->next) {
+            bool is_young = now - step->started_at < pool->patience;
+            young += is_young;
+            own_slow += !is_young && step->job == job;
+            if (is_young && pool->spares)
+                *deadline = MIN(*deadline, step->started_at + pool->patience);
+        }
+        if (young + own_slow < pool->jobs)
+            return job;
+        if (young >= pool->jobs)
+            break;
+    }
+    return NULL;
+}
+
+static void add_thread(struct pool *pool);
+
 static void *work(void *argument)
 {
     struct pool *pool = argument;
@@ -69,17 +106,42 @@ static void *work(void *argument)
 
     pthread_mutex_lock(&pool->lock);
     while (pool->queue || !pool->closing) {
-        int64_t until = pool->paused_until;
-        if (!pool->queue)
+        int64_t now = clock_steady(), until;
+        struct running_step step = { .job = next_job(pool, now, &until), .started_at = now };
+        if (!step.job && until == NEVER) {
             pthread_cond_wait(&pool->has_work, &pool->lock);
-        else if (until && clock_steady() < until)
+        } else if (!step.job) {
             pthread_cond_clockwait(&pool->has_work, &pool->lock, CLOCK_MONOTONIC,
                                    &(struct timespec){ until / SECOND, until % SECOND });
-        else
-            run_one_step(pool, pool->queue);
+        } else {
+            /* One thread stays idle, to see when a step has become slow. */
+            if (--pool->idle_count == 0 && !pool->closing &&
+                pool->thread_count < (size_t)pool->jobs + pool->spares)
+                add_thread(pool);
+            DL_APPEND(pool->running, &step);
+            if (pool->queue != step.job || step.job->next)
+                pthread_cond_signal(&pool->has_work);
+            run_one_step(pool, step.job);
+            DL_DELETE(pool->running, &step);
+            pool->idle_count++;
+        }
     }
+    pthread_cond_broadcast(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
     return NULL;
+}
+
+/* Called with the lock. */
+static void add_thread(struct pool *pool)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, work, pool) == 0) {
+        ARRAY_PUSH(pool->threads, pool->thread_count, thread);
+        pool->idle_count++;
+    } else if (!pool->thread_count) {
+        log_error("cannot start a worker thread");
+        abort();
+    }
 }
 
 struct pool *pool_new(int jobs, int niceness)
@@ -88,19 +150,23 @@ struct pool *pool_new(int jobs, int niceness)
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->has_work, NULL);
     pool->niceness = niceness;
+    pool->patience = NEVER;
 
     cpu_set_t cpus;
-    pool->thread_count = jobs                                            ? jobs
-                         : sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus)
-                                                                         : 1;
-    pool->threads = xcalloc(pool->thread_count, sizeof *pool->threads);
-    for (int i = 0; i < pool->thread_count; i++) {
-        if (pthread_create(&pool->threads[i], NULL, work, pool) != 0) {
-            log_error("cannot start a worker thread");
-            abort();
-        }
-    }
+    pool->jobs = jobs ? jobs : sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+    pthread_mutex_lock(&pool->lock);
+    for (int i = 0; i < pool->jobs; i++)
+        add_thread(pool);
+    pthread_mutex_unlock(&pool->lock);
     return pool;
+}
+
+void pool_allow_spares(struct pool *pool, int count, int64_t patience)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->spares = count;
+    pool->patience = patience;
+    pthread_mutex_unlock(&pool->lock);
 }
 
 void pool_free(struct pool *pool)
@@ -111,7 +177,7 @@ void pool_free(struct pool *pool)
     pool->closing = true;
     pthread_cond_broadcast(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
-    for (int i = 0; i < pool->thread_count; i++)
+    for (size_t i = 0; i < pool->thread_count; i++)
         pthread_join(pool->threads[i], NULL);
     pthread_cond_destroy(&pool->has_work);
     pthread_mutex_destroy(&pool->lock);

@@ -19,6 +19,10 @@ struct pool;
 /* `jobs` threads, or given 0 one for each CPU that the process may use, at `niceness` above the
  * caller's. */
 struct pool *pool_new(int jobs, int niceness);
+
+/* A step that has run for `patience` no longer holds up other jobs, which up to so many more
+ * threads then work on. */
+void pool_allow_spares(struct pool *pool, int count, int64_t patience);
 void pool_free(struct pool *pool); /* Finishes every job first. Accepts NULL. */
 
 /* Any thread. pool_cut_in goes ahead of every step that has not started. */

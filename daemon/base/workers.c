@@ -5,7 +5,14 @@
 #include <unistd.h>
 #include <utlist.h>
 
+#include "base/clock.h"
+
 enum { BULK_NICENESS = 5 };
+
+/* One slow file takes a thread in each live profile. Bulk steps are long, and large, by nature. */
+enum { URGENT_SPARES = 16, BULK_SPARES = 2 };
+#define URGENT_PATIENCE (10 * MILLISECOND)
+#define BULK_PATIENCE (500 * MILLISECOND)
 
 bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct error *err)
 {
@@ -15,6 +22,10 @@ bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct
     pthread_mutex_init(&workers->lock, NULL);
     workers->urgent = pool_new(jobs, 0);
     workers->bulk = expects_saves ? pool_new(jobs, BULK_NICENESS) : workers->urgent;
+    if (expects_saves) {
+        pool_allow_spares(workers->urgent, URGENT_SPARES, URGENT_PATIENCE);
+        pool_allow_spares(workers->bulk, BULK_SPARES, BULK_PATIENCE);
+    }
     return true;
 }
 

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "engine/schedule.h"
 #include "engine/store_upkeep.h"
 #include "intake/intake.h"
 #include "project/names.h"
@@ -27,7 +28,7 @@ struct engine {
     bool must_search;
     struct watch *watches[WATCH_COUNT];
     struct intake intake;
-    struct stage stage;
+    struct targets targets;
     int64_t deadline;
 
     struct store_upkeep upkeep;
@@ -56,7 +57,7 @@ static void state_clear(void *block)
 static void follow_config(struct engine *engine, const struct config *config)
 {
     int64_t memory = config->memory_budget;
-    objects_set_budget(engine->stage.objects, memory / 8);
+    objects_set_budget(engine->targets.objects, memory / 8);
     engine->renderer.pixel_budget = engine->options.mode == ENGINE_BUILD ? 0 : memory - memory / 8;
     store_set_budget(engine->store, config->store_budget);
     if (engine->options.mode == ENGINE_SERVE)
@@ -77,12 +78,12 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     engine->options = *options;
     art_files_init(&engine->art_files, engine->store, is_live);
     renderer_init(&engine->renderer, &engine->workers, store_index(engine->store));
-    engine->stage = (struct stage){ .workers = &engine->workers,
-                                    .renderer = &engine->renderer,
-                                    .is_serving = options->mode == ENGINE_SERVE,
-                                    .objects = objects_new(&engine->workers, engine->store,
-                                                           options->mode == ENGINE_SERVE),
-                                    .early = options->early };
+    engine->targets = (struct targets){ .workers = &engine->workers,
+                                        .renderer = &engine->renderer,
+                                        .is_serving = options->mode == ENGINE_SERVE,
+                                        .objects = objects_new(&engine->workers, engine->store,
+                                                               options->mode == ENGINE_SERVE),
+                                        .early = options->early };
     pthread_mutex_init(&engine->lock, NULL);
     intake_init(&engine->intake, &engine->workers, &engine->art_files, options->roots,
                 options->config_path, options->config);
@@ -92,7 +93,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     engine->state->config = retain(options->config);
     follow_config(engine, options->config);
 
-    getentropy(&engine->stage.run, sizeof engine->stage.run);
+    getentropy(&engine->targets.run, sizeof engine->targets.run);
     return engine;
 }
 
@@ -103,13 +104,14 @@ static void stop_and_save(struct engine *engine)
     free(engine->excluded);
     free(engine->config_folder);
     if (engine->options.mode != ENGINE_BUILD)
-        objects_store_pages(engine->stage.objects);
+        objects_store_pages(engine->targets.objects);
     engine->workers.are_stopping = true;
-    stage_launch(&engine->stage);
+    schedule_step(&engine->targets);
     workers_stop(&engine->workers);
+    schedule_drop_all(&engine->targets);
     free(engine->found_config);
     upkeep_close(&engine->upkeep, engine->intake.has_scanned,
-                 objects_take_news(engine->stage.objects));
+                 objects_take_news(engine->targets.objects));
 }
 
 void engine_abandon(struct engine *engine)
@@ -123,8 +125,8 @@ void engine_close(struct engine *engine)
     stop_and_save(engine);
     waitlist_wake(&engine->sync_waiters);
     intake_clear(&engine->intake);
-    objects_free(engine->stage.objects);
-    release(engine->stage.targets);
+    objects_free(engine->targets.objects);
+    release(engine->targets.by_profile);
     release(engine->problem_sources);
     release(engine->profiles);
     live_profiles_clear(&engine->live);
@@ -282,28 +284,28 @@ static void wait_for_news(struct engine *engine, int64_t deadline)
             watch_read(engine->watches[i]);
 }
 
-/* An evicted profile's target goes once its round is over, and until then holds up a new one. */
+/* An evicted profile's target goes once it is idle, and until then holds up a new one. */
 static void match_targets(struct engine *engine)
 {
     struct map *profiles = live_profiles_list(&engine->live);
-    struct map *targets = profiles == engine->profiles ? NULL : retain(engine->stage.targets);
+    struct map *targets = profiles == engine->profiles ? NULL : retain(engine->targets.by_profile);
     bool is_matched = true;
     MAP_EACH (entry, targets) {
         struct target *target = entry->value;
         const struct live_profile *one = map_get(profiles, entry->key);
         if (one && one->channel == target->channel)
             continue;
-        is_matched = is_matched && !target->round;
-        if (!target->round) {
+        is_matched = is_matched && target_is_idle(target);
+        if (target_is_idle(target)) {
             target_retire(target);
-            map_remove(&engine->stage.targets, entry->key);
+            map_remove(&engine->targets.by_profile, entry->key);
         }
     }
     MAP_EACH (entry, profiles == engine->profiles ? NULL : profiles) {
         const struct live_profile *one = entry->value;
-        if (!map_find(engine->stage.targets, entry->key))
-            map_give(&engine->stage.targets, entry->key,
-                     target_new(&engine->stage, &one->profile, one->channel));
+        if (!map_find(engine->targets.by_profile, entry->key))
+            map_give(&engine->targets.by_profile, entry->key,
+                     target_new(&engine->targets, &one->profile, one->channel));
     }
     if (is_matched)
         map_assign(&engine->profiles, profiles);
@@ -332,7 +334,7 @@ static void run_rounds(struct engine *engine)
     struct map *batches = NULL;
     if (atomic_exchange(&engine->renderer.must_replan, false))
         project_list_names(&intake->catalog.project, "", &intake->catalog.stale_names);
-    MAP_EACH (entry, engine->stage.targets) {
+    MAP_EACH (entry, engine->targets.by_profile) {
         struct target *target = entry->value;
         MAP_EACH (name, intake->catalog.stale_names)
             map_set(&target->stale_names, name->key, NULL);
@@ -344,14 +346,22 @@ static void run_rounds(struct engine *engine)
     map_clear(&intake->catalog.stale_names);
     intake->saved_at = 0;
     release(batches);
-    stage_launch(&engine->stage);
+    int64_t due = schedule_step(&engine->targets);
+    engine->deadline = MIN(engine->deadline, due);
+    /* Names may have gone stale while a round was waiting to be launched. */
+    MAP_EACH (entry, engine->targets.by_profile) {
+        const struct target *target = entry->value;
+        if (!target->planning && (target->stale_names || target->planned_sync < intake->synced ||
+                                  target->project.problems != intake->catalog.project.problems))
+            engine->deadline = 0;
+    }
 }
 
 static uint64_t last_published_sync(const struct engine *engine)
 {
     uint64_t sync = engine->intake.synced;
-    MAP_EACH (entry, engine->stage.targets)
-        sync = MIN(sync, ((struct target *)entry->value)->synced);
+    MAP_EACH (entry, engine->targets.by_profile)
+        sync = MIN(sync, target_synced(entry->value));
     return sync;
 }
 
@@ -433,11 +443,11 @@ void engine_turn(struct engine *engine, int64_t deadline)
     run_rounds(engine);
 
     int64_t expiry;
-    bool has_expired = objects_tend(engine->stage.objects, &expiry);
-    upkeep_note(&engine->upkeep, engine->intake.files, engine->stage.targets,
-                objects_take_news(engine->stage.objects) || has_expired);
+    bool has_expired = objects_tend(engine->targets.objects, &expiry);
+    upkeep_note(&engine->upkeep, engine->intake.files, engine->targets.by_profile,
+                objects_take_news(engine->targets.objects) || has_expired);
     /* A one-off build that finds nothing to do saves only when it closes. */
-    bool may_save = engine->options.mode != ENGINE_BUILD || engine->stage.targets;
+    bool may_save = engine->options.mode != ENGINE_BUILD || engine->targets.by_profile;
     int64_t save = may_save ? upkeep_step(&engine->upkeep, last_published_sync(engine)) : NEVER;
     summarize(engine);
     end_syncs(engine, engine->upkeep.sync_saved);
@@ -449,8 +459,9 @@ bool engine_is_idle(struct engine *engine)
     struct map *profiles = live_profiles_list(&engine->live);
     bool is_idle = profiles == engine->profiles && intake_is_idle(&engine->intake);
     release(profiles);
-    MAP_EACH (entry, engine->stage.targets)
-        is_idle = is_idle && !((struct target *)entry->value)->round;
+    MAP_EACH (entry, engine->targets.by_profile)
+        is_idle = is_idle && target_is_idle(entry->value) &&
+                  !((struct target *)entry->value)->stale_names;
     return is_idle;
 }
 
@@ -484,7 +495,7 @@ struct workers *engine_workers(struct engine *engine)
 
 struct objects *engine_objects(struct engine *engine)
 {
-    return engine->stage.objects;
+    return engine->targets.objects;
 }
 
 struct engine_state *engine_state(struct engine *engine)
@@ -497,7 +508,7 @@ struct engine_state *engine_state(struct engine *engine)
 
 struct revision engine_revision(const struct engine *engine)
 {
-    return (struct revision){ engine->stage.run, engine->stage.revision };
+    return (struct revision){ engine->targets.run, engine->targets.revision };
 }
 
 struct channel *engine_channel(struct engine *engine, const struct profile *profile,

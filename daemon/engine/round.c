@@ -1,58 +1,108 @@
-/* The end of a round: its snapshot, the objects that it names, and its event. */
+#include "engine/round.h"
+
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "engine/round.h"
+
+struct round *round_new(struct target *target, struct origin origin)
+{
+    struct round *round = xcalloc(1, sizeof *round);
+    *round = (struct round){ .target = target,
+                             .profile = target->profile,
+                             .origin = origin,
+                             .planned_at = clock_wall(),
+                             .overdue_at = NEVER };
+    target->round_count++;
+    return round;
+}
+
+struct task *round_task(struct round *round, const char *atlas)
+{
+    struct task *task = map_get(round->tasks, atlas);
+    if (!task) {
+        task = task_new(round->target, atlas);
+        task->round = round;
+        task->edit.profile = &round->profile;
+        map_give(&round->tasks, atlas, task);
+    }
+    return task;
+}
+
+void round_free(struct round *round)
+{
+    release(round->names);
+    release(round->tasks);
+    free(round);
+}
+
+struct merging {
+    const struct task *task;
+    struct snapshot *snapshot;
+};
 
 static void merge_problem(void *context, const char *key, void *old, void *new)
 {
     (void)old;
-    struct task *task = context;
-    char *full_key = xformat("%s" KEY_JOIN "%s", task->builder->name, key);
-    problems_put(&task->round->snapshot->problems, full_key, retain(new));
+    const struct merging *merging = context;
+    char *full_key = xformat("%s" KEY_JOIN "%s", merging->task->atlas, key);
+    problems_put(&merging->snapshot->problems, full_key, retain(new));
     free(full_key);
 }
 
-static void merge_task(struct task *task, struct map **changes)
+static void merge_assets(const struct task *task, struct snapshot *snapshot)
 {
-    struct target *target = task->round->target;
-    struct snapshot *snapshot = task->round->snapshot;
+    MAP_EACH (entry, task->edit.assets) {
+        const struct asset *asset = entry->value;
+        const struct asset *old = asset ? NULL : map_get(snapshot->assets, entry->key);
+        if (asset && !asset->rendition->was_abandoned)
+            map_set(&snapshot->assets, entry->key, asset);
+        else if (old && strcmp(old->atlas, task->atlas) == 0)
+            map_remove(&snapshot->assets, entry->key);
+    }
+}
+
+static void merge_task(const struct task *task, struct snapshot *snapshot)
+{
+    assert(task->state == TASK_ARRANGING && task->has_reported);
     const struct atlas_builder *builder = task->builder;
-    if (task->change)
-        map_set(changes, builder->name, task->change);
+    merge_assets(task, snapshot);
     if (builder->atlas)
-        map_set(&snapshot->atlases, builder->name, builder->atlas);
+        map_set(&snapshot->atlases, task->atlas, builder->atlas);
     else
-        map_remove(&snapshot->atlases, builder->name);
-    if (strcmp(builder->name, LOOSE_FILES) == 0)
+        map_remove(&snapshot->atlases, task->atlas);
+    if (strcmp(task->atlas, LOOSE_FILES) == 0)
         map_assign(&snapshot->files, builder->files);
-    map_diff(task->old_problems, builder->names.problems, merge_problem, task);
+    map_diff(task->old_problems, builder->names.problems, merge_problem,
+             &(struct merging){ task, snapshot });
+
+    map_remove(&task->target->holders, task->atlas);
     if (!builder->names.assets && !builder->names.problems)
-        map_remove(&target->builders, builder->name);
+        map_remove(&task->target->builders, task->atlas);
 }
 
 static void record_news(const struct round *round, const struct map *changes)
 {
     /* A file server's clock may be ahead of ours. */
-    int64_t latency = round->saved_at ? MAX(clock_wall() - round->saved_at, 0) : 0;
-    if (round->saved_at)
-        histogram_add(&round->target->stage->workers->counts.reloads, latency);
+    int64_t latency = round->origin.saved_at ? MAX(clock_wall() - round->origin.saved_at, 0) : 0;
+    if (round->origin.saved_at)
+        histogram_add(&round->target->all->workers->counts.reloads, latency);
     log_debug("%s: revision %zu changes %zu atlases, %.1f ms after the save",
-              round->snapshot->profile.name, (size_t)round->snapshot->revision, map_count(changes),
-              (double)latency / MILLISECOND);
+              round->target->snapshot->profile.name, (size_t)round->target->snapshot->revision,
+              map_count(changes), (double)latency / MILLISECOND);
 }
 
 /* Old pixels are seldom asked for again, and the next save is quicker in their memory than in new.
  */
-static void unload_if_replaced(void *stage, const char *name, void *old_asset, void *new_asset)
+static void unload_if_replaced(void *all, const char *name, void *old_asset, void *new_asset)
 {
     (void)new_asset;
     if (!old_asset)
         return;
     struct rendition *old = ((struct asset *)old_asset)->rendition;
-    MAP_EACH (entry, ((struct stage *)stage)->targets) {
+    MAP_EACH (entry, ((struct targets *)all)->by_profile) {
         const struct snapshot *snapshot = ((struct target *)entry->value)->snapshot;
         const struct asset *current = snapshot ? map_get(snapshot->assets, name) : NULL;
         if (current && (current->rendition == old || current->rendition->has_failed))
@@ -61,36 +111,35 @@ static void unload_if_replaced(void *stage, const char *name, void *old_asset, v
     rendition_unload(old);
 }
 
-void round_publish(struct round *round)
+void round_publish(const struct round *round)
 {
     struct target *target = round->target;
-    struct snapshot *snapshot = round->snapshot;
+    struct snapshot *old = target->snapshot;
+    struct snapshot *new = snapshot_after(old);
+    new->profile = target->profile;
+    new->run = target->all->run;
+    new->assets = old ? retain(old->assets) : NULL;
+    project_assign(&new->project, &target->project);
+
     struct map *changes = NULL;
-    MAP_EACH (entry, round->tasks)
-        merge_task(entry->value, &changes);
-    struct publication publication = { target->snapshot, snapshot, changes,
-                                       target->stage->revision + 1, round->saved_at };
-    bool is_news = publish(target->stage->objects, target->channel, &publication);
-    target->stage->revision += is_news;
-    if (round->is_first)
-        log_debug("%s: built, with %zu atlases", snapshot->profile.name,
-                  map_count(snapshot->atlases));
+    MAP_EACH (entry, round->tasks) {
+        const struct task *task = entry->value;
+        merge_task(task, new);
+        if (task->change)
+            map_set(&changes, entry->key, task->change);
+    }
+    struct publication publication = { old, new, changes, target->all->revision + 1,
+                                       round->origin.saved_at };
+    bool is_news = publish(target->all->objects, target->channel, &publication);
+    target->all->revision += is_news;
+    target->snapshot = new;
+    if (!old)
+        log_debug("%s: built, with %zu atlases", new->profile.name, map_count(new->atlases));
     else if (is_news)
         record_news(round, changes);
 
-    release(changes);
-    struct snapshot *old = target->snapshot;
-    target->snapshot = retain(snapshot);
     if (old)
-        map_diff(old->assets, snapshot->assets, unload_if_replaced, target->stage);
+        map_diff(old->assets, new->assets, unload_if_replaced, target->all);
     release(old);
-    target->synced = round->sync;
-}
-
-void target_retire(struct target *target)
-{
-    if (!target->snapshot)
-        return;
-    target->stage->renderer->may_recall = true;
-    publish_end(target->stage->objects, target->snapshot);
+    release(changes);
 }

@@ -1,37 +1,32 @@
-/* The work between two snapshots of a target. Private to target.c and publish.c. */
+/* Tasks that are published together, as one revision. Owner thread. */
 #ifndef ENGINE_ROUND_H
 #define ENGINE_ROUND_H
-#include "arrange/atlas_builder.h"
-#include "engine/target.h"
-
-/* A shared block: one atlas's part in a round. The workers have it until it reports. */
-struct task {
-    struct job job;
-    struct report report;
-    struct round *round;
-    struct atlas_builder *builder;
-    struct edit edit;
-    struct rendition **renditions; /* Held; one for each of the job's steps. */
-
-    struct atlas *old_atlas;
-    struct map *old_problems;
-    struct atlas_change *change; /* Or NULL. */
-};
+#include "engine/task.h"
 
 struct round {
     struct target *target;
-    struct snapshot *snapshot; /* The one to come. */
-    struct map *tasks;         /* By atlas name. */
+    struct profile profile;
+    struct origin origin;
+    struct map *tasks; /* By atlas name. */
+    size_t asset_count;
+    /* None of it makes sense without the rest: it is the first, or a frame changes its atlas. */
+    bool is_indivisible;
+    bool is_resumed; /* It arranges what tasks that were aside have rendered. */
+
     struct map *names;         /* Stale names, or all versions; NULL once they are planned. */
     const char *planned_up_to; /* A key of that map. */
-    size_t unfinished;
-    size_t asset_count;
-    bool is_launched, is_first;
-    uint64_t sync;
-    int64_t saved_at, planned_at;
+    int64_t planned_at;        /* clock_wall */
+
+    size_t unreported;
+    int64_t overdue_at; /* clock_steady */
+    struct round *prev, *next;
 };
 
-/* Puts the tasks' results into the snapshot, and sends it and its event out. */
-void round_publish(struct round *round);
+struct round *round_new(struct target *target, struct origin origin);
+struct task *round_task(struct round *round, const char *atlas); /* Adds it if it is new. */
+
+/* Puts the tasks' results into a new snapshot, and sends that out. */
+void round_publish(const struct round *round);
+void round_free(struct round *round);
 
 #endif

@@ -1,153 +1,47 @@
 #include "engine/target.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "engine/round.h"
 
-enum {
-    LARGEST_URGENT_ROUND = 32,
-    /* A daemon plans no more at a time, so that a save in another profile does not wait for it. */
-    NAMES_A_TURN = 48,
-};
+/* A daemon plans no more at a time, so that a save in another profile does not wait for it. */
+enum { NAMES_A_TURN = 48 };
 
 static void target_clear(void *block)
 {
     struct target *target = block;
+    assert(target_is_idle(target));
     release(target->channel);
     release(target->snapshot);
     release(target->stale_names);
+    project_clear(&target->project);
     release(target->assets);
     release(target->builders);
+    release(target->holders);
 }
 
-struct target *target_new(struct stage *stage, const struct profile *profile,
+struct target *target_new(struct targets *all, const struct profile *profile,
                           struct channel *channel)
 {
     struct target *target = shared_new(sizeof *target, target_clear);
-    *target = (struct target){ .stage = stage, .profile = *profile, .channel = retain(channel) };
+    *target = (struct target){ .all = all, .profile = *profile, .channel = retain(channel) };
     return target;
 }
 
-static void task_clear(void *block)
-{
-    struct task *task = block;
-    for (size_t i = 0; i < task->edit.sibling_count; i++)
-        release(task->edit.siblings[i]);
-    free(task->edit.siblings);
-    free(task->renditions);
-    release(task->edit.assets);
-    release(task->builder);
-    release(task->old_atlas);
-    release(task->old_problems);
-    release(task->change);
-}
-
-static void render_step(struct job *job, size_t index)
-{
-    const struct task *task = (struct task *)job;
-    rendition_finish(task->renditions[index]);
-    /* Only a build goes on to draw the pages; a daemon keeps to its budget however large the atlas.
-     */
-    if (task->builder->is_sticky)
-        rendition_drop(task->renditions[index]);
-}
-
-static void describe_change(struct task *task)
-{
-    const struct atlas_builder *builder = task->builder;
-    task->change = atlas_change_between(task->old_atlas, builder->atlas, builder->was_repacked);
-}
-
-static void arrange_step(struct job *job)
-{
-    struct task *task = (struct task *)job;
-    const struct stage *stage = task->round->target->stage;
-    if (!stage->workers->are_stopping) {
-        atlas_builder_apply(task->builder, &task->edit);
-        stage->workers->counts.packed += task->builder->was_packed;
-        if (!task->round->is_first)
-            describe_change(task);
-        const struct early_delivery *early = &stage->early;
-        if (early->atlas && task->builder->atlas)
-            early->atlas(early->context, task->edit.profile, task->builder->name,
-                         task->builder->atlas);
-        if (early->files && task->builder->files)
-            early->files(early->context, task->edit.profile, task->builder->files);
-    }
-    for (size_t i = 0; !stage->is_serving && i < job->steps; i++)
-        rendition_drop(task->renditions[i]);
-    workers_report(stage->workers, &task->report);
-}
-
-static void end_round(struct round *round)
-{
-    if (!round->target->stage->workers->are_stopping)
-        round_publish(round);
-    round->target->round = NULL;
-    release(round->names);
-    release(round->tasks);
-    release(round->snapshot);
-    free(round);
-}
-
-static void task_reported(void *subject)
-{
-    struct round *round = ((struct task *)subject)->round;
-    if (--round->unfinished == 0)
-        end_round(round);
-}
-
-static void find_siblings(const struct target *target, const char *atlas_name, struct edit *edit)
-{
-    MAP_EACH (entry, target->stage->targets) {
-        const struct target *other = entry->value;
-        struct atlas *atlas =
-            other->snapshot ? map_get(other->snapshot->atlases, atlas_name) : NULL;
-        if (atlas)
-            ARRAY_PUSH(edit->siblings, edit->sibling_count, retain(atlas));
-    }
-}
-
-static struct task *task_for(struct round *round, const char *atlas_name)
-{
-    struct task *task = map_get(round->tasks, atlas_name);
-    if (task)
-        return task;
-    struct target *target = round->target;
-    if (!map_find(target->builders, atlas_name))
-        map_give(&target->builders, atlas_name,
-                 atlas_builder_new(atlas_name, target->stage->is_serving,
-                                   target->stage->renderer->index));
-
-    task = shared_new(sizeof *task, task_clear);
-    task->job = (struct job){ .step = render_step, .finish = arrange_step };
-    task->report = (struct report){ .deliver = task_reported, .subject = task };
-    task->round = round;
-    task->builder = retain(map_get(target->builders, atlas_name));
-    task->edit.profile = &round->snapshot->profile;
-    task->old_atlas = retain(task->builder->atlas);
-    task->old_problems = retain(task->builder->names.problems);
-    if (!task->old_atlas)
-        find_siblings(target, atlas_name, &task->edit);
-    map_give(&round->tasks, atlas_name, task);
-    round->unfinished++;
-    return task;
-}
-
 /* The same thing made for this name in any profile, this one included, need not be made again. */
-static struct rendition *rendition_for(const struct stage *stage, const char *asset_key,
+static struct rendition *rendition_for(const struct targets *all, const char *asset_key,
                                        const struct asset *asset, const struct asset *old,
                                        struct map **batches)
 {
     struct digest key = recipe_key(&asset->recipe);
-    MAP_EACH (entry, stage->targets) {
+    MAP_EACH (entry, all->by_profile) {
         const struct asset *other = map_get(((struct target *)entry->value)->assets, asset_key);
         if (other && digest_equal(other->rendition->key, key) && !other->rendition->has_failed)
             return retain(other->rendition);
     }
-    struct rendition *rendition = rendition_new(stage->renderer, &asset->recipe, batches);
+    struct rendition *rendition = rendition_new(all->renderer, &asset->recipe, batches);
     if (old)
         rendition_succeed(rendition, old->rendition);
     return rendition;
@@ -178,28 +72,33 @@ static void put_asset(struct round *round, const char *key, struct asset *asset,
         !old->rendition->has_failed)
         return;
 
-    if (old && (!asset || strcmp(old->atlas, asset->atlas) != 0))
-        map_set(&task_for(round, old->atlas)->edit.assets, key, NULL);
-    if (!asset) {
-        map_remove(&target->assets, key);
-        return;
+    bool moves = old && asset && strcmp(old->atlas, asset->atlas) != 0;
+    round->is_indivisible |= moves;
+    if (moves || (old && !asset))
+        task_put(round_task(round, old->atlas), key, NULL);
+    if (asset) {
+        asset->reason =
+            target->round_count == 1 ? "the profile was first asked for" : reason_for(old, asset);
+        asset->planned_at = round->planned_at;
+        asset->rendition = rendition_for(target->all, key, asset, old, batches);
+        asset->rendition->wanted++;
+        task_put(round_task(round, asset->atlas), key, asset);
+        round->asset_count++;
     }
-    asset->reason = round->is_first ? "the profile was first asked for" : reason_for(old, asset);
-    asset->planned_at = round->planned_at;
-    asset->rendition = rendition_for(target->stage, key, asset, old, batches);
-    struct task *task = task_for(round, asset->atlas);
-    map_set(&task->edit.assets, key, asset);
-    ARRAY_PUSH(task->renditions, task->job.steps, rendition_hold(asset->rendition));
-    map_set(&target->assets, key, asset);
-    round->asset_count++;
+    if (old)
+        old->rendition->wanted--;
+    if (asset)
+        map_set(&target->assets, key, asset);
+    else
+        map_remove(&target->assets, key);
 }
 
 static void plan_name(struct round *round, const char *name, struct map **batches)
 {
     struct target *target = round->target;
     const char *why_not;
-    struct map *assets = plan_assets(&round->snapshot->project, &target->profile, name, &why_not);
-    if (!round->is_first) {
+    struct map *assets = plan_assets(&target->project, &target->profile, name, &why_not);
+    if (target->round_count > 1) {
         struct map *gone = NULL;
         char *prefix = xformat("%s" KEY_JOIN, name);
         MAP_EACH_WITH_PREFIX (entry, target->assets, prefix)
@@ -217,39 +116,32 @@ static void plan_name(struct round *round, const char *name, struct map **batche
     release(assets);
 }
 
-static void start_round(struct target *target, const struct project *project, uint64_t sync)
+static void start_round(struct target *target, const struct project *project)
 {
-    if (target->snapshot && !target->stale_names &&
-        target->snapshot->project.problems == project->problems &&
-        target->snapshot->project.config == project->config) {
-        target->synced = sync;
+    bool is_first = !target->round_count;
+    if (!is_first && !target->stale_names && target->project.problems == project->problems &&
+        target->project.config == project->config)
         return;
-    }
 
-    struct round *round = xcalloc(1, sizeof *round);
-    *round = (struct round){ .target = target,
-                             .snapshot = snapshot_after(target->snapshot),
-                             .is_first = !target->snapshot,
-                             .sync = sync,
-                             .saved_at = target->saved_at,
-                             .planned_at = clock_wall() };
     /* If the config no longer has its base, it goes on as it was for those who follow it. */
     struct profile profile;
     struct error err;
     if (config_profile(project->config, target->profile.name, &profile, &err))
         target->profile = profile;
-    round->snapshot->profile = target->profile;
-    round->snapshot->run = target->stage->run;
-    project_assign(&round->snapshot->project, project);
-    round->names = retain(round->is_first ? project->versions : target->stale_names);
+    project_assign(&target->project, project);
+
+    struct round *round =
+        round_new(target, (struct origin){ target->planned_sync, target->saved_at });
+    round->is_indivisible = is_first || !target->all->is_serving;
+    round->names = retain(is_first ? project->versions : target->stale_names);
     map_clear(&target->stale_names);
     target->saved_at = 0;
-    target->round = round;
+    target->planning = round;
 }
 
 static void plan_some_names(struct round *round, struct map **batches)
 {
-    bool is_serving = round->target->stage->is_serving;
+    bool is_serving = round->target->all->is_serving;
     for (int planned = 0; !is_serving || planned < NAMES_A_TURN; planned++) {
         const struct map *entry = map_next(round->names, "", round->planned_up_to);
         if (!entry) {
@@ -265,36 +157,35 @@ static void plan_some_names(struct round *round, struct map **batches)
 bool target_plan(struct target *target, const struct project *project, uint64_t sync,
                  struct map **batches)
 {
-    if (!target->round)
-        start_round(target, project, sync);
-    if (target->round && target->round->names)
-        plan_some_names(target->round, batches);
-    return !target->round || !target->round->names;
+    if (!target->planning) {
+        start_round(target, project);
+        target->planned_sync = sync;
+    }
+    if (target->planning && target->planning->names)
+        plan_some_names(target->planning, batches);
+    return !target->planning || !target->planning->names;
 }
 
-/* In the order of atlas names and not of profiles, so that an atlas is done with, and its pixels
- * can go, before the next one is decoded. */
-void stage_launch(struct stage *stage)
+bool target_is_idle(const struct target *target)
 {
-    struct map *queue = NULL;
-    MAP_EACH (entry, stage->targets) {
-        struct round *round = ((struct target *)entry->value)->round;
-        if (!round || round->is_launched || (round->names && !stage->workers->are_stopping))
-            continue;
-        round->is_launched = true;
-        round->snapshot->assets = retain(round->target->assets);
-        MAP_EACH (task, round->tasks) {
-            char *key = xformat("%s" KEY_JOIN "%s", task->key, entry->key);
-            map_set(&queue, key, task->value);
-            free(key);
-        }
-        if (!round->tasks)
-            end_round(round);
-    }
-    MAP_EACH (entry, queue) {
-        struct task *task = entry->value;
-        bool is_urgent = task->round->asset_count <= LARGEST_URGENT_ROUND;
-        pool_submit(is_urgent ? stage->workers->urgent : stage->workers->bulk, &task->job);
-    }
-    release(queue);
+    return !target->planning && !target->rounds && !target->aside;
+}
+
+uint64_t target_synced(const struct target *target)
+{
+    uint64_t synced = target->planning ? target->planning->origin.synced : target->planned_sync;
+    for (const struct round *round = target->rounds; round; round = round->next)
+        synced = MIN(synced, round->origin.synced);
+    for (const struct task *task = target->aside; task; task = task->next)
+        synced = MIN(synced, task->origin.synced);
+    return synced;
+}
+
+void target_retire(struct target *target)
+{
+    assert(target_is_idle(target));
+    if (!target->snapshot)
+        return;
+    target->all->renderer->may_recall = true;
+    publish_end(target->all->objects, target->snapshot);
 }

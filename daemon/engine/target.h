@@ -1,6 +1,5 @@
-/* One profile that is kept built. It goes from snapshot to snapshot in rounds: plan the stale
- * names, render and arrange each touched atlas on the workers, publish all of it at once.
- * A target is a shared block. Owner thread. */
+/* One profile that is kept built: what its names are planned to be, and the work that is under way
+ * to publish that. A target is a shared block. Owner thread. */
 #ifndef ENGINE_TARGET_H
 #define ENGINE_TARGET_H
 #include "publish/publish.h"
@@ -14,47 +13,53 @@ struct early_delivery {
     void *context;
 };
 
-/* What all targets share. */
-struct stage {
+/* All the targets, and what they share. */
+struct targets {
+    struct map *by_profile;
     struct workers *workers;
     struct renderer *renderer;
-    bool is_serving;
     struct objects *objects;
-    struct map *targets; /* By profile string. */
+    struct early_delivery early;
+    bool is_serving;
     uint32_t run;
     _Atomic uint64_t revision;
-
-    struct early_delivery early;
 };
 
 struct target {
-    struct stage *stage;
+    struct targets *all;
     struct profile profile;
     struct channel *channel;
     struct snapshot *snapshot; /* The last published, or NULL. */
-    uint64_t synced;           /* The last sync whose files that includes. */
 
-    struct map *stale_names;
-    int64_t saved_at;
-    struct round *round;
+    struct map *stale_names; /* Still to be planned. */
+    int64_t saved_at;        /* The earliest save behind them, or 0. */
 
-    struct map *assets;   /* As planned, by name. */
-    struct map *builders; /* By atlas name. */
+    /* As last planned: */
+    struct project project;
+    struct map *assets; /* By the keys that plan_assets gives. */
+    uint64_t planned_sync;
+    uint64_t round_count;
+
+    struct round *planning; /* The one that is yet to be launched, or NULL. */
+    struct round *rounds;   /* Those that have been. */
+    struct task *aside;     /* The tasks that are in no round, the oldest first. */
+    struct map *builders;   /* By atlas name. */
+    struct map *holders;    /* The task that has each builder, until its round is published. */
 };
 
-struct target *target_new(struct stage *stage, const struct profile *profile,
+struct target *target_new(struct targets *all, const struct profile *profile,
                           struct channel *channel);
 
-/* Withdraws all that it has offered. Only between rounds, and as the last call on it. */
-void target_retire(struct target *target);
-
-/* Plans a round, unless one is running or there is nothing new. Call it for every target with the
- * same *batches, clear that map, and then launch them all: so a source is decoded once.
+/* Plans a round for what is stale. Call it for every target with the same *batches, clear that map,
+ * and then call schedule_step: so a source is decoded once.
  * False if there is more to plan, for which it is to be called again soon. */
 bool target_plan(struct target *target, const struct project *project, uint64_t sync,
                  struct map **batches);
-/* Launches the rounds that are planned; when the workers are stopping, the others too, to end them.
- */
-void stage_launch(struct stage *stage);
+
+bool target_is_idle(const struct target *target);
+uint64_t target_synced(const struct target *target); /* The last sync that is all published. */
+
+/* Takes back all that it has published. Only while idle, and as the last call on it. */
+void target_retire(struct target *target);
 
 #endif

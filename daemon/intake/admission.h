@@ -18,6 +18,11 @@ struct admission {
     bool is_named; /* By a rule that asks for it, and not for all in its folder. */
 };
 
+static inline bool admission_equal(struct admission a, struct admission b)
+{
+    return a.access == b.access && a.skip == b.skip && a.is_named == b.is_named;
+}
+
 /* Where a rule file or config lies. */
 struct rules_place {
     int root;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/abandon.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/path.h"
@@ -19,6 +20,11 @@ enum { BURST_SIGHTINGS = 24 };
 
 enum { LARGEST_URGENT_BATCH = 32 };
 
+/* How long a batch may keep later saves waiting, and how long its own that have been read. */
+#define URGENT_PATIENCE (5 * MILLISECOND)
+#define OWN_PATIENCE (100 * MILLISECOND)
+#define BULK_PATIENCE (250 * MILLISECOND)
+
 /* On its way to a game, a save wakes a dozen threads. While every core builds, each may wait a tick
  * of the scheduler, whatever its priority. */
 #define RIGHT_OF_WAY (5 * MILLISECOND)
@@ -31,8 +37,10 @@ struct intake_batch {
     struct report report;
     struct intake *intake;
     struct map *items;
+    struct map *unread; /* Those that it was applied without. */
     struct item **to_read;
     uint64_t sync;
+    int64_t started_at;
 };
 
 void intake_init(struct intake *intake, struct workers *workers, struct art_files *art_files,
@@ -62,6 +70,7 @@ void intake_clear(struct intake *intake)
     map_clear(&intake->broken_rules);
     map_clear(&intake->waiting);
     map_clear(&intake->graces);
+    map_clear(&intake->slow);
 }
 
 static void track_bursts(struct intake *intake)
@@ -97,6 +106,11 @@ static void enqueue(struct intake *intake, struct item *item, const struct sight
     item->is_final = !intake->has_scanned && !intake->batch;
     map_remove(&intake->graces, item->key);
     map_give(&intake->waiting, item->key, item);
+    struct item *slow = map_get(intake->slow, item->key);
+    if (slow) {
+        slow->is_superseded = true;
+        map_set(&intake->slow, item->key, item);
+    }
 
     const struct item *known = map_get(intake->exceptions, item->key);
     if (!intake->has_scanned || (known && !known->admission.access) || item->skip ||
@@ -155,30 +169,84 @@ void intake_sync(struct intake *intake, uint64_t sync)
     intake->sync_wanted = sync;
 }
 
+struct reading {
+    const struct workers *workers;
+    const struct item *item;
+};
+
+static bool is_unwanted(const void *context)
+{
+    const struct reading *reading = context;
+    return reading->item->is_superseded || reading->workers->are_stopping;
+}
+
 static void read_item(struct job *job, size_t index)
 {
     struct intake_batch *batch = (struct intake_batch *)job;
-    if (!batch->intake->workers->are_stopping)
-        item_read(batch->intake, batch->to_read[index]);
+    struct item *item = batch->to_read[index];
+    const struct reading reading = { batch->intake->workers, item };
+    work_abandon_when(is_unwanted, &reading);
+    if (!work_is_abandoned())
+        item_read(batch->intake, item);
+    work_abandon_when(NULL, NULL);
+    item->is_being_read = false;
 }
 
-static void apply_batch(void *subject)
+static void leave_behind(struct intake *intake, struct item *item)
+{
+    const struct item *newer = map_get(intake->waiting, item->key);
+    item->is_superseded = newer;
+    item->was_read_slowly = true;
+    map_set(&intake->slow, item->key, newer ? newer : item);
+}
+
+/* Applies all that has been read. The batch keeps the rest. */
+static void apply_batch(struct intake *intake)
+{
+    struct intake_batch *batch = intake->batch;
+    struct map *unread = NULL;
+    intake->batch = NULL;
+    intake->applied_at = clock_steady();
+    MAP_EACH (entry, batch->items) {
+        struct item *item = entry->value;
+        if (item->is_being_read) {
+            leave_behind(intake, item);
+            map_set(&unread, entry->key, item);
+            continue;
+        }
+        if (!item->is_superseded)
+            item_apply(intake, item);
+        if (map_get(intake->slow, entry->key) == item)
+            map_remove(&intake->slow, entry->key);
+    }
+    batch->unread = unread;
+
+    intake->is_partial = intake_commit(intake) && ++intake->passes < MOST_PASSES;
+    if (intake->is_partial)
+        return;
+    map_clear(&intake->remembered);
+    intake->has_scanned = true;
+    intake->passes = 0;
+    intake->sync_taken = batch->sync;
+    if (!intake->slow)
+        intake->synced = batch->sync;
+}
+
+static void batch_reported(void *subject)
 {
     struct intake_batch *batch = subject;
     struct intake *intake = batch->intake;
-    if (!intake->workers->are_stopping) {
-        intake->applied_at = clock_steady();
-        MAP_EACH (entry, batch->items)
-            item_apply(intake, entry->value);
-        intake->is_partial = intake_commit(intake) && ++intake->passes < MOST_PASSES;
+    if (intake->batch == batch && !intake->workers->are_stopping)
+        apply_batch(intake);
+    if (intake->batch == batch)
+        intake->batch = NULL;
+    MAP_EACH (entry, batch->unread) {
+        const struct item *newer = map_get(intake->waiting, entry->key);
+        if (map_get(intake->slow, entry->key) != entry->value)
+            continue;
+        map_set(newer ? &intake->slow : &intake->waiting, entry->key, newer ? newer : entry->value);
     }
-    if (!intake->workers->are_stopping && !intake->is_partial) {
-        map_clear(&intake->remembered);
-        intake->has_scanned = true;
-        intake->passes = 0;
-        intake->synced = batch->sync;
-    }
-    intake->batch = NULL;
+    release(batch->unread);
     release(batch->items);
     free(batch->to_read);
     free(batch);
@@ -258,19 +326,22 @@ static void start_batch(struct intake *intake)
     take_settings(intake);
     struct intake_batch *batch = xcalloc(1, sizeof *batch);
     *batch = (struct intake_batch){ .job = { .step = read_item, .finish = report_batch },
-                                    .report = { .deliver = apply_batch, .subject = batch },
+                                    .report = { .deliver = batch_reported, .subject = batch },
                                     .intake = intake,
                                     .items = intake->waiting,
-                                    .sync = intake->sync_wanted };
+                                    .sync = intake->sync_wanted,
+                                    .started_at = clock_steady() };
     intake->waiting = NULL;
     intake->batch = batch;
 
-    MAP_EACH (entry, batch->items)
-        if (prepare(intake, entry->value))
-            ARRAY_PUSH(batch->to_read, batch->job.steps, entry->value);
+    MAP_EACH (entry, batch->items) {
+        struct item *item = entry->value;
+        if ((item->is_being_read = prepare(intake, item)))
+            ARRAY_PUSH(batch->to_read, batch->job.steps, item);
+    }
 
     if (batch->job.steps == 0) {
-        apply_batch(batch);
+        batch_reported(batch);
     } else if (batch->job.steps <= LARGEST_URGENT_BATCH) {
         if (intake->art_files->are_copied)
             pool_pause(intake->workers->bulk, RIGHT_OF_WAY);
@@ -280,12 +351,26 @@ static void start_batch(struct intake *intake)
     }
 }
 
+/* When a batch is to be applied without the files that are still being read. */
+static int64_t batch_due_at(const struct intake *intake)
+{
+    const struct intake_batch *batch = intake->batch;
+    bool is_urgent = batch->job.steps <= LARGEST_URGENT_BATCH;
+    if (!intake->has_scanned || intake->is_partial)
+        return NEVER;
+    if (intake->waiting)
+        return batch->started_at + (is_urgent ? URGENT_PATIENCE : BULK_PATIENCE);
+    return is_urgent ? batch->started_at + OWN_PATIENCE : NEVER;
+}
+
 int64_t intake_step(struct intake *intake)
 {
-    if (intake->batch)
-        return NEVER;
     int64_t now = clock_steady();
-    bool must_start = intake->sync_wanted > intake->synced || !intake->has_scanned;
+    if (intake->batch && batch_due_at(intake) <= now)
+        apply_batch(intake);
+    if (intake->batch)
+        return batch_due_at(intake);
+    bool must_start = intake->sync_wanted > intake->sync_taken || !intake->has_scanned;
     if (must_start || intake->first_grace_end <= now)
         end_graces(intake, must_start ? NEVER : now);
 
@@ -300,10 +385,10 @@ int64_t intake_step(struct intake *intake)
             start_batch(intake);
         while (intake->is_partial && !intake->batch && !intake->workers->are_stopping);
     }
-    return intake->batch ? NEVER : intake->first_grace_end;
+    return intake->batch ? batch_due_at(intake) : intake->first_grace_end;
 }
 
 bool intake_is_idle(const struct intake *intake)
 {
-    return intake->has_scanned && !intake->batch && !intake->waiting;
+    return intake->has_scanned && !intake->batch && !intake->waiting && !intake->slow;
 }

@@ -39,8 +39,11 @@ struct intake {
     struct map *waiting; /* Of sightings for the next batch. */
     struct map *graces;  /* Of sightings of missing or broken files, which do not count yet. */
     int64_t first_grace_end;
-    uint64_t sync_wanted;
+    uint64_t sync_wanted, sync_taken;
     struct intake_batch *batch;
+    /* Of items that took too long to read, which their batch went on without. Each stays until it,
+     * or a later one for its path, is applied. */
+    struct map *slow;
 
     int64_t window_start, last_sighting, burst_start;
     int window_count;

@@ -72,7 +72,14 @@ bool item_prepare(struct intake *intake, struct item *item)
     item->before = retain(map_get(intake->files, item->key));
     if (item->kind != SIGHTING_FILE)
         return false;
-    item->admission = current_admission(intake, item);
+    struct admission admission = current_admission(intake, item);
+    bool is_read = item->was_read_slowly && admission_equal(admission, item->admission);
+    item->was_read_slowly = false;
+    if (is_read)
+        return false;
+    release(item->file);
+    item->file = NULL;
+    item->admission = admission;
     item->skip = item->admission.access ? SKIP_NONE : item->admission.skip;
     set_problem(item, NULL);
     if (item->skip)
@@ -323,6 +330,8 @@ void item_apply(struct intake *intake, struct item *item)
 /* Takes the latest sighting of that path into the next batch. */
 static void readmit(struct intake *intake, struct item *item)
 {
+    if (item->is_being_read)
+        return; /* Its admission is looked at again when it comes back. */
     struct item *newer = map_get(intake->waiting, item->key);
     newer = newer ? newer : map_get(intake->graces, item->key);
     if (!newer)
@@ -336,9 +345,7 @@ static void readmit(struct intake *intake, struct item *item)
 
 static void review_exception(struct intake *intake, struct item *item)
 {
-    struct admission now = current_admission(intake, item);
-    if (now.access != item->admission.access || now.skip != item->admission.skip ||
-        now.is_named != item->admission.is_named)
+    if (!admission_equal(current_admission(intake, item), item->admission))
         readmit(intake, item);
 }
 

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <utlist.h>
 
+#include "base/abandon.h"
+
 struct batch {
     pthread_mutex_t lock;
     struct rendition **members; /* Emptied by finishing, which also breaks the cycle. */
@@ -157,8 +159,8 @@ static bool render(const struct rendition *rendition, const struct order *orders
     const struct recipe *recipe = &rendition->recipe;
     const struct art_file *file = recipe->file;
     struct workers *workers = rendition->renderer->workers;
-    if (workers->are_stopping)
-        return error_set(err, 0, "atlasd is stopping");
+    if (work_is_abandoned())
+        return error_set(err, 0, "is no longer wanted");
     workers->counts.decoded++;
     struct reading reading;
     bool ok = read_inputs(recipe, &reading, err) &&
@@ -215,6 +217,7 @@ static void finish_together(const struct batch *batch)
             mark_loaded(unknown[i]);
         } else {
             unknown[i]->failure = memcpy(xcalloc(1, sizeof err), &err, sizeof err);
+            unknown[i]->was_abandoned = work_is_abandoned();
             unknown[i]->has_failed = true;
         }
     }
@@ -226,6 +229,20 @@ static void finish_together(const struct batch *batch)
     free(unknown);
 }
 
+static bool is_stopping(const void *renderer)
+{
+    return ((const struct renderer *)renderer)->workers->are_stopping;
+}
+
+static bool is_unwanted(const void *context)
+{
+    const struct batch *batch = context;
+    bool is_wanted = false;
+    for (size_t i = 0; i < batch->count; i++)
+        is_wanted |= batch->members[i]->wanted > 0;
+    return !is_wanted || is_stopping(batch->members[0]->renderer);
+}
+
 void rendition_finish(struct rendition *rendition)
 {
     struct batch *batch = rendition->batch;
@@ -233,7 +250,9 @@ void rendition_finish(struct rendition *rendition)
         return;
     pthread_mutex_lock(&batch->lock);
     if (batch->count) {
+        work_abandon_when(is_unwanted, batch);
         finish_together(batch);
+        work_abandon_when(NULL, NULL);
         rendition->renderer->workers->counts.finished += batch->count;
         while (batch->count)
             release(batch->members[--batch->count]);
@@ -330,7 +349,9 @@ static bool render_again(struct rendition *rendition, struct error *err)
 bool rendition_load(struct rendition *rendition, struct error *err)
 {
     pthread_mutex_lock(&rendition->load_lock);
+    work_abandon_when(is_stopping, rendition->renderer);
     bool ok = rendition_is_loaded(rendition) || render_again(rendition, err);
+    work_abandon_when(NULL, NULL);
     pthread_mutex_unlock(&rendition->load_lock);
     return ok;
 }

@@ -30,6 +30,10 @@ struct rendition {
     struct product product;
     struct error *failure; /* Or NULL. */
     atomic_bool has_failed;
+    /* By how many profiles, as they were last planned. With none it may be abandoned unfinished,
+     * which is a failure that nobody is shown. */
+    atomic_int wanted;
+    bool was_abandoned;
     atomic_bool was_fetched; /* A client may have its pixels. */
     bool is_in_index;
 
