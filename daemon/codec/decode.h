@@ -1,22 +1,10 @@
-/* Image files to pixels. The bytes decide the format, not the file's name.
- * Messages give the cause alone, such as "the PNG ends early". */
+/* Picture files to pixels, by whichever codec knows them. The bytes decide, not the file's name. */
 #ifndef CODEC_DECODE_H
 #define CODEC_DECODE_H
-#include "image/colour.h"
-#include "image/orientation.h"
+#include "codec/codec.h"
 
-enum image_format { IMAGE_PNG, IMAGE_JPEG };
-
-struct image_info {
-    enum image_format format;
-    struct size size; /* Upright. */
-    struct orientation orientation;
-    enum colour_verdict colours;
-    /* In a PNG, any that may make a browser show it otherwise. In a JPEG, any at all. */
-    bool has_metadata;
-    bool is_exotic;   /* A JPEG that many loaders refuse: of inks, or in arithmetic coding. */
-    bool is_animated; /* Only its first picture is decoded. */
-};
+/* The codec that writes a file of this name, or NULL. */
+const struct codec *codec_that_writes(const char *path);
 
 /* Reads the header, and refuses a file that is cut off, damaged or past the limits as far as that
  * shows without making pixels. Far cheaper than decoding for a PNG. */

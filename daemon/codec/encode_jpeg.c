@@ -1,5 +1,5 @@
 #include "codec/bands.h"
-#include "codec/jpeg_file.h"
+#include "codec/jpeg_trap.h"
 
 enum { QUALITY = 92, OUTPUT_STEP = 64 * 1024 };
 

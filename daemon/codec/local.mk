@@ -1,14 +1,18 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/codec/bands.c daemon/codec/bands.h \
+	daemon/codec/codec.h \
 	daemon/codec/decode.c daemon/codec/decode.h \
 	daemon/codec/encode.h \
 	daemon/codec/encode_jpeg.c \
 	daemon/codec/encode_png.c \
 	daemon/codec/encode_raw.c \
-	daemon/codec/jpeg_file.c daemon/codec/jpeg_file.h \
+	daemon/codec/jpeg.c \
 	daemon/codec/jpeg_segments.c daemon/codec/jpeg_segments.h \
+	daemon/codec/jpeg_trap.c daemon/codec/jpeg_trap.h \
 	daemon/codec/optimize.c daemon/codec/optimize.h \
+	daemon/codec/png.c \
 	daemon/codec/png_any.c \
 	daemon/codec/png_chunks.c daemon/codec/png_chunks.h \
 	daemon/codec/png_fast.c \
-	daemon/codec/png_file.c daemon/codec/png_file.h
+	daemon/codec/png_file.c daemon/codec/png_file.h \
+	daemon/codec/webp.c

@@ -1,10 +1,7 @@
-/* PNG and JPEG files: one picture each. */
+/* A kind of source for each codec: one picture a file. */
 #include "source/bitmap.h"
 
-#include <string.h>
-
 #include "codec/decode.h"
-#include "codec/jpeg_segments.h"
 
 /* Takes over the value. Most pictures have no details at all. */
 static void note(struct facts *facts, const char *key, json_t *value)
@@ -19,7 +16,7 @@ static bool is_noted(const struct facts *facts, const char *key)
     return json_object_get(facts->details, key) != NULL;
 }
 
-void bitmap_note_colours(struct facts *facts, enum colour_verdict colours)
+static void note_colours(struct facts *facts, enum colour_verdict colours)
 {
     if (colours == COLOUR_OTHER)
         note(facts, "not sRGB", json_true());
@@ -34,6 +31,16 @@ const char *bitmap_warning(const struct facts *facts)
     return json_string_value(json_object_get(facts->details, "warning"));
 }
 
+bool bitmap_suits_any_loader(const struct facts *facts)
+{
+    return facts->kind->codec && facts->kind->codec->media_type;
+}
+
+bool bitmap_is_photo(const struct facts *facts)
+{
+    return facts->kind->codec && facts->kind->codec->is_photo;
+}
+
 bool bitmap_is_as_stored(const struct facts *facts, bool keeps_colours)
 {
     return !is_noted(facts, "redrawn") && (keeps_colours || !is_noted(facts, "not sRGB"));
@@ -44,27 +51,34 @@ bool bitmap_is_bare(const struct facts *facts)
     return !is_noted(facts, "metadata") && bitmap_is_as_stored(facts, false);
 }
 
+static const struct source_kind *kind_of(const struct codec *codec)
+{
+#define ROW(name, extensions) &source_##name,
+    static const struct source_kind *const kinds[] = { EACH_CODEC(ROW) };
+    size_t i = 0;
+    while (kinds[i]->codec != codec)
+        i++;
+    return kinds[i];
+}
+
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
-    if (bytes.size >= 12 && memcmp(bytes.data, "RIFF", 4) == 0 &&
-        memcmp(bytes.data + 8, "WEBP", 4) == 0) {
-        facts->kind = &source_webp;
-        return source_webp.inspect(path, bytes, facts, err);
-    }
+    (void)path;
     struct image_info info;
     if (!image_probe(bytes, &info, err))
         return false;
-    facts->kind = info.format == IMAGE_JPEG ? &source_jpeg : &source_png;
+    facts->kind = kind_of(info.codec);
     facts->size = info.size;
-    bitmap_note_colours(facts, info.colours);
+    note_colours(facts, info.colours);
     if (info.has_metadata)
         note(facts, "metadata", json_true());
     if (info.is_exotic || !orientation_is_upright(info.orientation))
         note(facts, "redrawn", json_true());
     if (info.is_animated)
         note(facts, "warning",
-             json_string("the PNG is animated, and only its first picture is used; save its "
-                         "frames as numbered files, or pass it on with as=file"));
+             json_sprintf("the %s is animated, and only its first picture is used; save its "
+                          "frames as numbered files, or pass it on with as=file",
+                          info.codec->title));
     return true;
 }
 
@@ -76,35 +90,58 @@ static bool render(const struct source_input *input, const struct order *orders,
            products_take_picture(products, orders, count, &picture, err);
 }
 
-const struct source_kind source_png = { .name = "png",
-                                        .extensions = ".png",
-                                        .yield = YIELDS_PICTURE,
-                                        .inspect = inspect,
-                                        .render = render };
-const struct source_kind source_jpeg = { .name = "jpeg",
-                                         .extensions = ".jpg .jpeg",
-                                         .yield = YIELDS_PICTURE,
-                                         .inspect = inspect,
-                                         .render = render };
+static bool decode(const struct source_input *input, struct image *picture, bool *is_premultiplied,
+                   struct error *err)
+{
+    *is_premultiplied = false;
+    return image_decode_as_seen(input->bytes, input->keeps_colours, picture, err);
+}
+
+#define DEFINE_KIND(codec_name, codec_extensions)                                                  \
+    const struct source_kind source_##codec_name = {                                               \
+        .name = #codec_name,                                                                       \
+        .extensions = (codec_extensions),                                                          \
+        .yield = YIELDS_PICTURE,                                                                   \
+        .is_picture = true,                                                                        \
+        .codec = &codec_##codec_name,                                                              \
+        .inspect = inspect,                                                                        \
+        .render = render,                                                                          \
+        .decode = decode,                                                                          \
+    };
+EACH_CODEC(DEFINE_KIND)
+
+/* A kind with no `decode` may still be a picture by its bytes, as a nine-patch is. */
+bool source_decode_stored(const struct source_input *input, struct image *picture,
+                          bool *is_premultiplied, struct error *err)
+{
+    const struct source_kind *kind = input->facts->kind;
+    return (kind->decode ? kind->decode : decode)(input, picture, is_premultiplied, err) ||
+           error_set(err, 0, "%s: %s", input->name, err->message);
+}
 
 bool source_decode(const struct source_input *input, struct image *picture, struct error *err)
 {
-    return image_decode_as_seen(input->bytes, input->keeps_colours, picture, err) ||
-           error_set(err, 0, "%s: %s", input->name, err->message);
+    bool is_premultiplied;
+    if (!source_decode_stored(input, picture, &is_premultiplied, err))
+        return false;
+    if (is_premultiplied)
+        image_unpremultiply(picture);
+    return true;
 }
 
 bool bitmap_pass_on(struct product *product, const char *name, const struct source_input *input,
                     struct error *err)
 {
     const struct facts *facts = input->facts;
-    if (bitmap_is_bare(facts) || (facts->kind != &source_png && facts->kind != &source_jpeg))
+    const struct codec *codec = facts->kind->codec;
+    if (!codec || bitmap_is_bare(facts))
         return product_add_copy(product, name, input->bytes, err);
 
     struct buffer stripped = { 0 };
     struct image picture = { 0 };
     bool ok;
-    if (facts->kind == &source_jpeg && bitmap_is_as_stored(facts, input->keeps_colours)) {
-        ok = jpeg_strip(input->bytes, &stripped, err);
+    if (codec->strip && bitmap_is_as_stored(facts, input->keeps_colours)) {
+        ok = codec->strip(input->bytes, &stripped, err);
         if (ok)
             product_add_file(product, name, &stripped);
     } else {

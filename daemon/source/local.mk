@@ -15,6 +15,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/font/regions.c \
 	daemon/source/font/sizes.c \
 	daemon/source/font/text.c \
+	daemon/source/kinds.c \
 	daemon/source/mentions.c daemon/source/mentions.h \
 	daemon/source/ninepatch.c \
 	daemon/source/plist.c daemon/source/plist.h \
@@ -39,5 +40,4 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/tiled/tileset.c \
 	daemon/source/tiled/world.c \
 	daemon/source/utf16.c daemon/source/utf16.h \
-	daemon/source/webp.c \
 	daemon/source/xml.c daemon/source/xml.h

@@ -1,6 +1,8 @@
 #include "source/mentions.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -8,11 +10,18 @@
 #include "base/path.h"
 #include "project/names.h"
 
-/* Pictures, and the Tiled files whose pixel values a JSON map depends on. */
-static const char *const extensions[] = { "png",      "jpg",    "jpeg", "webp", "svg", "ase",
-                                          "aseprite", "gif",    "bmp",  "tga",  "dds", "pvr",
-                                          "pvr.ccz",  "pvr.gz", "tsx",  "tx" };
-#define FIRST_LETTERS "pjwsagbtdPJWSAGBTD"
+/* Pictures of no kind of source, and the Tiled files whose pixel values a JSON map depends on. */
+#define OTHER_EXTENSIONS ".gif .bmp .tga .dds .tsx .tx"
+
+/* Without their dots. */
+static struct {
+    struct extension {
+        const char *text;
+        size_t length;
+    } * items;
+    size_t count;
+    bool starts_with[UCHAR_MAX + 1];
+} extensions;
 
 enum {
     LONGEST_MENTION = 512,
@@ -33,17 +42,39 @@ struct mentions {
     char window[WINDOW + 1];
 };
 
+static void add_extensions(const char *list)
+{
+    for (size_t length; *(list += strspn(list, ". ")); list += length) {
+        length = strcspn(list, " ");
+        if (!isalpha(*list)) /* Such as ".9.png", whose end is found anyway. */
+            continue;
+        ARRAY_PUSH(extensions.items, extensions.count, ((struct extension){ list, length }));
+        extensions.starts_with[tolower(*list)] = extensions.starts_with[toupper(*list)] = true;
+    }
+}
+
+static void gather_extensions(void)
+{
+    const struct source_kind *kind;
+    for (size_t i = 0; (kind = source_kind_at(i)); i++)
+        if (kind->is_picture || kind->decode)
+            add_extensions(kind->extensions);
+    add_extensions(OTHER_EXTENSIONS);
+}
+
 struct mentions *mentions_new(void)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, gather_extensions);
     return xcalloc(1, sizeof(struct mentions));
 }
 
 /* The length of a picture's extension that ends a name here, or 0. */
 static size_t extension_at(const char *text)
 {
-    for (size_t i = 0; i < ARRAY_LEN(extensions); i++) {
-        size_t length = strlen(extensions[i]);
-        if (strncasecmp(text, extensions[i], length) != 0)
+    for (size_t i = 0; i < extensions.count; i++) {
+        size_t length = extensions.items[i].length;
+        if (strncasecmp(text, extensions.items[i].text, length) != 0)
             continue;
         const unsigned char *after = (const unsigned char *)text + length;
         if (!isalnum(*after) && *after != '_' && !(*after == '.' && isalpha(after[1])))
@@ -137,7 +168,7 @@ static void search_up_to(struct mentions *mentions, size_t end)
     for (const char *dot = window + mentions->searched;
          (dot = memchr(dot, '.', window + end - dot)); dot++) {
         /* Most dots are those of numbers. */
-        size_t length = dot[1] > '9' && strchr(FIRST_LETTERS, dot[1]) ? extension_at(dot + 1) : 0;
+        size_t length = extensions.starts_with[(unsigned char)dot[1]] ? extension_at(dot + 1) : 0;
         if (length)
             take_mention(mentions, dot + 1 + length - window);
     }

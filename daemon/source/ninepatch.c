@@ -173,5 +173,6 @@ static bool render(const struct source_input *input, const struct order *orders,
 const struct source_kind source_ninepatch = { .name = "nine-patch",
                                               .extensions = ".9.png",
                                               .yield = YIELDS_PICTURE,
+                                              .is_picture = true,
                                               .inspect = inspect,
                                               .render = render };

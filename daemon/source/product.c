@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/abandon.h"
 #include "base/memory.h"
-#include "base/path.h"
-#include "codec/encode.h"
+#include "codec/decode.h"
 
 enum { MAX_CELLS = 65536, MAX_PIXELS_SPENT = 1 << 30 };
 
@@ -48,6 +48,12 @@ bool frames_check_total(int64_t pixels, struct error *err)
                      IMAGE_MAX_PIXELS >> 20);
 }
 
+/* Each frame, cell and tile passes here, so no source's loop need look for itself. */
+static bool is_wanted(struct error *err)
+{
+    return !work_is_abandoned() || error_set(err, ECANCELED, "is no longer needed");
+}
+
 bool product_spend(struct product *product, int64_t pixels, struct error *err)
 {
     product->pixels_spent += pixels;
@@ -87,6 +93,8 @@ bool products_add_frame(struct product *products, const struct order *orders, si
                         const struct image *picture, const char *name, json_t *notes,
                         struct error *err)
 {
+    if (!is_wanted(err))
+        return false;
     struct size source_size = { picture->width, picture->height };
     struct sprite_spec *specs = xcalloc(count, sizeof *specs);
     struct sprite *sprites = xcalloc(count, sizeof *sprites);
@@ -244,8 +252,8 @@ bool product_add_image(struct product *product, const char *name, const struct i
                        struct error *err)
 {
     struct buffer bytes = { 0 };
-    bool is_jpeg = name && path_has_extension(name, ".jpg .jpeg");
-    bool ok = (is_jpeg ? encode_jpeg : encode_png)(rows_of_image(image), &bytes, err);
+    const struct codec *codec = name ? codec_that_writes(name) : NULL;
+    bool ok = (codec ? codec : &codec_png)->encode(rows_of_image(image), &bytes, err);
     if (ok)
         product_add_file(product, name, &bytes);
     buffer_free(&bytes);
@@ -255,6 +263,8 @@ bool product_add_image(struct product *product, const char *name, const struct i
 bool order_draw(const struct order *order, const struct image *picture, const struct image *target,
                 struct error *err)
 {
+    if (!is_wanted(err))
+        return false;
     struct sprite_spec spec = spec_of(order, (struct size){ target->width, target->height });
     spec.trim = false;
     struct sprite sprite;

@@ -97,7 +97,8 @@ void products_add_animation(struct product *products, size_t count, const char *
 bool product_has_animations(const struct product *product);
 
 /* Each adds a file by its whole name, or by the source's own if that is NULL.
- * The first takes over the bytes. The last encodes a JPEG if the name says so, else a PNG. */
+ * The first takes over the bytes. The last encodes in the format that the name says, else as a PNG.
+ */
 void product_add_file(struct product *product, const char *name, struct buffer *bytes);
 bool product_add_copy(struct product *product, const char *name, struct bytes bytes,
                       struct error *err);

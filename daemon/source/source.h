@@ -1,7 +1,8 @@
 /* The kinds of source file, behind one table. A kind turns bytes into frames or files.
- * All of it is pure: no files, no state, any thread. */
+ * All of it is pure: no files, no state that shows, any thread. */
 #ifndef SOURCE_SOURCE_H
 #define SOURCE_SOURCE_H
+#include "codec/codec.h"
 #include "project/project.h"
 #include "source/product.h"
 
@@ -42,10 +43,14 @@ struct source_input {
 const struct source_input *source_follow(const struct source_input *from, const char *written,
                                          const char **reference, struct error *err);
 
-bool source_is_texture(const struct facts *facts); /* One that a sheet can be cut from. */
+/* atlasd reads every valid file of its kind, so one that fails is broken, even under `as=file`. */
+bool source_is_texture(const struct facts *facts);
 
-/* Decodes a linked PNG or JPEG. The error names it. */
+/* The picture of a linked file, with straight alpha. The error names the file. */
 bool source_decode(const struct source_input *input, struct image *picture, struct error *err);
+/* Likewise, but with its alpha as the file has it. */
+bool source_decode_stored(const struct source_input *input, struct image *picture,
+                          bool *is_premultiplied, struct error *err);
 
 enum yield {
     YIELDS_ITSELF,  /* It is passed on as it is, and has no `render`. */
@@ -70,6 +75,9 @@ struct source_kind {
      * own, and an order may ask for the files as they are. */
     bool is_sheet;
     bool is_vector; /* It is as sharp at any size, so an order may enlarge it. */
+    /* It is art by its extension alone: one that a text names ships beside that text. */
+    bool is_picture;
+    const struct codec *codec; /* Or NULL. The file is one picture, in that format. */
 
     /* Optional. Whether a file that no extension accounts for starts as one of this kind does. */
     bool (*recognises)(struct bytes start);
@@ -83,9 +91,15 @@ struct source_kind {
      * order must always give the same parts. After a failure the caller frees the products. */
     bool (*render)(const struct source_input *input, const struct order *orders, size_t count,
                    struct product *products, struct error *err);
+
+    /* Optional. Gives its pixels to a file that links to it, such as a sheet. See source_decode. */
+    bool (*decode)(const struct source_input *input, struct image *picture, bool *is_premultiplied,
+                   struct error *err);
 };
 
-extern const struct source_kind source_png, source_jpeg, source_webp, source_svg;
+#define DECLARE_KIND(name, extensions) extern const struct source_kind source_##name;
+EACH_CODEC(DECLARE_KIND)
+extern const struct source_kind source_svg;
 extern const struct source_kind source_ninepatch, source_road, source_particles;
 extern const struct source_kind source_font, source_font_sizes, source_regions;
 extern const struct source_kind source_tiled, source_tiled_world;
@@ -102,6 +116,7 @@ extern const struct source_kind source_unread;
 extern const struct source_kind source_settings;
 struct bytes settings_text(const struct facts *facts);
 
+const struct source_kind *source_kind_at(size_t index); /* Each in turn, and then NULL. */
 const struct source_kind *source_kind_for(const char *path);
 /* For a file that is source_plain by its name, from its first SOURCE_START_SIZE bytes. */
 enum { SOURCE_START_SIZE = 4096 };

@@ -1,4 +1,4 @@
-/* Walks a picture's blocks. Most of a page is flat or repeats the block before, and is settled
+/* Walks a picture's blocks. Most of a page is flat or repeats the block before, and is done
  * here; the rest wait in a batch for the vector search. */
 #include <limits.h>
 

@@ -25,7 +25,7 @@ extern const struct etc_kernels etc_portable;
 extern const struct etc_kernels etc_avx2;
 #endif
 
-/* The two steps, lighter or darker than the base colour, that each colour table offers. */
+/* The two steps, lighter or darker than the base colour, that each colour table has. */
 static const int16_t etc_steps[8][2] = { { 2, 8 },   { 5, 17 },  { 9, 29 },   { 13, 42 },
                                          { 18, 60 }, { 24, 80 }, { 33, 106 }, { 47, 183 } };
 

@@ -320,7 +320,7 @@ static struct equations gather_wishes(const struct wishes *wishes, int left, int
 static void move_colours(struct pair *pair, const struct equations *sums)
 {
     /* DRAG holds still a colour that few pixels use. STRIDE, in eighths, wins back some of the
-     * shortened step; from 16 on the passes would not settle. */
+     * shortened step; from 16 on the passes would not converge. */
     enum { DRAG = 1024, STRIDE = 14, POINT = 44 };
     int64_t aa = sums->aa + DRAG;
     int64_t bb = sums->bb + DRAG;

@@ -107,6 +107,7 @@ const struct source_kind source_aseprite = {
     .name = "aseprite",
     .extensions = ".aseprite .ase",
     .yield = YIELDS_FRAMES,
+    .is_picture = true,
     .inspect = inspect,
     .render = render,
 };

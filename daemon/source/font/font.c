@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "codec/decode.h"
 #include "project/fields.h"
 #include "project/lines.h"
 #include "project/names.h"
@@ -79,7 +80,7 @@ static bool recognises(struct bytes start)
 
 static bool has_picture(const struct font_page *page)
 {
-    return path_has_extension(page->written, ".png .jpg .jpeg");
+    return codec_that_writes(page->written) != NULL;
 }
 
 static bool read_page(struct font *font, const struct font_record *record, struct error *err)

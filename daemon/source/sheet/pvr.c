@@ -148,6 +148,16 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
     return true;
 }
 
+static bool decode(const struct source_input *input, struct image *picture, bool *is_premultiplied,
+                   struct error *err)
+{
+    return pvr_decode(input->bytes, picture, is_premultiplied, err);
+}
+
 const struct source_kind source_pvr = {
-    .name = "pvr", .extensions = ".pvr .pvr.ccz .pvr.gz", .yield = YIELDS_ITSELF, .inspect = inspect
+    .name = "pvr",
+    .extensions = ".pvr .pvr.ccz .pvr.gz",
+    .yield = YIELDS_ITSELF,
+    .inspect = inspect,
+    .decode = decode,
 };

@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "project/names.h"
 #include "source/aseprite/notes.h"
-#include "source/sheet/pvr.h"
 
 /* Frames may overlap and have wide margins, so the textures do not bound the work. */
 #define MAX_TOTAL_PIXELS (INT64_C(4) * IMAGE_MAX_PIXELS)
@@ -140,16 +139,6 @@ static const struct source_input *follow_texture(const struct source_input *inpu
     return source_follow(input, link_at(facts_links(input->facts), index).written, NULL, err);
 }
 
-static bool decode_texture(const struct source_input *texture, struct image *image,
-                           bool *is_premultiplied, struct error *err)
-{
-    *is_premultiplied = false;
-    if (texture->facts->kind != &source_pvr)
-        return source_decode(texture, image, err);
-    return pvr_decode(texture->bytes, image, is_premultiplied, err) ||
-           error_set(err, 0, "%s: %s", texture->name, err->message);
-}
-
 static bool check_order(const struct sprite_sheet *sheet, const struct order *order,
                         struct error *err)
 {
@@ -182,7 +171,7 @@ static bool add_frames(const struct sprite_sheet *sheet, const struct source_inp
         if (i == 0 || frame->texture != frame[-1].texture) {
             image_free(&texture);
             const struct source_input *file = follow_texture(input, frame->texture, err);
-            ok = file && decode_texture(file, &texture, &is_premultiplied, err) &&
+            ok = file && source_decode_stored(file, &texture, &is_premultiplied, err) &&
                  product_spend(products, size_area((struct size){ texture.width, texture.height }),
                                err);
         }

@@ -121,8 +121,10 @@ static bool inline_image(const struct source_input *input, const char *path, xml
     struct image_info info;
     if (!image_probe(image->bytes, &info, err))
         return error_set(err, 0, "%s: %s", image->name, err->message);
-    const char *type = info.format == IMAGE_JPEG ? "image/jpeg" : "image/png";
-    char *uri = drawing_data_uri(type, image->bytes, err);
+    if (!info.codec->media_type)
+        return error_set(err, 0, "%s: a %s cannot be drawn in an SVG", image->name,
+                         info.codec->title);
+    char *uri = drawing_data_uri(info.codec->media_type, image->bytes, err);
     if (!uri)
         return false;
     bool ok = xmlSetNsProp(href->parent, href->ns, href->name, BAD_CAST uri);
@@ -272,6 +274,7 @@ const struct source_kind source_svg = {
     .name = "svg",
     .extensions = ".svg",
     .yield = YIELDS_PICTURE,
+    .is_picture = true,
     .is_vector = true,
     .max_mebibytes = 64,
     .inspect = inspect,

@@ -1,4 +1,4 @@
-/* Rescales the XML of a Tiled file in place, and plans its images. Private to tiled*.c. */
+/* Rescales the XML of a Tiled file in place, and plans its images. Private to this folder. */
 #ifndef SOURCE_TILED_RESCALE_H
 #define SOURCE_TILED_RESCALE_H
 #include "base/map.h"
@@ -9,9 +9,9 @@
 struct rescale {
     const struct source_input *input;
     const struct order *order;
-    struct map *sheets;    /* By the image's name. */
-    struct map *templates; /* Parsed once each, by the path as written. */
-    size_t tile_count;     /* In all the grids so far. */
+    struct map *tile_images; /* By the image's name. */
+    struct map *templates;   /* Parsed once each, by the path as written. */
+    size_t tile_count;       /* In all the grids so far. */
     struct error *err;
 };
 

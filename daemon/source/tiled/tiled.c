@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "codec/decode.h"
 #include "source/bitmap.h"
 #include "source/tiled/grid.h"
 #include "source/tiled/rescale.h"
@@ -85,7 +86,7 @@ static enum link_role role_of(const xmlNode *link)
     const char *written = linked_path(link);
     if (!xml_is(link, "image"))
         return path_has_extension(written, source_tiled.extensions) ? LINK_READS : LINK_AS_IS;
-    return path_has_extension(written, ".png .jpg .jpeg") ? LINK_OWNS : LINK_AS_IS;
+    return codec_that_writes(written) ? LINK_OWNS : LINK_AS_IS;
 }
 
 static void add_links(const char *path, xmlNode *root, struct facts *facts)
@@ -127,7 +128,7 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
 struct survey {
     bool is_scaled;     /* For any order. */
     bool is_renamed;    /* A path in it has to change. */
-    struct map *images; /* Those that it owns, as empty sheets, by name. */
+    struct map *images; /* Those that it owns, as empty tile_images, by name. */
 };
 
 static bool check_link(const struct source_input *input, const xmlNode *link, struct survey *survey,
@@ -153,8 +154,8 @@ static bool check_link(const struct source_input *input, const xmlNode *link, st
     if (!xml_is(link, "image"))
         return kind == &source_tiled ||
                error_at(err, line_of(link), "needs \"%s\", which is not in Tiled's XML", written);
-    return kind == &source_png || kind == &source_jpeg ||
-           error_at(err, line_of(link), "needs \"%s\", which is not a PNG or JPEG", written);
+    return kind->codec ||
+           error_at(err, line_of(link), "needs \"%s\", which is not a plain picture", written);
 }
 
 static bool add_rewritten(struct rescale *rescale, xmlDoc *original, struct product *product)
@@ -188,14 +189,14 @@ static bool add_image(const struct source_input *image, const struct rescale *re
     struct image picture = { 0 };
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        const struct sheet *sheet = map_get(rescales[i].sheets, image->name);
-        if (!sheet) {
+        const struct tile_image *tiles = map_get(rescales[i].tile_images, image->name);
+        if (!tiles) {
             ok = bitmap_pass_on(&products[i], image->name, image, err);
             continue;
         }
         if (!picture.pixels && (ok = source_decode(image, &picture, err)))
-            sheet_apply_key(sheet, &picture);
-        ok = ok && sheet_draw(sheet, &picture, rescales[i].order, &products[i], err);
+            tile_image_apply_key(tiles, &picture);
+        ok = ok && tile_image_draw(tiles, &picture, rescales[i].order, &products[i], err);
     }
     image_free(&picture);
     return ok;
@@ -227,7 +228,7 @@ static bool render(const struct source_input *input, const struct order *orders,
         ok = ok && add_image(entry->value, rescales, count, products, err);
 
     for (size_t i = 0; i < count; i++) {
-        release(rescales[i].sheets);
+        release(rescales[i].tile_images);
         release(rescales[i].templates);
     }
     free(rescales);

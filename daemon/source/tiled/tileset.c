@@ -1,4 +1,4 @@
-/* What names an image: tilesets of one sheet, collections of images, and image layers. */
+/* What names an image: tilesets of one image, collections of images, and image layers. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,8 +21,8 @@ static bool read_colour_key(const xmlNode *image, int32_t *key, struct error *er
     return true;
 }
 
-/* A new sheet for an <image>, not yet laid out. NULL on failure. */
-static struct sheet *open_sheet(struct rescale *rescale, const xmlNode *image)
+/* A new image for an <image>, not yet laid out. NULL on failure. */
+static struct tile_image *open_tile_image(struct rescale *rescale, const xmlNode *image)
 {
     if (!tiled_link_attribute(image)) {
         error_fill(rescale->err, 0, line_of(image), "an <image> must be a file to be scaled");
@@ -31,19 +31,20 @@ static struct sheet *open_sheet(struct rescale *rescale, const xmlNode *image)
     const struct source_input *input =
         source_follow(rescale->input, xml_attribute(image, "source"), NULL, rescale->err);
     int32_t key;
-    return input && read_colour_key(image, &key, rescale->err) ? sheet_new(input, key) : NULL;
+    return input && read_colour_key(image, &key, rescale->err) ? tile_image_new(input, key) : NULL;
 }
 
-/* Makes the <image> describe the sheet, and has that drawn. */
-static bool adopt_sheet(struct rescale *rescale, xmlNode *image, const struct sheet *sheet)
+/* Makes the <image> describe the image, and has that drawn. */
+static bool adopt_tile_image(struct rescale *rescale, xmlNode *image,
+                             const struct tile_image *tiles)
 {
-    const char *name = sheet->input->name;
-    const struct sheet *other = map_get(rescale->sheets, name);
-    if (other && other != sheet && !sheet_equal(other, sheet))
+    const char *name = tiles->input->name;
+    const struct tile_image *other = map_get(rescale->tile_images, name);
+    if (other && other != tiles && !tile_image_equal(other, tiles))
         return error_at(rescale->err, line_of(image),
                         "%s is used in two ways that scale differently: give one use a copy", name);
-    map_set(&rescale->sheets, name, sheet);
-    tiled_write_size(image, "width", "height", sheet->size);
+    map_set(&rescale->tile_images, name, tiles);
+    tiled_write_size(image, "width", "height", tiles->size);
     xmlUnsetProp(image, BAD_CAST "trans");
     return true;
 }
@@ -62,14 +63,14 @@ bool rescale_image_layer(struct rescale *rescale, xmlNode *layer, struct ratio b
     xmlNode *image = image_of(layer);
     if (!image)
         return true;
-    struct sheet *sheet = open_sheet(rescale, image);
-    if (!sheet)
+    struct tile_image *tiles = open_tile_image(rescale, image);
+    if (!tiles)
         return false;
-    struct size size = sheet->input->facts->size;
-    sheet_lay_whole(sheet,
-                    (struct size){ scaled_side(size.width, by.x), scaled_side(size.height, by.y) });
-    bool ok = adopt_sheet(rescale, image, sheet);
-    release(sheet);
+    struct size size = tiles->input->facts->size;
+    tile_image_lay_whole(
+        tiles, (struct size){ scaled_side(size.width, by.x), scaled_side(size.height, by.y) });
+    bool ok = adopt_tile_image(rescale, image, tiles);
+    release(tiles);
     return ok;
 }
 
@@ -81,41 +82,41 @@ static bool rescale_grid_image(struct rescale *rescale, xmlNode *tileset, xmlNod
         !tiled_read(tileset, "margin", 0, &grid.margin, err) ||
         !tiled_read(tileset, "spacing", 0, &grid.spacing, err))
         return false;
-    struct sheet *sheet = open_sheet(rescale, image);
-    if (!sheet)
+    struct tile_image *tiles = open_tile_image(rescale, image);
+    if (!tiles)
         return false;
 
-    bool ok = sheet_lay_grid(sheet, grid, rescale->order, err);
-    if (ok && (rescale->tile_count += sheet->count) > MAX_TILES_IN_ALL)
+    bool ok = tile_image_lay_grid(tiles, grid, rescale->order, err);
+    if (ok && (rescale->tile_count += tiles->count) > MAX_TILES_IN_ALL)
         ok = error_set(err, 0, "its tilesets have more tiles than the limit of %d",
                        MAX_TILES_IN_ALL);
     if (!ok)
         err->line = line_of(image);
     if (grid.margin || grid.spacing) {
-        tiled_write(tileset, "spacing", 2 * sheet->rim);
-        tiled_write(tileset, "margin", sheet->rim);
+        tiled_write(tileset, "spacing", 2 * tiles->rim);
+        tiled_write(tileset, "margin", tiles->rim);
     }
-    ok = ok && adopt_sheet(rescale, image, sheet);
-    release(sheet);
+    ok = ok && adopt_tile_image(rescale, image, tiles);
+    release(tiles);
     return ok;
 }
 
 /* A tile of a collection: all of an image, or a part of one that other tiles may share. */
 struct member {
     xmlNode *tile, *image;
-    struct sheet *sheet;
+    struct tile_image *tiles;
     size_t cut;
 };
 
 struct collection {
     struct member *members;
     size_t count;
-    struct map *sheets; /* By the image's name. */
+    struct map *tile_images; /* By the image's name. */
 };
 
-static bool is_whole(const struct sheet *sheet, struct rect part)
+static bool is_whole(const struct tile_image *tiles, struct rect part)
 {
-    return size_equal((struct size){ part.width, part.height }, sheet->input->facts->size);
+    return size_equal((struct size){ part.width, part.height }, tiles->input->facts->size);
 }
 
 static bool read_part(const xmlNode *tile, const struct source_input *input, struct rect *part,
@@ -135,46 +136,46 @@ static bool read_part(const xmlNode *tile, const struct source_input *input, str
 static bool add_member(struct rescale *rescale, struct collection *collection, xmlNode *tile,
                        xmlNode *image)
 {
-    struct sheet *opened = open_sheet(rescale, image);
+    struct tile_image *opened = open_tile_image(rescale, image);
     if (!opened)
         return false;
     const char *name = opened->input->name;
-    if (!map_get(collection->sheets, name))
-        map_set(&collection->sheets, name, opened);
+    if (!map_get(collection->tile_images, name))
+        map_set(&collection->tile_images, name, opened);
     release(opened);
 
-    struct sheet *sheet = map_get(collection->sheets, name);
+    struct tile_image *tiles = map_get(collection->tile_images, name);
     struct cut cut = { 0 };
-    if (!read_part(tile, sheet->input, &cut.from, rescale->err))
+    if (!read_part(tile, tiles->input, &cut.from, rescale->err))
         return false;
     /* Tiles that all show the whole image share one cut, so that it stays a plain picture. */
-    if (sheet->count != 1 || !is_whole(sheet, sheet->cuts[0].from) || !is_whole(sheet, cut.from))
-        ARRAY_PUSH(sheet->cuts, sheet->count, cut);
+    if (tiles->count != 1 || !is_whole(tiles, tiles->cuts[0].from) || !is_whole(tiles, cut.from))
+        ARRAY_PUSH(tiles->cuts, tiles->count, cut);
     ARRAY_PUSH(collection->members, collection->count,
-               (struct member){ tile, image, sheet, sheet->count - 1 });
+               (struct member){ tile, image, tiles, tiles->count - 1 });
     return true;
 }
 
 static bool place_member(struct rescale *rescale, const struct member *member, struct ratio *by)
 {
-    struct cut cut = member->sheet->cuts[member->cut];
+    struct cut cut = member->tiles->cuts[member->cut];
     struct size size = { cut.to.width, cut.to.height };
-    if (member->sheet->rim || xml_attribute(member->tile, "width")) {
+    if (member->tiles->rim || xml_attribute(member->tile, "width")) {
         tiled_write(member->tile, "x", cut.to.x);
         tiled_write(member->tile, "y", cut.to.y);
         tiled_write_size(member->tile, "width", "height", size);
     }
     *by = ratio_between((struct size){ cut.from.width, cut.from.height }, size);
-    return adopt_sheet(rescale, member->image, member->sheet);
+    return adopt_tile_image(rescale, member->image, member->tiles);
 }
 
-static void lay_out(struct sheet *sheet, const struct order *order)
+static void lay_out(struct tile_image *tiles, const struct order *order)
 {
-    if (sheet->count == 1 && is_whole(sheet, sheet->cuts[0].from)) {
-        sheet->size = order_size(order, sheet->input->facts->size);
-        sheet->cuts[0].to = (struct rect){ 0, 0, sheet->size.width, sheet->size.height };
+    if (tiles->count == 1 && is_whole(tiles, tiles->cuts[0].from)) {
+        tiles->size = order_size(order, tiles->input->facts->size);
+        tiles->cuts[0].to = (struct rect){ 0, 0, tiles->size.width, tiles->size.height };
     } else {
-        sheet_lay_cuts(sheet, order);
+        tile_image_lay_cuts(tiles, order);
     }
 }
 
@@ -207,7 +208,7 @@ static bool rescale_tiles(struct rescale *rescale, xmlNode *tileset, struct rati
         ok = image ? add_member(rescale, &collection, tile, image)
                    : rescale_layers(rescale, tile, isometric ? *isometric : plane_of(by, false));
     }
-    MAP_EACH (entry, collection.sheets)
+    MAP_EACH (entry, collection.tile_images)
         if (ok)
             lay_out(entry->value, rescale->order);
     for (size_t i = 0; ok && i < collection.count; i++)
@@ -215,7 +216,7 @@ static bool rescale_tiles(struct rescale *rescale, xmlNode *tileset, struct rati
              rescale_layers(rescale, collection.members[i].tile,
                             isometric ? *isometric : plane_of(by, false));
     free(collection.members);
-    release(collection.sheets);
+    release(collection.tile_images);
     return ok;
 }
 

@@ -1,34 +1,10 @@
-#include "codec/jpeg_file.h"
-
-#include "codec/jpeg_segments.h"
+/* JPEG as a codec, and reading one. */
 #include "protocol/jpeg.h"
+#include "codec/codec.h"
+#include "codec/jpeg_segments.h"
+#include "codec/jpeg_trap.h"
 
-static void fail(j_common_ptr codec)
-{
-    struct jpeg_trap *trap = (struct jpeg_trap *)codec->err;
-    char message[JMSG_LENGTH_MAX];
-    codec->err->format_message(codec, message);
-    error_fill(trap->err, 0, 0, "the JPEG cannot be %s: %s",
-               codec->is_decompressor ? "read" : "written", message);
-    longjmp(trap->escape, 1);
-}
-
-static void judge_message(j_common_ptr codec, int level)
-{
-    if (jpeg_message_is_loss(codec, level))
-        fail(codec);
-}
-
-struct jpeg_error_mgr *jpeg_trap_init(struct jpeg_trap *trap, struct error *err)
-{
-    jpeg_std_error(&trap->manager);
-    trap->manager.error_exit = fail;
-    trap->manager.emit_message = judge_message;
-    trap->err = err;
-    return &trap->manager;
-}
-
-bool jpeg_file_recognise(struct bytes file)
+static bool recognises(struct bytes file)
 {
     return file.size >= 2 && file.data[0] == 0xff && file.data[1] == 0xd8;
 }
@@ -65,8 +41,7 @@ static bool read_picture(struct jpeg_decompress_struct *reader,
     struct orientation orientation = orientation_in_exif(metadata->exif);
     struct colour_space space = { .profile = buffer_bytes(&metadata->profile),
                                   .samples = samples_of(reader) };
-    *info = (struct image_info){ .format = IMAGE_JPEG,
-                                 .size = orientation_size(orientation, size),
+    *info = (struct image_info){ .size = orientation_size(orientation, size),
                                  .orientation = orientation,
                                  .colours = colour_judge(&space),
                                  .has_metadata = metadata->is_present,
@@ -88,11 +63,10 @@ static bool read_trapped(struct jpeg_decompress_struct *reader, struct jpeg_trap
     return read_picture(reader, metadata, info, image, trap->err);
 }
 
-bool jpeg_file_read(struct bytes file, bool converts, struct image_info *info, struct image *image,
-                    struct error *err)
+/* With no image, it stops before the pixels. Unless it `converts`, a profile is not looked at. */
+static bool read_file(struct bytes file, bool converts, struct image_info *info,
+                      struct image *image, struct error *err)
 {
-    if (image)
-        *image = (struct image){ 0 };
     struct jpeg_metadata metadata;
     bool ok = jpeg_survey(file, &metadata, err);
     if (!converts)
@@ -102,7 +76,30 @@ bool jpeg_file_read(struct bytes file, bool converts, struct image_info *info, s
     ok = ok && read_trapped(&reader, &trap, file, &metadata, info, image);
     jpeg_destroy_decompress(&reader);
     buffer_free(&metadata.profile);
-    if (!ok && image)
-        image_free(image);
     return ok;
 }
+
+static bool probe(struct bytes file, struct image_info *info, struct error *err)
+{
+    return read_file(file, true, info, NULL, err);
+}
+
+static bool decode(struct bytes file, bool converts, struct image *image,
+                   struct orientation *orientation, struct error *err)
+{
+    struct image_info info = { 0 };
+    bool ok = read_file(file, converts, &info, image, err);
+    *orientation = info.orientation;
+    return ok;
+}
+
+const struct codec codec_jpeg = {
+    .title = "JPEG",
+    .media_type = "image/jpeg",
+    .is_photo = true,
+    .recognises = recognises,
+    .probe = probe,
+    .decode = decode,
+    .encode = encode_jpeg,
+    .strip = jpeg_strip,
+};

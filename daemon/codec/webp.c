@@ -1,0 +1,161 @@
+/* WebP as a codec: still pictures in, and lossless ones out. */
+#include <string.h>
+
+#include "codec/codec.h"
+
+enum { RIFF_HEADER = 8, FIRST_CHUNK = 12 };
+
+static bool recognises(struct bytes file)
+{
+    return file.size >= 4 && memcmp(file.data, "RIFF", 4) == 0 &&
+           (file.size < FIRST_CHUNK || memcmp(file.data + RIFF_HEADER, "WEBP", 4) == 0);
+}
+
+#ifdef HAVE_WEBP
+#include <webp/decode.h>
+#include <webp/encode.h>
+
+enum { HAS_XMP = 1 << 2, HAS_EXIF = 1 << 3, HAS_PROFILE = 1 << 5 }; /* In VP8X's first byte. */
+enum { LOSSLESS_EFFORT = 1 };                                       /* Of 9. A save waits for it. */
+
+/* Takes the next chunk from *rest, with its header and padding; or nothing, if none is whole. */
+static struct bytes take_chunk(struct bytes *rest)
+{
+    if (rest->size < RIFF_HEADER)
+        return (struct bytes){ 0 };
+    uint64_t size = RIFF_HEADER + little_endian(rest->data + 4, 4);
+    if (size > rest->size)
+        return (struct bytes){ 0 };
+    struct bytes chunk = { rest->data, size + (size % 2 && size < rest->size) };
+    *rest = (struct bytes){ rest->data + chunk.size, rest->size - chunk.size };
+    return chunk;
+}
+
+static struct bytes chunks_of(struct bytes file)
+{
+    return (struct bytes){ file.data + FIRST_CHUNK, file.size - FIRST_CHUNK };
+}
+
+/* The body of the first chunk of a type, or nothing. */
+static struct bytes body_of(struct bytes file, const char *type)
+{
+    for (struct bytes rest = chunks_of(file), chunk; (chunk = take_chunk(&rest)).size;)
+        if (memcmp(chunk.data, type, 4) == 0)
+            return (struct bytes){ chunk.data + RIFF_HEADER, little_endian(chunk.data + 4, 4) };
+    return (struct bytes){ 0 };
+}
+
+static bool holds_pixels(struct bytes chunk)
+{
+    return memcmp(chunk.data, "VP8", 3) == 0 || memcmp(chunk.data, "ALPH", 4) == 0;
+}
+
+static bool has_metadata(struct bytes file)
+{
+    for (struct bytes rest = chunks_of(file), chunk; (chunk = take_chunk(&rest)).size;)
+        if (!holds_pixels(chunk))
+            return true;
+    return false;
+}
+
+static bool probe(struct bytes file, struct image_info *info, struct error *err)
+{
+    if (file.size < FIRST_CHUNK || file.size - RIFF_HEADER < little_endian(file.data + 4, 4))
+        return error_set(err, 0, "the WebP ends early");
+    WebPBitstreamFeatures features;
+    if (WebPGetFeatures(file.data, file.size, &features) != VP8_STATUS_OK)
+        return error_set(err, 0, "the WebP's header is damaged");
+    if (features.has_animation)
+        return error_set(err, 0, "the WebP is animated; save its frames as numbered files");
+    struct orientation orientation = orientation_in_exif(body_of(file, "EXIF"));
+    *info = (struct image_info){
+        .size = orientation_size(orientation, (struct size){ features.width, features.height }),
+        .orientation = orientation,
+        .colours = colour_judge(&(struct colour_space){ .profile = body_of(file, "ICCP") }),
+        .has_metadata = has_metadata(file),
+    };
+    return image_check_size(features.width, features.height, err);
+}
+
+static bool decode(struct bytes file, bool converts, struct image *image,
+                   struct orientation *orientation, struct error *err)
+{
+    struct image_info info;
+    if (!probe(file, &info, err) ||
+        !image_create(image, orientation_size(info.orientation, info.size), err))
+        return false;
+    if (!WebPDecodeRGBAInto(file.data, file.size, image->pixels, image->stride * image->height,
+                            (int)image->stride))
+        return error_set(err, 0, "the WebP's pixels are damaged");
+    if (converts)
+        colour_apply_profile(body_of(file, "ICCP"), image);
+    *orientation = info.orientation;
+    return true;
+}
+
+static bool strip(struct bytes file, struct buffer *out, struct error *err)
+{
+    size_t start = out->size;
+    if (!buffer_append(out, file.data, FIRST_CHUNK, err))
+        return false;
+    for (struct bytes rest = chunks_of(file), chunk; (chunk = take_chunk(&rest)).size;) {
+        if (holds_pixels(chunk) && !buffer_append(out, chunk.data, chunk.size, err))
+            return false;
+        if (memcmp(chunk.data, "VP8X", 4) == 0 && chunk.size > RIFF_HEADER)
+            out->data[out->size - chunk.size + RIFF_HEADER] &= ~(HAS_XMP | HAS_EXIF | HAS_PROFILE);
+    }
+    for (int i = 0; i < 4; i++)
+        out->data[start + 4 + i] = (out->size - start - RIFF_HEADER) >> 8 * i & 0xff;
+    return true;
+}
+
+static int append(const uint8_t *data, size_t size, const WebPPicture *picture)
+{
+    return buffer_append(picture->custom_ptr, data, size, &(struct error){ 0 });
+}
+
+static bool encode(struct rows rows, struct buffer *out, struct error *err)
+{
+    if (rows.size.width > WEBP_MAX_DIMENSION || rows.size.height > WEBP_MAX_DIMENSION)
+        return error_set(err, 0, "%dx%d pixels is past a WebP's limit of %d a side",
+                         rows.size.width, rows.size.height, WEBP_MAX_DIMENSION);
+    WebPConfig config;
+    WebPPicture picture;
+    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, LOSSLESS_EFFORT) ||
+        !WebPPictureInit(&picture))
+        return error_set(err, 0, "libwebp is not the version that atlasd was built for");
+    config.exact = 1; /* Filtering reaches the colour under clear pixels. */
+    picture.use_argb = 1;
+    picture.width = rows.size.width;
+    picture.height = rows.size.height;
+    picture.writer = append;
+    picture.custom_ptr = out;
+
+    struct image image;
+    if (!image_create(&image, rows.size, err))
+        return false;
+    rows.fill(rows.context, 0, &image);
+    bool ok = WebPPictureImportRGBA(&picture, image.pixels, (int)image.stride);
+    image_free(&image);
+    ok = ok && WebPEncode(&config, &picture);
+    WebPPictureFree(&picture);
+    return ok || error_set(err, ENOMEM, "the WebP cannot be written");
+}
+#else
+static bool probe(struct bytes file, struct image_info *info, struct error *err)
+{
+    (void)file, (void)info;
+    return error_set(err, 0, "this atlasd was built without libwebp, so it cannot read WebP");
+}
+#endif
+
+const struct codec codec_webp = {
+    .title = "WebP",
+    .recognises = recognises,
+    .probe = probe,
+#ifdef HAVE_WEBP
+    .decode = decode,
+    .encode = encode,
+    .strip = strip,
+#endif
+};
