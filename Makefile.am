@@ -24,5 +24,5 @@ include daemon/local.mk
 include client/examples/local.mk
 include etc/local.mk
 include tests/local.mk
-AM_TESTS_ENVIRONMENT += export ATLASD_HAS_ASTC='$(have_astcenc)';
+AM_TESTS_ENVIRONMENT += export ATLASD_HAS_ASTC='$(have_astcenc)' ATLASD_OS='$(with_os)';
 endif

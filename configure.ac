@@ -83,12 +83,25 @@ AC_DEFUN([CHECK_ICONV], [
     CPPFLAGS=$saved_CPPFLAGS
 ])
 
+AC_ARG_WITH([os],
+    [AS_HELP_STRING([--with-os=linux|posix],
+        [the daemon's back end; posix polls for changes @<:@linux on Linux, else posix@:>@])],
+    [], [AS_CASE([$host_os], [linux*], [with_os=linux], [with_os=posix])])
+AS_CASE([$with_os],
+    [linux], [OS_CPPFLAGS=-D_GNU_SOURCE],
+    [posix], [OS_CPPFLAGS="-D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE"],
+    [AC_MSG_ERROR([--with-os takes linux or posix])])
+AC_SUBST([OS_CPPFLAGS])
+AC_SUBST([with_os])
+AM_CONDITIONAL([OS_LINUX], [test "$with_os" = linux])
+
 AC_ARG_WITH([astcenc],
     [AS_HELP_STRING([--without-astcenc], [make no ASTC textures, and need no C++ compiler])])
 
 AS_IF([test "$enable_daemon" != no], [
     PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
                                  libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 lcms2])
+    AC_SEARCH_LIBS([dlopen], [dl])
     CHECK_ICONV
     CHECK_STB
     AS_IF([test "$with_astcenc" != no], [CHECK_ASTCENC])
@@ -100,7 +113,6 @@ AS_IF([test "$enable_daemon" != no], [
     dnl Only its headers: the library is loaded when the first SVG is met.
     PKG_CHECK_MODULES([RSVG], [librsvg-2.0 >= 2.52], [
         AC_DEFINE([HAVE_RSVG], [1], [SVG files are drawn.])
-        AC_SEARCH_LIBS([dlopen], [dl])
         DAEMON_CFLAGS="$DAEMON_CFLAGS $RSVG_CFLAGS"
     ], [AC_MSG_WARN([without librsvg, SVG files cannot be drawn (Debian: librsvg2-dev)])])
     PKG_CHECK_MODULES([SYSTEMD], [libsystemd], [

@@ -1,7 +1,7 @@
 # Everything but the commands, so that unit tests link the very code that the daemon runs.
 noinst_LIBRARIES = daemon/libdaemon.a
 daemon_libdaemon_a_SOURCES =
-DAEMON_LINK = daemon/libdaemon.a protocol/libprotocol.la $(DAEMON_LIBS) -lm
+DAEMON_LINK = daemon/libdaemon.a daemon/libos.a protocol/libprotocol.la $(DAEMON_LIBS) -lm
 
 include daemon/os/local.mk
 include daemon/base/local.mk

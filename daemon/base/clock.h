@@ -1,32 +1,23 @@
-/* Time, in nanoseconds. */
+/* Time, in nanoseconds, on clocks that a test can set. Any thread. */
 #ifndef BASE_CLOCK_H
 #define BASE_CLOCK_H
-#include <stdint.h>
 #include <time.h>
 
-#define MILLISECOND INT64_C(1000000)
-#define SECOND INT64_C(1000000000)
-#define NEVER INT64_MAX
+#include "os/clock.h"
+
+int64_t clock_steady(void); /* For deadlines: it never goes back. */
+int64_t clock_wall(void);   /* Since 1970, as files are stamped. */
+
+/* The timeout that ends at a deadline: NEVER for NEVER, and 0 once it has passed. */
+int64_t clock_until(int64_t deadline);
 
 static inline int64_t nanoseconds_of(struct timespec time)
 {
     return time.tv_sec * SECOND + time.tv_nsec;
 }
 
-/* For deadlines: never jumps. */
-static inline int64_t clock_steady(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return nanoseconds_of(now);
-}
-
-/* Since 1970, as files are stamped. */
-static inline int64_t clock_wall(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return nanoseconds_of(now);
-}
+/* For tests. A clock that has been set stands still, until it is set to 0. */
+void clock_set_steady(int64_t time);
+void clock_set_wall(int64_t time);
 
 #endif

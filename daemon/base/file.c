@@ -25,7 +25,8 @@ enum { READ_FLAGS = O_RDONLY | O_NONBLOCK | O_NOCTTY };
 struct stamp stamp_of(const struct stat *status)
 {
     return (struct stamp){ status->st_size, (int64_t)status->st_ino,
-                           nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim) };
+                           status->st_mtim.tv_sec * SECOND + status->st_mtim.tv_nsec,
+                           status->st_ctim.tv_sec * SECOND + status->st_ctim.tv_nsec };
 }
 
 bool stamp_equal(struct stamp a, struct stamp b)

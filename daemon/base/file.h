@@ -4,11 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/digest.h"
-
-/* What tells one version of a file from another without reading it. */
-struct stamp {
-    int64_t size, inode, mtime, ctime;
-};
+#include "os/fs.h"
 
 struct stamp stamp_of(const struct stat *status);
 bool stamp_equal(struct stamp a, struct stamp b);

@@ -1,7 +1,7 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/base/abandon.c daemon/base/abandon.h \
 	daemon/base/buffer.c daemon/base/buffer.h \
-	daemon/base/clock.h \
+	daemon/base/clock.c daemon/base/clock.h \
 	daemon/base/decimal.c daemon/base/decimal.h \
 	daemon/base/digest.c daemon/base/digest.h \
 	daemon/base/error.c daemon/base/error.h \

@@ -40,7 +40,7 @@ static enum exit_status wait_for_start(pid_t child, int from_child)
     return WIFEXITED(status) && WEXITSTATUS(status) == EXIT_USAGE ? EXIT_USAGE : EXIT_FAILED;
 }
 
-int background_begin(struct error *err)
+int old_background_begin(struct error *err)
 {
     /* A pipe or lock that the caller handed down would be held for weeks. */
     closefrom(STDERR_FILENO + 1);
@@ -60,7 +60,7 @@ int background_begin(struct error *err)
     return ends[1];
 }
 
-void background_finish(int parent)
+void old_background_finish(int parent)
 {
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     dup2(nothing, STDIN_FILENO);

@@ -8,10 +8,10 @@
 void standard_streams_fill(void);
 
 /* Forks, so it must come before any thread. Only the child returns, still with the caller's output,
- * and gets a descriptor for background_finish (-1 on failure). The parent exits with 0 at that
+ * and gets a descriptor for old_background_finish (-1 on failure). The parent exits with 0 at that
  * call, or with the child's status if the child ends first. */
-int background_begin(struct error *err);
-void background_finish(int parent); /* Lets go of standard input and output, and of the parent. */
+int old_background_begin(struct error *err);
+void old_background_finish(int parent); /* Lets go of standard input and output, and of the parent. */
 
 bool descriptor_is_at(int fd, const char *path);
 

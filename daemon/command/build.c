@@ -236,7 +236,7 @@ static enum exit_status run_until_stopped(struct build *build)
 {
     struct error err;
     fence_close(&build->fence);
-    signals_catch(engine_workers(build->engine));
+    old_signals_catch(engine_workers(build->engine));
     while (!must_stop()) {
         /* The config decides each profile's suffix, and what a format must override. */
         struct engine_state *state = engine_state(build->engine);
@@ -252,7 +252,7 @@ static enum exit_status run_until_stopped(struct build *build)
         release(config);
         build->started_at = clock_steady();
     }
-    signals_release();
+    old_signals_release();
     return EXIT_OK;
 }
 

@@ -1,5 +1,4 @@
 #include <getopt.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +6,8 @@
 
 #include "base/log.h"
 #include "command/command.h"
+#include "os/heap.h"
+#include "os/process.h"
 
 #define FIELD(member) offsetof(struct arguments, member)
 
@@ -211,10 +212,8 @@ static const struct command *parse(int argc, char **argv, struct arguments *argu
 
 int main(int argc, char **argv)
 {
-    /* Pixel buffers come and go all the time; handing each back to the kernel costs page faults. */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_MXFAST, 0); /* Or each large block would first gather up all the small free ones. */
+    process_init(argv[0]);
+    heap_keep_freed_blocks();
 
     struct arguments arguments = { 0 };
     enum exit_status status;

@@ -133,7 +133,7 @@ static void run_until_stopped(struct reload *reload, const struct server *server
     release(told.profiles);
 }
 
-/* `parent` is from background_begin, or -1. */
+/* `parent` is from old_background_begin, or -1. */
 static enum exit_status serve(struct reload *reload, int parent, bool had_terminal,
                               struct error *err)
 {
@@ -149,13 +149,13 @@ static enum exit_status serve(struct reload *reload, int parent, bool had_termin
         log_start(settings, server);
         announce(settings, server);
         if (parent >= 0)
-            background_finish(parent);
+            old_background_finish(parent);
         notify_ready(server_url(server));
         run_until_stopped(reload, server, had_terminal);
         notify_stopping();
         log_line(level_of_comings_and_goings(settings), "stopping");
     }
-    signals_release();
+    old_signals_release();
     server_stop(server);
     return has_started ? EXIT_OK : EXIT_FAILED;
 }
@@ -171,7 +171,7 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
     struct error err;
     struct engine_options options = settings_for_engine(settings, ENGINE_SERVE);
     struct reload reload = { .arguments = arguments, .settings = settings };
-    int parent = arguments->daemon ? background_begin(&err) : -1;
+    int parent = arguments->daemon ? old_background_begin(&err) : -1;
     if ((arguments->daemon && parent < 0) || !(reload.engine = engine_open(&options, &err))) {
         log_error("%s", err.message);
         return EXIT_FAILED;
@@ -181,8 +181,8 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
     stores_clear_orphans(settings);
 
     /* Whoever has read the pid file may send signals. */
-    signals_catch(engine_workers(reload.engine));
-    signals_catch_hangup();
+    old_signals_catch(engine_workers(reload.engine));
+    old_signals_catch_hangup();
     int pid_fd = settings->pid_file && placement_check_pid_file(settings, &err)
                      ? pid_file_create(settings->pid_file, &err)
                      : -1;
@@ -191,7 +191,7 @@ enum exit_status command_serve(const struct arguments *arguments, const struct s
     if (status != EXIT_OK)
         log_error("%s", err.message);
 
-    signals_release();
+    old_signals_release();
     engine_close(reload.engine);
     reload_clear(&reload);
     if (pid_fd >= 0)

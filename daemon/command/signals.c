@@ -19,19 +19,19 @@ static void handle(int number, void (*handler)(int))
     sigaction(number, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART }, NULL);
 }
 
-void signals_catch(struct workers *workers)
+void old_signals_catch(struct workers *workers)
 {
     running = workers;
     handle(SIGINT, on_signal);
     handle(SIGTERM, on_signal);
 }
 
-void signals_catch_hangup(void)
+void old_signals_catch_hangup(void)
 {
     handle(SIGHUP, on_signal);
 }
 
-void signals_release(void)
+void old_signals_release(void)
 {
     handle(SIGINT, SIG_DFL);
     handle(SIGTERM, SIG_DFL);

@@ -3,14 +3,14 @@
 #define COMMAND_SIGNALS_H
 #include "base/workers.h"
 
-/* Until signals_release, either one wakes the owner thread and makes must_stop true. */
-void signals_catch(struct workers *workers);
-void signals_release(void);
+/* Until old_signals_release, either one wakes the owner thread and makes must_stop true. */
+void old_signals_catch(struct workers *workers);
+void old_signals_release(void);
 bool must_stop(void);
 
-/* After signals_catch. SIGHUP wakes the owner too, and makes the next take_hangup true. Once
+/* After old_signals_catch. SIGHUP wakes the owner too, and makes the next take_hangup true. Once
  * released, it is ignored. */
-void signals_catch_hangup(void);
+void old_signals_catch_hangup(void);
 bool take_hangup(void);
 
 #endif

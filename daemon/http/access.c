@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "http/listener.h"
-#include "http/peer.h"
 #include "http/reply.h"
+#include "os/socket.h"
 
 /* Relative URLs keep a path's start but lose its query, and engines find pages by relative URLs. */
 #define TOKEN_FOLDER "/t/"
@@ -132,7 +132,7 @@ bool access_admit(struct request *request, const char *method, const char **path
 {
     find_credential(request, path);
     if (request->peer == PEER_UNASKED && !request->server->needs_token)
-        request->peer = peer_is_other_user(request->socket) ? PEER_OTHER_USER : PEER_TRUSTED;
+        request->peer = socket_peer_is_other_user(request->socket) ? PEER_OTHER_USER : PEER_TRUSTED;
     enum verdict verdict = request->credential ? ADMITTED : judge_stranger(request);
     /* Any page may learn that it lacks the token, and a browser sends none with a preflight. */
     if (verdict == ADMITTED || verdict == LACKS_TOKEN)

@@ -8,7 +8,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/listener.c daemon/http/listener.h \
 	daemon/http/manifests.c daemon/http/manifests.h \
 	daemon/http/metrics.c daemon/http/metrics.h \
-	daemon/http/peer.c daemon/http/peer.h \
 	daemon/http/ready.c daemon/http/ready.h \
 	daemon/http/reply.c daemon/http/reply.h \
 	daemon/http/request.c daemon/http/request.h \

@@ -1,0 +1,52 @@
+# A library of its own, so that the POSIX back end is compiled without the C library's extensions.
+noinst_LIBRARIES += daemon/libos.a
+daemon_libos_a_CPPFLAGS = $(OS_CPPFLAGS) -I$(srcdir)/daemon
+daemon_libos_a_SOURCES = \
+	daemon/os/child.h \
+	daemon/os/clock.h \
+	daemon/os/console.h \
+	daemon/os/endian.h \
+	daemon/os/fs.h \
+	daemon/os/heap.h \
+	daemon/os/lock.h \
+	daemon/os/notifier.h \
+	daemon/os/process.h \
+	daemon/os/ranks.h \
+	daemon/os/signals.h \
+	daemon/os/socket.h \
+	daemon/os/thread.h \
+	daemon/os/waker.h \
+	daemon/os/ranks.c \
+	daemon/os/unix/child.c \
+	daemon/os/unix/clock.c \
+	daemon/os/unix/console.c \
+	daemon/os/unix/fs.c \
+	daemon/os/unix/interfaces.c \
+	daemon/os/unix/lock.c \
+	daemon/os/unix/process.c \
+	daemon/os/unix/signals.c \
+	daemon/os/unix/socket.c \
+	daemon/os/unix/thread.c \
+	daemon/os/unix/unix.h \
+	daemon/os/unix/waker.c
+
+if OS_LINUX
+daemon_libos_a_SOURCES += \
+	daemon/os/linux/cgroup.c \
+	daemon/os/linux/cgroup.h \
+	daemon/os/linux/fs.c \
+	daemon/os/linux/heap.c \
+	daemon/os/linux/holder.c \
+	daemon/os/linux/notifier.c \
+	daemon/os/linux/process.c \
+	daemon/os/linux/socket.c \
+	daemon/os/linux/thread.c
+else
+daemon_libos_a_SOURCES += \
+	daemon/os/posix/fs.c \
+	daemon/os/posix/heap.c \
+	daemon/os/posix/notifier.c \
+	daemon/os/posix/process.c \
+	daemon/os/posix/socket.c \
+	daemon/os/posix/thread.c
+endif

@@ -21,7 +21,7 @@ static void name_holder(const char *folder, int fd, struct error *err)
     free(holder);
 }
 
-int lock_take(const char *folder, struct error *err)
+int claim_take(const char *folder, struct error *err)
 {
     if (!privacy_ensure(folder, err))
         return -1;
@@ -40,12 +40,12 @@ int lock_take(const char *folder, struct error *err)
     return fd;
 }
 
-bool lock_keep(const char *folder, int *fd, struct error *err)
+bool claim_keep(const char *folder, int *fd, struct error *err)
 {
     struct stat status;
     if (fstat(*fd, &status) == 0 && status.st_nlink > 0)
         return true;
-    int taken = lock_take(folder, err);
+    int taken = claim_take(folder, err);
     if (taken < 0)
         return false;
     close(*fd);

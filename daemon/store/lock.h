@@ -4,9 +4,9 @@
 #include "base/error.h"
 
 /* Makes the folder if need be. Gives a descriptor to close when done, or -1. */
-int lock_take(const char *folder, struct error *err);
+int claim_take(const char *folder, struct error *err);
 
 /* Takes it anew if the folder has been deleted meanwhile, as cleaners of caches do. */
-bool lock_keep(const char *folder, int *fd, struct error *err);
+bool claim_keep(const char *folder, int *fd, struct error *err);
 
 #endif

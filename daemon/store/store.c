@@ -65,7 +65,7 @@ static char *path_of(const struct store *store, const char *file_name)
 
 struct store *store_open(const char *folder, struct error *err)
 {
-    int lock_fd = lock_take(folder, err);
+    int lock_fd = claim_take(folder, err);
     if (lock_fd < 0)
         return NULL;
     struct store *store = xcalloc(1, sizeof *store);
@@ -331,7 +331,7 @@ bool store_begin(struct store *store, struct store_start *start)
 {
     pthread_mutex_lock(&store->lock);
     struct error err;
-    bool is_ours = lock_keep(store->folder, &store->lock_fd, &err);
+    bool is_ours = claim_keep(store->folder, &store->lock_fd, &err);
     if (is_ours) {
         start->has_lost_some = store->has_lost_some;
         store->has_lost_some = false;

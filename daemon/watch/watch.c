@@ -127,13 +127,6 @@ static void end_waits(struct watch *watch, int64_t until)
     release(waiting);
 }
 
-static int64_t thread_cpu_time(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return nanoseconds_of(time);
-}
-
 static void scan_with_polled(struct watch *watch)
 {
     int64_t start = clock_steady();

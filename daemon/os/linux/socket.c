@@ -1,13 +1,14 @@
-#include "http/peer.h"
+#include "os/socket.h"
 
 #include <errno.h>
 #include <linux/inet_diag.h>
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
-#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <unistd.h>
+
+#include "os/unix/unix.h"
 
 enum { LOOPBACK_INTERFACE = 1 }; /* In every network namespace. */
 
@@ -30,7 +31,7 @@ static void copy_end(const union address *address, __be32 host[4], __be16 *port)
 
 /* TCP has no SO_PEERCRED, but sock_diag(7) finds the peer's own socket by its two ends. That is one
  * look-up in the kernel's table, where /proc/net/tcp would list all of it. */
-bool peer_is_other_user(int connection)
+bool socket_peer_is_other_user(int connection)
 {
     union address ours = { 0 }, theirs = { 0 };
     if (getsockname(connection, &ours.any, &(socklen_t){ sizeof ours }) < 0 ||
@@ -70,4 +71,16 @@ bool peer_is_other_user(int connection)
     /* A socket that has been closed has no inode, and passes for root's. */
     uid_t user = answer.body.idiag_uid;
     return user != geteuid() && (user != 0 || !answer.body.idiag_inode);
+}
+
+bool socket_has_hung_up(int socket)
+{
+    return poll(&(struct pollfd){ .fd = socket, .events = POLLRDHUP }, 1, 0) > 0;
+}
+
+/* Connections inherit it: one whose peer takes nothing of what was sent for this long fails. */
+bool backend_tune_listener(int socket)
+{
+    const unsigned stall_ms = 60 * 1000;
+    return setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &stall_ms, sizeof stall_ms) == 0;
 }

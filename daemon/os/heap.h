@@ -1,0 +1,12 @@
+/* Hints to the allocator, which do nothing where it takes none. */
+#ifndef OS_HEAP_H
+#define OS_HEAP_H
+#include <stddef.h>
+
+void heap_keep_freed_blocks(void); /* For a process in which pixel buffers come and go. */
+void heap_grow_in_strides(void);   /* For one that will soon exit. */
+void heap_trim(void);              /* Hands free memory back. It takes milliseconds. */
+
+void *heap_allocate_pixels(size_t size); /* As malloc, with fewer page faults for a large block. */
+
+#endif

@@ -1,0 +1,21 @@
+/* POSIX has no hints for the allocator. */
+#include "os/heap.h"
+
+#include <stdlib.h>
+
+void heap_keep_freed_blocks(void)
+{
+}
+
+void heap_grow_in_strides(void)
+{
+}
+
+void heap_trim(void)
+{
+}
+
+void *heap_allocate_pixels(size_t size)
+{
+    return malloc(size);
+}

@@ -1,0 +1,49 @@
+/* POSIX has no news of changes, so no notifier opens and every folder is polled. */
+#include "os/notifier.h"
+
+#include <stdlib.h>
+
+int notifier_open(const char **reason)
+{
+    *reason = "this build of atlasd has no other way to follow changes";
+    return -1;
+}
+
+const char *notifier_blind_spot(int folder_fd)
+{
+    (void)folder_fd;
+    return NULL;
+}
+
+/* The rest take an open notifier. */
+
+void notifier_close(int notifier)
+{
+    (void)notifier;
+    abort();
+}
+
+int notifier_add(int notifier, const char *location, bool only_names, const char **reason)
+{
+    (void)notifier, (void)location, (void)only_names, (void)reason;
+    abort();
+}
+
+void notifier_remove(int notifier, int folder)
+{
+    (void)notifier, (void)folder;
+    abort();
+}
+
+void notifier_read(int notifier, void (*take)(void *context, const struct notice *notice),
+                   void *context)
+{
+    (void)notifier, (void)take, (void)context;
+    abort();
+}
+
+bool notifier_is_drained(int notifier)
+{
+    (void)notifier;
+    abort();
+}
