@@ -1,140 +1,144 @@
 #include "http/connections.h"
 
-#include <malloc.h>
+#include <assert.h>
+#include <errno.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <utlist.h>
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "http/ready.h"
+#include "base/pool.h"
+#include "os/heap.h"
+#include "os/lock.h"
+#include "os/process.h"
+#include "os/socket.h"
+#include "os/thread.h"
 
-/* libmicrohttpd's own timeout starts again with each byte, so it misses a request that drips in. */
 #define REQUEST_PATIENCE (10 * SECOND)
-#define SWEEP_INTERVAL (5 * SECOND)
-#define HURRIED_SWEEP_INTERVAL (20 * MILLISECOND)
-#define DROPPED INT64_MIN
-enum { MAX_BUSY = 2048, OTHER_DESCRIPTORS = 256, CROWD = 128 };
+#define CHECK_INTERVAL SECOND
+enum { MAX_BUSY = 2048, OTHER_DESCRIPTORS = 256, CROWD = 128, ASIDE_NICENESS = 5 };
+
+enum role { ROLE_WAITING, ROLE_BUSY, ROLE_STREAM, ROLE_DROPPED, ROLE_COUNT };
 
 struct connection {
     struct request request;
     struct connections *all;
-    atomic_int *counted_in; /* `busy` or `streams`; NULL while it waits. */
-    /* Since when it has waited; NEVER while it does not; or DROPPED, for good. */
-    _Atomic int64_t since;
-    atomic_bool is_idle; /* Between two requests. */
+    struct job job;
+    void (*work)(struct request *request);
+
+    /* Under the lock: */
+    enum role role;
+    int64_t since;    /* When it began to wait. */
+    int64_t deadline; /* At which it is dropped if it is waiting, or resumed if it is parked. */
+    bool is_parked, was_woken;
     struct connection *prev, *next;
 };
 
 struct connections {
     struct server *server;
     struct connection_limits limits;
-    atomic_int busy, streams;
+    struct pool *aside;
+    struct thread timer;
 
-    pthread_mutex_t lock;
-    pthread_cond_t news;
-    struct connection *list; /* All but the dropped. */
-    int open, most_open;
-    bool is_hurried, is_stopping;
-    pthread_t thread;
+    struct lock lock;
+    struct condition news; /* For the timer: the first connection, or the stop. */
+    struct connection *list;
+    int counts[ROLE_COUNT], most_open;
+    atomic_bool is_stopping;
 };
 
 /* A busy connection may hold a file besides its socket, so each share takes five descriptors. */
 static struct connection_limits choose_limits(void)
 {
-    struct rlimit files = { 0 };
-    getrlimit(RLIMIT_NOFILE, &files);
-    rlim_t ours = files.rlim_cur - MIN(files.rlim_cur / 2, OTHER_DESCRIPTORS);
+    int64_t files = process_descriptor_limit();
+    if (files < 0)
+        files = INT64_MAX;
+    int64_t ours = files - MIN(files / 2, OTHER_DESCRIPTORS);
     int share = (int)MIN(MAX(ours / 5, 1), MAX_BUSY);
     struct connection_limits limits = { .open = 4 * share, .busy = share, .streams = 2 * share };
     if (limits.streams < 1000)
-        log_info("a limit of %ju open files (ulimit -Hn) leaves room for only %d event streams",
-                 (uintmax_t)files.rlim_cur, limits.streams);
+        log_info("a limit of %jd open files (ulimit -Hn) leaves room for only %d event streams",
+                 (intmax_t)files, limits.streams);
     return limits;
 }
 
-/* Called with the lock, which keeps the socket open. Does nothing if it has moved on meanwhile. */
-static void drop(struct connection *connection, int64_t since)
+static int count_open(const struct connections *all)
 {
-    if (!atomic_compare_exchange_strong(&connection->since, &since, DROPPED))
+    return all->counts[ROLE_WAITING] + all->counts[ROLE_BUSY] + all->counts[ROLE_STREAM];
+}
+
+/* One that has been dropped stays so. */
+static void set_role(struct connection *connection, enum role role)
+{
+    assert(lock_is_held(&connection->all->lock));
+    if (connection->role == ROLE_DROPPED)
         return;
-    DL_DELETE(connection->all->list, connection);
-    connection->all->open--;
-    shutdown(connection->request.socket, SHUT_RDWR);
+    connection->all->counts[connection->role]--;
+    connection->all->counts[role]++;
+    connection->role = role;
+}
+
+/* The lock keeps the socket open. libmicrohttpd then sees its end, and closes it. */
+static void drop(struct connection *connection)
+{
+    set_role(connection, ROLE_DROPPED);
+    socket_shut(connection->request.socket);
 }
 
 static void drop_longest_waiting(struct connections *all)
 {
     struct connection *oldest = NULL;
-    int64_t oldest_since = NEVER;
-    for (struct connection *each = all->list; each; each = each->next) {
-        int64_t since = each->since;
-        if (since < oldest_since) {
+    for (struct connection *each = all->list; each; each = each->next)
+        if (each->role == ROLE_WAITING && (!oldest || each->since < oldest->since))
             oldest = each;
-            oldest_since = since;
-        }
-    }
     if (oldest)
-        drop(oldest, oldest_since);
+        drop(oldest);
 }
 
-static void drop_overdue(struct connections *all)
+static void resume(struct connection *connection)
 {
-    int64_t now = clock_steady();
-    for (struct connection *each = all->list, *next; each; each = next) {
-        next = each->next;
-        int64_t since = each->since;
-        if (since < now - (each->is_idle ? IDLE_SECONDS * SECOND : REQUEST_PATIENCE))
-            drop(each, since);
+    assert(lock_is_held(&connection->all->lock));
+    assert(connection->is_parked);
+    connection->is_parked = false;
+    MHD_resume_connection(connection->request.connection);
+}
+
+/* What libmicrohttpd leaves undone: it neither watches nor times a suspended connection, and its
+ * timeout starts again with each byte, so that it misses a request that drips in. */
+static void check(struct connection *connection, int64_t now)
+{
+    if (connection->is_parked) {
+        connection->request.is_abandoned = socket_has_hung_up(connection->request.socket);
+        if (connection->request.is_abandoned || connection->deadline <= now)
+            resume(connection);
+    } else if (connection->role == ROLE_WAITING && connection->deadline <= now) {
+        drop(connection);
     }
 }
 
-/* Called with the lock. What a crowd has freed would else stay with the process. */
+/* What a crowd has freed would else stay with the process. */
 static void give_back_memory(struct connections *all)
 {
-    bool has_crowd_left = all->most_open >= 2 * all->open + CROWD;
-    if (has_crowd_left)
-        all->most_open = all->open;
-    pthread_mutex_unlock(&all->lock);
-    ready_clear(all->server->ready);
-    if (has_crowd_left)
-        malloc_trim(0);
-    pthread_mutex_lock(&all->lock);
+    if (all->most_open < 2 * count_open(all) + CROWD)
+        return;
+    all->most_open = count_open(all);
+    lock_drop(&all->lock);
+    heap_trim();
+    lock_take(&all->lock);
 }
 
-static void *sweep(void *argument)
+static void run_timer(void *argument)
 {
     struct connections *all = argument;
-    int64_t last = clock_steady();
-    bool is_tidy = true;
-    pthread_mutex_lock(&all->lock);
+    lock_take(&all->lock);
     while (!all->is_stopping) {
-        int64_t due = last + (all->is_hurried ? HURRIED_SWEEP_INTERVAL : SWEEP_INTERVAL);
-        if (!all->list && is_tidy) {
-            pthread_cond_wait(&all->news, &all->lock);
-            is_tidy = false;
-            last = clock_steady();
-        } else if (clock_steady() < due) {
-            pthread_cond_clockwait(&all->news, &all->lock, CLOCK_MONOTONIC,
-                                   &(struct timespec){ due / SECOND, due % SECOND });
-        } else {
-            all->is_hurried = false;
-            drop_overdue(all);
-            requests_wake_abandoned(all->server);
-            is_tidy = !all->list;
-            give_back_memory(all);
-            last = clock_steady();
-        }
+        int64_t now = clock_steady();
+        for (struct connection *each = all->list; each; each = each->next)
+            check(each, now);
+        condition_wait(&all->news, &all->lock, all->list ? CHECK_INTERVAL : NEVER);
+        give_back_memory(all);
     }
-    pthread_mutex_unlock(&all->lock);
-    return NULL;
-}
-
-static void connections_free(struct connections *all)
-{
-    pthread_cond_destroy(&all->news);
-    pthread_mutex_destroy(&all->lock);
-    free(all);
+    lock_drop(&all->lock);
 }
 
 struct connections *connections_start(struct server *server, struct error *err)
@@ -142,31 +146,45 @@ struct connections *connections_start(struct server *server, struct error *err)
     struct connections *all = xcalloc(1, sizeof *all);
     all->server = server;
     all->limits = choose_limits();
-    pthread_mutex_init(&all->lock, NULL);
-    pthread_cond_init(&all->news, NULL);
-    int code = pthread_create(&all->thread, NULL, sweep, all);
-    if (!code)
-        return all;
-    error_set(err, code, "cannot start the HTTP server");
-    connections_free(all);
-    return NULL;
-}
-
-static void tell_sweeper(struct connections *all, bool *flag)
-{
-    pthread_mutex_lock(&all->lock);
-    *flag = true;
-    pthread_cond_signal(&all->news);
-    pthread_mutex_unlock(&all->lock);
+    lock_init(&all->lock, RANK_PARKED);
+    condition_init(&all->news);
+    if (!thread_start(&all->timer, run_timer, all)) {
+        error_set(err, errno, "cannot start the HTTP server");
+        connections_free(all);
+        return NULL;
+    }
+    all->aside = pool_new(0, ASIDE_NICENESS);
+    return all;
 }
 
 void connections_stop(struct connections *connections)
 {
     if (!connections)
         return;
-    tell_sweeper(connections, &connections->is_stopping);
-    pthread_join(connections->thread, NULL);
-    connections_free(connections);
+    lock_take(&connections->lock);
+    connections->is_stopping = true;
+    for (struct connection *each = connections->list; each; each = each->next)
+        if (each->is_parked)
+            resume(each);
+    condition_signal(&connections->news);
+    lock_drop(&connections->lock);
+    thread_join(&connections->timer);
+    pool_free(connections->aside);
+}
+
+void connections_free(struct connections *connections)
+{
+    if (!connections)
+        return;
+    assert(!connections->list);
+    condition_destroy(&connections->news);
+    lock_destroy(&connections->lock);
+    free(connections);
+}
+
+bool connections_are_stopping(const struct connections *connections)
+{
+    return connections->is_stopping;
 }
 
 struct connection_limits connections_limits(const struct connections *connections)
@@ -174,22 +192,45 @@ struct connection_limits connections_limits(const struct connections *connection
     return connections->limits;
 }
 
+static void wake(struct waiter *waiter)
+{
+    struct connection *connection = (struct connection *)waiter;
+    lock_take(&connection->all->lock);
+    if (connection->is_parked)
+        resume(connection);
+    else
+        connection->was_woken = true;
+    lock_drop(&connection->all->lock);
+}
+
+static void await_request(struct connection *connection, int64_t patience)
+{
+    set_role(connection, ROLE_WAITING);
+    connection->since = clock_steady();
+    connection->deadline = connection->since + patience;
+}
+
 struct request *connection_open(struct connections *connections, struct MHD_Connection *handle)
 {
     struct connection *connection = xcalloc(1, sizeof *connection);
-    request_init(&connection->request, connections->server, handle);
     connection->all = connections;
-    connection->since = clock_steady();
+    connection->request = (struct request){
+        .waiter.wake = wake,
+        .server = connections->server,
+        .connection = handle,
+        .socket = MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+    };
 
-    pthread_mutex_lock(&connections->lock);
-    if (connections->open >= connections->limits.open)
+    lock_take(&connections->lock);
+    if (count_open(connections) >= connections->limits.open)
         drop_longest_waiting(connections);
     if (!connections->list)
-        pthread_cond_signal(&connections->news);
+        condition_signal(&connections->news);
     DL_APPEND(connections->list, connection);
-    connections->open++;
-    connections->most_open = MAX(connections->most_open, connections->open);
-    pthread_mutex_unlock(&connections->lock);
+    connections->counts[connection->role]++;
+    await_request(connection, REQUEST_PATIENCE);
+    connections->most_open = MAX(connections->most_open, count_open(connections));
+    lock_drop(&connections->lock);
     return &connection->request;
 }
 
@@ -197,67 +238,90 @@ void connection_close(struct request *request)
 {
     struct connection *connection = (struct connection *)request;
     struct connections *all = connection->all;
-    pthread_mutex_lock(&all->lock);
-    if (connection->since != DROPPED) {
-        DL_DELETE(all->list, connection);
-        all->open--;
-    }
-    pthread_mutex_unlock(&all->lock);
+    lock_take(&all->lock);
+    assert(!connection->is_parked);
+    DL_DELETE(all->list, connection);
+    all->counts[connection->role]--;
+    lock_drop(&all->lock);
     free(connection);
-}
-
-/* False if it has been dropped. */
-static bool set_since(struct connection *connection, int64_t since)
-{
-    int64_t old = connection->since;
-    return old != DROPPED && atomic_compare_exchange_strong(&connection->since, &old, since);
 }
 
 void connection_hear_request(struct request *request)
 {
     struct connection *connection = (struct connection *)request;
-    set_since(connection, clock_steady());
-    connection->is_idle = false;
+    lock_take(&connection->all->lock);
+    await_request(connection, REQUEST_PATIENCE);
+    lock_drop(&connection->all->lock);
 }
 
-static bool count_in(struct connection *connection, atomic_int *count, int limit)
+static bool become(struct connection *connection, enum role role, int limit)
 {
-    if (atomic_fetch_add(count, 1) >= limit) {
-        atomic_fetch_sub(count, 1);
-        return false;
-    }
-    if (connection->counted_in)
-        atomic_fetch_sub(connection->counted_in, 1);
-    connection->counted_in = count;
-    return true;
+    lock_take(&connection->all->lock);
+    if (connection->all->counts[role] < limit)
+        set_role(connection, role);
+    bool has_role = connection->role == role;
+    lock_drop(&connection->all->lock);
+    return has_role;
 }
 
 bool connection_become_busy(struct request *request)
 {
     struct connection *connection = (struct connection *)request;
-    struct connections *all = connection->all;
-    if (connection->counted_in)
-        return true;
-    if (count_in(connection, &all->busy, all->limits.busy))
-        return set_since(connection, NEVER);
-    /* Some of them may be waiting for a build on behalf of a client that has left. */
-    tell_sweeper(all, &all->is_hurried);
-    return false;
+    return become(connection, ROLE_BUSY, connection->all->limits.busy);
 }
 
 bool connection_become_stream(struct request *request)
 {
     struct connection *connection = (struct connection *)request;
-    return count_in(connection, &connection->all->streams, connection->all->limits.streams);
+    return become(connection, ROLE_STREAM, connection->all->limits.streams);
 }
 
 void connection_end_request(struct request *request)
 {
     struct connection *connection = (struct connection *)request;
-    if (connection->counted_in)
-        atomic_fetch_sub(connection->counted_in, 1);
-    connection->counted_in = NULL;
-    connection->is_idle = true;
-    set_since(connection, clock_steady());
     request_reset(request);
+    lock_take(&connection->all->lock);
+    await_request(connection, IDLE_SECONDS * SECOND);
+    lock_drop(&connection->all->lock);
+}
+
+bool connection_park(struct request *request, int64_t deadline)
+{
+    struct connection *connection = (struct connection *)request;
+    lock_take(&connection->all->lock);
+    bool parks = !connection->was_woken && !connection->all->is_stopping;
+    connection->was_woken = false;
+    if (parks) {
+        connection->is_parked = true;
+        connection->deadline = deadline;
+        MHD_suspend_connection(request->connection);
+    }
+    lock_drop(&connection->all->lock);
+    return parks;
+}
+
+static void work_aside(struct job *job)
+{
+    struct connection *connection =
+        (struct connection *)((char *)job - offsetof(struct connection, job));
+    if (!connection->all->is_stopping)
+        connection->work(&connection->request);
+    connection->request.is_aside = false;
+    MHD_resume_connection(connection->request.connection);
+}
+
+bool connection_set_aside(struct request *request, void (*work)(struct request *request))
+{
+    struct connection *connection = (struct connection *)request;
+    lock_take(&connection->all->lock);
+    bool goes = !connection->all->is_stopping;
+    if (goes) {
+        request->is_aside = true;
+        connection->work = work;
+        connection->job = (struct job){ .finish = work_aside };
+        MHD_suspend_connection(request->connection);
+        pool_submit(connection->all->aside, &connection->job);
+    }
+    lock_drop(&connection->all->lock);
+    return goes;
 }

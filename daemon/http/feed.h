@@ -1,37 +1,40 @@
-/* The body of an event stream. Its connection stays suspended while one thread, the feeder, writes
- * to the socket itself, so that each further client of an event costs one send(). */
+/* The text of an event stream. Only for the HTTP thread. */
 #ifndef HTTP_FEED_H
 #define HTTP_FEED_H
 #include "http/request.h"
 
+/* The change that was written last. The next feed most likely needs the same, so that a crowd of
+ * slow readers holds one copy. All zero is empty. */
+struct last_change {
+    struct buffer *text;
+    uint64_t revision, previous;
+    struct map *only;
+};
+
+void last_change_clear(struct last_change *last);
+
 /* The fields are private. */
 struct feed {
-    struct waiter waiter;
-    struct feeder *feeder; /* Once it has been taken. */
     struct request *request;
+    struct last_change *last;
     struct map *only;
     uint32_t run;
     uint64_t cursor;   /* Every event up to this revision is dealt with. */
     uint64_t previous; /* The last that the client knows of. */
-    bool must_reset, owes_heartbeat;
-    struct buffer *text; /* Being sent. A shared block. */
-    size_t sent;
-
-    /* Under the feeder's lock: */
-    bool is_due;
-    struct feed *prev, *next, *prev_due, *next_due;
+    bool must_reset;
+    int64_t heartbeat_at; /* clock_steady */
+    struct buffer *text;  /* Being read. A shared block. */
+    size_t position;
 };
 
-/* For a request that has its snapshot. `since` is the last revision that the client has, or NULL.
- */
-void feed_open(struct feed *feed, struct request *request, const char *since);
+/* For a request that has its snapshot. `since` is the client's revision, or NULL. */
+void feed_open(struct feed *feed, struct request *request, const char *since,
+               struct last_change *last);
 void feed_close(struct feed *feed);
 
-struct feeder *feeder_start(struct error *err);
-void feeder_stop(struct feeder *feeder); /* Ends every feed, and takes no more. */
-void feeder_free(struct feeder *feeder);
-
-/* From a content reader. Suspends the connection until the feed has ended; false if it has. */
-bool feeder_take(struct feeder *feeder, struct feed *feed);
+/* With nothing to send it gives 0. Read again when the request's waiter is woken, or at the
+ * deadline. */
+size_t feed_read(struct feed *feed, char *out, size_t room);
+int64_t feed_deadline(const struct feed *feed);
 
 #endif

@@ -1,9 +1,8 @@
 /* The URL to give to a device: the one place where the token is written out. */
 #ifndef HTTP_INVITATION_H
 #define HTTP_INVITATION_H
-#include <sys/socket.h>
-
 #include "http/token.h"
+#include "os/socket.h"
 
 /* Both are for the caller to free, and not for a log. */
 char *invitation_url(const struct sockaddr_storage *listener, const struct token *token);

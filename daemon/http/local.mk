@@ -2,15 +2,18 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/access.c daemon/http/access.h \
 	daemon/http/cache.c daemon/http/cache.h \
 	daemon/http/connections.c daemon/http/connections.h \
+	daemon/http/content_type.c daemon/http/content_type.h \
+	daemon/http/context.h \
+	daemon/http/dispatch.c daemon/http/dispatch.h \
 	daemon/http/feed.c daemon/http/feed.h \
 	daemon/http/formats.c daemon/http/formats.h \
 	daemon/http/invitation.c daemon/http/invitation.h \
 	daemon/http/listener.c daemon/http/listener.h \
 	daemon/http/manifests.c daemon/http/manifests.h \
 	daemon/http/metrics.c daemon/http/metrics.h \
-	daemon/http/ready.c daemon/http/ready.h \
 	daemon/http/reply.c daemon/http/reply.h \
 	daemon/http/request.c daemon/http/request.h \
+	daemon/http/response.c daemon/http/response.h \
 	daemon/http/routes.c daemon/http/routes.h \
 	daemon/http/server.c daemon/http/server.h \
 	daemon/http/status.c daemon/http/status.h \

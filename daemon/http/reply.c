@@ -1,168 +1,29 @@
 #include "http/reply.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/path.h"
-#include "http/access.h"
-#include "http/ready.h"
-#include "project/names.h"
 #include "publish/text.h"
 
 #define FOREVER "max-age=31536000, immutable"
-#define PLAIN_TEXT "text/plain; charset=utf-8"
 #define RUN_NOTHING "sandbox; default-src 'none'"
-
-static int compare_extensions(const void *a, const void *b)
-{
-    return strcasecmp(a, b);
-}
-
-const char *content_type_of(const char *name)
-{
-    /* In order, and starting with its key, for bsearch. */
-    static const struct type {
-        char extension[12];
-        const char *name;
-    } types[] = {
-        { ".atlas", PLAIN_TEXT },       { ".bound", PLAIN_TEXT },   { ".gif", "image/gif" },
-        { ".h", PLAIN_TEXT },           { ".jpeg", "image/jpeg" },  { ".jpg", "image/jpeg" },
-        { ".json", JSON_TYPE },         { ".ktx", "image/ktx" },    { ".m4a", "audio/mp4" },
-        { ".md", PLAIN_TEXT },          { ".mp3", "audio/mpeg" },   { ".mp4", "video/mp4" },
-        { ".oga", "audio/ogg" },        { ".ogg", "audio/ogg" },    { ".otf", "font/otf" },
-        { ".pkgjson", JSON_TYPE },      { ".plist", PLAIN_TEXT },   { ".png", "image/png" },
-        { ".raw", "application/zstd" }, { ".road", PLAIN_TEXT },    { ".ttf", "font/ttf" },
-        { ".txt", PLAIN_TEXT },         { ".wav", "audio/wav" },    { ".webm", "video/webm" },
-        { ".webp", "image/webp" },      { ".woff2", "font/woff2" }, { ".xml", PLAIN_TEXT },
-    };
-    const struct type *type =
-        bsearch(path_extension(name), types, ARRAY_LEN(types), sizeof *types, compare_extensions);
-    return type ? type->name : "application/octet-stream";
-}
-
-struct MHD_Response *response_empty(void)
-{
-    return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
-}
-
-void response_add(struct MHD_Response *response, const char *header, const char *value)
-{
-    if (response)
-        MHD_add_response_header(response, header, value);
-}
-
-/* With a key, the response is kept for the next request that has the same. */
-static enum outcome queue(struct request *request, struct MHD_Response *response,
-                          const struct ready_key *key)
-{
-    enum MHD_Result result = MHD_queue_response(request->connection, request->status, response);
-    request->server->answers[request->status]++;
-    if (key)
-        ready_keep(request->server->ready, key, response);
-    else
-        MHD_destroy_response(response);
-    return result == MHD_YES ? OUTCOME_ANSWERED : OUTCOME_BROKEN;
-}
-
-enum outcome reply_as_left(struct request *request)
-{
-    struct MHD_Response *response = request->response;
-    request->response = NULL;
-    return queue(request, response, NULL);
-}
-
-static enum outcome finish(struct request *request, unsigned status, const char *type,
-                           struct MHD_Response *response, const struct ready_key *key)
-{
-    if (!response)
-        return OUTCOME_BROKEN;
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
-    /* No asset gets a type that a browser runs, and it must not guess at one. */
-    MHD_add_response_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
-    MHD_add_response_header(response, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ORIGIN);
-    access_add_headers(request, response);
-    request->status = status;
-    if (!request->is_aside)
-        return queue(request, response, key);
-    request->response = response;
-    return OUTCOME_ANSWERED;
-}
 
 enum outcome reply_with(struct request *request, unsigned status, const char *type,
                         struct MHD_Response *response)
 {
-    return finish(request, status, type, response, NULL);
-}
-
-struct span {
-    int64_t start, size;
-};
-
-static void release_bytes(void *bytes)
-{
-    release(bytes);
-}
-
-static void payload_free(struct payload payload)
-{
-    release(payload.bytes);
-    if (!payload.bytes)
-        close(payload.fd);
-}
-
-/* The user's file may be written to at any time, and sendfile would pass on the new bytes. */
-struct transfer {
-    struct payload payload;
-    int64_t start;
-};
-
-static ssize_t read_in_place(void *context, uint64_t position, char *data, size_t size)
-{
-    const struct transfer *transfer = context;
-    ssize_t got = pread(transfer->payload.fd, data, size, transfer->start + (off_t)position);
-    struct stat status;
-    bool is_intact = got > 0 && fstat(transfer->payload.fd, &status) == 0 &&
-                     stamp_equal(stamp_of(&status), transfer->payload.stamp);
-    return is_intact ? got : MHD_CONTENT_READER_END_WITH_ERROR;
-}
-
-static void end_transfer(void *transfer)
-{
-    payload_free(((struct transfer *)transfer)->payload);
-    free(transfer);
-}
-
-static struct MHD_Response *response_in_place(struct payload payload, struct span span)
-{
-    enum { PIECE_SIZE = 128 << 10 };
-    struct transfer *transfer = xcalloc(1, sizeof *transfer);
-    *transfer = (struct transfer){ payload, span.start };
-    struct MHD_Response *response = MHD_create_response_from_callback(
-        span.size, PIECE_SIZE, read_in_place, transfer, end_transfer);
-    if (!response)
-        end_transfer(transfer);
-    return response;
-}
-
-static struct MHD_Response *response_of(struct payload payload, struct span span)
-{
-    if (payload.is_in_place)
-        return response_in_place(payload, span);
-    struct MHD_Response *response;
-    if (payload.bytes)
-        response = MHD_create_response_from_buffer_with_free_callback_cls(
-            span.size, span.size ? payload.bytes->data + span.start : NULL, release_bytes,
-            payload.bytes);
-    else
-        response = MHD_create_response_from_fd_at_offset64(span.size, payload.fd, span.start);
-    if (!response)
-        payload_free(payload);
-    return response;
+    assert(!request->response && status < STATUS_LIMIT);
+    response_add(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
+    /* No asset gets a type that a browser runs, and it must not guess at one. */
+    response_add(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
+    response_add(response, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ORIGIN);
+    request->status = status;
+    request->response = response;
+    return response ? OUTCOME_ANSWERED : OUTCOME_BROKEN;
 }
 
 struct representation text_representation(struct buffer *text, const char *type, struct digest tag)
@@ -170,16 +31,6 @@ struct representation text_representation(struct buffer *text, const char *type,
     return (struct representation){ .payload = { text, -1, .size = (int64_t)text->size },
                                     .type = type,
                                     .tag = tag };
-}
-
-struct MHD_Response *response_error(const char *code, const char *message)
-{
-    char *printable = name_printable(message);
-    struct buffer text = { 0 };
-    text_add_json(&text, json_pack("{s{ss ss}}", "error", "code", code, "message", printable));
-    free(printable);
-    struct span span = { 0, (int64_t)text.size };
-    return response_of((struct payload){ buffer_share(&text), -1, .size = span.size }, span);
 }
 
 enum outcome reply_error(struct request *request, unsigned status, const char *code,
@@ -192,9 +43,8 @@ enum outcome reply_error(struct request *request, unsigned status, const char *c
     va_end(args);
 
     struct MHD_Response *response = response_error(code, message);
-    if (response && status == MHD_HTTP_METHOD_NOT_ALLOWED)
-        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW,
-                                request->needs_post ? "POST" : "GET, HEAD");
+    if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
+        response_add(response, MHD_HTTP_HEADER_ALLOW, request->needs_post ? "POST" : "GET, HEAD");
     return reply_with(request, status, JSON_TYPE, response);
 }
 
@@ -258,8 +108,7 @@ static enum outcome refuse_range(struct request *request, struct payload payload
     snprintf(range, sizeof range, "bytes */%" PRId64, payload.size);
     payload_free(payload);
     struct MHD_Response *response = response_error("bad_range", "the range starts past the end");
-    if (response)
-        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_RANGE, range);
+    response_add(response, MHD_HTTP_HEADER_CONTENT_RANGE, range);
     return reply_with(request, MHD_HTTP_RANGE_NOT_SATISFIABLE, JSON_TYPE, response);
 }
 
@@ -280,33 +129,19 @@ enum outcome reply(struct request *request, struct representation body)
     if (status == MHD_HTTP_RANGE_NOT_SATISFIABLE)
         return refuse_range(request, body.payload);
 
-    const struct ready_key key = { body.tag, body.payload.bytes, body.type,
-                                   body.policy ? body.policy : RUN_NOTHING,
-                                   caching_of(request, &body) };
-    bool is_for_anyone = key.bytes && key.bytes->size <= LARGEST_READY && !request->is_aside &&
-                         status != MHD_HTTP_PARTIAL_CONTENT && !access_adds_headers(request);
-    if (is_for_anyone && ready_queue(request->server->ready, &key, request->connection, status)) {
-        request->status = status;
-        request->server->answers[status]++;
-        payload_free(body.payload);
-        return OUTCOME_ANSWERED;
-    }
-
     /* A 304 gets the whole response too: it sends no body, but must state the real length. */
     struct MHD_Response *response = response_of(body.payload, span);
-    if (!response)
-        return OUTCOME_BROKEN;
-    MHD_add_response_header(response, MHD_HTTP_HEADER_ETAG, etag);
-    MHD_add_response_header(response, MHD_HTTP_HEADER_ACCEPT_RANGES, "bytes");
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, key.caching);
-    MHD_add_response_header(response, "Content-Security-Policy", key.policy);
+    response_add(response, MHD_HTTP_HEADER_ETAG, etag);
+    response_add(response, MHD_HTTP_HEADER_ACCEPT_RANGES, "bytes");
+    response_add(response, MHD_HTTP_HEADER_CACHE_CONTROL, caching_of(request, &body));
+    response_add(response, "Content-Security-Policy", body.policy ? body.policy : RUN_NOTHING);
     if (status == MHD_HTTP_PARTIAL_CONTENT) {
         char range[80];
         snprintf(range, sizeof range, "bytes %" PRId64 "-%" PRId64 "/%" PRId64, span.start,
                  span.start + span.size - 1, body.payload.size);
-        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_RANGE, range);
+        response_add(response, MHD_HTTP_HEADER_CONTENT_RANGE, range);
     }
-    return finish(request, status, body.type, response, is_for_anyone ? &key : NULL);
+    return reply_with(request, status, body.type, response);
 }
 
 enum outcome reply_json_text(struct request *request, struct buffer *text)

@@ -1,9 +1,10 @@
-/* Answers, with the parts of HTTP that libmicrohttpd leaves to us: ETags, 304 and ranges. */
+/* Answers, with the parts of HTTP that libmicrohttpd leaves to us: ETags, 304 and ranges.
+ * Each is left in the request, for the HTTP thread to send. */
 #ifndef HTTP_REPLY_H
 #define HTTP_REPLY_H
+#include "http/content_type.h"
 #include "http/request.h"
-
-#define JSON_TYPE "application/json"
+#include "http/response.h"
 
 struct representation {
     struct payload payload; /* Taken over. */
@@ -24,19 +25,11 @@ enum outcome reply_error(struct request *request, unsigned status, const char *c
 /* Status 503: "no more than LIMIT WHAT at once". */
 enum outcome reply_busy(struct request *request, const char *code, const char *what, int limit);
 
-/* These give, and accept, NULL for want of memory. */
-struct MHD_Response *response_empty(void);
-struct MHD_Response *response_error(const char *code, const char *message);
-void response_add(struct MHD_Response *response, const char *header, const char *value);
-
 /* Takes over the response, which may be NULL for want of memory. */
 enum outcome reply_with(struct request *request, unsigned status, const char *type,
                         struct MHD_Response *response);
 
-enum outcome reply_as_left(struct request *request); /* By a route that was set aside. */
-
 /* Takes over the text, a shared block. */
 struct representation text_representation(struct buffer *text, const char *type, struct digest tag);
-const char *content_type_of(const char *name);
 
 #endif

@@ -1,6 +1,6 @@
-/* The HTTP server. One thread has all the connections, since two spend more on each request. It
- * reads snapshots and never waits: a request that needs a build is suspended, and so is one whose
- * answer is slow to write, while a worker writes it. */
+/* The HTTP server. One thread has all the connections. It reads snapshots and never waits: a
+ * request that needs a build is suspended, and so are a stream with nothing to send, and a request
+ * whose answer is slow to write, while a worker writes it. */
 #ifndef HTTP_SERVER_H
 #define HTTP_SERVER_H
 #include "engine/engine.h"

@@ -1,7 +1,6 @@
 #include "http/streams.h"
 
-#include <net/if.h>
-#include <netdb.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
@@ -9,15 +8,16 @@
 #include "http/connections.h"
 #include "http/feed.h"
 #include "http/reply.h"
+#include "os/lock.h"
+#include "os/socket.h"
 
 #define EVENT_TYPE "text/event-stream"
-static const char greeting[] = ": atlasd\n\n";
-enum { GREETING_SIZE = sizeof greeting - 1, MAX_NAME = 100, MAX_ID = 64, MAX_DIGITS = 12 };
+enum { PIECE_SIZE = 8 << 10, MAX_NAME = 100, MAX_ID = 64, MAX_DIGITS = 12 };
 
 struct stream {
     struct streams *streams;
     struct feed feed;
-    char address[INET6_ADDRSTRLEN + IF_NAMESIZE];
+    char address[HOST_TEXT_SIZE];
     char profile[PROFILE_TEXT_SIZE];
     char name[MAX_NAME + 1], client[MAX_ID + 1];
     struct revision_text applied; /* Empty until it is reported. Under the lock, as is the next. */
@@ -26,34 +26,22 @@ struct stream {
 };
 
 struct streams {
-    struct feeder *feeder;
-    pthread_mutex_t lock;
+    struct last_change last_change;
+    struct lock lock;
     struct stream *list;
 };
 
-struct streams *streams_start(struct error *err)
+struct streams *streams_new(void)
 {
-    struct feeder *feeder = feeder_start(err);
-    if (!feeder)
-        return NULL;
     struct streams *streams = xcalloc(1, sizeof *streams);
-    streams->feeder = feeder;
-    pthread_mutex_init(&streams->lock, NULL);
+    lock_init(&streams->lock, RANK_STREAMS);
     return streams;
-}
-
-void streams_end(struct streams *streams)
-{
-    if (streams)
-        feeder_stop(streams->feeder);
 }
 
 void streams_free(struct streams *streams)
 {
-    if (!streams)
-        return;
-    feeder_free(streams->feeder);
-    pthread_mutex_destroy(&streams->lock);
+    assert(!streams->list);
+    lock_destroy(&streams->lock);
     free(streams);
 }
 
@@ -71,10 +59,10 @@ json_t *streams_describe(struct streams *streams)
 {
     json_t *clients = json_array();
     struct stream *stream;
-    pthread_mutex_lock(&streams->lock);
+    lock_take(&streams->lock);
     DL_FOREACH (streams->list, stream)
         json_array_append_new(clients, describe_client(stream));
-    pthread_mutex_unlock(&streams->lock);
+    lock_drop(&streams->lock);
     return clients;
 }
 
@@ -82,41 +70,42 @@ size_t streams_count(struct streams *streams)
 {
     size_t count;
     struct stream *stream;
-    pthread_mutex_lock(&streams->lock);
+    lock_take(&streams->lock);
     DL_COUNT(streams->list, stream, count);
-    pthread_mutex_unlock(&streams->lock);
+    lock_drop(&streams->lock);
     return count;
 }
 
-/* libmicrohttpd asks for more only once it has sent all that came before. */
+/* libmicrohttpd asks for more only once it has sent all that came before, so a client that stalls
+ * has nothing queued for it. */
 static ssize_t read_stream(void *context, uint64_t position, char *out, size_t room)
 {
-    struct stream *stream = context;
-    if (position >= GREETING_SIZE) {
-        if (feeder_take(stream->streams->feeder, &stream->feed))
-            return 0;
-        /* Told that a body without chunks has ended, libmicrohttpd 0.9.75 keeps the descriptor
-         * until older connections have closed. After a write that fails, it closes it at once. */
-        shutdown(stream->feed.request->socket, SHUT_RDWR);
-        position = 0;
+    (void)position;
+    struct request *request = context;
+    struct feed *feed = &request->stream->feed;
+    while (!request->is_abandoned && !connections_are_stopping(request->server->connections)) {
+        size_t size = feed_read(feed, out, room);
+        if (size || connection_park(request, feed_deadline(feed)))
+            return (ssize_t)size;
     }
-    size_t size = MIN(room, GREETING_SIZE - position);
-    memcpy(out, greeting + position, size);
-    return (ssize_t)size;
+    /* Told that a body without chunks has ended, libmicrohttpd 0.9.75 keeps the descriptor until
+     * older connections have closed. After a write that fails, it closes it at once. */
+    socket_shut(request->socket);
+    *out = '\n';
+    return 1;
 }
 
 static void enlist(struct stream *stream, struct MHD_Connection *connection)
 {
     const struct sockaddr *peer =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
-    getnameinfo(
-        peer, peer->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6),
-        stream->address, sizeof stream->address, NULL, 0, NI_NUMERICHOST);
+    getnameinfo(peer, address_size((const struct sockaddr_storage *)peer), stream->address,
+                sizeof stream->address, NULL, 0, NI_NUMERICHOST);
 
     struct streams *streams = stream->streams;
-    pthread_mutex_lock(&streams->lock);
+    lock_take(&streams->lock);
     DL_APPEND(streams->list, stream);
-    pthread_mutex_unlock(&streams->lock);
+    lock_drop(&streams->lock);
 }
 
 static const char *argument_or_empty(const struct request *request, const char *name)
@@ -156,12 +145,14 @@ enum outcome route_events(struct request *request, const char *rest)
     set_name(stream, argument_or_empty(request, "name"));
     /* A browser that reconnects repeats its first URL, so the header is the newer of the two. */
     const char *since = request->headers.last_event_id;
-    feed_open(&stream->feed, request, since ? since : request_argument(request, "since"));
+    feed_open(&stream->feed, request, since ? since : request_argument(request, "since"),
+              &stream->streams->last_change);
     enlist(stream, request->connection);
+    socket_send_at_once(request->socket);
 
-    struct MHD_Response *response = MHD_create_response_from_callback(
-        MHD_SIZE_UNKNOWN, GREETING_SIZE, read_stream, stream, NULL);
-    /* With no chunks, the body is all that follows on the socket, whoever writes it. */
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, PIECE_SIZE, read_stream, request, NULL);
+    /* Without chunks, so that a client can read the socket line by line. */
     if (response)
         MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
     response_add(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
@@ -174,7 +165,7 @@ static bool record_report(struct streams *streams, const char *client, struct re
 {
     bool is_known = false;
     struct stream *stream;
-    pthread_mutex_lock(&streams->lock);
+    lock_take(&streams->lock);
     DL_FOREACH (streams->list, stream) {
         if (strcmp(stream->client, client) != 0)
             continue;
@@ -182,7 +173,7 @@ static bool record_report(struct streams *streams, const char *client, struct re
         stream->apply_us = apply_us;
         is_known = true;
     }
-    pthread_mutex_unlock(&streams->lock);
+    lock_drop(&streams->lock);
     return is_known;
 }
 
@@ -211,9 +202,9 @@ void stream_close(struct stream *stream)
 {
     if (!stream)
         return;
-    pthread_mutex_lock(&stream->streams->lock);
+    lock_take(&stream->streams->lock);
     DL_DELETE(stream->streams->list, stream);
-    pthread_mutex_unlock(&stream->streams->lock);
+    lock_drop(&stream->streams->lock);
     feed_close(&stream->feed);
     free(stream);
 }

@@ -3,9 +3,8 @@
 #define HTTP_STREAMS_H
 #include "http/request.h"
 
-/* The open streams. Both of the last two accept NULL. */
-struct streams *streams_start(struct error *err);
-void streams_end(struct streams *streams);  /* Before the server stops. */
+/* The open streams. Any thread may list and count them. */
+struct streams *streams_new(void);
 void streams_free(struct streams *streams); /* Once every stream is closed. */
 json_t *streams_describe(struct streams *streams);
 size_t streams_count(struct streams *streams);

@@ -1,0 +1,28 @@
+/* The server, as its routes see it. Private to http/. */
+#ifndef HTTP_CONTEXT_H
+#define HTTP_CONTEXT_H
+#include <microhttpd.h>
+
+#include "engine/engine.h"
+#include "http/cache.h"
+#include "http/token.h"
+
+enum { STATUS_LIMIT = 600 };
+
+/* Only `answers` changes once it has started. */
+struct server {
+    struct engine *engine;
+    struct MHD_Daemon *daemon;
+    struct sockaddr_storage address;
+    char *url;
+    struct token token;
+    size_t token_length;
+    bool needs_token; /* For this whole run. A later config can ask for it too. */
+    struct connections *connections;
+    struct streams *streams;
+    struct cache *cache;
+    int64_t started_at;                  /* clock_wall */
+    atomic_size_t answers[STATUS_LIMIT]; /* By status. */
+};
+
+#endif
