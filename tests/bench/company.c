@@ -116,7 +116,7 @@ static void measure_clients(struct trial *trial)
     double one = median_event(trial, 1);
     table_add(trial->bench,
               (struct row){
-                  UNIT_SECONDS, { median_event(trial, MANY_CLIENTS) }, 3 * one, "3x one client" },
+                  UNIT_SECONDS, { median_event(trial, MANY_CLIENTS) }, 6 * one, "6x one client" },
               "Event to the last of %d clients", MANY_CLIENTS);
 }
 

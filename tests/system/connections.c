@@ -8,7 +8,7 @@
 
 #include "tests/support/expect.h"
 
-enum { DESCRIPTORS = 256, MAX_OPEN = 100, MAX_STREAMS = 50, MAX_BUSY = 25, PATIENCE = 20000 };
+enum { DESCRIPTORS = 256, MAX_OPEN = 100, MAX_STREAMS = 50, MAX_BUSY = 25, PATIENCE = 2000 };
 #define GET(path) "GET " path " HTTP/1.1\r\nHost: localhost\r\n\r\n"
 #define POST "POST /v1/report HTTP/1.1\r\nHost: localhost\r\n"
 
@@ -53,6 +53,7 @@ static void await_admission(const char *request)
         int fd = connect_and_send(request);
         status = read_status(fd);
         close(fd);
+        usleep(10000);
     }
 }
 

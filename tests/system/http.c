@@ -307,6 +307,25 @@ START_TEST(a_stream_replays_what_came_after_since)
 }
 END_TEST
 
+START_TEST(an_event_of_many_pieces_reaches_each_stream_whole)
+{
+    enum { FRAMES = 300 };
+    for (int i = 0; i < FRAMES; i++)
+        save_sprite(text_of("crowd/%060d.png", i), i, 4, 4);
+    struct events *streams[] = { follow_full(atlasd, &manifest), follow_full(atlasd, &manifest) };
+    must_run("mv crowd art");
+    for (int i = 0; i < COUNT_OF(streams); i++) {
+        size_t frames = 0;
+        while (frames < FRAMES) {
+            json_t *change = events_next(streams[i]).data;
+            ck_assert_ptr_nonnull(change);
+            frames += json_object_size(json_at(change, "atlases", "crowd", "frames"));
+        }
+        events_close(streams[i]);
+    }
+}
+END_TEST
+
 START_TEST(a_revision_from_another_run_gets_a_reset)
 {
     daemon_stop(atlasd);
@@ -327,7 +346,7 @@ START_TEST(a_stream_can_be_limited_to_some_atlases)
     save_sprite("art/foe/c.png", 5, 12, 12);
     json_t *change = events_next(events).data;
     assert_json(json_at(change, "atlases", "hero"), "absent");
-    ck_assert_ptr_nonnull(json_at(change, "atlases", "foe"));
+    ck_assert_msg(json_at(change, "atlases", "foe"), "the event is %s", json_text(change));
     ck_assert_pstr_eq(json_string_value(json_at(change, "previous")), revision_of(manifest));
     events_close(events);
 }
@@ -336,8 +355,10 @@ END_TEST
 static void await_clients(size_t count)
 {
     for (int asked = 0;
-         json_array_size(json_at(http_json(atlasd, "/v1/status"), "clients")) != count; asked++)
-        ck_assert_msg(asked < 20000, "there are never %zu clients", count);
+         json_array_size(json_at(http_json(atlasd, "/v1/status"), "clients")) != count; asked++) {
+        ck_assert_msg(asked < 2000, "there are never %zu clients", count);
+        usleep(10000);
+    }
 }
 
 START_TEST(a_client_that_vanishes_is_freed)
@@ -395,6 +416,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_repaint_is_one_small_patch_that_gives_the_new_page);
     tcase_add_loop_test(tests, a_stream_replays_what_came_after_since, 0, 2);
     tcase_add_loop_test(tests, a_revision_from_another_run_gets_a_reset, 0, 2);
+    tcase_add_test(tests, an_event_of_many_pieces_reaches_each_stream_whole);
     tcase_add_test(tests, a_stream_can_be_limited_to_some_atlases);
     tcase_add_test(tests, a_client_that_vanishes_is_freed);
     tcase_add_test(tests, the_daemon_stops_cleanly_with_a_stream_open_and_its_port_is_free_at_once);

@@ -9,7 +9,7 @@ import { coveredBy, pictureUrl, profileUrl } from "./live.js";
 /** @typedef {import("./store.js").Store} Store */
 
 const DEFAULT_PROFILES = ["full", "half", "quarter"];
-const TEXTURES = ["etc2", "astc4x4", "bc3", "pvrtc4", "rgba4444"];
+const COMPRESSED = ["etc2", "astc4x4", "bc3", "pvrtc4"];
 
 /** One profile's view of the sprite. */
 class Tile {
@@ -161,6 +161,14 @@ function frameAt({ frames, durations }, time) {
     return index < 0 ? [frames[0], 0] : [frames[index], left];
 }
 
+/** A daemon may be built without an encoder, and then matches no device to its format. */
+async function texturesToSuggest() {
+    const matches = await Promise.all(
+        COMPRESSED.map((name) => downloadJson(`/v1/match?width=1&height=1&textures=${name}`)),
+    ).catch(() => []);
+    return [...COMPRESSED.filter((name, i) => matches[i]?.profile.includes(name)), "rgba4444"];
+}
+
 /**
  * A field that suggests profiles and takes any other.
  * @param {Store} store
@@ -177,10 +185,10 @@ function profileForm(store, add) {
         spellcheck: false,
     });
     input.setAttribute("list", list.id);
-    input.addEventListener("focus", () => {
+    input.addEventListener("focus", async () => {
         const names = [
             ...store.profiles.map(({ name }) => name),
-            ...TEXTURES.map((name) => `full,texture=${name}`),
+            ...(await texturesToSuggest()).map((name) => `full,texture=${name}`),
         ];
         list.replaceChildren(...names.map((value) => el("option", { value })));
     });

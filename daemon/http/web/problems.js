@@ -1,4 +1,4 @@
-// Errors at the top of the page, with warnings and skipped files folded below them.
+// Errors at the top of the page, with warnings and the summary folded below them.
 import { counted, el, fill, find } from "./dom.js";
 
 /** @typedef {import("./live.js").Problem} Problem */
@@ -17,31 +17,70 @@ function rowsOf(problems) {
     return rows;
 }
 
+/**
+ * One folded list for each reason. It is a single text, so that thousands of paths cost little.
+ * @param {Problem[]} skipped
+ */
+function showSkipped(skipped) {
+    /** @type {Map<string, string[]>} */
+    const reasons = new Map();
+    for (const { path, message } of skipped) {
+        if (!reasons.has(message)) reasons.set(message, []);
+        reasons.get(message)?.push(path);
+    }
+    const lists = Array.from(reasons, ([reason, paths]) =>
+        el(
+            "details",
+            {},
+            el("summary", {}, `${counted(paths.length, "file")} passed over: ${reason}`),
+            el("pre", {}, paths.join("\n")),
+        ),
+    );
+    fill(find("#skipped"), ...lists);
+    const count = skipped.length ? `, ${counted(skipped.length, "file")} passed over` : "";
+    fill(find("#summary > summary"), `Summary${count}`);
+}
+
+/** @param {string[]} lines */
+function showSummary(lines) {
+    find("#summary").hidden = !lines.length;
+    fill(find("#summary > pre"), lines.join("\n"));
+}
+
+/** @param {Problem[]} errors */
+function showErrors(errors) {
+    document.title = errors.length ? `atlasd: ${counted(errors.length, "error")}` : "atlasd";
+    fill(find("#errors"), ...rowsOf(errors));
+}
+
+/** @param {Problem[]} warnings */
+function showWarnings(warnings) {
+    find("#warnings").hidden = !warnings.length;
+    fill(find("#warnings summary"), counted(warnings.length, "warning"));
+    fill(find("#warnings ul"), ...rowsOf(warnings));
+}
+
 /** @param {import("./store.js").Store} store */
 export function mount(store) {
-    let shown = "";
-    const show = () => {
-        const { status, manifest, failure } = store;
-        const errors = manifest?.errors ?? status?.errors ?? [];
-        const all =
-            status && failure ? [{ path: store.profile, message: failure }, ...errors] : errors;
-        const warnings = status?.warnings ?? [];
-        const skipped = status?.skipped ?? [];
-        // A screen reader would repeat them, and selected text would be lost.
-        const text = JSON.stringify([all, warnings, skipped]);
-        if (text === shown) return;
-        shown = text;
-
-        document.title = all.length ? `atlasd: ${counted(all.length, "error")}` : "atlasd";
-        fill(find("#errors"), ...rowsOf(all));
-        const counts = [
-            warnings.length && counted(warnings.length, "warning"),
-            skipped.length && counted(skipped.length, "skipped file"),
-        ].filter(Boolean);
-        find("#notes").hidden = !counts.length;
-        fill(find("#notes summary"), counts.join(", "));
-        fill(find("#notes ul"), ...rowsOf(warnings), ...rowsOf(skipped));
+    /** @type {Map<unknown, string>} */
+    const shown = new Map();
+    /**
+     * Only what differs: a screen reader would repeat the rest, and selected text would be lost.
+     * @type {<Item>(show: (items: Item[]) => void, items: Item[]) => void}
+     */
+    const update = (show, items) => {
+        const text = JSON.stringify(items);
+        if (text !== shown.get(show)) show(items);
+        shown.set(show, text);
     };
-    store.on("status", show);
-    store.on("manifest", show);
+    const updateAll = () => {
+        const { status, manifest, failure } = store;
+        const refusal = status && failure ? [{ path: store.profile, message: failure }] : [];
+        update(showErrors, [...refusal, ...(manifest?.errors ?? status?.errors ?? [])]);
+        update(showWarnings, status?.warnings ?? []);
+        update(showSummary, status?.summary ?? []);
+        update(showSkipped, status?.skipped ?? []);
+    };
+    store.on("status", updateAll);
+    store.on("manifest", updateAll);
 }

@@ -8,8 +8,8 @@ import { LiveManifest } from "./live.js";
  * @typedef {import("./live.js").Problem} Problem
  * @typedef {{ atlas: string, frame?: string, animation?: string }} Selection
  * @typedef {{ state: string, roots: string[], profiles: { name: string, revision: string }[],
- *     clients: any[], errors: Problem[], warnings: Problem[], skipped?: Problem[],
- *     needs_token: boolean }} Status
+ *     clients: any[], errors: Problem[], warnings: Problem[], skipped: Problem[],
+ *     summary: string[], needs_token: boolean }} Status
  */
 /**
  * @typedef {object} Topics What a listener is given.
