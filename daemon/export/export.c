@@ -72,7 +72,7 @@ char *export_page_path(const struct format *format, struct naming naming, const 
 {
     return xformat("%s%zu%s%s%s", atlas_name, number + format->first_page_number,
                    format->page_infix ? format->page_infix : "", naming.suffix ? naming.suffix : "",
-                   page_extension(page, PAGE_FILE));
+                   page_extension(page, 0, PAGE_FILE).text);
 }
 
 char *export_page_name(const struct export *export, const char *atlas_name,
@@ -80,13 +80,16 @@ char *export_page_name(const struct export *export, const char *atlas_name,
 {
     const struct page *page = atlas->pages[number];
     if (export->naming.pages_by_id)
-        return xformat("%s%s", digest_hex(page->id).text, page_extension(page, PAGE_FILE));
+        return xformat("%s%s", digest_hex(page->id).text, page_extension(page, 0, PAGE_FILE).text);
     return export_page_path(export->format, export->naming, atlas_name, number, page);
 }
 
 const char *export_16_bit_name(enum texture texture)
 {
-    return texture == TEXTURE_RGBA4444 ? "RGBA4444" : texture == TEXTURE_RGB565 ? "RGB565" : NULL;
+    static const char *const names[TEXTURE_COUNT] = {
+        [TEXTURE_RGBA4444] = "RGBA4444", [TEXTURE_RGB565] = "RGB565"
+    };
+    return names[texture];
 }
 
 void export_text_begin(struct export_text *text)
@@ -166,17 +169,14 @@ static void add_pages(struct export *export, const char *name, const struct atla
 {
     for (size_t i = 0; i < atlas->page_count; i++) {
         char *path = export_page_path(export->format, export->naming, name, i, atlas->pages[i]);
-        add_file(
-            export, path,
-            (struct export_file){ .page = retain(atlas->pages[i]),
-                                  .origin = xformat("page %zu of the atlas \"%s\"", i, name) });
-        if (atlas->pages[i]->has_alpha_page) {
-            char *alpha_path = xformat("%s" ALPHA_SUFFIX, path);
-            add_file(export, alpha_path,
+        for (int plane = 0; plane < atlas->pages[i]->plane_count; plane++) {
+            char *plane_path = xformat("%s%s", path, plane_suffix(plane));
+            add_file(export, plane_path,
                      (struct export_file){ .page = retain(atlas->pages[i]),
-                                           .encoding = PAGE_ALPHA_FILE,
-                                           .origin = xformat("the alpha of %s", path) });
-            free(alpha_path);
+                                           .plane = plane,
+                                           .origin = xformat("page %zu%s of the atlas \"%s\"", i,
+                                                             plane_suffix(plane), name) });
+            free(plane_path);
         }
         free(path);
     }

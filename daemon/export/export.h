@@ -4,7 +4,7 @@
 #define EXPORT_EXPORT_H
 #include <stdio.h>
 
-#include "model/page.h"
+#include "publish/content.h"
 
 struct naming {
     /* Texts name pages by id, as a server needs: a text and its page then always belong together.
@@ -19,9 +19,9 @@ struct export_file {
     struct page *page;
     struct loose_file *loose;
     struct digest text_digest;
-    enum page_encoding encoding; /* The page's. */
-    char *own_path;              /* A loose file's, without the suffix. */
-    char *origin;                /* What it was made for, in words. */
+    int plane;      /* The page's. */
+    char *own_path; /* A loose file's, without the suffix. */
+    char *origin;   /* What it was made for, in words. */
 };
 
 struct export
@@ -42,8 +42,8 @@ struct export
 struct export *export_make(const struct format *format, const struct snapshot *snapshot,
                            struct naming naming, const struct map *earlier_texts);
 
-/* The path of a page's file, for the caller to free. It needs no snapshot, so that a build can
- * write each page as soon as it is ready. */
+/* The path of a page's first plane, for the caller to free. It needs no snapshot, so that a build
+ * can write each page as soon as it is ready. */
 char *export_page_path(const struct format *format, struct naming naming, const char *atlas_name,
                        size_t number, const struct page *page);
 char *export_suffixed(struct naming naming, const char *path); /* Likewise. */

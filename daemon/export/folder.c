@@ -22,10 +22,8 @@ struct output {
     bool is_there;   /* The listed checksum is then known. */
     bool is_foreign; /* Someone else's file has these very bytes. It serves, and stays theirs. */
 
-    /* Where its bytes come from: one of these. The first two are held while it is being written. */
-    struct page *page;
-    enum page_encoding encoding;
-    struct loose_file *file;
+    /* Where its bytes come from: one of these. */
+    struct content content;
     struct buffer *text;
     struct output *twin;
 };
@@ -169,7 +167,7 @@ static bool copy_original(struct art_file *original, int parent, const char *nam
 
 static struct art_file *original_of(const struct output *output)
 {
-    return output->file ? loose_file_original(output->file) : NULL;
+    return output->content.file ? loose_file_original(output->content.file) : NULL;
 }
 
 /* Finds its checksum, and makes its bytes unless they lie somewhere already. */
@@ -177,10 +175,8 @@ static bool make_output(struct output *output, struct buffer *made, struct error
 {
     const struct art_file *original = original_of(output);
     bool ok = true;
-    if (output->page)
-        ok = page_encode(output->folder->workers, output->page, output->encoding, made, err);
-    else if (output->file && !original)
-        ok = loose_file_read(output->file, made, err);
+    if (!output->text && !output->twin && !original)
+        ok = content_make(output->folder->workers, output->content, made, err);
     if (ok && output->is_optimized)
         ok = png_optimize(made, err);
     struct bytes bytes = buffer_bytes(output->text ? output->text : made);
@@ -272,8 +268,8 @@ static void run_output(struct job *job)
     struct output *output = (struct output *)job;
     struct folder *folder = output->folder;
     bring_up_to_date(output);
-    if (output->page)
-        page_drop(output->page);
+    if (output->content.page)
+        page_drop(output->content.page);
     pthread_mutex_lock(&folder->lock);
     if (--folder->running == 0)
         pthread_cond_broadcast(&folder->is_quiet);
@@ -285,16 +281,15 @@ static void output_clear(void *block)
     struct output *output = block;
     free(output->path);
     free(output->full_path);
-    release(output->page);
-    release(output->file);
+    content_release(output->content);
     release(output->text);
 }
 
 /* Of two things for one path, the first stays; the export reports the clash. */
-static void put(struct folder *folder, const char *path, struct output content)
+static void put(struct folder *folder, const char *path, struct output draft)
 {
-    if (content.is_optimized)
-        digest_mix_text(&content.listed.id, "optimized");
+    if (draft.is_optimized)
+        digest_mix_text(&draft.listed.id, "optimized");
     pthread_mutex_lock(&folder->lock);
     struct output *output = NULL;
     if (!map_find(folder->outputs, path)) {
@@ -303,25 +298,22 @@ static void put(struct folder *folder, const char *path, struct output content)
                                    .folder = folder,
                                    .path = xstrdup(path),
                                    .full_path = xformat("%s/%s", folder->path, path),
-                                   .listed = content.listed,
-                                   .text = retain(content.text) };
+                                   .listed = draft.listed,
+                                   .text = retain(draft.text) };
         map_give(&folder->outputs, path, output);
-        output->twin =
-            content.text ? NULL : map_get(folder->by_id, digest_hex(content.listed.id).text);
+        output->twin = draft.text ? NULL : map_get(folder->by_id, digest_hex(draft.listed.id).text);
     }
     bool starts = output && !output->text && !output->twin;
     if (starts) {
-        output->page = retain(content.page);
-        output->encoding = content.encoding;
-        output->file = retain(content.file);
-        output->is_optimized = content.is_optimized;
-        map_set(&folder->by_id, digest_hex(content.listed.id).text, output);
+        output->content = content_retain(draft.content);
+        output->is_optimized = draft.is_optimized;
+        map_set(&folder->by_id, digest_hex(draft.listed.id).text, output);
         folder->running++;
     }
     pthread_mutex_unlock(&folder->lock);
 
-    if (starts && output->page)
-        page_hold(output->page);
+    if (starts && output->content.page)
+        page_hold(output->content.page);
     /* Ahead of further decoding, so that pixels leave memory as fast as they come. */
     if (starts)
         pool_cut_in(folder->workers->bulk, &output->job);
@@ -332,25 +324,30 @@ static bool optimizes(const struct folder *folder, const char *extension)
     return folder->options.optimizes && strcasecmp(extension, ".png") == 0;
 }
 
+void folder_put_plane(struct folder *folder, const char *path, struct page *page, int plane)
+{
+    struct output output = { .listed.id = page->id, .content = { .page = page, .plane = plane } };
+    output.is_optimized = optimizes(folder, content_extension(output.content).text);
+    if (plane)
+        digest_mix_text(&output.listed.id, plane_suffix(plane));
+    put(folder, path, output);
+}
+
 void folder_put_page(struct folder *folder, const char *path, struct page *page)
 {
-    bool is_optimized = optimizes(folder, page_extension(page, PAGE_FILE));
-    put(folder, path,
-        (struct output){ .listed.id = page->id, .page = page, .is_optimized = is_optimized });
-    if (!page->has_alpha_page)
-        return;
-    struct output alpha = { .listed.id = page->id, .page = page, .encoding = PAGE_ALPHA_FILE };
-    digest_mix_text(&alpha.listed.id, ALPHA_SUFFIX);
-    char *alpha_path = xformat("%s" ALPHA_SUFFIX, path);
-    put(folder, alpha_path, alpha);
-    free(alpha_path);
+    for (int plane = 0; plane < page->plane_count; plane++) {
+        char *plane_path = xformat("%s%s", path, plane_suffix(plane));
+        folder_put_plane(folder, plane_path, page, plane);
+        free(plane_path);
+    }
 }
 
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file)
 {
     bool is_optimized = optimizes(folder, file->extension) && !loose_file_original(file);
     put(folder, path,
-        (struct output){ .listed.id = file->id, .file = file, .is_optimized = is_optimized });
+        (struct output){
+            .listed.id = file->id, .content.file = file, .is_optimized = is_optimized });
 }
 
 void folder_put_text(struct folder *folder, const char *path, struct buffer *text,

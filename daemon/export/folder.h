@@ -6,7 +6,7 @@
 #ifndef EXPORT_FOLDER_H
 #define EXPORT_FOLDER_H
 #include "export/fence.h"
-#include "model/page.h"
+#include "publish/content.h"
 
 struct folder;
 
@@ -25,8 +25,9 @@ bool folder_is_current(const struct folder *folder, struct digest fingerprint);
 /* Any thread. Paths are below the folder. Pages and files are written by the workers, at once, and
  * each only once: further paths for it become hard links. Texts, which are shared blocks, wait for
  * folder_commit, so that none names a file that is not there yet. */
+void folder_put_plane(struct folder *folder, const char *path, struct page *page, int plane);
 void folder_put_page(struct folder *folder, const char *path,
-                     struct page *page); /* With its alpha page. */
+                     struct page *page); /* Each plane, with its suffix. */
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file);
 void folder_put_text(struct folder *folder, const char *path, struct buffer *text,
                      struct digest digest);

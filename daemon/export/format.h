@@ -4,6 +4,7 @@
 #define EXPORT_FORMAT_H
 #include "export/export.h"
 #include "export/loader.h"
+#include "protocol/built.h"
 
 struct format {
     const char *name;
@@ -22,10 +23,7 @@ struct format {
     void (*write_profile)(struct export *export);
 };
 
-/* atlasd's own format is not written from an export (see native.h), and a NULL format stands for
- * it. */
-#define NATIVE_FORMAT "native"
-
+/* The native format is not written from an export (see native.h), and NULL stands for it. */
 const char *format_name_at(size_t index); /* Native first; NULL past the last. */
 bool format_find(const char *name, const struct format **format,
                  struct error *err); /* The error lists them. */

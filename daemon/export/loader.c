@@ -9,7 +9,7 @@ static bool has(unsigned set, enum container container)
 
 static bool is_compressed(enum texture texture)
 {
-    return atlasd_texture_blocks[texture].side > 1;
+    return atlasd_textures[texture].block.side > 1;
 }
 
 /* Neighbours with the same containers share one mention of them. */
@@ -20,7 +20,7 @@ static bool list_choices(const struct loader *loader, struct error *err)
         unsigned set = loader->containers[texture];
         if (!set)
             continue;
-        error_set(err, 0, "%s%s%s", err->message, before, atlasd_texture_names[texture]);
+        error_set(err, 0, "%s%s%s", err->message, before, atlasd_textures[texture].name);
         before = ", ";
         if (texture + 1 < TEXTURE_COUNT && loader->containers[texture + 1] == set)
             continue;
@@ -28,7 +28,7 @@ static bool list_choices(const struct loader *loader, struct error *err)
         for (enum container container = CONTAINER_PNG; container < CONTAINER_COUNT; container++) {
             if (!has(set, container))
                 continue;
-            error_set(err, 0, "%s%s%s", err->message, joint, atlasd_container_names[container]);
+            error_set(err, 0, "%s%s%s", err->message, joint, atlasd_containers[container].name);
             joint = " or ";
         }
         before = "; ";
@@ -40,16 +40,16 @@ static bool takes(const struct loader *loader, struct texturing texturing, struc
 {
     if (loader->miscounts_small_mipmaps && texturing.mip_levels &&
         loader->containers[texturing.texture] && is_compressed(texturing.texture) &&
-        texturing.texture != TEXTURE_PVRTC4)
+        !atlasd_textures[texturing.texture].blends_blocks)
         return error_set(
             err, 0,
             "its loader miscounts the small mipmaps of %s; use mipmaps=no, or another texture",
-            atlasd_texture_names[texturing.texture]);
+            atlasd_textures[texturing.texture].name);
     if (has(loader->containers[texturing.texture], texturing.container))
         return true;
-    error_set(err, 0, "its loader cannot read %s%s in %s", atlasd_texture_names[texturing.texture],
+    error_set(err, 0, "its loader cannot read %s%s in %s", atlasd_textures[texturing.texture].name,
               texturing.mip_levels ? " with mipmaps" : "",
-              atlasd_container_names[texturing.container]);
+              atlasd_containers[texturing.container].name);
     return list_choices(loader, err);
 }
 
@@ -59,7 +59,7 @@ static bool takes_container(const struct loader *loader, enum container containe
     for (int texture = 0; texture < TEXTURE_COUNT; texture++)
         if (has(loader->containers[texture], container))
             return true;
-    error_set(err, 0, "its loader cannot read the container %s", atlasd_container_names[container]);
+    error_set(err, 0, "its loader cannot read the container %s", atlasd_containers[container].name);
     return list_choices(loader, err);
 }
 
@@ -92,7 +92,7 @@ char *loader_overrides(const struct loader *loader, const struct profile *profil
                                                             : "premultiply=no,";
     const char *shape =
         loader->miscounts_small_mipmaps && profile->mip_levels ? "pot=yes,square=yes," : "";
-    return container ? xformat("%s%scontainer=%s", strict, shape, atlasd_container_names[container])
+    return container ? xformat("%s%scontainer=%s", strict, shape, atlasd_containers[container].name)
                      : xformat("%s%s", strict, shape);
 }
 
@@ -102,11 +102,12 @@ static bool takes_page(const struct loader *loader, const struct profile *profil
     struct texturing texturing = page->style.texturing;
     if (!takes(loader, texturing, err))
         return false;
-    if (page->has_alpha_page && !has(loader->alpha_page_containers, texturing.container))
+    if (page->plane_count > 1 && !has(loader->plane_containers, texturing.container))
         return error_set(err, 0,
-                         "it has transparency, and its loader does not read the alpha page of etc1 "
+                         "it has transparency, and its loader does not read the alpha page of %s "
                          "in %s",
-                         atlasd_container_names[texturing.container]);
+                         atlasd_textures[texturing.texture].name,
+                         atlasd_containers[texturing.container].name);
     if (!loader->is_strict_when_compressed)
         return true;
     if (is_compressed(texturing.texture) != profile->premultiply)

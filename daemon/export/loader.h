@@ -16,7 +16,7 @@ enum {
 
 struct loader {
     unsigned containers[TEXTURE_COUNT];
-    unsigned alpha_page_containers; /* Those beside which it looks for ETC1's second page. */
+    unsigned plane_containers; /* Those beside which it looks for further planes. */
     /* It takes compressed pages only premultiplied and as powers of two, and others only straight.
      */
     bool is_strict_when_compressed;

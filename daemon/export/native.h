@@ -2,14 +2,10 @@
 #ifndef EXPORT_NATIVE_H
 #define EXPORT_NATIVE_H
 #include "export/folder.h"
+#include "protocol/built.h"
 
 void native_put_pages(struct folder *folder, const struct atlas *atlas);
 void native_put_profile(struct folder *folder, const struct snapshot *snapshot);
-
-/* index.json, which lists what the folder holds in any format. Putting it takes it over. */
-json_t *native_index_new(void);
-void native_index_add(json_t *index, const char *profile, const struct snapshot *snapshot,
-                      const char *format, const char *folder, const char *suffix);
-void native_put_index(struct folder *folder, json_t *index);
+struct built_needs native_needs(const struct snapshot *snapshot);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "export/native.h"
 #include "export/twin.h"
+#include "publish/describe.h"
+#include "publish/text.h"
 
 static bool add_parcel(struct shipment *shipment, const struct shipment_request *request,
                        const struct config *config, const char *asked, const char *name,
@@ -219,11 +221,9 @@ static void put_export(struct putting *putting, const struct parcel *parcel,
     struct export *export = export_make(parcel->format, snapshot, naming_of(parcel), NULL);
     MAP_EACH (entry, export->files) {
         const struct export_file *file = entry->value;
-        if (file->encoding == PAGE_ALPHA_FILE) /* The folder puts it beside its page. */
-            continue;
         char *path = xformat("%s/%s", parcel->folder, entry->key);
         if (file->page)
-            folder_put_page(folder, path, file->page);
+            folder_put_plane(folder, path, file->page, file->plane);
         else if (file->text)
             folder_put_text(folder, path, file->text, file->text_digest);
         else if (!*parcel->suffix)
@@ -247,16 +247,34 @@ static void put_parcel(void *context, size_t index)
         put_export(putting, parcel, snapshot);
 }
 
+static void put_index(struct shipment *shipment, const struct map *snapshots)
+{
+    json_t *index = atlasd_built_index_new();
+    for (const struct parcel *parcel = shipment->parcels;
+         parcel < shipment->parcels + shipment->count; parcel++) {
+        const struct snapshot *snapshot = map_get(snapshots, parcel->profile.name);
+        struct built_entry entry = { .name = parcel->asked,
+                                     .profile = describe_profile(&snapshot->profile),
+                                     .format =
+                                         parcel->format ? parcel->format->name : NATIVE_FORMAT,
+                                     .folder = parcel->folder,
+                                     .suffix = parcel->suffix,
+                                     .needs = native_needs(snapshot) };
+        if (!atlasd_built_index_add(index, &entry))
+            out_of_memory();
+        json_decref(entry.profile);
+    }
+    struct buffer text = { 0 };
+    text_add_json(&text, index);
+    struct buffer *shared = buffer_share(&text);
+    folder_put_text(shipment->folder, BUILT_INDEX, shared, digest_of(shared->data, shared->size));
+    release(shared);
+}
+
 void shipment_put(struct shipment *shipment, struct pool *pool, const struct map *snapshots,
                   struct map **problems)
 {
     pool_share(pool, shipment->count, put_parcel,
                &(struct putting){ shipment, snapshots, problems });
-    json_t *index = native_index_new();
-    for (const struct parcel *parcel = shipment->parcels;
-         parcel < shipment->parcels + shipment->count; parcel++)
-        native_index_add(index, parcel->asked, map_get(snapshots, parcel->profile.name),
-                         parcel->format ? parcel->format->name : NATIVE_FORMAT, parcel->folder,
-                         parcel->suffix);
-    native_put_index(shipment->folder, index);
+    put_index(shipment, snapshots);
 }

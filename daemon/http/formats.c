@@ -11,7 +11,7 @@
 struct served_file {
     struct buffer *text; /* Or NULL, for an object. */
     struct digest id;    /* The object's, or the text's digest. */
-    char extension[];
+    struct extension extension;
 };
 
 struct served_format {
@@ -37,22 +37,15 @@ static void served_format_clear(void *block)
 
 static struct served_file *served_file_new(const struct export_file *file)
 {
-    struct object_name name = { .extension = "" };
-    if (file->page)
-        name = (struct object_name){ file->page->id, page_extension(file->page, file->encoding) };
-    else if (file->loose)
-        name = (struct object_name){ file->loose->id, file->loose->extension };
-    else
-        name.id = file->text_digest;
-    size_t size = strlen(name.extension) + 1;
-    struct served_file *served = shared_new(sizeof *served + size, served_file_clear);
+    struct served_file *served = shared_new(sizeof *served, served_file_clear);
+    struct content content = { file->loose, file->page, file->plane, PAGE_FILE };
     served->text = retain(file->text);
-    served->id = name.id;
-    memcpy(served->extension, name.extension, size);
+    served->id = file->text ? file->text_digest : content_id(content);
+    if (!file->text)
+        served->extension = content_extension(content);
     return served;
 }
 
-/* NULL if it has to be made, which is slow. */
 static struct served_format *served_format_new(const struct format *format,
                                                const struct snapshot *snapshot,
                                                const struct map *earlier_texts)
@@ -130,7 +123,7 @@ static enum outcome reply_file(struct request *request, const struct served_form
                            "the format %s has no file \"%s\"%s", served->name, path,
                            nearest_key(served->files, path).text);
     if (!file->text)
-        return reply_object(request, (struct object_name){ file->id, file->extension }, false);
+        return reply_object(request, (struct object_name){ file->id, file->extension.text }, false);
     return reply(request, text_representation(retain(file->text), web_type_of(path), file->id));
 }
 

@@ -19,7 +19,7 @@ static enum outcome reply_manifest(struct request *request, const struct map *on
     if (!is_current && request->is_aside) {
         struct manifest *earlier = manifest;
         manifest = manifest_live(snapshot, only, earlier);
-        cache_put(cache, key, manifest, manifest->bytes);
+        cache_put(cache, key, manifest, manifest->text->size);
         release(earlier);
     }
     enum outcome outcome = is_current || request->is_aside

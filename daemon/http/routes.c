@@ -77,6 +77,26 @@ static enum outcome route_profile_sync(struct request *request, const char *rest
                : OUTCOME_WAITING;
 }
 
+static enum outcome reply_fetched(struct request *request, enum fetch_result result,
+                                  struct representation body, const struct error *err)
+{
+    switch (result) {
+    case FETCH_READY:
+        return reply(request, body);
+    case FETCH_PENDING:
+        return OUTCOME_WAITING;
+    case FETCH_EXPIRED:
+        return reply_error(request, MHD_HTTP_GONE, "gone",
+                           "no current revision names this object; fetch the manifest again");
+    case FETCH_FAILED:
+        return reply_error(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "build_failed", "%s",
+                           err->message);
+    case FETCH_UNKNOWN:
+        break;
+    }
+    return reply_no_object(request);
+}
+
 static enum outcome route_object(struct request *request, const char *name)
 {
     struct digest id;
@@ -99,10 +119,16 @@ static enum outcome reply_no_such_name(struct request *request, const char *name
 
 static enum outcome route_file(struct request *request, const char *name)
 {
-    struct whole_file file;
-    if (!whole_file_offer(engine_objects(request->server->engine), request->snapshot, name, &file))
+    struct content content;
+    if (!whole_file(request->snapshot, name, &content))
         return reply_no_such_name(request, name);
-    return reply_object(request, (struct object_name){ file.id, file.extension }, false);
+    struct representation body = { .tag = content_id(content),
+                                   .type = content_type_of(content_extension(content).text) };
+    struct error err;
+    enum fetch_result result = objects_fetch_content(
+        engine_objects(request->server->engine), content, &request->waiter, &body.payload, &err);
+    content_release(content);
+    return reply_fetched(request, result, body, &err);
 }
 
 static enum outcome route_explain(struct request *request, const char *name)
@@ -129,14 +155,11 @@ static enum outcome reply_frame(struct request *request, const char *atlas_name,
                            nearest_key(atlas->frames, name).text);
     struct buffer text = { 0 };
     TEXT_ADD(&text, "{\"revision\":\"", revision_text(snapshot->run, atlas->revision).text, "\"");
-    text_add_key(&text, "atlas");
-    text_add_json(&text, json_string(atlas_name));
-    text_add_key(&text, "name");
-    text_add_json(&text, json_string(name));
+    text_add_member(&text, "atlas", json_string(atlas_name));
+    text_add_member(&text, "name", json_string(name));
     text_add_key(&text, "frame");
     text_add_frame(&text, &frame->wire);
-    text_add_key(&text, "page");
-    text_add_json(&text, describe_page(atlas->pages[frame->wire.page], live_urls));
+    text_add_member(&text, "page", describe_page(atlas->pages[frame->wire.page], live_urls));
     TEXT_ADD(&text, "}");
     return reply_json_text(request, &text);
 }

@@ -14,29 +14,22 @@ struct totals {
     bool lacks_a_size;
 };
 
-/* -1 if the store does not have it yet. */
-static int64_t file_size(struct store *store, const struct page *page, enum page_encoding encoding)
-{
-    struct art_file *original = page_original(page);
-    return store_size(store,
-                      original ? art_file_object(original)
-                               : (struct object_name){ page->id, page_extension(page, encoding) });
-}
-
-static void count_page(struct totals *totals, struct store *store, const struct page *page)
+static void count_page(struct totals *totals, struct store *store, struct page *page)
 {
     struct texturing texturing = page->style.texturing;
     struct size size = page_size(page);
     totals->pages++;
     totals->area += (json_int_t)size.width * size.height;
     totals->filled_area += page->filled_area;
-    for (int plane = 0; plane <= page->has_alpha_page; plane++) {
+    for (int plane = 0; plane < page->plane_count; plane++) {
         for (int level = 0; level <= texturing.mip_levels; level++)
             totals->gpu_bytes +=
                 (json_int_t)atlasd_texture_size(texturing.texture, size.width, size.height, level);
         if (totals->lacks_a_size)
             continue;
-        int64_t bytes = file_size(store, page, plane ? PAGE_ALPHA_FILE : PAGE_FILE);
+        struct extension room;
+        int64_t bytes = store_size(
+            store, content_stored_name((struct content){ .page = page, .plane = plane }, &room));
         totals->download_bytes += bytes;
         totals->lacks_a_size = bytes < 0;
     }

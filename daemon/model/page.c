@@ -1,13 +1,17 @@
 #include "model/page.h"
 
+#include <assert.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "atlas/compose.h"
-#include "codec/decode.h"
-#include "codec/jpeg_segments.h"
 #include "source/bitmap.h"
-#include "texture/texture.h"
+
+const char *plane_suffix(int plane)
+{
+    /* cocos2d-x looks for ETC1's alpha under this name. */
+    static const char *const suffixes[WIRE_MAX_PLANES] = { "", "@alpha" };
+    assert(plane >= 0 && plane < WIRE_MAX_PLANES);
+    return suffixes[plane];
+}
 
 struct slot_key slot_key(struct place place)
 {
@@ -71,7 +75,7 @@ void page_seal(struct page *page)
 {
     struct texturing texturing = page->style.texturing;
     if (!page->is_patch)
-        page->has_alpha_page = texturing.texture == TEXTURE_ETC1 && page->translucent_count;
+        page->plane_count = page->translucent_count ? atlasd_textures[texturing.texture].planes : 1;
     bool is_plain = texturing_is_plain(texturing);
     const double settings[] = { PIPELINE_VERSION,
                                 page->area.x,
@@ -81,7 +85,7 @@ void page_seal(struct page *page)
                                 page->padding,
                                 page->align,
                                 page->is_patch,
-                                page->has_alpha_page,
+                                page->plane_count - 1,
                                 page->style.jpeg,
                                 texturing.texture,
                                 texturing.container,
@@ -101,31 +105,7 @@ struct size page_size(const struct page *page)
     return (struct size){ page->area.width, page->area.height };
 }
 
-const char *page_extension(const struct page *page, enum page_encoding encoding)
-{
-    static const char *const alpha_extensions[CONTAINER_COUNT] = {
-        [CONTAINER_PKM] = ".pkm" ALPHA_SUFFIX,
-        [CONTAINER_PVR] = ".pvr" ALPHA_SUFFIX,
-        [CONTAINER_PVR_CCZ] = ".pvr.ccz" ALPHA_SUFFIX,
-        [CONTAINER_KTX] = ".ktx" ALPHA_SUFFIX,
-    };
-    enum container container = page->style.texturing.container;
-    if (encoding == PAGE_FILE)
-        return page->style.jpeg ? ".jpg" : atlasd_container_extensions[container];
-    if (encoding == PAGE_RAW)
-        return ".raw";
-    if (encoding == PAGE_PREVIEW) {
-        bool is_viewable = page->style.jpeg || (texturing_is_plain(page->style.texturing) &&
-                                                !page->style.premultiplied);
-        return is_viewable || page->is_patch ? NULL : ".preview.png";
-    }
-    if (!page->has_alpha_page)
-        return NULL;
-    return encoding == PAGE_ALPHA_RAW ? ".raw" ALPHA_SUFFIX : alpha_extensions[container];
-}
-
-/* The JPEG whose coded pixels are this page's, or NULL. */
-static struct art_file *jpeg_source_of(const struct page *page)
+struct art_file *page_jpeg_source(const struct page *page)
 {
     if (!page->style.jpeg)
         return NULL;
@@ -136,13 +116,13 @@ static struct art_file *jpeg_source_of(const struct page *page)
 
 struct art_file *page_original(const struct page *page)
 {
-    struct art_file *source = jpeg_source_of(page);
+    struct art_file *source = page_jpeg_source(page);
     return source && bitmap_is_bare(&source->row.facts) ? source : NULL;
 }
 
 bool page_is_new_jpeg(const struct page *page)
 {
-    return page->style.jpeg && !jpeg_source_of(page);
+    return page->style.jpeg && !page_jpeg_source(page);
 }
 
 bool page_bleeds_levels(const struct page *page)
@@ -175,121 +155,10 @@ bool page_is_loaded(const struct page *page)
     return true;
 }
 
-static bool encode(struct workers *workers, const struct page *page, enum page_encoding encoding,
-                   struct rows rows, const struct mip_bleeding *bleeding, struct buffer *out,
-                   struct error *err)
+bool page_load(const struct page *page, struct error *err)
 {
-    struct texturing texturing = page->style.texturing;
-    bool is_raw = encoding == PAGE_RAW || encoding == PAGE_ALPHA_RAW;
-    if (page->style.jpeg)
-        return encode_jpeg(rows, out, err);
-    if (is_raw && texturing.texture == TEXTURE_RGBA8 && !texturing.mip_levels)
-        return encode_raw(rows, out, err);
-    if (texturing_is_plain(texturing) && encoding != PAGE_PREVIEW)
-        return encode_png(rows, out, err);
-
-    struct texture_job job = { .rows = rows,
-                               .texture = texturing.texture,
-                               .mip_levels = texturing.mip_levels,
-                               .premultiplied = page->style.premultiplied,
-                               .is_data = page->style.data,
-                               .alpha_plane =
-                                   encoding == PAGE_ALPHA_FILE || encoding == PAGE_ALPHA_RAW,
-                               .is_patch = page->is_patch,
-                               .bleeding = bleeding,
-                               .pool = page->is_patch ? workers->urgent : workers->bulk };
-    if (encoding == PAGE_PREVIEW)
-        return encode_texture_preview(&job, page->has_alpha_page, out, err);
-    return is_raw ? encode_texture_raw(&job, out, err)
-                  : encode_texture_file(&job, texturing.container, out, err);
-}
-
-static struct rect drawn_area(const struct page *page)
-{
-    return page->is_patch ? page->drawn : page->area;
-}
-
-static struct rect within(struct rect area, struct rect rect)
-{
-    rect = rect_intersect(rect, area);
-    return (struct rect){ rect.x - area.x, rect.y - area.y, rect.width, rect.height };
-}
-
-static struct rect cell_of(const struct page *page, struct frame_row row)
-{
-    struct rect area = drawn_area(page);
-    struct size reach = { area.x + area.width, area.y + area.height };
-    struct rect sprite = { 0, 0, row.size.width, row.size.height };
-    return within(
-        area, compose_footprint(reach, page->padding, page->align, row.place, row.size, sprite));
-}
-
-static bool draw(struct workers *workers, const struct page *page, enum page_encoding encoding,
-                 struct buffer *out, struct error *err)
-{
-    struct drawing *drawings = xcalloc(map_count(page->slots), sizeof *drawings);
-    struct composition composition = { drawn_area(page), page->padding, drawings, 0, page->align };
-    struct rect *cells = xcalloc(map_count(page->slots), sizeof *cells);
-    struct mip_bleeding bleeding = { .cells = cells,
-                                     .wraps = page->style.repeat,
-                                     .wanted = within(drawn_area(page), page->area) };
-    bool bleeds = page_bleeds_levels(page);
-    bool ok = true;
-    page_hold(page);
-    MAP_EACH (slot, page->slots) {
-        const struct frame *frame = slot->value;
-        ok = ok && rendition_load(rendition_in(slot), err);
-        drawings[composition.count++] =
-            (struct drawing){ &frame->part->image, frame_row_of(frame).place };
-        if (bleeds)
-            cells[bleeding.count++] = cell_of(page, frame_row_of(frame));
-    }
-    ok = ok && encode(workers, page, encoding, compose(&composition), bleeds ? &bleeding : NULL,
-                      out, err);
-    page_drop(page);
-    free(cells);
-    free(drawings);
-    return ok;
-}
-
-static bool encode_jpeg_file(struct workers *workers, const struct page *page, struct buffer *out,
-                             struct error *err)
-{
-    struct art_file *source = jpeg_source_of(page);
-    if (!source)
-        return draw(workers, page, PAGE_FILE, out, err);
-    struct buffer *bytes = art_file_read(source, err);
-    bool ok = bytes && jpeg_strip(buffer_bytes(bytes), out, err);
-    release(bytes);
-    return ok;
-}
-
-bool page_file_to_raw(struct bytes file, struct buffer *out, struct error *err)
-{
-    struct image image;
-    if (!image_decode(file, &image, err))
-        return false;
-    bool ok = encode_raw(rows_of_image(&image), out, err);
-    image_free(&image);
-    return ok;
-}
-
-/* By way of the file, so that a dev build shows the very texels that will ship. */
-static bool encode_jpeg_raw(struct workers *workers, const struct page *page, struct buffer *out,
-                            struct error *err)
-{
-    struct buffer file = { 0 };
-    bool ok = encode_jpeg_file(workers, page, &file, err) &&
-              page_file_to_raw(buffer_bytes(&file), out, err);
-    buffer_free(&file);
-    return ok;
-}
-
-bool page_encode(struct workers *workers, const struct page *page, enum page_encoding encoding,
-                 struct buffer *out, struct error *err)
-{
-    workers->counts.encoded++;
-    if (page->style.jpeg)
-        return (encoding == PAGE_RAW ? encode_jpeg_raw : encode_jpeg_file)(workers, page, out, err);
-    return draw(workers, page, encoding, out, err);
+    MAP_EACH (slot, page->slots)
+        if (!rendition_load(rendition_in(slot), err))
+            return false;
+    return true;
 }

@@ -1,17 +1,10 @@
-/* Putting a page's list of sprites together, and turning it into bytes. */
+/* Putting a page's list of sprites together, and what can be told from it. */
 #ifndef MODEL_PAGE_H
 #define MODEL_PAGE_H
 #include "model/snapshot.h"
 
-enum page_encoding {
-    PAGE_FILE, /* In its container. */
-    PAGE_RAW,
-    PAGE_ALPHA_FILE, /* These two are for a page that has_alpha_page. */
-    PAGE_ALPHA_RAW,
-    PAGE_PREVIEW, /* A PNG, for a page that a browser cannot show as it is. */
-    PAGE_ENCODINGS
-};
-#define ALPHA_SUFFIX "@alpha" /* After the extension, where cocos2d-x looks for it. */
+/* A plane is one picture of a page. The first is its colour. */
+const char *plane_suffix(int plane); /* It follows the extension of that plane's files. */
 
 struct slot_key {
     char text[40];
@@ -25,8 +18,9 @@ void page_remove(struct page *page, struct place place);
 void page_seal(struct page *page); /* Sets the id, after the last change. */
 
 struct size page_size(const struct page *page);
-const char *page_extension(const struct page *page, enum page_encoding encoding); /* Or NULL. */
 
+/* The JPEG whose coded pixels are this page's, or NULL. */
+struct art_file *page_jpeg_source(const struct page *page);
 /* The source file that is this page as it stands, or NULL. */
 struct art_file *page_original(const struct page *page);
 /* A JPEG that is encoded anew, and so has other texels than its sprite. */
@@ -38,10 +32,6 @@ bool page_bleeds_levels(const struct page *page);
 void page_hold(const struct page *page);
 void page_drop(const struct page *page);
 bool page_is_loaded(const struct page *page);
-
-/* Appends to *out. Any thread. */
-bool page_encode(struct workers *workers, const struct page *page, enum page_encoding encoding,
-                 struct buffer *out, struct error *err);
-bool page_file_to_raw(struct bytes file, struct buffer *out, struct error *err);
+bool page_load(const struct page *page, struct error *err); /* While it is held. */
 
 #endif

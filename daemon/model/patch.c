@@ -40,10 +40,15 @@ static struct rect whole_sprite(const struct frame *frame)
     return (struct rect){ 0, 0, frame->wire.rect.width, frame->wire.rect.height };
 }
 
+static bool blends_blocks(const struct page *page)
+{
+    return atlasd_textures[page->style.texturing.texture].blends_blocks;
+}
+
 static struct rect footprint(const struct page *page, const struct frame *frame, struct rect part)
 {
     struct frame_row row = frame_row_of(frame);
-    if (page->style.texturing.texture != TEXTURE_PVRTC4)
+    if (!blends_blocks(page))
         return compose_footprint(page_size(page), page->padding, page->align, row.place, row.size,
                                  part);
 
@@ -93,7 +98,7 @@ static void append(struct patches *patches, int number, const struct page *page,
     struct page *texels = page_new(area, page->padding, page->align, page->style);
     texels->style.alone = texels->style.jpeg = false;
     texels->is_patch = true;
-    texels->has_alpha_page = page->has_alpha_page;
+    texels->plane_count = page->plane_count;
     texels->drawn = frame ? with_bleeding(page, frame, area) : area;
     if (frame)
         page_add(texels, frame);
@@ -101,10 +106,22 @@ static void append(struct patches *patches, int number, const struct page *page,
     ARRAY_PUSH(patches->items, patches->count, (struct patch){ number, rect, texels });
 }
 
+/* It lies with the pixels of the page's one sprite, which outlast any one state of the page. */
+static atomic_bool *fetch_hint(const struct page *page)
+{
+    return &((const struct frame *)page->slots->value)->asset->rendition->was_fetched;
+}
+
+void patches_expect_client(const struct page *page)
+{
+    if (page->style.alone && page->slots)
+        *fetch_hint(page) = true;
+}
+
 static bool is_patchable(const struct page *old, const struct page *new)
 {
     if (!size_equal(page_size(old), page_size(new)) || old->padding != new->padding ||
-        old->align != new->align || old->has_alpha_page != new->has_alpha_page ||
+        old->align != new->align || old->plane_count != new->plane_count ||
         memcmp(&old->style, &new->style, sizeof old->style) != 0)
         return false;
     if (!new->style.alone)
@@ -115,14 +132,13 @@ static bool is_patchable(const struct page *old, const struct page *new)
         return false;
 
     /* A page of its own is not built until a client has asked for it. It has no guard blocks. */
-    if (!old->slots || !new->slots || new->style.texturing.texture == TEXTURE_PVRTC4 ||
-        page_is_new_jpeg(old) || page_is_new_jpeg(new))
+    if (!old->slots || !new->slots || blends_blocks(new) || page_is_new_jpeg(old) ||
+        page_is_new_jpeg(new))
         return false;
-    const struct frame *was = old->slots->value;
-    const struct frame *is = new->slots->value;
-    if (was->asset->rendition->was_fetched)
-        is->asset->rendition->was_fetched = true;
-    return was->asset->rendition->was_fetched;
+    if (!*fetch_hint(old))
+        return false;
+    patches_expect_client(new); /* Whoever has the old page will have the new. */
+    return true;
 }
 
 bool patches_add(struct patches *patches, int number, const struct page *old,

@@ -19,4 +19,9 @@ bool patches_add(struct patches *patches, int number, const struct page *old,
                  const struct page *new);
 void patches_free(struct patches *patches);
 
+/* A hint that a client may have this page, and the only mark that a request leaves on a build.
+ * One image's own page is patched only after it, since comparing would decode an image that nobody
+ * has asked for. Without it the page is reloaded, which is as right. Any thread. */
+void patches_expect_client(const struct page *page);
+
 #endif

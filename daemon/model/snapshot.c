@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "publish/text.h"
 #include "source/bitmap.h"
 
 static void frame_clear(void *block)
@@ -160,23 +159,43 @@ void frame_move(struct frame *frame, struct place place)
     frame->wire.rotated = place.rotated;
 }
 
+static bool numbers_equal(const double *a, const double *b, size_t count)
+{
+    while (count && a[count - 1] == b[count - 1])
+        count--;
+    return count == 0;
+}
+
+/* All of the record but its place. What a frame lacks is zero. */
+static bool records_alike(const struct wire_frame *a, const struct wire_frame *b)
+{
+    return a->rect.width == b->rect.width && a->rect.height == b->rect.height &&
+           memcmp(a->offset, b->offset, sizeof a->offset) == 0 &&
+           memcmp(a->size, b->size, sizeof a->size) == 0 && numbers_equal(a->units, b->units, 2) &&
+           numbers_equal(a->draw, b->draw, 2) && a->nearest == b->nearest &&
+           a->has_pivot == b->has_pivot && numbers_equal(a->pivot, b->pivot, 2) &&
+           a->has_slice == b->has_slice && memcmp(a->slice, b->slice, sizeof a->slice) == 0 &&
+           a->has_content == b->has_content &&
+           memcmp(a->content, b->content, sizeof a->content) == 0 &&
+           a->has_realrect == b->has_realrect && numbers_equal(a->realrect, b->realrect, 4) &&
+           (json_array_size(a->aliases) + json_array_size(b->aliases) == 0 ||
+            json_equal(a->aliases, b->aliases));
+}
+
 bool frame_looks_like(const struct frame *a, const struct frame *b)
 {
-    if (!digest_equal(a->part->digest, b->part->digest) ||
-        a->asset->compression != b->asset->compression ||
-        !digest_equal(page_rules_digest(&a->asset->own_rules),
-                      page_rules_digest(&b->asset->own_rules)) ||
-        memcmp(&a->style, &b->style, sizeof a->style) != 0)
-        return false;
-    struct frame moved = *a;
-    frame_move(&moved, frame_row_of(b).place);
-    struct buffer first = { 0 }, second = { 0 };
-    text_add_frame(&first, &moved.wire);
-    text_add_frame(&second, &b->wire);
-    bool is_same = first.size == second.size && memcmp(first.data, second.data, first.size) == 0;
-    buffer_free(&first);
-    buffer_free(&second);
-    return is_same;
+    return digest_equal(a->part->digest, b->part->digest) &&
+           a->asset->compression == b->asset->compression &&
+           digest_equal(page_rules_digest(&a->asset->own_rules),
+                        page_rules_digest(&b->asset->own_rules)) &&
+           memcmp(&a->style, &b->style, sizeof a->style) == 0 && records_alike(&a->wire, &b->wire);
+}
+
+bool frame_equal(const struct frame *a, const struct frame *b)
+{
+    return a->wire.page == b->wire.page && a->wire.rect.x == b->wire.rect.x &&
+           a->wire.rect.y == b->wire.rect.y && a->wire.rotated == b->wire.rotated &&
+           frame_looks_like(a, b);
 }
 
 static void animation_clear(void *block)
@@ -254,6 +273,18 @@ double loose_file_draw(const struct loose_file *file)
     const json_t *shrunk = json_object_get(file->part->notes, "shrunk");
     return file->asset->pixels[0] / file->asset->recipe.order.factor[0] /
            (shrunk ? json_number_value(shrunk) : 1);
+}
+
+struct map *snapshot_errors(const struct snapshot *snapshot)
+{
+    struct map *all = NULL, *errors = NULL;
+    problems_collect(&all, snapshot->project.problems);
+    problems_collect(&all, snapshot->problems);
+    MAP_EACH (entry, all)
+        if (((const struct problem *)entry->value)->severity == SEVERITY_ERROR)
+            map_set(&errors, entry->key, entry->value);
+    release(all);
+    return errors;
 }
 
 const struct asset *snapshot_find_asset(const struct snapshot *snapshot, const char *name)

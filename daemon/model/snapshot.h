@@ -26,7 +26,7 @@ struct page {
     struct rect drawn; /* Of a patch: its area, and any texels that lend it bled colour. */
     int padding, align;
     bool is_patch;
-    bool has_alpha_page;
+    int plane_count;
     int translucent_count; /* Of its slots. */
     int64_t filled_area;   /* By its slots, without padding. */
     struct page_style style;
@@ -38,16 +38,8 @@ struct animation {
     json_t *wire;
 };
 
-/* How many frames, at each end of the order of names, are as they were at an earlier revision. */
-struct kinship {
-    uint64_t revision;
-    size_t head, tail;
-    bool has_same_animations;
-};
-
 struct atlas {
     uint64_t revision;
-    struct kinship kin[4];  /* With its last few revisions, so that a manifest can be spliced. */
     struct digest settings; /* Of its page rules. */
     struct digest contents; /* Of its frames' names and pixels. */
     struct page **pages;
@@ -84,12 +76,15 @@ struct frame_row frame_row_of(const struct frame *frame);
 void frame_move(struct frame *frame, struct place place);
 /* Whether the two look the same to a client, wherever they lie. */
 bool frame_looks_like(const struct frame *a, const struct frame *b);
+bool frame_equal(const struct frame *a, const struct frame *b); /* And lie in the same place. */
 
 struct animation *animation_new(json_t *wire); /* Takes over the value. */
 struct atlas *atlas_new(void);
 struct loose_file *loose_file_new(const char *name, struct asset *asset, const struct part *part);
 /* A copy to change; accepts NULL. */
 struct snapshot *snapshot_after(const struct snapshot *before);
+/* Its own and its project's, as problems_collect sorts them. The caller releases the map. */
+struct map *snapshot_errors(const struct snapshot *snapshot);
 /* By its own name, or by that of a frame or file that it gives. NULL if there is none. */
 const struct asset *snapshot_find_asset(const struct snapshot *snapshot, const char *name);
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "publish/text.h"
 
 enum { HISTORY_LENGTH = 1024 };
 /* Less than the minute for which an event's patches stay, so that there is time to fetch them. */
@@ -20,43 +19,6 @@ struct channel {
     uint64_t dropped, published;
     uint64_t floor; /* Every event after this revision is in the ring. */
 };
-
-static void event_clear(void *block)
-{
-    struct event *event = block;
-    release(event->atlases);
-    free(event->rest);
-}
-
-struct event *event_new(void)
-{
-    struct event *event = shared_new(sizeof *event, event_clear);
-    event->made_at = clock_steady();
-    return event;
-}
-
-bool event_concerns(const struct event *event, const struct map *only)
-{
-    MAP_EACH (entry, event->atlases)
-        if (!only || map_find(only, entry->key))
-            return true;
-    return event->concerns_all;
-}
-
-void event_write(struct buffer *text, const struct event *event, uint32_t run, uint64_t previous,
-                 const struct map *only)
-{
-    TEXT_ADD(text, "{\"revision\":\"", revision_text(run, event->revision).text,
-             "\",\"previous\":\"", revision_text(run, previous).text, "\",\"atlases\":{");
-    MAP_EACH (entry, event->atlases) {
-        const struct buffer *change = entry->value;
-        if (only && !map_find(only, entry->key))
-            continue;
-        text_add_key(text, entry->key);
-        text_add_bytes(text, change->data, change->size);
-    }
-    TEXT_ADD(text, "},", event->rest);
-}
 
 static void drop_oldest(struct channel *channel)
 {

@@ -3,23 +3,7 @@
 #ifndef PUBLISH_CHANNEL_H
 #define PUBLISH_CHANNEL_H
 #include "base/wait.h"
-#include "publish/describe.h"
-
-/* A shared block, kept as pieces of JSON so that each stream can leave atlases out. */
-struct event {
-    uint64_t revision;
-    int64_t made_at;     /* clock_steady */
-    struct map *atlases; /* Of describe_atlas_change's buffers, by name. */
-    char *rest;          /* The members after "atlases". */
-    bool concerns_all;   /* It changes files or errors, which no filter leaves out. */
-};
-
-struct event *event_new(void);
-
-/* Where `only` is not NULL, its keys are the atlases to take in. The JSON is on one line. */
-bool event_concerns(const struct event *event, const struct map *only);
-void event_write(struct buffer *text, const struct event *event, uint32_t run, uint64_t previous,
-                 const struct map *only);
+#include "publish/event.h"
 
 struct channel;
 

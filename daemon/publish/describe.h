@@ -1,5 +1,5 @@
-/* Snapshots, and the differences between them, as the JSON that docs/http.md describes.
- * Each function returns a new value. Any thread. */
+/* The records of manifests and events, as the JSON that docs/http.md describes.
+ * Each value that is returned is new. Any thread. */
 #ifndef PUBLISH_DESCRIBE_H
 #define PUBLISH_DESCRIBE_H
 #include "model/patch.h"
@@ -23,16 +23,14 @@ uint64_t snapshot_revision(const struct snapshot *snapshot, const struct map *on
 json_t *describe_text(const char *text); /* Whether or not it is UTF-8. */
 json_t *describe_profile(const struct profile *profile);
 json_t *describe_page(const struct page *page, struct object_urls urls);
-json_t *describe_file(const struct loose_file *file, struct object_urls urls);
+json_t *describe_patch(const struct patch *patch);
 json_t *describe_problems(const struct map *sorted, enum severity severity);
-json_t *describe_errors(const struct snapshot *snapshot);
 
-/* As text, in a shared block: NULL where nothing differs, and `null` for an atlas that is gone.
- * Either atlas may be NULL. The patches that it names are appended to *patches, and the new
- * atlas's `kin` is set. */
-struct buffer *describe_atlas_change(const struct atlas *old, struct atlas *new, bool was_repacked,
-                                     struct patches *patches);
-json_t *describe_files_change(const struct map *old, const struct map *new);
+/* These are too long to build as trees. Each appends a member to an open object, with `null` for
+ * an entry that has no value. */
+void describe_frames(struct buffer *text, const struct map *frames);
+void describe_animations(struct buffer *text, const struct map *animations);
+void describe_files(struct buffer *text, const struct map *files, struct object_urls urls);
 
 char *json_text(json_t *json); /* Takes over the value. Compact; the caller frees it. */
 

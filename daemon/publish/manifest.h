@@ -8,16 +8,15 @@ struct manifest {
     uint64_t revision;
     struct buffer *text; /* A shared block. */
     struct digest digest;
-    size_t bytes;         /* Of memory. */
     struct map *passages; /* Where each atlas, and the files, are in the text. */
 };
 
-/* Where `only` is not NULL, its keys are the atlases to take in. What has not changed is copied
+/* Where `only` is not NULL, its keys are the atlases to take in. An unchanged atlas is copied
  * from `earlier`, which is NULL or any manifest of the same profile. */
 struct manifest *manifest_live(const struct snapshot *snapshot, const struct map *only,
                                const struct manifest *earlier);
 
 /* For a built folder: its revision is the hash of all the rest. Gives a shared block. */
-struct buffer *manifest_built(const struct snapshot *snapshot, struct object_urls urls);
+struct buffer *manifest_built(const struct snapshot *snapshot);
 
 #endif

@@ -47,6 +47,18 @@ void text_add_key(struct buffer *text, const char *key)
     }
 }
 
+void text_add_member(struct buffer *text, const char *key, json_t *json)
+{
+    text_add_key(text, key);
+    text_add_json(text, json);
+}
+
+void text_open_member(struct buffer *text, const char *key)
+{
+    text_add_key(text, key);
+    text_add_bytes(text, "{", 1);
+}
+
 void text_add_frame(struct buffer *text, const struct wire_frame *frame)
 {
     if (!atlasd_wire_frame_print(frame, emit, text))

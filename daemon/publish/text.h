@@ -13,6 +13,8 @@ void text_add_each(struct buffer *text, const char *const *pieces); /* Ended by 
 void text_add_key(struct buffer *text, const char *key);
 
 void text_add_json(struct buffer *text, json_t *json); /* Takes over the value. */
+void text_add_member(struct buffer *text, const char *key, json_t *json); /* Likewise. */
+void text_open_member(struct buffer *text, const char *key); /* Its value is an object. */
 void text_add_frame(struct buffer *text, const struct wire_frame *frame);
 
 #endif

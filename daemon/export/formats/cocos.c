@@ -157,7 +157,7 @@ static const struct loader loader = {
     .containers[TEXTURE_RGB565] = IN_ANY_PVR,
     .containers[TEXTURE_ETC1] = IN_PKM | IN_PVR3 | IN_PVR_CCZ,
     .containers[TEXTURE_PVRTC4] = IN_ANY_PVR,
-    .alpha_page_containers = IN_PKM,
+    .plane_containers = IN_PKM,
     .miscounts_small_mipmaps = true,
 };
 

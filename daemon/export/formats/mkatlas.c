@@ -131,7 +131,7 @@ static const struct loader loader = {
     .containers[TEXTURE_RGBA8] = IN_PNG,
     .containers[TEXTURE_ETC1] = IN_PKM,
     .containers[TEXTURE_PVRTC4] = IN_PVR3 | IN_PVR2,
-    .alpha_page_containers = IN_PKM,
+    .plane_containers = IN_PKM,
 };
 
 const struct format mkatlas_format = { .name = "mkatlas",

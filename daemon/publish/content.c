@@ -1,0 +1,209 @@
+#include "publish/content.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "atlas/compose.h"
+#include "codec/decode.h"
+#include "codec/jpeg_segments.h"
+#include "texture/texture.h"
+
+struct content content_retain(struct content content)
+{
+    retain(content.file);
+    retain(content.page);
+    return content;
+}
+
+void content_release(struct content content)
+{
+    release(content.file);
+    release(content.page);
+}
+
+static bool needs_preview(const struct page *page)
+{
+    return !page->is_patch && !page->style.jpeg &&
+           (!texturing_is_plain(page->style.texturing) || page->style.premultiplied);
+}
+
+struct extension page_extension(const struct page *page, int plane, enum page_form form)
+{
+    assert(plane < page->plane_count && form < PAGE_FORMS);
+    const char *const by_form[PAGE_FORMS] = {
+        [PAGE_FILE] = page->style.jpeg
+                          ? ".jpg"
+                          : atlasd_containers[page->style.texturing.container].extension,
+        [PAGE_RAW] = ".raw",
+        [PAGE_PREVIEW] = plane == 0 && needs_preview(page) ? ".preview.png" : NULL,
+    };
+    struct extension extension = { "" };
+    if (by_form[form])
+        snprintf(extension.text, sizeof extension.text, "%s%s", by_form[form], plane_suffix(plane));
+    return extension;
+}
+
+struct digest content_id(struct content content)
+{
+    return content.page ? content.page->id : content.file->id;
+}
+
+struct extension content_extension(struct content content)
+{
+    if (content.page)
+        return page_extension(content.page, content.plane, content.form);
+    struct extension extension = { "" };
+    memcpy(extension.text, content.file->extension, sizeof content.file->extension);
+    return extension;
+}
+
+bool content_select(struct content *content, const char *extension)
+{
+    if (!content->page)
+        return strcmp(extension, content->file->extension) == 0;
+    for (content->plane = 0; *extension && content->plane < content->page->plane_count;
+         content->plane++)
+        for (content->form = PAGE_FILE; content->form < PAGE_FORMS; content->form++)
+            if (strcmp(extension, content_extension(*content).text) == 0)
+                return true;
+    return false;
+}
+
+struct art_file *content_original(struct content content)
+{
+    if (content.page)
+        return content.form == PAGE_FILE ? page_original(content.page) : NULL;
+    return loose_file_original(content.file);
+}
+
+struct object_name content_stored_name(struct content content, struct extension *room)
+{
+    const struct art_file *original = content_original(content);
+    if (original)
+        return art_file_object(original);
+    *room = content_extension(content);
+    return (struct object_name){ content_id(content), room->text };
+}
+
+static bool encode(struct workers *workers, const struct page *page, int plane, enum page_form form,
+                   struct rows rows, const struct mip_bleeding *bleeding, struct buffer *out,
+                   struct error *err)
+{
+    struct texturing texturing = page->style.texturing;
+    bool is_raw = form == PAGE_RAW;
+    if (page->style.jpeg)
+        return encode_jpeg(rows, out, err);
+    if (is_raw && texturing.texture == TEXTURE_RGBA8 && !texturing.mip_levels)
+        return encode_raw(rows, out, err);
+    if (texturing_is_plain(texturing) && form != PAGE_PREVIEW)
+        return encode_png(rows, out, err);
+
+    struct texture_job job = { .rows = rows,
+                               .texture = texturing.texture,
+                               .mip_levels = texturing.mip_levels,
+                               .premultiplied = page->style.premultiplied,
+                               .is_data = page->style.data,
+                               .alpha_plane = plane == 1,
+                               .is_patch = page->is_patch,
+                               .bleeding = bleeding,
+                               .pool = page->is_patch ? workers->urgent : workers->bulk };
+    if (form == PAGE_PREVIEW)
+        return encode_texture_preview(&job, page->plane_count > 1, out, err);
+    return is_raw ? encode_texture_raw(&job, out, err)
+                  : encode_texture_file(&job, texturing.container, out, err);
+}
+
+static struct rect drawn_area(const struct page *page)
+{
+    return page->is_patch ? page->drawn : page->area;
+}
+
+static struct rect within(struct rect area, struct rect rect)
+{
+    rect = rect_intersect(rect, area);
+    return (struct rect){ rect.x - area.x, rect.y - area.y, rect.width, rect.height };
+}
+
+static struct rect cell_of(const struct page *page, struct frame_row row)
+{
+    struct rect area = drawn_area(page);
+    struct size reach = { area.x + area.width, area.y + area.height };
+    struct rect sprite = { 0, 0, row.size.width, row.size.height };
+    return within(
+        area, compose_footprint(reach, page->padding, page->align, row.place, row.size, sprite));
+}
+
+static bool draw(struct workers *workers, const struct page *page, int plane, enum page_form form,
+                 struct buffer *out, struct error *err)
+{
+    struct drawing *drawings = xcalloc(map_count(page->slots), sizeof *drawings);
+    struct composition composition = { drawn_area(page), page->padding, drawings, 0, page->align };
+    struct rect *cells = xcalloc(map_count(page->slots), sizeof *cells);
+    struct mip_bleeding bleeding = { .cells = cells,
+                                     .wraps = page->style.repeat,
+                                     .wanted = within(drawn_area(page), page->area) };
+    bool bleeds = page_bleeds_levels(page);
+    page_hold(page);
+    bool ok = page_load(page, err);
+    MAP_EACH (slot, page->slots) {
+        const struct frame *frame = slot->value;
+        drawings[composition.count++] =
+            (struct drawing){ &frame->part->image, frame_row_of(frame).place };
+        if (bleeds)
+            cells[bleeding.count++] = cell_of(page, frame_row_of(frame));
+    }
+    ok = ok && encode(workers, page, plane, form, compose(&composition), bleeds ? &bleeding : NULL,
+                      out, err);
+    page_drop(page);
+    free(cells);
+    free(drawings);
+    return ok;
+}
+
+static bool encode_jpeg_file(struct workers *workers, const struct page *page, struct buffer *out,
+                             struct error *err)
+{
+    struct art_file *source = page_jpeg_source(page);
+    if (!source)
+        return draw(workers, page, 0, PAGE_FILE, out, err);
+    struct buffer *bytes = art_file_read(source, err);
+    bool ok = bytes && jpeg_strip(buffer_bytes(bytes), out, err);
+    release(bytes);
+    return ok;
+}
+
+bool page_file_to_raw(struct bytes file, struct buffer *out, struct error *err)
+{
+    struct image image;
+    if (!image_decode(file, &image, err))
+        return false;
+    bool ok = encode_raw(rows_of_image(&image), out, err);
+    image_free(&image);
+    return ok;
+}
+
+/* By way of the file, so that a dev build shows the very texels that will ship. */
+static bool encode_jpeg_raw(struct workers *workers, const struct page *page, struct buffer *out,
+                            struct error *err)
+{
+    struct buffer file = { 0 };
+    bool ok = encode_jpeg_file(workers, page, &file, err) &&
+              page_file_to_raw(buffer_bytes(&file), out, err);
+    buffer_free(&file);
+    return ok;
+}
+
+bool content_make(struct workers *workers, struct content content, struct buffer *out,
+                  struct error *err)
+{
+    const struct page *page = content.page;
+    if (!page)
+        return loose_file_read(content.file, out, err);
+    workers->counts.encoded++;
+    if (page->style.jpeg)
+        return (content.form == PAGE_RAW ? encode_jpeg_raw : encode_jpeg_file)(workers, page, out,
+                                                                               err);
+    return draw(workers, page, content.plane, content.form, out, err);
+}
