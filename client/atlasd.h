@@ -184,8 +184,8 @@ struct atlasd_options {
 
 /* Returns at once, and connects in the background. Copies the options, which may be NULL. Fails,
  * with NULL, only for a URL that it cannot use or for lack of memory or threads. */
-ATLASD_API struct atlasd_client *atlasd_open(const struct atlasd_options *options,
-                                             struct atlasd_error *error);
+static inline struct atlasd_client *atlasd_open(const struct atlasd_options *options,
+                                                struct atlasd_error *error);
 
 /* Abandons downloads and destroys every texture. Accepts NULL. */
 ATLASD_API void atlasd_close(struct atlasd_client *client);
@@ -200,8 +200,8 @@ ATLASD_API bool atlasd_wait(struct atlasd_client *client, int timeout_ms);
 /* Blocks and polls until everything asked for so far is loaded, and shows every file that was saved
  * before the call. For loading screens, tools and tests. Fails if the daemon cannot be reached, on
  * timeout, and inside a callback; the client carries on regardless. */
-ATLASD_API bool atlasd_sync(struct atlasd_client *client, int timeout_ms,
-                            struct atlasd_error *error);
+static inline bool atlasd_sync(struct atlasd_client *client, int timeout_ms,
+                               struct atlasd_error *error);
 
 /* For a loading screen that goes on drawing: true until there is a revision, and while any page or
  * file that is held has yet to arrive. What is missing or has failed is not waited for. */
@@ -222,8 +222,8 @@ struct atlasd_profile {
 };
 
 /* The profile on show, valid until the next poll. False, with *profile zeroed, before the first. */
-ATLASD_API bool atlasd_current_profile(const struct atlasd_client *client,
-                                       struct atlasd_profile *profile);
+static inline bool atlasd_current_profile(const struct atlasd_client *client,
+                                          struct atlasd_profile *profile);
 
 /* Moves to another profile. Handles stay valid, and the old art stays until one poll swaps all of
  * it and calls `changed`. A bad name goes to `connection_changed`. False for lack of memory. */
@@ -262,13 +262,13 @@ struct atlasd_load_options {
 
 /* atlasd_load with options, which are copied and may be NULL. If it gives NULL, `done` never runs.
  */
-ATLASD_API struct atlasd_atlas *atlasd_load_with(struct atlasd_client *client, const char *name,
-                                                 const struct atlasd_load_options *options);
+static inline struct atlasd_atlas *atlasd_load_with(struct atlasd_client *client, const char *name,
+                                                    const struct atlasd_load_options *options);
 
 /* Blocks and polls until the atlas is in. NULL, with no hold, if it is missing or fails, on timeout
  * and inside a callback. */
-ATLASD_API struct atlasd_atlas *atlasd_load_now(struct atlasd_client *client, const char *name,
-                                                int timeout_ms, struct atlasd_error *error);
+static inline struct atlasd_atlas *atlasd_load_now(struct atlasd_client *client, const char *name,
+                                                   int timeout_ms, struct atlasd_error *error);
 
 /* Ends the unfinished atlasd_load_with calls that gave this `user`, and gives back their holds.
  * Their `done` still runs, with an error. Downloads that nobody else wants stop. */
@@ -326,11 +326,13 @@ ATLASD_API struct atlasd_sprite *atlasd_crop(struct atlasd_sprite *sprite, float
                                              float width, float height);
 
 /* True if the sprite has a frame. If not, says why, and gives the nearest name that has one. */
-ATLASD_API bool atlasd_sprite_check(const struct atlasd_sprite *sprite, struct atlasd_error *error);
+static inline bool atlasd_sprite_check(const struct atlasd_sprite *sprite,
+                                       struct atlasd_error *error);
 
 /* Costs a copy, and no lookup. False, with *frame zeroed, while there is no such frame or if
  * `sprite` is NULL. The texture is good until the next poll. */
-ATLASD_API bool atlasd_sprite_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *frame);
+static inline bool atlasd_sprite_frame(const struct atlasd_sprite *sprite,
+                                       struct atlasd_frame *frame);
 ATLASD_API const char *atlasd_sprite_name(const struct atlasd_sprite *sprite);
 
 /* A nine-patch's padding round its content: left, top, right and bottom, in the units of quads.
@@ -400,13 +402,13 @@ struct atlasd_pose {
 
 /* With trim, rotation, pivot and `draw` applied. False if there is nothing to draw: the sprite is
  * NULL, blank, missing or not loaded yet. `pose` may be NULL. */
-ATLASD_API bool atlasd_sprite_quad(const struct atlasd_sprite *sprite,
-                                   const struct atlasd_pose *pose, struct atlasd_quad *quad);
+static inline bool atlasd_sprite_quad(const struct atlasd_sprite *sprite,
+                                      const struct atlasd_pose *pose, struct atlasd_quad *quad);
 
 /* Fills a box with a nine-slice, and returns how many quads that took. Corners keep their size,
  * unless the box is too small for them. A sprite with no slices is stretched. */
-ATLASD_API int atlasd_sprite_slices(const struct atlasd_sprite *sprite, float x, float y,
-                                    float width, float height, struct atlasd_quad quads[9]);
+static inline int atlasd_sprite_slices(const struct atlasd_sprite *sprite, float x, float y,
+                                       float width, float height, struct atlasd_quad quads[9]);
 
 /* One draw call: indexed triangles. Its indices count from its own first vertex. */
 struct atlasd_run {
@@ -424,9 +426,10 @@ ATLASD_API void atlasd_batch_clear(struct atlasd_batch *batch);
 
 /* These skip what has nothing to draw, and fail only for lack of memory. Every triangle runs
  * clockwise, also those of a quad that the game has mirrored. */
-ATLASD_API bool atlasd_batch_add(struct atlasd_batch *batch, const struct atlasd_sprite *sprite,
-                                 const struct atlasd_pose *pose);
-ATLASD_API bool atlasd_batch_add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad);
+static inline bool atlasd_batch_add(struct atlasd_batch *batch, const struct atlasd_sprite *sprite,
+                                    const struct atlasd_pose *pose);
+static inline bool atlasd_batch_add_quad(struct atlasd_batch *batch,
+                                         const struct atlasd_quad *quad);
 
 /* In drawing order, and valid until the batch changes. Their vertices lie end to end. */
 ATLASD_API const struct atlasd_run *atlasd_batch_runs(struct atlasd_batch *batch, size_t *count);
@@ -444,8 +447,8 @@ ATLASD_API struct atlasd_file *atlasd_read(struct atlasd_client *client, const c
 
 /* atlasd_read with neither callback nor user, which blocks and polls until the bytes are in. NULL,
  * with no hold, if the file is missing or fails, on timeout and inside a callback. */
-ATLASD_API struct atlasd_file *atlasd_read_now(struct atlasd_client *client, const char *name,
-                                               int timeout_ms, struct atlasd_error *error);
+static inline struct atlasd_file *atlasd_read_now(struct atlasd_client *client, const char *name,
+                                                  int timeout_ms, struct atlasd_error *error);
 
 /* The bytes, followed by a NUL that *size does not count, or NULL while there are none. Valid until
  * the next poll. `size` may be NULL. */
@@ -481,8 +484,8 @@ ATLASD_API const struct atlasd_problem *atlasd_problems(const struct atlasd_clie
 
 /* For tools: one blocking GET of a route such as "/v1/status", with no client and so no profile
  * kept built. `url` may be NULL. Returns the text of the answer, for atlasd_free, or NULL. */
-ATLASD_API char *atlasd_ask(const char *url, const char *route, int timeout_ms,
-                            struct atlasd_error *error);
+static inline char *atlasd_ask(const char *url, const char *route, int timeout_ms,
+                               struct atlasd_error *error);
 ATLASD_API void atlasd_free(char *answer);
 
 /* Is handed the answer to routes[index] piece by piece, and then NULL once it is whole. Returns
@@ -491,8 +494,139 @@ typedef bool atlasd_sink(void *user, size_t index, const void *data, size_t size
 
 /* For tools: blocking GETs of any size, in turn and over one connection. False at the first that
  * fails, or if the sink stops it. */
-ATLASD_API bool atlasd_download(const char *url, const char *const *routes, size_t count,
-                                atlasd_sink *sink, void *user, struct atlasd_error *error);
+static inline bool atlasd_download(const char *url, const char *const *routes, size_t count,
+                                   atlasd_sink *sink, void *user, struct atlasd_error *error);
+
+/* ---- Structs that grow ----
+ *
+ * Later versions may add members at the end of atlasd_options, atlasd_load_options, atlasd_pose,
+ * atlasd_error, atlasd_profile, atlasd_frame and atlasd_quad. So each call that takes one tells the
+ * library the size that the game was compiled with. A member that only one side knows reads as
+ * zero, or is ignored. A binding for another language calls the _sized forms itself.
+ *
+ * atlasd_page, atlasd_texels and atlasd_change are the library's, and may grow too. The other
+ * structs lie in arrays or inside these, and never change. */
+
+ATLASD_API struct atlasd_client *atlasd_open_sized(const struct atlasd_options *options,
+                                                   size_t options_size, struct atlasd_error *error,
+                                                   size_t error_size);
+static inline struct atlasd_client *atlasd_open(const struct atlasd_options *options,
+                                                struct atlasd_error *error)
+{
+    return atlasd_open_sized(options, sizeof *options, error, sizeof *error);
+}
+
+ATLASD_API bool atlasd_sync_sized(struct atlasd_client *client, int timeout_ms,
+                                  struct atlasd_error *error, size_t error_size);
+static inline bool atlasd_sync(struct atlasd_client *client, int timeout_ms,
+                               struct atlasd_error *error)
+{
+    return atlasd_sync_sized(client, timeout_ms, error, sizeof *error);
+}
+
+ATLASD_API bool atlasd_current_profile_sized(const struct atlasd_client *client,
+                                             struct atlasd_profile *profile, size_t profile_size);
+static inline bool atlasd_current_profile(const struct atlasd_client *client,
+                                          struct atlasd_profile *profile)
+{
+    return atlasd_current_profile_sized(client, profile, sizeof *profile);
+}
+
+ATLASD_API struct atlasd_atlas *atlasd_load_with_sized(struct atlasd_client *client,
+                                                       const char *name,
+                                                       const struct atlasd_load_options *options,
+                                                       size_t options_size);
+static inline struct atlasd_atlas *atlasd_load_with(struct atlasd_client *client, const char *name,
+                                                    const struct atlasd_load_options *options)
+{
+    return atlasd_load_with_sized(client, name, options, sizeof *options);
+}
+
+ATLASD_API struct atlasd_atlas *atlasd_load_now_sized(struct atlasd_client *client,
+                                                      const char *name, int timeout_ms,
+                                                      struct atlasd_error *error,
+                                                      size_t error_size);
+static inline struct atlasd_atlas *atlasd_load_now(struct atlasd_client *client, const char *name,
+                                                   int timeout_ms, struct atlasd_error *error)
+{
+    return atlasd_load_now_sized(client, name, timeout_ms, error, sizeof *error);
+}
+
+ATLASD_API bool atlasd_sprite_check_sized(const struct atlasd_sprite *sprite,
+                                          struct atlasd_error *error, size_t error_size);
+static inline bool atlasd_sprite_check(const struct atlasd_sprite *sprite,
+                                       struct atlasd_error *error)
+{
+    return atlasd_sprite_check_sized(sprite, error, sizeof *error);
+}
+
+ATLASD_API bool atlasd_sprite_frame_sized(const struct atlasd_sprite *sprite,
+                                          struct atlasd_frame *frame, size_t frame_size);
+static inline bool atlasd_sprite_frame(const struct atlasd_sprite *sprite,
+                                       struct atlasd_frame *frame)
+{
+    return atlasd_sprite_frame_sized(sprite, frame, sizeof *frame);
+}
+
+ATLASD_API bool atlasd_sprite_quad_sized(const struct atlasd_sprite *sprite,
+                                         const struct atlasd_pose *pose, size_t pose_size,
+                                         struct atlasd_quad *quad, size_t quad_size);
+static inline bool atlasd_sprite_quad(const struct atlasd_sprite *sprite,
+                                      const struct atlasd_pose *pose, struct atlasd_quad *quad)
+{
+    return atlasd_sprite_quad_sized(sprite, pose, sizeof *pose, quad, sizeof *quad);
+}
+
+ATLASD_API int atlasd_sprite_slices_sized(const struct atlasd_sprite *sprite, float x, float y,
+                                          float width, float height, struct atlasd_quad *quads,
+                                          size_t quad_size);
+static inline int atlasd_sprite_slices(const struct atlasd_sprite *sprite, float x, float y,
+                                       float width, float height, struct atlasd_quad quads[9])
+{
+    return atlasd_sprite_slices_sized(sprite, x, y, width, height, quads, sizeof *quads);
+}
+
+ATLASD_API bool atlasd_batch_add_sized(struct atlasd_batch *batch,
+                                       const struct atlasd_sprite *sprite,
+                                       const struct atlasd_pose *pose, size_t pose_size);
+static inline bool atlasd_batch_add(struct atlasd_batch *batch, const struct atlasd_sprite *sprite,
+                                    const struct atlasd_pose *pose)
+{
+    return atlasd_batch_add_sized(batch, sprite, pose, sizeof *pose);
+}
+
+ATLASD_API bool atlasd_batch_add_quad_sized(struct atlasd_batch *batch,
+                                            const struct atlasd_quad *quad, size_t quad_size);
+static inline bool atlasd_batch_add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad)
+{
+    return atlasd_batch_add_quad_sized(batch, quad, sizeof *quad);
+}
+
+ATLASD_API struct atlasd_file *atlasd_read_now_sized(struct atlasd_client *client, const char *name,
+                                                     int timeout_ms, struct atlasd_error *error,
+                                                     size_t error_size);
+static inline struct atlasd_file *atlasd_read_now(struct atlasd_client *client, const char *name,
+                                                  int timeout_ms, struct atlasd_error *error)
+{
+    return atlasd_read_now_sized(client, name, timeout_ms, error, sizeof *error);
+}
+
+ATLASD_API char *atlasd_ask_sized(const char *url, const char *route, int timeout_ms,
+                                  struct atlasd_error *error, size_t error_size);
+static inline char *atlasd_ask(const char *url, const char *route, int timeout_ms,
+                               struct atlasd_error *error)
+{
+    return atlasd_ask_sized(url, route, timeout_ms, error, sizeof *error);
+}
+
+ATLASD_API bool atlasd_download_sized(const char *url, const char *const *routes, size_t count,
+                                      atlasd_sink *sink, void *user, struct atlasd_error *error,
+                                      size_t error_size);
+static inline bool atlasd_download(const char *url, const char *const *routes, size_t count,
+                                   atlasd_sink *sink, void *user, struct atlasd_error *error)
+{
+    return atlasd_download_sized(url, routes, count, sink, user, error, sizeof *error);
+}
 
 #ifdef __cplusplus
 }

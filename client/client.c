@@ -1,11 +1,16 @@
-/* The game's thread's side of a client. */
-#include "client/client.h"
-
-#include "client/sprites.h"
-
+/* Opens, polls and closes a client, and has the calls that poll until something is so. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/game/apply.h"
+#include "client/game/cache.h"
+#include "client/game/files.h"
+#include "client/game/loads.h"
+#include "client/game/placeholder.h"
+#include "client/io/clock.h"
+#include "client/io/sized.h"
+#include "client/io/source.h"
+#include "client/net/session.h"
 #include "protocol/match.h"
 
 static const char *overridden(const char *variable, const char *option)
@@ -14,9 +19,11 @@ static const char *overridden(const char *variable, const char *option)
     return value && value[0] ? value : option;
 }
 
-struct atlasd_client *atlasd_open(const struct atlasd_options *options, struct atlasd_error *error)
+struct atlasd_client *atlasd_open_sized(const struct atlasd_options *options, size_t options_size,
+                                        struct atlasd_error *error, size_t error_size)
 {
-    struct atlasd_options given = options ? *options : (struct atlasd_options){ 0 };
+    struct atlasd_options given;
+    atlasd_copy_sized(&given, sizeof given, options, options_size);
     given.url = overridden("ATLASD_URL", given.url);
     given.profile = overridden("ATLASD_PROFILE", given.profile);
     if (!given.profile && !given.device.width && !given.device.height)
@@ -25,14 +32,13 @@ struct atlasd_client *atlasd_open(const struct atlasd_options *options, struct a
         given.memory_budget = ATLASD_DEFAULT_MEMORY_BUDGET;
     if (!given.upload_budget)
         given.upload_budget = SIZE_MAX;
-    struct transport *transport = atlasd_transport_open(&given, error);
-    if (!transport)
-        return NULL;
+    struct atlasd_error why = { "out of memory or threads" };
     struct atlasd_client *client = calloc(1, sizeof *client);
-    if (!client || !atlasd_registry_init(&client->registry, client))
-        goto no_registry;
-    if (!atlasd_mailbox_init(&client->mailbox, transport))
-        goto no_mailbox;
+    struct transport *transport = client ? atlasd_source_open(&given, &why) : NULL;
+    if (!transport)
+        goto failed;
+    atlasd_registry_init(&client->registry, client, &given);
+    atlasd_mailbox_init(&client->mailbox, transport);
     client->transport = transport;
     client->options = given;
     client->has_etc2 =
@@ -44,12 +50,11 @@ struct atlasd_client *atlasd_open(const struct atlasd_options *options, struct a
         return client;
 
     atlasd_mailbox_free(&client->mailbox);
-no_mailbox:
     atlasd_registry_free(&client->registry);
-no_registry:
-    free(client);
     transport->close(transport);
-    atlasd_error_set(error, "out of memory or threads");
+failed:
+    free(client);
+    atlasd_fail_sized(error, error_size, &why);
     return NULL;
 }
 
@@ -70,95 +75,9 @@ void atlasd_close(struct atlasd_client *client)
     free(client);
 }
 
-static void set_connection(struct atlasd_client *client, const char *trouble)
-{
-    bool same = trouble ? !client->connected && strcmp(trouble, client->trouble.message) == 0
-                        : client->connected;
-    client->connected = !trouble;
-    if (trouble)
-        atlasd_error_set(&client->trouble, "%s", trouble);
-    if (!same && client->options.connection_changed)
-        client->options.connection_changed(client->options.user, trouble);
-}
-
-const char *atlasd_trouble(const struct atlasd_client *client)
-{
-    return !client->connected && client->trouble.message[0] ? client->trouble.message : NULL;
-}
-
-/* Leaves the old ones in the update, to be freed with it. */
-static void swap_problems(struct atlasd_client *client, struct update *update)
-{
-    struct problems old = client->problems;
-    client->problems = update->problems;
-    update->problems = old;
-    update->change.problems_changed =
-        (old.count || client->problems.count) && !json_equal(old.json, client->problems.json);
-}
-
-/* True if the game should hear of a change. */
-static bool note_revision(struct atlasd_client *client, const struct update *update)
-{
-    if (!update->revision[0])
-        return false;
-    bool is_new =
-        strcmp(update->revision, client->latest) != 0 || (client->is_behind && !update->is_partial);
-    client->is_behind = update->is_partial;
-    memcpy(client->latest, update->revision, REVISION_SIZE);
-    if (!update->is_partial)
-        memcpy(client->revision, update->revision, REVISION_SIZE);
-    return is_new;
-}
-
-static void apply(struct atlasd_client *client, struct update *update)
-{
-    update->serial = ++client->updates_applied;
-    atlasd_update_apply(update);
-    if (update->problems.json)
-        swap_problems(client, update);
-    if (update->answers) {
-        client->sync_answered = update->answers;
-        client->sync_succeeded = !update->trouble;
-    }
-    bool is_new = note_revision(client, update);
-    if (update->has_profile) {
-        is_new |= strcmp(update->profile.name, client->profile.name) != 0;
-        client->profile = update->profile;
-    }
-    if (update->trouble || update->ends_trouble || update->change.caught_up)
-        set_connection(client, update->trouble);
-    update->change.revision = client->revision;
-    if (update->files)
-        atlasd_files_report(client);
-    if (is_new && client->options.changed)
-        client->options.changed(client->options.user, &update->change);
-    if (is_new && !update->is_partial)
-        atlasd_mailbox_applied(&client->mailbox, update);
-}
-
 static bool has_work(const struct atlasd_client *client)
 {
     return client->held_back.first || client->has_chores;
-}
-
-/* Loads stop at the first that would pass the budget. */
-static void apply_within_budget(struct atlasd_client *client)
-{
-    size_t uploaded = 0;
-    struct update *update;
-    while ((update = atlasd_queue_take_ready(&client->held_back,
-                                             uploaded < client->options.upload_budget))) {
-        size_t bytes =
-            update->is_load && update->pages ? atlasd_layout_size(&update->pages->layout) : 0;
-        if (uploaded > 0 && bytes > client->options.upload_budget - uploaded) {
-            atlasd_queue_put_back(&client->held_back, update);
-            uploaded = client->options.upload_budget;
-            continue;
-        }
-        uploaded += bytes;
-        apply(client, update);
-        atlasd_update_free(update);
-    }
 }
 
 bool atlasd_poll(struct atlasd_client *client)
@@ -169,7 +88,7 @@ bool atlasd_poll(struct atlasd_client *client)
     if (!has_work(client))
         return false;
     client->in_callbacks = true;
-    apply_within_budget(client);
+    atlasd_apply_updates(client);
     client->has_chores = false;
     atlasd_placeholder_create(client);
     atlasd_files_report(client);
@@ -184,7 +103,8 @@ bool atlasd_wait(struct atlasd_client *client, int timeout_ms)
     return has_work(client) || atlasd_mailbox_wait(&client->mailbox, timeout_ms);
 }
 
-bool atlasd_poll_until(struct atlasd_client *client, bool (*finished)(const void *subject),
+/* False on timeout and inside a callback. */
+static bool poll_until(struct atlasd_client *client, bool (*finished)(const void *subject),
                        const void *subject, int timeout_ms, struct atlasd_error *error)
 {
     if (client->in_callbacks) {
@@ -212,22 +132,22 @@ static bool is_synced(const void *subject)
     return client->sync_answered >= client->sync_asked;
 }
 
-bool atlasd_sync(struct atlasd_client *client, int timeout_ms, struct atlasd_error *error)
+static bool sync_client(struct atlasd_client *client, int timeout_ms, struct atlasd_error *error)
 {
     int64_t deadline = atlasd_deadline(timeout_ms);
     uint64_t wishes;
     /* Only the manifest tells which pages an image or an animation needs. */
     do {
-        wishes = client->registry.shown.late_wishes;
+        wishes = client->registry.game.late_wishes;
         if (!client->in_callbacks)
             client->sync_asked = atlasd_mailbox_sync(&client->mailbox);
-        if (!atlasd_poll_until(client, is_synced, client, timeout_ms, error))
+        if (!poll_until(client, is_synced, client, timeout_ms, error))
             return false;
         timeout_ms = atlasd_time_left(deadline);
-    } while (client->sync_succeeded && wishes != client->registry.shown.late_wishes);
+    } while (client->sync_succeeded && wishes != client->registry.game.late_wishes);
     const char *trouble = client->sync_succeeded ? NULL : client->trouble.message;
     for (const struct atlasd_atlas *atlas = client->cache.oldest; atlas && !trouble;
-         atlas = atlas->shown.newer)
+         atlas = atlas->game.newer)
         if (atlasd_atlas_state(atlas) == ATLASD_FAILED)
             trouble = atlasd_cache_failure(atlas);
     if (trouble)
@@ -235,44 +155,48 @@ bool atlasd_sync(struct atlasd_client *client, int timeout_ms, struct atlasd_err
     return !trouble;
 }
 
-bool atlasd_current_profile(const struct atlasd_client *client, struct atlasd_profile *profile)
+bool atlasd_sync_sized(struct atlasd_client *client, int timeout_ms, struct atlasd_error *error,
+                       size_t error_size)
 {
-    const struct profile_info *info = &client->profile;
-    bool known = info->name[0] != '\0';
-    *profile = (struct atlasd_profile){ known ? info->name : NULL,
-                                        { info->screen[0], info->screen[1] },
-                                        info->scale };
-    return known;
+    struct atlasd_error why = { 0 };
+    return sync_client(client, timeout_ms, &why) || atlasd_fail_sized(error, error_size, &why);
 }
 
-bool atlasd_set_profile(struct atlasd_client *client, const char *profile)
+static bool has_ended(const void *atlas)
 {
-    char *copy = strdup(profile ? profile : ATLASD_DEFAULT_PROFILE);
-    if (copy)
-        atlasd_mailbox_profile(&client->mailbox, copy);
-    return copy != NULL;
+    return atlasd_atlas_state(atlas) != ATLASD_LOADING;
 }
 
-const char *atlasd_revision(const struct atlasd_client *client)
+struct atlasd_atlas *atlasd_load_now_sized(struct atlasd_client *client, const char *name,
+                                           int timeout_ms, struct atlasd_error *error,
+                                           size_t error_size)
 {
-    return client->revision[0] ? client->revision : NULL;
+    struct atlasd_error why = { OUT_OF_MEMORY };
+    struct atlasd_atlas *atlas = atlasd_load(client, name);
+    if (atlas && poll_until(client, has_ended, atlas, timeout_ms, &why) &&
+        atlasd_load_succeeded(atlas, &why))
+        return atlas;
+    atlasd_release(atlas);
+    atlasd_fail_sized(error, error_size, &why);
+    return NULL;
 }
 
-const struct atlasd_problem *atlasd_problems(const struct atlasd_client *client, size_t *count)
+static bool is_known(const void *subject)
 {
-    *count = client->problems.count;
-    return client->problems.items;
+    const struct atlasd_file *file = subject;
+    return file->game.known;
 }
 
-struct atlasd_sprite *atlasd_lookup(struct atlasd_atlas *atlas, const char *name)
+struct atlasd_file *atlasd_read_now_sized(struct atlasd_client *client, const char *name,
+                                          int timeout_ms, struct atlasd_error *error,
+                                          size_t error_size)
 {
-    struct atlasd_sprite *sprite = atlas ? atlasd_registry_sprite(atlas, name) : NULL;
-    if (sprite)
-        atlasd_cache_borrow_sprite(sprite);
-    return sprite;
-}
-
-struct atlasd_atlas *atlasd_atlas_at(struct atlasd_client *client, size_t index)
-{
-    return atlasd_registry_at(&client->registry, index);
+    struct atlasd_error why = { OUT_OF_MEMORY };
+    struct atlasd_file *file = atlasd_read(client, name, NULL, NULL);
+    if (file && poll_until(client, is_known, file, timeout_ms, &why) &&
+        atlasd_file_has_bytes(file, &why))
+        return file;
+    atlasd_release_file(file, NULL);
+    atlasd_fail_sized(error, error_size, &why);
+    return NULL;
 }

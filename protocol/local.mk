@@ -6,7 +6,6 @@ protocol_libprotocol_la_SOURCES = \
 	protocol/jpeg.h \
 	protocol/match.c protocol/match.h \
 	protocol/nearest.c protocol/nearest.h \
-	protocol/plain_frame.c protocol/plain_frame.h \
 	protocol/png_rgba.h \
 	protocol/profile.c protocol/profile.h \
 	protocol/texture.c protocol/texture.h \

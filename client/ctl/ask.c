@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "client/ctl/atlasctl.h"
-#include "client/support.h"
+#include "client/io/text.h"
 
 const char *text_at(const json_t *object, const char *key)
 {

@@ -32,7 +32,11 @@ int command_stop(const struct invocation *invocation);
 /* The URL with the token, if there is one to send, for the caller to free. Complains on failure.
  * `url` and `token_file` are as given, or NULL. */
 char *url_with_token(const char *url, const char *token_file, bool always_needs_token);
-bool url_is_loopback(const char *url);
+int url_loopback_port(const char *url); /* 0 if its host is not this machine. */
+
+/* Whether this user listens on that TCP port, and no other does. False where the system won't say.
+ */
+bool port_is_ours(int port);
 
 /* One request whose status matters, which the library does not tell. It never complains. */
 struct probe {

@@ -7,7 +7,7 @@
 
 #include "client/ctl/atlasctl.h"
 #include "client/ctl/files.h"
-#include "client/support.h"
+#include "client/io/text.h"
 
 struct download {
     FILE *output;

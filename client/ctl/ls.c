@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "client/ctl/atlasctl.h"
-#include "client/support.h"
+#include "client/io/text.h"
 #include "protocol/nearest.h"
 
 static void list_atlases(struct atlasd_client *client)

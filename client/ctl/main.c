@@ -76,7 +76,7 @@ static void print_help(const struct command *command)
     if (!command || command->has_profile)
         puts("  --profile P         the profile to look at (default " ATLASD_DEFAULT_PROFILE ")");
     puts("  --token-file FILE   the daemon's token (default: ?token= in the URL, then\n"
-         "                      $ATLASD_TOKEN, then, on loopback, the daemon's own file)\n"
+         "                      $ATLASD_TOKEN, then, for a daemon of yours, its own file)\n"
          "  --help              print this text, or with a command its own\n"
          "  --version           print the version\n"
          "\nExit status: 0; 1 if the command failed; 2 for usage errors.");

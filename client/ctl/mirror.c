@@ -17,6 +17,7 @@
 #include "protocol/built.h"
 
 #include "client/ctl/files.h"
+#include "client/io/system.h"
 
 /* Absolute and free of links, for the caller to free. NULL on failure. */
 static char *file_location(const char *path)

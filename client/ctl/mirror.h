@@ -4,7 +4,7 @@
 #ifndef CTL_MIRROR_H
 #define CTL_MIRROR_H
 #include "client/ctl/atlasctl.h"
-#include "client/support.h"
+#include "client/io/text.h"
 
 struct mirror {
     const char *folder;

@@ -1,23 +1,27 @@
 /* Single requests by libcurl itself, for where the status of the answer decides what comes next. */
 #include <curl/curl.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "client/ctl/atlasctl.h"
-#include "client/loopback.h"
-#include "client/support.h"
+#include "client/io/loopback.h"
+#include "client/io/text.h"
 
 enum { ANSWER_SECONDS = 10, MAX_ANSWER_BYTES = 64 << 10 };
 
-bool url_is_loopback(const char *url)
+int url_loopback_port(const char *url)
 {
-    char *host = NULL;
+    char *host = NULL, *port = NULL;
     CURLU *parts = curl_url();
     bool is_loopback =
         parts && curl_url_set(parts, CURLUPART_URL, url, CURLU_GUESS_SCHEME) == CURLUE_OK &&
-        curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK && host_is_loopback(host);
+        curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK && host_is_loopback(host) &&
+        curl_url_get(parts, CURLUPART_PORT, &port, CURLU_DEFAULT_PORT) == CURLUE_OK;
+    int number = is_loopback ? (int)strtol(port, NULL, 10) : 0;
+    curl_free(port);
     curl_free(host);
     curl_url_cleanup(parts);
-    return is_loopback;
+    return number;
 }
 
 static size_t receive(char *data, size_t one, size_t size, void *context)
@@ -43,7 +47,7 @@ static CURLcode perform(CURL *easy, const char *url, const char *route, struct t
         curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
         curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, query + strlen(QUERY_FOR_TOKEN));
     }
-    if (url_is_loopback(url))
+    if (url_loopback_port(url))
         curl_easy_setopt(easy, CURLOPT_PROXY, "");
     curl_easy_setopt(easy, CURLOPT_TIMEOUT, (long)ANSWER_SECONDS);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);

@@ -1,9 +1,11 @@
 /* Stopping the daemon, and waiting until another could take its place. */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "client/ctl/atlasctl.h"
-#include "client/support.h"
+#include "client/io/clock.h"
+#include "client/io/text.h"
 
 enum { PATIENCE_MS = 60000, PAUSE_NS = 5000000, HTTP_BAD_GATEWAY = 502 };
 
@@ -24,7 +26,7 @@ static bool is_running_here(long long pid)
 
 static bool has_gone(const char *url, long long pid)
 {
-    if (url_is_loopback(url) && is_running_here(pid))
+    if (url_loopback_port(url) && is_running_here(pid))
         return false;
     long status = probe_status(url);
     return status == 0 || status == HTTP_BAD_GATEWAY;

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "client/ctl/atlasctl.h"
-#include "client/support.h"
+#include "client/io/text.h"
 #include "protocol/token.h"
 
 enum { MAX_PATH_BYTES = 4096, MAX_FILE_BYTES = 4096, HTTP_UNAUTHORIZED = 401 };
@@ -40,13 +40,14 @@ static bool add_token_from(struct text *url, const char *path)
     return is_read && add_token(url, text, path);
 }
 
-/* This machine's token is for this machine's daemon, and is sent only when it will be needed. */
+/* The user's token is for the user's own daemon, and is sent only when it will be needed. */
 static bool add_local_token(struct text *url, bool is_needed)
 {
     char path[MAX_PATH_BYTES];
     struct stat status;
-    if (!url_is_loopback(url->data) || !token_default_path(path, sizeof path) ||
-        stat(path, &status) != 0 || (!is_needed && probe_status(url->data) != HTTP_UNAUTHORIZED))
+    int port = url_loopback_port(url->data);
+    if (!port || !token_default_path(path, sizeof path) || stat(path, &status) != 0 ||
+        (!is_needed && probe_status(url->data) != HTTP_UNAUTHORIZED) || !port_is_ours(port))
         return true;
     return add_token_from(url, path);
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/client.h"
+#include "client/game/game.h"
 #include "tests/fuzz/fuzz.h"
 
 struct texture_size {

@@ -6,21 +6,22 @@
  *     a TEXT   answers the oldest request      o   answers every request for an object, aptly
  *     e TEXT   arrives on the event stream     f   fails the oldest request
  *     g TEXT   the game acts (game_act)        x   says that its object has expired */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/client.h"
-#include "client/routes.h"
-#include "client/texels.h"
+#include "client/decode/texels.h"
+#include "client/game/game.h"
+#include "client/io/http.h"
+#include "client/io/routes.h"
+#include "client/net/session.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/game.h"
 
 #define STEP_MARK "\n%"
 
-/* GNUmakefile has client/session.c call the first and the last, and client/crew.c the other. */
-__typeof__(pthread_create) fuzz_thread_create, fuzz_thread_refuse;
-__typeof__(pthread_join) fuzz_thread_join;
+/* GNUmakefile wraps these. */
+__typeof__(atlasd_thread_start) __wrap_atlasd_thread_start;
+__typeof__(atlasd_thread_join) __wrap_atlasd_thread_join;
 __typeof__(atlasd_texels_decode) __real_atlasd_texels_decode, __wrap_atlasd_texels_decode;
 
 static struct {
@@ -28,38 +29,28 @@ static struct {
     struct atlasd_client *client;
     struct backlog waiting;
     struct request *stream;
-    void *(*loop)(void *session);
 } stage;
 
 static const char apt_body[256];
 
-int fuzz_thread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*loop)(void *),
-                       void *session)
+/* The session's thread only seems to start, and workers find that there is none to be had. */
+bool __wrap_atlasd_thread_start(struct thread *thread, void (*loop)(void *), void *context)
 {
-    (void)thread, (void)attributes, (void)session;
-    stage.loop = loop;
-    return 0;
+    (void)thread, (void)loop, (void)context;
+    return !stage.client;
 }
 
-int fuzz_thread_refuse(pthread_t *thread, const pthread_attr_t *attributes, void *(*work)(void *),
-                       void *worker)
+void __wrap_atlasd_thread_join(struct thread *thread)
 {
-    (void)thread, (void)attributes, (void)work, (void)worker;
-    return EAGAIN;
+    (void)thread;
 }
 
-int fuzz_thread_join(pthread_t thread, void **result)
-{
-    (void)thread, (void)result;
-    return 0;
-}
-
-/* An apt body stands for good texels of any layout. The real ones have a target of their own. */
+/* An apt body stands for good texels of any shape. The real ones have a target of their own. */
 const char *__wrap_atlasd_texels_decode(struct decoder *decoder, const char *path, const void *data,
-                                        size_t size, const struct layout *layout, void *pixels)
+                                        size_t size, const struct shape *shape, void *pixels)
 {
     bool is_apt = size > 0 && size <= sizeof apt_body && memcmp(data, apt_body, size) == 0;
-    return is_apt ? NULL : __real_atlasd_texels_decode(decoder, path, data, size, layout, pixels);
+    return is_apt ? NULL : __real_atlasd_texels_decode(decoder, path, data, size, shape, pixels);
 }
 
 static void answer(struct reply reply)
@@ -139,7 +130,7 @@ static void do_nothing(struct transport *transport)
     (void)transport;
 }
 
-/* In the place of client/http.c. */
+/* In the place of client/io/http.c. */
 struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
 {
     (void)url, (void)error;
@@ -156,7 +147,8 @@ void fuzz_replies(struct bytes input)
     stage.script = input;
     stage.client = game_open(is_built ? "http://localhost/index.json" : "http://localhost",
                              memchr(flags.data, 'd', flags.size));
-    stage.loop(stage.client->session);
+    while (atlasd_session_turn(stage.client->session))
+        continue;
     atlasd_close(stage.client);
     stage.client = NULL;
 }

@@ -1,10 +1,12 @@
 /* atlasctl against the real daemon. */
+#include <arpa/inet.h>
 #include <regex.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -249,8 +251,72 @@ START_TEST(the_command_line_explains_itself)
 }
 END_TEST
 
+enum { NOBODY = 65534 };
+#define OWN_TOKEN "0123456789abcdef0123456789abcdef"
+
+/* A socket is the user's who made it. Port 0 is any, and is replaced. */
+static int listen_as(uid_t user, const char *host, int *port)
+{
+    uid_t self = geteuid();
+    ck_assert_int_eq(seteuid(user), 0);
+    int fd = socket(AF_INET, SOCK_STREAM, 0);
+    ck_assert_int_eq(seteuid(self), 0);
+    struct sockaddr_in address = { .sin_family = AF_INET, .sin_port = htons(*port) };
+    socklen_t size = sizeof address;
+    ck_assert(inet_pton(AF_INET, host, &address.sin_addr) == 1 &&
+              bind(fd, (struct sockaddr *)&address, size) == 0 && listen(fd, 8) == 0 &&
+              getsockname(fd, (struct sockaddr *)&address, &size) == 0);
+    *port = ntohs(address.sin_port);
+    return fd;
+}
+
+/* Answers every request with 401, once it has written it to the file `heard`. */
+static pid_t refuse_all(int listener)
+{
+    static const char refusal[] =
+        "HTTP/1.1 401 -\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
+    pid_t pid = fork();
+    ck_assert_int_ge(pid, 0);
+    if (pid > 0)
+        return pid;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    FILE *heard = fopen("heard", "w");
+    for (int fd; heard && (fd = accept(listener, NULL, NULL)) >= 0; close(fd)) {
+        char request[4096];
+        ssize_t size = read(fd, request, sizeof request);
+        fwrite(request, 1, size > 0 ? size : 0, heard);
+        fflush(heard);
+        send(fd, refusal, strlen(refusal), MSG_NOSIGNAL);
+    }
+    _exit(EXIT_FAILURE);
+}
+
+enum { OURS, THEIRS, OURS_ON_ANOTHER_ADDRESS, OWNER_CASES };
+
+START_TEST(the_users_token_goes_only_to_a_listener_of_the_users)
+{
+    write_text(".state/atlasd/token", OWN_TOKEN "\n");
+    int port = 0;
+    pid_t server = refuse_all(listen_as(_i == OURS ? geteuid() : NOBODY, "127.0.0.1", &port));
+    if (_i == OURS_ON_ANOTHER_ADDRESS)
+        listen_as(geteuid(), "127.0.0.2", &port);
+    static const char *const senders[] = { "status", "stop", "url" };
+    for (size_t i = 0; i < sizeof senders / sizeof *senders; i++) {
+        struct outcome outcome = run(text_of("atlasctl --url 127.0.0.1:%d %s", port, senders[i]));
+        ck_assert_int_eq(outcome.status, 1);
+        assert_has_line(outcome.err, ".* answered 401.*");
+    }
+    ck_assert_int_eq(strstr(read_file("heard").data, OWN_TOKEN) != NULL, _i == OURS);
+    kill(server, SIGKILL);
+    waitpid(server, NULL, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    /* Only root can make a socket as another user. */
+    tcase_add_loop_test(tests, the_users_token_goes_only_to_a_listener_of_the_users, OURS,
+                        geteuid() == 0 ? OWNER_CASES : THEIRS);
     tcase_add_test(tests, sync_prints_the_revision_and_status_the_state);
     tcase_add_test(tests, ls_lists_atlases_or_the_frames_of_a_profile);
     tcase_add_test(tests, file_names_cannot_drive_the_terminal);

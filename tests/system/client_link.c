@@ -17,7 +17,7 @@ static struct connection {
     pthread_t thread;
     int game, daemon;
     uint64_t seed;
-    atomic_bool is_silent;
+    atomic_bool is_silent, is_closed;
 } connections[MAX_CONNECTIONS];
 static atomic_int connection_count, harm_count;
 static _Atomic enum harm current_harm;
@@ -91,6 +91,7 @@ static void *relay(void *context)
             is_start = false;
         }
     }
+    connection->is_closed = true;
     close(connection->game);
     close(connection->daemon);
     return NULL;
@@ -149,4 +150,12 @@ void link_go_silent(void)
 {
     for (int i = 0; i < connection_count; i++)
         connections[i].is_silent = true;
+}
+
+bool link_is_stalled(void)
+{
+    for (int i = 0; i < connection_count; i++)
+        if (connections[i].is_silent && !connections[i].is_closed)
+            return true;
+    return false;
 }

@@ -22,5 +22,6 @@ void link_harm(enum harm harm, const char *text);
 int link_harm_count(void);
 /* Connections that are open now stay so, and carry nothing more. */
 void link_go_silent(void);
+bool link_is_stalled(void); /* The game has a connection open that will carry nothing more. */
 
 #endif

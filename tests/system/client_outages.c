@@ -1,8 +1,7 @@
 /* The client against the real daemon, over a link that cuts, stalls and slows. No test syncs once
  * harm has begun, since a game does not: the client must recover unasked. */
-#include <stdlib.h>
-
 #include "tests/support/expect.h"
+#include "tests/system/client_clock.h"
 #include "tests/system/client_game.h"
 #include "tests/system/client_link.h"
 #include "tests/system/edits.h"
@@ -10,17 +9,16 @@
 #define PROFILE "full,max=256,limit=1024"
 #define OBJECTS "/v1/objects/"
 
-enum { SEEDS = 4, EDITS = 25, TURN_MS = 5 };
+enum { SEEDS = 4, EDITS = 25, TURN_MS = 5, QUIET_STEP_MS = 25, STALLED_STEP_MS = 3000 };
 
 static const enum harm harms[] = { HARM_CUT, HARM_STALL, HARM_REFUSE };
 
 static struct daemon *atlasd;
 static struct game *game;
 
-static void connect_game(uint64_t seed, bool stalls)
+static void connect_game(uint64_t seed)
 {
-    if (stalls)
-        setenv("ATLASD_STALL_MS", "60", 1);
+    client_clock_stop();
     atlasd = daemon_start("art");
     game = game_open(link_open(atlasd, seed), PROFILE);
 }
@@ -31,9 +29,12 @@ static void finish(void)
     link_close();
 }
 
+/* The client's time passes only while nothing happens, and fast only if nothing can. So a slow
+ * machine is not taken for a stall, and no test waits one out. */
 static void turn(void)
 {
-    atlasd_wait(game->client, TURN_MS);
+    if (!atlasd_wait(game->client, TURN_MS))
+        client_clock_advance(game->client, link_is_stalled() ? STALLED_STEP_MS : QUIET_STEP_MS);
     atlasd_poll(game->client);
 }
 
@@ -42,16 +43,16 @@ static const char *newest_revision(void)
     return revision_of(daemon_manifest(atlasd, PROFILE));
 }
 
-static bool is_settled_at(const char *revision)
+static bool is_whole_at(const char *revision)
 {
     return !atlasd_is_loading(game->client) && !atlasd_trouble(game->client) &&
            strcmp(atlasd_revision(game->client), revision) == 0;
 }
 
-static void settle(void)
+static void catch_up(void)
 {
-    for (const char *revision = newest_revision(); !is_settled_at(revision);)
-        game_step(game);
+    for (const char *revision = newest_revision(); !is_whole_at(revision);)
+        turn();
 }
 
 /* Past the reconnections and the retries, to where the client has to give a download up. */
@@ -77,10 +78,10 @@ START_TEST(a_save_during_an_outage_leaves_the_old_art_until_the_new_comes)
     int save = _i / COUNT_OF(harms), side = saves[save].side;
     const char *path = text_of("art/%s", saves[save].path);
     struct picture old = save_sprite(path, 1, side, side);
-    connect_game(0, harm == HARM_STALL);
+    connect_game(0);
     struct atlasd_atlas *atlas = atlasd_load(game->client, "hero");
     struct atlasd_sprite *sprite = atlasd_lookup(atlas, saves[save].path);
-    settle();
+    catch_up();
     const char *before = newest_revision();
 
     link_harm(harm, OBJECTS);
@@ -92,7 +93,7 @@ START_TEST(a_save_during_an_outage_leaves_the_old_art_until_the_new_comes)
 
     link_harm(HARM_NONE, "");
     int changes = game->changes;
-    settle();
+    catch_up();
     assert_shows(sprite, new);
     ck_assert_int_gt(game->changes, changes);
     finish();
@@ -102,15 +103,15 @@ END_TEST
 START_TEST(an_image_that_moves_to_another_atlas_is_never_without_a_texture)
 {
     struct picture art = save_sprite("art/hero/idle.png", 1, 40, 30);
-    connect_game(0, false);
+    connect_game(0);
     struct atlasd_sprite *image = atlasd_image(game->client, "hero/idle.png");
-    settle();
+    catch_up();
     link_harm(HARM_REFUSE, OBJECTS);
     write_text("art/resize.data", "atlas=people\n");
-    for (const char *revision = newest_revision(); !is_settled_at(revision);) {
+    for (const char *revision = newest_revision(); !is_whole_at(revision);) {
         if (game->changes > 1)
             link_harm(HARM_NONE, "");
-        game_step(game);
+        turn();
         assert_shows(image, art);
     }
     ck_assert(game_texture(game, "people", 0) && !game_texture(game, "hero", 0));
@@ -121,15 +122,15 @@ END_TEST
 START_TEST(a_first_load_is_tried_again_while_it_is_held)
 {
     struct picture art = save_sprite("art/hero/idle.png", 1, 40, 30);
-    connect_game(0, harms[_i] == HARM_STALL);
+    connect_game(0);
     link_harm(harms[_i], OBJECTS);
     struct atlasd_atlas *atlas = atlasd_load(game->client, "hero");
     outlast_retries(harms[_i]);
     while (harms[_i] == HARM_REFUSE && atlasd_atlas_state(atlas) != ATLASD_FAILED)
-        game_step(game);
+        turn();
     ck_assert(harms[_i] == HARM_REFUSE || atlasd_atlas_state(atlas) == ATLASD_LOADING);
     link_harm(HARM_NONE, "");
-    settle();
+    catch_up();
     assert_shows(atlasd_lookup(atlas, "hero/idle.png"), art);
     finish();
 }
@@ -139,20 +140,20 @@ START_TEST(a_file_that_cannot_be_had_keeps_its_bytes_and_holds_up_no_sprite)
 {
     save_sprite("art/hero/idle.png", 1, 40, 30);
     write_text("art/level.txt", "one");
-    connect_game(0, false);
+    connect_game(0);
     struct atlasd_sprite *sprite = atlasd_image(game->client, "hero/idle.png");
     struct atlasd_file *file = atlasd_read(game->client, "level.txt", NULL, NULL);
-    settle();
+    catch_up();
     link_harm(_i ? HARM_REFUSE : HARM_CUT, ".txt ");
     write_text("art/level.txt", "two");
     newest_revision();
     struct picture new = save_sprite("art/hero/idle.png", 2, 40, 30);
     while (!picture_looks_equal(sprite_picture(sprite), new))
-        game_step(game);
+        turn();
     ck_assert_str_eq(atlasd_file_bytes(file, NULL), "one");
     ck_assert_ptr_nonnull(atlasd_trouble(game->client));
     link_harm(HARM_NONE, "");
-    settle();
+    catch_up();
     ck_assert_str_eq(atlasd_file_bytes(file, NULL), "two");
     finish();
 }
@@ -161,13 +162,13 @@ END_TEST
 START_TEST(a_link_that_goes_silent_is_reported_and_replaced)
 {
     save_sprite("art/hero/idle.png", 1, 40, 30);
-    connect_game(0, true);
+    connect_game(0);
     struct atlasd_sprite *sprite = atlasd_image(game->client, "hero/idle.png");
-    settle();
+    catch_up();
     game->trouble[0] = '\0';
     link_go_silent();
     struct picture new = save_sprite("art/hero/idle.png", 2, 40, 30);
-    settle();
+    catch_up();
     assert_contains(game->trouble, "has sent nothing");
     assert_shows(sprite, new);
     finish();
@@ -194,7 +195,7 @@ START_TEST(over_a_random_link_no_texture_is_lost_and_the_newest_art_arrives)
 {
     edits_start(_i);
     write_text("art/level.txt", "0");
-    connect_game(_i, true);
+    connect_game(_i);
     link_harm(HARM_RANDOM, "");
     for (int i = 0; i < FILES; i++)
         sprites[i] = atlasd_lookup(atlasd_load(game->client, files[i].atlas), files[i].name);
@@ -210,7 +211,7 @@ START_TEST(over_a_random_link_no_texture_is_lost_and_the_newest_art_arrives)
         had_level = atlasd_file_bytes(level, NULL) != NULL;
     }
     link_harm(HARM_NONE, "");
-    for (const char *revision = newest_revision(); !is_settled_at(revision);)
+    for (const char *revision = newest_revision(); !is_whole_at(revision);)
         turn_and_assert_nothing_is_lost();
 
     ck_assert_int_gt(link_harm_count(), 0);

@@ -28,7 +28,7 @@ static void *create(void *user, const struct atlasd_page *page, const struct atl
 {
     struct gpu *gpu = user;
     struct gpu_texture *made = copy_of(&(struct gpu_texture){ .texels = *texels }, sizeof *made);
-    while (strcmp(atlasd_texture_names[made->texture], texels->format) != 0)
+    while (strcmp(atlasd_textures[made->texture].name, texels->format) != 0)
         made->texture++;
     for (int i = 0; i < texels->level_count; i++) {
         struct atlasd_level *level = &made->texels.levels[i];
@@ -69,7 +69,7 @@ static void update(void *user, void *handle, const struct atlasd_texels *patch)
     ck_assert_uint_eq(patch->gl_format, texture->texels.gl_format);
     ck_assert_int_le(patch->level_count, texture->texels.level_count);
     for (int i = 0; i < patch->level_count; i++)
-        paste(atlasd_texture_blocks[texture->texture], &texture->texels.levels[i],
+        paste(atlasd_textures[texture->texture].block, &texture->texels.levels[i],
               &patch->levels[i]);
     ((struct gpu *)user)->patched++;
 }
@@ -161,7 +161,7 @@ static void save_art(enum texture texture)
 
 static const char *profile_of(enum texture texture, bool has_mipmaps)
 {
-    return text_of("full,texture=%s%s", atlasd_texture_names[texture],
+    return text_of("full,texture=%s%s", atlasd_textures[texture].name,
                    has_mipmaps ? ",mipmaps=2" : "");
 }
 
@@ -177,7 +177,7 @@ START_TEST(patched_textures_equal_fresh_ones)
                                       .device.textures = has_etc2 ? "etc1,etc2" : NULL };
     struct gpu gpu;
     gpu_load(&gpu, options);
-    ck_assert_str_eq(texels_of(&gpu)->format, atlasd_texture_names[texture]);
+    ck_assert_str_eq(texels_of(&gpu)->format, atlasd_textures[texture].name);
     ck_assert_int_eq(texels_of(&gpu)->level_count, _i % 2 ? 3 : 1);
     ck_assert((texels_of(&gpu)->levels[0].alpha != NULL) == (texture == TEXTURE_ETC1));
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "protocol/plain_frame.h"
 #include "tests/support/harness.h"
 
 enum kind { PAGE, FRAME, PATCH, FILE_RECORD, PROBLEM, ANIMATION };
@@ -154,53 +153,8 @@ START_TEST(a_bad_record_is_refused_with_its_reason)
 }
 END_TEST
 
-/* Asserts that whatever the short cut takes, the parser reads the same. */
-static size_t scan_and_compare(const char *text, size_t size)
-{
-    struct plain_frame plain;
-    size_t length = atlasd_plain_frame_scan(text, size, &plain);
-    if (length == 0)
-        return 0;
-    struct wire_frame parsed, scanned = atlasd_plain_frame_expand(&plain);
-    json_t *json = json_loadb(text, length, 0, NULL);
-    ck_assert_msg(!atlasd_wire_frame_read(json, &parsed), "it took %s", text);
-    json_t *expected = print_and_parse(&parsed), *got = print_and_parse(&scanned);
-    ck_assert_msg(json_equal(expected, got), "it misread %s", text);
-    json_decref(got);
-    json_decref(expected);
-    json_decref(json);
-    return length;
-}
-
-START_TEST(a_plain_frame_is_scanned_as_it_would_be_parsed_whatever_its_damage)
-{
-    json_t *json = print_and_parse(&(struct wire_frame){ .page = 3,
-                                                         .rect = { 0, 30768, 105, 7 },
-                                                         .offset = { 1, 20 },
-                                                         .size = { 300, 41 },
-                                                         .units = { 600, 82 },
-                                                         .rotated = _i });
-    char *text = json_dumps(json, JSON_COMPACT);
-    size_t size = strlen(text);
-    ck_assert_uint_eq(scan_and_compare(text, size), size);
-    for (size_t at = 0; at < size; at++) {
-        ck_assert_uint_eq(scan_and_compare(text, at), 0);
-        char was = text[at];
-        for (const char *other = "09-.e,]}\" "; *other; other++) {
-            text[at] = *other;
-            scan_and_compare(text, size);
-        }
-        text[at] = was;
-    }
-    free(text);
-    json_decref(json);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_record_is_written_as_it_was_read, 0, ARRAY_LEN(records));
     tcase_add_loop_test(tests, a_bad_record_is_refused_with_its_reason, 0, ARRAY_LEN(bad_records));
-    tcase_add_loop_test(tests, a_plain_frame_is_scanned_as_it_would_be_parsed_whatever_its_damage,
-                        0, 2);
 }

@@ -1,0 +1,61 @@
+/* Who listens on a port, by Linux's tables of sockets. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "client/ctl/atlasctl.h"
+
+#ifdef __linux__
+enum { COLUMN_ADDRESS = 1, COLUMN_STATE = 3, COLUMN_USER = 7, STATE_LISTENING = 0x0a };
+
+struct listeners {
+    int ours, others;
+};
+
+static const char *column_at(const char *line, int index)
+{
+    line += strspn(line, " ");
+    while (index-- > 0) {
+        line += strcspn(line, " ");
+        line += strspn(line, " ");
+    }
+    return line;
+}
+
+/* False if the table cannot be read whole. A system without IPv6 has none for that. */
+static bool count_listeners(const char *table, int port, struct listeners *listeners)
+{
+    FILE *file = fopen(table, "r");
+    if (!file)
+        return errno == ENOENT;
+    for (char line[512]; fgets(line, sizeof line, file);) {
+        const char *colon = strchr(column_at(line, COLUMN_ADDRESS), ':');
+        if (!colon || strtol(colon + 1, NULL, 16) != port ||
+            strtol(column_at(line, COLUMN_STATE), NULL, 16) != STATE_LISTENING)
+            continue;
+        if (strtoul(column_at(line, COLUMN_USER), NULL, 10) == geteuid())
+            listeners->ours++;
+        else
+            listeners->others++;
+    }
+    bool is_whole = !ferror(file);
+    fclose(file);
+    return is_whole;
+}
+
+/* On any address of either family, since `localhost` may lead to each. */
+bool port_is_ours(int port)
+{
+    struct listeners listeners = { 0 };
+    return count_listeners("/proc/net/tcp", port, &listeners) &&
+           count_listeners("/proc/net/tcp6", port, &listeners) && listeners.ours > 0 &&
+           listeners.others == 0;
+}
+#else
+bool port_is_ours(int port)
+{
+    (void)port;
+    return false;
+}
+#endif

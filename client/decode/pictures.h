@@ -1,0 +1,11 @@
+/* PNG and JPEG pages, from bytes that are not trusted. Each fills `pixels` with RGBA of exactly the
+ * rectangle's size and returns NULL, or returns a constant text that says what is wrong. */
+#ifndef CLIENT_DECODE_PICTURES_H
+#define CLIENT_DECODE_PICTURES_H
+#include "client/atlasd.h"
+
+const char *atlasd_png_decode(const void *data, size_t size, struct atlasd_rect rect, void *pixels);
+const char *atlasd_jpeg_decode(const void *data, size_t size, struct atlasd_rect rect,
+                               void *pixels);
+
+#endif

@@ -1,0 +1,45 @@
+/* How the bytes of a page or patch are arranged: its levels from the largest, with no gaps. */
+#ifndef CLIENT_DECODE_SHAPE_H
+#define CLIENT_DECODE_SHAPE_H
+#include "client/atlasd.h"
+#include "client/decode/pool.h"
+#include "protocol/wire.h"
+
+struct shape {
+    enum texture texture;
+    int mip_levels;
+    int page_width, page_height;
+    struct atlasd_rect rect; /* The part of the page that the bytes cover. */
+    int plane_count;         /* Each is arranged the same. */
+};
+
+/* Owned bytes in some shape. Planes past its count have none. */
+struct planes {
+    struct pixel_buffer at[WIRE_MAX_PLANES];
+};
+
+void atlasd_planes_free(struct planes *planes); /* Leaves them NULL. */
+
+/* These two return NULL, or a constant text that says what is wrong. The first covers a whole page;
+ * the second checks a rectangle that is known to lie inside it. */
+const char *atlasd_shape_of_page(const struct wire_page *page, struct shape *shape);
+const char *atlasd_shape_check_patch(const struct shape *page, const struct wire_patch *patch);
+
+size_t atlasd_shape_level_size(const struct shape *shape, int level);
+size_t atlasd_shape_plane_size(const struct shape *shape);
+size_t atlasd_shape_size(const struct shape *shape); /* Of all planes. */
+
+/* The levels that have texels in the rectangle. No chain goes on past 1x1. */
+int atlasd_shape_level_count(const struct shape *shape);
+struct atlasd_rect atlasd_shape_level_rect(const struct shape *shape, int level);
+
+/* Copies a patch into the planes of its whole page. */
+void atlasd_shape_paste(const struct shape *patch, struct planes from, struct planes page);
+
+/* What OpenGL is given as the `format` of its texels. */
+static inline uint32_t gl_format_of(const struct texture_format *format)
+{
+    return format->gl.type ? format->gl.base : format->gl.internal;
+}
+
+#endif
