@@ -309,12 +309,13 @@ END_TEST
 
 START_TEST(an_event_of_many_pieces_reaches_each_stream_whole)
 {
-    enum { FRAMES = 300 };
+    enum { FRAMES = 300, STREAMS = 2 };
     for (int i = 0; i < FRAMES; i++)
         save_sprite(text_of("crowd/%060d.png", i), i, 4, 4);
-    struct events *streams[] = { follow_full(atlasd, &manifest), follow_full(atlasd, &manifest) };
+    struct events *streams[STREAMS] = { follow_full(atlasd, &manifest),
+                                        follow_full(atlasd, &manifest) };
     must_run("mv crowd art");
-    for (int i = 0; i < COUNT_OF(streams); i++) {
+    for (int i = 0; i < STREAMS; i++) {
         size_t frames = 0;
         while (frames < FRAMES) {
             json_t *change = events_next(streams[i]).data;

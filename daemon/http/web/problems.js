@@ -28,7 +28,8 @@ function showSkipped(skipped) {
         if (!reasons.has(message)) reasons.set(message, []);
         reasons.get(message)?.push(path);
     }
-    const lists = Array.from(reasons, ([reason, paths]) =>
+    const fewestFirst = [...reasons].sort(([, a], [, b]) => a.length - b.length);
+    const lists = fewestFirst.map(([reason, paths]) =>
         el(
             "details",
             {},
@@ -44,7 +45,9 @@ function showSkipped(skipped) {
 /** @param {string[]} lines */
 function showSummary(lines) {
     find("#summary").hidden = !lines.length;
-    fill(find("#summary > pre"), lines.join("\n"));
+    // The whole lists stand in for the lines that give a few of each.
+    const rest = lines.filter((line) => !line.startsWith("passed over, "));
+    fill(find("#summary > pre"), rest.join("\n"));
 }
 
 /** @param {Problem[]} errors */
