@@ -1,15 +1,14 @@
 #include "export/folder.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "base/path.h"
 #include "codec/optimize.h"
 #include "export/listing.h"
+#include "os/lock.h"
 #include "project/names.h"
 
 /* A shared block: one path that the folder is to have. */
@@ -25,7 +24,7 @@ struct output {
     /* Where its bytes come from: one of these. */
     struct content content;
     struct buffer *text;
-    struct output *twin;
+    struct output *first; /* An earlier output with the same id. */
 };
 
 struct folder {
@@ -37,8 +36,8 @@ struct folder {
     struct map *listing;
     struct map *stamps; /* Of output_row: how this machine's last build left each file. */
 
-    pthread_mutex_t lock;
-    pthread_cond_t is_quiet;
+    struct lock lock;
+    struct condition is_quiet;
     struct map *outputs; /* By path. */
     struct map *by_id;
     size_t running;
@@ -49,10 +48,10 @@ struct folder {
 static bool stamp_at(const struct folder *folder, const char *path, struct stamp *stamp)
 {
     char *full = xformat("%s/%s", folder->path, path);
-    struct stat status;
-    bool exists = lstat(full, &status) == 0;
+    struct fs_info info;
+    bool exists = fs_info_at(FS_CWD, full, FS_READ, &info);
     if (exists)
-        *stamp = stamp_of(&status);
+        *stamp = info.stamp;
     free(full);
     return exists;
 }
@@ -86,8 +85,8 @@ struct folder *folder_open(const struct fence *fence, struct workers *workers, s
                                .options = options,
                                .listing = listing_read(path),
                                .stamps = index_read_outputs(index, path) };
-    pthread_mutex_init(&folder->lock, NULL);
-    pthread_cond_init(&folder->is_quiet, NULL);
+    lock_init(&folder->lock, RANK_EXPORT_FOLDER);
+    condition_init(&folder->is_quiet);
     /* First of all, so that a daemon that watches this folder never takes a page for art. */
     struct stamp stamp;
     if (!stamp_at(folder, BUILT_LIST, &stamp))
@@ -97,10 +96,10 @@ struct folder *folder_open(const struct fence *fence, struct workers *workers, s
 
 static void wait_for_workers(struct folder *folder)
 {
-    pthread_mutex_lock(&folder->lock);
+    lock_take(&folder->lock);
     while (folder->running)
-        pthread_cond_wait(&folder->is_quiet, &folder->lock);
-    pthread_mutex_unlock(&folder->lock);
+        condition_wait(&folder->is_quiet, &folder->lock, NEVER);
+    lock_drop(&folder->lock);
 }
 
 void folder_close(struct folder *folder)
@@ -110,8 +109,8 @@ void folder_close(struct folder *folder)
     release(folder->stamps);
     release(folder->outputs);
     release(folder->by_id);
-    pthread_cond_destroy(&folder->is_quiet);
-    pthread_mutex_destroy(&folder->lock);
+    condition_destroy(&folder->is_quiet);
+    lock_destroy(&folder->lock);
     free(folder);
 }
 
@@ -154,14 +153,14 @@ static bool copy_original(struct art_file *original, int parent, const char *nam
     int fd = art_file_open(original, err);
     if (fd < 0)
         return error_set(err, 0, "%s %s", original->path, err->message);
-    struct stat before, after;
-    bool ok = fstat(fd, &before) == 0 && file_write_stream_at(parent, name, fd, err);
-    if (ok && (fstat(fd, &after) < 0 || after.st_size != original->row.stamp.size ||
-               stamp_of(&before).mtime != stamp_of(&after).mtime)) {
-        unlinkat(parent, name, 0);
+    struct fs_info before, after;
+    bool ok = fs_info(fd, &before) && file_write_stream_at(parent, name, fd, err);
+    if (ok && (!fs_info(fd, &after) || after.stamp.size != original->row.stamp.size ||
+               before.stamp.mtime != after.stamp.mtime)) {
+        fs_remove(parent, name);
         ok = error_set(err, 0, "%s was changed while it was copied", original->path);
     }
-    close(fd);
+    fs_close(fd);
     return ok;
 }
 
@@ -175,27 +174,26 @@ static bool make_output(struct output *output, struct buffer *made, struct error
 {
     const struct art_file *original = original_of(output);
     bool ok = true;
-    if (!output->text && !output->twin && !original)
+    if (!output->text && !output->first && !original)
         ok = content_make(output->folder->workers, output->content, made, err);
     if (ok && output->is_optimized)
         ok = png_optimize(made, err);
     struct bytes bytes = buffer_bytes(output->text ? output->text : made);
-    output->listed.checksum = output->twin ? output->twin->listed.checksum
-                              : original   ? original->row.content
-                                           : digest_of(bytes.data, bytes.size);
+    output->listed.checksum = output->first ? output->first->listed.checksum
+                              : original    ? original->row.content
+                                            : digest_of(bytes.data, bytes.size);
     return ok;
 }
 
 /* A hard link would tie the output to a file that someone else may edit. */
-static bool copy_twin(const struct output *twin, int parent, const char *name, struct error *err)
+static bool copy_first(const struct output *first, int parent, const char *name, struct error *err)
 {
-    if (!twin->is_foreign)
-        return file_link_at(twin->full_path, parent, name, err);
+    if (!first->is_foreign)
+        return file_link_at(first->full_path, parent, name, err);
     struct stamp stamp;
-    int fd = file_open(twin->full_path, &stamp, err);
+    int fd = file_open(first->full_path, &stamp, err);
     bool ok = fd >= 0 && file_write_stream_at(parent, name, fd, err);
-    if (fd >= 0)
-        close(fd);
+    fs_close(fd);
     return ok;
 }
 
@@ -204,7 +202,8 @@ static bool write_output(struct output *output, int parent, const struct buffer 
 {
     struct folder *folder = output->folder;
     const char *name = path_name(output->path);
-    bool exists = faccessat(parent, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+    struct fs_info info;
+    bool exists = fs_info_at(parent, name, FS_READ, &info);
     output->is_foreign = exists && !map_find(folder->listing, output->path);
     if (exists && file_has_digest(output->full_path, output->listed.checksum))
         return true;
@@ -214,8 +213,8 @@ static bool write_output(struct output *output, int parent, const struct buffer 
     folder->changes++;
     if (!listing_claim(folder->fence, output->path, err))
         return false;
-    if (output->twin)
-        return copy_twin(output->twin, parent, name, err);
+    if (output->first)
+        return copy_first(output->first, parent, name, err);
     if (original_of(output))
         return copy_original(original_of(output), parent, name, err);
     return file_write_at(parent, name, buffer_bytes(output->text ? output->text : made), err);
@@ -258,8 +257,7 @@ static void bring_up_to_date(struct output *output)
                                                      write_output(output, parent, &made, &err)));
     if (!output->is_there)
         fail(folder, output->path, &err);
-    if (parent >= 0)
-        close(parent);
+    fs_close(parent);
     buffer_free(&made);
 }
 
@@ -270,10 +268,10 @@ static void run_output(struct job *job)
     bring_up_to_date(output);
     if (output->content.page)
         page_drop(output->content.page);
-    pthread_mutex_lock(&folder->lock);
+    lock_take(&folder->lock);
     if (--folder->running == 0)
-        pthread_cond_broadcast(&folder->is_quiet);
-    pthread_mutex_unlock(&folder->lock);
+        condition_broadcast(&folder->is_quiet);
+    lock_drop(&folder->lock);
 }
 
 static void output_clear(void *block)
@@ -290,7 +288,7 @@ static void put(struct folder *folder, const char *path, struct output draft)
 {
     if (draft.is_optimized)
         digest_mix_text(&draft.listed.id, "optimized");
-    pthread_mutex_lock(&folder->lock);
+    lock_take(&folder->lock);
     struct output *output = NULL;
     if (!map_find(folder->outputs, path)) {
         output = shared_new(sizeof *output, output_clear);
@@ -301,16 +299,17 @@ static void put(struct folder *folder, const char *path, struct output draft)
                                    .listed = draft.listed,
                                    .text = retain(draft.text) };
         map_give(&folder->outputs, path, output);
-        output->twin = draft.text ? NULL : map_get(folder->by_id, digest_hex(draft.listed.id).text);
+        output->first =
+            draft.text ? NULL : map_get(folder->by_id, digest_hex(draft.listed.id).text);
     }
-    bool starts = output && !output->text && !output->twin;
+    bool starts = output && !output->text && !output->first;
     if (starts) {
         output->content = content_retain(draft.content);
         output->is_optimized = draft.is_optimized;
         map_set(&folder->by_id, digest_hex(draft.listed.id).text, output);
         folder->running++;
     }
-    pthread_mutex_unlock(&folder->lock);
+    lock_drop(&folder->lock);
 
     if (starts && output->content.page)
         page_hold(output->content.page);
@@ -376,9 +375,8 @@ static void remove_empty_parents(const struct folder *folder, const char *path)
         struct error err;
         *slash = 0;
         int parent = fence_enter(folder->fence, way, false, &err);
-        is_removed = parent >= 0 && unlinkat(parent, path_name(way), AT_REMOVEDIR) == 0;
-        if (parent >= 0)
-            close(parent);
+        is_removed = parent >= 0 && fs_remove_folder(parent, path_name(way));
+        fs_close(parent);
     }
     free(way);
 }
@@ -396,13 +394,13 @@ static void remove_stale(struct folder *folder, const char *path, const struct l
     if (folder_has(folder->path, path) && !is_as_written(folder, path, listed)) {
         log_warning("%s/%s: is no longer built, but stays, since it is not as atlasd wrote it",
                     folder->path, path);
-    } else if (unlinkat(parent, path_name(path), 0) == 0) {
+    } else if (fs_remove(parent, path_name(path))) {
         folder->changes++;
     } else if (errno != ENOENT) {
         error_set(&err, errno, "cannot be removed");
         fail(folder, path, &err);
     }
-    close(parent);
+    fs_close(parent);
     remove_empty_parents(folder, path);
 }
 
@@ -414,7 +412,7 @@ static void note_stamp(const struct folder *folder, const char *path, struct dig
         map_give(rows, path, shared_copy(&row, sizeof row));
 }
 
-/* Last of all, since making or removing a hard link changes the stamp of its twins. */
+/* Last of all, since making or removing a hard link changes the stamp of its other names. */
 static void finish_listing(struct folder *folder, struct digest fingerprint)
 {
     struct map *listing = NULL;
@@ -447,7 +445,7 @@ bool folder_commit(struct folder *folder, const struct digest *fingerprint)
     wait_for_workers(folder);
     /* A failure stops it before the texts, which then still describe the last build. */
     MAP_EACH (entry, folder->outputs)
-        if (((struct output *)entry->value)->twin && !folder->has_failed)
+        if (((struct output *)entry->value)->first && !folder->has_failed)
             bring_up_to_date(entry->value);
     MAP_EACH (entry, folder->outputs)
         if (((struct output *)entry->value)->text && !folder->has_failed)

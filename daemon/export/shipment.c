@@ -63,7 +63,7 @@ bool shipment_plan(struct shipment *shipment, const struct shipment_request *req
                    const struct config *config, struct error *err)
 {
     *shipment = (struct shipment){ 0 };
-    pthread_mutex_init(&shipment->lock, NULL);
+    lock_init(&shipment->lock, RANK_SHIPMENT);
     bool ok = true;
     for (size_t i = 0; ok && i < request->profile_count; i++) {
         char *list = xstrdup(request->formats ? request->formats : NATIVE_FORMAT);
@@ -82,7 +82,7 @@ void shipment_clear(struct shipment *shipment)
         rendition_drop(shipment->held[i]);
     free(shipment->held);
     free(shipment->parcels);
-    pthread_mutex_destroy(&shipment->lock);
+    lock_destroy(&shipment->lock);
 }
 
 static struct naming naming_of(const struct parcel *parcel)
@@ -119,11 +119,11 @@ static void hold_files(void *context, const struct profile *profile, const struc
 {
     (void)profile;
     struct shipment *shipment = context;
-    pthread_mutex_lock(&shipment->lock);
+    lock_take(&shipment->lock);
     MAP_EACH (entry, files)
         ARRAY_PUSH(shipment->held, shipment->held_count,
                    rendition_hold(((struct loose_file *)entry->value)->asset->rendition));
-    pthread_mutex_unlock(&shipment->lock);
+    lock_drop(&shipment->lock);
 }
 
 struct early_delivery shipment_early_delivery(struct shipment *shipment)
@@ -139,9 +139,9 @@ struct putting {
 
 static void add_problems(struct putting *putting, const struct map *problems)
 {
-    pthread_mutex_lock(&putting->shipment->lock);
+    lock_take(&putting->shipment->lock);
     problems_collect(putting->problems, problems);
-    pthread_mutex_unlock(&putting->shipment->lock);
+    lock_drop(&putting->shipment->lock);
 }
 
 /* Of the parcels that share a folder, the one whose loose files lie under their own paths. */

@@ -4,6 +4,7 @@
 #include "engine/target.h"
 #include "export/folder.h"
 #include "export/format.h"
+#include "os/lock.h"
 
 struct shipment_request {
     const char *const *profiles;
@@ -26,7 +27,7 @@ struct shipment {
     size_t count;
     struct folder *folder; /* The caller's to set, before anything is put. */
 
-    pthread_mutex_t lock;
+    struct lock lock;
     struct rendition **held;
     size_t held_count;
 };

@@ -1,10 +1,10 @@
 #include "http/cache.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/map.h"
+#include "os/lock.h"
 
 enum { MAX_ENTRIES = 256, MAX_BYTES = 16 << 20 };
 
@@ -15,7 +15,7 @@ struct entry {
 };
 
 struct cache {
-    pthread_mutex_t lock;
+    struct lock lock;
     struct map *entries;
     size_t bytes;
     uint64_t uses;
@@ -29,25 +29,25 @@ static void entry_clear(void *block)
 struct cache *cache_new(void)
 {
     struct cache *cache = xcalloc(1, sizeof *cache);
-    pthread_mutex_init(&cache->lock, NULL);
+    lock_init(&cache->lock, RANK_HTTP_CACHE);
     return cache;
 }
 
 void cache_free(struct cache *cache)
 {
     release(cache->entries);
-    pthread_mutex_destroy(&cache->lock);
+    lock_destroy(&cache->lock);
     free(cache);
 }
 
 void *cache_get(struct cache *cache, const char *key)
 {
-    pthread_mutex_lock(&cache->lock);
+    lock_take(&cache->lock);
     struct entry *entry = map_get(cache->entries, key);
     if (entry)
         entry->used = ++cache->uses;
     void *value = entry ? retain(entry->value) : NULL;
-    pthread_mutex_unlock(&cache->lock);
+    lock_drop(&cache->lock);
     return value;
 }
 
@@ -82,7 +82,7 @@ void cache_put(struct cache *cache, const char *key, const void *value, size_t b
     entry->value = retain(value);
     entry->bytes = bytes + strlen(key);
 
-    pthread_mutex_lock(&cache->lock);
+    lock_take(&cache->lock);
     forget(cache, key);
     /* The newest stays whatever its size: the largest manifest is the dearest to write again. */
     while (cache->entries &&
@@ -91,5 +91,5 @@ void cache_put(struct cache *cache, const char *key, const void *value, size_t b
     entry->used = ++cache->uses;
     cache->bytes += entry->bytes;
     map_give(&cache->entries, key, entry);
-    pthread_mutex_unlock(&cache->lock);
+    lock_drop(&cache->lock);
 }

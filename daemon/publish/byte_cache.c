@@ -1,11 +1,12 @@
 #include "publish/byte_cache.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <utlist.h>
 
 #include "base/clock.h"
+#include "os/lock.h"
 
 #define RETRY_AFTER_FAILURE SECOND
 enum { LARGEST_FROM_MEMORY = 128 << 10 }; /* Above this, sending it from the store costs less. */
@@ -38,7 +39,7 @@ struct byte_cache {
     atomic_size_t budget;
     atomic_bool has_news;
 
-    pthread_mutex_t lock;
+    struct lock lock;
     struct map *entries, *tasks; /* By key. */
     struct entry *oldest_first;
     size_t memory_used;
@@ -49,14 +50,14 @@ struct byte_cache *byte_cache_new(struct workers *workers, struct store *store)
     struct byte_cache *cache = xcalloc(1, sizeof *cache);
     cache->workers = workers;
     cache->store = store;
-    pthread_mutex_init(&cache->lock, NULL);
+    lock_init(&cache->lock, RANK_OBJECTS);
     return cache;
 }
 
 void byte_cache_free(struct byte_cache *cache)
 {
     release(cache->entries);
-    pthread_mutex_destroy(&cache->lock);
+    lock_destroy(&cache->lock);
     free(cache);
 }
 
@@ -95,9 +96,10 @@ static size_t weight_of(const struct entry *entry)
     return sizeof *entry + (entry->bytes ? entry->bytes->size : sizeof *entry->failure);
 }
 
-/* Called with the lock. Accepts NULL. */
+/* Accepts NULL. */
 static void drop(struct byte_cache *cache, struct entry *entry)
 {
+    assert(lock_is_held(&cache->lock));
     if (!entry)
         return;
     struct key key = entry->key;
@@ -111,7 +113,7 @@ static void remember(struct byte_cache *cache, struct wanted wanted, struct buff
                      const struct error *failure)
 {
     struct key key = key_of(wanted.content);
-    pthread_mutex_lock(&cache->lock);
+    lock_take(&cache->lock);
     drop(cache, map_get(cache->entries, key.text));
     if (bytes || failure) {
         struct entry *entry = shared_new(sizeof *entry, entry_clear);
@@ -127,24 +129,24 @@ static void remember(struct byte_cache *cache, struct wanted wanted, struct buff
         DL_APPEND(cache->oldest_first, entry);
         map_give(&cache->entries, key.text, entry);
     }
-    pthread_mutex_unlock(&cache->lock);
+    lock_drop(&cache->lock);
 }
 
 void byte_cache_forget(struct byte_cache *cache, struct digest id)
 {
     struct digest_hex hex = digest_hex(id);
-    pthread_mutex_lock(&cache->lock);
+    lock_take(&cache->lock);
     for (const struct map *found; (found = map_next(cache->entries, hex.text, NULL));)
         drop(cache, found->value);
-    pthread_mutex_unlock(&cache->lock);
+    lock_drop(&cache->lock);
 }
 
 static struct buffer *bytes_in_memory(struct byte_cache *cache, const struct key *key)
 {
-    pthread_mutex_lock(&cache->lock);
+    lock_take(&cache->lock);
     const struct entry *entry = map_get(cache->entries, key->text);
     struct buffer *bytes = entry ? retain(entry->bytes) : NULL;
-    pthread_mutex_unlock(&cache->lock);
+    lock_drop(&cache->lock);
     return bytes;
 }
 
@@ -168,8 +170,7 @@ static bool find_on_disk(struct store *store, struct content content, struct err
         int64_t size;
         fd = store_get(store, content_stored_name(content, &room), &size);
     }
-    if (fd >= 0)
-        close(fd);
+    fs_close(fd);
     return fd >= 0;
 }
 
@@ -192,7 +193,7 @@ static bool raw_from_stored_file(struct store *store, struct content content, st
     if (!ok)
         buffer_free(out);
     buffer_free(&file);
-    close(fd);
+    fs_close(fd);
     return ok;
 }
 
@@ -241,9 +242,9 @@ static void run_task(struct job *job)
         remember(cache, task->wanted, bytes, bytes ? NULL : &err);
     }
 
-    pthread_mutex_lock(&cache->lock);
+    lock_take(&cache->lock);
     map_remove(&cache->tasks, key.text);
-    pthread_mutex_unlock(&cache->lock);
+    lock_drop(&cache->lock);
     waitlist_wake(&task->waiters);
 
     if (bytes && task->wanted.is_current)
@@ -253,10 +254,10 @@ static void run_task(struct job *job)
     release(task);
 }
 
-/* Called with the lock. */
 static struct task *start(struct byte_cache *cache, const struct key *key, struct wanted wanted,
                           void (*enqueue)(struct pool *pool, struct job *job))
 {
+    assert(lock_is_held(&cache->lock));
     struct task *task = map_get(cache->tasks, key->text);
     if (task)
         return task;
@@ -271,9 +272,9 @@ static struct task *start(struct byte_cache *cache, const struct key *key, struc
 void byte_cache_prepare(struct byte_cache *cache, struct wanted wanted)
 {
     struct key key = key_of(wanted.content);
-    pthread_mutex_lock(&cache->lock);
+    lock_take(&cache->lock);
     start(cache, &key, wanted, pool_submit);
-    pthread_mutex_unlock(&cache->lock);
+    lock_drop(&cache->lock);
 }
 
 /* Quick. A small object moves into memory, for the next who asks. */
@@ -295,7 +296,7 @@ static void peek_on_disk(struct byte_cache *cache, struct wanted wanted, struct 
     struct buffer bytes = { 0 };
     struct error err;
     if (file_read_stream(payload->fd, payload->size, &bytes, &err)) {
-        close(payload->fd);
+        fs_close(payload->fd);
         *payload = (struct payload){ .bytes = buffer_share(&bytes), .fd = -1 };
         remember(cache, wanted, payload->bytes, NULL);
     }
@@ -316,7 +317,7 @@ enum fetch_result byte_cache_fetch(struct byte_cache *cache, struct wanted wante
         return FETCH_READY;
 
     enum fetch_result result = FETCH_PENDING;
-    pthread_mutex_lock(&cache->lock);
+    lock_take(&cache->lock);
     const struct entry *entry = map_get(cache->entries, key.text);
     if (entry && entry->bytes) { /* They came while the disk was looked at. */
         *payload =
@@ -330,6 +331,6 @@ enum fetch_result byte_cache_fetch(struct byte_cache *cache, struct wanted wante
     } else {
         waitlist_add(&start(cache, &key, wanted, pool_cut_in)->waiters, waiter);
     }
-    pthread_mutex_unlock(&cache->lock);
+    lock_drop(&cache->lock);
     return result;
 }

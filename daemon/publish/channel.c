@@ -3,13 +3,14 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "os/lock.h"
 
 enum { HISTORY_LENGTH = 1024 };
 /* Less than the minute for which an event's patches stay, so that there is time to fetch them. */
 #define HISTORY_AGE (50 * SECOND)
 
 struct channel {
-    pthread_mutex_t lock;
+    struct lock lock;
     struct snapshot *snapshot;
     struct waitlist waiters;
     int users;
@@ -42,22 +43,22 @@ static void channel_clear(void *block)
     while (channel->dropped < channel->published)
         drop_oldest(channel);
     release(channel->snapshot);
-    pthread_mutex_destroy(&channel->lock);
+    lock_destroy(&channel->lock);
 }
 
 struct channel *channel_new(void)
 {
     struct channel *channel = shared_new(sizeof *channel, channel_clear);
-    pthread_mutex_init(&channel->lock, NULL);
+    lock_init(&channel->lock, RANK_CHANNEL);
     channel->left_at = clock_steady();
     return channel;
 }
 
 struct channel *channel_enter(struct channel *channel)
 {
-    pthread_mutex_lock(&channel->lock);
+    lock_take(&channel->lock);
     channel->users++;
-    pthread_mutex_unlock(&channel->lock);
+    lock_drop(&channel->lock);
     return retain(channel);
 }
 
@@ -65,24 +66,24 @@ void channel_leave(struct channel *channel)
 {
     if (!channel)
         return;
-    pthread_mutex_lock(&channel->lock);
+    lock_take(&channel->lock);
     channel->users--;
     channel->left_at = clock_steady();
-    pthread_mutex_unlock(&channel->lock);
+    lock_drop(&channel->lock);
     release(channel);
 }
 
 int64_t channel_idle_since(struct channel *channel)
 {
-    pthread_mutex_lock(&channel->lock);
+    lock_take(&channel->lock);
     int64_t since = channel->users ? NEVER : channel->left_at;
-    pthread_mutex_unlock(&channel->lock);
+    lock_drop(&channel->lock);
     return since;
 }
 
 void channel_publish(struct channel *channel, struct snapshot *snapshot, struct event *event)
 {
-    pthread_mutex_lock(&channel->lock);
+    lock_take(&channel->lock);
     struct snapshot *old = channel->snapshot;
     channel->snapshot = retain(snapshot);
     if (!old)
@@ -93,7 +94,7 @@ void channel_publish(struct channel *channel, struct snapshot *snapshot, struct 
             drop_oldest(channel);
         channel->history[channel->published++ % HISTORY_LENGTH] = retain(event);
     }
-    pthread_mutex_unlock(&channel->lock);
+    lock_drop(&channel->lock);
     if (event || !old)
         waitlist_wake(&channel->waiters);
     release(old);
@@ -101,18 +102,18 @@ void channel_publish(struct channel *channel, struct snapshot *snapshot, struct 
 
 struct snapshot *channel_snapshot(struct channel *channel, struct waiter *waiter)
 {
-    pthread_mutex_lock(&channel->lock);
+    lock_take(&channel->lock);
     struct snapshot *snapshot = retain(channel->snapshot);
     if (!snapshot && waiter)
         waitlist_add(&channel->waiters, waiter);
-    pthread_mutex_unlock(&channel->lock);
+    lock_drop(&channel->lock);
     return snapshot;
 }
 
 enum channel_news channel_next(struct channel *channel, uint64_t after, struct waiter *waiter,
                                struct event **event)
 {
-    pthread_mutex_lock(&channel->lock);
+    lock_take(&channel->lock);
     drop_expired(channel);
     /* From the newest end, where nearly every stream is. */
     uint64_t next = channel->published;
@@ -127,6 +128,6 @@ enum channel_news channel_next(struct channel *channel, uint64_t after, struct w
         *event = retain(channel->history[next % HISTORY_LENGTH]);
     else if (news == CHANNEL_QUIET)
         waitlist_add(&channel->waiters, waiter);
-    pthread_mutex_unlock(&channel->lock);
+    lock_drop(&channel->lock);
     return news;
 }

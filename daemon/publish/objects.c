@@ -1,12 +1,14 @@
 #include "publish/objects.h"
 
 #include <assert.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <utlist.h>
 
 #include "base/clock.h"
 #include "model/patch.h"
+#include "os/heap.h"
+#include "os/lock.h"
+#include "os/thread.h"
 
 #define LIFE_AFTER_REMOVAL (60 * SECOND)
 #define LIFE_OVER_BUDGET (2 * SECOND) /* An old object keeps the copies of its sources. */
@@ -24,12 +26,13 @@ struct objects {
     struct store *store;
     struct byte_cache *cache;
     bool stores_pages;
+    const void *owner; /* The first thread to change it. */
     uint64_t serial;
     struct object *unused;
     struct map *unstored; /* Current pages that may not be in the store, by id. */
     int64_t store_at;
 
-    pthread_mutex_t lock; /* The owner thread takes it to write, and the others to read. */
+    struct lock lock; /* The owner thread takes it to write, and the others to read. */
     struct map *by_id;
 };
 
@@ -39,7 +42,7 @@ struct objects *objects_new(struct workers *workers, struct store *store, bool s
     objects->store = store;
     objects->cache = byte_cache_new(workers, store);
     objects->stores_pages = stores_pages;
-    pthread_mutex_init(&objects->lock, NULL);
+    lock_init(&objects->lock, RANK_OBJECTS);
     return objects;
 }
 
@@ -58,7 +61,7 @@ void objects_free(struct objects *objects)
     release(objects->by_id);
     release(objects->unstored);
     byte_cache_free(objects->cache);
-    pthread_mutex_destroy(&objects->lock);
+    lock_destroy(&objects->lock);
     free(objects);
 }
 
@@ -67,21 +70,29 @@ static void object_clear(void *block)
     content_release(((struct object *)block)->wanted.content);
 }
 
+static void assert_owner(struct objects *objects)
+{
+    if (!objects->owner)
+        objects->owner = thread_identity();
+    assert(objects->owner == thread_identity());
+}
+
 /* Leaves it off the list of the unused. */
 static struct object *put(struct objects *objects, struct content content, bool is_current)
 {
+    assert_owner(objects);
     struct digest_hex id = digest_hex(content_id(content));
     struct object *object = map_get(objects->by_id, id.text);
     if (object && !object->uses)
         DL_DELETE(objects->unused, object);
-    pthread_mutex_lock(&objects->lock);
+    lock_take(&objects->lock);
     if (!object) {
         object = shared_new(sizeof *object, object_clear);
         map_give(&objects->by_id, id.text, object);
     }
     struct content older = object->wanted.content;
     object->wanted = (struct wanted){ content_retain(content), ++objects->serial, is_current };
-    pthread_mutex_unlock(&objects->lock);
+    lock_drop(&objects->lock);
     content_release(older);
     return object;
 }
@@ -112,9 +123,9 @@ void objects_remove(struct objects *objects, struct digest id)
     assert(object && object->uses > 0);
     if (--object->uses)
         return;
-    pthread_mutex_lock(&objects->lock);
+    lock_take(&objects->lock);
     object->wanted.is_current = false;
-    pthread_mutex_unlock(&objects->lock);
+    lock_drop(&objects->lock);
     /* Its files may leave the store at once, since it can be made again. */
     store_unuse(objects->store, id);
     map_remove(&objects->unstored, digest_hex(id).text);
@@ -151,15 +162,16 @@ static void forget(struct objects *objects, struct object *object)
     struct digest id = content_id(object->wanted.content);
     DL_DELETE(objects->unused, object);
     retain(object); /* So that its sources are freed outside the lock. */
-    pthread_mutex_lock(&objects->lock);
+    lock_take(&objects->lock);
     map_remove(&objects->by_id, digest_hex(id).text);
-    pthread_mutex_unlock(&objects->lock);
+    lock_drop(&objects->lock);
     release(object);
     byte_cache_forget(objects->cache, id);
 }
 
 bool objects_tend(struct objects *objects, int64_t *deadline)
 {
+    assert_owner(objects);
     int64_t now = clock_steady();
     if (objects->store_at <= now)
         objects_store_pages(objects);
@@ -174,18 +186,18 @@ bool objects_tend(struct objects *objects, int64_t *deadline)
     if (objects->unstored)
         *deadline = MIN(*deadline, objects->store_at);
     if (has_forgotten && !objects->unused)
-        malloc_trim(0); /* It takes milliseconds, so not while anyone is at work. */
+        heap_trim(); /* Not while anyone is at work. */
     return has_forgotten;
 }
 
 /* All zero if there is no such object. The caller releases its content. */
 static struct wanted look_up(struct objects *objects, struct digest id)
 {
-    pthread_mutex_lock(&objects->lock);
+    lock_take(&objects->lock);
     const struct object *object = map_get(objects->by_id, digest_hex(id).text);
     struct wanted wanted = object ? object->wanted : (struct wanted){ .serial = 0 };
     content_retain(wanted.content);
-    pthread_mutex_unlock(&objects->lock);
+    lock_drop(&objects->lock);
     return wanted;
 }
 
