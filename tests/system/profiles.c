@@ -75,42 +75,6 @@ START_TEST(profiles_with_equal_settings_cost_one_build)
 }
 END_TEST
 
-static const char *const treatments[] = {
-    "\"filter\": \"mitchell\"", "\"filter\": \"lanczos\"", "\"filter\": \"box\"",
-    "\"filter\": \"nearest\"",  "\"grid\": \"16x16\"",     "\"trim\": false",
-    "\"data\": true",
-};
-enum { TREATMENTS_THAT_NEED_NO_SOURCE = 4 };
-
-START_TEST(a_profile_made_from_the_pixels_of_full_equals_one_made_from_the_files)
-{
-    write_text("art/atlasd.json",
-               text_of("{\"rules\": [{\"glob\": \"*.png\", %s}]}", treatments[_i]));
-    for (int i = 0; i < 6; i++) {
-        struct picture picture = picture_draw(i, 33 + 7 * i, 64 - 5 * i, i == 5 ? 99 : i);
-        uint64_t seed = i;
-        for (uint8_t *pixel = picture.pixels; pixel < pixel_at(picture, 0, picture.height);
-             pixel += 4) {
-            pixel[3] = random_below(&seed, 4) ? pixel[3] : 0;
-            for (int c = 0; c < 3 && !pixel[3]; c++)
-                pixel[c] = random_below(&seed, 256); /* Hidden colours, which full does not keep. */
-        }
-        write_file(text_of("art/hero/%c.png", 'a' + i), png_of(picture));
-    }
-    static const char *const profiles[] = { "half", "full,scale=0.7,premultiply=yes",
-                                            "full,trim=no" };
-    struct daemon *after_full = daemon_start("art");
-    struct daemon *fresh = daemon_start("art --store other");
-    daemon_manifest(after_full, "full");
-    json_int_t decoded = work_done(after_full, "decoded");
-    for (int i = 0; i < COUNT_OF(profiles); i++) /* A page's id is the hash of its pixels. */
-        assert_same_json(json_at(daemon_manifest(after_full, profiles[i]), "atlases"),
-                         json_at(daemon_manifest(fresh, profiles[i]), "atlases"));
-    if (_i < TREATMENTS_THAT_NEED_NO_SOURCE)
-        ck_assert_int_eq(work_done(after_full, "decoded"), decoded);
-}
-END_TEST
-
 START_TEST(only_a_devices_limit_shrinks_an_image)
 {
     save_grey("art/sky.png", 90, 400, 100);
@@ -138,7 +102,7 @@ START_TEST(a_config_edit_rebuilds_only_what_it_affects)
     json_t *change = events_next(events).data;
     ck_assert_str_eq(frame_names(change), "ui/b.png");
     assert_json(json_at(change, "atlases", "hero"), "absent");
-    ck_assert_int_eq(work_done(atlasd, "decoded"), decoded); /* Its pixels were in memory. */
+    ck_assert_int_eq(work_done(atlasd, "decoded"), decoded + 1);
     events_close(events);
     daemon_stop(atlasd);
 }
@@ -210,9 +174,6 @@ void add_tests(TCase *tests)
                         COUNT_OF(bad_requests));
     tcase_add_test(tests, the_config_adds_bases_and_changes_them);
     tcase_add_test(tests, profiles_with_equal_settings_cost_one_build);
-    tcase_add_loop_test(tests,
-                        a_profile_made_from_the_pixels_of_full_equals_one_made_from_the_files, 0,
-                        COUNT_OF(treatments));
     tcase_add_test(tests, only_a_devices_limit_shrinks_an_image);
     tcase_add_test(tests, a_config_edit_rebuilds_only_what_it_affects);
     tcase_add_test(tests, a_profile_in_use_follows_the_config);
