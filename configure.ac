@@ -115,12 +115,12 @@ AS_IF([test "$enable_daemon" != no], [
         AC_DEFINE([HAVE_RSVG], [1], [SVG files are drawn.])
         DAEMON_CFLAGS="$DAEMON_CFLAGS $RSVG_CFLAGS"
     ], [AC_MSG_WARN([without librsvg, SVG files cannot be drawn (Debian: librsvg2-dev)])])
-    PKG_CHECK_MODULES([SYSTEMD], [libsystemd], [
-        AC_DEFINE([HAVE_SYSTEMD], [1], [systemd is told when the daemon is ready.])
-        DAEMON_CFLAGS="$DAEMON_CFLAGS $SYSTEMD_CFLAGS" SERVICE_TYPE=notify
-    ], [
-        AC_MSG_WARN([without libsystemd, systemd is not told when atlasd is ready (Debian: libsystemd-dev)])
-        SERVICE_TYPE=exec
+    SERVICE_TYPE=exec
+    AS_IF([test "$with_os" = linux], [
+        PKG_CHECK_MODULES([SYSTEMD], [libsystemd], [
+            AC_DEFINE([HAVE_SYSTEMD], [1], [systemd is told when the daemon is ready.])
+            SERVICE_TYPE=notify
+        ], [AC_MSG_WARN([without libsystemd, systemd is not told when atlasd is ready (Debian: libsystemd-dev)])])
     ])
     AC_SUBST([SERVICE_TYPE])
     PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([without libcheck, make check cannot run])])

@@ -1,12 +1,13 @@
 #include "base/digest.h"
 
-#include <endian.h>
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+#include "os/endian.h"
+#include "os/fs.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -34,7 +35,7 @@ bool digest_of_pieces(int fd, piece_visitor *see, void *context, struct digest *
     *size = 0;
 
     uint8_t chunk[1 << 16];
-    for (ssize_t got; (got = read(fd, chunk, sizeof chunk)) != 0; *size += got) {
+    for (int64_t got; (got = fs_read(fd, chunk, sizeof chunk)) != 0; *size += got) {
         if (got < 0)
             return error_set(err, errno, "cannot be read");
         XXH3_128bits_update(&state, chunk, got);
@@ -47,8 +48,8 @@ bool digest_of_pieces(int fd, piece_visitor *see, void *context, struct digest *
 
 void digest_mix(struct digest *digest, struct digest value)
 {
-    uint64_t words[] = { htole64(digest->high), htole64(digest->low), htole64(value.high),
-                         htole64(value.low) };
+    uint64_t words[] = { little_endian_64(digest->high), little_endian_64(digest->low),
+                         little_endian_64(value.high), little_endian_64(value.low) };
     *digest = from_xxh(XXH3_128bits(words, sizeof words));
 }
 

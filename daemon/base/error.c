@@ -14,10 +14,8 @@ void error_fill(struct error *err, int code, int line, const char *format, ...)
     va_end(args);
 
     if (code) {
-        char text[128];
         size_t used = strlen(filled.message);
-        snprintf(filled.message + used, sizeof filled.message - used, ": %s",
-                 strerror_r(code, text, sizeof text));
+        snprintf(filled.message + used, sizeof filled.message - used, ": %s", strerror(code));
     }
     *err = filled;
 }

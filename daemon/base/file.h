@@ -8,19 +8,18 @@
 
 struct stamp stamp_of(const struct stat *status);
 bool stamp_equal(struct stamp a, struct stamp b);
-bool file_is_same(const struct stat *a, const struct stat *b);
+bool file_is_at(int fd, const char *path); /* Whether the path leads to the open file. */
 
 /* False if the file was stamped so shortly before `read_at` (clock_wall) that a later write could
  * leave the same stamp: some file systems keep time in steps of two seconds. */
 bool stamp_is_settled(struct stamp stamp, int64_t read_at);
 
-/* Opens a regular file that is no symbolic link, for reading; -1 on failure. */
+/* Opens a regular file that is no symlink, for reading; -1 on failure. */
 int file_open(const char *path, struct stamp *stamp, struct error *err);
 
-/* For art. A location was free of links when it was scanned; these fail if any part of it has
- * become one since. The second is as open(), and sets errno. */
+/* For art. A location was free of symlinks when it was scanned; this fails if any part of it has
+ * become one since. */
 int file_open_location(const char *location, struct stamp *stamp, struct error *err);
-int location_open(const char *location, int flags);
 
 /* Append the rest of the file to *out. A NUL follows it, which the size does not count. */
 bool file_read_stream(int fd, size_t expected_size, struct buffer *out, struct error *err);
@@ -47,13 +46,13 @@ bool file_is_abandoned(const char *name);
 bool file_is_temporary(const char *name); /* Of any process. */
 
 bool folder_create(const char *path, struct error *err); /* With its parents. */
-bool folder_has(const char *folder, const char *name);   /* A link to nothing counts. */
+bool folder_has(const char *folder, const char *name);   /* A symlink to nothing counts. */
 
 /* Whether the location is the folder or lies below it, under whatever name. Both are absolute and
- * free of links, and need not exist. */
+ * free of symlinks, and need not exist. */
 bool folder_holds(const char *folder, const char *location);
 
-/* Those directly in it whose names are chosen. It follows no link. */
+/* Those directly in it whose names are chosen. It follows no symlink. */
 void folder_remove_files(const char *location, bool (*chooses)(const char *name));
 
 #endif

@@ -2,23 +2,22 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <time.h>
 
 #include "base/clock.h"
+#include "os/console.h"
+#include "os/lock.h"
 
 static const char *const level_names[] = { "error", "warning", "info", "debug" };
 static atomic_int last_level = LOG_LEVEL_INFO;
 
 /* Nothing here allocates, since running out of memory is logged too. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK_INITIALIZER(RANK_LOG);
 static char file_path[PATH_MAX];
 
 bool log_level_named(const char *name, enum log_level *level)
@@ -42,40 +41,21 @@ bool log_wants(enum log_level level)
     return (int)level <= last_level;
 }
 
-static bool open_as_stderr(const char *path)
-{
-    /* Without O_NONBLOCK, a pipe that nobody reads would hold up every thread. */
-    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0640);
-    if (fd < 0)
-        return false;
-    dup2(fd, STDERR_FILENO);
-    close(fd);
-    return true;
-}
-
 bool log_to_file(const char *path, struct error *err)
 {
-    pthread_mutex_lock(&lock);
-    bool ok = open_as_stderr(path) || error_set(err, errno, "cannot write the log %s", path);
+    lock_take(&lock);
+    bool ok = console_send_errors(path) || error_set(err, errno, "cannot write the log %s", path);
     if (ok)
         snprintf(file_path, sizeof file_path, "%s", path);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return ok;
 }
 
-/* The size is asked for each time, because logrotate may have cut or moved the file. */
 static void make_room(void)
 {
-    struct stat ours;
-    if (fstat(STDERR_FILENO, &ours) < 0 || !S_ISREG(ours.st_mode) || ours.st_size < LOG_FILE_LIMIT)
-        return;
     char old_path[sizeof file_path + sizeof LOG_OLD_SUFFIX];
     snprintf(old_path, sizeof old_path, "%s" LOG_OLD_SUFFIX, file_path);
-    struct stat named;
-    bool was_moved = stat(file_path, &named) < 0 || named.st_ino != ours.st_ino;
-    bool is_new = (was_moved || rename(file_path, old_path) == 0) && open_as_stderr(file_path);
-    if (!is_new && ftruncate(STDERR_FILENO, 0) == 0)
-        fputs("The log was full and could not be moved aside, so it was emptied.\n", stderr);
+    console_rotate_errors(file_path, old_path, LOG_FILE_LIMIT);
 }
 
 static void write_stamped(enum log_level level, const char *line)
@@ -102,12 +82,12 @@ void log_line(enum log_level level, const char *format, ...)
     for (char *c = line; *c; c++)
         if (iscntrl((unsigned char)*c))
             *c = '?';
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (*file_path)
         write_stamped(level, line);
     else if (level == LOG_LEVEL_INFO)
         fprintf(stderr, "atlasd: %s\n", line);
     else
         fprintf(stderr, "atlasd: %s: %s\n", level_names[level], line);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }

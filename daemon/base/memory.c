@@ -52,7 +52,9 @@ void *array_grow(void *items, size_t count, size_t item_size)
     /* The capacity is the next power of two, so it needs no field of its own. */
     if (count & (count - 1))
         return items;
-    return checked(reallocarray(items, count ? 2 * count : 1, item_size));
+    return checked(count > SIZE_MAX / 2 / item_size
+                       ? NULL
+                       : realloc(items, (count ? 2 * count : 1) * item_size));
 }
 
 static struct shared_header *header_of(const void *block)

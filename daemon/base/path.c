@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "base/memory.h"
+#include "os/fs.h"
 
 const char *path_name(const char *path)
 {
@@ -93,7 +94,7 @@ char *path_between(const char *from, const char *to)
 
 char *path_absolute(const char *path)
 {
-    char *real = realpath(*path ? path : ".", NULL);
+    char *real = fs_resolve(*path ? path : ".");
     if (real || !*path)
         return real ? real : xstrdup(".");
 
@@ -107,8 +108,8 @@ char *path_absolute(const char *path)
     char *joined = xformat("%s%s%s", folder, *name && strcmp(folder, "/") != 0 ? "/" : "", name);
     free(folder);
     free(parent);
-    /* After a `..`, the way may be back among names that exist, and those may be links. */
-    real = realpath(joined, NULL);
+    /* After a `..`, the way may be back among names that exist, and those may be symlinks. */
+    real = fs_resolve(joined);
     if (!real)
         return joined;
     free(joined);

@@ -24,7 +24,7 @@ char *path_beside(const char *from, const char *relative);
 /* The reverse: the path that leads from the folder of the file `from` to `to`. */
 char *path_between(const char *from, const char *to);
 
-/* Absolute and free of links, whether or not its last parts exist yet. */
+/* Absolute and free of symlinks, whether or not its last parts exist yet. */
 char *path_absolute(const char *path);
 
 #endif

@@ -1,11 +1,12 @@
 #include "base/wait.h"
 
-#include <pthread.h>
 #include <stddef.h>
 #include <utlist.h>
 
+#include "os/lock.h"
+
 /* One lock for all lists, so that a waiter can leave its list without knowing whose it is. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK_INITIALIZER(RANK_WAITLISTS);
 
 static void leave(struct waiter *waiter)
 {
@@ -16,16 +17,16 @@ static void leave(struct waiter *waiter)
 
 void waitlist_add(struct waitlist *list, struct waiter *waiter)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     leave(waiter);
     waiter->list = list;
     DL_APPEND(list->first, waiter);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 void waitlist_wake(struct waitlist *list)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct waiter *waiter = list->first;
     list->first = NULL;
     for (struct waiter *next; waiter; waiter = next) {
@@ -33,12 +34,12 @@ void waitlist_wake(struct waitlist *list)
         waiter->list = NULL;
         waiter->wake(waiter);
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 void waiter_cancel(struct waiter *waiter)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     leave(waiter);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }

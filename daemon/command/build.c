@@ -1,8 +1,6 @@
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -10,10 +8,12 @@
 #include "command/command.h"
 #include "command/last_build.h"
 #include "command/placement.h"
-#include "command/signals.h"
 #include "command/stores.h"
 #include "engine/summary.h"
 #include "export/shipment.h"
+#include "os/console.h"
+#include "os/heap.h"
+#include "os/signals.h"
 
 #define PROGRESS_INTERVAL (50 * MILLISECOND)
 
@@ -46,7 +46,7 @@ static void draw_progress(const struct work_counts *counts)
 
 static void run_until_idle(struct engine *engine)
 {
-    bool shows_progress = isatty(STDERR_FILENO);
+    bool shows_progress = console_is_terminal(CONSOLE_ERRORS);
     int64_t draw_at = shows_progress ? 0 : NEVER;
     do {
         engine_turn(engine, draw_at);
@@ -222,7 +222,7 @@ static void wait_for_change(struct engine *engine, const struct config *planned_
     uint64_t revision = engine_revision(engine).number;
     struct engine_state *before = engine_state(engine);
     bool has_changed = before->config != planned_with;
-    while (!has_changed && !must_stop()) {
+    while (!has_changed && !signals_want_stop()) {
         engine_turn(engine, NEVER);
         struct engine_state *now = engine_state(engine);
         has_changed = engine_revision(engine).number != revision || now->config != planned_with ||
@@ -236,8 +236,8 @@ static enum exit_status run_until_stopped(struct build *build)
 {
     struct error err;
     fence_close(&build->fence);
-    old_signals_catch(engine_workers(build->engine));
-    while (!must_stop()) {
+    stop_on_signals(engine_workers(build->engine));
+    while (!signals_want_stop()) {
         /* The config decides each profile's suffix, and what a format must override. */
         struct engine_state *state = engine_state(build->engine);
         struct config *config = retain(state->config);
@@ -252,7 +252,7 @@ static enum exit_status run_until_stopped(struct build *build)
         release(config);
         build->started_at = clock_steady();
     }
-    old_signals_release();
+    signals_release();
     return EXIT_OK;
 }
 
@@ -279,7 +279,7 @@ enum exit_status command_build(const struct arguments *arguments, const struct s
         settings_for_engine(settings, arguments->watch ? ENGINE_WATCH : ENGINE_BUILD);
     if (!arguments->watch) {
         options.early = shipment_early_delivery(&build.shipment);
-        mallopt(M_TOP_PAD, 16 << 20); /* Heaps otherwise grow a page and a system call at a time. */
+        heap_grow_in_strides();
     }
 
     struct error err;

@@ -15,7 +15,7 @@ struct arguments {
     const char **profiles;
     size_t profile_count;
     const char *config, *listen, *token_file, *store, *out, *format;
-    const char *pid_file, *log_file, *log_level;
+    const char *pid_file, *log_file, *log_level, *jobs;
     bool poll, suffix, check, watch, optimize, daemon;
 };
 
@@ -23,7 +23,8 @@ struct arguments {
 struct settings {
     struct config *config;
     char *config_path; /* Where there is none, it is where one would be looked for first. */
-    char *config_name; /* As it was given or found: it may be relative, and lead through links. */
+    char
+        *config_name; /* As it was given or found: it may be relative, and lead through symlinks. */
     struct texts config_folders; /* In which one is looked for, best first; none if it is fixed. */
     char **roots;
     size_t root_count;
@@ -32,6 +33,7 @@ struct settings {
     char **own_files;          /* Those two and the like, which are no art. */
     size_t own_file_count;
     const char *listen;
+    int jobs; /* 0 for one on each CPU. */
     bool poll, has_default_store;
 };
 
@@ -41,6 +43,9 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
 void settings_free(struct settings *settings);
 void settings_set_log_level(const struct arguments *arguments, const struct config *config);
 struct engine_options settings_for_engine(const struct settings *settings, enum engine_mode mode);
+
+/* Until signals_release, a signal wakes the thread that turns the engine. */
+void stop_on_signals(struct workers *workers);
 
 enum exit_status command_serve(const struct arguments *arguments, const struct settings *settings);
 enum exit_status command_build(const struct arguments *arguments, const struct settings *settings);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "base/path.h"
@@ -13,9 +12,9 @@ static struct config *load_config(const char *path, struct error *err)
 {
     char *location = path_absolute(path);
     struct buffer text = { 0 };
-    struct stat status;
+    struct fs_info info;
     int most = source_settings.max_mebibytes;
-    bool ok = stat(location, &status) < 0 || status.st_size <= most << 20 ||
+    bool ok = !fs_info_at(FS_CWD, location, FS_FOLLOW, &info) || info.stamp.size <= most << 20 ||
               error_set(err, 0, "is larger than the limit of %d MiB", most);
     struct config *config = ok && file_read(location, &text, err)
                                 ? config_parse(location, buffer_bytes(&text), err)
@@ -47,10 +46,12 @@ static void add_folder(struct texts *folders, const char *folder)
  * there. */
 static bool may_be_project(const char *folder)
 {
-    struct stat status;
-    return strcmp(folder, "/") != 0 && stat(folder, &status) == 0 &&
-           (status.st_mode & (S_ISVTX | S_IWOTH)) != (S_ISVTX | S_IWOTH) &&
-           (access(folder, R_OK) == 0 || folder_has(folder, CONFIG_NAME));
+    struct fs_info info;
+    if (strcmp(folder, "/") == 0 || !fs_info_at(FS_CWD, folder, FS_FOLLOW, &info) || info.is_public)
+        return false;
+    int fd = fs_open(FS_CWD, folder, FS_FOLDER);
+    fs_close(fd);
+    return fd >= 0 || folder_has(folder, CONFIG_NAME);
 }
 
 static void add_folder_and_those_above(struct texts *folders, const char *path)
@@ -65,7 +66,7 @@ static void add_folder_and_those_above(struct texts *folders, const char *path)
     free(folder);
 }
 
-/* Where the root really lies comes first, and then the project that has a link to it. */
+/* Where the root really lies comes first, and then the project that has a symlink to it. */
 static void list_folders(const char *root, struct texts *folders)
 {
     char *path = path_absolute(root);

@@ -1,5 +1,5 @@
 daemon_atlasd_SOURCES = \
-	daemon/command/background.c daemon/command/background.h \
+	daemon/command/pid_file.c daemon/command/pid_file.h \
 	daemon/command/build.c \
 	daemon/command/command.h \
 	daemon/command/config_search.c daemon/command/config_search.h \
@@ -9,6 +9,6 @@ daemon_atlasd_SOURCES = \
 	daemon/command/reload.c daemon/command/reload.h \
 	daemon/command/serve.c \
 	daemon/command/settings.c \
-	daemon/command/signals.c daemon/command/signals.h \
+	daemon/command/signals.c \
 	daemon/command/stores.c daemon/command/stores.h \
 	daemon/command/verify.c

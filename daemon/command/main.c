@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/log.h"
 #include "command/command.h"
+#include "os/fs.h"
 #include "os/heap.h"
 #include "os/process.h"
 
@@ -45,7 +45,9 @@ static const struct flag {
       "else the one in the working directory" },
     { "store", "DIR", FIELD(store), "serve build verify",
       "the cache; default: a folder below $XDG_CACHE_HOME/atlasd" },
-    { "poll", NULL, FIELD(poll), "serve build", "look for changes by polling, not inotify" },
+    { "jobs", "N", FIELD(jobs), "serve build",
+      "how many CPUs to work on; default: all that it may use" },
+    { "poll", NULL, FIELD(poll), "serve build", "look for changes only by polling" },
     { "log-level", "LEVEL", FIELD(log_level), "serve build", LOG_LEVEL_NAMES "; default: info" },
 };
 
@@ -146,10 +148,10 @@ static const struct command *find_command(const char *name)
 
 static void refuse_command(const char *word)
 {
-    struct stat status;
+    struct fs_info info;
     if (strcmp(word, "stop") == 0 || strcmp(word, "status") == 0)
         log_error("\"%s\" is not a command of atlasd; run: atlasctl %s", word, word);
-    else if (stat(word, &status) == 0 && S_ISDIR(status.st_mode))
+    else if (fs_info_at(FS_CWD, word, FS_FOLLOW, &info) && info.type == FS_TYPE_FOLDER)
         log_error("\"%s\" is not a command; to serve that folder, run: atlasd serve %s", word,
                   word);
     else

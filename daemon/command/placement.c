@@ -1,10 +1,8 @@
 #include "command/placement.h"
 
 #include <fnmatch.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/path.h"
 #include "command/stores.h"
@@ -66,29 +64,37 @@ struct search {
     const struct map *known;         /* Paths to pass by. */
 };
 
+/* `start` is where, in a location, the path below the searched folder begins. */
+static char *find_below(const struct settings *settings, const char *folder, size_t start,
+                        struct search search)
+{
+    struct fs_entries *entries = fs_entries_open(folder, FS_READ);
+    /* One that cannot be read may hold anything. */
+    if (!entries && strlen(folder) > start && !search.takes)
+        return xstrdup(folder + start);
+    char *found = NULL;
+    for (const char *name; entries && !found && (name = fs_entries_next(entries));) {
+        char *location = xformat("%s/%s", folder[1] ? folder : "", name);
+        const char *path = location + start;
+        struct fs_info info;
+        bool is_folder = fs_info_at(FS_CWD, location, 0, &info) && info.type == FS_TYPE_FOLDER;
+        bool is_hidden = name_is_ignored(name, is_folder) || strcmp(path, CONFIG_NAME) == 0;
+        bool counts = !is_own(settings, location) && (!is_hidden || search.takes_hidden);
+        if (counts && is_folder && !folder_has(location, BUILT_LIST))
+            found = find_below(settings, location, start, search);
+        else if (counts && !is_folder && !map_find(search.known, path) &&
+                 (!search.takes || search.takes(path)))
+            found = xstrdup(path);
+        free(location);
+    }
+    fs_entries_close(entries);
+    return found;
+}
+
 /* The first file below a folder that is not atlasd's own, for the caller to free; or NULL. */
 static char *find_file(const struct settings *settings, const char *folder, struct search search)
 {
-    FTS *walk =
-        fts_open((char *[]){ (char *)folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
-    char *found = NULL;
-    for (FTSENT *entry; walk && !found && (entry = fts_read(walk));) {
-        if (entry->fts_level == FTS_ROOTLEVEL || entry->fts_info == FTS_DP)
-            continue;
-        const char *path = entry->fts_path + strlen(folder) + (folder[1] != 0);
-        bool is_folder = entry->fts_info == FTS_D;
-        bool is_hidden =
-            name_is_ignored(entry->fts_name, is_folder) || strcmp(path, CONFIG_NAME) == 0;
-        if (is_own(settings, entry->fts_path) || (is_hidden && !search.takes_hidden) ||
-            (is_folder && folder_has(entry->fts_path, BUILT_LIST)))
-            fts_set(walk, entry, FTS_SKIP);
-        else if (!is_folder && !map_find(search.known, path) &&
-                 (!search.takes || search.takes(path)))
-            found = xstrdup(path);
-    }
-    if (walk)
-        fts_close(walk);
-    return found;
+    return find_below(settings, folder, strlen(folder) + (folder[1] != 0), search);
 }
 
 static bool has_file(const struct settings *settings, const char *folder, struct search search)
@@ -223,8 +229,8 @@ static bool may_be_log(const char *path)
     if (fd < 0)
         return true;
     char start[1024] = "";
-    bool is_empty = read(fd, start, sizeof start - 1) == 0;
-    close(fd);
+    bool is_empty = fs_read(fd, start, sizeof start - 1) == 0;
+    fs_close(fd);
     /* A shell's `>>` may have put the terminal's lines there. */
     return is_empty || fnmatch("*:??:??.???Z *: *", start, 0) == 0 ||
            strstr(start, "listening on http") || strstr(start, "atlasd: ");
@@ -241,7 +247,7 @@ static bool check_log(const struct settings *settings, struct error *err)
 bool placement_check_pid_file(const struct settings *settings, struct error *err)
 {
     const char *path = settings->pid_file;
-    return !placement_root_round(settings, path) || access(path, F_OK) < 0 ||
+    return !placement_root_round(settings, path) || !fs_exists(FS_CWD, path) ||
            strcasestr(path_name(path), "pid") ||
            error_set(err, 0, "%s is part of the art, and is no pid file; choose another", path);
 }

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "base/path.h"
@@ -49,13 +48,13 @@ static void reopen_log(const char *path)
 }
 
 /* The watch sees edits to the file, but not a link on the way to it being pointed elsewhere. */
-static void follow_links_again(struct reload *reload)
+static void follow_symlinks_again(struct reload *reload)
 {
     const struct settings *settings = reload->settings;
     char *path = path_absolute(settings->config_name);
     if (text_equal(path, reload->config_path ? reload->config_path : settings->config_path)) {
         free(path);
-    } else if (access(path, F_OK) < 0) {
+    } else if (!fs_exists(FS_CWD, path)) {
         log_error("%s leads nowhere, so the config stays as it was", settings->config_name);
         free(path);
     } else {
@@ -75,7 +74,7 @@ static void ignore_wake(struct waiter *waiter)
 void reload_start(struct reload *reload)
 {
     reopen_log(reload->settings->log_file);
-    follow_links_again(reload);
+    follow_symlinks_again(reload);
     reload->waiter.wake = ignore_wake;
     reload->sync = engine_start_sync(reload->engine);
 }

@@ -11,14 +11,14 @@
 #include "project/names.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:7451"
-enum { MAX_ROOTS = 256 };
+enum { MAX_ROOTS = 256, MAX_JOBS = 1024 };
 
 static bool add_root(struct settings *settings, const char *path, struct error *err)
 {
-    struct stat status;
-    if (stat(path, &status) < 0)
+    struct fs_info info;
+    if (!fs_info_at(FS_CWD, path, FS_FOLLOW, &info))
         return error_set(err, errno, "cannot use the art folder %s", path);
-    if (!S_ISDIR(status.st_mode))
+    if (info.type != FS_TYPE_FOLDER)
         return error_set(err, 0, "%s is not a folder; give the folder that holds the art", path);
     if (settings->root_count == MAX_ROOTS)
         return error_set(err, 0, "no more than %d art folders can be given", MAX_ROOTS);
@@ -34,7 +34,7 @@ static bool add_root(struct settings *settings, const char *path, struct error *
     return true;
 }
 
-/* Free of links but for its last part. */
+/* Free of symlinks but for its last part. */
 static char *location_of_name(const char *path)
 {
     char *folder = path_folder(path);
@@ -69,9 +69,9 @@ static bool resolve_own_files(const struct arguments *arguments, struct settings
     /* A build has a store of its own, and must not ship the daemon's. */
     if (settings->config->store)
         add_own_file(settings, xstrdup(settings->config->store));
-    /* In a root, it would be reported as a link that leads out of the art. */
-    struct stat status;
-    if (lstat(settings->config_name, &status) == 0 && S_ISLNK(status.st_mode))
+    /* In a root, it would be reported as a symlink that leads out of the art. */
+    struct fs_info info;
+    if (fs_info_at(FS_CWD, settings->config_name, 0, &info) && info.type == FS_TYPE_SYMLINK)
         add_own_file(settings, location_of_name(settings->config_name));
 
     if (settings->pid_file && settings->log_file &&
@@ -89,11 +89,22 @@ void settings_set_log_level(const struct arguments *arguments, const struct conf
     log_set_level(level);
 }
 
+static bool read_jobs(const char *text, int *jobs, struct error *err)
+{
+    long count = text[strspn(text, "0123456789")] ? 0 : strtol(text, NULL, 10);
+    if (count < 1 || count > MAX_JOBS)
+        return error_set(err, 0, "--jobs takes a whole number from 1 to %d, not \"%s\"", MAX_JOBS,
+                         text);
+    *jobs = (int)count;
+    return true;
+}
+
 bool settings_resolve(const struct arguments *arguments, struct settings *settings,
                       struct error *err)
 {
     *settings = (struct settings){ 0 };
-    if (!config_search(arguments, settings, err))
+    if ((arguments->jobs && !read_jobs(arguments->jobs, &settings->jobs, err)) ||
+        !config_search(arguments, settings, err))
         return false;
     const struct config *config = settings->config;
     settings_set_log_level(arguments, config);
@@ -146,5 +157,6 @@ struct engine_options settings_for_engine(const struct settings *settings, enum 
                                     .config = settings->config,
                                     .config_folders = settings->config_folders,
                                     .mode = mode,
+                                    .jobs = settings->jobs,
                                     .polls = settings->poll };
 }

@@ -1,18 +1,15 @@
 #include "command/stores.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "command/last_build.h"
 #include "command/placement.h"
+#include "os/process.h"
 #include "protocol/built.h"
 
 #define LOCK "lock"
@@ -25,10 +22,8 @@ const char *const stores_parts[] = { LOCK, STORE_INDEX, STORE_OBJECTS, NULL };
 /* Each output folder has its own, so that builds can run beside the daemon and each other. */
 char *stores_default(const struct settings *settings, struct error *err)
 {
-    const char *cache = getenv("XDG_CACHE_HOME");
-    const char *home = getenv("HOME");
-    bool has_cache = cache && cache[0] == '/';
-    if (!has_cache && !(home && *home)) {
+    char *cache = user_cache_folder();
+    if (!cache) {
         error_set(err, 0, "neither XDG_CACHE_HOME nor HOME is set; pass --store");
         return NULL;
     }
@@ -36,11 +31,11 @@ char *stores_default(const struct settings *settings, struct error *err)
     for (size_t i = 0; i < settings->root_count; i++)
         digest_mix_text(&key, settings->roots[i]);
     digest_mix_text(&key, settings->out);
-    char *path =
-        xformat("%s%s/atlasd/%s-%.*s", has_cache ? cache : home, has_cache ? "" : "/.cache",
-                settings->out ? "build" : "serve", KEY_LENGTH, digest_hex(key).text);
+    char *path = xformat("%s/atlasd/%s-%.*s", cache, settings->out ? "build" : "serve", KEY_LENGTH,
+                         digest_hex(key).text);
     char *absolute = path_absolute(path);
     free(path);
+    free(cache);
     return absolute;
 }
 
@@ -62,9 +57,9 @@ static bool has_lock(const char *folder)
         return false;
     /* It is empty for a moment, and for good on a full disk. */
     char text[32] = "";
-    bool holds_pid = read(fd, text, sizeof text - 1) == stamp.size &&
+    bool holds_pid = fs_read(fd, text, sizeof text - 1) == stamp.size &&
                      strspn(text, "0123456789 \n") == (size_t)stamp.size;
-    close(fd);
+    fs_close(fd);
     return holds_pid;
 }
 
@@ -108,12 +103,12 @@ static bool is_orphan(const char *store, int lock)
     char *path = xformat("%s/" FOLDERS, store);
     struct buffer folders = { 0 };
     struct error err;
-    struct stat status;
-    bool is_orphan = !file_read(path, &folders, &err) && fstat(lock, &status) == 0 &&
-                     clock_wall() - stamp_of(&status).mtime > UNLABELLED_LIFE;
+    struct fs_info info;
+    bool is_orphan = !file_read(path, &folders, &err) && fs_info(lock, &info) &&
+                     clock_wall() - info.stamp.mtime > UNLABELLED_LIFE;
     for (size_t at = 0; !is_orphan && at < folders.size;) {
         const char *folder = (const char *)folders.data + at;
-        is_orphan = access(folder, F_OK) < 0 && errno == ENOENT;
+        is_orphan = !fs_exists(FS_CWD, folder) && errno == ENOENT;
         at += strlen(folder) + 1;
     }
     buffer_free(&folders);
@@ -143,17 +138,16 @@ static void clear_if_orphan(const char *store)
 {
     char *lock_path = xformat("%s/" LOCK, store);
     char *objects = xformat("%s/" STORE_OBJECTS, store);
-    int lock = location_open(lock_path, O_RDWR | O_NONBLOCK);
-    if (lock >= 0 && is_orphan(store, lock) && flock(lock, LOCK_EX | LOCK_NB) == 0) {
+    int lock = fs_open(FS_CWD, lock_path, FS_WRITE | FS_NO_SYMLINKS);
+    if (lock >= 0 && is_orphan(store, lock) && fs_lock(lock, false)) {
         log_debug("clearing the store %s, whose folders are gone", store);
         folder_remove_files(objects, is_object);
-        rmdir(objects);
+        fs_remove_folder(FS_CWD, objects);
         folder_remove_files(store, is_bookkeeping);
-        unlink(lock_path);
-        rmdir(store);
+        fs_remove(FS_CWD, lock_path);
+        fs_remove_folder(FS_CWD, store);
     }
-    if (lock >= 0)
-        close(lock);
+    fs_close(lock);
     free(objects);
     free(lock_path);
 }
@@ -163,14 +157,13 @@ void stores_clear_orphans(const struct settings *settings)
     if (!settings->has_default_store)
         return;
     char *cache = path_folder(settings->store);
-    DIR *entries = opendir(cache);
-    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-        char *store = xformat("%s/%s", cache, entry->d_name);
-        if (has_default_name(entry->d_name) && strcmp(store, settings->store) != 0)
+    struct fs_entries *entries = fs_entries_open(cache, FS_FOLLOW);
+    for (const char *name; entries && (name = fs_entries_next(entries));) {
+        char *store = xformat("%s/%s", cache, name);
+        if (has_default_name(name) && strcmp(store, settings->store) != 0)
             clear_if_orphan(store);
         free(store);
     }
-    if (entries)
-        closedir(entries);
+    fs_entries_close(entries);
     free(cache);
 }

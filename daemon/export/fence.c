@@ -1,10 +1,7 @@
 #include "export/fence.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "base/memory.h"
@@ -12,33 +9,33 @@
 
 /* Known by its inode, since a bind mount or a file system that ignores case gives it more names. */
 struct guarded {
-    struct stat status;
+    struct fs_info info;
     const char *what;
 };
 
 bool fence_open(struct fence *fence, const char *path, bool creates, struct error *err)
 {
-    *fence = (struct fence){ .path = path, .fd = location_open(path, O_RDONLY | O_DIRECTORY) };
+    *fence =
+        (struct fence){ .path = path, .fd = fs_open(FS_CWD, path, FS_FOLDER | FS_NO_SYMLINKS) };
     if (fence->fd < 0 && errno == ENOENT) {
         if (!creates)
             return true;
         if (!folder_create(path, err))
             return false;
-        fence->fd = location_open(path, O_RDONLY | O_DIRECTORY);
+        fence->fd = fs_open(FS_CWD, path, FS_FOLDER | FS_NO_SYMLINKS);
     }
     if (fence->fd < 0)
         return error_set(err, errno, "cannot use the output folder %s", path);
     /* A file system that has no locks is still worth writing to. */
-    if (flock(fence->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+    if (fs_lock(fence->fd, false) || errno != EWOULDBLOCK)
         return true;
     log_info("waiting for another build into %s", path);
-    return flock(fence->fd, LOCK_EX) == 0 || error_set(err, errno, "cannot wait for %s", path);
+    return fs_lock(fence->fd, true) || error_set(err, errno, "cannot wait for %s", path);
 }
 
 void fence_close(struct fence *fence)
 {
-    if (fence->fd >= 0)
-        close(fence->fd);
+    fs_close(fence->fd);
     free(fence->guarded);
     *fence = (struct fence){ .fd = -1 };
 }
@@ -46,37 +43,45 @@ void fence_close(struct fence *fence)
 void fence_guard(struct fence *fence, const char *path, const char *what)
 {
     struct guarded guarded = { .what = what };
-    if (stat(path, &guarded.status) == 0)
+    if (fs_info_at(FS_CWD, path, FS_FOLLOW, &guarded.info))
         ARRAY_PUSH(fence->guarded, fence->guarded_count, guarded);
 }
 
-static bool may_enter(const struct fence *fence, int fd, const char *name, struct error *err)
+static bool may_enter(const struct fence *fence, int fd, struct error *err)
 {
-    struct stat status;
-    if (fstat(fd, &status) < 0)
+    struct fs_info info;
+    if (!fs_info(fd, &info))
         return error_set(err, errno, "cannot be reached");
-    if (S_ISLNK(status.st_mode))
-        return error_set(err, 0, "would be written through a link, %s; remove the link", name);
-    if (!S_ISDIR(status.st_mode))
-        return error_set(err, ENOTDIR, "cannot be written below %s", name);
     for (size_t i = 0; i < fence->guarded_count; i++)
-        if (file_is_same(&status, &fence->guarded[i].status))
+        if (fs_is_same(&info, &fence->guarded[i].info))
             return error_set(err, 0, "would be written in %s; pass another --out",
                              fence->guarded[i].what);
     return true;
 }
 
+static void explain_refusal(int from, const char *name, bool creates, struct error *err)
+{
+    int code = errno;
+    struct fs_info info;
+    if (!fs_info_at(from, name, 0, &info) || info.type == FS_TYPE_FOLDER)
+        error_set(err, code, creates ? "cannot be written" : "cannot be reached");
+    else if (info.type == FS_TYPE_SYMLINK)
+        error_set(err, 0, "would be written through a link, %s; remove the link", name);
+    else
+        error_set(err, ENOTDIR, "cannot be written below %s", name);
+}
+
 static int step(const struct fence *fence, int from, const char *name, bool creates,
                 struct error *err)
 {
-    const int flags = O_PATH | O_NOFOLLOW | O_CLOEXEC;
-    int fd = openat(from, name, flags);
-    if (fd < 0 && errno == ENOENT && creates && (mkdirat(from, name, 0777) == 0 || errno == EEXIST))
-        fd = openat(from, name, flags);
+    int fd = fs_open(from, name, FS_SEARCH);
+    if (fd < 0 && errno == ENOENT && creates &&
+        (fs_make_folder(from, name, FS_SHARED_FOLDER) || errno == EEXIST))
+        fd = fs_open(from, name, FS_SEARCH);
     if (fd < 0) {
-        error_set(err, errno, creates ? "cannot be written" : "cannot be reached");
-    } else if (!may_enter(fence, fd, name, err)) {
-        close(fd);
+        explain_refusal(from, name, creates, err);
+    } else if (!may_enter(fence, fd, err)) {
+        fs_close(fd);
         fd = -1;
     }
     return fd;
@@ -93,7 +98,7 @@ int fence_enter(const struct fence *fence, const char *path, bool creates, struc
     for (char *rest = way; fd >= 0 && strchr(rest, '/');) {
         int from = fd;
         fd = step(fence, from, strsep(&rest, "/"), creates, err);
-        close(from);
+        fs_close(from);
     }
     free(way);
     return fd;

@@ -1,5 +1,5 @@
-/* The way into a built folder. It is open to one process at a time, and leads through no link and
- * into no guarded folder, even one that is swapped in while the build runs. */
+/* The way into a built folder. It is open to one process at a time, and leads through no symlink
+ * and into no guarded folder, even one that is swapped in while the build runs. */
 #ifndef EXPORT_FENCE_H
 #define EXPORT_FENCE_H
 #include "base/file.h"
@@ -11,7 +11,7 @@ struct fence {
     size_t guarded_count;
 };
 
-/* Waits for any other process that has it open. The path is absolute and free of links, and is
+/* Waits for any other process that has it open. The path is absolute and free of symlinks, and is
  * borrowed. After a failure, too, the caller closes it. */
 bool fence_open(struct fence *fence, const char *path, bool creates, struct error *err);
 void fence_close(struct fence *fence);

@@ -1,11 +1,9 @@
 #include "export/listing.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -59,7 +57,7 @@ bool listing_write(const struct fence *fence, const struct map *files, struct er
         file_has_digest(path, digest_of(bytes.data, bytes.size)) ||
         (listing_claim(fence, BUILT_LIST, err) && file_write_at(fence->fd, BUILT_LIST, bytes, err));
     if (ok)
-        unlinkat(fence->fd, CLAIMS, 0);
+        fs_remove(fence->fd, CLAIMS);
     free(path);
     free(text);
     return ok;
@@ -67,14 +65,10 @@ bool listing_write(const struct fence *fence, const struct map *files, struct er
 
 bool listing_claim(const struct fence *fence, const char *path, struct error *err)
 {
-    int fd = openat(fence->fd, CLAIMS,
-                    O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
-    size_t size = strlen(path) + 1;
-    ssize_t written = fd < 0 ? -1 : write(fd, path, size);
-    int code = written < 0 ? errno : ENOSPC;
-    if (fd >= 0)
-        close(fd);
-    return written == (ssize_t)size || error_set(err, code, "cannot be written");
+    int fd = fs_create(fence->fd, CLAIMS, FS_APPEND, FS_SHARED);
+    bool ok = fd >= 0 && fs_write(fd, path, strlen(path) + 1);
+    fs_close(fd);
+    return ok || error_set(err, errno, "cannot be written");
 }
 
 /* As the keys of a map. */

@@ -1,10 +1,10 @@
 #include "http/access.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "http/listener.h"
 #include "http/reply.h"
+#include "os/process.h"
 #include "os/socket.h"
 
 /* Relative URLs keep a path's start but lose its query, and engines find pages by relative URLs. */
@@ -197,5 +197,5 @@ enum outcome route_stop(struct request *request, const char *rest)
     if (request->credential != CREDENTIAL_TOKEN)
         return ask_for_token(request, "the token is missing or wrong; stopping always needs it");
     request->stops_daemon = true;
-    return reply_json(request, json_pack("{sb si}", "stopping", true, "pid", getpid()));
+    return reply_json(request, json_pack("{sb si}", "stopping", true, "pid", process_id()));
 }

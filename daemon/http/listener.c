@@ -1,21 +1,12 @@
 #include "http/listener.h"
 
-#include <arpa/inet.h>
 #include <errno.h>
-#include <ifaddrs.h>
-#include <net/if.h>
-#include <netdb.h>
-#include <netinet/tcp.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/process.h"
-
-#define V4(address) ((struct sockaddr_in *)(address))
-#define V6(address) ((struct sockaddr_in6 *)(address))
 
 struct host_and_port {
     char host[256];   /* Without brackets. Empty if the text is malformed. */
@@ -49,15 +40,16 @@ int port_of(const char *host)
 bool address_is_loopback(const struct sockaddr_storage *address)
 {
     return address->ss_family == AF_INET
-               ? ntohl(V4(address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
-               : memcmp(&V6(address)->sin6_addr, &in6addr_loopback, sizeof in6addr_loopback) == 0;
+               ? ntohl(ADDRESS_V4(address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
+               : memcmp(&ADDRESS_V6(address)->sin6_addr, &in6addr_loopback,
+                        sizeof in6addr_loopback) == 0;
 }
 
 static bool is_wildcard(const struct sockaddr_storage *address)
 {
     return address->ss_family == AF_INET
-               ? V4(address)->sin_addr.s_addr == INADDR_ANY
-               : memcmp(&V6(address)->sin6_addr, &in6addr_any, sizeof in6addr_any) == 0;
+               ? ADDRESS_V4(address)->sin_addr.s_addr == INADDR_ANY
+               : memcmp(&ADDRESS_V6(address)->sin6_addr, &in6addr_any, sizeof in6addr_any) == 0;
 }
 
 bool host_is_local(const char *host)
@@ -65,7 +57,8 @@ bool host_is_local(const char *host)
     struct host_and_port parts;
     split_address(host, &parts);
     struct sockaddr_storage address = { .ss_family = host[0] == '[' ? AF_INET6 : AF_INET };
-    void *number = host[0] == '[' ? (void *)&V6(&address)->sin6_addr : &V4(&address)->sin_addr;
+    void *number =
+        host[0] == '[' ? (void *)&ADDRESS_V6(&address)->sin6_addr : &ADDRESS_V4(&address)->sin_addr;
     if (inet_pton(address.ss_family, parts.host, number) != 1)
         return strcasecmp(parts.host, "localhost") == 0;
     /* The Android emulator's name for the loopback of the machine that it runs on. */
@@ -96,96 +89,71 @@ bool address_resolve(const char *text, struct sockaddr_storage *address, struct 
     return true;
 }
 
-static socklen_t size_of(const struct sockaddr_storage *address)
-{
-    return address->ss_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
-}
-
 char *address_url(const struct sockaddr_storage *address)
 {
-    char host[NI_MAXHOST] = "";
-    char port[NI_MAXSERV] = "";
-    getnameinfo((const struct sockaddr *)address, size_of(address), host, sizeof host, port,
+    char host[HOST_TEXT_SIZE] = "";
+    char port[PORT_TEXT_SIZE] = "";
+    getnameinfo((const struct sockaddr *)address, address_size(address), host, sizeof host, port,
                 sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
     return xformat(address->ss_family == AF_INET6 ? "http://[%s]:%s" : "http://%s:%s", host, port);
 }
 
-/* A link-local IPv6 address needs the name of an interface of the device, which we cannot know. */
-static bool is_reachable(const struct ifaddrs *interface, int family)
-{
-    const struct sockaddr *address = interface->ifa_addr;
-    if (!address || address->sa_family != family ||
-        (interface->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) != IFF_RUNNING)
-        return false;
-    return family == AF_INET || !IN6_IS_ADDR_LINKLOCAL(&V6(address)->sin6_addr);
-}
+struct reaching {
+    struct sockaddr_storage *addresses;
+    size_t count;
+    uint16_t port;
+};
 
-static struct sockaddr_storage *add_interfaces(struct sockaddr_storage *addresses, size_t *count,
-                                               int family, in_port_t port)
+static void add_if_reachable(void *context, struct sockaddr_storage address)
 {
-    struct ifaddrs *interfaces;
-    if (getifaddrs(&interfaces) < 0)
-        return addresses;
-    for (const struct ifaddrs *each = interfaces; each; each = each->ifa_next) {
-        if (!is_reachable(each, family))
-            continue;
-        struct sockaddr_storage address = { .ss_family = family };
-        memcpy(&address, each->ifa_addr, size_of(&address));
-        *(family == AF_INET ? &V4(&address)->sin_port : &V6(&address)->sin6_port) = port;
-        ARRAY_PUSH(addresses, *count, address);
-    }
-    freeifaddrs(interfaces);
-    return addresses;
+    struct reaching *found = context;
+    bool is_v6 = address.ss_family == AF_INET6;
+    /* Such an address needs the name of an interface of the device, which we cannot know. */
+    if (is_v6 && IN6_IS_ADDR_LINKLOCAL(&ADDRESS_V6(&address)->sin6_addr))
+        return;
+    *(is_v6 ? &ADDRESS_V6(&address)->sin6_port : &ADDRESS_V4(&address)->sin_port) = found->port;
+    ARRAY_PUSH(found->addresses, found->count, address);
 }
 
 struct sockaddr_storage *addresses_reaching(const struct sockaddr_storage *listener, size_t *count)
 {
-    struct sockaddr_storage *addresses = NULL;
+    struct reaching found = { 0 };
     struct sockaddr_storage last_resort = *listener;
-    *count = 0;
     if (is_wildcard(listener)) {
         bool is_v6 = listener->ss_family == AF_INET6;
-        in_port_t port = is_v6 ? V6(listener)->sin6_port : V4(listener)->sin_port;
-        addresses = add_interfaces(addresses, count, AF_INET, port);
+        found.port = is_v6 ? ADDRESS_V6(listener)->sin6_port : ADDRESS_V4(listener)->sin_port;
+        interfaces_visit(AF_INET, add_if_reachable, &found);
         if (is_v6)
-            addresses = add_interfaces(addresses, count, AF_INET6, port);
-        *V4(&last_resort) = (struct sockaddr_in){ .sin_family = AF_INET,
-                                                  .sin_port = port,
-                                                  .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+            interfaces_visit(AF_INET6, add_if_reachable, &found);
+        *ADDRESS_V4(&last_resort) = (struct sockaddr_in){
+            .sin_family = AF_INET, .sin_port = found.port, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)
+        };
     }
-    if (!*count)
-        ARRAY_PUSH(addresses, *count, last_resort);
-    return addresses;
+    if (!found.count)
+        ARRAY_PUSH(found.addresses, found.count, last_resort);
+    *count = found.count;
+    return found.addresses;
 }
 
-static bool bind_socket(int fd, struct sockaddr_storage *address)
+/* For the caller to free. NULL if nothing can be seen. */
+static char *describe_holder(const struct sockaddr_storage *address)
 {
-    const int on = 1;
-    const int off = 0;
-    /* Connections inherit it: one whose peer takes nothing of what was sent for this long fails. */
-    const unsigned stall_ms = 60 * 1000;
-    socklen_t size = size_of(address);
-    /* Loopback has no link to spare. Where BBR is the default, it would pace pages by a timer. */
-    if (address_is_loopback(address))
-        setsockopt(fd, IPPROTO_TCP, TCP_CONGESTION, "reno", strlen("reno"));
-    return setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
-           setsockopt(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, &stall_ms, sizeof stall_ms) == 0 &&
-           (address->ss_family == AF_INET ||
-            setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof off) == 0) &&
-           bind(fd, (struct sockaddr *)address, size) == 0 && listen(fd, SOMAXCONN) == 0 &&
-           getsockname(fd, (struct sockaddr *)address, &size) == 0;
+    struct socket_holder holder;
+    if (!socket_find_holder(address, &holder))
+        return NULL;
+    return holder.pid ? process_describe(holder.pid)
+                      : xformat("a process of the user %s", holder.user);
 }
 
 int listener_open(const char *text, struct sockaddr_storage *address, struct error *err)
 {
     if (!address_resolve(text, address, err))
         return -1;
-    int fd = socket(address->ss_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (fd >= 0 && bind_socket(fd, address))
+    int fd = socket_listen(address);
+    if (fd >= 0)
         return fd;
     int code = errno;
-    char *holder =
-        code == EADDRINUSE ? process_describe_listener((struct sockaddr *)address) : NULL;
+    char *holder = code == EADDRINUSE ? describe_holder(address) : NULL;
     if (holder)
         error_set(err, 0, "cannot listen on %s: it is in use by %s; stop that, or pass --listen",
                   text, holder);
@@ -193,7 +161,5 @@ int listener_open(const char *text, struct sockaddr_storage *address, struct err
         error_set(err, code, "cannot listen on %s", text);
     err->code = code;
     free(holder);
-    if (fd >= 0)
-        close(fd);
     return -1;
 }

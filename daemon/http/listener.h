@@ -1,9 +1,8 @@
 /* The listening socket, and addresses as text: HOST:PORT, with brackets round an IPv6 host. */
 #ifndef HTTP_LISTENER_H
 #define HTTP_LISTENER_H
-#include <sys/socket.h>
-
 #include "base/error.h"
+#include "os/socket.h"
 
 /* HOST may be a name, which stands for its first IPv4 address if it has one. */
 bool address_resolve(const char *text, struct sockaddr_storage *address, struct error *err);

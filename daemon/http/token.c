@@ -1,27 +1,26 @@
 #include "http/token.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "os/process.h"
 
 static bool write_new_token(int fd)
 {
     /* Five bits each, and none that is mistaken for another when typed into a phone. */
     static const char letters[] = "23456789abcdefghijkmnpqrstuvwxyz";
     unsigned char line[TOKEN_MIN_LENGTH + 1];
-    if (getentropy(line, TOKEN_MIN_LENGTH) < 0)
+    if (!random_fill(line, TOKEN_MIN_LENGTH))
         return false;
     for (int i = 0; i < TOKEN_MIN_LENGTH; i++)
         line[i] = letters[line[i] % (sizeof letters - 1)];
     line[TOKEN_MIN_LENGTH] = '\n';
-    errno = ENOSPC;
-    return write(fd, line, sizeof line) == sizeof line && fsync(fd) == 0;
+    return fs_write(fd, line, sizeof line) && fs_sync(fd);
 }
 
 /* The file appears whole, and of two daemons that start at once the first wins. */
@@ -33,14 +32,17 @@ static bool create_file(const char *path, struct error *err)
     if (!has_folder)
         return error_set(err, err->code, "cannot create the token file %s", path);
 
-    char *temporary = xformat("%s.XXXXXX", path);
-    int fd = mkostemp(temporary, O_CLOEXEC);
-    bool ok = fd >= 0 && write_new_token(fd) && (link(temporary, path) == 0 || errno == EEXIST);
+    uint64_t unique = 0;
+    bool ok = random_fill(&unique, sizeof unique);
+    char *temporary = xformat("%s.%" PRIx64, path, unique);
+    int fd = ok ? fs_create(FS_CWD, temporary, FS_NEW, FS_PRIVATE) : -1;
+    ok = fd >= 0 && write_new_token(fd) &&
+         (fs_hard_link(temporary, FS_CWD, path) || errno == EEXIST);
     if (!ok)
         error_set(err, errno, "cannot create the token file %s", path);
     if (fd >= 0) {
-        close(fd);
-        unlink(temporary);
+        fs_close(fd);
+        fs_remove(FS_CWD, temporary);
     }
     free(temporary);
     return ok;
@@ -48,11 +50,11 @@ static bool create_file(const char *path, struct error *err)
 
 static bool read_token(int fd, const char *path, struct token *token, struct error *err)
 {
-    struct stat status;
+    struct fs_info info;
     char text[2 * TOKEN_MAX_LENGTH] = "";
-    if (fstat(fd, &status) < 0 || read(fd, text, sizeof text - 1) < 0)
+    if (!fs_info(fd, &info) || fs_read(fd, text, sizeof text - 1) < 0)
         return error_set(err, errno, "cannot read the token file %s", path);
-    if (status.st_mode & S_IRWXO || status.st_mode & S_IRWXG)
+    if (!info.is_private)
         return error_set(err, 0, "other users have access to the token file %s; chmod it to 600",
                          path);
 
@@ -74,13 +76,13 @@ bool token_load(const char *path, struct token *token, struct error *err)
     if (!path && !token_default_path(usual, sizeof usual))
         return error_set(err, 0, "neither XDG_STATE_HOME nor HOME is set; pass --token-file");
     path = path ? path : usual;
-    if (access(path, F_OK) < 0 && errno == ENOENT && !create_file(path, err))
+    if (!fs_exists(FS_CWD, path) && errno == ENOENT && !create_file(path, err))
         return false;
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = fs_open(FS_CWD, path, FS_FOLLOW);
     if (fd < 0)
         return error_set(err, errno, "cannot read the token file %s", path);
     bool ok = read_token(fd, path, token, err);
-    close(fd);
+    fs_close(fd);
     return ok;
 }
 

@@ -38,6 +38,7 @@ struct fs_info {
     uint64_t device;
     uint64_t names;  /* Its hard links: 0 once it has been removed. */
     bool is_private; /* No other user has access. */
+    bool is_public;  /* A folder in which every user may keep files of their own, as /tmp is. */
 };
 
 /* Neither waits for a FIFO's other end, and no child process inherits the descriptor. */

@@ -1,6 +1,6 @@
 # A library of its own, so that the POSIX back end is compiled without the C library's extensions.
 noinst_LIBRARIES += daemon/libos.a
-daemon_libos_a_CPPFLAGS = $(OS_CPPFLAGS) -I$(srcdir)/daemon
+daemon_libos_a_CPPFLAGS = $(OS_CPPFLAGS) $(SYSTEMD_CFLAGS) -I$(srcdir)/daemon
 daemon_libos_a_SOURCES = \
 	daemon/os/child.h \
 	daemon/os/clock.h \
@@ -12,6 +12,7 @@ daemon_libos_a_SOURCES = \
 	daemon/os/notifier.h \
 	daemon/os/process.h \
 	daemon/os/ranks.h \
+	daemon/os/service.h \
 	daemon/os/signals.h \
 	daemon/os/socket.h \
 	daemon/os/thread.h \
@@ -39,6 +40,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/linux/holder.c \
 	daemon/os/linux/notifier.c \
 	daemon/os/linux/process.c \
+	daemon/os/linux/service.c \
 	daemon/os/linux/socket.c \
 	daemon/os/linux/thread.c
 else
@@ -47,6 +49,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/posix/heap.c \
 	daemon/os/posix/notifier.c \
 	daemon/os/posix/process.c \
+	daemon/os/posix/service.c \
 	daemon/os/posix/socket.c \
 	daemon/os/posix/thread.c
 endif

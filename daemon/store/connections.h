@@ -1,9 +1,9 @@
 /* The inside of an index. Private to index.c and rows.c. */
 #ifndef STORE_CONNECTIONS_H
 #define STORE_CONNECTIONS_H
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "os/lock.h"
 #include "store/database.h"
 #include "store/index.h"
 
@@ -11,13 +11,13 @@ struct index {
     char *path;
     atomic_bool is_damaged;
 
-    pthread_mutex_t writer_lock; /* Taken first, where both are. */
+    struct lock writer_lock;
     struct database *writer;
     unsigned generation;
     bool is_connected; /* Both are open, and the tables are there. */
 
     /* A connection of its own, so that a long write holds no reader up. */
-    pthread_mutex_t reader_lock;
+    struct lock reader_lock;
     struct database *reader;
 };
 

@@ -1,7 +1,6 @@
 /* Opening the index, its transactions, and starting it afresh. rows.c reads and writes it. */
-#include <fcntl.h>
+#include <assert.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "store/connections.h"
@@ -34,12 +33,10 @@ static bool check_version(struct database *database)
 }
 
 /* A failure stays with the writer, for the next check to report. */
-static void connect(struct index *index)
+static void open_both(struct index *index)
 {
     /* SQLite gives its other files the permissions of this one. */
-    int fd = open(index->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd >= 0)
-        close(fd);
+    fs_close(fs_create(FS_CWD, index->path, FS_NEW, FS_PRIVATE));
     index->writer = database_open(index->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     /* No syncing: after a power cut the worst case is a damaged index, which is started afresh. */
     database_script(index->writer, "PRAGMA synchronous = OFF");
@@ -51,7 +48,7 @@ static void connect(struct index *index)
     index->is_connected = check_version(index->writer) && !database_is_lost(index->reader);
 }
 
-static void disconnect(struct index *index)
+static void close_both(struct index *index)
 {
     database_close(index->reader);
     database_close(index->writer);
@@ -60,26 +57,26 @@ static void disconnect(struct index *index)
 static void start_afresh(struct index *index)
 {
     static const char *const suffixes[] = { "-wal", "-shm", "" };
-    pthread_mutex_lock(&index->reader_lock);
-    disconnect(index);
+    lock_take(&index->reader_lock);
+    close_both(index);
     for (size_t i = 0; i < ARRAY_LEN(suffixes); i++) {
         char *name = xformat("%s%s", index->path, suffixes[i]);
-        unlink(name);
+        fs_remove(FS_CWD, name);
         free(name);
     }
-    connect(index);
+    open_both(index);
     index->generation++;
     index->is_damaged = false;
-    pthread_mutex_unlock(&index->reader_lock);
+    lock_drop(&index->reader_lock);
 }
 
 struct index *index_open(const char *path)
 {
     struct index *index = xcalloc(1, sizeof *index);
     index->path = xstrdup(path);
-    pthread_mutex_init(&index->writer_lock, NULL);
-    pthread_mutex_init(&index->reader_lock, NULL);
-    connect(index);
+    lock_init(&index->writer_lock, RANK_INDEX_WRITER);
+    lock_init(&index->reader_lock, RANK_INDEX_READER);
+    open_both(index);
     struct error err;
     if (!database_check(index->writer, &err))
         note_failure(index, &err);
@@ -88,16 +85,16 @@ struct index *index_open(const char *path)
 
 void index_close(struct index *index)
 {
-    disconnect(index);
-    pthread_mutex_destroy(&index->writer_lock);
-    pthread_mutex_destroy(&index->reader_lock);
+    close_both(index);
+    lock_destroy(&index->writer_lock);
+    lock_destroy(&index->reader_lock);
     free(index->path);
     free(index);
 }
 
 unsigned index_begin(struct index *index)
 {
-    pthread_mutex_lock(&index->writer_lock);
+    lock_take(&index->writer_lock);
     if (index->is_damaged || !index->is_connected || database_is_lost(index->writer))
         start_afresh(index);
     database_run(index->writer, "BEGIN IMMEDIATE", "");
@@ -112,19 +109,20 @@ bool index_commit(struct index *index, struct error *err)
         note_failure(index, err);
         error_set(err, 0, "the store's index cannot be written: %s", err->message);
     }
-    pthread_mutex_unlock(&index->writer_lock);
+    lock_drop(&index->writer_lock);
     return ok;
 }
 
 int64_t index_bytes(struct index *index)
 {
+    assert(lock_is_held(&index->writer_lock));
     return number_from(index->writer, "PRAGMA page_count") *
            number_from(index->writer, "PRAGMA page_size");
 }
 
 struct database *index_start_reading(struct index *index)
 {
-    pthread_mutex_lock(&index->reader_lock);
+    lock_take(&index->reader_lock);
     if (index->is_damaged || !index->is_connected)
         database_condemn(index->reader, "it is not to be trusted");
     return index->reader;
@@ -136,7 +134,7 @@ bool index_finish_reading(struct index *index)
     bool ok = database_check(index->reader, &err);
     if (!ok && index->is_connected)
         note_failure(index, &err);
-    pthread_mutex_unlock(&index->reader_lock);
+    lock_drop(&index->reader_lock);
     return ok;
 }
 

@@ -1,18 +1,9 @@
 #include "store/privacy.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <string.h>
 
 #include "store/store.h"
-
-static void close_to_others(int folder, const char *name)
-{
-    struct stat status;
-    if (fstatat(folder, name, &status, 0) == 0 && (status.st_mode & (S_IRWXG | S_IRWXO)))
-        fchmodat(folder, name, status.st_mode & S_IRWXU, 0);
-}
 
 static bool is_stores_own(const char *name)
 {
@@ -32,23 +23,22 @@ static bool is_daemons_own(const char *name)
 
 bool privacy_ensure(const char *folder, struct error *err)
 {
-    if (mkdir(folder, S_IRWXU) < 0 && !folder_create(folder, err))
+    if (!fs_make_folder(FS_CWD, folder, FS_PRIVATE_FOLDER) && !folder_create(folder, err))
         return false;
-    DIR *entries = opendir(folder);
+    struct fs_entries *entries = fs_entries_open(folder, FS_FOLLOW);
     if (!entries)
         return error_set(err, errno, "cannot use the store %s", folder);
 
     /* A folder that holds other things, such as /tmp, is not ours to close. */
     bool is_shared = false;
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        const char *name = entry->d_name;
+    for (const char *name; (name = fs_entries_next(entries));) {
         if (is_stores_own(name))
-            close_to_others(dirfd(entries), name);
-        else if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !is_daemons_own(name))
+            fs_make_private(fs_entries_folder(entries), name);
+        else if (!is_daemons_own(name))
             is_shared = true;
     }
     if (!is_shared)
-        close_to_others(dirfd(entries), ".");
-    closedir(entries);
+        fs_make_private(fs_entries_folder(entries), ".");
+    fs_entries_close(entries);
     return true;
 }

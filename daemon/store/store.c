@@ -1,18 +1,15 @@
 #include "store/store.h"
 
-#include <dirent.h>
+#include <assert.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "store/lock.h"
+#include "os/lock.h"
+#include "store/claim.h"
 #include "store/privacy.h"
 #include "store/verify.h"
 
@@ -24,12 +21,17 @@ struct store {
     _Atomic int64_t budget;
 
     /* Under the index's transaction: */
-    int lock_fd;
     unsigned generation;
     struct map *listed; /* `objects` as the index has them. */
     struct map *doomed; /* The names of the files to remove after the commit. */
 
-    pthread_mutex_t lock;
+    /* Held while an object's file is removed. */
+    struct lock files_lock;
+    int claim_fd;
+    struct map *arriving; /* Counts of the puts under way, by file name. */
+
+    /* The HTTP thread takes this one. */
+    struct lock lock;
     struct map *objects; /* Of object_row, by file name. */
     struct map *checked; /* Of the stamp that a file had when its checksum was right. */
     struct map *uses;    /* Of counts, by id. */
@@ -65,12 +67,13 @@ static char *path_of(const struct store *store, const char *file_name)
 
 struct store *store_open(const char *folder, struct error *err)
 {
-    int lock_fd = claim_take(folder, err);
-    if (lock_fd < 0)
+    int claim_fd = claim_take(folder, err);
+    if (claim_fd < 0)
         return NULL;
     struct store *store = xcalloc(1, sizeof *store);
-    pthread_mutex_init(&store->lock, NULL);
-    store->lock_fd = lock_fd;
+    lock_init(&store->files_lock, RANK_STORE_FILES);
+    lock_init(&store->lock, RANK_STORE);
+    store->claim_fd = claim_fd;
     store->folder = xstrdup(folder);
     store->objects_folder = xformat("%s/" STORE_OBJECTS, folder);
     char *index_path = xformat("%s/" STORE_INDEX, folder);
@@ -90,13 +93,15 @@ void store_close(struct store *store)
     if (!store)
         return;
     index_close(store->index);
-    close(store->lock_fd);
+    fs_close(store->claim_fd);
     release(store->objects);
     release(store->checked);
     release(store->listed);
     release(store->uses);
     release(store->unused);
-    pthread_mutex_destroy(&store->lock);
+    release(store->arriving);
+    lock_destroy(&store->files_lock);
+    lock_destroy(&store->lock);
     free(store->objects_folder);
     free(store->folder);
     free(store);
@@ -107,31 +112,46 @@ struct index *store_index(const struct store *store)
     return store->index;
 }
 
-/* Called with the lock. */
 static void forget(struct store *store, const char *file_name)
 {
+    assert(lock_is_held(&store->lock));
     const struct object_row *row = map_get(store->objects, file_name);
     store->object_bytes -= row ? row->size : 0;
     map_remove(&store->checked, file_name);
     map_remove(&store->objects, file_name);
 }
 
-/* Called with the lock, so that a file that is put again meanwhile stays. */
+static int64_t size_of(struct store *store, const char *file_name)
+{
+    lock_take(&store->lock);
+    const struct object_row *row = map_get(store->objects, file_name);
+    int64_t size = row ? row->size : -1;
+    lock_drop(&store->lock);
+    return size;
+}
+
+/* A put counts from before its rename until the object is known, so that no removal falls between
+ * the two. */
+static void count_arrival(struct store *store, const char *file_name, int change)
+{
+    lock_take(&store->files_lock);
+    map_tally(&store->arriving, file_name, change);
+    lock_drop(&store->files_lock);
+}
+
 static void remove_unless_known(struct store *store, const char *file_name)
 {
     char *path = path_of(store, file_name);
-    if (!map_find(store->objects, file_name))
-        unlink(path);
+    lock_take(&store->files_lock);
+    if (!map_find(store->arriving, file_name) && size_of(store, file_name) < 0)
+        fs_remove(FS_CWD, path);
+    lock_drop(&store->files_lock);
     free(path);
 }
 
 int64_t store_size(struct store *store, struct object_name name)
 {
-    pthread_mutex_lock(&store->lock);
-    const struct object_row *row = map_get(store->objects, file_name_of(name).text);
-    int64_t size = row ? row->size : -1;
-    pthread_mutex_unlock(&store->lock);
-    return size;
+    return size_of(store, file_name_of(name).text);
 }
 
 void store_set_budget(struct store *store, int64_t bytes)
@@ -146,9 +166,9 @@ int64_t store_budget(struct store *store)
 
 int64_t store_object_bytes(struct store *store)
 {
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     int64_t bytes = store->object_bytes;
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     return bytes;
 }
 
@@ -157,21 +177,20 @@ bool store_has(struct store *store, struct object_name name)
     return store_size(store, name) >= 0;
 }
 
-/* Called with the lock. */
-static void note_checked(struct store *store, const char *file_name, const struct stat *status)
+static void note_checked(struct store *store, const char *file_name, struct stamp stamp)
 {
-    struct stamp stamp = stamp_of(status);
+    assert(lock_is_held(&store->lock));
     map_give(&store->checked, file_name, shared_copy(&stamp, sizeof stamp));
 }
 
 /* They may have been deleted, and file_write would make them for anyone to read. */
 static bool make_folders(const struct store *store, struct error *err)
 {
-    if (access(store->objects_folder, F_OK) == 0)
+    if (fs_exists(FS_CWD, store->objects_folder))
         return true;
     if (!privacy_ensure(store->folder, err))
         return false;
-    mkdir(store->objects_folder, S_IRWXU);
+    fs_make_folder(FS_CWD, store->objects_folder, FS_PRIVATE_FOLDER);
     return true;
 }
 
@@ -181,19 +200,20 @@ static bool put(struct store *store, struct object_name name, struct bytes bytes
     struct file_name file = file_name_of(name);
     char *path = path_of(store, file.text);
     struct error err;
-    struct stat status;
+    struct fs_info info;
+    count_arrival(store, file.text, +1);
     bool ok = make_folders(store, &err) &&
               (fd < 0 ? file_write(path, bytes, &err) : file_write_stream(path, fd, &err));
-    bool is_checked = ok && fd < 0 && stat(path, &status) == 0;
+    bool is_checked = ok && fd < 0 && fs_info_at(FS_CWD, path, FS_FOLLOW, &info);
     free(path);
 
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     if (ok) {
         forget(store, file.text);
         map_give(&store->objects, file.text, shared_copy(&row, sizeof row));
         store->object_bytes += row.size;
         if (is_checked)
-            note_checked(store, file.text, &status);
+            note_checked(store, file.text, info.stamp);
         if (!map_find(store->uses, id_in(file.text).text))
             map_set(&store->unused, id_in(file.text).text, NULL);
     } else {
@@ -201,7 +221,8 @@ static bool put(struct store *store, struct object_name name, struct bytes bytes
         store->room_wanted = MAX(store->room_wanted, row.size);
         store->has_lost_some = true;
     }
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
+    count_arrival(store, file.text, -1);
     return ok;
 }
 
@@ -218,37 +239,39 @@ bool store_put_stream(struct store *store, struct object_name name, int fd, int6
 
 static int open_object(struct store *store, const char *file_name, bool may_check, int64_t *size)
 {
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     const struct object_row *row = retain(map_get(store->objects, file_name));
     const struct stamp *checked = retain(map_get(store->checked, file_name));
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
 
-    struct stat status;
+    struct fs_info info;
     int fd =
-        row && (checked || may_check) ? object_open(store->objects_folder, file_name, &status) : -1;
+        row && (checked || may_check) ? object_open(store->objects_folder, file_name, &info) : -1;
     bool is_gone = row && may_check && fd < 0 && errno == ENOENT;
-    bool is_known = fd >= 0 && checked && stamp_equal(*checked, stamp_of(&status));
-    bool is_whole = is_known || (fd >= 0 && may_check && object_matches(fd, &status, row));
+    bool is_known = fd >= 0 && checked && stamp_equal(*checked, info.stamp);
+    bool is_whole = is_known || (fd >= 0 && may_check && object_matches(fd, &info, row));
     bool is_damaged = fd >= 0 && may_check && !is_whole;
     if (is_damaged)
         log_warning("the stored object %s is damaged, and will be made again", file_name);
 
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     bool is_current = row == map_get(store->objects, file_name);
     if (is_current && is_whole && !is_known)
-        note_checked(store, file_name, &status);
-    if (is_current && (is_gone || is_damaged)) {
+        note_checked(store, file_name, info.stamp);
+    bool is_lost = is_current && (is_gone || is_damaged);
+    if (is_lost) {
         forget(store, file_name);
-        remove_unless_known(store, file_name);
         store->has_lost_some = true;
         store->health.damaged++;
     }
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
+    if (is_lost)
+        remove_unless_known(store, file_name);
 
     if (is_whole)
         *size = row->size;
-    else if (fd >= 0)
-        close(fd);
+    else
+        fs_close(fd);
     release(checked);
     release(row);
     return is_whole ? fd : -1;
@@ -266,16 +289,16 @@ int store_peek(struct store *store, struct object_name name, int64_t *size)
 
 void store_use(struct store *store, struct digest id)
 {
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     map_tally(&store->uses, digest_hex(id).text, +1);
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
 }
 
 void store_unuse(struct store *store, struct digest id)
 {
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     bool was_last = map_tally(&store->uses, digest_hex(id).text, -1) == 0;
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     if (was_last)
         store_review(store, id);
 }
@@ -283,25 +306,25 @@ void store_unuse(struct store *store, struct digest id)
 void store_review(struct store *store, struct digest id)
 {
     struct digest_hex hex = digest_hex(id);
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     if (map_next(store->objects, hex.text, NULL))
         map_set(&store->unused, hex.text, NULL);
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
 }
 
 static struct map *current_objects(struct store *store)
 {
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     struct map *objects = retain(store->objects);
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     return objects;
 }
 
 static bool is_in_use(struct store *store, const char *id)
 {
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     bool is_used = map_find(store->uses, id);
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     return is_used;
 }
 
@@ -309,13 +332,13 @@ static void doom_unless_wanted(struct store *store, const char *id)
 {
     if (is_in_use(store, id) || index_has_page(store->index, id))
         return;
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     struct map *objects = map_find(store->uses, id) ? NULL : retain(store->objects);
     MAP_EACH_WITH_PREFIX (entry, objects, id) {
         map_set(&store->doomed, entry->key, NULL);
         forget(store, entry->key);
     }
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     release(objects);
 }
 
@@ -329,16 +352,19 @@ void store_collect(struct store *store)
 
 bool store_begin(struct store *store, struct store_start *start)
 {
-    pthread_mutex_lock(&store->lock);
     struct error err;
-    bool is_ours = claim_keep(store->folder, &store->lock_fd, &err);
+    lock_take(&store->files_lock);
+    bool is_ours = claim_keep(store->folder, &store->claim_fd, &err);
+    lock_drop(&store->files_lock);
+
+    lock_take(&store->lock);
     if (is_ours) {
         start->has_lost_some = store->has_lost_some;
         store->has_lost_some = false;
     } else {
         store->health.trouble = err;
     }
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     if (!is_ours)
         return false;
 
@@ -348,9 +374,9 @@ bool store_begin(struct store *store, struct store_start *start)
     store->generation = generation;
     if (start->is_afresh && (was_damaged || store->listed)) {
         map_clear(&store->listed);
-        pthread_mutex_lock(&store->lock);
+        lock_take(&store->lock);
         store->health.damaged++;
-        pthread_mutex_unlock(&store->lock);
+        lock_drop(&store->lock);
     }
     return true;
 }
@@ -366,20 +392,20 @@ static void list_change(void *index, const char *name, void *old_row, void *new_
     index_put_object(index, name, new_row);
 }
 
-/* Called with the lock. */
-static bool has_room_again(const struct store *store)
+static int64_t free_bytes(struct store *store)
 {
-    struct statvfs disk;
-    return !store->has_lost_some && fstatvfs(store->lock_fd, &disk) == 0 &&
-           (!disk.f_blocks || disk.f_bavail * disk.f_frsize >= (uint64_t)store->room_wanted);
+    lock_take(&store->files_lock);
+    int64_t bytes = fs_free_bytes(store->claim_fd);
+    lock_drop(&store->files_lock);
+    return bytes;
 }
 
 bool store_commit(struct store *store)
 {
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     struct map *unused = store->unused;
     store->unused = NULL;
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     MAP_EACH (entry, unused)
         doom_unless_wanted(store, entry->key);
     release(unused);
@@ -387,6 +413,8 @@ bool store_commit(struct store *store)
     struct map *objects = current_objects(store);
     map_diff(store->listed, objects, list_change, store->index);
     int64_t bytes = store_weigh(store);
+    struct map *doomed = store->doomed;
+    store->doomed = NULL;
     struct error err;
     bool ok = index_commit(store->index, &err);
     if (ok)
@@ -394,40 +422,33 @@ bool store_commit(struct store *store)
     release(objects);
 
     /* Even after a failure, since a full disk may be its cause. */
-    MAP_EACH (entry, store->doomed) {
-        pthread_mutex_lock(&store->lock);
+    MAP_EACH (entry, doomed)
         remove_unless_known(store, entry->key);
-        pthread_mutex_unlock(&store->lock);
-    }
-    map_clear(&store->doomed);
+    release(doomed);
 
-    pthread_mutex_lock(&store->lock);
+    int64_t room = ok && store_health(store).trouble.message[0] ? free_bytes(store) : -1;
+    lock_take(&store->lock);
     store->health.bytes = bytes;
     if (!ok && !index_is_damaged(store->index)) {
         store->health.trouble = err;
-    } else if (ok && store->health.trouble.message[0] && has_room_again(store)) {
+    } else if (!store->has_lost_some && room >= store->room_wanted) {
         store->health.trouble.message[0] = '\0';
         store->room_wanted = 0;
     }
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     return ok;
 }
 
-/* An object that is being put is in use, or will not be missed. */
 static void remove_strays(struct store *store)
 {
-    DIR *folder = opendir(store->objects_folder);
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
+    struct fs_entries *entries = fs_entries_open(store->objects_folder, FS_FOLLOW);
+    for (const char *name; entries && (name = fs_entries_next(entries));) {
         struct digest id;
-        pthread_mutex_lock(&store->lock);
-        if (file_is_abandoned(entry->d_name) ||
-            (digest_parse(entry->d_name, &id) && !map_find(store->uses, digest_hex(id).text)))
-            remove_unless_known(store, entry->d_name);
-        pthread_mutex_unlock(&store->lock);
+        if (file_is_abandoned(name) ||
+            (digest_parse(name, &id) && !is_in_use(store, digest_hex(id).text)))
+            remove_unless_known(store, name);
     }
-    closedir(folder);
+    fs_entries_close(entries);
 }
 
 bool store_scrub(struct store *store, char **cursor)
@@ -445,8 +466,7 @@ bool store_scrub(struct store *store, char **cursor)
          entry = map_next(objects, "", last)) {
         int64_t size;
         int fd = open_object(store, last = entry->key, true, &size);
-        if (fd >= 0)
-            close(fd);
+        fs_close(fd);
     }
     free(*cursor);
     *cursor = entry ? xstrdup(last) : NULL;
@@ -456,11 +476,11 @@ bool store_scrub(struct store *store, char **cursor)
 
 struct store_health store_health(struct store *store)
 {
-    pthread_mutex_lock(&store->lock);
+    lock_take(&store->lock);
     struct store_health health = store->health;
     health.objects = map_count(store->objects);
     health.needs_commit =
         store->has_lost_some || health.trouble.message[0] || index_is_damaged(store->index);
-    pthread_mutex_unlock(&store->lock);
+    lock_drop(&store->lock);
     return health;
 }

@@ -1,38 +1,36 @@
 #include "store/verify.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "store/store.h"
 
-int object_open(const char *objects_folder, const char *file_name, struct stat *status)
+int object_open(const char *objects_folder, const char *file_name, struct fs_info *info)
 {
     char *path = xformat("%s/%s", objects_folder, file_name);
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = fs_open(FS_CWD, path, FS_FOLLOW);
     free(path);
-    if (fd < 0 || fstat(fd, status) == 0)
+    if (fd < 0 || fs_info(fd, info))
         return fd;
-    close(fd);
+    fs_close(fd);
     return -1;
 }
 
-bool object_matches(int fd, const struct stat *status, const struct object_row *row)
+bool object_matches(int fd, const struct fs_info *info, const struct object_row *row)
 {
-    return status->st_size == row->size && file_matches(fd, row->checksum);
+    return info->stamp.size == row->size && file_matches(fd, row->checksum);
 }
 
 /* NULL if there is none. */
 static const char *fault_of(const char *objects_folder, const struct map *object)
 {
-    struct stat status;
-    int fd = object_open(objects_folder, object->key, &status);
+    struct fs_info info;
+    int fd = object_open(objects_folder, object->key, &info);
     if (fd < 0)
         return errno == ENOENT ? "it is missing" : strerror(errno);
-    bool is_whole = object_matches(fd, &status, object->value);
-    close(fd);
+    bool is_whole = object_matches(fd, &info, object->value);
+    fs_close(fd);
     return is_whole ? NULL : "it does not match its checksum";
 }
 
@@ -71,8 +69,9 @@ bool store_verify(const char *folder, struct verdict *verdict, struct error *err
     *verdict = (struct verdict){ 0 };
     char *index_path = xformat("%s/" STORE_INDEX, folder);
     struct map *objects = NULL;
-    bool ok = access(index_path, R_OK) == 0 ||
-              error_set(err, errno, "%s is not a store: " STORE_INDEX, folder);
+    int fd = fs_open(FS_CWD, index_path, FS_FOLLOW);
+    fs_close(fd);
+    bool ok = fd >= 0 || error_set(err, errno, "%s is not a store: " STORE_INDEX, folder);
     enum index_state state = ok ? index_verify(index_path, &objects, err) : INDEX_WHOLE;
     if (state == INDEX_UNREADABLE)
         ok = error_set(err, 0, "cannot read %s: %s", index_path, err->message);

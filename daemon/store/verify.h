@@ -4,8 +4,8 @@
 #include "store/index.h"
 
 /* Gives a descriptor of the caller's, or -1 and errno. */
-int object_open(const char *objects_folder, const char *file_name, struct stat *status);
-bool object_matches(int fd, const struct stat *status, const struct object_row *row);
+int object_open(const char *objects_folder, const char *file_name, struct fs_info *info);
+bool object_matches(int fd, const struct fs_info *info, const struct object_row *row);
 
 struct verdict {
     size_t objects;

@@ -1,16 +1,13 @@
 #include "watch/scan.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "base/clock.h"
+#include "os/notifier.h"
 #include "watch/coverage.h"
 #include "watch/symlink.h"
 
@@ -18,7 +15,7 @@ enum {
     MAX_DEPTH = 64,
     MAX_IN_WORK = 64,
     /* A few folders that link to each other are enough to spell billions of paths. */
-    MAX_NODES_BEHIND_LINKS = 100000,
+    MAX_NODES_BEHIND_SYMLINKS = 100000,
 };
 
 static void look(struct watch *watch, struct node *node, int folder_fd);
@@ -49,17 +46,15 @@ static void set_unreadable(struct watch *watch, struct node *node, int code)
         coverage_poll(watch, node, "it cannot be read at present");
 }
 
-static int list(struct watch *watch, struct node *folder, DIR *entries)
+static int list(struct watch *watch, struct node *folder, struct fs_entries *entries)
 {
     uint64_t listing = ++watch->listings;
-    const struct dirent *entry;
-    while (errno = 0, (entry = readdir(entries))) {
-        const char *name = entry->d_name;
-        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || scan_skips(watch, name))
+    for (const char *name; (name = fs_entries_next(entries));) {
+        if (scan_skips(watch, name))
             continue;
         struct node *child = node_child(watch, folder, name);
         child->listing = listing;
-        look(watch, child, dirfd(entries));
+        look(watch, child, fs_entries_folder(entries));
     }
     if (errno)
         return errno;
@@ -69,13 +64,13 @@ static int list(struct watch *watch, struct node *folder, DIR *entries)
     MAP_EACH (known, children) {
         struct node *child = known->value;
         if (child->listing != listing)
-            look(watch, child, dirfd(entries));
+            look(watch, child, fs_entries_folder(entries));
     }
     release(children);
     return 0;
 }
 
-static void look_at_folder(struct watch *watch, struct node *node, const struct stat *status)
+static void look_at_folder(struct watch *watch, struct node *node, const struct fs_info *info)
 {
     if (node->depth > MAX_DEPTH) {
         char *problem = xformat("is more than %d folders deep", MAX_DEPTH);
@@ -83,38 +78,34 @@ static void look_at_folder(struct watch *watch, struct node *node, const struct 
         free(problem);
         return;
     }
-    int fd = location_open(node_contents(node), O_RDONLY | O_DIRECTORY);
-    DIR *entries = fd < 0 ? NULL : fdopendir(fd);
+    struct fs_entries *entries = fs_entries_open(node_contents(node), FS_NO_SYMLINKS);
     if (!entries) {
         set_unreadable(watch, node, errno);
-        if (fd >= 0)
-            close(fd);
         return;
     }
-    if (node->kind != NODE_FOLDER || node->stamp.inode != (int64_t)status->st_ino)
-        node->arrived_at = stamp_of(status).ctime;
+    int fd = fs_entries_folder(entries);
+    if (node->kind != NODE_FOLDER || node->stamp.inode != info->stamp.inode)
+        node->arrived_at = info->stamp.ctime;
     node->arrived_at = MAX(node->arrived_at, node_arrival(node));
     node_set_folder(watch, node);
     map_remove(&watch->waiting, node->key);
-    if (!node->is_link && (node->changed || node->stamp.inode != (int64_t)status->st_ino))
-        node_wake_links(watch, node);
-    node->stamp = stamp_of(status);
-    coverage_begin(watch, node, fd, status->st_dev);
+    if (!node->is_symlink && (node->changed || node->stamp.inode != info->stamp.inode))
+        node_wake_symlinks(watch, node);
+    node->stamp = info->stamp;
+    coverage_begin(watch, node, fd, info->device);
     const char *marker = node->parent ? watch->options.marker : NULL;
-    node->is_marked = marker && faccessat(fd, marker, F_OK, 0) == 0;
+    node->is_marked = marker && fs_exists(fd, marker);
     int code = list(watch, node, entries);
-    closedir(entries);
+    fs_entries_close(entries);
     if (code)
         set_unreadable(watch, node, code);
 }
 
 /* A file that link() put here is whole, and no close will follow. If it has no other name left,
  * it differs from one that open() made in having contents that no event has told of. */
-static bool was_linked_in(const struct watch *watch, const struct stat *status)
+static bool was_linked_in(const struct watch *watch, const struct fs_info *info)
 {
-    int unread = 0;
-    return status->st_nlink > 1 ||
-           (status->st_size > 0 && ioctl(watch->fd, FIONREAD, &unread) == 0 && unread == 0);
+    return info->names > 1 || (info->stamp.size > 0 && notifier_is_drained(watch->fd));
 }
 
 static char *inode_key(int64_t inode)
@@ -122,11 +113,11 @@ static char *inode_key(int64_t inode)
     return xformat("%" PRId64, inode);
 }
 
-static void note_hard_link(struct watch *watch, struct node *node, const struct stat *status)
+static void note_hard_link(struct watch *watch, struct node *node, const struct fs_info *info)
 {
     map_set(&watch->hard_linked, node->key, node);
     if (node->changed) {
-        char *key = inode_key(stamp_of(status).inode);
+        char *key = inode_key(info->stamp.inode);
         map_set(&watch->shared_inodes, key, NULL);
         free(key);
     }
@@ -159,73 +150,75 @@ static void note_work(struct watch *watch, struct node *node)
     map_set(&watch->in_work, node->key, node);
 }
 
-static void look_at_file(struct watch *watch, struct node *node, const struct stat *status)
+static void look_at_file(struct watch *watch, struct node *node, const struct fs_info *info)
 {
-    if (node->created && !was_linked_in(watch, status))
+    if (node->created && !was_linked_in(watch, info))
         node_wait(watch, node);
     if (map_find(watch->waiting, node->key)) {
         if (node->kind != NODE_FILE)
             node_set_nothing(watch, node);
         return;
     }
-    if (status->st_nlink > 1)
-        note_hard_link(watch, node, status);
+    if (info->names > 1)
+        note_hard_link(watch, node, info);
     else
         map_remove(&watch->hard_linked, node->key);
-    if (!stamp_equal(node->stamp, stamp_of(status)))
+    if (!stamp_equal(node->stamp, info->stamp))
         note_work(watch, node);
-    if (node_set_file(watch, node, stamp_of(status)))
-        node_wake_links(watch, node);
+    if (node_set_file(watch, node, info->stamp))
+        node_wake_symlinks(watch, node);
 }
 
-static void look_at_link(struct watch *watch, struct node *node, const struct stat *status)
+static void look_at_symlink(struct watch *watch, struct node *node, const struct fs_info *info)
 {
-    if (!node->is_link)
+    if (!node->is_symlink)
         node_set_nothing(watch, node);
-    if (!node->is_link || node->changed || !stamp_equal(node->link_stamp, stamp_of(status)))
-        node_wake_links(watch, node);
-    node->is_link = true;
-    node->link_stamp = stamp_of(status);
-    map_set(&watch->link_queue, node->key, node);
+    if (!node->is_symlink || node->changed || !stamp_equal(node->symlink_stamp, info->stamp))
+        node_wake_symlinks(watch, node);
+    node->is_symlink = true;
+    node->symlink_stamp = info->stamp;
+    map_set(&watch->symlink_queue, node->key, node);
 }
 
 static void look_at_root(struct watch *watch, struct node *root)
 {
     coverage_surround(watch, root);
-    struct stat status;
-    if (lstat(root->location, &status) < 0)
+    struct fs_info info;
+    if (!fs_info_at(FS_CWD, root->location, 0, &info))
         set_unreadable(watch, root, errno);
     else
-        look_at_folder(watch, root, &status);
+        look_at_folder(watch, root, &info);
     root->changed = false;
 }
 
-static bool is_wanted(const struct watch *watch, const struct node *node, mode_t mode)
+static bool is_wanted(const struct watch *watch, const struct node *node, enum fs_type type)
 {
     /* The marker itself is reported, so that the folder is not left out unseen. */
     if ((node->parent->is_marked && strcmp(node->name, watch->options.marker) != 0) ||
         location_is_excluded(&watch->options, node->location))
         return false;
-    if (!S_ISDIR(mode) && !S_ISREG(mode))
-        return S_ISLNK(mode);
-    return watch->options.is_fleeting || !watch->options.ignores(node->name, S_ISDIR(mode));
+    if (type != FS_TYPE_FOLDER && type != FS_TYPE_FILE)
+        return type == FS_TYPE_SYMLINK;
+    return watch->options.is_fleeting ||
+           !watch->options.ignores(node->name, type == FS_TYPE_FOLDER);
 }
 
 /* Whether it is new, and has to outlast a wait before it counts. */
-static bool is_on_probation(struct watch *watch, struct node *node, mode_t mode)
+static bool is_on_probation(struct watch *watch, struct node *node, enum fs_type type)
 {
     bool has_stayed = node->has_stayed;
     node->has_stayed = false;
     const struct watch_options *options = &watch->options;
     if (has_stayed || node->kind != NODE_NOTHING || !watch->next_poll || !options->is_fleeting ||
-        !(S_ISDIR(mode) ? options->ignores(node->name, true) : options->is_fleeting(node->name)))
+        !(type == FS_TYPE_FOLDER ? options->ignores(node->name, true)
+                                 : options->is_fleeting(node->name)))
         return false;
     if (!map_find(watch->waiting, node->key))
         node_wait(watch, node);
     return true;
 }
 
-/* May remove the node. `folder_fd` is its folder, or AT_FDCWD if that is not open. */
+/* May remove the node. `folder_fd` is its folder, or FS_CWD if that is not open. */
 static void look(struct watch *watch, struct node *node, int folder_fd)
 {
     node_dequeue(watch, node);
@@ -235,104 +228,105 @@ static void look(struct watch *watch, struct node *node, int folder_fd)
         return;
     }
 
-    struct stat status;
-    const char *path = folder_fd == AT_FDCWD ? node->location : node->name;
-    int code = fstatat(folder_fd, path, &status, AT_SYMLINK_NOFOLLOW) < 0 ? errno : 0;
-    if (code ? means_absent(code) : !is_wanted(watch, node, status.st_mode)) {
+    struct fs_info info;
+    const char *path = folder_fd == FS_CWD ? node->location : node->name;
+    int code = fs_info_at(folder_fd, path, 0, &info) ? 0 : errno;
+    if (code ? means_absent(code) : !is_wanted(watch, node, info.type)) {
         node_remove(watch, node);
         return;
     }
-    if (!code && is_on_probation(watch, node, status.st_mode))
+    if (!code && is_on_probation(watch, node, info.type))
         return;
-    if (!code && S_ISLNK(status.st_mode)) {
-        look_at_link(watch, node, &status);
+    if (!code && info.type == FS_TYPE_SYMLINK) {
+        look_at_symlink(watch, node, &info);
         return;
     }
-    node_forget_link(watch, node);
+    node_forget_symlink(watch, node);
     if (code)
         set_unreadable(watch, node, code);
-    else if (S_ISDIR(status.st_mode) && watch->options.ignores(node->name, true))
+    else if (info.type == FS_TYPE_FOLDER && watch->options.ignores(node->name, true))
         node_set_ignored(watch, node);
-    else if (S_ISDIR(status.st_mode))
-        look_at_folder(watch, node, &status);
+    else if (info.type == FS_TYPE_FOLDER)
+        look_at_folder(watch, node, &info);
     else
-        look_at_file(watch, node, &status);
+        look_at_file(watch, node, &info);
     node->changed = node->created = false;
 }
 
-static void follow_to_folder(struct watch *watch, struct node *link, const struct stat *status)
+static void follow_to_folder(struct watch *watch, struct node *symlink, const struct fs_info *info)
 {
-    for (const struct node *above = link->parent; above; above = above->parent) {
-        if (location_is_within(node_contents(above), link->target)) {
-            node_set_problem(watch, link, "is a link to a folder that holds it, which is a loop");
+    for (const struct node *above = symlink->parent; above; above = above->parent) {
+        if (location_is_within(node_contents(above), symlink->target)) {
+            node_set_problem(watch, symlink,
+                             "is a link to a folder that holds it, which is a loop");
             return;
         }
     }
-    if (link->kind == NODE_FOLDER || watch->nodes_behind_links < MAX_NODES_BEHIND_LINKS) {
-        look_at_folder(watch, link, status);
+    if (symlink->kind == NODE_FOLDER || watch->nodes_behind_symlinks < MAX_NODES_BEHIND_SYMLINKS) {
+        look_at_folder(watch, symlink, info);
         return;
     }
     char *problem = xformat("is not followed: links to folders already lead to %d names",
-                            MAX_NODES_BEHIND_LINKS);
-    node_set_problem(watch, link, problem);
+                            MAX_NODES_BEHIND_SYMLINKS);
+    node_set_problem(watch, symlink, problem);
     free(problem);
 }
 
-static void follow_to_nowhere(struct watch *watch, struct node *link, int code)
+static void follow_to_nowhere(struct watch *watch, struct node *symlink, int code)
 {
     char *problem =
-        xformat("is a link to %s, which cannot be read: %s", link->target, strerror(code));
+        xformat("is a link to %s, which cannot be read: %s", symlink->target, strerror(code));
     if (means_absent(code))
-        node_set_missing(watch, link, problem);
+        node_set_missing(watch, symlink, problem);
     else
-        node_set_problem(watch, link, problem);
+        node_set_problem(watch, symlink, problem);
     free(problem);
 }
 
 /* Takes over the destination's location and steps. */
-static void retarget(struct watch *watch, struct node *link, const struct destination *to)
+static void retarget(struct watch *watch, struct node *symlink, const struct destination *to)
 {
-    MAP_EACH (step, link->steps)
-        node_index_remove(&watch->by_step, step->key, link);
-    release(link->steps);
-    link->steps = to->steps;
-    MAP_EACH (step, link->steps)
-        node_index_add(&watch->by_step, step->key, link);
+    MAP_EACH (step, symlink->steps)
+        node_index_remove(&watch->by_step, step->key, symlink);
+    release(symlink->steps);
+    symlink->steps = to->steps;
+    MAP_EACH (step, symlink->steps)
+        node_index_add(&watch->by_step, step->key, symlink);
 
-    if (link->target && strcmp(link->target, to->location) != 0) {
-        link->changed = true;
-        while (link->children)
-            node_remove(watch, link->children->value);
+    if (symlink->target && strcmp(symlink->target, to->location) != 0) {
+        symlink->changed = true;
+        while (symlink->children)
+            node_remove(watch, symlink->children->value);
     }
-    free(link->target);
-    link->target = to->location;
+    free(symlink->target);
+    symlink->target = to->location;
 }
 
-static void follow(struct watch *watch, struct node *link)
+static void follow(struct watch *watch, struct node *symlink)
 {
-    map_remove(&watch->link_queue, link->key);
-    struct destination to = link_resolve(&watch->options, link->location);
-    retarget(watch, link, &to);
+    map_remove(&watch->symlink_queue, symlink->key);
+    struct destination to = symlink_resolve(&watch->options, symlink->location);
+    retarget(watch, symlink, &to);
 
-    bool is_folder = !to.code && S_ISDIR(to.status.st_mode);
-    bool is_file = !to.code && S_ISREG(to.status.st_mode);
-    bool ignored = (!is_file && watch->options.ignores(link->name, true)) ||
-                   (!is_folder && watch->options.ignores(link->name, false));
+    bool is_folder = !to.code && to.info.type == FS_TYPE_FOLDER;
+    bool is_file = !to.code && to.info.type == FS_TYPE_FILE;
+    bool ignored = (!is_file && watch->options.ignores(symlink->name, true)) ||
+                   (!is_folder && watch->options.ignores(symlink->name, false));
     if (ignored && watch->options.is_fleeting) {
-        node_set_ignored(watch, link);
+        node_set_ignored(watch, symlink);
     } else if (ignored || (!to.code && !is_folder && !is_file)) {
-        node_set_nothing(watch, link);
+        node_set_nothing(watch, symlink);
     } else if (to.refusal) {
-        node_set_problem(watch, link, to.refusal);
+        node_set_problem(watch, symlink, to.refusal);
     } else if (to.code) {
-        follow_to_nowhere(watch, link, to.code);
+        follow_to_nowhere(watch, symlink, to.code);
     } else if (is_folder) {
-        follow_to_folder(watch, link, &to.status);
+        follow_to_folder(watch, symlink, &to.info);
     } else {
-        map_remove(&watch->waiting, link->key);
-        node_set_file(watch, link, stamp_of(&to.status));
+        map_remove(&watch->waiting, symlink->key);
+        node_set_file(watch, symlink, to.info.stamp);
     }
-    link->changed = link->created = false;
+    symlink->changed = symlink->created = false;
     free(to.refusal);
 }
 
@@ -340,14 +334,14 @@ static void empty_queues(struct watch *watch)
 {
     /* In the order of their keys, so that nothing is looked up through a folder that has gone. */
     while (watch->queue)
-        look(watch, first_node(watch->queue), AT_FDCWD);
-    while (watch->link_queue || watch->late_queue) {
-        struct node *link = first_node(watch->link_queue);
+        look(watch, first_node(watch->queue), FS_CWD);
+    while (watch->symlink_queue || watch->late_queue) {
+        struct node *symlink = first_node(watch->symlink_queue);
         struct node *late = first_node(watch->late_queue);
-        if (link && (!late || strcmp(link->key, late->key) < 0))
-            follow(watch, link);
+        if (symlink && (!late || strcmp(symlink->key, late->key) < 0))
+            follow(watch, symlink);
         else if (late)
-            look(watch, late, AT_FDCWD);
+            look(watch, late, FS_CWD);
     }
 }
 

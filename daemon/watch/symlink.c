@@ -1,12 +1,10 @@
 #include "watch/symlink.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { MAX_LINKS_IN_A_ROW = 40 }; /* As in Linux. */
+enum { MAX_SYMLINKS_IN_A_ROW = 40 }; /* As in Linux. */
 
 enum standing { OUTSIDE, LEFT_OUT, INSIDE };
 
@@ -74,35 +72,37 @@ static void step(struct destination *to, const char *name, size_t length)
     }
 }
 
-/* Puts the text of the link at to->location before the rest of the way, and steps back from it. */
+/* Puts the text of the symlink at to->location before the rest of the way, and steps back from it.
+ */
 static char *expand(struct destination *to, const char *rest)
 {
-    char text[PATH_MAX];
-    ssize_t length = readlink(to->location, text, sizeof text);
-    if (length < 0) {
+    char *text = fs_read_symlink(to->location);
+    if (!text) {
         to->code = errno;
         return NULL;
     }
     *(text[0] == '/' ? to->location : strrchr(to->location, '/')) = 0;
-    return xformat("%.*s%s", (int)length, text, rest);
+    char *way = xformat("%s%s", text, rest);
+    free(text);
+    return way;
 }
 
-/* realpath would not tell the steps, and any of them can change where the link leads. */
-struct destination link_resolve(const struct watch_options *options, const char *location)
+/* realpath would not tell the steps, and any of them can change where the symlink leads. */
+struct destination symlink_resolve(const struct watch_options *options, const char *location)
 {
     struct destination to = { .location = xstrdup(location) };
     char *way = expand(&to, "");
-    int links = 1;
+    int symlinks = 1;
     for (const char *rest = way; rest && *rest && !to.code;) {
         rest += strspn(rest, "/");
         size_t length = strcspn(rest, "/");
         step(&to, rest, length);
         rest += length;
-        if (lstat(*to.location ? to.location : "/", &to.status) < 0) {
+        if (!fs_info_at(FS_CWD, *to.location ? to.location : "/", 0, &to.info)) {
             to.code = errno;
-        } else if (!S_ISLNK(to.status.st_mode)) {
-            to.code = *rest && !S_ISDIR(to.status.st_mode) ? ENOTDIR : 0;
-        } else if (++links > MAX_LINKS_IN_A_ROW) {
+        } else if (to.info.type != FS_TYPE_SYMLINK) {
+            to.code = *rest && to.info.type != FS_TYPE_FOLDER ? ENOTDIR : 0;
+        } else if (++symlinks > MAX_SYMLINKS_IN_A_ROW) {
             to.code = ELOOP;
         } else {
             if (!to.refusal && standing_of(options, to.location, *rest) == LEFT_OUT)
@@ -119,7 +119,7 @@ struct destination link_resolve(const struct watch_options *options, const char 
         to.location = xstrdup("/");
     }
     if (!to.code && !to.refusal) {
-        bool is_folder = S_ISDIR(to.status.st_mode);
+        bool is_folder = to.info.type == FS_TYPE_FOLDER;
         enum standing standing = standing_of(options, to.location, is_folder);
         if (standing != INSIDE)
             to.refusal = refusal_for(to.location, standing, is_folder);

@@ -89,8 +89,8 @@ struct node *node_child(struct watch *watch, struct node *folder, const char *na
                     joined(contents, contents[1] ? "/" : "", name));
     node->parent = folder;
     node->depth = folder->depth + 1;
-    node->behind_link = folder->behind_link || folder->is_link;
-    watch->nodes_behind_links += node->behind_link;
+    node->behind_symlink = folder->behind_symlink || folder->is_symlink;
+    watch->nodes_behind_symlinks += node->behind_symlink;
     map_give(&folder->children, name, node);
     return node;
 }
@@ -103,7 +103,7 @@ const char *node_contents(const struct node *node)
 int64_t node_arrival(const struct node *node)
 {
     return MAX(node->parent ? node->parent->arrived_at : 0,
-               node->is_link ? node->link_stamp.ctime : 0);
+               node->is_symlink ? node->symlink_stamp.ctime : 0);
 }
 
 static void report(const struct watch *watch, const struct node *node, enum sighting_kind kind)
@@ -135,8 +135,8 @@ static void become(struct watch *watch, struct node *node, enum node_kind kind)
     } else if (old != NODE_NOTHING && (kind == NODE_NOTHING || kind == NODE_FOLDER)) {
         report(watch, node, SIGHTING_GONE);
     }
-    if (!node->is_link)
-        node_wake_links(watch, node);
+    if (!node->is_symlink)
+        node_wake_symlinks(watch, node);
 }
 
 bool node_set_file(struct watch *watch, struct node *node, struct stamp stamp)
@@ -191,44 +191,44 @@ void node_set_missing(struct watch *watch, struct node *node, const char *proble
     }
 }
 
-void node_forget_link(struct watch *watch, struct node *node)
+void node_forget_symlink(struct watch *watch, struct node *node)
 {
-    if (!node->is_link)
+    if (!node->is_symlink)
         return;
     node_set_nothing(watch, node);
     MAP_EACH (step, node->steps)
         node_index_remove(&watch->by_step, step->key, node);
     map_clear(&node->steps);
-    map_remove(&watch->link_queue, node->key);
+    map_remove(&watch->symlink_queue, node->key);
     free(node->target);
     node->target = NULL;
-    node->is_link = false;
-    node_wake_links(watch, node);
+    node->is_symlink = false;
+    node_wake_symlinks(watch, node);
 }
 
 void node_remove(struct watch *watch, struct node *node)
 {
     retain(node);
-    node_forget_link(watch, node);
+    node_forget_symlink(watch, node);
     node_set_nothing(watch, node);
     node_dequeue(watch, node);
     map_remove(&watch->waiting, node->key);
     map_remove(&watch->polled, node->key);
     map_remove(&watch->in_work, node->key);
     map_remove(&watch->hard_linked, node->key);
-    watch->nodes_behind_links -= node->behind_link;
+    watch->nodes_behind_symlinks -= node->behind_symlink;
     map_remove(&node->parent->children, node->name);
     release(node);
 }
 
 void node_enqueue(struct watch *watch, struct node *node)
 {
-    map_set(node->behind_link ? &watch->late_queue : &watch->queue, node->key, node);
+    map_set(node->behind_symlink ? &watch->late_queue : &watch->queue, node->key, node);
 }
 
 void node_dequeue(struct watch *watch, struct node *node)
 {
-    map_remove(node->behind_link ? &watch->late_queue : &watch->queue, node->key);
+    map_remove(node->behind_symlink ? &watch->late_queue : &watch->queue, node->key);
 }
 
 void node_wait(struct watch *watch, struct node *node)
@@ -237,16 +237,16 @@ void node_wait(struct watch *watch, struct node *node)
     map_set(&watch->waiting, node->key, node);
 }
 
-void node_wake_links(struct watch *watch, const struct node *node)
+void node_wake_symlinks(struct watch *watch, const struct node *node)
 {
-    /* Whatever lies behind a link is also in the tree under its real name, which does this. */
-    if (!watch->by_step || node->behind_link)
+    /* Whatever lies behind a symlink is also in the tree under its real name, which does this. */
+    if (!watch->by_step || node->behind_symlink)
         return;
-    struct map *links = node_index_find(watch->by_step, node->location);
-    MAP_EACH (entry, links) {
-        struct node *link = entry->value;
-        link->changed = true;
-        map_set(&watch->link_queue, link->key, link);
+    struct map *symlinks = node_index_find(watch->by_step, node->location);
+    MAP_EACH (entry, symlinks) {
+        struct node *symlink = entry->value;
+        symlink->changed = true;
+        map_set(&watch->symlink_queue, symlink->key, symlink);
     }
-    release(links);
+    release(symlinks);
 }

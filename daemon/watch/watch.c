@@ -1,16 +1,12 @@
 #include "watch/watch.h"
 
-#include <limits.h>
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/inotify.h>
-#include <sys/ioctl.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "os/notifier.h"
 #include "watch/coverage.h"
 #include "watch/scan.h"
 
@@ -20,7 +16,6 @@ enum {
     /* Polling rests this many times as long as it computed, and as it waited for the disk. */
     POLL_REST_PER_CPU = 50,
     POLL_REST_PER_WAIT = 4,
-    LARGEST_EVENT = sizeof(struct inotify_event) + NAME_MAX + 1,
 };
 
 static void enqueue_all(struct watch *watch, const struct map *nodes)
@@ -41,75 +36,56 @@ static void enqueue_changed(struct watch *watch, struct node *node)
     node_enqueue(watch, node);
 }
 
-static void note_name_event(struct watch *watch, struct node *node, uint32_t mask)
+static void note_name(struct watch *watch, struct node *node, enum notice_kind kind)
 {
-    if (mask & IN_ATTRIB) {
+    if (kind == NOTICE_ATTRIBUTES) {
         node_enqueue(watch, node);
-    } else if (mask & IN_MODIFY) {
+    } else if (kind == NOTICE_WRITTEN) {
         node->created = false;
         node->writing = WRITING_BEGUN;
         node_wait(watch, node);
     } else {
-        node->writing = mask & IN_CREATE ? WRITING_UNHEARD : WRITING_ENDED;
-        node->created = mask & IN_CREATE;
+        node->created = kind == NOTICE_CREATED;
+        node->writing = node->created ? WRITING_UNHEARD : WRITING_ENDED;
         map_remove(&watch->waiting, node->key);
         enqueue_changed(watch, node);
     }
 }
 
-static void note_event(struct watch *watch, const struct inotify_event *event)
+static void take_notice(void *context, const struct notice *notice)
 {
-    if (event->mask & IN_Q_OVERFLOW) {
-        log_info("inotify's queue overflowed, so every folder is scanned again");
+    struct watch *watch = context;
+    if (notice->kind == NOTICE_OVERFLOW) {
+        log_info("the notifier's queue overflowed, so every folder is scanned again");
         enqueue_roots(watch);
         return;
     }
-    struct map *roots = coverage_find(watch->by_outer_descriptor, event->wd);
+    struct map *roots = coverage_find(watch->by_outer_descriptor, notice->folder);
     MAP_EACH (entry, roots) {
         struct node *root = entry->value;
-        if (event->len && strcmp(event->name, root->name) == 0)
+        if (notice->name && strcmp(notice->name, root->name) == 0)
             enqueue_changed(watch, root);
     }
     release(roots);
 
     const char *marker = watch->options.marker;
-    bool concerns_folder = !event->len || (marker && strcmp(event->name, marker) == 0);
-    if (!concerns_folder && scan_skips(watch, event->name))
+    bool concerns_folder = !notice->name || (marker && strcmp(notice->name, marker) == 0);
+    if (!concerns_folder && scan_skips(watch, notice->name))
         return;
-    struct map *folders = coverage_find(watch->by_descriptor, event->wd);
+    struct map *folders = coverage_find(watch->by_descriptor, notice->folder);
     MAP_EACH (entry, folders) {
         if (!concerns_folder)
-            note_name_event(watch, node_child(watch, entry->value, event->name), event->mask);
+            note_name(watch, node_child(watch, entry->value, notice->name), notice->kind);
         else
             enqueue_changed(watch, entry->value);
     }
     release(folders);
 }
 
-/* Gives the number of bytes, and says whether more may be left. */
-static int read_some_events(struct watch *watch, bool *more)
-{
-    alignas(struct inotify_event) char buffer[16384];
-    ssize_t size = read(watch->fd, buffer, sizeof buffer);
-    for (ssize_t at = 0; at < size;) {
-        const struct inotify_event *event = (const void *)(buffer + at);
-        note_event(watch, event);
-        at += sizeof *event + event->len;
-    }
-    *more = size > (ssize_t)sizeof buffer - LARGEST_EVENT;
-    return MAX(size, 0);
-}
-
-/* Takes what is there now and no more, so that a busy writer cannot hold us here. */
 static void read_events(struct watch *watch)
 {
-    bool more = false;
-    int unread = 0;
     if (watch->fd >= 0)
-        read_some_events(watch, &more);
-    if (more && ioctl(watch->fd, FIONREAD, &unread) == 0)
-        while (more && unread > 0)
-            unread -= read_some_events(watch, &more);
+        notifier_read(watch->fd, take_notice, watch);
 }
 
 static void end_waits(struct watch *watch, int64_t until)
@@ -171,7 +147,7 @@ struct watch *watch_open(const struct watch_options *options)
 {
     struct watch *watch = xcalloc(1, sizeof *watch);
     watch->options = *options;
-    watch->fd = options->mode == WATCH_AUTO ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
+    watch->fd = options->mode == WATCH_AUTO ? notifier_open(&watch->no_notifier_because) : -1;
     watch->roots = xcalloc(options->root_count, sizeof(struct node *));
     for (size_t i = 0; i < options->root_count; i++)
         watch->roots[i] = node_new_root(watch, (int)i);
@@ -188,7 +164,7 @@ void watch_close(struct watch *watch)
     if (!watch)
         return;
     if (watch->fd >= 0)
-        close(watch->fd);
+        notifier_close(watch->fd);
     release(watch->waiting);
     release(watch->polled);
     release(watch->in_work);
@@ -236,9 +212,9 @@ static void enqueue_replaced_roots(struct watch *watch)
 {
     for (size_t i = 0; i < watch->options.root_count; i++) {
         struct node *root = watch->roots[i];
-        struct stat status;
-        if (lstat(root->location, &status) < 0 || status.st_dev != root->device ||
-            (int64_t)status.st_ino != root->stamp.inode)
+        struct fs_info info;
+        if (!fs_info_at(FS_CWD, root->location, 0, &info) || info.device != root->device ||
+            info.stamp.inode != root->stamp.inode)
             node_enqueue(watch, root);
     }
 }

@@ -5,7 +5,7 @@
 #include "watch/writer.h"
 
 enum watch_mode {
-    WATCH_AUTO, /* inotify, and polling for the folders where that is silent or refused. */
+    WATCH_AUTO, /* The notifier, and polling where that is silent or refused. */
     WATCH_POLL,
     WATCH_ONCE, /* Only the first scan, for a one-off build. */
 };
@@ -13,8 +13,8 @@ enum watch_mode {
 enum sighting_kind {
     SIGHTING_FILE,    /* A regular file that is new or may have changed. */
     SIGHTING_GONE,    /* What was reported at this path, file or problem, is there no more. */
-    SIGHTING_PROBLEM, /* Something that cannot be followed: an unreadable folder, a link out. */
-    SIGHTING_IGNORED, /* A folder or link whose name is left out. */
+    SIGHTING_PROBLEM, /* Something that cannot be followed: an unreadable folder, a symlink out. */
+    SIGHTING_IGNORED, /* A folder or symlink whose name is left out. */
 };
 
 /* Each replaces the last one for its root and path. The text is borrowed for the call. */
@@ -22,7 +22,7 @@ struct sighting {
     enum sighting_kind kind;
     int root;
     const char *path;         /* Below the root, with `/`; "" is the root itself. */
-    const char *location;     /* FILE: absolute, free of links, and inside one of the roots. */
+    const char *location;     /* FILE: absolute, free of symlinks, and inside one of the roots. */
     struct write_clues clues; /* FILE */
     int64_t changed_at;  /* FILE: when it changed or came to this path, by the disk's stamps. */
     const char *problem; /* PROBLEM: the cause. */
@@ -31,14 +31,15 @@ struct sighting {
 /* What the pointers lead to must outlive the watch. */
 struct watch_options {
     enum watch_mode mode;
-    const char *const *roots; /* Absolute and free of links. */
+    const char *const *roots; /* Absolute and free of symlinks. */
     size_t root_count;
     const char *const *excluded; /* Paths to leave out, spelled likewise; they may not exist. */
     size_t excluded_count;
-    /* Names to leave out, wherever they are, also as a step on the way to a link's target. */
+    /* Names to leave out, wherever they are, also as a step on the way to a symlink's target. */
     bool (*ignores)(const char *name, bool is_folder);
     /* Optional: names that may be gone in a moment, which are reported only if they stay. With
-     * it, what `ignores` leaves out is reported too, though no such folder or link is followed. */
+     * it, what `ignores` leaves out is reported too, though no such folder or symlink is followed.
+     */
     bool (*is_fleeting)(const char *name);
     const char *marker; /* Optional: a folder below a root that holds this name is left out. */
     const char *only;   /* Optional: the one name to follow. */
@@ -63,7 +64,8 @@ void watch_read(struct watch *watch);
  * Writes made during the call cannot keep it from returning. */
 void watch_catch_up(struct watch *watch);
 
-/* NULL while inotify covers everything; else what is polled and why, valid until the next call. */
+/* NULL while the notifier covers everything; else what is polled and why, valid until the next
+ * call. */
 const char *watch_polling_reason(const struct watch *watch);
 
 #endif

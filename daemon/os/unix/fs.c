@@ -135,6 +135,7 @@ static struct fs_info info_of(const struct stat *status)
         .device = status->st_dev,
         .names = status->st_nlink,
         .is_private = !(status->st_mode & (S_IRWXG | S_IRWXO)),
+        .is_public = (status->st_mode & S_ISVTX) && (status->st_mode & S_IWOTH),
     };
 }
 

@@ -1,6 +1,6 @@
 /* The file that keeps a second process out of a store, and names the first. */
-#ifndef STORE_LOCK_H
-#define STORE_LOCK_H
+#ifndef STORE_CLAIM_H
+#define STORE_CLAIM_H
 #include "base/error.h"
 
 /* Makes the folder if need be. Gives a descriptor to close when done, or -1. */

@@ -1,0 +1,20 @@
+/* POSIX knows of no service manager. */
+#include "os/service.h"
+
+void service_ready(const char *url)
+{
+    (void)url;
+}
+
+void service_reloading(void)
+{
+}
+
+void service_stopping(void)
+{
+}
+
+bool service_keeps_output(void)
+{
+    return false;
+}
