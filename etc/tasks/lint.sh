@@ -11,35 +11,8 @@ lint_format() {
     source_files -name '*.[ch]' -o -name '*.cpp' | xargs -0 clang-format --dry-run --Werror
 }
 
-# Prints the folders that a folder may include from: in daemon/, those above it in
-# docs/maintainers/architecture.md. A folder that is not known here may include nothing.
-allowed_includes() {
-    local layers=" os base image codec texture project source watch atlas store intake plan render model arrange publish engine export http command "
-    local name=${1#daemon/}
-    case $1 in
-    protocol) echo protocol ;;
-    client) echo protocol client ;;
-    client/ctl) echo protocol client client/ctl ;;
-    client/examples) echo . ;;
-    daemon/*) [[ $layers != *" $name "* ]] || echo "protocol${layers%%" $name "*} $name" ;;
-    esac
-}
-
-lint_includes() {
-    local folder allowed file line header from status=0
-    for folder in protocol client client/*/ daemon/*/; do
-        allowed=" $(allowed_includes "${folder%/}") "
-        while IFS=: read -r file line header; do
-            header=${header#*\"}
-            from=.
-            [[ $header != */* ]] || from=${header%/*}
-            [[ $allowed != *" $from "* ]] || continue
-            echo "$file:$line: ${folder%/}/ may not include $header"
-            status=1
-        done < <(find "$folder" -maxdepth 1 \( -name '*.[ch]' -o -name '*.cpp' \) \
-            -exec grep -Hno '^ *# *include *"[^"]*' {} +)
-    done
-    return "$status"
+lint_layers() {
+    etc/tasks/layers.sh
 }
 
 lint_shell() {
@@ -78,7 +51,7 @@ task_lint() {
     build compile_flags.txt
 
     cd "$SOURCE_DIR" || return
-    for linter in format includes shell javascript tidy; do
+    for linter in format layers shell javascript tidy; do
         say "Linting: $linter"
         "lint_$linter" || failed+=("$linter")
     done

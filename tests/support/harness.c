@@ -51,6 +51,16 @@ int random_below(uint64_t *seed, int bound)
 
 static void (*finisher)(void);
 
+bool skips_without_linux(const char *need)
+{
+    const char *os = getenv("ATLASD_OS");
+    if (!os || strcmp(os, "linux") == 0)
+        return false;
+    printf("SKIP: a case needs %s, which the %s back end lacks\n", need, os);
+    fflush(stdout);
+    return true;
+}
+
 void at_test_end(void (*finish)(void))
 {
     finisher = finish;

@@ -18,6 +18,10 @@ const char *corpus_path(const char *name);
  * make it. If so, it says that the case is skipped. */
 bool skips_texture(const char *text);
 
+/* Whether to leave out a case that needs something of the Linux back end, such as "inotify",
+ * because this build has another. If so, it says that the case is skipped. */
+bool skips_without_linux(const char *need);
+
 /* Runs once the current test has passed so far. One function at a time. */
 void at_test_end(void (*finish)(void));
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
+
 struct watch *watch;
 const char *roots[2];
 struct map *known;
@@ -60,6 +62,7 @@ void in_art(const char *script)
 void start(enum watch_mode mode, const char *second_root)
 {
     static const char *excluded;
+    clock_set_steady(SECOND);
     excluded = absolute("art/out");
     roots[0] = absolute("art");
     roots[1] = second_root ? absolute(second_root) : NULL;

@@ -13,6 +13,7 @@ extern struct map
     *known; /* By path, after `2:` in the second root: a line, or `!` and a problem. */
 extern int sightings;
 
+/* It stops the steady clock. */
 void start(enum watch_mode mode, const char *second_root); /* Which may be NULL. */
 void stop(void);
 void in_art(const char *script);

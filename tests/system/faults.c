@@ -51,7 +51,8 @@ WRAP(int, open, (const char *path, int flags, int mode), (path, flags, mode), FA
      -1)
 WRAP(int, openat, (int at, const char *path, int flags, int mode), (at, path, flags, mode),
      FAULT_OPEN, EMFILE, -1)
-WRAP(int, mkdir, (const char *path, mode_t mode), (path, mode), FAULT_OPEN, ENOSPC, -1)
+WRAP(int, mkdirat, (int at, const char *path, mode_t mode), (at, path, mode), FAULT_OPEN, ENOSPC,
+     -1)
 WRAP(ssize_t, write, (int fd, const void *data, size_t size), (fd, data, size), FAULT_WRITE, ENOSPC,
      -1)
 WRAP(ssize_t, sendfile, (int to, int from, off_t *at, size_t size), (to, from, at, size),
@@ -61,8 +62,7 @@ WRAP(int, renameat, (int at, const char *from, int to_at, const char *to), (at, 
      FAULT_RENAME, EROFS, -1)
 WRAP(pointer, calloc, (size_t count, size_t size), (count, size), FAULT_ALLOCATION, ENOMEM, NULL)
 WRAP(pointer, strdup, (const char *text), (text), FAULT_ALLOCATION, ENOMEM, NULL)
-WRAP(pointer, reallocarray, (void *block, size_t count, size_t size), (block, count, size),
-     FAULT_ALLOCATION, ENOMEM, NULL)
+WRAP(pointer, realloc, (void *block, size_t size), (block, size), FAULT_ALLOCATION, ENOMEM, NULL)
 WRAP(int, vasprintf, (char **text, const char *format, va_list args), (text, format, args),
      FAULT_ALLOCATION, ENOMEM, -1)
 

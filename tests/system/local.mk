@@ -127,9 +127,9 @@ tests_system_fault_sweep_SOURCES = tests/system/fault_sweep.c $(SOAK) \
 	tests/system/faults.c tests/system/faults.h
 tests_system_fault_sweep_LDADD = $(SYSTEM_LINK) $(DAEMON_LINK)
 tests_system_fault_sweep_LDFLAGS = \
-	-Wl,--wrap=open,--wrap=openat,--wrap=mkdir,--wrap=write,--wrap=sendfile \
+	-Wl,--wrap=open,--wrap=openat,--wrap=mkdirat,--wrap=write,--wrap=sendfile \
 	-Wl,--wrap=rename,--wrap=renameat \
-	-Wl,--wrap=calloc,--wrap=strdup,--wrap=reallocarray,--wrap=vasprintf
+	-Wl,--wrap=calloc,--wrap=strdup,--wrap=realloc,--wrap=vasprintf
 
 # SOAK_TESTS at full size, one after another, with their figures on the terminal.
 .PHONY: soak

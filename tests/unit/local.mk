@@ -8,6 +8,8 @@ check_PROGRAMS += tests/unit/pool
 TESTS += tests/unit/pool
 tests_unit_pool_LDADD = $(UNIT_LINK)
 
+# They stand in for parts of inotify.
+if OS_LINUX
 check_PROGRAMS += tests/unit/watch tests/unit/watch_links
 TESTS += tests/unit/watch tests/unit/watch_links
 WATCHER = tests/support/watcher.c tests/support/watcher.h
@@ -16,6 +18,7 @@ tests_unit_watch_links_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 tests_unit_watch_SOURCES = tests/unit/watch.c $(WATCHER)
 tests_unit_watch_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 tests_unit_watch_LDFLAGS = -Wl,--wrap=inotify_add_watch,--wrap=fstatfs
+endif
 
 IMAGE_TESTS = tests/unit/image_encode tests/unit/image_jpeg tests/unit/image_png \
 	tests/unit/image_resample tests/unit/image_sprite

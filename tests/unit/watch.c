@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <sys/wait.h>
@@ -41,12 +42,12 @@ int __wrap_fstatfs(int fd, struct statfs *status)
     return 0;
 }
 
-/* One turn of a caller's loop. */
+/* One turn of a caller's loop, with no real wait. */
 static void wait_and_read(void)
 {
-    int64_t left = watch_deadline(watch) - clock_steady();
-    ck_assert_int_lt(left, 60 * SECOND);
-    poll(&(struct pollfd){ watch_fd(watch), POLLIN, 0 }, 1, left > 0 ? left / MILLISECOND + 1 : 0);
+    int64_t deadline = watch_deadline(watch);
+    ck_assert_int_lt(clock_until(deadline), 60 * SECOND);
+    clock_set_steady(clock_steady() + clock_until(deadline));
     watch_read(watch);
 }
 
@@ -288,11 +289,9 @@ END_TEST
 START_TEST(polling_repeats_a_file_only_until_its_stamp_settles)
 {
     in_art("echo 1 >a");
+    clock_set_wall(clock_wall());
     start(WATCH_POLL, NULL);
-    struct stat status;
-    ck_assert_int_eq(stat("art/a", &status), 0);
-    while (!stamp_is_settled(stamp_of(&status), clock_wall()))
-        wait_and_read();
+    clock_set_wall(clock_wall() + 3 * SECOND);
     watch_catch_up(watch);
     ck_assert_int_gt(sightings, 1);
     sightings = 0;
