@@ -3,6 +3,7 @@ EXTRA_DIST += \
 	tests/fuzz/GNUmakefile \
 	tests/fuzz/bytes.c \
 	tests/fuzz/common.dict \
+	tests/fuzz/content.c \
 	tests/fuzz/findings \
 	tests/fuzz/fuzz.h \
 	tests/fuzz/game.c tests/fuzz/game.h \

@@ -27,6 +27,7 @@ static const struct target {
     { "small", fuzz_small, seed_small },
     { "pvr", fuzz_pvr, seed_pvr },
     { "containers", fuzz_containers, seed_containers },
+    { "content", fuzz_content, NULL },
     { "profile", fuzz_profile, NULL },
 };
 

@@ -1,4 +1,4 @@
-/* Files of pixels: the daemon's PNG and PVR, and the pages that the client downloads. */
+/* Files of pixels: the daemon's codecs and PVR, and the pages that the client downloads. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,12 +29,23 @@ static void compare_with_libpng(const struct kernels *kernels, const struct png_
 static void decode_as_probed(struct bytes file)
 {
     struct image_info info;
-    struct image image;
+    struct image image, bare;
     struct error err;
-    if (!image_probe(file, &info, &err) || !image_decode(file, &image, &err))
+    if (!image_probe(file, &info, &err) || !image_decode_as_seen(file, false, &image, &err))
         return;
     REQUIRE(size_equal(info.size, (struct size){ image.width, image.height }));
     image_free(&image);
+
+    /* Leaving out the metadata changes no stored value. */
+    struct buffer stripped = { 0 };
+    if (info.codec->strip && info.codec->strip(file, &stripped, &err) &&
+        image_decode(file, &image, &err)) {
+        if (image_decode(buffer_bytes(&stripped), &bare, &err))
+            REQUIRE(rect_is_empty(image_difference(&image, &bare)));
+        image_free(&bare);
+        image_free(&image);
+    }
+    buffer_free(&stripped);
 }
 
 void fuzz_png(struct bytes input)

@@ -1,9 +1,10 @@
 /* The seeds that are not text. */
+#include <lcms2.h>
 #include <plist/plist.h>
 #include <stdlib.h>
 #include <zstd.h>
 
-#include "codec/encode.h"
+#include "codec/codec.h"
 #include "codec/png_file.h"
 #include "protocol/texture.h"
 #include "tests/fuzz/fuzz.h"
@@ -34,6 +35,89 @@ static void put_jpeg(struct buffer *out)
     REQUIRE(encode_jpeg(rows_of_image(&(struct image){ 4, 4, 16, pixels }), out, &err));
 }
 
+/* One entry, which says that the picture lies on its side. */
+static void put_exif(struct buffer *out)
+{
+    PUT_NUMBERS(out, 2, 0x4949, 42, 8, 0, 1, 0x112, 3, 1, 0, 6, 0, 0, 0);
+}
+
+/* sRGB's primaries with a linear curve, so that it is converted. */
+static void put_profile(struct buffer *out)
+{
+    cmsHPROFILE profile = cmsCreate_sRGBProfile();
+    cmsToneCurve *curve = cmsBuildGamma(NULL, 1);
+    uint8_t bytes[2048];
+    cmsUInt32Number size = sizeof bytes;
+    REQUIRE(cmsWriteTag(profile, cmsSigRedTRCTag, curve) &&
+            cmsSaveProfileToMem(profile, bytes, &size));
+    put(out, bytes, size);
+    cmsFreeToneCurve(curve);
+    cmsCloseProfile(profile);
+}
+
+static void put_segment(struct buffer *out, int code, struct bytes label, struct bytes body)
+{
+    put_big(out, 0xff00 | code, 2);
+    put_big(out, 2 + label.size + body.size, 2);
+    put(out, label.data, label.size);
+    put(out, body.data, body.size);
+}
+
+static void put_riff_chunk(struct buffer *out, const char *type, struct bytes body)
+{
+    put_text(out, type);
+    put_little(out, body.size, 4);
+    put(out, body.data, body.size);
+    put_little(out, 0, (int)body.size % 2);
+}
+
+#define TEXT(text) ((struct bytes){ (const uint8_t *)(text), sizeof(text) - 1 })
+
+static void seed_tagged_jpeg(struct bytes exif, struct bytes profile)
+{
+    struct buffer plain = { 0 }, out = { 0 };
+    put_jpeg(&plain);
+    put(&out, plain.data, 2);
+    put_segment(&out, 0xe1, TEXT("Exif\0\0"), exif);
+    put_segment(&out, 0xe2, TEXT("ICC_PROFILE\0\1\2"), (struct bytes){ profile.data, 100 });
+    put_segment(&out, 0xe2, TEXT("ICC_PROFILE\0\2\2"),
+                (struct bytes){ profile.data + 100, profile.size - 100 });
+    put_segment(&out, 0xfe, TEXT("a "), TEXT("comment"));
+    put(&out, plain.data + 2, plain.size - 2);
+    seed_save(&out);
+    buffer_free(&plain);
+}
+
+static void seed_tagged_webp(struct bytes exif, struct bytes profile)
+{
+    enum { FIRST_CHUNK = 12 };
+    uint8_t pixels[64] = { 1, 2, 3, 255, 200 };
+    struct buffer plain = { 0 }, body = { 0 }, out = { 0 };
+    struct error err;
+    REQUIRE(codec_webp.encode(rows_of_image(&(struct image){ 4, 4, 16, pixels }), &plain, &err));
+    put_text(&body, "WEBP");
+    put_riff_chunk(&body, "VP8X", TEXT("\x38\0\0\0\3\0\0\3\0\0"));
+    put_riff_chunk(&body, "ICCP", profile);
+    put(&body, plain.data + FIRST_CHUNK, plain.size - FIRST_CHUNK);
+    put_riff_chunk(&body, "EXIF", exif);
+    put_riff_chunk(&out, "RIFF", buffer_bytes(&body));
+    seed_save(&out);
+    seed_save(&plain);
+    buffer_free(&body);
+}
+
+static void seed_metadata(void)
+{
+    struct buffer exif = { 0 }, profile = { 0 };
+    put_exif(&exif);
+    put_profile(&profile);
+    seed_tagged_jpeg(buffer_bytes(&exif), buffer_bytes(&profile));
+    if (codec_webp.encode)
+        seed_tagged_webp(buffer_bytes(&exif), buffer_bytes(&profile));
+    buffer_free(&exif);
+    buffer_free(&profile);
+}
+
 void seed_png(void)
 {
     static const int kinds[][2] = { { PNG_GREY, 1 },    { PNG_GREY, 8 },       { PNG_RGB, 8 },
@@ -50,6 +134,7 @@ void seed_png(void)
     struct buffer jpeg = { 0 };
     put_jpeg(&jpeg);
     seed_save(&jpeg);
+    seed_metadata();
 }
 
 void seed_small(void)

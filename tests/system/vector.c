@@ -231,6 +231,42 @@ START_TEST(webp_gives_the_pixels_that_dwebp_does)
 }
 END_TEST
 
+static const char *const font_of_webp =
+    "info face=a size=8\ncommon lineHeight=8 base=8 scaleW=32 scaleH=16 pages=1\n"
+    "page id=0 file=\"a.webp\"\nchars count=1\n"
+    "char id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8 page=0 chnl=15\n";
+static const char *const tileset_of_webp =
+    "<tileset tilewidth='8' tileheight='8'><image source='a.webp'/></tileset>";
+
+/* dwebp refuses any other format. */
+static struct picture served_webp(struct daemon *atlasd, const char *profile)
+{
+    assert_no_errors(daemon_manifest(atlasd, profile));
+    write_file("got.webp", http_body(atlasd, text_of("/v1/p/%s/files/w/a.webp", profile)));
+    must_run("dwebp -quiet got.webp -o got.png");
+    return picture_decode(read_file("got.png"));
+}
+
+START_TEST(webp_as_a_tileset_or_a_fonts_page_is_rescaled_as_a_png_is)
+{
+    const char *extension = _i ? "fnt" : "tsx";
+    struct picture picture = save_sprite("art/p/a.png", 1, 32, 16);
+    write_text(text_of("art/w/a.%s", extension), _i ? font_of_webp : tileset_of_webp);
+    write_text("note", "52.5163N");
+    must_run(text_of("sed s/webp/png/ art/w/a.%s >art/p/a.%s &&"
+                     "cwebp -quiet -lossless -exact art/p/a.png -o a.webp &&"
+                     "webpmux -set xmp note a.webp -o art/w/a.webp",
+                     extension, extension));
+    struct daemon *atlasd = daemon_start("art");
+    ck_assert(picture_equal(served_webp(atlasd, "full"), picture));
+    must_run("! grep -q 52.5163N got.webp && webpinfo -quiet got.webp");
+
+    struct picture half = served_webp(atlasd, "half");
+    ck_assert_int_lt(half.width, picture.width);
+    ck_assert(picture_equal(half, picture_decode(http_body(atlasd, "/v1/p/half/files/p/a.png"))));
+}
+END_TEST
+
 START_TEST(animated_or_cut_off_webp_is_an_error)
 {
     save_sprite("a.png", 1, 33, 21);
@@ -270,6 +306,7 @@ void add_tests(TCase *tests)
 #endif
 #ifdef HAVE_WEBP
     tcase_add_test(tests, webp_gives_the_pixels_that_dwebp_does);
+    tcase_add_loop_test(tests, webp_as_a_tileset_or_a_fonts_page_is_rescaled_as_a_png_is, 0, 2);
     tcase_add_test(tests, animated_or_cut_off_webp_is_an_error);
 #else
     tcase_add_test(tests, webp_without_libwebp_is_an_error);
