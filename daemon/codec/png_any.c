@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "codec/png_file.h"
+#include "os/heap.h"
 #include "protocol/png_rgba.h"
 
 static void fail(png_structp reader, const char *message)
@@ -60,7 +61,7 @@ bool png_decode_any(const struct png_file *png, struct image *image, struct erro
 bool png_decode_deep(const struct png_file *png, struct image *image, struct error *err)
 {
     size_t stride = (size_t)png->size.width * 8;
-    uint8_t *samples = pixels_allocate(stride * png->size.height);
+    uint8_t *samples = heap_allocate_pixels(stride * png->size.height);
     if (!samples)
         return error_set(err, ENOMEM, "cannot hold %dx%d pixels", png->size.width,
                          png->size.height);

@@ -1,11 +1,12 @@
 #include "codec/png_chunks.h"
 
-#include <endian.h>
 #include <libdeflate.h>
+
+#include "os/endian.h"
 
 static void put_number(uint8_t *at, size_t number)
 {
-    uint32_t big_endian = htobe32((uint32_t)number);
+    uint32_t big_endian = big_endian_32((uint32_t)number);
     memcpy(at, &big_endian, sizeof big_endian);
 }
 

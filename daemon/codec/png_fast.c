@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "codec/png_file.h"
+#include "os/heap.h"
 
 enum { SLACK = 16 }; /* Past a row, for vectors. */
 
@@ -190,7 +191,7 @@ bool png_decode_fast(const struct kernels *kernels, const struct png_file *png, 
     for (size_t i = 0; i < pass_count; i++)
         end += inflated_size(picture_of(*png, passes[i]));
     size_t spare = MAX(pitch, stride) + SLACK;
-    uint8_t *block = pixels_allocate(end + 3 * spare);
+    uint8_t *block = heap_allocate_pixels(end + 3 * spare);
     if (!block)
         return false;
     memset(block + end, 0, 3 * spare);

@@ -1,13 +1,13 @@
 #include "image/colour.h"
 
 #include <libdeflate.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/digest.h"
 #include "base/memory.h"
 #include "image/cicp.h"
+#include "os/lock.h"
 
 enum { REMEMBERED = 32, MAX_PROFILE_SIZE = 16 << 20 };
 enum { PROBE_STEPS = 9, PROBES = 256 + PROBE_STEPS * PROBE_STEPS * PROBE_STEPS };
@@ -27,7 +27,7 @@ struct conversion {
     uint8_t greys[256 * 4]; /* What the transform makes of each 8-bit grey. */
 };
 
-static pthread_mutex_t recent_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock recent_lock = LOCK_INITIALIZER(RANK_LEAF);
 static struct conversion *recent[REMEMBERED];
 static size_t recent_count;
 
@@ -159,21 +159,21 @@ static void conversion_clear(void *block)
 static struct conversion *recall(struct digest key)
 {
     struct conversion *found = NULL;
-    pthread_mutex_lock(&recent_lock);
+    lock_take(&recent_lock);
     for (size_t i = 0; !found && i < MIN(recent_count, REMEMBERED); i++)
         if (digest_equal(recent[i]->key, key))
             found = retain(recent[i]);
-    pthread_mutex_unlock(&recent_lock);
+    lock_drop(&recent_lock);
     return found;
 }
 
 static void remember(const struct conversion *conversion)
 {
-    pthread_mutex_lock(&recent_lock);
+    lock_take(&recent_lock);
     struct conversion **slot = &recent[recent_count++ % REMEMBERED];
     release(*slot);
     *slot = retain(conversion);
-    pthread_mutex_unlock(&recent_lock);
+    lock_drop(&recent_lock);
 }
 
 /* For the caller to release. Two threads may both make one, so that neither waits for the other. */

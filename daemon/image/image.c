@@ -3,21 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20 };
-
-/* Faulting a large picture in 4 KiB at a time takes longer than decoding it. */
-void *pixels_allocate(size_t size)
-{
-    if (size < (size_t)2 * HUGE_PAGE)
-        return malloc(size);
-    void *block;
-    if (posix_memalign(&block, HUGE_PAGE, size) != 0)
-        return NULL;
-    madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE); /* Only a hint. */
-    return block;
-}
+#include "os/heap.h"
 
 bool image_check_size(int64_t width, int64_t height, struct error *err)
 {
@@ -38,7 +25,7 @@ static bool create(struct image *image, struct size size, bool is_blank, struct 
         return true;
     size_t stride = (size_t)size.width * 4;
     uint8_t *pixels =
-        is_blank ? calloc(stride, size.height) : pixels_allocate(stride * size.height);
+        is_blank ? calloc(stride, size.height) : heap_allocate_pixels(stride * size.height);
     if (!pixels)
         return error_set(err, ENOMEM, "cannot hold %dx%d pixels", size.width, size.height);
     *image = (struct image){ size.width, size.height, stride, pixels };

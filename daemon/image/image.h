@@ -16,9 +16,6 @@ struct image {
 /* Refuses a size past the limits above. */
 bool image_check_size(int64_t width, int64_t height, struct error *err);
 
-/* As malloc, for a block that will be written all over. */
-void *pixels_allocate(size_t size);
-
 /* The pixels are not cleared. A size past the limits above is refused. */
 bool image_create(struct image *image, struct size size, struct error *err);
 /* Likewise, but transparent. A large one takes memory only where it is then written. */

@@ -1,6 +1,6 @@
 #include "image/srgb.h"
 
-#include <pthread.h>
+#include "os/lock.h"
 
 static struct srgb tables;
 
@@ -45,7 +45,7 @@ static void fill_tables(void)
 
 const struct srgb *srgb_tables(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_tables);
+    static struct once once = ONCE_INITIALIZER;
+    once_run(&once, fill_tables);
     return &tables;
 }

@@ -2,12 +2,12 @@
 
 #include <ctype.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
 #include "base/path.h"
+#include "os/lock.h"
 #include "project/names.h"
 
 /* Pictures of no kind of source, and the Tiled files whose pixel values a JSON map depends on. */
@@ -64,8 +64,8 @@ static void gather_extensions(void)
 
 struct mentions *mentions_new(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, gather_extensions);
+    static struct once once = ONCE_INITIALIZER;
+    once_run(&once, gather_extensions);
     return xcalloc(1, sizeof(struct mentions));
 }
 

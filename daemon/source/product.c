@@ -7,6 +7,7 @@
 #include "base/abandon.h"
 #include "base/memory.h"
 #include "codec/decode.h"
+#include "os/heap.h"
 
 enum { MAX_CELLS = 65536, MAX_PIXELS_SPENT = 1 << 30 };
 
@@ -123,7 +124,7 @@ static void repeat_part(struct product *product)
     struct part part = product->earlier->parts[product->count];
     size_t size = part.image.stride * part.image.height;
     if (size) {
-        uint8_t *pixels = pixels_allocate(size);
+        uint8_t *pixels = heap_allocate_pixels(size);
         if (!pixels)
             out_of_memory();
         part.image.pixels = memcpy(pixels, part.image.pixels, size);

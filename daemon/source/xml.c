@@ -3,8 +3,9 @@
 #include <errno.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
-#include <pthread.h>
 #include <string.h>
+
+#include "os/lock.h"
 
 /* A map's layer can pass libxml2's limit on text. Lifting that lifts those on entities and depth
  * too, so these two hooks stand in for them. */
@@ -47,8 +48,8 @@ static void on_start_element(void *parser, const xmlChar *name, const xmlChar *p
 
 xmlParserCtxt *xml_new_parser(struct error *err)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, xmlInitParser);
+    static struct once once = ONCE_INITIALIZER;
+    once_run(&once, xmlInitParser);
     xmlParserCtxt *parser = xmlNewParserCtxt();
     if (!parser) {
         error_set(err, ENOMEM, "cannot be parsed");

@@ -1,7 +1,9 @@
 /* Uses nothing of the C++ runtime, so that the daemon links as a C program. */
 #include "texture/astc.h"
+extern "C" {
+#include "os/lock.h"
+}
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #define ASTCENC_DYNAMIC_LIBRARY
@@ -17,24 +19,24 @@ struct encoder {
 /* Making a context takes longer than encoding a patch, so each is kept for the life of the process.
  * For one block size there are as many as have ever worked at once. */
 static encoder *idle[MAX_SIDE + 1];
-static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock idle_lock = LOCK_INITIALIZER(RANK_LEAF);
 
 static encoder *take_idle(int side)
 {
-    pthread_mutex_lock(&idle_lock);
+    lock_take(&idle_lock);
     encoder *taken = idle[side];
     if (taken)
         idle[side] = taken->next;
-    pthread_mutex_unlock(&idle_lock);
+    lock_drop(&idle_lock);
     return taken;
 }
 
 static void put_idle(int side, encoder *done)
 {
-    pthread_mutex_lock(&idle_lock);
+    lock_take(&idle_lock);
     done->next = idle[side];
     idle[side] = done;
-    pthread_mutex_unlock(&idle_lock);
+    lock_drop(&idle_lock);
 }
 
 /* The preset is that of `astcenc -cl -fast`. Errors are not weighted by alpha: that would give up

@@ -1,7 +1,8 @@
 #include "texture/dither.h"
 
-#include <pthread.h>
 #include <stdlib.h>
+
+#include "os/lock.h"
 
 enum { FEWEST_BITS = 4, MOST_BITS = 6, RANKS = 16 };
 
@@ -41,8 +42,8 @@ static inline unsigned append(unsigned texel, int bits, int rank, uint8_t value)
 static inline void dither(const struct image *picture, int red_blue, int green, int alpha,
                           uint8_t *out)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_codes);
+    static struct once once = ONCE_INITIALIZER;
+    once_run(&once, fill_codes);
     for (int y = 0; y < picture->height; y++) {
         const uint8_t *in = image_at(picture, 0, y);
         for (int x = 0; x < picture->width; x++, in += 4) {

@@ -7,11 +7,11 @@
  * An empty block never changes and its pixels have no say, so nothing gets across it.
  *
  * The loops over pixels have fixed counts and no branches, for the compiler to vectorise. */
-#include <endian.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/endian.h"
 #include "texture/blocks.h"
 
 enum { ALPHA = 3, CHANNELS = 4, PIXELS = 16 };
@@ -413,7 +413,7 @@ static void write_row(void *context, size_t y)
 {
     const struct encoder *encoder = context;
     for (int x = 0; x < encoder->columns; x++) {
-        uint64_t bits = htole64(pack_block(encoder, x, y));
+        uint64_t bits = little_endian_64(pack_block(encoder, x, y));
         memcpy(encoder->out + sizeof bits * block_index(encoder, x, y), &bits, sizeof bits);
     }
 }

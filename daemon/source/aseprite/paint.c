@@ -1,11 +1,11 @@
 /* Flattens the frames of an Aseprite file, touching only what their cels cover. */
-#include <endian.h>
 #include <libdeflate.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "os/endian.h"
 #include "source/aseprite/aseprite.h"
 
 /* Each layer keeps its last cel for those that link to it, while all kept ones fit in this. */
@@ -126,7 +126,7 @@ static const struct rgba *tilemap_row(const struct painter *painter, const struc
             across = (div_t){ .quot = across.quot + 1 };
         uint32_t entry;
         memcpy(&entry, map + ((size_t)down.quot * cel->size.width + across.quot) * 4, 4);
-        entry = le32toh(entry);
+        entry = little_endian_32(entry);
         int u = entry & cel->flip_x ? width - 1 - across.rem : across.rem;
         int v = entry & cel->flip_y ? height - 1 - down.rem : down.rem;
         int column = entry & cel->flip_diagonal ? v : u, row = entry & cel->flip_diagonal ? u : v;

@@ -1,15 +1,15 @@
 #include "source/svg/drawing.h"
 
 #ifdef HAVE_RSVG
-#include <dlfcn.h>
 #include <errno.h>
 #include <librsvg/rsvg.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "os/lock.h"
+#include "os/process.h"
 
 enum { PIXELS_PER_INCH = 96 };
 
@@ -50,24 +50,24 @@ struct drawing {
 static void *found(void *address)
 {
     if (!address && !load_failure.message[0])
-        error_set(&load_failure, 0, "SVG needs librsvg 2.52 or later: %s", dlerror());
+        error_set(&load_failure, 0, "SVG needs librsvg 2.52 or later: %s", library_error());
     return address;
 }
 
 /* For good: GLib's types cannot be unloaded. */
 static void load_library(void)
 {
-    void *library = found(dlopen("librsvg-2.so.2", RTLD_LAZY | RTLD_LOCAL));
+    void *library = found(library_open("librsvg-2.so.2"));
     if (!library)
         return;
-#define LOOK_UP(name) lib.name = (__typeof__(lib.name))found(dlsym(library, #name));
+#define LOOK_UP(name) lib.name = (__typeof__(lib.name))found(library_find(library, #name));
     EACH_FUNCTION(LOOK_UP)
 }
 
 static bool has_library(struct error *err)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
+    static struct once once = ONCE_INITIALIZER;
+    once_run(&once, load_library);
     if (load_failure.message[0])
         *err = load_failure;
     return !load_failure.message[0];
