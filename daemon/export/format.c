@@ -17,13 +17,15 @@ extern const struct format c_format;
 static const struct format *const formats[] = {
     &pixi_format,   &phaser_format,  &libgdx_format,          &starling_format, &cocos_format,
     &cocos2_format, &pkgjson_format, &pkgjson_compact_format, &mkatlas_format,  &c_format,
+    NULL,
 };
 
 const char *format_name_at(size_t index)
 {
-    return index == 0                    ? NATIVE_FORMAT
-           : index <= ARRAY_LEN(formats) ? formats[index - 1]->name
-                                         : NULL;
+    const char *name = NATIVE_FORMAT;
+    for (size_t i = 0; name && i < index; i++)
+        name = formats[i] ? formats[i]->name : NULL;
+    return name;
 }
 
 bool format_find(const char *name, const struct format **format, struct error *err)

@@ -74,7 +74,8 @@ static struct atlas_change *between(struct atlas *old, struct atlas *new, bool w
 
 static void expect_patch(const struct patch *patch, int x, int side, bool is_blank)
 {
-    ck_assert_mem_eq(&patch->rect, (&(struct rect){ x, 0, side, side }), sizeof patch->rect);
+    struct rect expected = { x, 0, side, side };
+    ck_assert(rect_contains(patch->rect, expected) && rect_contains(expected, patch->rect));
     ck_assert_int_eq(patch->texels->slots == NULL, is_blank);
 }
 
@@ -171,15 +172,15 @@ START_TEST(an_event_names_each_plane_and_holds_no_pixels)
 END_TEST
 
 static const struct {
-    enum severity severity;
     const char *message;
-    double scale;
+    enum severity severity;
+    int scale;
     bool has_other_errors, has_other_profile;
 } sequels[] = {
-    { SEVERITY_ERROR, "is cut short", 1, false, false },
-    { SEVERITY_ERROR, "is empty", 1, true, false },
-    { SEVERITY_WARNING, "is cut short", 1, true, false },
-    { SEVERITY_ERROR, "is cut short", 2, false, true },
+    { "is cut short", SEVERITY_ERROR, 1, false, false },
+    { "is empty", SEVERITY_ERROR, 1, true, false },
+    { "is cut short", SEVERITY_WARNING, 1, true, false },
+    { "is cut short", SEVERITY_ERROR, 2, false, true },
 };
 
 START_TEST(errors_and_the_profile_are_compared_by_what_they_say)
