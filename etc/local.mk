@@ -17,6 +17,7 @@ EXTRA_DIST += \
 	etc/tasks/demo.sh \
 	etc/tasks/fuzz.sh \
 	etc/tasks/installs.sh \
+	etc/tasks/layers.sh \
 	etc/tasks/lint.sh \
 	etc/tasks/package.sh \
 	etc/tasks/packages.sh \

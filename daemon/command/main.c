@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "command/command.h"
+#include "export/format.h"
 #include "os/fs.h"
 #include "os/heap.h"
 #include "os/process.h"
@@ -30,9 +31,7 @@ static const struct flag {
     { "profile", "P", FIELD(profiles), "build",
       "full, half, hd, 1170x2532, ..., then any ,key=value: half,max=4096" },
     { "out", "DIR", FIELD(out), "build", "where to write" },
-    { "format", "F[,F]...", FIELD(format), "build",
-      "native (default), cocos, cocos2, pkgjson, pkgjson-compact, pixi,\n"
-      "phaser, libgdx, starling, mkatlas or c" },
+    { "format", "F[,F]...", FIELD(format), "build", "any of these; default: native" },
     { "suffix", NULL, FIELD(suffix), "build",
       "lay the profiles into one folder, as @2x or -hd twins" },
     { "optimize", NULL, FIELD(optimize), "build",
@@ -80,9 +79,24 @@ static bool takes(const struct command *command, const struct flag *flag)
     return strstr(flag->commands, command->name);
 }
 
+enum { HELP_COLUMN = 24, HELP_WIDTH = 92 };
+
+static void print_formats(FILE *out)
+{
+    int column = 0;
+    for (size_t i = 0; format_name_at(i); i++) {
+        const char *name = format_name_at(i);
+        if (column + (int)strlen(name) >= HELP_WIDTH) {
+            fputc('\n', out);
+            column = 0;
+        }
+        column += fprintf(out, "%*s%s%s", column ? 1 : HELP_COLUMN, "", name,
+                          format_name_at(i + 1) ? "," : "\n");
+    }
+}
+
 static void print_option(FILE *out, const char *name, const char *value, const char *help)
 {
-    enum { HELP_COLUMN = 24 };
     int column = fprintf(out, "  --%s %s", name, value ? value : "");
     for (; *help; column = 0) {
         int length = (int)strcspn(help, "\n");
@@ -105,9 +119,13 @@ static void print_help(FILE *out, const struct command *command)
             fprintf(out, "  %-22s%s\n", commands[i].name, commands[i].state);
     }
     fputs("\nOptions:\n", out);
-    for (size_t i = 0; command && i < ARRAY_LEN(flags); i++)
-        if (takes(command, &flags[i]))
-            print_option(out, flags[i].name, flags[i].value, flags[i].help);
+    for (size_t i = 0; command && i < ARRAY_LEN(flags); i++) {
+        if (!takes(command, &flags[i]))
+            continue;
+        print_option(out, flags[i].name, flags[i].value, flags[i].help);
+        if (flags[i].field == FIELD(format))
+            print_formats(out);
+    }
     print_option(out, "help", NULL,
                  command ? "print this text" : "print this text, or after a command its options");
     print_option(out, "version", NULL, "print the version");

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "command/stores.h"
 #include "export/listing.h"
 #include "project/names.h"
 #include "source/source.h"
@@ -119,9 +118,7 @@ static bool check_hides_no_art(const struct settings *settings, const char *opti
 
 static bool is_picture(const char *path)
 {
-    const struct source_kind *kind = source_kind_for(path);
-    return kind == &source_png || kind == &source_jpeg || kind == &source_webp ||
-           kind == &source_svg || kind == &source_ninepatch || kind == &source_aseprite;
+    return source_kind_for(path)->is_picture;
 }
 
 bool placement_check_out_hides_no_art(const struct settings *settings, struct error *err)
@@ -201,11 +198,36 @@ bool placement_check_shipment(const struct settings *settings, const struct ship
     return true;
 }
 
+static bool has_lock(const char *folder)
+{
+    char *path = xformat("%s/" STORE_LOCK, folder);
+    struct stamp stamp;
+    struct error err;
+    int fd = file_open(path, &stamp, &err);
+    free(path);
+    if (fd < 0)
+        return false;
+    /* It is empty for a moment, and for good on a full disk. */
+    char text[32] = "";
+    bool holds_pid = fs_read(fd, text, sizeof text - 1) == stamp.size &&
+                     strspn(text, "0123456789 \n") == (size_t)stamp.size;
+    fs_close(fd);
+    return holds_pid;
+}
+
+/* Any part may have been deleted or damaged. */
+static bool looks_like_store(const char *folder)
+{
+    return has_lock(folder) ||
+           (folder_has(folder, STORE_INDEX) && folder_has(folder, STORE_OBJECTS));
+}
+
 static bool check_store(const struct settings *settings, struct error *err)
 {
+    static const char *const parts[] = { STORE_LOCK, STORE_INDEX, STORE_OBJECTS, NULL };
     const char *store = settings->store;
-    bool is_store = settings->has_default_store || stores_recognise(store);
-    for (const char *const *name = stores_parts; *name; name++) {
+    bool is_store = settings->has_default_store || looks_like_store(store);
+    for (const char *const *name = parts; *name; name++) {
         if (!check_part(settings, "--store", store, *name, err))
             return false;
         if (!is_store && folder_has(store, *name))
@@ -214,7 +236,7 @@ static bool check_store(const struct settings *settings, struct error *err)
                              "folder of its own",
                              store, *name);
     }
-    if (settings->out && (folder_holds(store, settings->out) || stores_recognise(settings->out)))
+    if (settings->out && (folder_holds(store, settings->out) || looks_like_store(settings->out)))
         return error_set(err, 0, "the output folder %s cannot be a store, or lie in its own",
                          settings->out);
     return is_store || !lies_in_art(settings, store) ||

@@ -12,12 +12,9 @@
 #include "os/process.h"
 #include "protocol/built.h"
 
-#define LOCK "lock"
 #define FOLDERS "folders" /* The roots and the output folder, each followed by a NUL. */
 #define UNLABELLED_LIFE (SECOND * 60 * 60 * 24 * 30)
 enum { KEY_LENGTH = 16 };
-
-const char *const stores_parts[] = { LOCK, STORE_INDEX, STORE_OBJECTS, NULL };
 
 /* Each output folder has its own, so that builds can run beside the daemon and each other. */
 char *stores_default(const struct settings *settings, struct error *err)
@@ -44,30 +41,6 @@ static bool has_default_name(const char *name)
     const char *key = strchr(name, '-');
     return (fnmatch("build-*", name, 0) == 0 || fnmatch("serve-*", name, 0) == 0) && key &&
            strlen(key + 1) == KEY_LENGTH && strspn(key + 1, "0123456789abcdef") == KEY_LENGTH;
-}
-
-static bool has_lock(const char *folder)
-{
-    char *path = xformat("%s/" LOCK, folder);
-    struct stamp stamp;
-    struct error err;
-    int fd = file_open(path, &stamp, &err);
-    free(path);
-    if (fd < 0)
-        return false;
-    /* It is empty for a moment, and for good on a full disk. */
-    char text[32] = "";
-    bool holds_pid = fs_read(fd, text, sizeof text - 1) == stamp.size &&
-                     strspn(text, "0123456789 \n") == (size_t)stamp.size;
-    fs_close(fd);
-    return holds_pid;
-}
-
-/* Any part may have been deleted or damaged. */
-bool stores_recognise(const char *folder)
-{
-    return has_lock(folder) ||
-           (folder_has(folder, STORE_INDEX) && folder_has(folder, STORE_OBJECTS));
 }
 
 /* A failure costs nothing now, and the store reports a disk that cannot be written. */
@@ -136,7 +109,7 @@ static bool is_bookkeeping(const char *name)
 /* The lock goes last, so that nobody starts on a store that is half gone. */
 static void clear_if_orphan(const char *store)
 {
-    char *lock_path = xformat("%s/" LOCK, store);
+    char *lock_path = xformat("%s/" STORE_LOCK, store);
     char *objects = xformat("%s/" STORE_OBJECTS, store);
     int lock = fs_open(FS_CWD, lock_path, FS_WRITE | FS_NO_SYMLINKS);
     if (lock >= 0 && is_orphan(store, lock) && fs_lock(lock, false)) {

@@ -1,14 +1,10 @@
-/* Stores as folders: where the default ones lie, how one is known, and when one is cleared away. */
+/* Stores as folders: where the default ones lie, and when one is cleared away. */
 #ifndef COMMAND_STORES_H
 #define COMMAND_STORES_H
 #include "command/command.h"
 
-extern const char *const stores_parts[]; /* The names that a store fills, and then NULL. */
-
 /* For these roots and this output folder. The caller frees it; NULL on failure. */
 char *stores_default(const struct settings *settings, struct error *err);
-
-bool stores_recognise(const char *folder);
 
 /* Once the store is held. A default one is told which folders it serves, and one inside a root is
  * marked, so that no other command takes it for art. */

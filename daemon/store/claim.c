@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "os/process.h"
+#include "store/parts.h"
 #include "store/privacy.h"
 
 static void name_holder(const char *folder, int fd, struct error *err)
@@ -23,7 +24,7 @@ int claim_take(const char *folder, struct error *err)
 {
     if (!privacy_ensure(folder, err))
         return -1;
-    char *path = xformat("%s/lock", folder);
+    char *path = xformat("%s/" STORE_LOCK, folder);
     int fd = fs_create(FS_CWD, path, FS_FOLLOW, FS_PRIVATE);
     if (fd < 0) {
         error_set(err, errno, "cannot use the store %s", folder);

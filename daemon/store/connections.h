@@ -5,7 +5,6 @@
 
 #include "os/lock.h"
 #include "store/database.h"
-#include "store/index.h"
 
 struct index {
     char *path;

@@ -1,4 +1,6 @@
 /* Opening the index, its transactions, and starting it afresh. rows.c reads and writes it. */
+#include "store/index.h"
+
 #include <assert.h>
 #include <stdlib.h>
 

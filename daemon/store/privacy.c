@@ -3,12 +3,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "store/store.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "store/parts.h"
 
 static bool is_stores_own(const char *name)
 {
     return strncmp(name, STORE_INDEX, strlen(STORE_INDEX)) == 0 ||
-           strcmp(name, STORE_OBJECTS) == 0 || strcmp(name, "lock") == 0;
+           strcmp(name, STORE_OBJECTS) == 0 || strcmp(name, STORE_LOCK) == 0;
 }
 
 /* What the commands keep beside it. */

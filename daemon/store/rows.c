@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "store/connections.h"
+#include "store/index.h"
 
 static void file_row_clear(void *block)
 {

@@ -12,9 +12,7 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 #include "store/index.h"
-
-#define STORE_INDEX "index.db"
-#define STORE_OBJECTS "objects"
+#include "store/parts.h"
 
 struct store;
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "store/store.h"
+#include "store/parts.h"
 
 int object_open(const char *objects_folder, const char *file_name, struct fs_info *info)
 {

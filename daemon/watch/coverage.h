@@ -1,7 +1,7 @@
 /* Decides for each folder whether the notifier or polling follows it. Private to this folder. */
 #ifndef WATCH_COVERAGE_H
 #define WATCH_COVERAGE_H
-#include "watch/tree.h"
+#include "watch/node.h"
 
 /* Call before listing the folder, so that no change falls between the two, and again whenever
  * another folder may have taken its place. */

@@ -1,6 +1,8 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/watch/coverage.c daemon/watch/coverage.h \
+	daemon/watch/node.c daemon/watch/node.h \
 	daemon/watch/scan.c daemon/watch/scan.h \
+	daemon/watch/sighting.h \
 	daemon/watch/symlink.c daemon/watch/symlink.h \
 	daemon/watch/tree.c daemon/watch/tree.h \
 	daemon/watch/watch.c daemon/watch/watch.h \

@@ -2,7 +2,7 @@
 #ifndef WATCH_SYMLINK_H
 #define WATCH_SYMLINK_H
 #include "base/map.h"
-#include "watch/watch.h"
+#include "watch/sighting.h"
 
 /* The caller frees `location` and releases `steps`. */
 struct destination {

@@ -17,41 +17,6 @@ static char *joined(const char *first, const char *separator, const char *second
     return text;
 }
 
-struct node *first_node(const struct map *set)
-{
-    return set ? map_next(set, "", NULL)->value : NULL;
-}
-
-/* No subject has two slashes in a row, so they mark its end. */
-static char *node_index_key(const char *subject, const char *key)
-{
-    return joined(subject, "//", key);
-}
-
-struct map *node_index_find(const struct map *index, const char *subject)
-{
-    struct map *found = NULL;
-    char *prefix = node_index_key(subject, "");
-    MAP_EACH_WITH_PREFIX (entry, index, prefix)
-        map_set(&found, entry->key + strlen(prefix), entry->value);
-    free(prefix);
-    return found;
-}
-
-void node_index_add(struct map **index, const char *subject, struct node *node)
-{
-    char *key = node_index_key(subject, node->key);
-    map_set(index, key, node);
-    free(key);
-}
-
-void node_index_remove(struct map **index, const char *subject, const struct node *node)
-{
-    char *key = node_index_key(subject, node->key);
-    map_remove(index, key);
-    free(key);
-}
-
 static void node_clear(void *block)
 {
     struct node *node = block;
@@ -93,11 +58,6 @@ struct node *node_child(struct watch *watch, struct node *folder, const char *na
     watch->nodes_behind_symlinks += node->behind_symlink;
     map_give(&folder->children, name, node);
     return node;
-}
-
-const char *node_contents(const struct node *node)
-{
-    return node->target ? node->target : node->location;
 }
 
 int64_t node_arrival(const struct node *node)

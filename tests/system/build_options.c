@@ -211,8 +211,27 @@ START_TEST(dots_after_a_missing_folder_lead_where_they_say)
 }
 END_TEST
 
+START_TEST(the_number_of_jobs_does_not_change_what_is_written)
+{
+    save_art();
+    must_run(BUILD "--out one --jobs 1 && " BUILD "--out five --jobs 5 && diff -r one five");
+}
+END_TEST
+
+static const char *const bad_jobs[] = { "0", "-1", "2x", "1.5", "1025", "99999999999999999999" };
+
+START_TEST(a_bad_number_of_jobs_is_refused)
+{
+    struct outcome build = run(text_of("mkdir art && " BUILD "--out out --jobs %s", bad_jobs[_i]));
+    ck_assert_int_eq(build.status, 2);
+    ck_assert_ptr_nonnull(strstr(build.err, "--jobs takes a whole number from 1 to 1024"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_number_of_jobs_does_not_change_what_is_written);
+    tcase_add_loop_test(tests, a_bad_number_of_jobs_is_refused, 0, COUNT_OF(bad_jobs));
     tcase_add_test(tests, a_build_of_no_art_says_so);
     tcase_add_test(tests, optimize_gives_the_same_texels_in_fewer_bytes);
     tcase_add_loop_test(tests, switching_optimize_is_noticed_and_rewrites_the_pages, 0, 2);
