@@ -6,7 +6,7 @@ EXTRA_DIST += \
 	etc/debian/atlasd.docs etc/debian/atlasd.install etc/debian/atlasd.links \
 	etc/debian/control \
 	etc/debian/libatlasd-dev.examples etc/debian/libatlasd-dev.install \
-	etc/debian/libatlasd0.install \
+	etc/debian/libatlasd1.install \
 	etc/debian/not-installed \
 	etc/debian/rules \
 	etc/debian/source/format \

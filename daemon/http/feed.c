@@ -43,8 +43,9 @@ void feed_open(struct feed *feed, struct request *request, const char *since,
         return;
     uint32_t run;
     uint64_t revision;
+    /* A snapshot is on show a moment before the engine counts its revision. */
     if (!revision_parse(since, &run, &revision) || run != feed->run ||
-        revision > engine_revision(request->server->engine).number) {
+        revision > MAX(engine_revision(request->server->engine).number, feed->cursor)) {
         feed->must_reset = true;
         return;
     }

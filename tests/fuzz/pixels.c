@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/texels.h"
+#include "client/decode/texels.h"
 #include "codec/decode.h"
 #include "codec/png_file.h"
 #include "source/sheet/pvr.h"
@@ -112,17 +112,17 @@ void fuzz_containers(struct bytes input)
     page.mip_levels = take_byte(&input) % (TEXTURE_MAX_MIP_LEVELS + 1);
     page.width = take_byte(&input) + 1;
     page.height = take_byte(&input) + 1;
-    struct layout layout;
-    if (atlasd_layout_of_page(&page, &layout) || input.size > atlasd_texels_limit(path, &layout))
+    struct shape shape;
+    if (atlasd_shape_of_page(&page, &shape) || input.size > atlasd_texels_limit(path, &shape))
         return;
 
     /* With no NUL after it, as the client gets it. */
     struct buffer file = path == paths[1] ? png_from_draft(input) : copy_of(input);
     uint8_t *body = memcpy(xcalloc(file.size, 1), file.data, file.size);
     struct decoder decoder = { 0 };
-    void *plane = malloc(atlasd_layout_plane_size(&layout));
-    if (plane && !atlasd_texels_decode(&decoder, path, body, file.size, &layout, plane))
-        touch(plane, atlasd_layout_plane_size(&layout));
+    void *plane = malloc(atlasd_shape_plane_size(&shape));
+    if (plane && !atlasd_texels_decode(&decoder, path, body, file.size, &shape, plane))
+        touch(plane, atlasd_shape_plane_size(&shape));
     free(plane);
     atlasd_decoder_free(&decoder);
     free(body);

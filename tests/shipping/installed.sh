@@ -65,7 +65,7 @@ build_game() {
     cc -MD -o game game.c "${flags[@]}"
     export LD_LIBRARY_PATH=${folder%/*}
     expect "$installed/include/atlasd.h" cat game.d
-    expect "$LD_LIBRARY_PATH/libatlasd.so.0" ldd game
+    expect "$LD_LIBRARY_PATH/libatlasd.so.1" ldd game
 }
 
 export HOME=$work
