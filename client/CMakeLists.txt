@@ -9,7 +9,8 @@ get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}" DIRECTORY)
 
 # The sources are listed once, for Automake.
 set(sources "")
-foreach(makefile "${root}/client/local.mk" "${root}/protocol/local.mk")
+file(GLOB folders "${root}/client/*/local.mk")
+foreach(makefile "${root}/client/local.mk" ${folders} "${root}/protocol/local.mk")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${makefile}")
     file(READ "${makefile}" text)
     string(REGEX REPLACE "\\\\\r?\n" " " text "${text}")

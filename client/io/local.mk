@@ -1,0 +1,20 @@
+client_libatlasd_la_SOURCES += \
+	client/io/ask.c \
+	client/io/built.c client/io/built.h \
+	client/io/cache_folder.c client/io/cache_folder.h \
+	client/io/clock.c client/io/clock.h \
+	client/io/disk_cache.c client/io/disk_cache.h \
+	client/io/events.c client/io/events.h \
+	client/io/folder.c client/io/folder.h \
+	client/io/http.c client/io/http.h \
+	client/io/json.h \
+	client/io/loopback.h \
+	client/io/relay.c client/io/relay.h \
+	client/io/routes.c client/io/routes.h \
+	client/io/sized.h \
+	client/io/source.c client/io/source.h \
+	client/io/stall.c client/io/stall.h \
+	client/io/system.c client/io/system.h \
+	client/io/text.c client/io/text.h \
+	client/io/thread.c client/io/thread.h \
+	client/io/transport.c client/io/transport.h
