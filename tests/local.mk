@@ -9,6 +9,10 @@ include tests/publish.mk
 include tests/http.mk
 include tests/client.mk
 include tests/engine.mk
+include tests/bundle15.mk
+include tests/sockets15.mk
+include tests/text15.mk
+include tests/love15.mk
 include tests/manual/local.mk
 include tests/shipping/local.mk
 include tests/fuzz/local.mk
