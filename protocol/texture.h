@@ -40,18 +40,14 @@ struct texture_block {
 
 struct texture_format {
     const char *name;
+    const char *missing; /* Why the daemon of this build cannot make it, or NULL. */
     struct texture_block block;
     int dither_side; /* Of the pattern that its texels are dithered in, or 0. */
-    /* As in PVRTC: a texel depends on the blocks around it, a page is a square whose side is a
-     * power of two, a level has at least 2x2 blocks, and they lie in Morton order. */
-    bool blends_blocks;
-    bool is_whole_only; /* OpenGL cannot replace a part of it under its own name. */
     /* 2 if it has no alpha, and a page that needs some has it as the grey of plane 1. */
     int planes;
     enum texture
         with_alpha; /* Or 0. It has no alpha, and gives way to this where some is needed. */
     int rank; /* Among compressed formats, from 1 for the best: by quality, and then by size. */
-    const char *missing; /* Why the daemon of this build cannot make it, or NULL. */
 
     unsigned containers; /* Bit `1 << container` for each that can hold it. */
     enum container usual;
@@ -72,6 +68,11 @@ struct texture_format {
     struct {
         uint8_t version, type;
     } pkm;
+
+    /* As in PVRTC: a texel depends on the blocks around it, a page is a square whose side is a
+     * power of two, a level has at least 2x2 blocks, and they lie in Morton order. */
+    bool blends_blocks;
+    bool is_whole_only; /* OpenGL cannot replace a part of it under its own name. */
 };
 extern const struct texture_format atlasd_textures[TEXTURE_COUNT];
 

@@ -1,6 +1,8 @@
 /* A kind of source for each codec: one picture a file. */
 #include "source/bitmap.h"
 
+#include <stdlib.h>
+
 #include "codec/decode.h"
 
 /* Takes over the value. Most pictures have no details at all. */
@@ -53,12 +55,11 @@ bool bitmap_is_bare(const struct facts *facts)
 
 static const struct source_kind *kind_of(const struct codec *codec)
 {
-#define ROW(name, extensions) &source_##name,
-    static const struct source_kind *const kinds[] = { EACH_CODEC(ROW) };
-    size_t i = 0;
-    while (kinds[i]->codec != codec)
-        i++;
-    return kinds[i];
+#define TRY(name, extensions)                                                                      \
+    if (codec == &codec_##name)                                                                    \
+        return &source_##name;
+    EACH_CODEC(TRY)
+    abort();
 }
 
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)

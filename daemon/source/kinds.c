@@ -1,8 +1,6 @@
 /* The table of the kinds of source. */
-#include <assert.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/path.h"
 #include "project/names.h"
 #include "source/source.h"
@@ -34,7 +32,6 @@ static const struct source_kind *const kinds[] = {
 
 const struct source_kind *source_kind_at(size_t index)
 {
-    assert(index < ARRAY_LEN(kinds));
     return kinds[index];
 }
 
