@@ -25,8 +25,8 @@ static bool output_is_file(const char *path)
 
 static void announce(const struct settings *settings, const struct server *server)
 {
-    char *invitation =
-        server_invitation(server, service_keeps_output() || output_is_file(settings->log_file));
+    char *invitation = server_invitation(server, console_is_journal(CONSOLE_OUTPUT) ||
+                                                     output_is_file(settings->log_file));
     printf("listening on %s\n%s", server_url(server), invitation);
     free(invitation);
     if (settings->pid_file)

@@ -9,6 +9,7 @@ enum { CONSOLE_OUTPUT = 1, CONSOLE_ERRORS = 2 }; /* Their descriptors. */
 /* Opens the null device for any of the three that is closed, so that no file of ours gets one. */
 void console_fill(void);
 bool console_is_terminal(int fd);
+bool console_is_journal(int fd); /* Whether it goes to the system's log, which others may read. */
 
 /* For the log, which is written under any lock. The first appends standard error to a file, and
  * sets errno. The second moves that file to `old_path` and starts it anew, if it is full. */

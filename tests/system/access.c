@@ -401,7 +401,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    if (geteuid() == 0) /* Nobody else can be two users. */
+    /* Only root can be two users. */
+    if (geteuid() == 0 && !skips_without_linux("sock_diag"))
         tcase_add_test(tests, another_ordinary_user_needs_the_token_on_loopback);
     tcase_add_loop_test(tests, off_loopback_or_when_required_every_route_needs_the_token, 0, 2);
     tcase_add_test(tests, nothing_but_the_whole_token_will_do);

@@ -499,8 +499,10 @@ START_TEST(metrics_count_what_happened)
         ck_assert_msg(metric(text, expected[i].name) == expected[i].value, "%s in: %.3000s",
                       expected[i].name, text);
     ck_assert(metric(text, "atlasd_reload_seconds_sum") > 0);
-    ck_assert(metric(text, "process_resident_memory_bytes") > 1e6);
-    ck_assert(metric(text, "process_open_fds") > 5);
+    if (!skips_without_linux("/proc")) {
+        ck_assert(metric(text, "process_resident_memory_bytes") > 1e6);
+        ck_assert(metric(text, "process_open_fds") > 5);
+    }
     events_close(events);
 }
 END_TEST
@@ -538,9 +540,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, it_stops_cleanly_with_a_stream_open_and_a_cold_build_under_way, 0,
                         COUNT_OF(stop_signals));
     tcase_add_test(tests, atlasctl_finds_the_token_in_each_place);
-    tcase_add_test(tests, a_taken_port_or_store_names_its_holder);
+    if (!skips_without_linux("/proc"))
+        tcase_add_test(tests, a_taken_port_or_store_names_its_holder);
     tcase_add_loop_test(tests, a_build_runs_beside_the_daemon, 0, 2);
-    tcase_add_loop_test(tests, an_idle_daemon_uses_no_cpu, 0, 2);
+    if (!skips_without_linux("inotify"))
+        tcase_add_loop_test(tests, an_idle_daemon_uses_no_cpu, 0, 2);
     tcase_add_test(tests, metrics_count_what_happened);
     tcase_add_loop_test(tests, each_command_has_help_of_its_own, 0, 2);
 }

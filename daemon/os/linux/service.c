@@ -2,15 +2,11 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #ifdef HAVE_SYSTEMD
 #include <systemd/sd-daemon.h>
 #endif
 
 #include "os/clock.h"
-#include "os/console.h"
-#include "os/fs.h"
 
 static void notify(const char *state, const char *detail)
 {
@@ -36,17 +32,4 @@ void service_reloading(void)
 void service_stopping(void)
 {
     notify("STOPPING=1", "");
-}
-
-/* systemd names the journal's stream by device and inode. */
-bool service_keeps_output(void)
-{
-    const char *journal = getenv("JOURNAL_STREAM");
-    struct fs_info info;
-    if (!journal || !fs_info(CONSOLE_OUTPUT, &info))
-        return false;
-    char output[48];
-    snprintf(output, sizeof output, "%" PRIu64 ":%" PRIu64, info.device,
-             (uint64_t)info.stamp.inode);
-    return strcmp(journal, output) == 0;
 }

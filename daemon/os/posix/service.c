@@ -13,8 +13,3 @@ void service_reloading(void)
 void service_stopping(void)
 {
 }
-
-bool service_keeps_output(void)
-{
-    return false;
-}

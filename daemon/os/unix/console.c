@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,6 +31,19 @@ void console_fill(void)
 bool console_is_terminal(int fd)
 {
     return isatty(fd);
+}
+
+/* systemd names the journal's stream by device and inode. */
+bool console_is_journal(int fd)
+{
+    const char *journal = getenv("JOURNAL_STREAM");
+    struct fs_info info;
+    if (!journal || !fs_info(fd, &info))
+        return false;
+    char output[48];
+    snprintf(output, sizeof output, "%" PRIu64 ":%" PRIu64, info.device,
+             (uint64_t)info.stamp.inode);
+    return strcmp(journal, output) == 0;
 }
 
 bool console_send_errors(const char *path)
