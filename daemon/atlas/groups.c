@@ -225,12 +225,12 @@ static bool balance(struct gathering *gathering)
 }
 
 /* True once every page is packed. */
-static bool settle(struct gathering *gathering)
+static bool regroup_until_stable(struct gathering *gathering)
 {
-    for (bool settled = false; !settled;) {
+    for (bool is_stable = false; !is_stable;) {
         if (gathering->steps_left <= 0 || !balance(gathering))
             return false;
-        settled = true;
+        is_stable = true;
         for (size_t p = 0; p < gathering->page_count; p++) {
             struct page *page = &gathering->pages[p];
             if (!page->changed)
@@ -240,7 +240,7 @@ static bool settle(struct gathering *gathering)
                 int64_t cut = page->room + gathering->bin_area / 100 + 1;
                 page->room -= cut;
                 page->doubt += cut;
-                settled = false;
+                is_stable = false;
             }
         }
     }
@@ -287,8 +287,8 @@ bool gather_groups(const struct page_rules *rules, struct pack_item *items, size
             end++;
         any_split |= enter(&gathering, unit_of(&gathering, first, end - first));
     }
-    bool settled = !any_split || settle(&gathering);
-    if (any_split && settled)
+    bool is_stable = !any_split || regroup_until_stable(&gathering);
+    if (any_split && is_stable)
         for (size_t i = 0; i < count; i++)
             items[members[i].index] = members[i].item;
 
@@ -297,5 +297,5 @@ bool gather_groups(const struct page_rules *rules, struct pack_item *items, size
     free(gathering.pages);
     free(gathering.scratch);
     free(members);
-    return settled;
+    return is_stable;
 }

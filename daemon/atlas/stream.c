@@ -1,4 +1,4 @@
-/* Offers the items to page after page in the order of their groups, a little more than a page holds
+/* Gives the items to page after page in the order of their groups, a little more than a page holds
  * at a time. The less the surplus, the fewer groups are split, and the less full the pages. */
 #include <stdlib.h>
 
@@ -23,34 +23,35 @@ static int compare_turns(const void *first, const void *second)
 
 /* True if every turn got a place. */
 static bool stream(const struct page_rules *rules, const struct pack_item *items,
-                   struct turn *turns, size_t count, size_t page_count, int64_t offer,
+                   struct turn *turns, size_t count, size_t page_count, int64_t target_area,
                    int64_t effort)
 {
-    struct pack_item *offered = xcalloc(count, sizeof *offered);
+    struct pack_item *candidates = xcalloc(count, sizeof *candidates);
     size_t *whose = xcalloc(count, sizeof *whose);
     size_t waiting = 0;
     size_t next = 0;
     for (size_t page = 0; page < page_count && waiting + count - next > 0; page++) {
-        for (int64_t area = total_area(offered, waiting); area < offer && next < count; next++) {
+        for (int64_t area = total_area(candidates, waiting); area < target_area && next < count;
+             next++) {
             whose[waiting] = next;
-            offered[waiting] = items[turns[next].index];
-            area += size_area(offered[waiting++].size);
+            candidates[waiting] = items[turns[next].index];
+            area += size_area(candidates[waiting++].size);
         }
         int64_t steps = effort / (int64_t)page_count;
-        search_fit(rules, offered, waiting, (int)page, &steps);
+        search_fit(rules, candidates, waiting, (int)page, &steps);
 
         size_t kept = 0;
         for (size_t i = 0; i < waiting; i++) {
-            turns[whose[i]].place = offered[i].place;
-            if (offered[i].place.page == NO_PAGE) {
+            turns[whose[i]].place = candidates[i].place;
+            if (candidates[i].place.page == NO_PAGE) {
                 whose[kept] = whose[i];
-                offered[kept++] = offered[i];
+                candidates[kept++] = candidates[i];
             }
         }
         waiting = kept;
     }
     free(whose);
-    free(offered);
+    free(candidates);
     return waiting == 0 && next == count;
 }
 

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "engine/planner.h"
 #include "engine/schedule.h"
 #include "engine/store_upkeep.h"
 #include "intake/intake.h"
@@ -340,7 +341,7 @@ static void run_rounds(struct engine *engine)
             map_set(&target->stale_names, name->key, NULL);
         if (!target->saved_at)
             target->saved_at = intake->saved_at;
-        if (!target_plan(target, &intake->catalog.project, intake->synced, &batches))
+        if (!planner_step(target, &intake->catalog.project, intake->synced, &batches))
             engine->deadline = 0;
     }
     map_clear(&intake->catalog.stale_names);
@@ -361,7 +362,7 @@ static uint64_t last_published_sync(const struct engine *engine)
 {
     uint64_t sync = engine->intake.synced;
     MAP_EACH (entry, engine->targets.by_profile)
-        sync = MIN(sync, target_synced(entry->value));
+        sync = MIN(sync, schedule_synced(entry->value));
     return sync;
 }
 

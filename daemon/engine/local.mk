@@ -1,6 +1,7 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/engine/engine.c daemon/engine/engine.h \
 	daemon/engine/live_profiles.c daemon/engine/live_profiles.h \
+	daemon/engine/planner.c daemon/engine/planner.h \
 	daemon/engine/round.c daemon/engine/round.h \
 	daemon/engine/saver.c daemon/engine/saver.h \
 	daemon/engine/schedule.c daemon/engine/schedule.h \

@@ -232,6 +232,16 @@ int64_t schedule_step(struct targets *all)
     return deadline;
 }
 
+uint64_t schedule_synced(const struct target *target)
+{
+    uint64_t synced = target->planning ? target->planning->origin.synced : target->planned_sync;
+    for (const struct round *round = target->rounds; round; round = round->next)
+        synced = MIN(synced, round->origin.synced);
+    for (const struct task *task = target->aside; task; task = task->next)
+        synced = MIN(synced, task->origin.synced);
+    return synced;
+}
+
 void schedule_drop_all(struct targets *all)
 {
     MAP_EACH (entry, all->by_profile) {

@@ -12,6 +12,8 @@
  * reports first. Once the workers are stopping it launches everything, so that all work ends. */
 int64_t schedule_step(struct targets *all);
 
+uint64_t schedule_synced(const struct target *target); /* The last sync that is all published. */
+
 /* After the workers have stopped. */
 void schedule_drop_all(struct targets *all);
 

@@ -97,7 +97,7 @@ static void list_shipped_twice(const struct snapshot *snapshot, struct map **twi
         const struct asset *packed = copy->is_copy ? map_get(snapshot->assets, name) : NULL;
         if (!packed || !*packed->atlas || map_find(*twice, name))
             continue;
-        struct treatment treatment = rulebook_decide(project, name).treatment;
+        struct treatment treatment = rulebook_decide(project, name);
         struct map *askers =
             treatment.as ? NULL : copies_asked_for(project, &snapshot->profile, name, &treatment);
         const struct map *first = map_next(askers, "", NULL);

@@ -50,14 +50,7 @@ struct target {
 struct target *target_new(struct targets *all, const struct profile *profile,
                           struct channel *channel);
 
-/* Plans a round for what is stale. Call it for every target with the same *batches, clear that map,
- * and then call schedule_step: so a source is decoded once.
- * False if there is more to plan, for which it is to be called again soon. */
-bool target_plan(struct target *target, const struct project *project, uint64_t sync,
-                 struct map **batches);
-
 bool target_is_idle(const struct target *target);
-uint64_t target_synced(const struct target *target); /* The last sync that is all published. */
 
 /* Takes back all that it has published. Only while idle, and as the last call on it. */
 void target_retire(struct target *target);

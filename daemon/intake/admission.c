@@ -50,7 +50,7 @@ struct admission admission_of(const struct project *project, const struct map *b
 
     struct variant variant;
     char *name = project_name_of(project, root, path, &variant);
-    struct treatment treatment = rulebook_decide(project, name).treatment;
+    struct treatment treatment = rulebook_decide(project, name);
     bool is_asked_for = treatment.as == AS_FILE || treatment.as == AS_BOTH;
     bool is_named = false;
     if (is_asked_for)

@@ -43,7 +43,7 @@ static bool uses_store(const struct art_file *file)
     return file->all->are_copied && !is_stand_in(file) && !art_file_stays_in_place(file);
 }
 
-/* An object outlives the file that it was first offered for, if another has the same content. So
+/* An object outlives the file that it was first made for, if another has the same content. So
  * every place where the content of a loose file lies is known. */
 static void count_place(const struct art_file *file, int change)
 {

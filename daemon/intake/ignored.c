@@ -25,7 +25,7 @@ static void add_problem(const struct project *project, const char *prefix, struc
         const struct linker *linker = entry->value;
         const struct version *from = map_get(project->versions, linker->from_key);
         if (!opens_target(linker, from) ||
-            rulebook_decide(project, from->name).treatment.ignore == CHOICE_YES)
+            rulebook_decide(project, from->name).ignore == CHOICE_YES)
             continue;
         /* A text may name a picture that the game never loads. */
         bool is_sure = linker->role != LINK_MENTIONS;

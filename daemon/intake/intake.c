@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "intake/item.h"
+#include "intake/review.h"
 #include "project/names.h"
 
 /* One save is never held back. Files that come faster than any person or tool saves art, as in a
@@ -221,7 +222,7 @@ static void apply_batch(struct intake *intake)
     }
     batch->unread = unread;
 
-    intake->is_partial = intake_commit(intake) && ++intake->passes < MOST_PASSES;
+    intake->is_partial = review_commit(intake) && ++intake->passes < MOST_PASSES;
     if (intake->is_partial)
         return;
     map_clear(&intake->remembered);
@@ -316,7 +317,7 @@ static void take_settings(struct intake *intake)
     if (!intake->has_scanned && !intake->passes)
         list_variants(intake);
     if (intake->has_new_rules) {
-        intake_commit(intake);
+        review_commit(intake);
         intake->is_partial = true;
     }
 }

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/path.h"
-#include "intake/ignored.h"
 #include "project/names.h"
 
 /* Editors leave a file missing or cut off for a moment while they save it. */
@@ -58,7 +57,7 @@ static bool may_stand_for(const struct file_row *row, const struct item *item)
     return row && (item->admission.is_named || !row_was_asked_for(row));
 }
 
-static struct admission current_admission(const struct intake *intake, const struct item *item)
+struct admission item_admission(const struct intake *intake, const struct item *item)
 {
     if (item_is_settings(item))
         return (struct admission){ .access = ACCESS_SCREENED };
@@ -72,7 +71,7 @@ bool item_prepare(struct intake *intake, struct item *item)
     item->before = retain(map_get(intake->files, item->key));
     if (item->kind != SIGHTING_FILE)
         return false;
-    struct admission admission = current_admission(intake, item);
+    struct admission admission = item_admission(intake, item);
     bool is_read = item->was_read_slowly && admission_equal(admission, item->admission);
     item->was_read_slowly = false;
     if (is_read)
@@ -230,7 +229,7 @@ static char *ignored_key(const struct intake *intake, const struct item *item)
     return key;
 }
 
-static void index_if_ignored(struct intake *intake, const struct item *item, bool is_added)
+void item_index_if_ignored(struct intake *intake, const struct item *item, bool is_added)
 {
     if (!item || (is_added && item->admission.skip != SKIP_IGNORED))
         return;
@@ -256,11 +255,11 @@ static void put_art(struct intake *intake, struct item *item, struct art_file *f
     else if (!file && !has_stand_in)
         item_stand_in(intake, item);
 
-    index_if_ignored(intake, old, false);
+    item_index_if_ignored(intake, old, false);
     if (item->kind == SIGHTING_FILE &&
         (!item->file || is_ignored || row_was_asked_for(&item->file->row))) {
         map_set(&intake->exceptions, item->key, item);
-        index_if_ignored(intake, item, true);
+        item_index_if_ignored(intake, item, true);
     } else {
         map_remove(&intake->exceptions, item->key);
     }
@@ -325,103 +324,4 @@ void item_apply(struct intake *intake, struct item *item)
     release(item->before);
     release(item->file);
     item->before = item->file = NULL;
-}
-
-/* Takes the latest sighting of that path into the next batch. */
-static void readmit(struct intake *intake, struct item *item)
-{
-    if (item->is_being_read)
-        return; /* Its admission is looked at again when it comes back. */
-    struct item *newer = map_get(intake->waiting, item->key);
-    newer = newer ? newer : map_get(intake->graces, item->key);
-    if (!newer)
-        item->saved_at = 0;
-    item = newer ? newer : item;
-    item->is_final = true;
-    map_set(&intake->waiting, item->key, item);
-    map_remove(&intake->graces, item->key);
-    intake->readmissions++;
-}
-
-static void review_exception(struct intake *intake, struct item *item)
-{
-    if (!admission_equal(current_admission(intake, item), item->admission))
-        readmit(intake, item);
-}
-
-static int root_of(const struct intake *intake, const char *key)
-{
-    for (int root = 0;; root++) {
-        size_t length = strlen(intake->roots[root]);
-        if (strncmp(key, intake->roots[root], length) == 0 && strncmp(key + length, "//", 2) == 0)
-            return root;
-    }
-}
-
-static void review_file(struct intake *intake, const char *key, const struct art_file *file)
-{
-    if (file->row.facts.kind == &source_settings || map_find(intake->exceptions, key))
-        return;
-    struct item *item = item_new(root_of(intake, key), xstrdup(key), xstrdup(file->path));
-    item->location = xstrdup(file->location);
-    item->clues.stamp = file->row.stamp;
-    if (current_admission(intake, item).skip)
-        readmit(intake, item);
-    release(item);
-}
-
-static void review_linked(void *context, const char *link_key, void *old, void *new)
-{
-    struct intake *intake = context;
-    if (old && new)
-        return;
-    char *prefix = xformat("%.*s" KEY_JOIN, (int)strcspn(link_key, KEY_JOIN), link_key);
-    MAP_EACH_WITH_PREFIX (entry, intake->ignored, prefix)
-        review_exception(intake, entry->value);
-    free(prefix);
-}
-
-/* They belong to no one root, and no rule is to hide them. */
-static void put_missed(void *catalog, const char *name, void *old_problem, void *problem)
-{
-    (void)old_problem;
-    char *path = xformat("/%s", name);
-    catalog_put_problem(catalog, (struct file_key){ CONFIG_ROOT, path, NULL }, problem);
-    free(path);
-}
-
-static void report_missed(struct intake *intake)
-{
-    struct map *missed = ignored_problems(&intake->catalog.project, intake->ignored);
-    map_diff(intake->missed, missed, put_missed, &intake->catalog);
-    if (missed || intake->missed)
-        catalog_commit(&intake->catalog);
-    release(intake->missed);
-    intake->missed = missed;
-}
-
-bool intake_commit(struct intake *intake)
-{
-    struct project *project = &intake->catalog.project;
-    struct map *device_folders = retain(project->device_folders);
-    struct map *linkers = intake->ignored ? retain(project->linkers) : NULL;
-    catalog_commit(&intake->catalog);
-
-    size_t readmissions = intake->readmissions;
-    if (intake->has_new_rules || device_folders != project->device_folders) {
-        map_clear(&intake->ignored);
-        MAP_EACH (entry, intake->exceptions) {
-            index_if_ignored(intake, entry->value, true);
-            review_exception(intake, entry->value);
-        }
-        MAP_EACH (entry, intake->files)
-            review_file(intake, entry->key, entry->value);
-    } else if (intake->ignored) {
-        map_diff(linkers, project->linkers, review_linked, intake);
-    }
-    intake->has_new_rules = false;
-    report_missed(intake);
-    release(linkers);
-    release(device_folders);
-    return intake->readmissions != readmissions;
 }

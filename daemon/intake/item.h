@@ -3,7 +3,8 @@
 #ifndef INTAKE_ITEM_H
 #define INTAKE_ITEM_H
 #include "intake/inspection.h"
-#include "intake/intake.h"
+#include "intake/state.h"
+#include "watch/watch.h"
 
 /* A shared block: the latest sighting of one path, and then what reading it gave. */
 struct item {
@@ -38,8 +39,7 @@ void item_apply(struct intake *intake, struct item *item);
 /* Puts a file in the catalog under its name alone. */
 void item_stand_in(struct intake *intake, const struct item *item);
 
-/* Commits the catalog, and puts in `waiting` the files whose admission that has changed. Says
- * whether there were any. */
-bool intake_commit(struct intake *intake);
+struct admission item_admission(const struct intake *intake, const struct item *item); /* Now. */
+void item_index_if_ignored(struct intake *intake, const struct item *item, bool is_added);
 
 #endif

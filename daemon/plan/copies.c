@@ -62,7 +62,7 @@ static bool asks_for_copy(const struct project *project, const struct profile *p
     if (linker->role == LINK_MENTIONS)
         return from == project_choose(project, from->name, profile);
 
-    struct treatment own = rulebook_decide(project, from->name).treatment;
+    struct treatment own = rulebook_decide(project, from->name);
     if (own.ignore == CHOICE_YES)
         return false;
     /* Such as an SVG in a web page. */

@@ -192,8 +192,8 @@ static void fit_road(struct asset *asset, const struct project *project,
 {
     struct asset picture = { .version = image,
                              .own_rules = texturing_rules(profile, CHOICE_UNSAID) };
-    struct ruling ruling = rulebook_decide(project, image->name);
-    fit_frames(&picture, project, profile, &ruling.treatment);
+    struct treatment treatment = rulebook_decide(project, image->name);
+    fit_frames(&picture, project, profile, &treatment);
     for (int axis = 0; axis < 2; axis++) {
         asset->recipe.order.factor[axis] = asset->pixels[axis] = picture.recipe.order.factor[axis];
         asset->recipe.order.draw[axis] = picture.pixels[axis] / picture.recipe.order.factor[axis];
@@ -210,7 +210,7 @@ const struct version *fit_inherit(const struct asset *asset, const struct projec
         if (facts_of(linked->versions[i])->kind->yield != YIELDS_PICTURE)
             continue;
         image = linked->versions[i];
-        struct treatment other = rulebook_decide(project, image->name).treatment;
+        struct treatment other = rulebook_decide(project, image->name);
         treatment->filter = treatment->filter ? treatment->filter : other.filter;
         treatment->data = treatment->data ? treatment->data : other.data;
         treatment->icc = treatment->icc ? treatment->icc : other.icc;

@@ -159,13 +159,13 @@ static struct digest signature_of(const struct asset *asset, const struct profil
 }
 
 static const char *reason_to_leave_out(const struct project *project, const struct profile *profile,
-                                       const char *name, const struct ruling *ruling)
+                                       const char *name, const struct treatment *treatment)
 {
     bool is_owned = project_is_linked(project, name, LINK_OWNS) ||
                     project_is_linked(project, name, LINK_OWNS_OR_REGION);
-    if (is_owned && ruling->treatment.as != AS_FRAME && ruling->treatment.as != AS_BOTH)
+    if (is_owned && treatment->as != AS_FRAME && treatment->as != AS_BOTH)
         return "it belongs to another file, and is made together with that";
-    if (alternate_is_passed_over(project, name, ruling, profile))
+    if (alternate_is_passed_over(project, name, treatment, profile))
         return "another of its alternates is closer to the screen's shape";
     return NULL;
 }
@@ -194,33 +194,32 @@ static void plan_files(struct asset *asset, const struct project *project,
 }
 
 static struct asset *plan_made(const struct project *project, const struct profile *profile,
-                               const struct version *version, struct ruling ruling)
+                               const struct version *version, struct treatment treatment)
 {
     const char *name = version->name;
     struct asset *asset = asset_new(version);
     enum yield yield = asset->recipe.file->row.facts.kind->yield;
-    if (yield == YIELDS_PICTURE && !ruling.treatment.as &&
-        project_is_linked(project, name, LINK_KEEPS))
+    if (yield == YIELDS_PICTURE && !treatment.as && project_is_linked(project, name, LINK_KEEPS))
         yield = YIELDS_ITSELF;
     if (yield == YIELDS_ITSELF)
         asset->recipe.making = MAKE_NOTHING;
     else
         asset->recipe.linked = linked_gather(project, profile, version);
 
-    if (is_uncut_sheet(asset, &ruling.treatment)) {
+    if (is_uncut_sheet(asset, &treatment)) {
         asset->recipe.order = (struct order){ .factor = { 1, 1 }, .as_it_is = true };
         asset->pixels[0] = asset->pixels[1] = 1;
         yield = YIELDS_FILES;
     } else if (yield == YIELDS_FILES) {
-        plan_files(asset, project, profile, &ruling.treatment);
+        plan_files(asset, project, profile, &treatment);
     } else if (yield == YIELDS_FRAMES) {
-        fit_inherit(asset, project, &ruling.treatment);
+        fit_inherit(asset, project, &treatment);
     }
     if (yield == YIELDS_ITSELF || yield == YIELDS_FILES) {
         asset->atlas = xstrdup(LOOSE_FILES);
         asset->known_as = xstrdup(name);
     } else {
-        plan_frames(asset, project, profile, &ruling.treatment);
+        plan_frames(asset, project, profile, &treatment);
     }
     asset->signature = signature_of(asset, profile);
     return asset;
@@ -265,22 +264,22 @@ struct map *plan_assets(const struct project *project, const struct profile *pro
     *why_not = "no file stands for that name";
     if (!version)
         return NULL;
-    struct ruling ruling = rulebook_decide(project, name);
+    struct treatment treatment = rulebook_decide(project, name);
     *why_not = "a rule says to ignore it";
-    if (ruling.treatment.ignore == CHOICE_YES)
+    if (treatment.ignore == CHOICE_YES)
         return NULL;
 
     struct map *assets = NULL;
-    bool is_replaced = copy_replaces_asset(project, version, &ruling.treatment);
-    *why_not = is_replaced ? NULL : reason_to_leave_out(project, profile, name, &ruling);
+    bool is_replaced = copy_replaces_asset(project, version, &treatment);
+    *why_not = is_replaced ? NULL : reason_to_leave_out(project, profile, name, &treatment);
     if (!is_replaced && !*why_not)
-        map_give(&assets, name, plan_made(project, profile, version, ruling));
-    if (ruling.treatment.as == AS_FILE || ruling.treatment.as == AS_BOTH)
+        map_give(&assets, name, plan_made(project, profile, version, treatment));
+    if (treatment.as == AS_FILE || treatment.as == AS_BOTH)
         add_every_version(&assets, project, profile, name);
     else if (is_replaced)
         add_copy(&assets, project, profile, version, name);
 
-    struct map *asked = copies_asked_for(project, profile, name, &ruling.treatment);
+    struct map *asked = copies_asked_for(project, profile, name, &treatment);
     MAP_EACH (entry, asked) {
         const struct linker *linker = entry->value;
         const struct version *from = map_get(project->versions, linker->from_key);

@@ -15,18 +15,18 @@ static double shape_of(struct size size)
 /* The version that a member is judged by, or NULL for a name that is in no set. It is the
  * reference, so that adding a variant never changes the choice. */
 static const struct version *member_named(const struct project *project, const char *name,
-                                          const struct ruling *ruling)
+                                          const struct treatment *treatment)
 {
-    if (!ruling->treatment.alternates[0] || ruling->treatment.ignore == CHOICE_YES)
+    if (!treatment->alternates[0] || treatment->ignore == CHOICE_YES)
         return NULL;
     const struct version *reference = project_reference(project, name);
     return reference && reference->size.height ? reference : NULL;
 }
 
-static char *set_key(const char *name, const struct ruling *ruling)
+static char *set_key(const char *name, const struct treatment *treatment)
 {
-    return xformat("%.*s" KEY_JOIN "%s" KEY_JOIN, (int)ruling->alternates_scope, name,
-                   ruling->treatment.alternates);
+    return xformat("%.*s" KEY_JOIN "%s" KEY_JOIN, (int)treatment->alternates_scope, name,
+                   treatment->alternates);
 }
 
 static char *member_key(const char *set, enum side side, double shape, const char *name)
@@ -38,11 +38,11 @@ static char *member_key(const char *set, enum side side, double shape, const cha
 
 static void put(struct project *project, const char *name, bool is_added, struct map **stale_sets)
 {
-    struct ruling ruling = rulebook_decide(project, name);
-    const struct version *member = member_named(project, name, &ruling);
+    struct treatment treatment = rulebook_decide(project, name);
+    const struct version *member = member_named(project, name, &treatment);
     if (!member)
         return;
-    char *set = set_key(name, &ruling);
+    char *set = set_key(name, &treatment);
     for (enum side side = WIDER; side < SIDES; side++) {
         char *key = member_key(set, side, shape_of(member->size), name);
         if (is_added)
@@ -86,14 +86,14 @@ static const struct version *nearest_to(const struct project *project, const cha
 }
 
 bool alternate_is_passed_over(const struct project *project, const char *name,
-                              const struct ruling *ruling, const struct profile *profile)
+                              const struct treatment *treatment, const struct profile *profile)
 {
-    const struct version *member = member_named(project, name, ruling);
+    const struct version *member = member_named(project, name, treatment);
     if (!member)
         return false;
     double screen = shape_of((struct size){ profile->screen[0], profile->screen[1] });
     double own_distance = fabs(shape_of(member->size) - screen);
-    char *set = set_key(name, ruling);
+    char *set = set_key(name, treatment);
     bool is_beaten = false;
     for (enum side side = WIDER; side < SIDES; side++) {
         const struct version *rival = nearest_to(project, set, side, screen);

@@ -14,6 +14,6 @@ void alternates_list_members(const struct project *project, const struct map *se
 
 /* Whether another of its set is used instead. Among equals, the first by name is used. */
 bool alternate_is_passed_over(const struct project *project, const char *name,
-                              const struct ruling *ruling, const struct profile *profile);
+                              const struct treatment *treatment, const struct profile *profile);
 
 #endif

@@ -305,7 +305,7 @@ static void show_problem(struct catalog *catalog, const char *text)
         !name_is_settings(key.path)) {
         struct variant variant;
         char *name = project_name_of(&catalog->project, key.root, key.path, &variant);
-        if (rulebook_decide(&catalog->project, name).treatment.ignore == CHOICE_YES)
+        if (rulebook_decide(&catalog->project, name).ignore == CHOICE_YES)
             problem = NULL;
         free(name);
     }

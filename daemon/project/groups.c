@@ -79,7 +79,7 @@ static struct scaling scaling_of(const struct project *project, const struct map
     bool has_links =
         map_count(members) > 1 || (members && project_is_linked(project, members->key, LINK_AS_IS));
     MAP_EACH (entry, has_links ? members : NULL) {
-        struct treatment treatment = rulebook_decide(project, entry->key).treatment;
+        struct treatment treatment = rulebook_decide(project, entry->key);
         scaling.keeps_source_pixels |= keeps_source_pixels(&treatment);
         scaling.is_pinned |= ships_as_it_is(project, entry->key, &treatment);
         scaling.scale = scaling.scale ? scaling.scale : treatment.scale;

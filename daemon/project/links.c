@@ -222,7 +222,7 @@ static void look_up(const struct project *project, struct resolution *resolution
     const struct written *written = resolution->written;
     const struct version *from = map_get(project->versions, written->from_key);
     if (written->role == LINK_MENTIONS) {
-        struct treatment treatment = rulebook_decide(project, from->name).treatment;
+        struct treatment treatment = rulebook_decide(project, from->name);
         if (treatment.ignore != CHOICE_YES && !project_is_linked(project, from->name, LINK_OWNS))
             paths_resolve_mention(project, from->name, written->text, add_linker, resolution);
         return;

@@ -46,6 +46,7 @@ enum { RULE_NAME_SIZE = 128 };
 struct treatment {
     char atlas[RULE_NAME_SIZE]; /* May hold "{dir}", or be "none". */
     char alternates[RULE_NAME_SIZE];
+    size_t alternates_scope; /* The set is among the names that start with so many bytes. */
     struct resize resize;
     double scale, fps;
     enum choice compression, trim, animation, ignore, data;

@@ -28,15 +28,15 @@ static void apply(void *context, const struct ruleset *ruleset, const struct rul
                   const char *path, size_t folder_length)
 {
     (void)ruleset;
-    struct ruling *ruling = context;
-    rule_apply(rule, path, &ruling->treatment);
+    struct treatment *treatment = context;
+    rule_apply(rule, path, treatment);
     if (rule->treatment.alternates[0] && rule_matches(rule, path))
-        ruling->alternates_scope = folder_length;
+        treatment->alternates_scope = folder_length;
 }
 
-struct ruling rulebook_decide(const struct project *project, const char *name)
+struct treatment rulebook_decide(const struct project *project, const char *name)
 {
-    struct ruling ruling = { .alternates_scope = 0 };
-    rulebook_visit(project, name, apply, &ruling);
-    return ruling;
+    struct treatment treatment = { .alternates_scope = 0 };
+    rulebook_visit(project, name, apply, &treatment);
+    return treatment;
 }

@@ -12,11 +12,6 @@ typedef void rule_visitor(void *context, const struct ruleset *ruleset, const st
 void rulebook_visit(const struct project *project, const char *name, rule_visitor *visit,
                     void *context);
 
-struct ruling {
-    struct treatment treatment;
-    /* Where `alternates` was stated: the set is among the names that start with so many bytes. */
-    size_t alternates_scope;
-};
-struct ruling rulebook_decide(const struct project *project, const char *name);
+struct treatment rulebook_decide(const struct project *project, const char *name);
 
 #endif

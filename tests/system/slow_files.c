@@ -19,7 +19,7 @@ static void save_heavy_svg(const char *path)
 static void save_huge_video(const char *path)
 {
     write_text("film", "not a text\1");
-    must_run(text_of("truncate -s 2T film && mv film %s", path));
+    must_run(text_of("truncate -s 256G film && mv film %s", path));
 }
 
 static const struct {
