@@ -9,3 +9,7 @@ tests_unit_plan_SOURCES = tests/unit/plan.c $(PLANNED)
 tests_unit_plan_LDADD = $(UNIT_LINK)
 tests_unit_arrange_SOURCES = tests/unit/arrange.c $(PLANNED)
 tests_unit_arrange_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/intake
+TESTS += tests/unit/intake
+tests_unit_intake_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)

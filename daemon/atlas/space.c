@@ -140,7 +140,7 @@ static void find_near(struct space *space, struct rect rect)
 }
 
 /* Adds to a list in which no rectangle contains another. */
-static void add_hole(struct rects *list, struct rect rect)
+static void keep_if_largest(struct rects *list, struct rect rect)
 {
     if (rect_is_empty(rect) || any_contains(list, rect))
         return;
@@ -171,12 +171,14 @@ bool space_take(struct space *space, struct rect rect)
             continue;
         }
         toggle(space, space->near_ids[i]);
-        add_hole(&space->fresh, (struct rect){ hole.x, hole.y, rect.x - hole.x, hole.height });
-        add_hole(&space->fresh, (struct rect){ hole.x, hole.y, hole.width, rect.y - hole.y });
-        add_hole(&space->fresh,
-                 (struct rect){ right, hole.y, hole.x + hole.width - right, hole.height });
-        add_hole(&space->fresh,
-                 (struct rect){ hole.x, bottom, hole.width, hole.y + hole.height - bottom });
+        keep_if_largest(&space->fresh,
+                        (struct rect){ hole.x, hole.y, rect.x - hole.x, hole.height });
+        keep_if_largest(&space->fresh,
+                        (struct rect){ hole.x, hole.y, hole.width, rect.y - hole.y });
+        keep_if_largest(&space->fresh,
+                        (struct rect){ right, hole.y, hole.x + hole.width - right, hole.height });
+        keep_if_largest(&space->fresh,
+                        (struct rect){ hole.x, bottom, hole.width, hole.y + hole.height - bottom });
     }
     space->near.count = kept;
     for (size_t i = 0; i < space->fresh.count; i++)
@@ -213,7 +215,7 @@ void space_give(struct space *space, struct rect rect)
             bool on_side[] = { hole.y + hole.height == rect.y, hole.y == rect.y + rect.height,
                                hole.x + hole.width == rect.x, hole.x == rect.x + rect.width };
             for (size_t i = 0; on_side[round] && i < before.count; i++)
-                add_hole(&space->fresh, join(before.items[i], hole, round < 2));
+                keep_if_largest(&space->fresh, join(before.items[i], hole, round < 2));
         }
     }
     free(before.items);

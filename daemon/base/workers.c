@@ -1,11 +1,10 @@
 #include "base/workers.h"
 
+#include <assert.h>
 #include <errno.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 #include <utlist.h>
 
-#include "base/clock.h"
+#include "os/thread.h"
 
 enum { BULK_NICENESS = 5 };
 
@@ -16,10 +15,10 @@ enum { URGENT_SPARES = 16, BULK_SPARES = 2 };
 
 bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct error *err)
 {
-    workers->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (workers->wake_fd < 0)
+    workers->owner = thread_identity();
+    if (!waker_open(&workers->waker))
         return error_set(err, errno, "cannot start");
-    pthread_mutex_init(&workers->lock, NULL);
+    lock_init(&workers->lock, RANK_WORKERS);
     workers->urgent = pool_new(jobs, 0);
     workers->bulk = expects_saves ? pool_new(jobs, BULK_NICENESS) : workers->urgent;
     if (expects_saves) {
@@ -41,31 +40,36 @@ void workers_stop(struct workers *workers)
 
 void workers_clear(struct workers *workers)
 {
-    close(workers->wake_fd);
-    pthread_mutex_destroy(&workers->lock);
+    waker_close(&workers->waker);
+    lock_destroy(&workers->lock);
+}
+
+bool workers_is_owner(const struct workers *workers)
+{
+    return workers->owner == thread_identity();
 }
 
 void workers_wake_owner(struct workers *workers)
 {
-    eventfd_write(workers->wake_fd, 1);
+    waker_wake(&workers->waker);
 }
 
 void workers_report(struct workers *workers, struct report *report)
 {
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     DL_APPEND(workers->reports, report);
-    pthread_mutex_unlock(&workers->lock);
+    lock_drop(&workers->lock);
     workers_wake_owner(workers);
 }
 
 void workers_deliver(struct workers *workers)
 {
-    eventfd_t wakes;
-    eventfd_read(workers->wake_fd, &wakes);
-    pthread_mutex_lock(&workers->lock);
+    assert(workers_is_owner(workers));
+    waker_reset(&workers->waker);
+    lock_take(&workers->lock);
     struct report *report = workers->reports;
     workers->reports = NULL;
-    pthread_mutex_unlock(&workers->lock);
+    lock_drop(&workers->lock);
 
     for (struct report *next; report; report = next) {
         next = report->next;

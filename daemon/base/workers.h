@@ -1,12 +1,13 @@
 /* The worker threads, and the way back from them to the owner thread. */
 #ifndef BASE_WORKERS_H
 #define BASE_WORKERS_H
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/error.h"
 #include "base/histogram.h"
 #include "base/pool.h"
+#include "os/lock.h"
+#include "os/waker.h"
 
 /* A finished job on its way to the owner thread, which calls `deliver`. */
 struct report {
@@ -27,8 +28,9 @@ struct workers {
     atomic_bool are_stopping; /* Jobs give up early. */
     struct work_counts counts;
 
-    int wake_fd;
-    pthread_mutex_t lock;
+    const void *owner; /* The thread that started them. */
+    struct waker waker;
+    struct lock lock;
     struct report *reports;
 };
 
@@ -38,7 +40,8 @@ bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct
 void workers_stop(struct workers *workers); /* Waits for them, and delivers their last reports. */
 void workers_clear(struct workers *workers);
 
-void workers_wake_owner(struct workers *workers); /* Safe in a signal handler. */
+bool workers_is_owner(const struct workers *workers); /* The calling thread. For assert. */
+void workers_wake_owner(struct workers *workers);     /* Safe in a signal handler. */
 void workers_report(struct workers *workers, struct report *report);
 void workers_deliver(struct workers *workers); /* Owner thread, once it has been woken. */
 

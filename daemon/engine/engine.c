@@ -1,33 +1,24 @@
 #include "engine/engine.h"
 
-#include <poll.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "base/path.h"
 #include "engine/planner.h"
 #include "engine/schedule.h"
 #include "engine/store_upkeep.h"
-#include "intake/intake.h"
-#include "project/names.h"
-
-enum { ART_WATCH, CONFIG_WATCH, SEARCH_WATCH, WATCH_COUNT };
+#include "engine/watches.h"
+#include "os/process.h"
 
 struct engine {
     struct engine_options options;
-    const char **excluded;
-    size_t excluded_count;
     struct store *store;
     struct workers workers;
     struct art_files art_files;
     struct renderer renderer;
-    char *config_folder;
-    char *found_config; /* Where the last search moved the config to, or NULL. */
-    bool must_search;
-    struct watch *watches[WATCH_COUNT];
+    struct watches watches;
     struct intake intake;
     struct targets targets;
     int64_t deadline;
@@ -39,7 +30,7 @@ struct engine {
     uint64_t sync_started;
     struct map *problem_sources; /* The maps that the state's problems were collected from. */
 
-    pthread_mutex_t lock;
+    struct lock lock;
     uint64_t sync_asked, sync_done;
     struct waitlist sync_waiters;
     struct engine_state *state;
@@ -77,6 +68,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
         return NULL;
     }
     engine->options = *options;
+    engine->watches = (struct watches){ .options = &engine->options, .intake = &engine->intake };
     art_files_init(&engine->art_files, engine->store, is_live);
     renderer_init(&engine->renderer, &engine->workers, store_index(engine->store));
     engine->targets = (struct targets){ .workers = &engine->workers,
@@ -85,7 +77,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
                                         .objects = objects_new(&engine->workers, engine->store,
                                                                options->mode == ENGINE_SERVE),
                                         .early = options->early };
-    pthread_mutex_init(&engine->lock, NULL);
+    lock_init(&engine->lock, RANK_ENGINE);
     intake_init(&engine->intake, &engine->workers, &engine->art_files, options->roots,
                 options->config_path, options->config);
     upkeep_init(&engine->upkeep, &engine->workers, &engine->art_files, options->store);
@@ -94,23 +86,19 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     engine->state->config = retain(options->config);
     follow_config(engine, options->config);
 
-    getentropy(&engine->targets.run, sizeof engine->targets.run);
+    random_fill(&engine->targets.run, sizeof engine->targets.run);
     return engine;
 }
 
 static void stop_and_save(struct engine *engine)
 {
-    for (int i = 0; i < WATCH_COUNT; i++)
-        watch_close(engine->watches[i]);
-    free(engine->excluded);
-    free(engine->config_folder);
     if (engine->options.mode != ENGINE_BUILD)
         objects_store_pages(engine->targets.objects);
     engine->workers.are_stopping = true;
     schedule_step(&engine->targets);
     workers_stop(&engine->workers);
     schedule_drop_all(&engine->targets);
-    free(engine->found_config);
+    watches_close(&engine->watches);
     upkeep_close(&engine->upkeep, engine->intake.has_scanned,
                  objects_take_news(engine->targets.objects));
 }
@@ -136,108 +124,15 @@ void engine_close(struct engine *engine)
     art_files_clear(&engine->art_files);
     workers_clear(&engine->workers);
     store_close(engine->store);
-    pthread_mutex_destroy(&engine->lock);
+    lock_destroy(&engine->lock);
     free(engine);
-}
-
-static enum watch_mode watch_mode_of(const struct engine_options *options)
-{
-    return options->mode == ENGINE_BUILD ? WATCH_ONCE : options->polls ? WATCH_POLL : WATCH_AUTO;
-}
-
-static bool ignores_folders(const char *name, bool is_folder)
-{
-    (void)name;
-    return is_folder;
-}
-
-static void watch_config(struct engine *engine)
-{
-    const char *path = engine->intake.config_path;
-    const char *name = path_name(path);
-    engine->config_folder = xformat("%.*s", (int)MAX(name - path - 1, 1), path);
-    engine->watches[CONFIG_WATCH] =
-        watch_open(&(struct watch_options){ .mode = watch_mode_of(&engine->options),
-                                            .roots = (const char *const *)&engine->config_folder,
-                                            .root_count = 1,
-                                            .ignores = ignores_folders,
-                                            .only = name,
-                                            .report = intake_note_config,
-                                            .context = &engine->intake });
-}
-
-static void note_candidate(void *engine, const struct sighting *sighting)
-{
-    (void)sighting;
-    ((struct engine *)engine)->must_search = true;
-}
-
-static void watch_config_folders(struct engine *engine)
-{
-    const struct engine_options *options = &engine->options;
-    engine->watches[SEARCH_WATCH] = watch_open(&(struct watch_options){
-        .mode = watch_mode_of(&engine->options),
-        .roots = (const char *const *)options->config_folders.items,
-        .root_count = options->mode == ENGINE_BUILD ? 0 : options->config_folders.count,
-        .ignores = ignores_folders,
-        .only = CONFIG_NAME,
-        .skips_outer = true,
-        .report = note_candidate,
-        .context = engine });
-}
-
-static void search_for_config(struct engine *engine)
-{
-    if (!engine->must_search)
-        return;
-    engine->must_search = false;
-    const struct texts *folders = &engine->options.config_folders;
-    size_t first = 0;
-    while (first < folders->count && !folder_has(folders->items[first], CONFIG_NAME))
-        first++;
-    if (first == folders->count)
-        return;
-    char *name = xformat("%s/" CONFIG_NAME, folders->items[first]);
-    char *path = path_absolute(name);
-    free(name);
-    if (strcmp(path, engine->intake.config_path) == 0) {
-        free(path);
-        return;
-    }
-    log_info("the config is now %s", path);
-    engine_move_config(engine, path);
-    free(engine->found_config);
-    engine->found_config = path;
-}
-
-static void start_watching(struct engine *engine)
-{
-    const struct engine_options *options = &engine->options;
-    ARRAY_PUSH(engine->excluded, engine->excluded_count, options->store);
-    if (options->out)
-        ARRAY_PUSH(engine->excluded, engine->excluded_count, options->out);
-    for (size_t i = 0; i < options->own_file_count; i++)
-        ARRAY_PUSH(engine->excluded, engine->excluded_count, options->own_files[i]);
-    engine->watches[ART_WATCH] =
-        watch_open(&(struct watch_options){ .mode = watch_mode_of(&engine->options),
-                                            .roots = options->roots,
-                                            .root_count = options->root_count,
-                                            .excluded = engine->excluded,
-                                            .excluded_count = engine->excluded_count,
-                                            .ignores = name_is_ignored,
-                                            .is_fleeting = name_may_be_temporary,
-                                            .marker = BUILT_LIST,
-                                            .report = intake_note,
-                                            .context = &engine->intake });
-    watch_config(engine);
-    watch_config_folders(engine);
 }
 
 static void scan_or_recall(void *context, size_t step)
 {
     struct engine *engine = context;
     if (step == 0)
-        start_watching(engine);
+        watches_open(&engine->watches);
     else
         intake_recall(&engine->intake);
 }
@@ -252,37 +147,12 @@ static void scan_and_recall(struct engine *engine)
 
 void engine_move_config(struct engine *engine, const char *path)
 {
-    intake_move_config(&engine->intake, path);
-    if (!engine->watches[CONFIG_WATCH])
-        return;
-    watch_close(engine->watches[CONFIG_WATCH]);
-    free(engine->config_folder);
-    watch_config(engine);
+    watches_move_config(&engine->watches, path);
 }
 
 const char *engine_config_path(const struct engine *engine)
 {
     return engine->intake.config_path;
-}
-
-static void wait_for_news(struct engine *engine, int64_t deadline)
-{
-    struct pollfd sources[WATCH_COUNT + 1] = { [WATCH_COUNT] = { engine->workers.wake_fd, POLLIN,
-                                                                 0 } };
-    deadline = MIN(deadline, engine->deadline);
-    for (int i = 0; i < WATCH_COUNT; i++) {
-        sources[i] = (struct pollfd){ watch_fd(engine->watches[i]), POLLIN, 0 };
-        deadline = MIN(deadline, watch_deadline(engine->watches[i]));
-    }
-    int64_t left = MAX(deadline - clock_steady(), 0);
-    struct timespec timeout = { left / SECOND, left % SECOND };
-    ppoll(sources, ARRAY_LEN(sources), deadline == NEVER ? NULL : &timeout, NULL);
-
-    if (sources[WATCH_COUNT].revents)
-        workers_deliver(&engine->workers);
-    for (int i = 0; i < WATCH_COUNT; i++)
-        if (sources[i].revents || watch_deadline(engine->watches[i]) <= clock_steady())
-            watch_read(engine->watches[i]);
 }
 
 /* An evicted profile's target goes once it is idle, and until then holds up a new one. */
@@ -316,17 +186,15 @@ static void match_targets(struct engine *engine)
 
 static void take_requests(struct engine *engine)
 {
-    pthread_mutex_lock(&engine->lock);
+    lock_take(&engine->lock);
     uint64_t sync = engine->sync_asked;
-    pthread_mutex_unlock(&engine->lock);
+    lock_drop(&engine->lock);
     match_targets(engine);
 
-    bool is_syncing = sync > engine->sync_started;
-    for (int i = 0; is_syncing && i < WATCH_COUNT; i++)
-        watch_catch_up(engine->watches[i]);
-    search_for_config(engine);
-    if (is_syncing)
+    if (sync > engine->sync_started) {
+        watches_catch_up(&engine->watches);
         intake_sync(&engine->intake, engine->sync_started = sync);
+    }
 }
 
 static void run_rounds(struct engine *engine)
@@ -368,10 +236,10 @@ static uint64_t last_published_sync(const struct engine *engine)
 
 static void end_syncs(struct engine *engine, uint64_t done)
 {
-    pthread_mutex_lock(&engine->lock);
+    lock_take(&engine->lock);
     bool is_news = done > engine->sync_done;
     engine->sync_done = done;
-    pthread_mutex_unlock(&engine->lock);
+    lock_drop(&engine->lock);
     if (is_news)
         waitlist_wake(&engine->sync_waiters);
 }
@@ -407,7 +275,7 @@ static struct map *current_problems(struct engine *engine)
 
 static void summarize(struct engine *engine)
 {
-    const char *reason = watch_polling_reason(engine->watches[ART_WATCH]);
+    const char *reason = watch_polling_reason(engine->watches.each[ART_WATCH]);
     const char *config_path = engine->intake.config_path;
     struct engine_state *state = shared_new(sizeof *state, state_clear);
     *state = (struct engine_state){ .config = retain(engine->intake.catalog.project.config),
@@ -421,17 +289,18 @@ static void summarize(struct engine *engine)
                                     .snapshots = retain(engine->upkeep.latest.snapshots),
                                     .evictions = engine->live.evictions,
                                     .is_checking_store = engine->upkeep.scrubber.is_running };
-    pthread_mutex_lock(&engine->lock);
+    lock_take(&engine->lock);
     struct engine_state *old = engine->state;
     engine->state = state;
-    pthread_mutex_unlock(&engine->lock);
+    lock_drop(&engine->lock);
     release(old);
 }
 
 void engine_turn(struct engine *engine, int64_t deadline)
 {
-    if (engine->watches[ART_WATCH])
-        wait_for_news(engine, deadline);
+    assert(workers_is_owner(&engine->workers));
+    if (engine->watches.each[ART_WATCH])
+        watches_wait(&engine->watches, &engine->workers, MIN(deadline, engine->deadline));
     else
         scan_and_recall(engine);
     int64_t eviction = live_profiles_evict(&engine->live, engine->state->config->idle_profile_time);
@@ -501,9 +370,9 @@ struct objects *engine_objects(struct engine *engine)
 
 struct engine_state *engine_state(struct engine *engine)
 {
-    pthread_mutex_lock(&engine->lock);
+    lock_take(&engine->lock);
     struct engine_state *state = retain(engine->state);
-    pthread_mutex_unlock(&engine->lock);
+    lock_drop(&engine->lock);
     return state;
 }
 
@@ -524,19 +393,19 @@ struct channel *engine_channel(struct engine *engine, const struct profile *prof
 
 uint64_t engine_start_sync(struct engine *engine)
 {
-    pthread_mutex_lock(&engine->lock);
+    lock_take(&engine->lock);
     uint64_t sync = ++engine->sync_asked;
-    pthread_mutex_unlock(&engine->lock);
+    lock_drop(&engine->lock);
     workers_wake_owner(&engine->workers);
     return sync;
 }
 
 bool engine_has_synced(struct engine *engine, uint64_t sync, struct waiter *waiter)
 {
-    pthread_mutex_lock(&engine->lock);
+    lock_take(&engine->lock);
     bool is_done = engine->sync_done >= sync;
     if (!is_done)
         waitlist_add(&engine->sync_waiters, waiter);
-    pthread_mutex_unlock(&engine->lock);
+    lock_drop(&engine->lock);
     return is_done;
 }

@@ -1,5 +1,6 @@
 #include "engine/live_profiles.h"
 
+#include <assert.h>
 #include <errno.h>
 
 #include "base/clock.h"
@@ -11,13 +12,13 @@
 
 void live_profiles_init(struct live_profiles *live)
 {
-    pthread_mutex_init(&live->lock, NULL);
+    lock_init(&live->lock, RANK_LIVE_PROFILES);
 }
 
 void live_profiles_clear(struct live_profiles *live)
 {
     release(live->profiles);
-    pthread_mutex_destroy(&live->lock);
+    lock_destroy(&live->lock);
 }
 
 static void live_profile_clear(void *block)
@@ -30,9 +31,9 @@ static int64_t idle_since(const struct live_profile *one)
     return one->is_warm ? NEVER : channel_idle_since(one->channel);
 }
 
-/* Called with the lock. */
 static bool evict_longest_idle(struct live_profiles *live, int64_t idle_time)
 {
+    assert(lock_is_held(&live->lock));
     const struct live_profile *longest = NULL;
     int64_t since = clock_steady() - idle_time + 1;
     MAP_EACH (entry, live->profiles) {
@@ -51,9 +52,10 @@ static bool evict_longest_idle(struct live_profiles *live, int64_t idle_time)
     return true;
 }
 
-/* Called with the lock. NULL if there is no room. */
+/* NULL if there is no room. */
 static struct live_profile *admit(struct live_profiles *live, const struct profile *profile)
 {
+    assert(lock_is_held(&live->lock));
     if (map_count(live->profiles) >= MAX_LIVE_PROFILES &&
         !evict_longest_idle(live, IDLE_BEFORE_MAKING_ROOM))
         return NULL;
@@ -66,11 +68,11 @@ static struct live_profile *admit(struct live_profiles *live, const struct profi
 struct channel *live_profiles_enter(struct live_profiles *live, const struct profile *profile,
                                     bool *is_new, struct error *err)
 {
-    pthread_mutex_lock(&live->lock);
+    lock_take(&live->lock);
     struct live_profile *one = map_get(live->profiles, profile->name);
     *is_new = !one && (one = admit(live, profile));
     struct channel *channel = one ? channel_enter(one->channel) : NULL;
-    pthread_mutex_unlock(&live->lock);
+    lock_drop(&live->lock);
     if (!channel) {
         error_set(err, 0,
                   "no more than %d profiles can be live; one makes room once it has been idle for "
@@ -83,7 +85,7 @@ struct channel *live_profiles_enter(struct live_profiles *live, const struct pro
 
 void live_profiles_warm(struct live_profiles *live, const struct config *config)
 {
-    pthread_mutex_lock(&live->lock);
+    lock_take(&live->lock);
     MAP_EACH (entry, live->profiles)
         ((struct live_profile *)entry->value)->is_warm = false;
     for (size_t i = 0; i < config->warm.count; i++) {
@@ -98,12 +100,12 @@ void live_profiles_warm(struct live_profiles *live, const struct config *config)
             log_warning("%s is not kept warm: %d profiles are live", profile.name,
                         MAX_LIVE_PROFILES);
     }
-    pthread_mutex_unlock(&live->lock);
+    lock_drop(&live->lock);
 }
 
 int64_t live_profiles_evict(struct live_profiles *live, int64_t idle_time)
 {
-    pthread_mutex_lock(&live->lock);
+    lock_take(&live->lock);
     while (evict_longest_idle(live, idle_time))
         continue;
     /* Nobody says when a channel is left, so one in use is looked at as if it had been left now. */
@@ -112,14 +114,14 @@ int64_t live_profiles_evict(struct live_profiles *live, int64_t idle_time)
     MAP_EACH (entry, live->profiles)
         if (!((struct live_profile *)entry->value)->is_warm)
             next = MIN(next, MIN(idle_since(entry->value), now) + idle_time);
-    pthread_mutex_unlock(&live->lock);
+    lock_drop(&live->lock);
     return next;
 }
 
 struct map *live_profiles_list(struct live_profiles *live)
 {
-    pthread_mutex_lock(&live->lock);
+    lock_take(&live->lock);
     struct map *profiles = retain(live->profiles);
-    pthread_mutex_unlock(&live->lock);
+    lock_drop(&live->lock);
     return profiles;
 }

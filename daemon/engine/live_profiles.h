@@ -1,6 +1,7 @@
 /* Which profiles are live: those that someone is using, or has used not long ago. Any thread. */
 #ifndef ENGINE_LIVE_PROFILES_H
 #define ENGINE_LIVE_PROFILES_H
+#include "os/lock.h"
 #include "publish/channel.h"
 
 enum { MAX_LIVE_PROFILES = 64 };
@@ -13,7 +14,7 @@ struct live_profile {
 };
 
 struct live_profiles {
-    pthread_mutex_t lock;
+    struct lock lock;
     struct map *profiles; /* By profile string. */
     atomic_size_t evictions;
 };

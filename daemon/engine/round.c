@@ -114,6 +114,7 @@ static void unload_if_replaced(void *all, const char *name, void *old_asset, voi
 void round_publish(const struct round *round)
 {
     struct target *target = round->target;
+    assert(workers_is_owner(target->all->workers) && !round->unreported);
     struct snapshot *old = target->snapshot;
     struct snapshot *new = snapshot_after(old);
     new->profile = target->profile;

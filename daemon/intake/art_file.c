@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "os/fs.h"
 
 enum {
     /* Files wait in memory between being read and being rendered, up to this much in all. */
@@ -12,12 +13,12 @@ enum {
 void art_files_init(struct art_files *all, struct store *store, bool are_copied)
 {
     *all = (struct art_files){ .store = store, .are_copied = are_copied };
-    pthread_mutex_init(&all->lock, NULL);
+    lock_init(&all->lock, RANK_ART_FILES);
 }
 
 void art_files_clear(struct art_files *all)
 {
-    pthread_mutex_destroy(&all->lock);
+    lock_destroy(&all->lock);
 }
 
 static void drop_bytes(struct art_file *file)
@@ -51,9 +52,9 @@ static void count_place(const struct art_file *file, int change)
     if (!all->are_copied || !is_loose(file) || is_stand_in(file))
         return;
     char *key = xformat("%s%s", digest_hex(file->row.content).text, file->location);
-    pthread_mutex_lock(&all->lock);
+    lock_take(&all->lock);
     map_tally(&all->places, key, change);
-    pthread_mutex_unlock(&all->lock);
+    lock_drop(&all->lock);
     free(key);
 }
 
@@ -65,7 +66,7 @@ static void art_file_clear(void *block)
     if (uses_store(file))
         store_unuse(file->all->store, file->row.content);
     json_decref(file->row.facts.details);
-    pthread_mutex_destroy(&file->lock);
+    lock_destroy(&file->lock);
     free(file->path);
     free(file->location);
     free(file->found_at);
@@ -80,7 +81,7 @@ struct art_file *art_file_recall(struct art_files *all, const char *path, const 
     file->location = xstrdup(location);
     file->row = *row;
     json_incref(row->facts.details);
-    pthread_mutex_init(&file->lock, NULL);
+    lock_init(&file->lock, RANK_LEAF);
     if (uses_store(file))
         store_use(all->store, row->content);
     count_place(file, +1);
@@ -122,9 +123,9 @@ struct object_name art_file_object(const struct art_file *file)
 
 static struct buffer *bytes_in_memory(struct art_file *file)
 {
-    pthread_mutex_lock(&file->lock);
+    lock_take(&file->lock);
     struct buffer *bytes = retain(file->bytes);
-    pthread_mutex_unlock(&file->lock);
+    lock_drop(&file->lock);
     return bytes;
 }
 
@@ -139,16 +140,16 @@ static int open_if_same(struct art_file *file, const char *location, struct erro
         (art_file_stays_in_place(file) && row->settled && stamp_equal(stamp, row->stamp)) ||
         (stamp.size == row->stamp.size && file_matches(fd, row->content));
     if (!is_same) {
-        close(fd);
+        fs_close(fd);
         error_set(err, 0, "was changed while it was in use");
         err->code = ESTALE;
         return -1;
     }
-    pthread_mutex_lock(&file->lock);
+    lock_take(&file->lock);
     free(file->found_at);
     file->found_at = xstrdup(location);
     file->found_stamp = stamp;
-    pthread_mutex_unlock(&file->lock);
+    lock_drop(&file->lock);
     return fd;
 }
 
@@ -156,10 +157,10 @@ static struct map *other_places(const struct art_file *file)
 {
     struct map *places = NULL;
     struct digest_hex content = digest_hex(file->row.content);
-    pthread_mutex_lock(&file->all->lock);
+    lock_take(&file->all->lock);
     MAP_EACH_WITH_PREFIX (entry, file->all->places, content.text)
         map_set(&places, entry->key + DIGEST_HEX_LENGTH, NULL);
-    pthread_mutex_unlock(&file->all->lock);
+    lock_drop(&file->all->lock);
     map_remove(&places, file->location);
     return places;
 }
@@ -188,13 +189,17 @@ int art_file_open(struct art_file *file, struct error *err)
 
 int art_file_peek(struct art_file *file, struct stamp *stamp)
 {
+    lock_take(&file->lock);
+    char *location = file->found_at ? xstrdup(file->found_at) : NULL;
+    struct stamp found = file->found_stamp;
+    lock_drop(&file->lock);
+
     struct error err;
-    pthread_mutex_lock(&file->lock);
-    int fd = file->found_at ? file_open_location(file->found_at, stamp, &err) : -1;
-    bool has_changed = fd >= 0 && !stamp_equal(*stamp, file->found_stamp);
-    pthread_mutex_unlock(&file->lock);
+    int fd = location ? file_open_location(location, stamp, &err) : -1;
+    bool has_changed = fd >= 0 && !stamp_equal(*stamp, found);
+    free(location);
     if (has_changed)
-        close(fd);
+        fs_close(fd);
     return has_changed ? -1 : fd;
 }
 
@@ -214,7 +219,7 @@ struct buffer *art_file_read(struct art_file *file, struct error *err)
             error_set(err, 0, "was changed while it was in use");
     }
     buffer_free(&bytes);
-    close(fd);
+    fs_close(fd);
     return shared;
 }
 
@@ -236,7 +241,7 @@ static bool copy_to_store(struct art_file *file)
         return true;
     bool ok = !stamp_equal(stamp, file->row.stamp) ||
               store_put_stream(store, art_file_object(file), fd, stamp.size);
-    close(fd);
+    fs_close(fd);
     return ok;
 }
 
@@ -245,9 +250,9 @@ bool art_file_store(struct art_file *file)
     struct art_files *all = file->all;
     bool ok = !art_file_may_be_copied(file) || store_has(all->store, art_file_object(file)) ||
               copy_to_store(file);
-    pthread_mutex_lock(&file->lock);
+    lock_take(&file->lock);
     if (ok || all->bytes_in_memory > SOURCE_BUDGET)
         drop_bytes(file);
-    pthread_mutex_unlock(&file->lock);
+    lock_drop(&file->lock);
     return ok;
 }

@@ -5,9 +5,9 @@
  * A large loose file is not copied, nor is a small one that would crowd the store. */
 #ifndef INTAKE_ART_FILE_H
 #define INTAKE_ART_FILE_H
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "os/lock.h"
 #include "store/store.h"
 
 enum { LARGEST_COPIED = 4 << 20 }; /* Of loose files. */
@@ -18,7 +18,7 @@ struct art_files {
     bool are_copied; /* To the store, since the art may change under us. */
     atomic_size_t bytes_in_memory;
 
-    pthread_mutex_t lock;
+    struct lock lock;
     struct map *places; /* Counts of loose files, by content and location. */
 };
 
@@ -31,7 +31,7 @@ struct art_file {
     char *location; /* Where it was read from. */
     struct file_row row;
 
-    pthread_mutex_t lock;
+    struct lock lock;
     struct buffer *bytes; /* Until they are in the store. */
     /* Where a large loose file's content was last found, and under which stamp. */
     char *found_at;

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "intake/secrets.h"
+#include "os/fs.h"
 #include "source/mentions.h"
 
 #define ASKED_FOR "asked for"
@@ -48,7 +48,7 @@ static bool may_be_json_sheet(int fd)
 {
     static const char key[] = "\"frame\"";
     char *start = xcalloc(MEBIBYTE, 1);
-    ssize_t size = pread(fd, start, MEBIBYTE, 0);
+    int64_t size = fs_read_at(fd, start, MEBIBYTE, 0);
     bool has_key = size > 0 && memmem(start, size, key, strlen(key));
     free(start);
     return has_key;
@@ -62,7 +62,7 @@ static int most_mebibytes(const struct source_kind *kind)
 static bool choose_kind(struct reading *reading, struct error *err)
 {
     uint8_t data[SOURCE_START_SIZE];
-    ssize_t got = pread(reading->fd, data, sizeof data, 0);
+    int64_t got = fs_read_at(reading->fd, data, sizeof data, 0);
     struct bytes start = { data, MAX(got, 0) };
     if (is_lfs_pointer(start))
         return error_set(err, 0, "the file is a Git LFS pointer; `git lfs pull` fetches it");
@@ -165,10 +165,9 @@ static bool is_whole_picture(const struct reading *reading)
 
 static bool was_written_meanwhile(const struct reading *reading)
 {
-    struct stat status;
-    return fstat(reading->fd, &status) == 0 &&
-           (status.st_size != reading->row.stamp.size ||
-            stamp_of(&status).mtime != reading->row.stamp.mtime);
+    struct fs_info info;
+    return fs_info(reading->fd, &info) && (info.stamp.size != reading->row.stamp.size ||
+                                           info.stamp.mtime != reading->row.stamp.mtime);
 }
 
 static bool read_if_finished(struct reading *reading, struct error *err)
@@ -202,7 +201,7 @@ struct art_file *inspect_file(struct art_files *all, const struct inquiry *inqui
         return NULL;
     reading.row.settled = stamp_is_settled(reading.row.stamp, read_at);
     bool ok = read_if_finished(&reading, err);
-    close(reading.fd);
+    fs_close(reading.fd);
 
     *skip = reading.skip;
     struct art_file *file =

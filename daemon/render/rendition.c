@@ -1,5 +1,6 @@
 #include "render/rendition.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
@@ -7,7 +8,7 @@
 #include "base/abandon.h"
 
 struct batch {
-    pthread_mutex_t lock;
+    struct lock lock;
     struct rendition **members; /* Emptied by finishing, which also breaks the cycle. */
     size_t count;
 };
@@ -15,17 +16,17 @@ struct batch {
 void renderer_init(struct renderer *renderer, struct workers *workers, struct index *index)
 {
     *renderer = (struct renderer){ .workers = workers, .index = index };
-    pthread_mutex_init(&renderer->lock, NULL);
+    lock_init(&renderer->lock, RANK_RENDERER);
 }
 
 void renderer_clear(struct renderer *renderer)
 {
-    pthread_mutex_destroy(&renderer->lock);
+    lock_destroy(&renderer->lock);
 }
 
-/* Called with the lock, for a rendition on the idle list. */
 static void unload(struct renderer *renderer, struct rendition *rendition)
 {
+    assert(lock_is_held(&renderer->lock) && rendition->is_loaded && !rendition->holds);
     DL_DELETE(renderer->idle, rendition);
     renderer->pixel_bytes -= product_weight(&rendition->product);
     product_unload(&rendition->product);
@@ -36,13 +37,13 @@ static void rendition_clear(void *block)
 {
     struct rendition *rendition = block;
     struct renderer *renderer = rendition->renderer;
-    pthread_mutex_lock(&renderer->lock);
+    lock_take(&renderer->lock);
     if (rendition->is_loaded)
         unload(renderer, rendition);
-    pthread_mutex_unlock(&renderer->lock);
+    lock_drop(&renderer->lock);
 
     product_free(&rendition->product);
-    pthread_mutex_destroy(&rendition->load_lock);
+    lock_destroy(&rendition->load_lock);
     free(rendition->failure);
     release(rendition->batch);
     release(rendition->recipe.linked);
@@ -51,7 +52,7 @@ static void rendition_clear(void *block)
 
 static void batch_clear(void *block)
 {
-    pthread_mutex_destroy(&((struct batch *)block)->lock);
+    lock_destroy(&((struct batch *)block)->lock);
 }
 
 static void join_batch(struct rendition *rendition, struct map **batches)
@@ -62,7 +63,7 @@ static void join_batch(struct rendition *rendition, struct map **batches)
     struct batch *batch = retain(map_get(*batches, digest_hex(source).text));
     if (!batch) {
         batch = shared_new(sizeof *batch, batch_clear);
-        pthread_mutex_init(&batch->lock, NULL);
+        lock_init(&batch->lock, RANK_BATCH);
         map_set(batches, digest_hex(source).text, batch);
     }
     ARRAY_PUSH(batch->members, batch->count, retain(rendition));
@@ -95,7 +96,7 @@ struct rendition *rendition_new(struct renderer *renderer, const struct recipe *
     retain(recipe->file);
     retain(recipe->linked);
     rendition->key = recipe_key(recipe);
-    pthread_mutex_init(&rendition->load_lock, NULL);
+    lock_init(&rendition->load_lock, RANK_RENDITION_LOAD);
     if (recipe->making != MAKE_AT_ONCE)
         ARRAY_PUSH(rendition->product.parts, rendition->product.count, outline(rendition));
     else
@@ -174,10 +175,10 @@ static bool render(const struct rendition *rendition, const struct order *orders
 static void mark_loaded(struct rendition *rendition)
 {
     struct renderer *renderer = rendition->renderer;
-    pthread_mutex_lock(&renderer->lock);
+    lock_take(&renderer->lock);
     rendition->is_loaded = true;
     renderer->pixel_bytes += product_weight(&rendition->product);
-    pthread_mutex_unlock(&renderer->lock);
+    lock_drop(&renderer->lock);
 }
 
 static bool recall(struct rendition *rendition)
@@ -248,7 +249,7 @@ void rendition_finish(struct rendition *rendition)
     struct batch *batch = rendition->batch;
     if (!batch)
         return;
-    pthread_mutex_lock(&batch->lock);
+    lock_take(&batch->lock);
     if (batch->count) {
         work_abandon_when(is_unwanted, batch);
         finish_together(batch);
@@ -258,46 +259,47 @@ void rendition_finish(struct rendition *rendition)
             release(batch->members[--batch->count]);
         free(batch->members);
     }
-    pthread_mutex_unlock(&batch->lock);
+    lock_drop(&batch->lock);
 }
 
 struct rendition *rendition_hold(struct rendition *rendition)
 {
     struct renderer *renderer = rendition->renderer;
-    pthread_mutex_lock(&renderer->lock);
+    lock_take(&renderer->lock);
     if (rendition->holds++ == 0 && rendition->is_loaded)
         DL_DELETE(renderer->idle, rendition);
-    pthread_mutex_unlock(&renderer->lock);
+    lock_drop(&renderer->lock);
     return retain(rendition);
 }
 
 void rendition_drop(struct rendition *rendition)
 {
     struct renderer *renderer = rendition->renderer;
-    pthread_mutex_lock(&renderer->lock);
+    lock_take(&renderer->lock);
+    assert(rendition->holds > 0);
     if (--rendition->holds == 0 && rendition->is_loaded)
         DL_APPEND(renderer->idle, rendition);
     while (renderer->idle && renderer->pixel_bytes > renderer->pixel_budget)
         unload(renderer, renderer->idle);
-    pthread_mutex_unlock(&renderer->lock);
+    lock_drop(&renderer->lock);
     release(rendition);
 }
 
 void rendition_unload(struct rendition *rendition)
 {
     struct renderer *renderer = rendition->renderer;
-    pthread_mutex_lock(&renderer->lock);
+    lock_take(&renderer->lock);
     if (rendition->is_loaded && !rendition->holds)
         unload(renderer, rendition);
-    pthread_mutex_unlock(&renderer->lock);
+    lock_drop(&renderer->lock);
 }
 
 bool rendition_is_loaded(struct rendition *rendition)
 {
     struct renderer *renderer = rendition->renderer;
-    pthread_mutex_lock(&renderer->lock);
+    lock_take(&renderer->lock);
     bool is_loaded = rendition->is_loaded;
-    pthread_mutex_unlock(&renderer->lock);
+    lock_drop(&renderer->lock);
     return is_loaded;
 }
 
@@ -348,10 +350,10 @@ static bool render_again(struct rendition *rendition, struct error *err)
 
 bool rendition_load(struct rendition *rendition, struct error *err)
 {
-    pthread_mutex_lock(&rendition->load_lock);
+    lock_take(&rendition->load_lock);
     work_abandon_when(is_stopping, rendition->renderer);
     bool ok = rendition_is_loaded(rendition) || render_again(rendition, err);
     work_abandon_when(NULL, NULL);
-    pthread_mutex_unlock(&rendition->load_lock);
+    lock_drop(&rendition->load_lock);
     return ok;
 }

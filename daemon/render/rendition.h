@@ -15,7 +15,7 @@ struct renderer {
     atomic_bool must_replan;    /* A published rendition has turned out to be wrong. */
     atomic_size_t pixel_budget; /* In bytes. */
 
-    pthread_mutex_t lock;
+    struct lock lock;
     size_t pixel_bytes;
     struct rendition *idle; /* Loaded but not held, the longest unused first. */
 };
@@ -39,7 +39,7 @@ struct rendition {
 
     struct batch *batch;
     struct rendition *earlier; /* Or NULL. Held until this one is finished. */
-    pthread_mutex_t load_lock;
+    struct lock load_lock;
     /* Under the renderer's lock: */
     bool is_loaded;
     int holds;

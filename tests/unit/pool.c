@@ -64,9 +64,33 @@ START_TEST(a_pool_with_nothing_to_do_is_not_paused)
 }
 END_TEST
 
+START_TEST(a_step_that_has_become_slow_holds_up_no_other_job)
+{
+    clock_set_steady(SECOND);
+    struct pool *pool = pool_new(1, 0);
+    pool_allow_spares(pool, 1, MILLISECOND);
+    struct job slow = { .steps = 3, .step = wait_at_gate, .finish = finish };
+    struct job quick = { .finish = finish };
+    pool_submit(pool, &slow);
+    while (!steps_begun)
+        usleep(100);
+    pool_submit(pool, &quick);
+    usleep(10 * 1000);
+    ck_assert_int_lt(sem_trywait(&finished), 0);
+
+    clock_set_steady(2 * SECOND);
+    sem_wait(&finished);
+    ck_assert_int_eq(steps_begun, 1);
+    sem_post(&gate);
+    pool_free(pool);
+    ck_assert_int_eq(steps_begun, 3);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, start, NULL);
     tcase_add_test(tests, a_pause_holds_back_waiting_steps_until_a_job_cuts_in);
+    tcase_add_test(tests, a_step_that_has_become_slow_holds_up_no_other_job);
     tcase_add_test(tests, a_pool_with_nothing_to_do_is_not_paused);
 }
