@@ -92,7 +92,7 @@ static json_t *describe_linkers(const struct project *project, const struct map 
 static json_t *describe_askers(const struct inquiry *inquiry)
 {
     const struct project *project = &inquiry->snapshot->project;
-    struct treatment treatment = rulebook_decide(project, inquiry->name).treatment;
+    struct treatment treatment = rulebook_decide(project, inquiry->name);
     struct map *asked =
         copies_asked_for(project, &inquiry->snapshot->profile, inquiry->name, &treatment);
     json_t *paths = describe_linkers(project, asked, "", true);
