@@ -162,14 +162,11 @@ enum outcome reply_no_object(struct request *request)
     return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_object", "there is no such object");
 }
 
-enum outcome reply_object(struct request *request, struct object_name object, bool is_immutable)
+enum outcome reply_fetched(struct request *request, enum fetch_result result,
+                           struct representation body, const struct error *err)
 {
-    struct representation body = { .tag = object.id, .is_immutable = is_immutable };
-    struct error err;
-    switch (objects_fetch(engine_objects(request->server->engine), object, &request->waiter,
-                          &body.payload, &err)) {
+    switch (result) {
     case FETCH_READY:
-        body.type = content_type_of(object.extension);
         return reply(request, body);
     case FETCH_PENDING:
         return OUTCOME_WAITING;
@@ -178,9 +175,20 @@ enum outcome reply_object(struct request *request, struct object_name object, bo
                            "no current revision names this object; fetch the manifest again");
     case FETCH_FAILED:
         return reply_error(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "build_failed", "%s",
-                           err.message);
+                           err->message);
     case FETCH_UNKNOWN:
         break;
     }
     return reply_no_object(request);
+}
+
+enum outcome reply_object(struct request *request, struct object_name object, bool is_immutable)
+{
+    struct representation body = { .tag = object.id,
+                                   .type = content_type_of(object.extension),
+                                   .is_immutable = is_immutable };
+    struct error err;
+    enum fetch_result result = objects_fetch(engine_objects(request->server->engine), object,
+                                             &request->waiter, &body.payload, &err);
+    return reply_fetched(request, result, body, &err);
 }

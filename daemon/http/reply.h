@@ -18,6 +18,8 @@ enum outcome reply(struct request *request, struct representation body);
 enum outcome reply_json(struct request *request, json_t *json); /* Takes over the value. */
 enum outcome reply_json_text(struct request *request, struct buffer *text); /* Empties it. */
 enum outcome reply_object(struct request *request, struct object_name object, bool is_immutable);
+enum outcome reply_fetched(struct request *request, enum fetch_result result,
+                           struct representation body, const struct error *err);
 enum outcome reply_no_object(struct request *request);
 enum outcome reply_error(struct request *request, unsigned status, const char *code,
                          const char *format, ...) __attribute__((format(printf, 4, 5)));

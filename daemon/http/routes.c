@@ -77,26 +77,6 @@ static enum outcome route_profile_sync(struct request *request, const char *rest
                : OUTCOME_WAITING;
 }
 
-static enum outcome reply_fetched(struct request *request, enum fetch_result result,
-                                  struct representation body, const struct error *err)
-{
-    switch (result) {
-    case FETCH_READY:
-        return reply(request, body);
-    case FETCH_PENDING:
-        return OUTCOME_WAITING;
-    case FETCH_EXPIRED:
-        return reply_error(request, MHD_HTTP_GONE, "gone",
-                           "no current revision names this object; fetch the manifest again");
-    case FETCH_FAILED:
-        return reply_error(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "build_failed", "%s",
-                           err->message);
-    case FETCH_UNKNOWN:
-        break;
-    }
-    return reply_no_object(request);
-}
-
 static enum outcome route_object(struct request *request, const char *name)
 {
     struct digest id;
