@@ -1,14 +1,12 @@
 #include "http/metrics.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "http/reply.h"
 #include "http/streams.h"
+#include "os/process.h"
 
 #define METRICS_TYPE "text/plain; version=0.0.4; charset=utf-8"
 
@@ -129,37 +127,11 @@ static void put_traffic(FILE *out, struct server *server)
                (double)streams_count(server->streams));
 }
 
-static void put_descriptors(FILE *out)
+/* Nothing where the system will not say. */
+static void put_if_known(FILE *out, const char *name, const char *help, int64_t value)
 {
-    DIR *folder = opendir("/proc/self/fd");
-    if (folder) {
-        int count = -1; /* For the listing's own. */
-        for (const struct dirent *entry; (entry = readdir(folder));)
-            count += entry->d_name[0] != '.';
-        closedir(folder);
-        put_single(out, "gauge", "process_open_fds", "Open descriptors.", count);
-    }
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        put_single(out, "gauge", "process_max_fds", "The limit on open descriptors.",
-                   (double)limit.rlim_cur);
-}
-
-static void put_memory(FILE *out)
-{
-    FILE *file = fopen("/proc/self/statm", "re");
-    if (!file)
-        return;
-    char line[128];
-    if (fgets(line, sizeof line, file)) {
-        double page_size = (double)sysconf(_SC_PAGESIZE);
-        char *rest;
-        put_single(out, "gauge", "process_virtual_memory_bytes", "Address space in use.",
-                   strtod(line, &rest) * page_size);
-        put_single(out, "gauge", "process_resident_memory_bytes", "Memory in use.",
-                   strtod(rest, NULL) * page_size);
-    }
-    fclose(file);
+    if (value >= 0)
+        put_single(out, "gauge", name, help, (double)value);
 }
 
 /* Under the names that Prometheus's own libraries use, so that stock dashboards work. */
@@ -171,8 +143,12 @@ static void put_process(FILE *out, const struct server *server)
                seconds_of(nanoseconds_of(cpu)));
     put_single(out, "gauge", "process_start_time_seconds", "When it began to listen, since 1970.",
                seconds_of(server->started_at));
-    put_memory(out);
-    put_descriptors(out);
+    put_if_known(out, "process_virtual_memory_bytes", "Address space in use.",
+                 process_virtual_bytes());
+    put_if_known(out, "process_resident_memory_bytes", "Memory in use.", process_resident_bytes());
+    put_if_known(out, "process_open_fds", "Open descriptors.", process_open_descriptors());
+    put_if_known(out, "process_max_fds", "The limit on open descriptors.",
+                 process_descriptor_limit());
 }
 
 enum outcome route_metrics(struct request *request, const char *rest)

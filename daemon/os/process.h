@@ -12,6 +12,7 @@ int process_id(void);
 bool random_fill(void *data, size_t size); /* Fit for secrets. At most 256 bytes. Sets errno. */
 
 /* Each gives -1 where the system will not say. */
+int64_t process_virtual_bytes(void);
 int64_t process_resident_bytes(void);
 int64_t process_open_descriptors(void);
 int64_t process_descriptor_limit(void);

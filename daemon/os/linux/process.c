@@ -40,6 +40,13 @@ static void read_about(int pid, const char *name, char *text, size_t room)
     text[size ? size - 1 : 0] = 0;
 }
 
+int64_t process_virtual_bytes(void)
+{
+    char sizes[160];
+    read_about(getpid(), "statm", sizes, sizeof sizes);
+    return *sizes ? strtoll(sizes, NULL, 10) * sysconf(_SC_PAGESIZE) : -1;
+}
+
 int64_t process_resident_bytes(void)
 {
     char sizes[160];

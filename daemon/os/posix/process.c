@@ -29,6 +29,11 @@ bool random_fill(void *data, size_t size)
     return ok;
 }
 
+int64_t process_virtual_bytes(void)
+{
+    return -1;
+}
+
 int64_t process_resident_bytes(void)
 {
     return -1;
