@@ -11,6 +11,7 @@
 #include "command/stores.h"
 #include "engine/summary.h"
 #include "export/shipment.h"
+#include "http/web.h"
 #include "os/console.h"
 #include "os/heap.h"
 #include "os/signals.h"
@@ -201,7 +202,7 @@ static bool plan_shipment(struct build *build, const struct config *config, stru
 {
     const struct arguments *arguments = build->arguments;
     struct shipment_request request = { arguments->profiles, arguments->profile_count,
-                                        arguments->format, arguments->suffix };
+                                        arguments->format, arguments->suffix, web_filter_module() };
     return shipment_plan(&build->shipment, &request, config, err) &&
            (!arguments->out || placement_check_shipment(build->settings, &build->shipment, err));
 }

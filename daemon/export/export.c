@@ -209,10 +209,14 @@ static void add_texts(struct export *export, const char *name, const struct atla
 }
 
 struct export *export_make(const struct format *format, const struct snapshot *snapshot,
-                           struct naming naming, const struct map *earlier_texts)
+                           struct naming naming, struct bytes filter_module,
+                           const struct map *earlier_texts)
 {
     struct export *export = shared_new(sizeof *export, export_clear);
-    *export = (struct export){ .format = format, .snapshot = retain(snapshot), .naming = naming };
+    *export = (struct export){ .format = format,
+                               .snapshot = retain(snapshot),
+                               .naming = naming,
+                               .filter_module = filter_module };
     MAP_EACH (entry, snapshot->atlases) {
         struct error err;
         if (loader_takes_atlas(format->loader, &snapshot->profile, entry->value, &err))

@@ -29,6 +29,7 @@ struct export
     const struct format *format;
     const struct snapshot *snapshot;
     struct naming naming;
+    struct bytes filter_module; /* What the web formats ship as atlasd-filters.js. */
     struct map *atlases;        /* Those of the snapshot whose pages the format can load. */
     struct map *files;          /* By path, below the format's folder. */
     struct map *problems;       /* What the format cannot hold. The rest is still written. */
@@ -36,11 +37,13 @@ struct export
     struct map *exported_stems; /* For labels.c, which would else search once for each frame. */
 };
 
-/* With the pages and the loose files. The suffix is borrowed. `earlier_texts` is NULL, or from an
- * export with the same format, profile, config and naming: unchanged atlases are not written again.
+/* With the pages and the loose files. The suffix and module are borrowed. `earlier_texts` is NULL,
+ * or from an export with the same format, profile, config and naming: unchanged atlases are not
+ * written again.
  */
 struct export *export_make(const struct format *format, const struct snapshot *snapshot,
-                           struct naming naming, const struct map *earlier_texts);
+                           struct naming naming, struct bytes filter_module,
+                           const struct map *earlier_texts);
 
 /* The path of a page's first plane, for the caller to free. It needs no snapshot, so that a build
  * can write each page as soon as it is ready. */

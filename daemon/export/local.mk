@@ -8,7 +8,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/native.c daemon/export/native.h \
 	daemon/export/shipment.c daemon/export/shipment.h \
 	daemon/export/twin.c daemon/export/twin.h \
-	daemon/export/web_files.h \
 	daemon/export/formats/c_header.c \
 	daemon/export/formats/cocos.c \
 	daemon/export/formats/cocos_sheet.c daemon/export/formats/cocos_sheet.h \

@@ -62,7 +62,7 @@ static bool choose_suffixes(struct shipment *shipment, struct error *err)
 bool shipment_plan(struct shipment *shipment, const struct shipment_request *request,
                    const struct config *config, struct error *err)
 {
-    *shipment = (struct shipment){ 0 };
+    *shipment = (struct shipment){ .filter_module = request->filter_module };
     lock_init(&shipment->lock, RANK_SHIPMENT);
     bool ok = true;
     for (size_t i = 0; ok && i < request->profile_count; i++) {
@@ -218,7 +218,8 @@ static void put_export(struct putting *putting, const struct parcel *parcel,
                        const struct snapshot *snapshot)
 {
     struct folder *folder = putting->shipment->folder;
-    struct export *export = export_make(parcel->format, snapshot, naming_of(parcel), NULL);
+    struct export *export = export_make(parcel->format, snapshot, naming_of(parcel),
+                                        putting->shipment->filter_module, NULL);
     MAP_EACH (entry, export->files) {
         const struct export_file *file = entry->value;
         char *path = xformat("%s/%s", parcel->folder, entry->key);

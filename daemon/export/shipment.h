@@ -9,8 +9,9 @@
 struct shipment_request {
     const char *const *profiles;
     size_t profile_count;
-    const char *formats; /* A list with commas; NULL for native. */
-    bool uses_suffixes;  /* The profiles share one folder for each format. */
+    const char *formats;        /* A list with commas; NULL for native. */
+    bool uses_suffixes;         /* The profiles share one folder for each format. */
+    struct bytes filter_module; /* See export.h. */
 };
 
 /* One profile in one format. */
@@ -25,6 +26,7 @@ struct parcel {
 struct shipment {
     struct parcel *parcels;
     size_t count;
+    struct bytes filter_module;
     struct folder *folder; /* The caller's to set, before anything is put. */
 
     struct lock lock;

@@ -50,8 +50,8 @@ static struct served_format *served_format_new(const struct format *format,
                                                const struct snapshot *snapshot,
                                                const struct map *earlier_texts)
 {
-    struct export *export =
-        export_make(format, snapshot, (struct naming){ .pages_by_id = true }, earlier_texts);
+    struct export *export = export_make(format, snapshot, (struct naming){ .pages_by_id = true },
+                                        web_filter_module(), earlier_texts);
     struct served_format *served = shared_new(sizeof *served, served_format_clear);
     *served = (struct served_format){ .name = format->name,
                                       .revision = snapshot->revision,

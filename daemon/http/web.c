@@ -1,5 +1,7 @@
 #include "http/web.h"
 
+#include <string.h>
+
 #include "base/path.h"
 #include "http/reply.h"
 
@@ -8,6 +10,19 @@ static const char page_policy[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
+
+const struct web_file *web_file_named(const char *name)
+{
+    for (const struct web_file *file = web_files; file->name; file++)
+        if (strcmp(file->name, *name ? name : "index.html") == 0)
+            return file;
+    return NULL;
+}
+
+struct bytes web_filter_module(void)
+{
+    return web_file_named("game/filters.js")->content;
+}
 
 /* Types that a browser runs are for our own files alone, so content_type_of() has none. */
 const char *web_type_of(const char *name)

@@ -1,8 +1,16 @@
 /* Serves the files in http/web/ from the root. */
 #ifndef HTTP_WEB_H
 #define HTTP_WEB_H
-#include "export/web_files.h"
 #include "http/request.h"
+
+struct web_file {
+    const char *name;
+    struct bytes content;
+};
+
+extern const struct web_file web_files[]; /* Written by embed.sh. A NULL name ends it. */
+const struct web_file *web_file_named(const char *name); /* Or NULL. The empty name is the index. */
+struct bytes web_filter_module(void);                    /* For an export. */
 
 /* Only for a file that atlasd wrote: it gives types that a browser runs. */
 const char *web_type_of(const char *name);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "export/formats/escape.h"
-#include "export/web_files.h"
 
 /* A smaller difference in scale than this comes of rounding sizes to whole pixels. */
 #define SAME_DRAW 0.001
@@ -154,7 +153,7 @@ void web_write_filter_module(struct export *export)
 {
     if (!has_pixel_art(export))
         return;
-    struct bytes module = web_file_named("game/filters.js")->content;
+    struct bytes module = export->filter_module;
     struct export_text text;
     export_text_begin(&text);
     fwrite(module.data, 1, module.size, text.out);
