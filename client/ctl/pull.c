@@ -13,8 +13,7 @@ struct pull {
     struct mirror mirror;
     json_t *wanted;  /* By path in the folder: an object's route, or true. */
     json_t *guarded; /* The daemon's roots and store. */
-    json_t *textures;
-    int largest_page;
+    struct built_needs needs;
     const char **routes; /* Of the objects that the folder lacks. */
     bool sink_failed;
 };
@@ -43,16 +42,11 @@ static const char *want_page(struct pull *pull, json_t *json)
     const char *wrong = atlasd_wire_page_read(json, &page);
     if (wrong)
         return wrong;
-    int side = page.width > page.height ? page.width : page.height;
-    if (side > pull->largest_page)
-        pull->largest_page = side;
-    size_t i = 0;
-    while (i < json_array_size(pull->textures) &&
-           strcmp(json_string_value(json_array_get(pull->textures, i)), page.texture) != 0)
-        i++;
-    if (i == json_array_size(pull->textures) &&
-        json_array_append_new(pull->textures, json_string(page.texture)) < 0)
-        return OUT_OF_MEMORY;
+    enum texture texture = atlasd_texture_named(page.texture, strlen(page.texture));
+    if (texture == TEXTURE_COUNT)
+        return "a page has an unknown texture format";
+    atlasd_built_needs_add(&pull->needs, page.width, page.height, texture);
+    json_object_del(json, "preview");
     json_object_del(json, "raw");
     json_t *alpha = json_object_get(json, "alpha");
     json_object_del(alpha, "raw");
@@ -108,7 +102,6 @@ static bool fetch_lacking(struct pull *pull, const char *url, size_t *count)
  * changes nothing. That goes into the text, since a large manifest is slow to write out twice. */
 static char *manifest_text(json_t *manifest)
 {
-    static const char start[] = "{\"revision\":\"";
     char revision[] = "0000000000000000";
     json_t *ordered = json_pack("{ss}", "revision", revision);
     char *text = json_object_update_missing(ordered, manifest) == 0
@@ -120,16 +113,24 @@ static char *manifest_text(json_t *manifest)
     size_t size = strlen(text);
     snprintf(revision, sizeof revision, "%08x%08x", (unsigned)crc32_z(0, (Bytef *)text, size),
              (unsigned)adler32_z(1, (Bytef *)text, size));
-    memcpy(text + sizeof start - 1, revision, sizeof revision - 1);
+    atlasd_built_set_revision(text, revision);
     return text;
 }
 
-static json_t *make_index(const struct pull *pull, json_t *profile, const char *manifest_path)
+static char *index_text_of(const struct pull *pull, json_t *profile)
 {
-    json_t *entry = json_pack("{ss si sO}", "manifest", manifest_path, "largest_page",
-                              pull->largest_page, "textures", pull->textures);
-    json_object_update_missing(entry, profile);
-    return json_pack("{si s[o]}", "version", BUILT_VERSION, "profiles", entry);
+    const char *name = text_at(profile, "name");
+    json_t *folder = json_sprintf("%s/" NATIVE_FORMAT, name), *index = atlasd_built_index_new();
+    struct built_entry entry = { .name = name,
+                                 .profile = profile,
+                                 .format = NATIVE_FORMAT,
+                                 .folder = json_string_value(folder),
+                                 .needs = pull->needs };
+    char *text =
+        folder && atlasd_built_index_add(index, &entry) ? json_dumps(index, WIRE_JSON_FLAGS) : NULL;
+    json_decref(index);
+    json_decref(folder);
+    return text;
 }
 
 /* Objects come first and go last, so that a game can read the folder at any moment. */
@@ -143,8 +144,8 @@ static bool pull_manifest(struct pull *pull, const struct invocation *invocation
     }
     size_t objects = json_object_size(pull->wanted);
     size_t fetched = 0;
-    json_t *index = make_index(pull, json_object_get(manifest, "profile"), path);
-    char *index_text = json_dumps(index, JSON_COMPACT), *text = manifest_text(manifest);
+    char *index_text = index_text_of(pull, json_object_get(manifest, "profile"));
+    char *text = manifest_text(manifest);
     bool ok = index_text && text && json_object_set_new(pull->wanted, path, json_true()) == 0 &&
               json_object_set_new(pull->wanted, BUILT_INDEX, json_true()) == 0;
     if (!ok)
@@ -159,7 +160,6 @@ static bool pull_manifest(struct pull *pull, const struct invocation *invocation
         printf("fetched %zu of %zu object%s\n", fetched, objects, plural((long long)objects));
     free(text);
     free(index_text);
-    json_decref(index);
     return ok;
 }
 
@@ -202,7 +202,7 @@ int command_pull(const struct invocation *invocation)
         return EXIT_FAILURE;
     }
     const char *name = text_at(json_object_get(manifest, "profile"), "name");
-    struct pull pull = { .wanted = json_object(), .guarded = guarded, .textures = json_array() };
+    struct pull pull = { .wanted = json_object(), .guarded = guarded };
     struct text path = { 0 };
     int status = EXIT_FAILURE;
     if (!name || strchr(name, '/') || !atlasd_built_path_is_inside(name))
@@ -215,7 +215,6 @@ int command_pull(const struct invocation *invocation)
     atlasd_text_free(&path);
     free(pull.routes);
     json_decref(pull.wanted);
-    json_decref(pull.textures);
     json_decref(guarded);
     json_decref(manifest);
     return status;
