@@ -170,11 +170,6 @@ static void add_cookie(const struct request *request, struct MHD_Response *respo
     free(cookie);
 }
 
-bool access_adds_headers(const struct request *request)
-{
-    return request->origin || request->earns_cookie;
-}
-
 void access_add_headers(const struct request *request, struct MHD_Response *response)
 {
     if (request->origin) {

@@ -18,7 +18,6 @@ bool access_admit(struct request *request, const char *method, const char **path
 bool access_needs_token(const struct request *request); /* Whether it would be refused without. */
 
 /* The CORS headers, and the cookie where one is due. */
-bool access_adds_headers(const struct request *request);
 void access_add_headers(const struct request *request, struct MHD_Response *response);
 
 enum outcome route_access(struct request *request, const char *rest);

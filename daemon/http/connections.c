@@ -146,7 +146,7 @@ struct connections *connections_start(struct server *server, struct error *err)
     struct connections *all = xcalloc(1, sizeof *all);
     all->server = server;
     all->limits = choose_limits();
-    lock_init(&all->lock, RANK_PARKED);
+    lock_init(&all->lock, RANK_CONNECTIONS);
     condition_init(&all->news);
     if (!thread_start(&all->timer, run_timer, all)) {
         error_set(err, errno, "cannot start the HTTP server");

@@ -16,9 +16,8 @@ enum lock_rank {
     RANK_STORE_FILES,    /* store/store.c: renaming or removing an object's file. */
 
     /* The HTTP thread may wait for any from here on, so the disk is not used under them. */
-    RANK_CONNECTIONS, /* http/connections.c */
-    RANK_STREAMS,     /* http/streams.c */
-    RANK_HTTP_CACHE,  /* http/cache.c */
+    RANK_STREAMS,    /* http/streams.c */
+    RANK_HTTP_CACHE, /* http/cache.c */
     RANK_LIVE_PROFILES,
     RANK_ENGINE,
     RANK_CHANNEL,
@@ -27,13 +26,13 @@ enum lock_rank {
     RANK_ART_FILES, /* intake/art_file.c: where loose files lie. */
     RANK_STORE,
     RANK_WAITLISTS,
-    RANK_PARKED, /* http/request.c: requests that wait for news. */
+    RANK_CONNECTIONS, /* http/connections.c, where waiters are woken. */
     RANK_WORKERS,
     RANK_POOL,
     RANK_LEAF, /* Any lock under which nothing is called but the allocator and the log. */
     RANK_LOG,
     RANK_COUNT,
-    FIRST_HTTP_RANK = RANK_CONNECTIONS,
+    FIRST_HTTP_RANK = RANK_STREAMS,
 };
 
 /* Of the calling thread. For os/ itself: the first two assert the order. */
