@@ -2,11 +2,21 @@
 
 #include <time.h>
 
+#include "client/io/win32.h"
+
 static int64_t system_now_us(void)
 {
+#ifdef _WIN32
+    LARGE_INTEGER now, rate;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&rate);
+    return now.QuadPart / rate.QuadPart * 1000000 +
+           now.QuadPart % rate.QuadPart * 1000000 / rate.QuadPart;
+#else
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+#endif
 }
 
 static int64_t (*read_clock)(void) = system_now_us;

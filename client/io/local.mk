@@ -14,7 +14,9 @@ client_libatlasd_la_SOURCES += \
 	client/io/sized.h \
 	client/io/source.c client/io/source.h \
 	client/io/stall.c client/io/stall.h \
-	client/io/system.c client/io/system.h \
+	client/io/system.c client/io/system.h client/io/system_calls.h \
+	client/io/system_posix.c client/io/system_windows.c \
 	client/io/text.c client/io/text.h \
-	client/io/thread.c client/io/thread.h \
-	client/io/transport.c client/io/transport.h
+	client/io/thread.h client/io/thread_none.c client/io/thread_posix.c client/io/thread_windows.c \
+	client/io/transport.c client/io/transport.h \
+	client/io/win32.h

@@ -9,8 +9,10 @@
 enum { MAX_TEXT_BYTES = 256 << 20 };
 
 /* Accepts NULL for `error`. */
-void atlasd_error_set(struct atlasd_error *error, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+#if defined __GNUC__ && !defined _WIN32
+__attribute__((format(printf, 2, 3)))
+#endif
+void atlasd_error_set(struct atlasd_error *error, const char *format, ...);
 
 /* Growing bytes, followed by a NUL once anything has been appended. All zero is empty. */
 struct text {

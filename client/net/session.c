@@ -17,6 +17,7 @@ enum {
     STEADY_MS = 1000, /* A connection that worked for this long wipes out earlier failures. */
     FIRST_REJOIN_MS = 1000,
     MAX_REJOIN_DOUBLINGS = 2,
+    STEP_MS = 4, /* A quarter of a frame. */
 };
 
 static void download_failed(void *context, const struct reply *reply, const char *message)
@@ -214,6 +215,44 @@ bool atlasd_session_turn(struct session *session)
     return !orders.closing;
 }
 
+/* Some answer is awaited, besides events. */
+static bool is_fetching(const struct session *session)
+{
+    return session->state == JOINING ||
+           (session->state == LIVE && (!is_idle(session) || session->sync.stage == SYNC_ASKING));
+}
+
+static int advance_unthreaded(struct session *session)
+{
+    struct orders orders = atlasd_mailbox_orders(session->mailbox);
+    return advance(session, &orders);
+}
+
+void atlasd_session_step(struct session *session)
+{
+    if (HAS_THREADS)
+        return;
+    int64_t deadline = atlasd_deadline(STEP_MS);
+    do {
+        session->transport->run(session->transport, 0);
+        advance_unthreaded(session);
+    } while (is_fetching(session) && atlasd_time_left(deadline) > 0);
+}
+
+bool atlasd_session_wait(struct session *session, int timeout_ms)
+{
+    if (HAS_THREADS)
+        return atlasd_mailbox_wait(session->mailbox, timeout_ms);
+    int64_t deadline = atlasd_deadline(timeout_ms);
+    for (;;) {
+        int delay = advance_unthreaded(session), left = atlasd_time_left(deadline);
+        bool has_updates = atlasd_mailbox_wait(session->mailbox, 0);
+        if (has_updates || left == 0)
+            return has_updates;
+        session->transport->run(session->transport, atlasd_sooner(delay, left));
+    }
+}
+
 static void session_main(void *session)
 {
     while (atlasd_session_turn(session))
@@ -250,7 +289,7 @@ struct session *atlasd_session_start(struct registry *registry, struct mailbox *
     atlasd_reporter_init(&session->reporter, options->name);
     bool ok = profile ? session->profile != NULL
                       : atlasd_route_match(&session->match_path, &options->device);
-    if (ok && atlasd_thread_start(&session->thread, session_main, session))
+    if (ok && (!HAS_THREADS || atlasd_thread_start(&session->thread, session_main, session)))
         return session;
     session_free(session);
     return NULL;
@@ -259,7 +298,8 @@ struct session *atlasd_session_start(struct registry *registry, struct mailbox *
 void atlasd_session_stop(struct session *session)
 {
     atlasd_mailbox_close(session->mailbox);
-    atlasd_thread_join(&session->thread);
+    if (HAS_THREADS)
+        atlasd_thread_join(&session->thread);
     disconnect(session);
     session_free(session);
 }

@@ -18,4 +18,9 @@ void atlasd_session_stop(struct session *session); /* Ends the thread, and frees
  * transport. False once the client is closing. */
 bool atlasd_session_turn(struct session *session);
 
+/* The game's thread. In a build without threads these two do the network thread's work: a step
+ * does a few milliseconds of it, or one page's if that is more, and never sleeps. */
+void atlasd_session_step(struct session *session);
+bool atlasd_session_wait(struct session *session, int timeout_ms); /* For an update. */
+
 #endif

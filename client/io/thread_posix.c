@@ -1,5 +1,6 @@
 #include "client/io/thread.h"
 
+#if !defined ATLASD_NO_THREADS && !defined _WIN32
 #include <stdint.h>
 #include <time.h>
 #include <unistd.h>
@@ -23,13 +24,14 @@ void atlasd_thread_join(struct thread *thread)
     pthread_join(thread->id, NULL);
 }
 
+void atlasd_thread_detach(struct thread *thread)
+{
+    pthread_detach(thread->id);
+}
+
 int atlasd_core_count(void)
 {
-#ifdef _WIN32
-    long cores = pthread_num_processors_np();
-#else
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#endif
     return cores < 1 ? 1 : (int)cores;
 }
 
@@ -97,3 +99,4 @@ bool atlasd_wakeup_wait(struct wakeup *wakeup, int timeout_ms)
     atlasd_unlock(&wakeup->lock);
     return was_set;
 }
+#endif
