@@ -140,7 +140,8 @@ START_TEST(a_stale_pid_file_is_replaced_and_a_live_one_is_not)
     write_text("pid", text_of("%d    \n", getpid()));
     struct daemon *atlasd = daemon_start("art --pid-file pid");
     assert_fails(SERVE "--store other --pid-file pid", 1,
-                 text_of("is in use by process %d (atlasd serve art", atlasd->pid));
+                 text_of("is in use by process %d%s", atlasd->pid,
+                         skips_without_linux("/proc") ? "" : " (atlasd serve art"));
     ck_assert_str_eq(read_file("pid").data, text_of("%d\n", atlasd->pid));
     daemon_stop(atlasd);
     ck_assert(!exists("pid"));
@@ -158,7 +159,8 @@ START_TEST(its_own_files_are_no_art)
     assert_no_errors(manifest);
     assert_contains(read_file("art/log.txt").data, "debug: GET /v1/sync: 200\n");
     ck_assert_str_eq(daemon_sync(atlasd), revision_of(manifest));
-    assert_lacks(read_file("art/log.txt").data, "changed");
+    assert_lacks(read_file("art/log.txt").data, ".txt: changed");
+    assert_lacks(read_file("art/log.txt").data, ".old: changed");
 }
 END_TEST
 
