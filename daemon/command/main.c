@@ -9,6 +9,7 @@
 #include "os/fs.h"
 #include "os/heap.h"
 #include "os/process.h"
+#include "source/svg/child.h"
 
 #define FIELD(member) offsetof(struct arguments, member)
 
@@ -232,6 +233,7 @@ static const struct command *parse(int argc, char **argv, struct arguments *argu
 
 int main(int argc, char **argv)
 {
+    svg_child_run_if_asked(argc, argv);
     process_init(argv[0]);
     heap_keep_freed_blocks();
 

@@ -29,7 +29,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/sheet/pvr.c daemon/source/sheet/pvr.h \
 	daemon/source/sheet/sheet.c daemon/source/sheet/sheet.h \
 	daemon/source/source.c daemon/source/source.h \
+	daemon/source/svg/child.c daemon/source/svg/child.h \
 	daemon/source/svg/drawing.c daemon/source/svg/drawing.h \
+	daemon/source/svg/rsvg.c daemon/source/svg/rsvg.h \
 	daemon/source/svg/svg.c \
 	daemon/source/tiled/grid.c daemon/source/tiled/grid.h \
 	daemon/source/tiled/map.c \

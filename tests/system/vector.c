@@ -1,7 +1,9 @@
 /* SVG and WebP sources, through the daemon. */
 #include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "tests/support/expect.h"
 
@@ -163,17 +165,102 @@ START_TEST(a_large_svg_with_a_bad_picture_is_an_error_as_a_small_one_is)
 }
 END_TEST
 
-START_TEST(librsvg_is_loaded_only_for_an_svg)
+/* The first of the processes that draw for it, or 0. */
+static pid_t child_of(const struct daemon *atlasd)
+{
+    const char *list = run(text_of("cat /proc/%d/task/*/children", atlasd->pid)).out;
+    return (pid_t)strtol(list, NULL, 10);
+}
+
+static bool is_running(pid_t pid)
+{
+    return run(text_of("grep -q '^State:.[^Z]' /proc/%d/status", pid)).status == 0;
+}
+
+#define USE(id) "<use xlink:href='#" id "'/>"
+#define FOUR(id) USE(id) USE(id) USE(id) USE(id)
+#define GROUP(id, of) "<g id='" id "'>" FOUR(of) FOUR(of) "</g>"
+#define NOISE                                                                                      \
+    "<filter id='f'><feTurbulence baseFrequency='.1' numOctaves='9'/></filter><rect id='a' "       \
+    "width='200' height='200' filter='url(#f)'/>"
+/* It would take minutes, and is small enough to be packed, so it is drawn before it is asked for.
+ */
+#define HEAVY                                                                                      \
+    SVG("width='200' height='200'",                                                                \
+        NOISE GROUP("b", "a") GROUP("c", "b") GROUP("d", "c") GROUP("e", "d"))
+
+START_TEST(one_child_process_is_started_for_svgs_and_replaced_if_it_dies)
 {
     save_sprite("art/a.png", 1, 8, 8);
     struct daemon *atlasd = daemon_start("art");
-    char command[64];
-    snprintf(command, sizeof command, "grep -q librsvg /proc/%d/maps", atlasd->pid);
     daemon_manifest(atlasd, "full");
-    ck_assert_int_eq(run(command).status, 1);
+    ck_assert_int_eq(child_of(atlasd), 0);
     write_text("art/a.svg", BADGE);
-    daemon_sync(atlasd);
-    must_run(command);
+    assert_served(atlasd, "a.svg", converted("art/a.svg", 20, 12));
+    ck_assert_int_eq(run(text_of("grep -q librsvg /proc/%d/maps", atlasd->pid)).status, 1);
+
+    pid_t child = child_of(atlasd);
+    ck_assert_int_gt(child, 0);
+    kill(child, SIGKILL);
+    while (is_running(child))
+        usleep(1000);
+    write_text("art/b.svg", BADGE " ");
+    assert_served(atlasd, "b.svg", converted("art/b.svg", 20, 12));
+}
+END_TEST
+
+START_TEST(a_heavy_svg_is_an_error_and_leaves_no_process)
+{
+    ck_assert_int_eq(setenv("ATLASD_SVG_SECONDS", "0.3", 1), 0);
+    write_text("art/heavy.svg", HEAVY);
+    struct daemon *atlasd = daemon_start("art");
+    assert_error(atlasd, "heavy.svg", "takes longer to draw than the limit of 0.3 seconds", 0);
+    ck_assert_int_eq(child_of(atlasd), 0);
+    write_text("art/heavy.svg", BADGE);
+    assert_served(atlasd, "heavy.svg", converted("art/heavy.svg", 20, 12));
+}
+END_TEST
+
+/* Saves a heavy SVG, and gives the process once that is drawing it. */
+static pid_t start_endless_drawing(struct daemon **atlasd)
+{
+    ck_assert_int_eq(setenv("ATLASD_SVG_SECONDS", "3600", 1), 0);
+    save_sprite("art/a.png", 1, 8, 8);
+    *atlasd = daemon_start("art");
+    json_t *manifest;
+    follow_full(*atlasd, &manifest);
+    write_text("art/heavy.svg", HEAVY);
+    pid_t child;
+    /* The 14th field counts ticks of CPU time. */
+    while (!(child = child_of(*atlasd)) ||
+           run(text_of("awk '{ exit $14 < 15 }' /proc/%d/stat", child)).status)
+        usleep(10000);
+    return child;
+}
+
+START_TEST(a_crash_of_librsvg_is_an_error_of_that_file)
+{
+    struct daemon *atlasd;
+    kill(start_endless_drawing(&atlasd), SIGKILL);
+    assert_error(atlasd, "heavy.svg", "librsvg crashed or was killed", 0);
+    ck_assert_ptr_nonnull(frame_of(daemon_manifest(atlasd, "full"), "a.png"));
+}
+END_TEST
+
+START_TEST(a_drawing_ends_with_its_file_or_its_daemon)
+{
+    struct daemon *atlasd;
+    pid_t child = start_endless_drawing(&atlasd);
+    if (_i == 0)
+        daemon_kill(atlasd);
+    else if (_i == 1)
+        daemon_stop(atlasd);
+    else
+        ck_assert_int_eq(unlink("art/heavy.svg"), 0);
+    while (is_running(child))
+        usleep(10000);
+    if (_i == 2)
+        assert_no_errors(daemon_manifest(atlasd, "full"));
 }
 END_TEST
 
@@ -297,7 +384,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, svg_reads_nothing_outside_the_roots);
     tcase_add_loop_test(tests, broken_svg_is_an_error_until_it_is_mended, 0, COUNT_OF(broken));
     tcase_add_loop_test(tests, a_large_svg_with_a_bad_picture_is_an_error_as_a_small_one_is, 0, 2);
-    tcase_add_test(tests, librsvg_is_loaded_only_for_an_svg);
+    tcase_add_test(tests, one_child_process_is_started_for_svgs_and_replaced_if_it_dies);
+    tcase_add_test(tests, a_heavy_svg_is_an_error_and_leaves_no_process);
+    tcase_add_test(tests, a_crash_of_librsvg_is_an_error_of_that_file);
+    tcase_add_loop_test(tests, a_drawing_ends_with_its_file_or_its_daemon, 0, 3);
     tcase_add_test(tests, svg_as_a_whole_file_is_a_png_at_the_profiles_scale);
     if (corpus_path("svg"))
         tcase_add_test(tests, real_svgs_build_and_equal_rsvg_convert);

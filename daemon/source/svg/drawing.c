@@ -1,178 +1,141 @@
 #include "source/svg/drawing.h"
 
-#ifdef HAVE_RSVG
-#include <errno.h>
-#include <librsvg/rsvg.h>
-#include <math.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/abandon.h"
 #include "base/memory.h"
+#include "os/child.h"
 #include "os/lock.h"
-#include "os/process.h"
+#include "os/waker.h"
+#include "protocol/profile.h"
+#include "source/svg/child.h"
 
-enum { PIXELS_PER_INCH = 96 };
-
-#define EACH_FUNCTION(DO)                                                                          \
-    DO(cairo_create)                                                                               \
-    DO(cairo_destroy)                                                                              \
-    DO(cairo_image_surface_create_for_data)                                                        \
-    DO(cairo_scale)                                                                                \
-    DO(cairo_status)                                                                               \
-    DO(cairo_status_to_string)                                                                     \
-    DO(cairo_surface_destroy)                                                                      \
-    DO(cairo_surface_flush)                                                                        \
-    DO(g_base64_decode_step)                                                                       \
-    DO(g_base64_encode_close)                                                                      \
-    DO(g_base64_encode_step)                                                                       \
-    DO(g_error_free)                                                                               \
-    DO(g_memory_input_stream_new_from_data)                                                        \
-    DO(g_object_unref)                                                                             \
-    DO(rsvg_handle_get_geometry_for_layer)                                                         \
-    DO(rsvg_handle_get_intrinsic_dimensions)                                                       \
-    DO(rsvg_handle_get_intrinsic_size_in_pixels)                                                   \
-    DO(rsvg_handle_new_from_stream_sync)                                                           \
-    DO(rsvg_handle_render_document)                                                                \
-    DO(rsvg_handle_set_dpi)
-
-#define DECLARE(name) __typeof__(name) *(name);
-static struct {
-    EACH_FUNCTION(DECLARE)
-} lib;
-static struct error load_failure;
+enum {
+    USUAL_SECONDS = 10,
+    MOST_SECONDS = 86400,
+    PIXELS_PER_EXTRA_LIMIT = 32 << 20,
+    /* A child keeps to its own limit. After so many times that, it is stuck or starved. */
+    PATIENCE = 10,
+    MAX_IDLE = 8,
+};
+#define ABANDON_CHECK_INTERVAL (5 * MILLISECOND)
 
 struct drawing {
-    RsvgHandle *handle;
-    RsvgRectangle viewport;
+    struct child child;
+    bool is_alive;
     struct size size;
 };
 
-static void *found(void *address)
+/* Starting a child and loading librsvg take several times as long as a usual drawing. Any number
+ * may be at work, so that no drawing waits for another. */
+static struct {
+    struct lock lock;
+    struct child children[MAX_IDLE];
+    size_t count;
+} idle = { .lock = LOCK_INITIALIZER(RANK_LEAF) };
+
+static bool take_idle(struct child *child)
 {
-    if (!address && !load_failure.message[0])
-        error_set(&load_failure, 0, "SVG needs librsvg 2.52 or later: %s", library_error());
-    return address;
+    lock_take(&idle.lock);
+    bool has_one = idle.count > 0;
+    if (has_one)
+        *child = idle.children[--idle.count];
+    lock_drop(&idle.lock);
+    return has_one;
 }
 
-/* For good: GLib's types cannot be unloaded. */
-static void load_library(void)
+static bool put_idle(struct child child)
 {
-    void *library = found(library_open("librsvg-2.so.2"));
-    if (!library)
-        return;
-#define LOOK_UP(name) lib.name = (__typeof__(lib.name))found(library_find(library, #name));
-    EACH_FUNCTION(LOOK_UP)
+    lock_take(&idle.lock);
+    bool has_room = idle.count < MAX_IDLE;
+    if (has_room)
+        idle.children[idle.count++] = child;
+    lock_drop(&idle.lock);
+    return has_room;
 }
 
-static bool has_library(struct error *err)
+static bool find_child(struct child *child, struct error *err)
 {
-    static struct once once = ONCE_INITIALIZER;
-    once_run(&once, load_library);
-    if (load_failure.message[0])
-        *err = load_failure;
-    return !load_failure.message[0];
-}
-
-static bool report(GError *fault, struct error *err)
-{
-    const char *cause = fault ? fault->message : "no cause given";
-    error_set(err, 0, "librsvg cannot draw it: %.*s", (int)strcspn(cause, "\n"), cause);
-    if (fault)
-        lib.g_error_free(fault);
-    return false;
-}
-
-/* Its stated size; or else that of its viewBox; or else all that it draws, and the origin. */
-static bool find_viewport(RsvgHandle *handle, RsvgRectangle *viewport, struct error *err)
-{
-    if (lib.rsvg_handle_get_intrinsic_size_in_pixels(handle, &viewport->width, &viewport->height))
-        return true;
-
-    gboolean has_width, has_height, has_box;
-    RsvgLength width, height;
-    RsvgRectangle box;
-    lib.rsvg_handle_get_intrinsic_dimensions(handle, &has_width, &width, &has_height, &height,
-                                             &has_box, &box);
-    if (has_box) {
-        double scale = has_width && width.unit == RSVG_UNIT_PX     ? width.length / box.width
-                       : has_height && height.unit == RSVG_UNIT_PX ? height.length / box.height
-                                                                   : 1;
-        *viewport = (RsvgRectangle){ 0, 0, box.width * scale, box.height * scale };
-        return true;
+    while (take_idle(child)) {
+        if (!wait_readable(&child->fd, 1, 0))
+            return true;
+        child_end(child, 0); /* It was killed meanwhile. */
     }
+    return child_start(child, (const char *[]){ "atlasd", SVG_CHILD_ARGUMENT, NULL }) ||
+           error_set(err, errno, "cannot start a process to draw it");
+}
 
-    GError *fault = NULL;
-    RsvgRectangle ink, outline;
-    if (!lib.rsvg_handle_get_geometry_for_layer(handle, NULL, &(RsvgRectangle){ 0, 0, 1, 1 }, &ink,
-                                                &outline, &fault))
-        return report(fault, err);
-    viewport->x = ceil(fmax(-ink.x, 0));
-    viewport->y = ceil(fmax(-ink.y, 0));
-    viewport->width = ceil(ink.x + ink.width);
-    viewport->height = ceil(ink.y + ink.height);
+static int64_t time_limit_for(struct size size)
+{
+    const char *setting = getenv("ATLASD_SVG_SECONDS");
+    double seconds = setting ? atlasd_parse_number(setting) : 0;
+    seconds = seconds > 0 ? MIN(seconds, MOST_SECONDS) : USUAL_SECONDS;
+    return (int64_t)(seconds * (1 + (double)size_area(size) / PIXELS_PER_EXTRA_LIMIT) * SECOND);
+}
+
+/* Sets errno. */
+static bool await_reply(const struct child *child, int64_t timeout)
+{
+    int64_t start = system_steady_time();
+    while (!wait_readable(&child->fd, 1, ABANDON_CHECK_INTERVAL)) {
+        bool is_abandoned = work_is_abandoned();
+        if (is_abandoned || system_steady_time() - start > timeout) {
+            errno = is_abandoned ? ECANCELED : ETIMEDOUT;
+            return false;
+        }
+    }
     return true;
 }
 
-static bool measure(struct drawing *drawing, struct error *err)
+/* `code` is why it did not answer. */
+static bool give_up(struct drawing *drawing, int code, int64_t time_limit, struct error *err)
 {
-    RsvgRectangle *viewport = &drawing->viewport;
-    if (!find_viewport(drawing->handle, viewport, err))
-        return false;
-    if (!(viewport->width > 0 && viewport->height > 0))
-        return error_set(err, 0, "the SVG has no area; give it a width and a height");
-    double width = fmin(fmax(round(viewport->x + viewport->width), 1), INT32_MAX);
-    double height = fmin(fmax(round(viewport->y + viewport->height), 1), INT32_MAX);
-    drawing->size = (struct size){ (int)width, (int)height };
-    return image_check_size(drawing->size.width, drawing->size.height, err);
+    int status = child_end(&drawing->child, code == EPIPE ? SECOND : 0);
+    drawing->is_alive = false;
+    if (code == ECANCELED)
+        return error_set(err, code, "is no longer needed");
+    if (code == ETIMEDOUT || status == SVG_CHILD_TOO_SLOW)
+        return error_set(err, 0,
+                         "takes longer to draw than the limit of %.1f seconds; simplify its "
+                         "filters, or export it as a PNG",
+                         (double)time_limit / SECOND);
+    if (status < 0)
+        return error_set(err, 0, "librsvg crashed or was killed while drawing it (signal %d)",
+                         -status);
+    return error_set(err, 0, "the process that draws it ended with status %d", status);
 }
 
-char *drawing_data_uri(const char *type, struct bytes bytes, struct error *err)
+/* Fills `picture`, which has the request's size. */
+static bool ask(struct drawing *drawing, struct svg_request request, struct bytes text,
+                const struct image *picture, struct error *err)
 {
-    if (!has_library(err))
-        return NULL;
-    char *uri = malloc(sizeof "data:;base64," + strlen(type) + (bytes.size / 3 + 2) * 4);
-    if (!uri) {
-        error_set(err, ENOMEM, "cannot hold an image that it links");
-        return NULL;
-    }
-    char *out = stpcpy(stpcpy(stpcpy(uri, "data:"), type), ";base64,");
-    int state = 0, saved = 0;
-    out += lib.g_base64_encode_step(bytes.data, bytes.size, FALSE, out, &state, &saved);
-    out[lib.g_base64_encode_close(FALSE, out, &state, &saved)] = '\0';
-    return uri;
-}
-
-bool drawing_decode_base64(const char *text, struct buffer *out, struct error *err)
-{
-    size_t length = strlen(text);
-    if (!has_library(err) || !buffer_reserve(out, length / 4 * 3 + 3, err))
-        return false;
-    out->size = lib.g_base64_decode_step(text, length, out->data, &(int){ 0 }, &(unsigned){ 0 });
-    return true;
+    assert(drawing->is_alive);
+    request.text_size = text.size;
+    request.time_limit = time_limit_for(request.size);
+    int64_t timeout = PATIENCE * MAX(request.time_limit, SECOND);
+    struct child *child = &drawing->child;
+    struct svg_reply reply;
+    if (!child_write(child, &request, sizeof request, timeout) ||
+        !child_write(child, text.data, text.size, timeout) || !await_reply(child, timeout) ||
+        !child_read(child, &reply, sizeof reply, timeout) ||
+        (reply.ok &&
+         !child_read(child, picture->pixels, picture->stride * picture->height, timeout)))
+        return give_up(drawing, errno, request.time_limit, err);
+    if (!reply.ok)
+        *err = reply.err;
+    else if (request.action == SVG_OPEN)
+        drawing->size = reply.size;
+    return reply.ok;
 }
 
 struct drawing *drawing_open(struct bytes text, struct error *err)
 {
-    if (!has_library(err))
-        return NULL;
-
-    GError *fault = NULL;
-    GInputStream *stream =
-        lib.g_memory_input_stream_new_from_data(text.data, (gssize)text.size, NULL);
-    /* Without the flag, the XML parser refuses an inlined image of over 10 MB. With it, there is no
-     * bound on entities in a document that a data: address holds. */
-    RsvgHandleFlags flags =
-        text.size > 10000000 ? RSVG_HANDLE_FLAG_UNLIMITED : RSVG_HANDLE_FLAGS_NONE;
-    RsvgHandle *handle = lib.rsvg_handle_new_from_stream_sync(stream, NULL, flags, NULL, &fault);
-    lib.g_object_unref(stream);
-    if (!handle) {
-        report(fault, err);
-        return NULL;
-    }
-    lib.rsvg_handle_set_dpi(handle, PIXELS_PER_INCH);
     struct drawing *drawing = xcalloc(1, sizeof *drawing);
-    drawing->handle = handle;
-    if (measure(drawing, err))
+    drawing->is_alive = find_child(&drawing->child, err);
+    if (drawing->is_alive &&
+        ask(drawing, (struct svg_request){ .action = SVG_OPEN }, text, &(struct image){ 0 }, err))
         return drawing;
     drawing_close(drawing);
     return NULL;
@@ -180,8 +143,10 @@ struct drawing *drawing_open(struct bytes text, struct error *err)
 
 void drawing_close(struct drawing *drawing)
 {
-    if (drawing)
-        lib.g_object_unref(drawing->handle);
+    static const struct svg_request request = { .action = SVG_CLOSE };
+    if (drawing && drawing->is_alive &&
+        !(child_write(&drawing->child, &request, sizeof request, 0) && put_idle(drawing->child)))
+        child_end(&drawing->child, 0);
     free(drawing);
 }
 
@@ -190,49 +155,14 @@ struct size drawing_size(const struct drawing *drawing)
     return drawing->size;
 }
 
-/* Cairo's pixels are premultiplied words of A, R, G and B. */
-static void convert_from_cairo(const struct image *picture)
-{
-    uint8_t *end = picture->pixels + picture->stride * picture->height;
-    for (uint8_t *pixel = picture->pixels; pixel < end; pixel += 4) {
-        uint32_t word;
-        memcpy(&word, pixel, sizeof word);
-        uint32_t alpha = word >> 24;
-        for (int c = 0; alpha && c < 3; c++) {
-            uint32_t value = word >> (16 - 8 * c) & 0xff;
-            pixel[c] = alpha == 255 ? value : MIN((value * 255 + alpha / 2) / alpha, 255);
-        }
-        pixel[3] = alpha;
-    }
-}
-
-bool drawing_paint(const struct drawing *drawing, struct size size, const double scale[2],
+bool drawing_paint(struct drawing *drawing, struct size size, const double scale[2],
                    struct image *picture, struct error *err)
 {
-    if (!image_create_blank(picture, size, err))
+    if (!image_create(picture, size, err))
         return false;
-    cairo_surface_t *surface = lib.cairo_image_surface_create_for_data(
-        picture->pixels, CAIRO_FORMAT_ARGB32, size.width, size.height, (int)picture->stride);
-    cairo_t *cairo = lib.cairo_create(surface);
-    /* A size such as 10mm is no whole number of pixels, and is stretched to leave no faint edge. */
-    const RsvgRectangle *viewport = &drawing->viewport;
-    lib.cairo_scale(cairo, scale[0] * drawing->size.width / (viewport->x + viewport->width),
-                    scale[1] * drawing->size.height / (viewport->y + viewport->height));
-
-    GError *fault = NULL;
-    cairo_status_t status = lib.cairo_status(cairo);
-    bool ok = status == CAIRO_STATUS_SUCCESS
-                  ? lib.rsvg_handle_render_document(drawing->handle, cairo, viewport, &fault) ||
-                        report(fault, err)
-                  : error_set(err, 0, "cannot be drawn at %dx%d: %s", size.width, size.height,
-                              lib.cairo_status_to_string(status));
-    lib.cairo_destroy(cairo);
-    lib.cairo_surface_flush(surface);
-    lib.cairo_surface_destroy(surface);
-    if (ok)
-        convert_from_cairo(picture);
-    else
+    const struct svg_request request = { SVG_PAINT, .size = size, .scale = { scale[0], scale[1] } };
+    bool ok = ask(drawing, request, (struct bytes){ 0 }, picture, err);
+    if (!ok)
         image_free(picture);
     return ok;
 }
-#endif

@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "codec/decode.h"
 #include "source/svg/drawing.h"
+#include "source/svg/rsvg.h"
 #include "source/xml.h"
 
 enum { MAX_ADDED_MEBIBYTES = 256, MAX_ENTITY_MEBIBYTES = 4 };
@@ -100,7 +101,7 @@ static bool check_embedded(const xmlAttr *href, struct error *err)
     if (!text || !(text = strstr(text, ";base64,")))
         return true;
     struct buffer file = { 0 };
-    if (!drawing_decode_base64(text + strlen(";base64,"), &file, err))
+    if (!rsvg_decode_base64(text + strlen(";base64,"), &file, err))
         return false;
     struct image_info info;
     bool ok = image_probe(buffer_bytes(&file), &info, err) || err->code != EFBIG;
@@ -124,7 +125,7 @@ static bool inline_image(const struct source_input *input, const char *path, xml
     if (!info.codec->media_type)
         return error_set(err, 0, "%s: a %s cannot be drawn in an SVG", image->name,
                          info.codec->title);
-    char *uri = drawing_data_uri(info.codec->media_type, image->bytes, err);
+    char *uri = rsvg_data_uri(info.codec->media_type, image->bytes, err);
     if (!uri)
         return false;
     bool ok = xmlSetNsProp(href->parent, href->ns, href->name, BAD_CAST uri);
@@ -224,8 +225,8 @@ static int in_proportion(int length, int now, int before)
     return (int)MIN((int64_t)length * now / before, INT32_MAX);
 }
 
-static bool fill_order(const struct drawing *drawing, const struct order *order,
-                       struct product *product, struct error *err)
+static bool fill_order(struct drawing *drawing, const struct order *order, struct product *product,
+                       struct error *err)
 {
     struct size whole = drawing_size(drawing);
     struct size frame = order->grid.cell.width ? order->grid.cell : whole;
