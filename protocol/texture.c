@@ -105,26 +105,6 @@ const struct container_format atlasd_containers[CONTAINER_COUNT] = {
     [CONTAINER_KTX] = { "ktx", ".ktx", .has_mipmaps = true },
 };
 
-const char *const atlasd_texture_names[TEXTURE_COUNT] = {
-    "rgba8",   "rgba4444", "rgb565",  "etc1", "etc2", "pvrtc4",
-    "astc4x4", "astc6x6",  "astc8x8", "bc1",  "bc3",
-};
-
-const char *const atlasd_container_names[CONTAINER_COUNT] = {
-    [CONTAINER_PNG] = "png", "pkm", "pvr", "pvr2", "pvr.ccz", "ktx",
-};
-
-const char *const atlasd_container_extensions[CONTAINER_COUNT] = {
-    [CONTAINER_PNG] = ".png", ".pkm", ".pvr", ".pvr", ".pvr.ccz", ".ktx",
-};
-
-const struct texture_block atlasd_texture_blocks[TEXTURE_COUNT] = {
-    [TEXTURE_RGBA8] = { 1, 4 },    [TEXTURE_RGBA4444] = { 1, 2 }, [TEXTURE_RGB565] = { 1, 2 },
-    [TEXTURE_ETC1] = { 4, 8 },     [TEXTURE_ETC2] = { 4, 16 },    [TEXTURE_PVRTC4] = { 4, 8 },
-    [TEXTURE_ASTC4X4] = { 4, 16 }, [TEXTURE_ASTC6X6] = { 6, 16 }, [TEXTURE_ASTC8X8] = { 8, 16 },
-    [TEXTURE_BC1] = { 4, 8 },      [TEXTURE_BC3] = { 4, 16 },
-};
-
 enum texture atlasd_texture_named(const char *name, size_t length)
 {
     enum texture texture = 0;

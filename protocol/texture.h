@@ -100,9 +100,4 @@ size_t atlasd_pvrtc_index(unsigned x, unsigned y);
 enum container atlasd_texture_container(enum texture texture, enum container wanted,
                                         bool has_mipmaps);
 
-extern const char *const atlasd_texture_names[TEXTURE_COUNT];
-extern const char *const atlasd_container_names[CONTAINER_COUNT];
-extern const char *const atlasd_container_extensions[CONTAINER_COUNT];
-extern const struct texture_block atlasd_texture_blocks[TEXTURE_COUNT];
-
 #endif

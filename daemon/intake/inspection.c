@@ -112,9 +112,8 @@ static bool find_facts(struct reading *reading, struct error *err)
     if (!kind->inspect)
         return true;
     struct bytes bytes = buffer_bytes(&reading->bytes);
-    bool is_texture = source_is_texture(facts);
     if (!kind->inspect(reading->inquiry->path, bytes, facts, err)) {
-        if (reading->inquiry->admission.access != ACCESS_AS_FILE || is_texture)
+        if (reading->inquiry->admission.access != ACCESS_AS_FILE || source_reads_all_of(kind))
             return false;
         json_decref(facts->details);
         *facts = (struct facts){ .kind = &source_plain };
@@ -176,8 +175,7 @@ static bool read_if_finished(struct reading *reading, struct error *err)
     enum writer writer = writer_of(reading->fd, reading->row.stamp, inquiry->clues);
     bool is_open = writer == WRITER_SURE || (writer == WRITER_LIKELY && !inquiry->is_awaited);
     /* A picture shows by itself whether it has reached its end. */
-    bool is_unfinished =
-        is_open && !(inquiry->is_awaited && source_is_texture(&reading->row.facts));
+    bool is_unfinished = is_open && !(inquiry->is_awaited && reading->row.facts.kind->decode);
     bool ok = false;
     if (!is_unfinished) {
         ++*inquiry->read_count;

@@ -97,7 +97,7 @@ static struct page_style style_of(const struct asset *asset, const struct part *
         .alone = is_alone,
         .texturing = texturing,
         .data = recipe->order.data,
-        .jpeg = recipe->making == MAKE_ON_DEMAND && recipe->file->row.facts.kind == &source_jpeg &&
+        .jpeg = recipe->making == MAKE_ON_DEMAND && bitmap_is_photo(&recipe->file->row.facts) &&
                 may_be_lossy && texturing_is_plain(texturing),
         .premultiplied = recipe->order.premultiply,
         .nearest = asset->is_pixel_art,

@@ -94,7 +94,7 @@ static bool needs_opacity(const struct asset *asset)
 {
     const struct texturing *by_opacity = asset->own_texturing;
     return by_opacity[true].texture != by_opacity[false].texture ||
-           by_opacity[true].texture == TEXTURE_ETC1;
+           atlasd_textures[by_opacity[true].texture].planes > 1;
 }
 
 static void plan_frames(struct asset *asset, const struct project *project,
@@ -110,7 +110,7 @@ static void plan_frames(struct asset *asset, const struct project *project,
                     MIN(size.width, size.height) > page_limit(&asset->own_rules) / 2;
     asset->is_alone = order->wrap || leaves_lossy_atlas ||
                       strcasecmp(treatment->atlas, "none") == 0 ||
-                      (is_one_picture && (is_large || facts->kind == &source_jpeg));
+                      (is_one_picture && (is_large || bitmap_is_photo(facts)));
     /* One that is past the limits, or needs other files, may fail, which must show at once. */
     struct error err;
     bool can_wait = is_one_picture && !asset->recipe.linked && !needs_opacity(asset) &&
@@ -176,7 +176,7 @@ static bool is_uncut_sheet(const struct asset *asset, const struct treatment *tr
         return false;
     const struct linked *linked = asset->recipe.linked;
     for (size_t i = 1; linked && i < linked->count; i++)
-        if (!source_is_texture(linked->inputs[i].facts))
+        if (!linked->inputs[i].facts->kind->decode)
             return true;
     return strcasecmp(treatment->atlas, "none") == 0;
 }
@@ -297,8 +297,7 @@ struct asset *plan_whole_file(const struct asset *asset)
     struct order order = asset->recipe.order;
     order.trim = order.premultiply = false;
     order.grid = (struct grid){ 0 };
-    bool is_unchanged = (facts->kind == &source_png || facts->kind == &source_jpeg) &&
-                        bitmap_is_bare(facts) &&
+    bool is_unchanged = bitmap_suits_any_loader(facts) && bitmap_is_bare(facts) &&
                         size_equal(order_size(&order, facts->size), facts->size);
 
     whole->recipe.making = MAKE_NOTHING;

@@ -105,12 +105,12 @@ static bool encode(struct workers *workers, const struct page *page, int plane, 
                                .mip_levels = texturing.mip_levels,
                                .premultiplied = page->style.premultiplied,
                                .is_data = page->style.data,
-                               .alpha_plane = plane == 1,
+                               .plane = plane,
                                .is_patch = page->is_patch,
                                .bleeding = bleeding,
                                .pool = page->is_patch ? workers->urgent : workers->bulk };
     if (form == PAGE_PREVIEW)
-        return encode_texture_preview(&job, page->plane_count > 1, out, err);
+        return encode_texture_preview(&job, page->plane_count, out, err);
     return is_raw ? encode_texture_raw(&job, out, err)
                   : encode_texture_file(&job, texturing.container, out, err);
 }

@@ -44,7 +44,7 @@ const struct source_input *source_follow(const struct source_input *from, const 
     return NULL;
 }
 
-bool source_is_texture(const struct facts *facts)
+bool source_reads_all_of(const struct source_kind *kind)
 {
-    return facts->kind->decode && (!facts->kind->codec || facts->kind->codec->media_type);
+    return kind->decode && (!kind->codec || kind->codec->media_type);
 }

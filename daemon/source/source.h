@@ -43,8 +43,8 @@ struct source_input {
 const struct source_input *source_follow(const struct source_input *from, const char *written,
                                          const char **reference, struct error *err);
 
-/* atlasd reads every valid file of its kind, so one that fails is broken, even under `as=file`. */
-bool source_is_texture(const struct facts *facts);
+/* atlasd reads every valid file of the kind, so one that fails is broken, even under `as=file`. */
+bool source_reads_all_of(const struct source_kind *kind);
 
 /* The picture of a linked file, with straight alpha. The error names the file. */
 bool source_decode(const struct source_input *input, struct image *picture, struct error *err);

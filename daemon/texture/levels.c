@@ -37,7 +37,7 @@ static bool copy_padded(const struct encoding *encoding, int top, struct size si
         uint8_t *row = image_at(copy, 0, y);
         for (int x = real.width; x < size.width; x++)
             memcpy(row + 4 * x, row + 4 * (x - 1), 4);
-        for (int x = 0; encoding->job->alpha_plane && x < size.width; x++, row += 4) {
+        for (int x = 0; encoding->job->plane == 1 && x < size.width; x++, row += 4) {
             memset(row, row[3], 3);
             row[3] = 255;
         }
@@ -172,6 +172,7 @@ static bool append_level(const struct texture_job *job, struct rows level, struc
 
 bool levels_encode(const struct texture_job *job, int count, struct buffer *out, struct error *err)
 {
+    assert(job->plane < atlasd_textures[job->texture].planes);
     struct size size = job->rows.size;
     if (atlasd_textures[job->texture].blends_blocks && !job->is_patch &&
         !(powerof2(size.width) && powerof2(size.height)))

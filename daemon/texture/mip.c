@@ -102,7 +102,7 @@ bool mip_bleed(const struct texture_job *job, const struct image *level, int num
                struct error *err)
 {
     const struct mip_bleeding *bleeding = job->bleeding;
-    if (!bleeding || job->alpha_plane)
+    if (!bleeding || job->plane == 1)
         return true;
     const struct kernels *kernels = kernels_for_this_cpu();
     bool wraps = bleeding->wraps;

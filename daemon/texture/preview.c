@@ -10,10 +10,10 @@ static bool round_trip(const struct texture_job *job, struct image *shown, struc
     return ok;
 }
 
-/* Shaders take the alpha from the second page's red. */
-static bool merge_alpha_page(struct texture_job job, const struct image *shown, struct error *err)
+/* Shaders take the alpha from plane 1's red. */
+static bool merge_alpha(struct texture_job job, const struct image *shown, struct error *err)
 {
-    job.alpha_plane = true;
+    job.plane = 1;
     struct image alpha = { 0 };
     if (!round_trip(&job, &alpha, err))
         return false;
@@ -24,12 +24,11 @@ static bool merge_alpha_page(struct texture_job job, const struct image *shown, 
     return true;
 }
 
-bool encode_texture_preview(const struct texture_job *job, bool has_alpha_page, struct buffer *out,
+bool encode_texture_preview(const struct texture_job *job, int plane_count, struct buffer *out,
                             struct error *err)
 {
     struct image shown = { 0 };
-    bool ok =
-        round_trip(job, &shown, err) && (!has_alpha_page || merge_alpha_page(*job, &shown, err));
+    bool ok = round_trip(job, &shown, err) && (plane_count == 1 || merge_alpha(*job, &shown, err));
     /* A browser takes a PNG's alpha as straight. */
     if (ok && job->premultiplied)
         image_unpremultiply(&shown);

@@ -17,7 +17,7 @@ enum { PVR3_BYTE_NORM = 0, PVR3_SHORT_NORM = 4 };
 
 bool encode_texture_raw(const struct texture_job *job, struct buffer *out, struct error *err)
 {
-    if (job->texture == TEXTURE_RGBA8 && !job->mip_levels && !job->alpha_plane)
+    if (job->texture == TEXTURE_RGBA8 && !job->mip_levels)
         return encode_raw(job->rows, out, err); /* Which never holds the picture whole. */
     struct buffer texels = { 0 };
     bool ok = levels_encode(job, 1 + job->mip_levels, &texels, err) &&

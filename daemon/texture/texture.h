@@ -28,9 +28,9 @@ struct texture_job {
     enum texture texture;
     int mip_levels; /* Below the full size. */
     bool premultiplied;
-    bool is_data;     /* Mip levels are plain averages, not of linear light weighted by alpha. */
-    bool alpha_plane; /* Encode the alpha as grey: the second page of an ETC1 pair. */
-    bool is_patch;    /* PVRTC blocks stay in rows, where a page has them in Morton order. */
+    bool is_data;  /* Mip levels are plain averages, not of linear light weighted by alpha. */
+    int plane;     /* Of the format's: 0 is the colour, and 1 the alpha as grey. */
+    bool is_patch; /* PVRTC blocks stay in rows, where a page has them in Morton order. */
     const struct mip_bleeding *bleeding; /* Or NULL. Only with mip levels. */
     struct pool *pool;                   /* Shares the work; or NULL. */
 };
@@ -43,8 +43,8 @@ bool encode_texture_raw(const struct texture_job *job, struct buffer *out, struc
 bool encode_texture_file(const struct texture_job *job, enum container container,
                          struct buffer *out, struct error *err);
 
-/* A PNG of the largest level as a GPU shows it; with the alpha of its second page if it has one. */
-bool encode_texture_preview(const struct texture_job *job, bool has_alpha_page, struct buffer *out,
+/* A PNG of the largest level as a GPU shows it, from that many planes. */
+bool encode_texture_preview(const struct texture_job *job, int plane_count, struct buffer *out,
                             struct error *err);
 
 #endif

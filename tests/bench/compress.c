@@ -37,7 +37,7 @@ double compress_ours(enum texture texture, bool on_all_cores, const char *png, c
                                                 .pool = on_all_cores ? pool_new(0, 0) : NULL },
                           png, out);
     if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
-        errx(EXIT_FAILURE, "cannot encode %s as %s", png, atlasd_texture_names[texture]);
+        errx(EXIT_FAILURE, "cannot encode %s as %s", png, atlasd_textures[texture].name);
     return seconds_since(started);
 }
 

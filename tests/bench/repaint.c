@@ -152,7 +152,7 @@ static double repaint_compressed(const struct trial *trial, enum texture texture
 {
     const char *name = trial->path + strlen(ART "/");
     char *atlas = atlas_of(name);
-    char *profile = xformat("full,texture=%s", atlasd_texture_names[texture]);
+    char *profile = xformat("full,texture=%s", atlasd_textures[texture].name);
     struct daemon daemon = daemon_start(trial->bench);
     const char *url = daemon.url;
     struct viewer *viewer = viewer_open_blind(url, profile, atlas, name);
@@ -177,7 +177,7 @@ static double repaint_compressed(const struct trial *trial, enum texture texture
 static void measure_compressed(const struct bench *bench, enum texture texture)
 {
     const struct art_file *sprite = find_small_sprite(bench);
-    warnx("repainting %s in %s", sprite->path, atlasd_texture_names[texture]);
+    warnx("repainting %s in %s", sprite->path, atlasd_textures[texture].name);
     struct buffer original = read_whole(sprite->path);
     struct trial trial = { .bench = bench, .path = sprite->path, .version_count = bench->saves };
     trial.versions = versions_of_png(trial.path, trial.version_count);
@@ -197,7 +197,7 @@ static void measure_compressed(const struct bench *bench, enum texture texture)
         .unit = UNIT_SECONDS, .figures[ATLASD] = ours, .limit = peer / 100, .reason = reason
     };
     table_add(bench, row, "Repaint %dx%d in `%s`, on a page of %dx%d", sprite->size.width,
-              sprite->size.height, atlasd_texture_names[texture], page.width, page.height);
+              sprite->size.height, atlasd_textures[texture].name, page.width, page.height);
     free(reason);
     versions_free(trial.versions, trial.version_count);
     buffer_free(&original);

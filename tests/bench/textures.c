@@ -116,7 +116,7 @@ static void add_time(const struct bench *bench, enum texture texture, const stru
                        .figures[ATLASD] = on_all_cores ? race->all_cores : race->one_core,
                        .limit = race->peer / factor,
                        .reason = reason };
-    table_add(bench, row, "`%s`, %.1f Mpx, %s", atlasd_texture_names[texture], race->pixels / 1e6,
+    table_add(bench, row, "`%s`, %.1f Mpx, %s", atlasd_textures[texture].name, race->pixels / 1e6,
               on_all_cores ? "all cores" : "one thread");
     free(reason);
 }
@@ -134,7 +134,7 @@ static void add_psnr(const struct bench *bench, const char *title, double ours, 
 
 static void measure_pages(const struct bench *bench, enum texture texture)
 {
-    warnx("compressing pages as %s", atlasd_texture_names[texture]);
+    warnx("compressing pages as %s", atlasd_textures[texture].name);
     size_t count;
     struct art_file *pages = build_pages(bench, &count);
     struct race race = { 0 };

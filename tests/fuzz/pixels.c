@@ -108,7 +108,7 @@ void fuzz_containers(struct bytes input)
 {
     static const char paths[][12] = { "a.ktx", "a.png", "a.jpg", "a.raw", "a.pkm@alpha" };
     const char *path = paths[take_byte(&input) % ARRAY_LEN(paths)];
-    struct wire_page page = { .texture = atlasd_texture_names[take_byte(&input) % TEXTURE_COUNT] };
+    struct wire_page page = { .texture = atlasd_textures[take_byte(&input) % TEXTURE_COUNT].name };
     page.mip_levels = take_byte(&input) % (TEXTURE_MAX_MIP_LEVELS + 1);
     page.width = take_byte(&input) + 1;
     page.height = take_byte(&input) + 1;

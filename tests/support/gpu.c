@@ -123,7 +123,7 @@ uint8_t *gpu_decode_level(enum texture texture, int width, int height, const voi
     glDeleteTextures(1, &page);
     GLenum error = glGetError();
     ck_assert_msg(error == GL_NO_ERROR, "GL error %#x for %s", error,
-                  atlasd_texture_names[texture]);
+                  atlasd_textures[texture].name);
     return pixels;
 }
 

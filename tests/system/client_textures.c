@@ -213,7 +213,7 @@ START_TEST(a_pulled_folder_gives_the_live_texels_in_every_container)
         if (atlasd_texture_container(texture, container, _i % 2) != container)
             continue;
         const char *asked = text_of("%s,container=%s", profile_of(texture, _i % 2),
-                                    atlasd_container_names[container]);
+                                    atlasd_containers[container].name);
         const char *profile =
             json_string_value(json_at(daemon_manifest(atlasd, asked), "profile", "name"));
         must_run(text_of("atlasctl --url %s --profile %s pull assets", atlasd->url, profile));

@@ -354,6 +354,24 @@ START_TEST(webp_as_a_tileset_or_a_fonts_page_is_rescaled_as_a_png_is)
 }
 END_TEST
 
+START_TEST(a_sheet_is_cut_from_a_webp_and_an_animated_one_can_ship_as_a_file)
+{
+    struct picture picture = save_sprite("a.png", 1, 32, 16);
+    save_sprite("b.png", 2, 32, 16);
+    write_text("art/a.json",
+               "{\"frames\": {\"cut\": {\"frame\": {\"x\": 4, \"y\": 2, \"w\": 9, \"h\": 7}}},"
+               "\"meta\": {\"image\": \"a.webp\"}}");
+    write_text("art/resize.data", "glob=film.webp:as=file\n");
+    must_run("cwebp -quiet -lossless a.png -o art/a.webp && img2webp a.png b.png -o art/film.webp");
+    struct daemon *atlasd = daemon_start("art");
+    json_t *manifest = daemon_manifest(atlasd, "full");
+    assert_no_errors(manifest);
+    ck_assert_ptr_nonnull(json_at(manifest, "files", "film.webp"));
+    ck_assert(picture_looks_equal(served_frame(atlasd, manifest, "a", "cut"),
+                                  picture_crop(picture, 4, 2, 9, 7)));
+}
+END_TEST
+
 START_TEST(animated_or_cut_off_webp_is_an_error)
 {
     save_sprite("a.png", 1, 33, 21);
@@ -397,6 +415,7 @@ void add_tests(TCase *tests)
 #ifdef HAVE_WEBP
     tcase_add_test(tests, webp_gives_the_pixels_that_dwebp_does);
     tcase_add_loop_test(tests, webp_as_a_tileset_or_a_fonts_page_is_rescaled_as_a_png_is, 0, 2);
+    tcase_add_test(tests, a_sheet_is_cut_from_a_webp_and_an_animated_one_can_ship_as_a_file);
     tcase_add_test(tests, animated_or_cut_off_webp_is_an_error);
 #else
     tcase_add_test(tests, webp_without_libwebp_is_an_error);

@@ -88,7 +88,7 @@ static void assert_file_shows(const char *path, const struct image *wanted, int 
 START_TEST(mesa_reads_every_level_of_every_format_that_it_has)
 {
     for (enum texture texture = 0; texture < TEXTURE_COUNT; texture++) {
-        if (texture == TEXTURE_PVRTC4 || skips_texture(atlasd_texture_names[texture]))
+        if (texture == TEXTURE_PVRTC4 || skips_texture(atlasd_textures[texture].name))
             continue;
         bool is_opaque =
             texture == TEXTURE_RGB565 || texture == TEXTURE_ETC1 || texture == TEXTURE_BC1;
@@ -100,7 +100,7 @@ START_TEST(mesa_reads_every_level_of_every_format_that_it_has)
             job.texture = texture;
             struct image seen = through_gpu(&image, job);
             int distance = distance_between(&seen, &wanted);
-            ck_assert_msg(distance <= 18, "%s level %d is off by %d", atlasd_texture_names[texture],
+            ck_assert_msg(distance <= 18, "%s level %d is off by %d", atlasd_textures[texture].name,
                           level, distance);
             image_free(&seen);
             image_free(&wanted);
@@ -112,11 +112,11 @@ END_TEST
 
 START_TEST(astcenc_reads_our_blocks_as_mesa_does)
 {
-    if (skips_texture(atlasd_texture_names[_i]))
+    if (skips_texture(atlasd_textures[_i].name))
         return;
     struct image image = gradient(50, 31, false);
     struct buffer texels = texels_of(&image, (struct texture_job){ .texture = _i });
-    uint8_t side = atlasd_texture_blocks[_i].side;
+    uint8_t side = atlasd_textures[_i].block.side;
     const uint8_t header[16] = { 0x13, 0xab, 0xa1, 0x5c, side, side, 1, 50, 0, 0, 31, 0, 0, 1 };
     save("a.astc", header, sizeof header, &texels);
     must_run("astcenc -dl a.astc a.png");
@@ -131,12 +131,12 @@ END_TEST
 START_TEST(etc1tool_reads_the_colour_and_the_alpha_plane)
 {
     struct image image = gradient(50, 31, false);
-    struct texture_job job = { .texture = TEXTURE_ETC1, .alpha_plane = _i };
+    struct texture_job job = { .texture = TEXTURE_ETC1, .plane = _i };
     struct buffer file = file_of(&image, job, CONTAINER_PKM);
     save("a.pkm", "", 0, &file);
     must_run("etc1tool a.pkm --decode -o a.png");
     for (uint8_t *at = image.pixels; at < image_at(&image, 0, image.height); at += 4) {
-        if (job.alpha_plane)
+        if (job.plane)
             memset(at, at[3], 3);
         at[3] = 255;
     }
@@ -149,10 +149,10 @@ END_TEST
 /* PVRTC is the same only away from the rectangle's edge, where it wraps. */
 START_TEST(whole_blocks_encode_alone_as_within_their_page)
 {
-    if (skips_texture(atlasd_texture_names[_i]))
+    if (skips_texture(atlasd_textures[_i].name))
         return;
     uint64_t seed = 7 + _i;
-    struct texture_block block = atlasd_texture_blocks[_i];
+    struct texture_block block = atlasd_textures[_i].block;
     int margin = _i == TEXTURE_PVRTC4 ? 5 : 0;
     int unit = 2 * MAX(4, block.side);
     struct image page = random_image(&seed, 20 * unit, 18 * unit);
@@ -252,7 +252,7 @@ END_TEST
 
 START_TEST(ktx_holds_every_level_under_the_name_that_gl_uses)
 {
-    if (skips_texture(atlasd_texture_names[_i]))
+    if (skips_texture(atlasd_textures[_i].name))
         return;
     struct image image = _i == TEXTURE_PVRTC4 ? gradient(16, 8, false) : gradient(19, 6, false);
     struct buffer texels =

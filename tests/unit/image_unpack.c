@@ -32,7 +32,7 @@ static int distance_from_mesa(enum texture texture, struct size size, struct byt
 START_TEST(encoded_pictures_of_any_size_unpack_as_mesa_shows_them)
 {
     static const struct size sizes[] = { { 1, 1 }, { 3, 9 }, { 48, 24 }, { 131, 77 } };
-    if (skips_texture(atlasd_texture_names[cases[_i].texture]))
+    if (skips_texture(atlasd_textures[cases[_i].texture].name))
         return;
     uint64_t seed = 7;
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {

@@ -57,7 +57,7 @@ START_TEST(overrides_replace_the_defaults_and_the_base)
                           "compressed=etc2,texture=bc3,container=ktx");
     ck_assert(!p.trim && !p.pot && !p.square && p.rotate && p.premultiply && p.padding == 8);
     ck_assert(p.compressed == TEXTURE_ETC2 && p.texture == TEXTURE_BC3);
-    ck_assert_str_eq(atlasd_container_names[p.container], "ktx");
+    ck_assert_str_eq(atlasd_containers[p.container].name, "ktx");
 }
 END_TEST
 
