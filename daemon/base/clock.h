@@ -11,11 +11,6 @@ int64_t clock_wall(void);   /* Since 1970, as files are stamped. */
 /* The timeout that ends at a deadline: NEVER for NEVER, and 0 once it has passed. */
 int64_t clock_until(int64_t deadline);
 
-static inline int64_t nanoseconds_of(struct timespec time)
-{
-    return time.tv_sec * SECOND + time.tv_nsec;
-}
-
 /* For tests. A clock that has been set stands still, until it is set to 0. */
 void clock_set_steady(int64_t time);
 void clock_set_wall(int64_t time);

@@ -13,12 +13,6 @@
 
 #define TEMPORARY_PREFIX ".atlasd-temporary-"
 
-struct stamp stamp_of(const struct stat *status)
-{
-    return (struct stamp){ status->st_size, (int64_t)status->st_ino,
-                           nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim) };
-}
-
 bool stamp_equal(struct stamp a, struct stamp b)
 {
     return a.size == b.size && a.inode == b.inode && a.mtime == b.mtime && a.ctime == b.ctime;

@@ -1,12 +1,9 @@
 /* Whole files. Messages give the cause and leave the path to the caller. */
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
-#include <sys/stat.h>
-
 #include "base/digest.h"
 #include "os/fs.h"
 
-struct stamp stamp_of(const struct stat *status);
 bool stamp_equal(struct stamp a, struct stamp b);
 bool file_is_at(int fd, const char *path); /* Whether the path leads to the open file. */
 

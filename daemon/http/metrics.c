@@ -137,10 +137,8 @@ static void put_if_known(FILE *out, const char *name, const char *help, int64_t 
 /* Under the names that Prometheus's own libraries use, so that stock dashboards work. */
 static void put_process(FILE *out, const struct server *server)
 {
-    struct timespec cpu;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
     put_single(out, "counter", "process_cpu_seconds_total", "CPU time used.",
-               seconds_of(nanoseconds_of(cpu)));
+               seconds_of(process_cpu_time()));
     put_single(out, "gauge", "process_start_time_seconds", "When it began to listen, since 1970.",
                seconds_of(server->started_at));
     put_if_known(out, "process_virtual_memory_bytes", "Address space in use.",

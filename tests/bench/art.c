@@ -153,10 +153,10 @@ void art_copy(struct bench *bench, const char *folder)
 void art_settle(const struct bench *bench)
 {
     for (size_t i = 0; i < bench->file_count; i++) {
-        struct stat status;
-        if (stat(bench->files[i].path, &status) < 0)
+        struct fs_info info;
+        if (!fs_info_at(FS_CWD, bench->files[i].path, FS_FOLLOW, &info))
             err(EXIT_FAILURE, "%s", bench->files[i].path);
-        while (!stamp_is_settled(stamp_of(&status), clock_wall()))
+        while (!stamp_is_settled(info.stamp, clock_wall()))
             usleep(50 * 1000);
     }
 }

@@ -99,7 +99,7 @@ static double cpu_seconds(const struct daemon *server)
     struct timespec used;
     if (clock_getcpuclockid(server->process.id, &clock) != 0 || clock_gettime(clock, &used) < 0)
         errx(EXIT_FAILURE, "cannot read the CPU time of %s", server->process.name);
-    return (double)nanoseconds_of(used) / SECOND;
+    return (double)used.tv_sec + (double)used.tv_nsec / SECOND;
 }
 
 /* Each of these two gives the number of answers. */

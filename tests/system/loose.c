@@ -145,7 +145,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_large_file_is_served_from_where_it_lies_and_never_as_another, 0,
                         2);
     tcase_add_loop_test(tests, a_growing_file_keeps_to_the_budget, 0, 2);
-    tcase_add_loop_test(tests, nothing_is_published_while_it_is_being_written, 0, 2);
+    if (!skips_without_linux("leases"))
+        tcase_add_loop_test(tests, nothing_is_published_while_it_is_being_written, 0, 2);
     tcase_add_test(tests, the_last_good_picture_outlasts_restarts);
     tcase_add_loop_test(tests, a_renamed_folder_was_saved_when_it_was_renamed, 0, 2);
     tcase_add_test(tests, the_store_is_private_whoever_made_it);

@@ -211,6 +211,7 @@ START_TEST(after_a_storm_the_daemon_equals_the_disk)
     write_text("config/atlasd.json", "{}");
     atlasd = daemon_start("art --config config/atlasd.json");
     assert_equals_the_disk("at the start");
+    bool has_watches = !skips_without_linux("inotify");
     int spare = spare_watches();
 
     for (int i = 0; i < COUNT_OF(storms); i++) {
@@ -220,7 +221,8 @@ START_TEST(after_a_storm_the_daemon_equals_the_disk)
             blow_unheard(storms[i].blow);
         const char *story = text_of("%s, %s", storms[i].name, manner);
         assert_equals_the_disk(story);
-        ck_assert_msg(spare_watches() == spare, "%s: the watches are not the folders", story);
+        ck_assert_msg(!has_watches || spare_watches() == spare,
+                      "%s: the watches are not the folders", story);
         free_kept();
     }
     operate_times(10 * ATLASES * FOLDERS_IN_ATLAS);
@@ -233,5 +235,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     allow_soaking(tests);
-    tcase_add_loop_test(tests, after_a_storm_the_daemon_equals_the_disk, 0, 2);
+    tcase_add_loop_test(tests, after_a_storm_the_daemon_equals_the_disk,
+                        skips_without_linux("inotify"), 2);
 }
