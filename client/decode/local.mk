@@ -1,6 +1,8 @@
 client_libatlasd_la_SOURCES += \
 	client/decode/containers.c client/decode/containers.h \
-	client/decode/pictures.c client/decode/pictures.h \
+	client/decode/jpeg.c \
+	client/decode/pictures.h \
+	client/decode/png.c \
 	client/decode/pool.c client/decode/pool.h \
 	client/decode/raw.c client/decode/raw.h \
 	client/decode/shape.c client/decode/shape.h \

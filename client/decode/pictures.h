@@ -4,6 +4,9 @@
 #define CLIENT_DECODE_PICTURES_H
 #include "client/atlasd.h"
 
+#define WRONG_SIZE "its picture is not of the page's size"
+#define NO_PICTURE_DECODER "this build has no PNG or JPEG decoder: set decode_picture"
+
 const char *atlasd_png_decode(const void *data, size_t size, struct atlasd_rect rect, void *pixels);
 const char *atlasd_jpeg_decode(const void *data, size_t size, struct atlasd_rect rect,
                                void *pixels);

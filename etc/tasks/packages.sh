@@ -14,6 +14,7 @@ declare -A PACKAGES=(
              librsvg2-bin webp nginx-light bash-completion
              astcenc etc1tool libegl-dev libegl-mesa0 libgles-dev libgl1-mesa-dri python3"
     [shipping]="cmake gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+    [sources]="dpkg-dev"
     [fuzz]="clang"
     [fuzz_runtime]="libclang-rt-dev"
     [package]="debhelper"

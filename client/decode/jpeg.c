@@ -1,48 +1,39 @@
+/* libjpeg cannot be folded into atlasd.c, so there stb_image reads JPEG. */
 #include "client/decode/pictures.h"
 
-#include <setjmp.h>
-
 #include "client/io/text.h"
-#include "protocol/jpeg.h"
-#include "protocol/png_rgba.h"
 
-#define WRONG_SIZE "its picture is not of the page's size"
+#define DAMAGED_JPEG "its JPEG is cut off or damaged"
 
-static void png_failed(png_structp reader, const char *message)
+#if defined(ATLASD_NO_PICTURES)
+const char *atlasd_jpeg_decode(const void *data, size_t size, struct atlasd_rect rect, void *pixels)
 {
-    (void)message;
-    png_longjmp(reader, 1);
+    (void)data, (void)size, (void)rect, (void)pixels;
+    return NO_PICTURE_DECODER;
 }
+#elif defined(ATLASD_TWO_FILES)
+#include <limits.h>
+#include <stb_image.h>
+#include <string.h>
 
-static const char *read_png(png_structp reader, png_infop info, struct png_unread *file,
-                            struct atlasd_rect rect, png_bytep pixels)
+const char *atlasd_jpeg_decode(const void *data, size_t size, struct atlasd_rect rect, void *pixels)
 {
-    if (setjmp(png_jmpbuf(reader)))
-        return "its PNG is cut off or damaged";
-#ifdef PNG_IGNORE_ADLER32 /* From 1.6.41, libpng has it only if it was built to. */
-    /* The chunks' CRCs cover the same damage, and go over far fewer bytes. */
-    png_set_option(reader, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
-#endif
-    int passes = png_begin_rgba(reader, info, file);
-    size_t stride = (size_t)rect.width * 4;
-    if (png_get_rowbytes(reader, info) != stride ||
-        png_get_image_height(reader, info) != (png_uint_32)rect.height)
+    int width, height;
+    if (size > INT_MAX || !stbi_info_from_memory(data, (int)size, &width, &height, NULL))
+        return DAMAGED_JPEG;
+    if (width != rect.width || height != rect.height)
         return WRONG_SIZE;
-    png_read_rgba(reader, info, passes, pixels, stride);
-    png_read_end(reader, NULL);
+    stbi_uc *decoded = stbi_load_from_memory(data, (int)size, &width, &height, NULL, 4);
+    if (!decoded)
+        return DAMAGED_JPEG;
+    memcpy(pixels, decoded, (size_t)width * height * 4);
+    stbi_image_free(decoded);
     return NULL;
 }
+#else
+#include <setjmp.h>
 
-const char *atlasd_png_decode(const void *data, size_t size, struct atlasd_rect rect, void *pixels)
-{
-    struct png_unread file = { data, size };
-    png_structp reader =
-        png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, png_failed, png_ignore_warning);
-    png_infop info = png_create_info_struct(reader);
-    const char *wrong = info ? read_png(reader, info, &file, rect, pixels) : OUT_OF_MEMORY;
-    png_destroy_read_struct(&reader, &info, NULL);
-    return wrong;
-}
+#include "protocol/jpeg.h"
 
 struct jpeg_reader {
     struct jpeg_decompress_struct jpeg;
@@ -73,7 +64,7 @@ static const char *read_jpeg(struct jpeg_reader *reader, const void *data, size_
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     if (setjmp(reader->escape))
-        return "its JPEG is cut off or damaged";
+        return DAMAGED_JPEG;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
     jpeg_mem_src(jpeg, data, size);
@@ -95,3 +86,4 @@ const char *atlasd_jpeg_decode(const void *data, size_t size, struct atlasd_rect
     jpeg_destroy_decompress(&reader.jpeg);
     return wrong;
 }
+#endif
