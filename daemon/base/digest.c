@@ -6,6 +6,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "base/abandon.h"
 #include "os/endian.h"
 #include "os/fs.h"
 
@@ -38,6 +39,8 @@ bool digest_of_pieces(int fd, piece_visitor *see, void *context, struct digest *
     for (int64_t got; (got = fs_read(fd, chunk, sizeof chunk)) != 0; *size += got) {
         if (got < 0)
             return error_set(err, errno, "cannot be read");
+        if (work_is_abandoned())
+            return error_set(err, 0, "is no longer wanted");
         XXH3_128bits_update(&state, chunk, got);
         if (see)
             see(context, (struct bytes){ chunk, got });

@@ -12,6 +12,7 @@
 #include "engine/summary.h"
 #include "export/shipment.h"
 #include "http/web.h"
+#include "intake/skip.h"
 #include "os/console.h"
 #include "os/heap.h"
 #include "os/signals.h"
@@ -164,6 +165,23 @@ static bool build_profiles(struct build *build, struct error *err)
     return true;
 }
 
+/* As when a slip in the root's rules holds all of it back. */
+static bool check_something_is_left(struct engine *engine, struct error *err)
+{
+    struct engine_state *state = engine_state(engine);
+    bool is_all_held_back = false;
+    MAP_EACH (entry, state->problems)
+        is_all_held_back |=
+            strcmp(((struct problem *)entry->value)->message, skip_message(SKIP_BROKEN_RULES)) == 0;
+    MAP_EACH (entry, state->snapshots)
+        is_all_held_back &= !((struct snapshot *)entry->value)->assets;
+    MAP_EACH (entry, is_all_held_back ? state->problems : NULL)
+        problem_log(entry->value);
+    release(state);
+    return !is_all_held_back ||
+           error_set(err, 0, "those rules cover all the art, so the folder is left as it was");
+}
+
 static enum exit_status run_once(struct build *build)
 {
     struct error err;
@@ -188,7 +206,8 @@ static enum exit_status run_once(struct build *build)
     enum exit_status status = EXIT_FAILED;
     /* A share may have gone while the art was being read. */
     if (is_current || (folder && build_profiles(build, &err) &&
-                       placement_check_roots_hold_art(build->settings, &err)))
+                       placement_check_roots_hold_art(build->settings, &err) &&
+                       check_something_is_left(build->engine, &err)))
         status = write_folder(build, is_current ? &last : NULL);
     else
         log_error("%s", err.message);

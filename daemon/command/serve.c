@@ -49,7 +49,7 @@ static void log_start(const struct settings *settings, const struct server *serv
              server_url(server));
     for (size_t i = 0; i < settings->root_count; i++)
         log_line(level, "art: %s", settings->roots[i]);
-    log_line(level, "config: %s; store: %s", settings->config_path, settings->store);
+    log_line(level, "store: %s", settings->store);
 }
 
 static bool has_terminal(void)

@@ -93,6 +93,12 @@ static enum outcome reply_no_such_name(struct request *request, const char *name
     if (asset && asset->rendition->failure)
         return reply_error(request, MHD_HTTP_NOT_FOUND, "broken_file", "%s: %s", name,
                            asset->rendition->failure->message);
+    MAP_EACH (entry, request->snapshot->project.problems) {
+        const struct problem *problem = entry->value;
+        if (problem->severity == SEVERITY_SKIPPED && strcmp(problem->path, name) == 0)
+            return reply_error(request, MHD_HTTP_NOT_FOUND, "passed_over", "%s is passed over: %s",
+                               name, problem->message);
+    }
     return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_name", "nothing is named \"%s\"%s",
                        name, nearest_key(request->snapshot->assets, name).text);
 }

@@ -97,6 +97,16 @@ static int64_t time_of_save(const struct sighting *sighting)
     return was_seen_late ? sighting->changed_at : now;
 }
 
+/* Polling reports a file again until its stamp can be trusted, which is no reason to give up on a
+ * long read. The file is read once more afterwards. */
+static bool repeats(struct item *slow, const struct item *newer)
+{
+    bool is_same = slow->was_read_slowly && newer->kind == SIGHTING_FILE &&
+                   stamp_equal(slow->clues.stamp, newer->clues.stamp);
+    slow->must_be_read_again |= is_same;
+    return is_same;
+}
+
 /* Takes over the item. */
 static void enqueue(struct intake *intake, struct item *item, const struct sighting *sighting)
 {
@@ -105,9 +115,13 @@ static void enqueue(struct intake *intake, struct item *item, const struct sight
     item->clues = sighting->clues;
     item->saved_at = time_of_save(sighting);
     item->is_final = !intake->has_scanned && !intake->batch;
+    struct item *slow = map_get(intake->slow, item->key);
+    if (slow && repeats(slow, item)) {
+        release(item);
+        return;
+    }
     map_remove(&intake->graces, item->key);
     map_give(&intake->waiting, item->key, item);
-    struct item *slow = map_get(intake->slow, item->key);
     if (slow) {
         slow->is_superseded = true;
         map_set(&intake->slow, item->key, item);
@@ -196,8 +210,12 @@ static void read_item(struct job *job, size_t index)
 static void leave_behind(struct intake *intake, struct item *item)
 {
     const struct item *newer = map_get(intake->waiting, item->key);
-    item->is_superseded = newer;
     item->was_read_slowly = true;
+    if (newer && repeats(item, newer)) {
+        map_remove(&intake->waiting, item->key);
+        newer = NULL;
+    }
+    item->is_superseded = newer;
     map_set(&intake->slow, item->key, newer ? newer : item);
 }
 

@@ -319,8 +319,10 @@ void item_apply(struct intake *intake, struct item *item)
     bool gets_grace = !item->file && !item->skip && !item->is_final && !are_new_rules;
     if (!gets_grace)
         put_version(intake, item);
-    if (gets_grace || (item->skip == SKIP_BEING_WRITTEN && intake->art_files->are_copied))
+    if (gets_grace || item->must_be_read_again ||
+        (item->skip == SKIP_BEING_WRITTEN && intake->art_files->are_copied))
         look_again_soon(intake, item);
+    item->must_be_read_again = false;
     release(item->before);
     release(item->file);
     item->before = item->file = NULL;

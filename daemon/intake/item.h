@@ -18,7 +18,8 @@ struct item {
     bool is_awaited; /* By a sync, or by the first scan. */
     int64_t grace_end;
     atomic_bool is_being_read, is_superseded;
-    bool was_read_slowly; /* So it need not be read again. */
+    bool was_read_slowly; /* So it need not be read again to be applied. */
+    bool must_be_read_again;
 
     struct admission admission;
     enum skip skip;

@@ -5,14 +5,15 @@ FUZZ_DIR=$BUILD_DIR-fuzz
 
 # The sources whose quoted words make a target's dictionary.
 declare -A FUZZ_WORDS=(
-    [replies]="client/plan* client/built.c client/session.c protocol/wire.c protocol/texture.c"
-    [fonts]="daemon/source/font*"
-    [sheets]="daemon/source/sheet_* daemon/source/plist.c"
-    [tiled]="daemon/source/tiled*"
+    [replies]="client/net/*.c client/io/built.c protocol/wire.c protocol/texture.c"
+    [fonts]="daemon/source/font/*.c"
+    [sheets]="daemon/source/sheet/*.c daemon/source/plist.c"
+    [tiled]="daemon/source/tiled/*.c"
     [png]="daemon/codec/png_file.c"
     [config]="daemon/project/config.c daemon/project/rule.c protocol/profile.c protocol/texture.c"
     [rules]="daemon/project/rule.c"
     [pvr]="daemon/source/sheet/pvr.c"
+    [content]="daemon/intake/keys.c daemon/intake/secrets.c daemon/source/mentions.c"
     [profile]="protocol/profile.c protocol/texture.c"
 )
 

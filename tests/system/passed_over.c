@@ -271,6 +271,29 @@ START_TEST(nothing_under_broken_rules_leaves_until_they_are_mended)
 }
 END_TEST
 
+START_TEST(broken_rules_that_cover_everything_leave_the_built_folder_alone)
+{
+    write_text("art/level.txt", "level");
+    must_run("atlasd build art --profile full --out out && cp -r out before");
+    write_text("art/resize.data", "scale=big");
+    struct outcome outcome = run("atlasd build art --profile full --out out");
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "resize.data:1");
+    must_run("diff -r out before");
+}
+END_TEST
+
+START_TEST(asking_for_a_passed_over_file_gives_the_reason)
+{
+    must_run("mkdir art; (" PEM ") > art/dev.pem");
+    struct daemon *atlasd = daemon_start("art");
+    daemon_manifest(atlasd, "full");
+    struct response response = http_get(atlasd, "/v1/p/full/explain/dev.pem");
+    ck_assert_int_eq(response.status, 404);
+    assert_contains(response.body.data, KEY);
+}
+END_TEST
+
 START_TEST(new_rules_that_are_broken_take_files_away_only_if_they_may_ignore)
 {
     write_text("art/old.txt", "old");
@@ -325,6 +348,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_ignored_picture_still_serves_the_font_that_needs_it, 0, 2);
     tcase_add_test(tests, an_ignored_file_that_a_game_would_open_is_reported);
     tcase_add_test(tests, nothing_under_broken_rules_leaves_until_they_are_mended);
+    tcase_add_test(tests, broken_rules_that_cover_everything_leave_the_built_folder_alone);
+    tcase_add_test(tests, asking_for_a_passed_over_file_gives_the_reason);
     tcase_add_test(tests, new_rules_that_are_broken_take_files_away_only_if_they_may_ignore);
     tcase_add_test(tests, temporaries_cause_no_revision_and_no_line_in_the_log);
     tcase_add_test(tests, a_git_lfs_pointer_is_an_error_under_any_name);

@@ -25,12 +25,13 @@ static void save_huge_video(const char *path)
 static const struct {
     const char *path;
     void (*save)(const char *path);
-    const char *counter;
+    const char *counter, *options;
 } slow_files[] = {
-    { "art/intro.ogv", save_huge_video, "read" },
+    { "art/intro.ogv", save_huge_video, "read", "" },
+    { "art/intro.ogv", save_huge_video, "read", "--poll" },
 #ifdef HAVE_RSVG
-    { "art/other/heavy.svg", save_heavy_svg, "decoded" },
-    { "art/hero/heavy.svg", save_heavy_svg, "decoded" },
+    { "art/other/heavy.svg", save_heavy_svg, "decoded", "" },
+    { "art/hero/heavy.svg", save_heavy_svg, "decoded", "" },
 #endif
 };
 
@@ -38,7 +39,7 @@ static struct daemon *start_on_slow_file(int index, struct events **events)
 {
     save_sprite("art/hero/a.png", 1, 16, 16);
     save_sprite("art/other/b.png", 2, 16, 16);
-    struct daemon *atlasd = daemon_start("art");
+    struct daemon *atlasd = daemon_start(text_of("art %s", slow_files[index].options));
     daemon_manifest(atlasd, "half");
     daemon_manifest(atlasd, "full,padding=4");
     json_t *manifest;
