@@ -1,9 +1,8 @@
 /* Questions to the daemon, and reading its answers. */
-#include <curl/curl.h>
 #include <stdlib.h>
 
 #include "client/ctl/atlasctl.h"
-#include "client/io/text.h"
+#include "client/io/routes.h"
 
 const char *text_at(const json_t *object, const char *key)
 {
@@ -42,10 +41,7 @@ bool catch_up(const struct invocation *invocation)
 
 static bool add_part(struct text *route, const char *part)
 {
-    char *escaped = curl_easy_escape(NULL, part, 0);
-    bool ok = escaped && atlasd_text_add(route, "/") && atlasd_text_add(route, escaped);
-    curl_free(escaped);
-    return ok;
+    return atlasd_text_add(route, "/") && atlasd_route_add_part(route, part);
 }
 
 char *profile_route(const struct invocation *invocation, const char *const *parts)

@@ -40,9 +40,10 @@ bool port_is_ours(int port);
 
 /* One request whose status matters, which the library does not tell. It never complains. */
 struct probe {
-    long status;         /* 0 if there was no answer. */
-    const char *trouble; /* Then, why. */
-    json_t *answer;      /* The caller's; NULL if it is not JSON. */
+    bool is_over;
+    long status;                 /* 0 if there was no answer. */
+    json_t *answer;              /* The caller's; NULL unless it is JSON, with the status 200. */
+    struct atlasd_error trouble; /* What to say if that is not the answer hoped for. */
 };
 struct probe probe(const char *url, const char *route, bool is_post);
 long probe_status(const char *url); /* Of a request that asks nothing of the daemon. */

@@ -5,7 +5,6 @@
 
 #include "client/ctl/atlasctl.h"
 #include "client/io/clock.h"
-#include "client/io/text.h"
 
 enum { PATIENCE_MS = 60000, PAUSE_NS = 5000000, HTTP_BAD_GATEWAY = 502 };
 
@@ -43,27 +42,12 @@ static int wait_until_gone(const char *url, long long pid)
     return EXIT_SUCCESS;
 }
 
-static int complain_of(const char *url, struct probe result)
-{
-    const char *password_end = strrchr(url, '@');
-    const char *shown = password_end ? password_end + 1 : url;
-    int length = (int)strcspn(shown, "?");
-    const char *message = text_at(json_object_get(result.answer, "error"), "message");
-    struct atlasd_error error;
-    if (result.status)
-        atlasd_error_set(&error, "%.*s answered %ld: %s", length, shown, result.status,
-                         message ? message : "that server is not atlasd");
-    else
-        atlasd_error_set(&error, "cannot connect to %.*s: %s", length, shown, result.trouble);
-    return complain(error.message, NULL);
-}
-
 int command_stop(const struct invocation *invocation)
 {
     struct probe result = probe(invocation->url, "/v1/stop", true);
     int status = json_is_true(json_object_get(result.answer, "stopping"))
                      ? wait_until_gone(invocation->url, number_at(result.answer, "pid"))
-                     : complain_of(invocation->url, result);
+                     : complain(result.trouble.message, NULL);
     json_decref(result.answer);
     return status;
 }

@@ -1,4 +1,5 @@
-/* The transport over libcurl's multi interface. */
+/* Chooses which requests to begin, takes silence for a stall, and words the failures. It follows
+ * no redirect, so a token goes only to the URL that it came with. */
 #include "client/io/http.h"
 
 #include "client/io/text.h"
@@ -11,214 +12,154 @@ struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
     return NULL;
 }
 #else
-#include <curl/curl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/io/carrier.h"
 #include "client/io/clock.h"
 #include "client/io/json.h"
-#include "client/io/loopback.h"
+#include "client/io/proxy.h"
 #include "client/io/stall.h"
-#include "client/io/thread.h"
-#include "protocol/token.h"
 
 enum {
-    CONNECTIONS = 7, /* The last is for posts alone, so that none holds up a download. */
-    CONNECT_SECONDS = 5,
-    KEEPALIVE_SECONDS = 5,
-    IDLE_CONNECTION_SECONDS = 24 * 60 * 60,
-    MAX_ERROR_BYTES = 64 << 10,
-    HTTP_OK = 200,
-    HTTP_GONE = 410,
-    HTTP_BAD_GATEWAY = 502,
-};
-
-/* One transfer at a time. The handle and the buffer are reused, so a patch sets up nothing. */
-struct slot {
-    CURL *easy;
-    struct request *request; /* NULL when free. */
-    struct text body;
-    const char *refusal; /* Why we broke the transfer off. */
-    int64_t heard_at;    /* When it began, or last got any bytes. */
-    bool is_answering;
+    FOR_POSTS = CONNECTIONS - 1, /* And for them alone, so that none holds up a download. */
+    STATUS_GONE = 410,
+    STATUS_BAD_GATEWAY = 502,
 };
 
 struct http {
     struct transport transport;
-    CURLM *multi;
-    struct lock multi_lock; /* Between replacing it and waking it. */
+    struct carrier *carrier;
+    struct url url;
     int stall_ms;
     bool has_stalled; /* Since the connections were last closed. */
-    char *base;       /* With no slash at its end. */
-    char *shown;      /* The same for messages: without a password. */
-    char *token;      /* Or NULL. */
-    struct text url;
-    struct slot slots[CONNECTIONS];
+    bool has_proxy;
+    struct transfer transfers[CONNECTIONS];
     struct backlog waiting;
 };
 
-static long status_of(const struct slot *slot)
+static void vacate(struct http *http, struct transfer *transfer)
 {
-    long status = 0;
-    curl_easy_getinfo(slot->easy, CURLINFO_RESPONSE_CODE, &status);
-    return status;
+    http->carrier->drop(http->carrier, (int)(transfer - http->transfers));
+    atlasd_text_clear(&transfer->body);
+    atlasd_text_clear(&transfer->target);
+    *transfer = (struct transfer){ .target = transfer->target, .body = transfer->body };
 }
 
-static size_t receive_header(const char *data, size_t one, size_t size, void *context)
-{
-    (void)data, (void)one;
-    struct slot *slot = context;
-    slot->heard_at = atlasd_now();
-    slot->is_answering = true;
-    return size;
-}
-
-static size_t receive(char *data, size_t one, size_t size, void *context)
-{
-    (void)one;
-    struct slot *slot = context;
-    struct request *request = slot->request;
-    bool ok = status_of(slot) == HTTP_OK;
-    if (ok && request->received)
-        request->received(request->context, data, size);
-    else if (size > (ok ? request->limit : MAX_ERROR_BYTES) - slot->body.size)
-        slot->refusal = "the reply is too long";
-    else if (!atlasd_text_append(&slot->body, data, size))
-        slot->refusal = OUT_OF_MEMORY;
-    slot->heard_at = atlasd_now();
-    return slot->refusal ? 0 : size;
-}
-
-static void vacate(struct http *http, struct slot *slot)
-{
-    curl_multi_remove_handle(http->multi, slot->easy);
-    atlasd_text_clear(&slot->body);
-    slot->request = NULL;
-    slot->refusal = NULL;
-}
-
-static void describe_status(const struct http *http, const struct slot *slot,
+static void describe_status(const char *base, const struct transfer *transfer,
                             struct atlasd_error *error)
 {
-    json_t *json = atlasd_json_parse(slot->body.data, slot->body.size, NULL);
+    json_t *json = atlasd_json_parse(transfer->body.data, transfer->body.size, NULL);
     const char *message = atlasd_json_text(json_object_get(json, "error"), "message");
     if (message)
-        atlasd_error_set(error, "%s answered %ld: %s", http->shown, status_of(slot), message);
+        atlasd_error_set(error, "%s answered %d: %s", base, transfer->status, message);
     else
-        atlasd_error_set(error, "%s answered %ld for %s", http->shown, status_of(slot),
-                         slot->request->path);
+        atlasd_error_set(error, "%s answered %d for %s", base, transfer->status,
+                         transfer->request->path);
     json_decref(json);
 }
 
-static void finish_transfer(struct http *http, struct slot *slot, CURLcode result)
+static void finish_transfer(struct http *http, struct transfer *transfer)
 {
     struct atlasd_error error;
-    long status = result == CURLE_OK || slot->refusal ? status_of(slot) : 0;
+    const char *base = http->url.base.data, *path = transfer->request->path;
+    int status = transfer->status;
     struct reply reply = { .trouble = error.message,
-                           .expired = status == HTTP_GONE,
-                           .unreachable = status == 0 || status >= HTTP_BAD_GATEWAY };
-    if (status != 0 && status != HTTP_OK)
-        describe_status(http, slot, &error);
-    else if (result == CURLE_COULDNT_CONNECT)
-        atlasd_error_set(&error, "cannot connect to %s%s", http->shown,
-                         strncmp(slot->request->path, "/v1/", 4) == 0 ? ": is atlasd running?"
-                                                                      : "");
-    else if (result != CURLE_OK)
-        atlasd_error_set(&error, "cannot fetch %s%s: %s", http->shown, slot->request->path,
-                         slot->refusal ? slot->refusal : curl_easy_strerror(result));
+                           .status = status,
+                           .expired = status == STATUS_GONE,
+                           .unreachable = status == 0 || status >= STATUS_BAD_GATEWAY };
+    if (status != 0 && status != STATUS_OK)
+        describe_status(base, transfer, &error);
+    else if (transfer->is_unconnected && http->has_proxy)
+        atlasd_error_set(&error, "cannot connect to the proxy for %s", base);
+    else if (transfer->is_unconnected)
+        atlasd_error_set(&error, "cannot connect to %s%s", base,
+                         strncmp(path, "/v1/", 4) == 0 ? ": is atlasd running?" : "");
+    else if (transfer->failure)
+        atlasd_error_set(&error, "cannot fetch %s%s: %s", base, path, transfer->failure);
     else
-        reply = (struct reply){ .body = slot->body.data ? slot->body.data : "",
-                                .size = slot->body.size };
-    slot->request->finished(slot->request->context, &reply);
-    vacate(http, slot);
+        reply = (struct reply){ .status = status,
+                                .body = transfer->body.data ? transfer->body.data : "",
+                                .size = transfer->body.size };
+    transfer->request->finished(transfer->request->context, &reply);
+    vacate(http, transfer);
 }
 
-static int silence_allowed(const struct http *http, const struct slot *slot)
+static int silence_allowed(const struct http *http, const struct transfer *transfer)
 {
-    return slot->request ? atlasd_silence_allowed(slot->request, slot->is_answering, http->stall_ms)
-                         : ATLASD_FOREVER;
+    return transfer->request
+               ? atlasd_silence_allowed(transfer->request, transfer->is_answering, http->stall_ms)
+               : ATLASD_FOREVER;
 }
 
-static int time_to_stall(const struct http *http, const struct slot *slot)
+static int time_to_stall(const struct http *http, const struct transfer *transfer)
 {
-    int allowed = silence_allowed(http, slot);
-    return allowed < 0 ? ATLASD_FOREVER : atlasd_time_left(slot->heard_at + allowed);
+    int allowed = silence_allowed(http, transfer);
+    return allowed < 0 ? ATLASD_FOREVER : atlasd_time_left(transfer->heard_at + allowed);
 }
 
-static void finish_stalled(struct http *http, struct slot *slot)
+static void finish_stalled(struct http *http, struct transfer *transfer)
 {
     struct atlasd_error error;
-    const char *path = slot->request->path;
-    atlasd_error_set(&error, "%s has sent nothing of %.*s for %g s%s", http->shown,
-                     (int)strcspn(path, "?"), path, silence_allowed(http, slot) / 1000.0,
-                     slot->is_answering ? "" : ": it is busy, or the link is down");
+    const char *path = transfer->request->path;
+    atlasd_error_set(&error, "%s has sent nothing of %.*s for %g s%s", http->url.base.data,
+                     (int)strcspn(path, "?"), path, silence_allowed(http, transfer) / 1000.0,
+                     transfer->is_answering ? "" : ": it is busy, or the link is down");
     http->has_stalled = true;
-    slot->request->finished(
-        slot->request->context,
+    transfer->request->finished(
+        transfer->request->context,
         &(struct reply){ .trouble = error.message, .unreachable = true, .stalled = true });
-    vacate(http, slot);
+    vacate(http, transfer);
 }
 
-static CURLcode set_method(struct slot *slot)
+static void begin_transfer(struct http *http, int index, struct request *request)
 {
-    return slot->request->is_post ? curl_easy_setopt(slot->easy, CURLOPT_POSTFIELDS, "")
-                                  : curl_easy_setopt(slot->easy, CURLOPT_HTTPGET, 1L);
-}
-
-static CURLcode begin_transfer(struct http *http, struct slot *slot)
-{
-    /* Anything else, joined to the base, could name another host. */
-    if (slot->request->path[0] != '/')
-        return CURLE_URL_MALFORMAT;
-    slot->heard_at = atlasd_now();
-    slot->is_answering = false;
-    atlasd_text_clear(&http->url);
-    bool ok = atlasd_text_add(&http->url, http->base) &&
-              atlasd_text_add(&http->url, slot->request->path) &&
-              curl_easy_setopt(slot->easy, CURLOPT_URL, http->url.data) == CURLE_OK &&
-              set_method(slot) == CURLE_OK &&
-              curl_multi_add_handle(http->multi, slot->easy) == CURLM_OK;
-    return ok ? CURLE_OK : CURLE_OUT_OF_MEMORY;
-}
-
-/* True if any request has left the queue. */
-static bool begin_waiting(struct http *http)
-{
-    bool any = false;
-    for (struct slot *slot = http->slots; slot < http->slots + CONNECTIONS; slot++) {
-        bool is_for_posts = slot == &http->slots[CONNECTIONS - 1];
-        struct request *next = is_for_posts ? http->waiting.last : http->waiting.first;
-        if (slot->request || !next || next->is_post != is_for_posts)
-            continue;
-        any = true;
-        slot->request = next;
-        atlasd_backlog_remove(&http->waiting, next);
-        CURLcode result = begin_transfer(http, slot);
-        if (result != CURLE_OK)
-            finish_transfer(http, slot, result);
+    struct transfer *transfer = &http->transfers[index];
+    transfer->request = request;
+    transfer->heard_at = atlasd_now();
+    enum url_result result =
+        atlasd_text_add(&transfer->target, http->url.base.data)
+            ? atlasd_url_add_path(&transfer->target, request->path, strlen(request->path))
+            : URL_OUT_OF_MEMORY;
+    if (result == URL_GOOD) {
+        http->carrier->begin(http->carrier, index);
+    } else {
+        transfer->has_ended = true;
+        transfer->failure = result == URL_MALFORMED ? "that is not a path" : OUT_OF_MEMORY;
     }
-    return any;
+}
+
+static void begin_waiting(struct http *http)
+{
+    for (int i = 0; i < CONNECTIONS; i++) {
+        struct request *next = i == FOR_POSTS ? http->waiting.last : http->waiting.first;
+        if (http->transfers[i].request || !next || next->is_post != (i == FOR_POSTS))
+            continue;
+        atlasd_backlog_remove(&http->waiting, next);
+        begin_transfer(http, i, next);
+    }
 }
 
 static void http_run(struct transport *transport, int timeout_ms)
 {
     struct http *http = (struct http *)transport;
-    int count;
+    struct transfer *first = http->transfers, *end = first + CONNECTIONS;
+    begin_waiting(http);
+    for (struct transfer *transfer = first; transfer < end; transfer++)
+        timeout_ms =
+            transfer->has_ended ? 0 : atlasd_sooner(timeout_ms, time_to_stall(http, transfer));
+    http->carrier->run(http->carrier, timeout_ms);
+    /* After reading, so that a game that stood at a breakpoint finds what came meanwhile, and
+     * before any callback, which may take long. */
+    bool is_stalled[CONNECTIONS];
     for (int i = 0; i < CONNECTIONS; i++)
-        timeout_ms = atlasd_sooner(timeout_ms, time_to_stall(http, &http->slots[i]));
-    if (!begin_waiting(http))
-        curl_multi_poll(http->multi, NULL, 0, timeout_ms < 0 ? INT_MAX : timeout_ms, NULL);
-    curl_multi_perform(http->multi, &count);
-    for (CURLMsg *message; (message = curl_multi_info_read(http->multi, &count));) {
-        char *slot = NULL;
-        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &slot);
-        finish_transfer(http, (struct slot *)slot, message->data.result);
+        is_stalled[i] = time_to_stall(http, &first[i]) == 0;
+    for (int i = 0; i < CONNECTIONS; i++) {
+        if (first[i].has_ended)
+            finish_transfer(http, &first[i]);
+        else if (is_stalled[i])
+            finish_stalled(http, &first[i]);
     }
-    /* After reading, so that a game that stood at a breakpoint finds what came meanwhile. */
-    for (int i = 0; i < CONNECTIONS; i++)
-        if (time_to_stall(http, &http->slots[i]) == 0)
-            finish_stalled(http, &http->slots[i]);
 }
 
 static void http_start(struct transport *transport, struct request *request)
@@ -231,23 +172,8 @@ static void http_cancel(struct transport *transport, struct request *request)
     struct http *http = (struct http *)transport;
     atlasd_backlog_remove(&http->waiting, request);
     for (int i = 0; i < CONNECTIONS; i++)
-        if (http->slots[i].request == request)
-            vacate(http, &http->slots[i]);
-}
-
-/* libcurl closes idle connections only with the multi handle that pools them. */
-static bool renew_multi(struct http *http)
-{
-    CURLM *fresh = curl_multi_init(), *old = http->multi;
-    if (!fresh)
-        return false;
-    curl_multi_setopt(fresh, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS);
-    atlasd_lock(&http->multi_lock);
-    http->multi = fresh;
-    atlasd_unlock(&http->multi_lock);
-    curl_multi_cleanup(old);
-    curl_multi_wakeup(fresh); /* In place of a wake that the old one got. */
-    return true;
+        if (http->transfers[i].request == request)
+            vacate(http, &http->transfers[i]);
 }
 
 static void http_cancel_all(struct transport *transport)
@@ -255,137 +181,99 @@ static void http_cancel_all(struct transport *transport)
     struct http *http = (struct http *)transport;
     http->waiting = (struct backlog){ 0 };
     for (int i = 0; i < CONNECTIONS; i++)
-        if (http->slots[i].request)
-            vacate(http, &http->slots[i]);
+        if (http->transfers[i].request)
+            vacate(http, &http->transfers[i]);
     if (http->has_stalled)
-        http->has_stalled = !renew_multi(http);
+        http->has_stalled = !http->carrier->close_idle(http->carrier);
 }
 
 static void http_wake(struct transport *transport)
 {
-    struct http *http = (struct http *)transport;
-    atlasd_lock(&http->multi_lock);
-    curl_multi_wakeup(http->multi);
-    atlasd_unlock(&http->multi_lock);
+    struct carrier *carrier = ((struct http *)transport)->carrier;
+    carrier->wake(carrier);
 }
 
 static void http_close(struct transport *transport)
 {
     struct http *http = (struct http *)transport;
     http_cancel_all(transport);
+    if (http->carrier)
+        http->carrier->close(http->carrier);
     for (int i = 0; i < CONNECTIONS; i++) {
-        curl_easy_cleanup(http->slots[i].easy);
-        atlasd_text_free(&http->slots[i].body);
+        atlasd_text_free(&http->transfers[i].target);
+        atlasd_text_free(&http->transfers[i].body);
     }
-    curl_multi_cleanup(http->multi);
-    atlasd_lock_free(&http->multi_lock);
-    curl_free(http->base);
-    curl_free(http->shown);
-    free(http->token);
-    atlasd_text_free(&http->url);
+    atlasd_url_free(&http->url);
     free(http);
-    curl_global_cleanup();
 }
 
-static bool base_of(CURLU *parts, char **base)
+static struct carrier *open_with_curl(struct http *http, const char *need,
+                                      struct atlasd_error *error)
 {
-    if (curl_url_get(parts, CURLUPART_URL, base, 0) != CURLUE_OK)
-        return false;
-    for (size_t length = strlen(*base); length > 0 && (*base)[length - 1] == '/'; length--)
-        (*base)[length - 1] = '\0';
-    return true;
+#ifdef ATLASD_WITH_CURL
+    (void)need;
+    return atlasd_https_open(&http->url, http->transfers, error);
+#else
+    atlasd_error_set(error,
+                     "cannot reach %s: %s needs libcurl, and this libatlasd was built without it",
+                     http->url.base.data, need);
+    return NULL;
+#endif
 }
 
-/* The only query that a URL may have is the daemon's own: token=TOKEN. */
-static bool take_token(struct http *http, CURLU *parts)
+static struct carrier *open_carrier(struct http *http, struct atlasd_error *error)
 {
-    char *query = NULL;
-    if (curl_url_get(parts, CURLUPART_QUERY, &query, 0) == CURLUE_NO_QUERY)
-        return true;
-    const char *token = query && strncmp(query, "token=", 6) == 0 ? query + 6 : "";
-    size_t size = strlen(token) + 1;
-    if (token[0] && !token[strspn(token, TOKEN_CHARACTERS)] && (http->token = malloc(size)))
-        memcpy(http->token, token, size);
-    curl_free(query);
-    return http->token && curl_url_set(parts, CURLUPART_QUERY, NULL, 0) == CURLUE_OK;
+    if (http->url.is_https)
+        return open_with_curl(http, "https", error);
+    const char *named = atlasd_proxy_for(&http->url);
+    http->has_proxy = named != NULL;
+    if (!named)
+        return atlasd_plain_open(&http->url, NULL, http->transfers, error);
+    struct url proxy;
+    struct carrier *carrier = NULL;
+    enum url_result result = atlasd_url_parse(&proxy, named);
+    if (result == URL_OUT_OF_MEMORY)
+        atlasd_error_set(error, OUT_OF_MEMORY);
+    else if (result == URL_GOOD && !proxy.is_https)
+        carrier = atlasd_plain_open(&http->url, &proxy, http->transfers, error);
+    else
+        carrier =
+            open_with_curl(http, "an http_proxy or all_proxy other than http://HOST:PORT", error);
+    atlasd_url_free(&proxy);
+    return carrier;
 }
 
-static bool parse_url(struct http *http, const char *url, bool *loopback)
+/* Without its password or token. */
+static void describe_malformed(const char *url, struct atlasd_error *error)
 {
-    char *host = NULL;
-    CURLU *parts = curl_url();
-    bool ok = parts && !strchr(url, '#') &&
-              curl_url_set(parts, CURLUPART_URL, url, CURLU_GUESS_SCHEME) == CURLUE_OK &&
-              take_token(http, parts) &&
-              curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
-              base_of(parts, &http->base) &&
-              curl_url_set(parts, CURLUPART_PASSWORD, NULL, 0) == CURLUE_OK &&
-              base_of(parts, &http->shown) &&
-              (strncmp(http->base, "http://", 7) == 0 || strncmp(http->base, "https://", 8) == 0);
-    *loopback = ok && host_is_loopback(host);
-    curl_free(host);
-    curl_url_cleanup(parts);
-    return ok;
-}
-
-static bool slot_init(struct slot *slot, const char *token, bool loopback)
-{
-    CURL *easy = slot->easy = curl_easy_init();
-    if (!easy)
-        return false;
-    curl_easy_setopt(easy, CURLOPT_PRIVATE, slot);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, slot);
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, receive_header);
-    curl_easy_setopt(easy, CURLOPT_HEADERDATA, slot);
-    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L << 10);
-    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    /* An artist may think for an hour, and the next patch should still find a connection. */
-    curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, (long)IDLE_CONNECTION_SECONDS);
-    /* For requests with endless patience, which a first build may rightly keep waiting. */
-    curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
-    curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, (long)KEEPALIVE_SECONDS);
-    curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, (long)KEEPALIVE_SECONDS);
-    if (token && (curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER) != CURLE_OK ||
-                  curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, token) != CURLE_OK))
-        return false;
-    return !loopback || curl_easy_setopt(easy, CURLOPT_PROXY, "") == CURLE_OK;
+    const char *at = strrchr(url, '@'), *shown = at ? at : url;
+    atlasd_error_set(
+        error,
+        "\"%s%.*s%s\" is not a URL of the form http://HOST:PORT or http://HOST:PORT/?token=TOKEN",
+        at ? "..." : "", (int)strcspn(shown, "?"), shown, strchr(shown, '?') ? "?..." : "");
 }
 
 struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
 {
     struct http *http = malloc(sizeof *http);
-    if (!http || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
-        atlasd_error_set(error, "cannot start libcurl");
-        free(http);
+    if (!http) {
+        atlasd_error_set(error, OUT_OF_MEMORY);
         return NULL;
     }
     *http = (struct http){
         .transport = { http_start, http_cancel, http_cancel_all, http_run, http_wake, http_close },
         .stall_ms = atlasd_stall_ms(),
     };
-    atlasd_lock_init(&http->multi_lock);
-
-    bool loopback;
     url = url ? url : ATLASD_DEFAULT_URL;
-    if (!parse_url(http, url, &loopback)) {
-        atlasd_error_set(
-            error,
-            "\"%.*s%s\" is not a URL of the form http://HOST:PORT or http://HOST:PORT/?token=TOKEN",
-            (int)strcspn(url, "?"), url, strchr(url, '?') ? "?..." : "");
-        goto failed;
-    }
-    bool ok = renew_multi(http);
-    for (int i = 0; ok && i < CONNECTIONS; i++)
-        ok = slot_init(&http->slots[i], http->token, loopback);
-    if (!ok) {
+    enum url_result result = atlasd_url_parse(&http->url, url);
+    if (result == URL_GOOD)
+        http->carrier = open_carrier(http, error);
+    else if (result == URL_MALFORMED)
+        describe_malformed(url, error);
+    else
         atlasd_error_set(error, OUT_OF_MEMORY);
-        goto failed;
-    }
-    return &http->transport;
-failed:
+    if (http->carrier)
+        return &http->transport;
     http_close(&http->transport);
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* The transport that speaks HTTP. No other file of the library knows how. */
+/* The transport that speaks HTTP, by one of the carriers in carrier.h. */
 #ifndef CLIENT_IO_HTTP_H
 #define CLIENT_IO_HTTP_H
 #include "client/io/transport.h"

@@ -98,6 +98,11 @@ bool atlasd_route_add_path(struct text *route, const char *path)
     return add_escaped(route, path, UNESCAPED "/");
 }
 
+bool atlasd_route_add_part(struct text *route, const char *part)
+{
+    return add_escaped(route, part, ".-_~");
+}
+
 bool atlasd_route_unescape(struct text *plain, const char *escaped, size_t length)
 {
     bool ok = atlasd_text_add(plain, "");

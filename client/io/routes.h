@@ -25,7 +25,8 @@ enum route_kind {
 /* Whatever is none of the others is taken for an object. */
 enum route_kind atlasd_route_kind(const char *path);
 
-/* These two append: with percent-encoding of all but slashes, and with it undone. */
+/* These append: with percent-encoding, with that of all but slashes, and with it undone. */
+bool atlasd_route_add_part(struct text *route, const char *part);
 bool atlasd_route_add_path(struct text *route, const char *path);
 bool atlasd_route_unescape(struct text *plain, const char *escaped, size_t length);
 

@@ -1,4 +1,4 @@
-/* Where bytes come from. Nothing above this interface knows of HTTP or libcurl.
+/* Where bytes come from. Nothing above this interface knows of HTTP.
  * Threads: one thread uses a transport, but any may call `wake`. */
 #ifndef CLIENT_IO_TRANSPORT_H
 #define CLIENT_IO_TRANSPORT_H
@@ -6,6 +6,7 @@
 
 struct reply {
     const char *trouble; /* NULL for success. */
+    int status;          /* HTTP's, or 0. Only atlasctl asks. */
     bool expired;        /* The trouble is that the object is no longer kept. */
     bool unreachable;    /* The trouble is that no whole answer came from the source. */
     bool stalled;        /* It is unreachable because a connection stayed open and said nothing. */
