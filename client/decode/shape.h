@@ -5,12 +5,19 @@
 #include "client/decode/pool.h"
 #include "protocol/wire.h"
 
+/* The game's own decoder of PNG and JPEG files, from its options. */
+struct picture_hook {
+    bool (*decode)(void *user, const void *bytes, size_t size, int width, int height, void *pixels);
+    void *user;
+};
+
 struct shape {
     enum texture texture;
     int mip_levels;
     int page_width, page_height;
-    struct atlasd_rect rect; /* The part of the page that the bytes cover. */
-    int plane_count;         /* Each is arranged the same. */
+    struct atlasd_rect rect;  /* The part of the page that the bytes cover. */
+    int plane_count;          /* Each is arranged the same. */
+    struct picture_hook hook; /* All zero for our decoders. */
 };
 
 /* Owned bytes in some shape. Planes past its count have none. */

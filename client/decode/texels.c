@@ -54,6 +54,11 @@ const char *atlasd_texels_decode(struct decoder *decoder, const char *path, cons
     if ((encoding == ENCODING_PNG || encoding == ENCODING_JPEG) &&
         (shape->texture != TEXTURE_RGBA8 || shape->mip_levels > 0))
         return "a PNG or JPEG cannot hold the page's format or mip levels";
+    if ((encoding == ENCODING_PNG || encoding == ENCODING_JPEG) && shape->hook.decode)
+        return shape->hook.decode(shape->hook.user, data, size, shape->rect.width,
+                                  shape->rect.height, pixels)
+                   ? NULL
+                   : "options.decode_picture could not decode it";
     switch (encoding) {
     case ENCODING_CONTAINER:
         return atlasd_container_decode(data, size, shape, pixels);
