@@ -68,6 +68,9 @@ static const char *want_objects(struct pull *pull, json_t *manifest)
         struct wire_file file;
         if (!wrong && !(wrong = atlasd_wire_file_read(json, &file)))
             wrong = want_object(pull, json);
+        json_t *font = json_object_get(json, "font");
+        if (!wrong && font)
+            wrong = want_object(pull, font);
     }
     return wrong;
 }
