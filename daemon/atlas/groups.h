@@ -3,9 +3,10 @@
  * than those; some may be left empty. `effort` is as in search.h. */
 #ifndef ATLAS_GROUPS_H
 #define ATLAS_GROUPS_H
+#include <stddef.h>
 #include <stdint.h>
 
-#include "atlas/pack.h"
+#include "atlas/place.h"
 
 /* Splits only the groups that it must. False, with nothing changed, if it finds no way. */
 bool gather_groups(const struct page_rules *rules, struct pack_item *items, size_t count,

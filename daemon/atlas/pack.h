@@ -6,12 +6,6 @@
 
 #include "atlas/place.h"
 
-struct pack_item {
-    struct size size;   /* Upright; each side from 1 to page_limit(). */
-    int group;          /* Items of one animation share a number above 0. */
-    struct place place; /* The result. */
-};
-
 enum pack_goal {
     PACK_DENSE, /* Least area. A group stays on one page if it fits and costs no extra page. */
     PACK_ROOMY, /* For a live layout: leaves room for sprites that grow or are added. */

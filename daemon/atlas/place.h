@@ -16,6 +16,12 @@ struct place {
     bool rotated; /* Clockwise. */
 };
 
+struct pack_item {
+    struct size size;   /* Upright; each side from 1 to page_limit(). */
+    int group;          /* Items of one animation share a number above 0. */
+    struct place place; /* The result. */
+};
+
 /* The texels that hold a sprite of that upright size, without its padding. */
 static inline struct rect place_rect(struct place place, struct size size)
 {

@@ -3,9 +3,10 @@
  * the result is the same everywhere; a search makes its first few tries whatever the effort. */
 #ifndef ATLAS_SEARCH_H
 #define ATLAS_SEARCH_H
+#include <stddef.h>
 #include <stdint.h>
 
-#include "atlas/pack.h"
+#include "atlas/place.h"
 
 int64_t total_area(const struct pack_item *items, size_t count);
 

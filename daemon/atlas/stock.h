@@ -2,9 +2,10 @@
  * time. Private to atlas/. */
 #ifndef ATLAS_STOCK_H
 #define ATLAS_STOCK_H
+#include <stddef.h>
 #include <stdint.h>
 
-#include "atlas/pack.h"
+#include "atlas/place.h"
 
 /* One way up for all the slots of one size. Shapes are numbered tallest first, then widest. */
 struct shape {

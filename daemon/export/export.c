@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "export/format.h"
 #include "project/names.h"
 
 static void export_file_clear(void *block)

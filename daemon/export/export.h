@@ -4,7 +4,28 @@
 #define EXPORT_EXPORT_H
 #include <stdio.h>
 
+#include "export/loader.h"
 #include "publish/content.h"
+
+struct export;
+
+/* One engine's format: a row of the table in format.c. */
+struct format {
+    const char *name;
+    /* Profile overrides that make up for what its loader lacks or gets wrong, or NULL. */
+    const char *overrides;
+    const struct loader *loader; /* NULL for a format that names no pages. */
+
+    /* A page's file is the atlas's name, its number and this, then the extension. */
+    const char *page_infix;
+    int first_page_number;
+    bool is_text_only; /* It has no pages or loose files beside its own. */
+
+    /* Each is optional, and adds files or problems to the export. What the first adds may depend
+     * only on that atlas and the profile. */
+    void (*write_atlas)(struct export *export, const char *name, const struct atlas *atlas);
+    void (*write_profile)(struct export *export);
+};
 
 struct naming {
     /* Texts name pages by id, as a server needs: a text and its page then always belong together.

@@ -3,25 +3,7 @@
 #ifndef EXPORT_FORMAT_H
 #define EXPORT_FORMAT_H
 #include "export/export.h"
-#include "export/loader.h"
 #include "protocol/built.h"
-
-struct format {
-    const char *name;
-    /* Profile overrides that make up for what its loader lacks or gets wrong, or NULL. */
-    const char *overrides;
-    const struct loader *loader; /* NULL for a format that names no pages. */
-
-    /* A page's file is the atlas's name, its number and this, then the extension. */
-    const char *page_infix;
-    int first_page_number;
-    bool is_text_only; /* It has no pages or loose files beside its own. */
-
-    /* Each is optional, and adds files or problems to the export. What the first adds may depend
-     * only on that atlas and the profile. */
-    void (*write_atlas)(struct export *export, const char *name, const struct atlas *atlas);
-    void (*write_profile)(struct export *export);
-};
 
 /* The native format is not written from an export (see native.h), and NULL stands for it. */
 const char *format_name_at(size_t index); /* Native first; NULL past the last. */

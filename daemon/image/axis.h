@@ -2,7 +2,7 @@
 #ifndef IMAGE_AXIS_H
 #define IMAGE_AXIS_H
 #include "image/kernels.h"
-#include "image/sprite.h"
+#include "image/sprite_spec.h"
 
 /* No source pixel lies in more windows than this, unless the side grows. */
 enum { AXIS_MAX_OVERLAP = 8 };

@@ -35,7 +35,7 @@ static cmsCIExyY point_at(const double xy[2])
     return (cmsCIExyY){ xy[0], xy[1], 1 };
 }
 
-cmsHPROFILE cicp_profile(const uint8_t cicp[CICP_SIZE])
+cmsHPROFILE cicp_profile(const uint8_t *cicp)
 {
     const struct gamut *gamut = &gamuts[cicp[PRIMARIES] < ARRAY_LEN(gamuts) ? cicp[PRIMARIES] : 0];
     const double *parameters = curve_for(cicp[TRANSFER]);

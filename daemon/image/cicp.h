@@ -2,10 +2,10 @@
 #ifndef IMAGE_CICP_H
 #define IMAGE_CICP_H
 #include <lcms2.h>
+#include <stdint.h>
 
-#include "image/colour.h"
-
-/* For the caller to close. NULL for HDR, narrow-range and unknown code points. */
-cmsHPROFILE cicp_profile(const uint8_t cicp[CICP_SIZE]);
+/* From the four code points, for the caller to close. NULL for HDR, narrow-range and unknown
+ * ones. */
+cmsHPROFILE cicp_profile(const uint8_t *cicp);
 
 #endif

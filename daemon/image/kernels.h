@@ -4,14 +4,8 @@
  */
 #ifndef IMAGE_KERNELS_H
 #define IMAGE_KERNELS_H
-#include <string.h>
-
 #include "image/image.h"
-
-typedef uint8_t byte16 __attribute__((vector_size(16), aligned(1), may_alias));
-
-/* One pixel while it is filtered. Colour is linear light times alpha; alpha runs to 255. */
-typedef float float4 __attribute__((vector_size(16), aligned(4)));
+#include "image/pixel.h"
 
 /* From `start` up to but without `end`. */
 struct span {
@@ -59,24 +53,6 @@ extern const struct kernels kernels_avx2;
 
 const struct kernels *kernels_for_this_cpu(void);
 
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-#define ALPHA_BITS UINT32_C(0xff000000)
-#else
-#define ALPHA_BITS UINT32_C(0x000000ff)
-#endif
-
-static inline uint32_t pixel_load(const uint8_t *at)
-{
-    uint32_t pixel;
-    memcpy(&pixel, at, sizeof pixel);
-    return pixel;
-}
-
-static inline void pixel_store(uint8_t *at, uint32_t pixel)
-{
-    memcpy(at, &pixel, sizeof pixel);
-}
-
 static inline bool span_is_empty(struct span span)
 {
     return span.start >= span.end;
@@ -87,13 +63,6 @@ static inline struct span span_union(struct span a, struct span b)
     if (span_is_empty(a) || span_is_empty(b))
         return span_is_empty(a) ? b : a;
     return (struct span){ MIN(a.start, b.start), MAX(a.end, b.end) };
-}
-
-/* Rounded half up, and cut to a byte's range. */
-static inline uint8_t byte_of(float value)
-{
-    value += 0.5F;
-    return value < 0 ? 0 : value > 255 ? 255 : (uint8_t)value;
 }
 
 #endif

@@ -7,6 +7,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/kernels.c daemon/image/kernels.h \
 	daemon/image/kernels_avx2.c \
 	daemon/image/orientation.c daemon/image/orientation.h \
+	daemon/image/pixel.h \
 	daemon/image/resample.c daemon/image/resample.h \
 	daemon/image/sprite.c daemon/image/sprite.h \
+	daemon/image/sprite_spec.h \
 	daemon/image/srgb.c daemon/image/srgb.h

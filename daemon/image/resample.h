@@ -2,7 +2,7 @@
 #ifndef IMAGE_RESAMPLE_H
 #define IMAGE_RESAMPLE_H
 #include "image/kernels.h"
-#include "image/sprite.h"
+#include "image/sprite_spec.h"
 
 /* A picture, and where in it anything shows. */
 struct outline {
@@ -26,10 +26,5 @@ struct scaled {
  * images, which it has zeroed, even on failure. */
 bool resample(const struct kernels *kernels, const struct outline *source, struct scaled *results,
               size_t count, struct error *err);
-
-/* sprites_make with the given loops. */
-bool sprites_make_with(const struct kernels *kernels, const struct image *source,
-                       const struct sprite_spec *specs, size_t count, struct sprite *sprites,
-                       struct error *err);
 
 #endif

@@ -1,7 +1,7 @@
 /* sRGB bytes to linear light and back, by tables that are the same on every machine. */
 #ifndef IMAGE_SRGB_H
 #define IMAGE_SRGB_H
-#include "image/kernels.h"
+#include "image/pixel.h"
 
 /* The way back is indexed by a float's exponent and top ten bits, from the darkest value (which
  * still rounds to 0) to 1. */

@@ -1,7 +1,7 @@
 /* How large a source is made for a profile, and how large it is then drawn. Part of planning. */
 #ifndef PLAN_FIT_H
 #define PLAN_FIT_H
-#include "plan/plan.h"
+#include "plan/asset.h"
 
 /* Each fills the asset's pixels, units and lengths, and its order but for trim and premultiply. */
 

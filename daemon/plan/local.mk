@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/plan/asset.h \
 	daemon/plan/copies.c daemon/plan/copies.h \
 	daemon/plan/fit.c daemon/plan/fit.h \
 	daemon/plan/linked.c daemon/plan/linked.h \

@@ -117,11 +117,19 @@ char *name_fold_case(const char *name)
     return folded ? folded : xstrdup(name);
 }
 
+/* The last dot before `end`, or NULL. */
+static const char *last_dot(const char *start, const char *end)
+{
+    while (end > start)
+        if (*--end == '.')
+            return end;
+    return NULL;
+}
+
 const char *name_end_of_stem(const char *path)
 {
     const char *end = path_extension(path);
-    return path_has_extension(path, ".9.png .pvr.ccz .pvr.gz") ? memrchr(path, '.', end - path)
-                                                               : end;
+    return path_has_extension(path, ".9.png .pvr.ccz .pvr.gz") ? last_dot(path, end) : end;
 }
 
 char *name_printable(const char *text)
@@ -150,7 +158,7 @@ struct hint nearest_key(const struct map *map, const char *wanted)
 /* Where the name ends if `.png`, or `.9.png`, is left off. `end` is where it ends now. */
 static const char *before_extension(const char *name, const char *end)
 {
-    const char *dot = memrchr(name, '.', end - name);
+    const char *dot = last_dot(name, end);
     if (!dot || !isalpha((unsigned char)dot[1]))
         return end;
     return dot - name >= 2 && strncmp(dot - 2, ".9", 2) == 0 ? dot - 2 : dot;

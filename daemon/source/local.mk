@@ -1,7 +1,8 @@
 daemon_libdaemon_a_SOURCES += \
-	daemon/source/aseprite/aseprite.c daemon/source/aseprite/aseprite.h \
+	daemon/source/aseprite/aseprite.c \
 	daemon/source/aseprite/blend.c daemon/source/aseprite/blend.h \
 	daemon/source/aseprite/digest.c \
+	daemon/source/aseprite/file.h \
 	daemon/source/aseprite/marks.c \
 	daemon/source/aseprite/notes.c daemon/source/aseprite/notes.h \
 	daemon/source/aseprite/paint.c \

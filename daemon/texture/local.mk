@@ -9,6 +9,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/texture/etc_kernels.h \
 	daemon/texture/etc_lanes.h \
 	daemon/texture/etc_portable.c \
+	daemon/texture/job.h \
 	daemon/texture/levels.c daemon/texture/levels.h \
 	daemon/texture/mip.c daemon/texture/mip.h \
 	daemon/texture/preview.c \

@@ -1,7 +1,7 @@
 /* Mip levels. Private to texture/. */
 #ifndef TEXTURE_MIP_H
 #define TEXTURE_MIP_H
-#include "texture/texture.h"
+#include "texture/job.h"
 
 /* Creates the next level, each texel from its own 2x2 alone. An odd last row or column is dropped.
  * Texels of all zero stay so, and do not darken the colour bled beside them. */

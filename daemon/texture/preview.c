@@ -1,4 +1,5 @@
 #include "texture/levels.h"
+#include "texture/texture.h"
 #include "texture/unpack.h"
 
 static bool round_trip(const struct texture_job *job, struct image *shown, struct error *err)

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "image/resample.h"
+#include "image/kernels.h"
+#include "image/sprite.h"
 #include "tests/unit/image_fixtures.h"
 
 enum { FILTERS = FILTER_NEAREST + 1 };

@@ -1,6 +1,4 @@
 /* Aseprite files as a kind of source: their frames, with notes from slices, and animations. */
-#include "source/aseprite/aseprite.h"
-
 #include <stdlib.h>
 
 #include "base/path.h"

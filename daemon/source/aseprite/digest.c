@@ -1,6 +1,6 @@
 /* Tells, without painting it, whether a frame is as it was in an earlier save.
  * Whatever the painter reads must be counted here. */
-#include "source/aseprite/aseprite.h"
+#include "source/aseprite/file.h"
 
 #define MIX_NUMBERS(digest, ...)                                                                   \
     digest_mix(digest,                                                                             \

@@ -1,7 +1,7 @@
 /* What Aseprite's tags and slices become, whether they are in its own file or in exported JSON. */
 #ifndef SOURCE_ASEPRITE_NOTES_H
 #define SOURCE_ASEPRITE_NOTES_H
-#include "source/aseprite/aseprite.h"
+#include "source/aseprite/file.h"
 #include "source/product.h"
 
 /* Sets "pivot" and "slice" in the notes of a frame of that size, for the marks that are shown. */

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "os/endian.h"
-#include "source/aseprite/aseprite.h"
+#include "source/aseprite/file.h"
 
 /* Each layer keeps its last cel for those that link to it, while all kept ones fit in this. */
 enum { MAX_KEPT_BYTES = 64 << 20 };

@@ -1,7 +1,7 @@
 /* What the readers of an Aseprite file's chunks share. */
 #ifndef SOURCE_ASEPRITE_READER_H
 #define SOURCE_ASEPRITE_READER_H
-#include "source/aseprite/aseprite.h"
+#include "source/aseprite/file.h"
 
 enum { MAX_NESTING = 64 };
 

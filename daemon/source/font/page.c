@@ -40,10 +40,9 @@ static int compare_glyphs(const struct glyph *a, const struct glyph *b)
     return 0;
 }
 
-static int compare_indices(const void *a, const void *b, void *glyphs)
+static int compare_pointed(const void *a, const void *b)
 {
-    const struct glyph *all = glyphs;
-    return compare_glyphs(&all[*(const size_t *)a], &all[*(const size_t *)b]);
+    return compare_glyphs(*(struct glyph *const *)a, *(struct glyph *const *)b);
 }
 
 struct shelf {
@@ -51,13 +50,13 @@ struct shelf {
 };
 
 /* Each channel of a packed page starts where the glyphs that use all four have ended. */
-static bool fill_shelves(struct glyph *glyphs, const size_t *sorted, size_t count, struct size size)
+static bool fill_shelves(struct glyph *const *sorted, size_t count, struct size size)
 {
     struct shelf shelf = { 0 };
     struct shelf layer_start = { 0 };
     const struct glyph *last = NULL;
     for (size_t i = 0; i < count; i++) {
-        struct glyph *glyph = &glyphs[sorted[i]];
+        struct glyph *glyph = sorted[i];
         if (rect_is_empty(glyph->to))
             continue;
         if (last && compare_glyphs(last, glyph) == 0) {
@@ -85,13 +84,13 @@ static bool fill_shelves(struct glyph *glyphs, const size_t *sorted, size_t coun
 
 static bool arrange(struct glyph *glyphs, size_t count, bool square, int side, struct size *size)
 {
-    size_t *sorted = xcalloc(count, sizeof *sorted);
+    struct glyph **sorted = xcalloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++)
-        sorted[i] = i;
-    qsort_r(sorted, count, sizeof *sorted, compare_indices, glyphs);
+        sorted[i] = &glyphs[i];
+    qsort(sorted, count, sizeof *sorted, compare_pointed);
 
     *size = (struct size){ 8, 8 };
-    while (size->width <= side && !fill_shelves(glyphs, sorted, count, *size)) {
+    while (size->width <= side && !fill_shelves(sorted, count, *size)) {
         if (size->height == size->width)
             size->width *= 2;
         else

@@ -1,6 +1,6 @@
 /* An Aseprite file, read and checked but not inflated, and the painter of its frames. */
-#ifndef SOURCE_ASEPRITE_ASEPRITE_H
-#define SOURCE_ASEPRITE_ASEPRITE_H
+#ifndef SOURCE_ASEPRITE_FILE_H
+#define SOURCE_ASEPRITE_FILE_H
 #include "base/digest.h"
 #include "image/image.h"
 #include "source/aseprite/blend.h"

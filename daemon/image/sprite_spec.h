@@ -1,0 +1,24 @@
+/* How a picture is to be made into a sprite. */
+#ifndef IMAGE_SPRITE_SPEC_H
+#define IMAGE_SPRITE_SPEC_H
+#include "image/image.h"
+
+enum filter { FILTER_MITCHELL, FILTER_LANCZOS, FILTER_BOX, FILTER_NEAREST };
+
+struct sprite_spec {
+    struct size size; /* Of the untrimmed result; each side may shrink, grow or stay. */
+    enum filter filter;
+    bool trim;
+    bool premultiply;
+    bool wrap; /* Filter and bleed round the edges, where they are otherwise clamped. */
+    bool data; /* Not colour: four plain channels, with no gamma, bleed or premultiplication. */
+};
+
+/* One side of a picture at a scale: rounded half up, and never 0. */
+static inline int scaled_side(int side, double scale)
+{
+    double exact = side * scale + 0.5;
+    return exact < 1 ? 1 : exact > IMAGE_MAX_SIDE ? IMAGE_MAX_SIDE + 1 : (int)exact;
+}
+
+#endif
