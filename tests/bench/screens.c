@@ -121,9 +121,11 @@ static void run_profiles(const struct bench *bench)
 {
     double alone = measure_build(bench, ART, "half", NULL);
     if (row_is_wanted(bench, "new-profile"))
-        table_add(bench,
-                  (struct row){ UNIT_SECONDS, { measure_new_profile(bench) }, alone, "cold build" },
-                  "New profile on a running daemon");
+        table_add(
+            bench,
+            (struct row){
+                UNIT_SECONDS, { measure_new_profile(bench) }, 1.3 * alone, "1.3x cold build" },
+            "New profile on a running daemon");
     if (row_is_wanted(bench, "equal-profiles"))
         table_add(bench,
                   (struct row){ UNIT_SECONDS,

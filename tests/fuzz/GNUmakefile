@@ -12,7 +12,7 @@ PARSERS := $(call in_top,client/client.c $(patsubst %,client/%/*.c,io decode mod
 	$(patsubst %,daemon/codec/%.c,decode png* jpeg* webp) \
 	$(patsubst %,daemon/image/%.c,cicp colour orientation))
 # Checked, but not steered by: their loops would cost more than their branches tell.
-OTHERS := $(filter-out $(PARSERS),$(call in_top,tests/fuzz/*.c tests/support/aseprite.c \
+OTHERS := $(filter-out $(PARSERS) daemon/base/process.c,$(call in_top,tests/fuzz/*.c tests/support/aseprite.c \
 	daemon/os/*.c $(patsubst %,daemon/%/*.c,os/unix os/posix base image codec) \
 	daemon/texture/astc_none.c))
 OBJECTS := $(PARSERS:.c=.o) $(OTHERS:.c=.o)
