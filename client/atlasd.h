@@ -56,6 +56,7 @@ struct atlasd_sprite;
 struct atlasd_animation;
 struct atlasd_batch;
 struct atlasd_file;
+struct atlasd_font;
 
 struct atlasd_error {
     char message[512];
@@ -73,9 +74,9 @@ struct atlasd_box {
 
 /* ---- Opening and polling ---- */
 
-/* One page of an atlas. */
+/* One page of an atlas, or a picture that is a file. */
 struct atlasd_page {
-    const char *atlas;
+    const char *atlas; /* Or the name of the file. */
     int index;
     int width, height;
     bool premultiplied;
@@ -148,7 +149,7 @@ struct atlasd_options {
 
     /* Replace stdio for a built folder, to read Android assets or a pak file. `path` is the url's
      * path, a slash and a name such as "index.json". Return the whole file, or NULL; it is only
-     * read, and then goes to `free_file`. Unlike all others, these run on the client's thread. */
+     * read, and then goes to `free_file`. These run on the client's thread. */
     void *(*read_file)(void *user, const char *path, size_t *size);
     void (*free_file)(void *user, void *bytes);
 
@@ -180,6 +181,13 @@ struct atlasd_options {
 
     /* What the daemon's dashboard calls this device. The host name by default. */
     const char *name;
+
+    /* Replaces the library's decoders of PNG and JPEG. Fill `pixels` as create_texture takes them,
+     * with no change of colour or orientation, and say whether that worked; fail if the picture is
+     * not of that size. Both buffers stay the library's, so free only what you allocate. It runs on
+     * the client's threads, on several at once, and may call nothing here. */
+    bool (*decode_picture)(void *user, const void *bytes, size_t size, int width, int height,
+                           void *pixels);
 };
 
 /* Returns at once, and connects in the background. Copies the options, which may be NULL. Fails,
@@ -315,7 +323,10 @@ struct atlasd_frame {
 ATLASD_API struct atlasd_sprite *atlasd_lookup(struct atlasd_atlas *atlas, const char *name);
 
 /* A sprite by name alone, such as "sky.jpg", from whichever atlas has it at the time. Takes a hold
- * on just the page that it is on: see atlasd_release_sprite. NULL for lack of memory. */
+ * on just the page that it is on: see atlasd_release_sprite. NULL for lack of memory.
+ *
+ * If no frame has the name, a PNG or JPEG file does, such as a tileset's. That is a texture of its
+ * own, and its frame has no size until the texture is in. */
 ATLASD_API struct atlasd_sprite *atlasd_image(struct atlasd_client *client, const char *name);
 
 /* A rectangle of a sprite, in art units on its untrimmed image, as a sprite that follows the whole
@@ -410,6 +421,18 @@ static inline bool atlasd_sprite_quad(const struct atlasd_sprite *sprite,
 static inline int atlasd_sprite_slices(const struct atlasd_sprite *sprite, float x, float y,
                                        float width, float height, struct atlasd_quad quads[9]);
 
+/* How a picture is cut into tiles, in art units: as the artist set it, whatever the profile. */
+struct atlasd_grid {
+    float width, height;   /* Of a tile. */
+    float margin, spacing; /* Before the first tile, and between tiles. */
+};
+
+/* The quad of a tile, counted from 0 along the rows. The pose places its top left corner. It makes
+ * no handle, as atlasd_crop would. False if there is no such tile or nothing to draw. */
+static inline bool atlasd_tile_quad(const struct atlasd_sprite *tileset, struct atlasd_grid grid,
+                                    int index, const struct atlasd_pose *pose,
+                                    struct atlasd_quad *quad);
+
 /* One draw call: indexed triangles. Its indices count from its own first vertex. */
 struct atlasd_run {
     void *texture;
@@ -433,6 +456,56 @@ static inline bool atlasd_batch_add_quad(struct atlasd_batch *batch,
 
 /* In drawing order, and valid until the batch changes. Their vertices lie end to end. */
 ATLASD_API const struct atlasd_run *atlasd_batch_runs(struct atlasd_batch *batch, size_t *count);
+
+/* ---- Text ----
+ *
+ * Text is UTF-8, and runs left to right with a glyph for each character. A character that the font
+ * lacks, or bytes that are no character, are drawn as the first that it has of: its glyph -1,
+ * U+FFFD, '?' and its glyph 0. Lengths are in the units of quads, before a pose scales them.
+ * Nothing is allocated but a batch's own room. `text`, `style` and `pose` may be NULL. */
+
+/* Takes a hold on a BMFont, such as "ui/body.fnt", and on its pages, and keeps them up to date. One
+ * name has one handle. NULL for lack of memory; the calls below accept that. */
+ATLASD_API struct atlasd_font *atlasd_load_font(struct atlasd_client *client, const char *name);
+ATLASD_API void atlasd_release_font(struct atlasd_font *font);
+
+/* True if the font and all its pages are in and can be drawn. If not, says why. */
+static inline bool atlasd_font_check(const struct atlasd_font *font, struct atlasd_error *error);
+
+enum atlasd_align { ATLASD_LEFT, ATLASD_CENTRE, ATLASD_RIGHT };
+
+/* Zero is the default for every field. */
+struct atlasd_text_style {
+    /* Wraps at spaces, after dashes and between ideographs, and inside a word that is wider than
+     * this. With 0, only a newline ends a line. */
+    float width;
+    enum atlasd_align align; /* Of each line within `width`; with none, about the pose's x. */
+    float line_spacing;      /* A factor on the font's line height; 0 means 1. */
+};
+
+struct atlasd_text_size {
+    float width, height; /* How far the pen goes in the widest line, and the height of all. */
+    int lines;           /* 0 for "". */
+    float line_height;   /* From one line to the next. */
+    float baseline;      /* Below the top of a line. */
+};
+
+/* The same on every profile. False, with *size zeroed, while there is no such font. */
+static inline bool atlasd_font_measure(const struct atlasd_font *font, const char *text,
+                                       const struct atlasd_text_style *style,
+                                       struct atlasd_text_size *size);
+
+/* The pose places the top of the first line. Returns how many quads the text has, of which it
+ * writes the first `capacity`. There are never more than it has bytes. */
+static inline size_t atlasd_font_quads(const struct atlasd_font *font, const char *text,
+                                       const struct atlasd_text_style *style,
+                                       const struct atlasd_pose *pose, struct atlasd_quad *quads,
+                                       size_t capacity);
+
+/* Fails only for lack of memory. */
+static inline bool atlasd_batch_add_text(struct atlasd_batch *batch, const struct atlasd_font *font,
+                                         const char *text, const struct atlasd_text_style *style,
+                                         const struct atlasd_pose *pose);
 
 /* ---- Other files ---- */
 
@@ -500,7 +573,8 @@ static inline bool atlasd_download(const char *url, const char *const *routes, s
 /* ---- Structs that grow ----
  *
  * Later versions may add members at the end of atlasd_options, atlasd_load_options, atlasd_pose,
- * atlasd_error, atlasd_profile, atlasd_frame and atlasd_quad. So each call that takes one tells the
+ * atlasd_error, atlasd_profile, atlasd_frame, atlasd_quad, atlasd_text_style and atlasd_text_size.
+ * So each call that takes one tells the
  * library the size that the game was compiled with. A member that only one side knows reads as
  * zero, or is ignored. A binding for another language calls the _sized forms itself.
  *
@@ -600,6 +674,59 @@ ATLASD_API bool atlasd_batch_add_quad_sized(struct atlasd_batch *batch,
 static inline bool atlasd_batch_add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad)
 {
     return atlasd_batch_add_quad_sized(batch, quad, sizeof *quad);
+}
+
+ATLASD_API bool atlasd_tile_quad_sized(const struct atlasd_sprite *tileset, struct atlasd_grid grid,
+                                       int index, const struct atlasd_pose *pose, size_t pose_size,
+                                       struct atlasd_quad *quad, size_t quad_size);
+static inline bool atlasd_tile_quad(const struct atlasd_sprite *tileset, struct atlasd_grid grid,
+                                    int index, const struct atlasd_pose *pose,
+                                    struct atlasd_quad *quad)
+{
+    return atlasd_tile_quad_sized(tileset, grid, index, pose, sizeof *pose, quad, sizeof *quad);
+}
+
+ATLASD_API bool atlasd_font_check_sized(const struct atlasd_font *font, struct atlasd_error *error,
+                                        size_t error_size);
+static inline bool atlasd_font_check(const struct atlasd_font *font, struct atlasd_error *error)
+{
+    return atlasd_font_check_sized(font, error, sizeof *error);
+}
+
+ATLASD_API bool atlasd_font_measure_sized(const struct atlasd_font *font, const char *text,
+                                          const struct atlasd_text_style *style, size_t style_size,
+                                          struct atlasd_text_size *size, size_t size_size);
+static inline bool atlasd_font_measure(const struct atlasd_font *font, const char *text,
+                                       const struct atlasd_text_style *style,
+                                       struct atlasd_text_size *size)
+{
+    return atlasd_font_measure_sized(font, text, style, sizeof *style, size, sizeof *size);
+}
+
+ATLASD_API size_t atlasd_font_quads_sized(const struct atlasd_font *font, const char *text,
+                                          const struct atlasd_text_style *style, size_t style_size,
+                                          const struct atlasd_pose *pose, size_t pose_size,
+                                          struct atlasd_quad *quads, size_t quad_size,
+                                          size_t capacity);
+static inline size_t atlasd_font_quads(const struct atlasd_font *font, const char *text,
+                                       const struct atlasd_text_style *style,
+                                       const struct atlasd_pose *pose, struct atlasd_quad *quads,
+                                       size_t capacity)
+{
+    return atlasd_font_quads_sized(font, text, style, sizeof *style, pose, sizeof *pose, quads,
+                                   sizeof *quads, capacity);
+}
+
+ATLASD_API bool atlasd_batch_add_text_sized(struct atlasd_batch *batch,
+                                            const struct atlasd_font *font, const char *text,
+                                            const struct atlasd_text_style *style,
+                                            size_t style_size, const struct atlasd_pose *pose,
+                                            size_t pose_size);
+static inline bool atlasd_batch_add_text(struct atlasd_batch *batch, const struct atlasd_font *font,
+                                         const char *text, const struct atlasd_text_style *style,
+                                         const struct atlasd_pose *pose)
+{
+    return atlasd_batch_add_text_sized(batch, font, text, style, sizeof *style, pose, sizeof *pose);
 }
 
 ATLASD_API struct atlasd_file *atlasd_read_now_sized(struct atlasd_client *client, const char *name,

@@ -10,6 +10,7 @@
 #include "client/io/clock.h"
 #include "client/io/sized.h"
 #include "client/io/source.h"
+#include "client/io/system.h"
 #include "client/net/session.h"
 #include "protocol/match.h"
 
@@ -24,7 +25,8 @@ struct atlasd_client *atlasd_open_sized(const struct atlasd_options *options, si
 {
     struct atlasd_options given;
     atlasd_copy_sized(&given, sizeof given, options, options_size);
-    given.url = overridden("ATLASD_URL", given.url);
+    char *url = atlasd_variable("ATLASD_URL"); /* A path, which getenv may not give as UTF-8. */
+    given.url = url ? url : given.url;
     given.profile = overridden("ATLASD_PROFILE", given.profile);
     if (!given.profile && !given.device.width && !given.device.height)
         given.profile = ATLASD_DEFAULT_PROFILE;
@@ -35,6 +37,8 @@ struct atlasd_client *atlasd_open_sized(const struct atlasd_options *options, si
     struct atlasd_error why = { "out of memory or threads" };
     struct atlasd_client *client = calloc(1, sizeof *client);
     struct transport *transport = client ? atlasd_source_open(&given, &why) : NULL;
+    free(url);
+    given.url = NULL;
     if (!transport)
         goto failed;
     atlasd_registry_init(&client->registry, client, &given);
@@ -43,7 +47,7 @@ struct atlasd_client *atlasd_open_sized(const struct atlasd_options *options, si
     client->options = given;
     client->has_etc2 =
         given.device.textures && atlasd_match_textures(given.device.textures) & 1U << TEXTURE_ETC2;
-    client->options.url = client->options.profile = client->options.device.textures = NULL;
+    client->options.profile = client->options.device.textures = NULL;
     client->options.name = NULL;
     client->session = atlasd_session_start(&client->registry, &client->mailbox, &given);
     if (client->session)
@@ -84,6 +88,7 @@ bool atlasd_poll(struct atlasd_client *client)
 {
     if (client->in_callbacks)
         return false;
+    atlasd_session_step(client->session);
     atlasd_mailbox_collect(&client->mailbox, &client->held_back);
     if (!has_work(client))
         return false;
@@ -100,7 +105,7 @@ bool atlasd_poll(struct atlasd_client *client)
 
 bool atlasd_wait(struct atlasd_client *client, int timeout_ms)
 {
-    return has_work(client) || atlasd_mailbox_wait(&client->mailbox, timeout_ms);
+    return has_work(client) || atlasd_session_wait(client->session, timeout_ms);
 }
 
 /* False on timeout and inside a callback. */

@@ -178,6 +178,21 @@ json_t *atlasd_wire_file_write(const struct wire_file *file)
     json_t *json = json_pack("{sssI}", "url", file->url, "bytes", (json_int_t)file->bytes);
     if (file->draw[0] != 1 || file->draw[1] != 1)
         put(&json, "draw", numbers_write(file->draw, 2));
+    if (file->nearest)
+        put(&json, "filter", json_string("nearest"));
+    if (file->is_data)
+        put(&json, "data", json_true());
+    if (file->units[0] > 0)
+        put(&json, "units", numbers_write(file->units, 2));
+    const int *pixels = file->grid.pixels;
+    if (pixels[0] > 0)
+        put(&json, "grid",
+            json_pack("{sos[iiii]}", "units", numbers_write(file->grid.units, 4), "pixels",
+                      pixels[0], pixels[1], pixels[2], pixels[3]));
+    if (file->font)
+        put(&json, "font", json_incref(file->font));
+    if (file->pages)
+        put(&json, "pages", json_incref(file->pages));
     return json;
 }
 
@@ -368,13 +383,30 @@ const char *atlasd_wire_patch_read(const json_t *json, struct wire_patch *patch)
                                                                     : "a patch has a bad URL";
 }
 
+static bool grid_read(const json_t *json, struct wire_grid *grid)
+{
+    return numbers_read(json_object_get(json, "units"), 0, grid->units, 4) &&
+           integers_read(json_object_get(json, "pixels"), 0, WIRE_MAX_PAGE_SIDE, grid->pixels, 4) &&
+           grid->units[0] > 0 && grid->units[1] > 0;
+}
+
 const char *atlasd_wire_file_read(const json_t *json, struct wire_file *file)
 {
     const json_t *bytes = json_object_get(json, "bytes");
     *file = (struct wire_file){ .bytes = json_integer_value(bytes), .draw = { 1, 1 } };
     const json_t *draw = json_object_get(json, "draw");
+    const json_t *units = json_object_get(json, "units"), *grid = json_object_get(json, "grid");
+    file->nearest = has_hint(json, "filter", "nearest");
+    file->is_data = json_is_true(json_object_get(json, "data"));
+    file->font = json_object_get(json, "font");
+    file->pages = json_object_get(json, "pages");
     if (draw && !numbers_read(draw, 0, file->draw, 2))
         return "a file has a bad draw";
+    if ((units && !numbers_read(units, 0, file->units, 2)) ||
+        (grid && !grid_read(grid, &file->grid)))
+        return "a picture has bad units or a bad grid";
+    if (file->pages && !is_text_array(file->pages))
+        return "a font's pages are not a list of names";
     if (!json_is_integer(bytes) || file->bytes < 0)
         return "a file has a bad size";
     return text_read(json_object_get(json, "url"), &file->url) ? NULL : "a file has a bad URL";

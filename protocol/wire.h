@@ -59,10 +59,25 @@ struct wire_patch {
     const char *raws[WIRE_MAX_PLANES]; /* One for each plane of its page. */
 };
 
+/* How a tileset's picture was cut in the source, and how its tiles lie now. Each is a tile's width
+ * and height, the margin and the spacing. */
+struct wire_grid {
+    double units[4];
+    int pixels[4];
+};
+
 struct wire_file {
     const char *url;
     int64_t bytes;
-    double draw[2]; /* For a font or map: from its pixels to the profile's. */
+    double draw[2];        /* For a font or map: from its pixels to the profile's. */
+    bool nearest;          /* "filter": "nearest" */
+    bool is_data;          /* Its pictures are not colours, and so are never premultiplied. */
+    double units[2];       /* The size of a map's rescaled picture in art units, or 0. */
+    struct wire_grid grid; /* Of such a picture, or all zero. */
+    /* Or NULL. Of a BMFont: a file record for its metrics, whose `draw` is from their lengths to
+     * the profile's pixels, and which has `pages`. */
+    json_t *font;
+    json_t *pages; /* An array of the names of files, or NULL. */
 };
 
 struct wire_problem {

@@ -18,8 +18,10 @@ static void apply_steps(struct update *update)
     atlasd_sprites_apply(update);
     for (struct animation_step *step = update->animations; step; step = step->next)
         atlasd_animation_apply(step);
-    for (const struct atlas_step *step = update->atlases; step; step = step->next)
+    for (const struct atlas_step *step = update->atlases; step; step = step->next) {
         step->atlas->game.exists = step->exists;
+        step->atlas->game.picture = step->picture;
+    }
     for (struct file_step *step = update->files; step; step = step->next)
         atlasd_files_apply(step);
 }

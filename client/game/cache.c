@@ -163,8 +163,9 @@ static void replace_texture(struct page_step *step)
         step->planes = (struct planes){ 0 };
         bytes *= 2;
     }
-    page->game.width = step->info.width;
-    page->game.height = step->info.height;
+    bool has_size = creates || !page->atlas->is_picture;
+    page->game.width = has_size ? step->info.width : 0;
+    page->game.height = has_size ? step->info.height : 0;
     account(page, step->shared, bytes);
     if (step->failure.message || !step->is_awaited)
         set_failure(page, step->failure.message);
@@ -261,15 +262,21 @@ void atlasd_cache_trim(struct atlasd_client *client)
     }
 }
 
+static void empty_atlas(struct atlasd_atlas *atlas)
+{
+    atlasd_cache_forget_failures(atlas);
+    for (struct page *page = atlas->game.pages; page; page = page->game.next)
+        evict(page);
+}
+
 void atlasd_cache_empty(struct atlasd_client *client)
 {
     atlasd_placeholder_destroy(client);
     struct atlasd_atlas *atlas;
-    for (size_t i = 0; (atlas = atlasd_atlas_at(client, i)); i++) {
-        atlasd_cache_forget_failures(atlas);
-        for (struct page *page = atlas->game.pages; page; page = page->game.next)
-            evict(page);
-    }
+    for (size_t i = 0; (atlas = atlasd_atlas_at(client, i)); i++)
+        empty_atlas(atlas);
+    for (size_t i = 0; (atlas = atlasd_registry_picture_at(&client->registry, i)); i++)
+        empty_atlas(atlas);
 }
 
 void atlasd_reload_textures(struct atlasd_client *client)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/game/cache.h"
 #include "client/game/game.h"
 
 /* One hold. It stays in its list until no callback can be walking that. */
@@ -27,6 +28,10 @@ static void announce(struct atlasd_file *file)
 
 static void forget_bytes(struct atlasd_file *file)
 {
+    for (size_t i = 0; i < file->game.pages.count; i++)
+        atlasd_cache_release_sprite(file->game.pages.at[i]);
+    free(file->game.pages.at);
+    file->game.pages = (struct font_pages){ 0 };
     atlasd_text_free(&file->game.bytes);
     free(file->game.failure);
     file->game.bytes = (struct text){ 0 };
@@ -46,7 +51,12 @@ static void start_over(struct atlasd_file *file)
 struct atlasd_file *atlasd_read(struct atlasd_client *client, const char *name,
                                 atlasd_file_callback *callback, void *user)
 {
-    struct atlasd_file *file = atlasd_registry_file(&client->registry, name);
+    return atlasd_files_hold(atlasd_registry_file(&client->registry, name), callback, user);
+}
+
+struct atlasd_file *atlasd_files_hold(struct atlasd_file *file, atlasd_file_callback *callback,
+                                      void *user)
+{
     struct reader *reader = file ? malloc(sizeof *reader) : NULL;
     if (!reader)
         return NULL;
@@ -104,8 +114,16 @@ void atlasd_files_apply(struct file_step *step)
     struct atlasd_file *file = step->file;
     if (step->epoch != atomic_load(&file->epoch) || file->game.holds == 0)
         return;
+    /* Before the old holds go, so that a page that stays is never let go. */
+    for (size_t i = 0; i < step->pages.count; i++) {
+        file->registry->game.late_wishes += !is_held(step->pages.at[i]);
+        atlasd_cache_hold_sprite(step->pages.at[i]);
+    }
     forget_bytes(file);
     file->game.known = true;
+    file->game.pages = step->pages;
+    file->game.lacks_metrics = step->lacks_metrics;
+    step->pages = (struct font_pages){ 0 };
     file->game.bytes = step->bytes;
     file->game.failure = step->failure.message;
     memcpy(file->game.draw, step->draw, sizeof step->draw);
@@ -158,6 +176,7 @@ void atlasd_files_empty(struct atlasd_client *client)
 {
     struct atlasd_file *file;
     for (size_t i = 0; (file = atlasd_registry_file_at(&client->registry, i)); i++) {
+        file->game.pages.count = 0; /* Nobody is left to hear that they are released. */
         forget_bytes(file);
         free_readers(file, true);
     }

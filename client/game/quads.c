@@ -12,8 +12,7 @@ static bool drawable_frame(const struct atlasd_sprite *sprite, struct atlasd_fra
            frame->texture && frame->size[0] > 0 && frame->size[1] > 0;
 }
 
-/* The white quad of a frame whose untrimmed image fills the box. */
-static void fill_box(const struct atlasd_frame *frame, struct atlasd_box box,
+void atlasd_fill_box(const struct atlasd_frame *frame, struct atlasd_box box,
                      struct atlasd_quad *quad)
 {
     float across = box.width / (float)frame->size[0], down = box.height / (float)frame->size[1];
@@ -49,18 +48,8 @@ void atlasd_wind_clockwise(struct atlasd_vertex corners[4])
     corners[3] = second;
 }
 
-static bool pose_quad(const struct atlasd_sprite *sprite, const struct atlasd_pose *pose,
-                      struct atlasd_quad *quad)
+void atlasd_pose_quad(const struct atlasd_pose *pose, struct atlasd_quad *quad)
 {
-    struct atlasd_frame frame;
-    if (!drawable_frame(sprite, &frame))
-        return false;
-    fill_box(
-        &frame,
-        (struct atlasd_box){ -frame.pivot[0], -frame.pivot[1], frame.extent[0], frame.extent[1] },
-        quad);
-    if (!pose)
-        return true;
     float scale_x = pose->scale_x != 0 ? pose->scale_x : 1;
     float scale_y = pose->scale_y != 0 ? pose->scale_y : 1;
     float sine = pose->angle != 0 ? sinf(pose->angle) : 0;
@@ -78,19 +67,62 @@ static bool pose_quad(const struct atlasd_sprite *sprite, const struct atlasd_po
     }
     if ((scale_x < 0) != (scale_y < 0))
         atlasd_wind_clockwise(quad->corners);
-    return true;
+}
+
+static void frame_quad(const struct atlasd_frame *frame, const struct atlasd_pose *pose,
+                       size_t pose_size, struct atlasd_quad *quad, size_t quad_size)
+{
+    struct atlasd_pose our_pose;
+    struct atlasd_quad our_quad;
+    atlasd_copy_sized(&our_pose, sizeof our_pose, pose, pose_size);
+    struct atlasd_box box = { -frame->pivot[0], -frame->pivot[1], frame->extent[0],
+                              frame->extent[1] };
+    atlasd_fill_box(frame, box, &our_quad);
+    if (pose)
+        atlasd_pose_quad(&our_pose, &our_quad);
+    atlasd_copy_sized(quad, quad_size, &our_quad, sizeof our_quad);
 }
 
 bool atlasd_sprite_quad_sized(const struct atlasd_sprite *sprite, const struct atlasd_pose *pose,
                               size_t pose_size, struct atlasd_quad *quad, size_t quad_size)
 {
-    struct atlasd_pose our_pose;
-    struct atlasd_quad our_quad;
-    atlasd_copy_sized(&our_pose, sizeof our_pose, pose, pose_size);
-    if (!pose_quad(sprite, pose ? &our_pose : NULL, &our_quad))
+    struct atlasd_frame frame;
+    if (!drawable_frame(sprite, &frame))
         return false;
-    atlasd_copy_sized(quad, quad_size, &our_quad, sizeof our_quad);
+    frame_quad(&frame, pose, pose_size, quad, quad_size);
     return true;
+}
+
+/* A picture that was rounded to whole pixels may fall short of its last tile by half of one. */
+static float tiles_along(const struct atlasd_frame *frame, int axis, float side,
+                         struct atlasd_grid grid)
+{
+    float slack = frame->units[axis] / (float)frame->size[axis] / 2;
+    return floorf((frame->units[axis] + slack - grid.margin + grid.spacing) /
+                  (side + grid.spacing));
+}
+
+bool atlasd_tile_quad_sized(const struct atlasd_sprite *tileset, struct atlasd_grid grid, int index,
+                            const struct atlasd_pose *pose, size_t pose_size,
+                            struct atlasd_quad *quad, size_t quad_size)
+{
+    struct atlasd_frame frame;
+    if (index < 0 || !(grid.width > 0 && grid.height > 0 && grid.spacing >= 0) ||
+        !atlasd_sprite_frame(tileset, &frame) || !frame.texture)
+        return false;
+    float columns = tiles_along(&frame, 0, grid.width, grid);
+    if (!(columns >= 1))
+        return false;
+    float column = fmodf((float)index, columns), row = ((float)index - column) / columns;
+    if (!(row < tiles_along(&frame, 1, grid.height, grid)))
+        return false;
+    atlasd_frame_crop(tileset, &frame,
+                      (struct atlasd_box){ grid.margin + column * (grid.width + grid.spacing),
+                                           grid.margin + row * (grid.height + grid.spacing),
+                                           grid.width, grid.height });
+    if (frame.texture)
+        frame_quad(&frame, pose, pose_size, quad, quad_size);
+    return frame.texture != NULL;
 }
 
 /* The four edges of a nine-slice along one axis. */
@@ -145,7 +177,7 @@ int atlasd_sprite_slices_sized(const struct atlasd_sprite *sprite, float x, floa
             if (!(piece.texture && box.width > 0 && box.height > 0))
                 continue;
             struct atlasd_quad quad;
-            fill_box(&piece, box, &quad);
+            atlasd_fill_box(&piece, box, &quad);
             atlasd_copy_sized((char *)quads + count++ * quad_size, quad_size, &quad, sizeof quad);
         }
     }

@@ -20,14 +20,20 @@ const struct atlasd_sprite *atlasd_sprite_origin(const struct atlasd_sprite *spr
     return sprite;
 }
 
-/* Of several atlases that have the name, the first by name, so that every run picks the same. */
+/* A frame comes before a file, and atlases go by name, so that every run picks the same. */
+static bool is_preferred(const struct atlasd_atlas *atlas, const struct atlasd_atlas *other)
+{
+    return atlas->is_picture != other->is_picture ? other->is_picture
+                                                  : strcmp(atlas->name, other->name) < 0;
+}
+
 static void find_image(struct atlasd_sprite *image)
 {
     struct atlasd_sprite *old = image->game.follows, *found = NULL;
     for (struct atlasd_sprite *sprite = atlasd_registry_first_named(image->registry, image->name);
          sprite; sprite = atomic_load(&sprite->namesake))
         if (sprite->game.placement.exists &&
-            (!found || strcmp(sprite->wish.atlas->name, found->wish.atlas->name) < 0))
+            (!found || is_preferred(sprite->wish.atlas, found->wish.atlas)))
             found = sprite;
     if (!found || found == old)
         return;
@@ -125,18 +131,46 @@ static int nearest_pixel(float position)
     return (int)floorf(fminf(fmaxf(position, -FARTHEST), FARTHEST) + 0.5F);
 }
 
-/* Edges go to the nearest texel, so crops that meet share none, while sizes stay exact. */
-static void crop_frame(struct atlasd_frame *frame, struct atlasd_box region)
+/* Where a place on a tileset's source is now that its tiles have been laid out anew. A place
+ * between two tiles belongs to the one after it, unless it ends a region. */
+static float regridded(const struct wire_grid *grid, int axis, float place, bool is_end)
 {
+    enum { MARGIN = 2, SPACING };
+    const double *from = grid->units, slack = 1e-3;
+    const int *to = grid->pixels;
+    double step = from[axis] + from[SPACING], inside = place - from[MARGIN];
+    double tile =
+        is_end ? ceil(inside / step - slack) - 1 : floor((inside + from[SPACING]) / step + slack);
+    double share = fmin(fmax((inside - tile * step) / from[axis], 0), 1);
+    return (float)(to[MARGIN] + tile * (to[axis] + to[SPACING]) + share * to[axis]);
+}
+
+/* NULL unless the sprite is all of a picture whose tiles have been laid out anew. */
+static const struct wire_grid *grid_of(const struct atlasd_sprite *sprite)
+{
+    while (sprite->game.follows && !is_crop(sprite))
+        sprite = sprite->game.follows;
+    const struct atlasd_atlas *atlas = sprite->wish.atlas;
+    return atlas && atlas->game.picture.grid.pixels[0] > 0 ? &atlas->game.picture.grid : NULL;
+}
+
+/* Edges go to the nearest texel, so crops that meet share none, while sizes stay exact. */
+void atlasd_frame_crop(const struct atlasd_sprite *sprite, struct atlasd_frame *frame,
+                       struct atlasd_box region)
+{
+    const struct wire_grid *grid = grid_of(sprite);
     const float start[2] = { region.x, region.y }, length[2] = { region.width, region.height };
     int first[2], count[2];
     for (int axis = 0; axis < 2; axis++) {
         float units = frame->units[axis] > 0 ? frame->units[axis] : 1;
         float pixels = (float)frame->size[axis] / units;
-        first[axis] = nearest_pixel(start[axis] * pixels);
-        count[axis] = nearest_pixel((start[axis] + length[axis]) * pixels) - first[axis];
-        if (count[axis] == 0) {
-            first[axis] = nearest_pixel((start[axis] + length[axis] / 2) * pixels - 0.5F);
+        float end = start[axis] + length[axis];
+        float low = grid ? regridded(grid, axis, start[axis], false) : start[axis] * pixels;
+        float high = grid ? regridded(grid, axis, end, true) : end * pixels;
+        first[axis] = nearest_pixel(low);
+        count[axis] = nearest_pixel(high) - first[axis];
+        if (count[axis] <= 0) {
+            first[axis] = nearest_pixel((low + high) / 2 - 0.5F);
             count[axis] = 1;
         }
         frame->extent[axis] = length[axis] * (frame->extent[axis] / units);
@@ -145,6 +179,20 @@ static void crop_frame(struct atlasd_frame *frame, struct atlasd_box region)
     }
     frame->realrect = (struct atlasd_box){ 0, 0, frame->extent[0], frame->extent[1] };
     atlasd_frame_narrow(frame, (struct atlasd_rect){ first[0], first[1], count[0], count[1] });
+}
+
+/* From the one pixel that a picture is described as to the size that its texture has. */
+static void fill_page(struct atlasd_frame *frame, const struct atlasd_atlas *picture)
+{
+    frame->rect.width = frame->size[0] = frame->page_width;
+    frame->rect.height = frame->size[1] = frame->page_height;
+    for (int axis = 0; axis < 2; axis++) {
+        float stated = picture->game.picture.units[axis], pixels = (float)frame->size[axis];
+        float units = stated > 0 ? stated : frame->units[axis] * pixels;
+        frame->extent[axis] = picture->registry->pixel_quads ? frame->draw[axis] * pixels : units;
+        frame->units[axis] = units;
+    }
+    frame->realrect = (struct atlasd_box){ 0, 0, frame->extent[0], frame->extent[1] };
 }
 
 static bool find_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *frame)
@@ -160,6 +208,8 @@ static bool find_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *
         frame->texture = page->game.texture;
         frame->page_width = page->game.width;
         frame->page_height = page->game.height;
+        if (page->atlas->is_picture)
+            fill_page(frame, page->atlas);
     }
     /* Crops of crops apply from the outermost in, and each knows only the one outside it. */
     while (origin != sprite) {
@@ -167,7 +217,7 @@ static bool find_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *
         while (next->game.follows != origin)
             next = next->game.follows;
         if (is_crop(next))
-            crop_frame(frame, next->game.region);
+            atlasd_frame_crop(origin, frame, next->game.region);
         origin = next;
     }
     return true;
@@ -218,6 +268,8 @@ static void explain_absence(const struct atlasd_sprite *sprite, struct atlasd_at
         else if (!home || atlas == home)
             consider_names(&nearest, atlas);
     }
+    for (size_t i = 0; !home && (atlas = atlasd_registry_picture_at(sprite->registry, i)); i++)
+        consider_names(&nearest, atlas);
     struct hint hint = atlasd_nearest_hint(&nearest);
     if (lacks_atlas)
         atlasd_error_set(error, "there is no atlas named \"%s\"%s", home->name, hint.text);
@@ -226,6 +278,20 @@ static void explain_absence(const struct atlasd_sprite *sprite, struct atlasd_at
                          sprite->name, hint.text);
     else
         atlasd_error_set(error, "no atlas has a frame named \"%s\"%s", sprite->name, hint.text);
+}
+
+bool atlasd_blame_problem(const struct atlasd_client *client, const char *name,
+                          struct atlasd_error *error)
+{
+    size_t count;
+    const struct atlasd_problem *problems = atlasd_problems(client, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(problems[i].path, name) == 0) {
+            atlasd_error_set(error, "%s: %s", name, problems[i].message);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool check_sprite(const struct atlasd_sprite *sprite, struct atlasd_error *error)
@@ -239,14 +305,8 @@ static bool check_sprite(const struct atlasd_sprite *sprite, struct atlasd_error
     while (is_crop(sprite))
         sprite = sprite->game.follows;
     const struct atlasd_client *client = sprite->registry->client;
-    size_t count;
-    const struct atlasd_problem *problems = atlasd_problems(client, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(problems[i].path, sprite->name) == 0) {
-            atlasd_error_set(error, "%s: %s", sprite->name, problems[i].message);
-            return false;
-        }
-    }
+    if (atlasd_blame_problem(client, sprite->name, error))
+        return false;
     if (atlasd_revision(client))
         explain_absence(sprite, sprite->wish.atlas, error);
     else

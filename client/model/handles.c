@@ -86,10 +86,10 @@ static void free_names(struct atlasd_atlas *atlas)
     table_free(&atlas->animations);
 }
 
-void atlasd_registry_free(struct registry *registry)
+static void free_atlases(struct table *atlases)
 {
-    for (size_t i = 0; i < registry->atlases.count; i++) {
-        struct atlasd_atlas *atlas = registry->atlases.items[i];
+    for (size_t i = 0; i < atlases->count; i++) {
+        struct atlasd_atlas *atlas = atlases->items[i];
         for (int index = 0; index < atlas->net.pages_made; index++) {
             struct page *page = atlas->net.pages[index];
             json_decref(page->net.description);
@@ -99,36 +99,74 @@ void atlasd_registry_free(struct registry *registry)
         free(atlas->net.pages);
         free_names(atlas);
     }
+    table_free(atlases);
+}
+
+static void free_files(struct table *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        struct atlasd_file *file = files->items[i];
+        json_decref(file->net.description);
+        json_decref(file->net.delivered);
+    }
+    table_free(files);
+}
+
+void atlasd_registry_free(struct registry *registry)
+{
+    free_atlases(&registry->atlases);
+    free_atlases(&registry->pictures);
     registry->names.count = 0; /* Its items have gone with their atlases. */
     table_free(&registry->names);
     table_free(&registry->images);
     table_free(&registry->crops);
-    table_free(&registry->atlases);
-    for (size_t i = 0; i < registry->files.count; i++) {
-        struct atlasd_file *file = registry->files.items[i];
-        json_decref(file->net.description);
-        json_decref(file->net.delivered);
-    }
-    table_free(&registry->files);
+    free_files(&registry->files);
+    registry->fonts.count = 0;
+    table_free(&registry->fonts);
     json_decref(registry->net.files);
     json_decref(registry->net.files_delivered);
     atlasd_pool_free(&registry->pool);
     atlasd_lock_free(&registry->lock);
 }
 
-struct atlasd_atlas *atlasd_registry_atlas(struct registry *registry, const char *name)
+static struct atlasd_atlas *atlas_named(struct registry *registry, struct table *table,
+                                        const char *name)
 {
     atlasd_lock(&registry->lock);
-    struct atlasd_atlas *atlas = table_find(&registry->atlases, name);
+    struct atlasd_atlas *atlas = table_find(table, name);
     if (!atlas) {
-        atlas = table_make(&registry->atlases, name, sizeof *atlas);
+        atlas = table_make(table, name, sizeof *atlas);
         if (atlas)
             *atlas = (struct atlasd_atlas){ .name = (char *)(atlas + 1),
                                             .registry = registry,
+                                            .is_picture = table == &registry->pictures,
                                             .wish = { .atlas = atlas } };
     }
     atlasd_unlock(&registry->lock);
     return atlas;
+}
+
+struct atlasd_atlas *atlasd_registry_atlas(struct registry *registry, const char *name)
+{
+    return atlas_named(registry, &registry->atlases, name);
+}
+
+struct atlasd_atlas *atlasd_registry_picture(struct registry *registry, const char *name)
+{
+    return atlas_named(registry, &registry->pictures, name);
+}
+
+struct atlasd_atlas *atlasd_registry_picture_at(struct registry *registry, size_t index)
+{
+    return table_at(registry, &registry->pictures, index);
+}
+
+struct atlasd_atlas *atlasd_registry_find_picture(struct registry *registry, const char *name)
+{
+    atlasd_lock(&registry->lock);
+    struct atlasd_atlas *picture = table_find(&registry->pictures, name);
+    atlasd_unlock(&registry->lock);
+    return picture;
 }
 
 /* `last` is the last sprite that has the name already, if any. */
@@ -212,19 +250,33 @@ struct atlasd_atlas *atlasd_registry_at(struct registry *registry, size_t index)
     return table_at(registry, &registry->atlases, index);
 }
 
-struct atlasd_file *atlasd_registry_file(struct registry *registry, const char *name)
+static struct atlasd_file *file_named(struct registry *registry, struct table *table,
+                                      const char *name)
 {
     atlasd_lock(&registry->lock);
-    struct atlasd_file *file = table_find(&registry->files, name);
-    if (!file) {
-        file = table_make(&registry->files, name, sizeof *file);
+    struct atlasd_file *file = table_find(table, name);
+    if (!file && table_reserve(&registry->files)) {
+        file = table_make(table, name, sizeof *file);
+        if (file && table != &registry->files)
+            registry->files.items[registry->files.count++] = file;
         if (file)
             *file = (struct atlasd_file){ .name = (char *)(file + 1),
                                           .registry = registry,
+                                          .is_font = table == &registry->fonts,
                                           .wish = { .file = file } };
     }
     atlasd_unlock(&registry->lock);
     return file;
+}
+
+struct atlasd_file *atlasd_registry_file(struct registry *registry, const char *name)
+{
+    return file_named(registry, &registry->files, name);
+}
+
+struct atlasd_file *atlasd_registry_font(struct registry *registry, const char *name)
+{
+    return file_named(registry, &registry->fonts, name);
 }
 
 struct atlasd_file *atlasd_registry_file_at(struct registry *registry, size_t index)

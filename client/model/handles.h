@@ -20,7 +20,10 @@ struct table {
 
 struct registry {
     struct lock lock;
-    struct table atlases, files;
+    struct table atlases;
+    struct table pictures; /* Atlases too: see net/picture_files.h. */
+    struct table files;
+    struct table fonts;           /* Which `files` lists too, though not by name, and owns. */
     struct table names;           /* The first sprite of each name, which its atlas owns. */
     struct table images, crops;   /* Sprites that follow another: see game/sprites.h. */
     struct atlasd_client *client; /* Only game/ can see into it. */
@@ -34,6 +37,8 @@ struct registry {
     struct {
         json_t *files;           /* Describes all that the source has, by name. */
         json_t *files_delivered; /* The same, as last handed to the game. */
+        double scale;            /* The profile's. */
+        bool premultiplies;
         bool has_delivered_pixels;
         bool is_behind;     /* Some art has been held back since the last manifest. */
         struct page *loads; /* Pages that may need a first load, newest first. */
@@ -86,6 +91,12 @@ struct page {
         bool has_successor; /* A sprite on it has a predecessor: see struct sprite_step. */
         struct page *next_touched;
     } net;
+};
+
+/* What the source says of a picture that is a file: see struct wire_file. */
+struct picture_facts {
+    float units[2];
+    struct wire_grid grid;
 };
 
 /* Where a sprite is. The frame's texture and page size are left for the page to fill in. */
@@ -141,9 +152,11 @@ struct atlasd_animation {
 struct atlasd_atlas {
     char *name;
     struct registry *registry;
+    bool is_picture;
     struct table sprites, animations;
     struct wish wish;
     struct {
+        struct picture_facts picture;
         bool exists;
         size_t holds, prefetches;
         struct page *pages;
@@ -159,8 +172,15 @@ struct atlasd_atlas {
     } net;
 };
 
+/* The sprites of the pictures that are a font's pages. It owns the array. */
+struct font_pages {
+    struct atlasd_sprite **at;
+    size_t count;
+};
+
 struct atlasd_file {
     char *name;
+    bool is_font; /* Its bytes are then the metrics, and its `draw` gives the units of quads. */
     struct registry *registry;
     struct wish wish;
     atomic_uint epoch; /* How often the game has thrown its bytes away. */
@@ -168,6 +188,8 @@ struct atlasd_file {
         bool known; /* It has bytes, or a failure, or does not exist. */
         struct text bytes;
         float draw[2];
+        struct font_pages pages; /* Each is held. */
+        bool lacks_metrics;      /* It was asked for as a font, and is only a file. */
         char *failure;
         struct reader *readers;
         size_t holds;
@@ -180,6 +202,10 @@ struct atlasd_file {
     } net;
 };
 
+struct atlasd_font {
+    struct atlasd_file file;
+};
+
 void atlasd_registry_init(struct registry *registry, struct atlasd_client *client,
                           const struct atlasd_options *options);
 /* Once the network thread has ended. Textures must have been destroyed. */
@@ -189,6 +215,9 @@ void atlasd_registry_free(struct registry *registry);
 struct atlasd_atlas *atlasd_registry_atlas(struct registry *registry, const char *name);
 struct atlasd_sprite *atlasd_registry_sprite(struct atlasd_atlas *atlas, const char *name);
 struct atlasd_file *atlasd_registry_file(struct registry *registry, const char *name);
+struct atlasd_file *atlasd_registry_font(struct registry *registry, const char *name);
+struct atlasd_atlas *atlasd_registry_picture(struct registry *registry, const char *name);
+struct atlasd_atlas *atlasd_registry_picture_at(struct registry *registry, size_t index);
 struct atlasd_atlas *atlasd_registry_at(struct registry *registry, size_t index);
 struct atlasd_file *atlasd_registry_file_at(struct registry *registry, size_t index);
 
@@ -199,6 +228,7 @@ struct atlasd_sprite *atlasd_registry_follower(struct registry *registry, struct
                                                const char *key);
 
 /* These make nothing, and give NULL for a new name. Only the game's thread has images. */
+struct atlasd_atlas *atlasd_registry_find_picture(struct registry *registry, const char *name);
 struct atlasd_sprite *atlasd_registry_first_named(struct registry *registry, const char *name);
 struct atlasd_sprite *atlasd_registry_find_image(struct registry *registry, const char *name);
 

@@ -89,6 +89,7 @@ void atlasd_update_free_steps(struct update *update)
         next = step->next;
         json_decref(step->source);
         atlasd_text_free(&step->bytes);
+        free(step->pages.at);
         free(step->failure.message);
         free(step);
     }

@@ -62,6 +62,7 @@ struct atlas_step {
     struct atlas_step *next;
     struct atlasd_atlas *atlas;
     bool exists;
+    struct picture_facts picture;
 };
 
 struct file_step {
@@ -70,6 +71,8 @@ struct file_step {
     unsigned epoch;
     struct text bytes; /* Without data if the file is missing, or has failed. */
     float draw[2];
+    struct font_pages pages;
+    bool lacks_metrics;
     struct failure failure;
     /* The network thread's, as for a page. */
     int64_t size;

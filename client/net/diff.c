@@ -6,6 +6,7 @@
 
 #include "client/net/diff_files.h"
 #include "client/net/diff_frames.h"
+#include "client/net/picture_files.h"
 #include "client/net/wanted.h"
 
 enum { MAX_PAGES = 1 << 16 };
@@ -215,7 +216,9 @@ static const char *finish_atlas(struct diff *diff, struct atlasd_atlas *atlas, c
     struct atlas_step *step = malloc(sizeof *step);
     if (!step)
         return OUT_OF_MEMORY;
-    *step = (struct atlas_step){ diff->update->atlases, atlas, atlas->net.exists };
+    *step = (struct atlas_step){ .next = diff->update->atlases,
+                                 .atlas = atlas,
+                                 .exists = atlas->net.exists };
     diff->update->atlases = step;
     return NULL;
 }
@@ -226,7 +229,7 @@ static const char *diff_atlas(struct diff *diff, struct atlasd_atlas *atlas, jso
     if (json && !json_is_null(json) && !json_is_object(json))
         return "an atlas is not an object";
     atlas->net.exists = json_is_object(json);
-    bool replaced = diff->whole || !atlas->net.exists;
+    bool replaced = diff->whole || !atlas->net.exists || atlas->is_picture;
     const char *wrong = replaced ? diff_page_list(diff, atlas, json_object_get(json, "pages"))
                                  : diff_page_changes(diff, atlas, json);
     if (!wrong)
@@ -252,6 +255,40 @@ static const char *diff_atlases(struct diff *diff, struct registry *registry, js
     for (size_t i = 0; diff->whole && !wrong && (atlas = atlasd_registry_at(registry, i)); i++)
         if (!json_object_get(atlases, atlas->name))
             wrong = diff_atlas(diff, atlas, NULL);
+    return wrong;
+}
+
+static const char *diff_picture(struct diff *diff, struct registry *registry, const char *name)
+{
+    const json_t *description = json_object_get(registry->net.files, name);
+    struct wire_file file;
+    if (!atlasd_is_picture(description) || atlasd_wire_file_read(description, &file) ||
+        file.draw[0] == 0 || file.draw[1] == 0) {
+        struct atlasd_atlas *gone = atlasd_registry_find_picture(registry, name);
+        return gone ? diff_atlas(diff, gone, NULL) : NULL;
+    }
+    struct atlasd_atlas *picture = atlasd_registry_picture(registry, name);
+    json_t *json = picture ? atlasd_picture_atlas(registry, name, &file) : NULL;
+    const char *wrong = json ? diff_atlas(diff, picture, json) : OUT_OF_MEMORY;
+    json_decref(json);
+    if (!wrong)
+        diff->update->atlases->picture =
+            (struct picture_facts){ { (float)file.units[0], (float)file.units[1] }, file.grid };
+    return wrong;
+}
+
+/* Those among `files`, which are all that there are if `whole`. */
+static const char *diff_pictures(struct diff *diff, struct registry *registry, json_t *files,
+                                 bool whole)
+{
+    const char *name, *wrong = NULL;
+    json_t *json;
+    json_object_foreach (files, name, json)
+        wrong = wrong ? wrong : diff_picture(diff, registry, name);
+    struct atlasd_atlas *picture;
+    for (size_t i = 0; whole && !wrong && (picture = atlasd_registry_picture_at(registry, i)); i++)
+        if (!json_object_get(files, picture->name))
+            wrong = diff_atlas(diff, picture, NULL);
     return wrong;
 }
 
@@ -297,8 +334,13 @@ static const char *diff_revision(struct registry *registry, json_t *json, struct
     if (errors || diff.whole)
         wrong = read_problems(errors ? json_incref(errors) : json_array(), &update->problems);
     read_profile_info(json_object_get(json, "profile"), update);
+    bool all_pictures = atlasd_pictures_note_profile(registry, json, update);
+    json_t *files = json_object_get(json, "files");
     if (!wrong)
-        wrong = atlasd_diff_files(registry, json_object_get(json, "files"), update);
+        wrong = atlasd_diff_files(registry, files, update);
+    if (!wrong)
+        wrong = diff_pictures(&diff, registry, all_pictures ? registry->net.files : files,
+                              all_pictures);
     return wrong ? wrong : diff_atlases(&diff, registry, json_object_get(json, "atlases"));
 }
 

@@ -17,6 +17,31 @@ static json_t *description_of(const struct atlasd_file *file)
     return json ? json : json_null();
 }
 
+/* Turns a font's record into that of its metrics, if it has any. */
+static const char *read_font(struct file_step *step, struct wire_file *wire)
+{
+    struct registry *registry = step->file->registry;
+    const json_t *font = wire->font;
+    step->lacks_metrics = wire->url && !font;
+    *wire = (struct wire_file){ 0 };
+    const char *wrong = font ? atlasd_wire_file_read(font, wire) : NULL;
+    if (wrong || !font)
+        return wrong;
+    for (int axis = 0; axis < 2 && !registry->pixel_quads; axis++)
+        wire->draw[axis] /= registry->net.scale;
+    size_t count = json_array_size(wire->pages);
+    step->pages.at = calloc(count + 1, sizeof(struct atlasd_sprite *));
+    for (; step->pages.at && step->pages.count < count; step->pages.count++) {
+        const char *name = json_string_value(json_array_get(wire->pages, step->pages.count));
+        struct atlasd_atlas *picture = atlasd_registry_picture(registry, name);
+        struct atlasd_sprite *sprite = picture ? atlasd_registry_sprite(picture, name) : NULL;
+        if (!sprite)
+            return OUT_OF_MEMORY;
+        step->pages.at[step->pages.count] = sprite;
+    }
+    return step->pages.at ? NULL : OUT_OF_MEMORY;
+}
+
 const char *atlasd_diff_read(struct atlasd_file *file, struct update *update)
 {
     json_t *description = description_of(file);
@@ -31,14 +56,16 @@ const char *atlasd_diff_read(struct atlasd_file *file, struct update *update)
     *step = (struct file_step){ .next = update->files,
                                 .file = file,
                                 .epoch = file->net.epoch,
-                                .draw = { (float)wire.draw[0], (float)wire.draw[1] },
-                                .size = wire.bytes,
-                                .request = { .path = wire.url },
                                 .source = json_incref(description),
                                 .update = update };
     update->files = step;
     assign(&file->net.description, description);
-    return NULL;
+    wrong = file->is_font ? read_font(step, &wire) : NULL;
+    step->draw[0] = (float)wire.draw[0];
+    step->draw[1] = (float)wire.draw[1];
+    step->size = wire.bytes;
+    step->request.path = wire.url;
+    return wrong;
 }
 
 bool atlasd_diff_needs_read(struct atlasd_file *file)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "client/io/clock.h"
+#include "client/net/picture_files.h"
 #include "client/net/wanted.h"
 
 enum {
@@ -71,6 +72,7 @@ static void drop_page(struct page_step *step)
 /* Takes the plane's bytes, which are NULL if the reply has trouble. */
 static void plane_decoded(struct job *job)
 {
+    job->reply.path = job->request->path;
     const struct reply *reply = &job->reply;
     const char *wrong = job->wrong;
     struct plane_request *plane = job->request->context;
@@ -78,6 +80,8 @@ static void plane_decoded(struct job *job)
     step->planes.at[plane - step->requests] = job->plane;
     job->plane.bytes = NULL;
     if (!wrong) {
+        if (step->page->atlas->is_picture)
+            atlasd_picture_decoded(step);
         step->update->weight += atlasd_shape_plane_size(&step->shape);
         if (step->action != PAGE_PATCH)
             atlasd_reply_keep(reply);
@@ -98,16 +102,18 @@ static void plane_arrived(void *context, const struct reply *reply)
     const struct request *request = &plane->request;
     struct page_step *step = plane->step;
     struct downloads *downloads = step->update->downloads;
-    size_t size = atlasd_shape_plane_size(&step->shape);
     struct job job = { .request = request, .reply = *reply, .wrong = reply->trouble };
     job.reply.path = request->path;
+    if (!job.wrong && step->page->atlas->is_picture)
+        job.wrong = atlasd_picture_arrived(step, reply, &job.reply.path);
+    size_t size = atlasd_shape_plane_size(&step->shape);
     if (!job.wrong && step->action != PAGE_PATCH && size >= WORTH_A_THREAD &&
         atlasd_workers_add(&downloads->workers, request, &job.reply, &step->shape))
         return;
     if (!job.wrong) {
         job.plane = atlasd_pool_take(NULL, size);
         job.wrong = job.plane.bytes
-                        ? atlasd_texels_decode(&downloads->decoder, request->path, reply->body,
+                        ? atlasd_texels_decode(&downloads->decoder, job.reply.path, reply->body,
                                                reply->size, &step->shape, job.plane.bytes)
                         : OUT_OF_MEMORY;
     }
@@ -144,6 +150,11 @@ static void start_request(struct update *update, struct request *request, size_t
     update->downloads_left++;
 }
 
+static size_t file_limit(int64_t promised)
+{
+    return promised < MAX_FILE_BYTES ? (size_t)promised : MAX_FILE_BYTES;
+}
+
 static void start_page(struct page_step *step)
 {
     const struct shape *shape = &step->shape;
@@ -151,8 +162,11 @@ static void start_page(struct page_step *step)
         for (int i = 0; i < shape->plane_count; i++) {
             struct plane_request *plane = &step->requests[i];
             plane->step = step;
-            start_request(step->update, &plane->request,
-                          atlasd_texels_limit(plane->request.path, shape), plane, plane_arrived);
+            size_t limit =
+                step->page->atlas->is_picture
+                    ? file_limit(json_integer_value(json_object_get(step->source, "bytes")))
+                    : atlasd_texels_limit(plane->request.path, shape);
+            start_request(step->update, &plane->request, limit, plane, plane_arrived);
         }
     } else if (step->action == PAGE_CREATE) {
         struct atlasd_error error;
@@ -187,9 +201,7 @@ void atlasd_downloads_start(struct downloads *downloads, struct update *update)
     for (struct page_step *step = update->pages; step; step = step->next)
         start_page(step);
     for (struct file_step *step = update->files; step; step = step->next)
-        start_request(update, &step->request,
-                      step->size < MAX_FILE_BYTES ? (size_t)step->size : MAX_FILE_BYTES, step,
-                      file_arrived);
+        start_request(update, &step->request, file_limit(step->size), step, file_arrived);
     if (update->is_load && update->pages && update->downloads_left > 0)
         downloads->pages_loading++;
     atlasd_queue_push(&downloads->pending, update);

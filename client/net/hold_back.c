@@ -33,11 +33,30 @@ static void note_sprite(const struct sprite_step *step)
         step->predecessor->wish.atlas->net.is_behind = true;
 }
 
+static bool has_page_behind(const struct file_step *step)
+{
+    bool is_behind = false;
+    for (size_t i = 0; i < step->pages.count; i++)
+        is_behind |= step->pages.at[i]->wish.atlas->net.is_behind;
+    return is_behind && json_is_object(step->file->net.delivered);
+}
+
+/* A font's metrics are of use only with the pages that were made with them. */
+static void note_font(const struct file_step *step)
+{
+    bool has_failed = step->failure.message && json_is_object(step->file->net.delivered);
+    if (has_failed || has_page_behind(step))
+        for (size_t i = 0; i < step->pages.count; i++)
+            step->pages.at[i]->wish.atlas->net.is_behind = true;
+}
+
 /* Also keeps a failure that the game has heard of, or need not, from its readers. */
 static bool holds_back_file(struct registry *registry, const struct file_step *step)
 {
-    if (!step->failure.message || step->epoch != step->file->net.epoch)
+    if (step->epoch != step->file->net.epoch)
         return false;
+    if (!step->failure.message)
+        return has_page_behind(step);
     const json_t *delivered = step->file->net.delivered;
     registry->net.is_behind |= json_is_object(delivered);
     return json_is_object(delivered) || json_is_false(delivered) || step->failure.is_cut;
@@ -75,6 +94,8 @@ void atlasd_hold_back(struct registry *registry, struct update *update)
         note_page(step);
     for (const struct sprite_step *step = update->sprites; step; step = step->next)
         note_sprite(step);
+    for (const struct file_step *step = update->files; step; step = step->next)
+        note_font(step);
     for (const struct atlas_step *step = update->atlases; step; step = step->next)
         registry->net.is_behind |= step->atlas->net.is_behind;
 

@@ -5,6 +5,7 @@ client_libatlasd_la_SOURCES += \
 	client/net/diff_state.h \
 	client/net/downloads.c client/net/downloads.h \
 	client/net/hold_back.c client/net/hold_back.h \
+	client/net/picture_files.c client/net/picture_files.h \
 	client/net/replies.c client/net/replies.h \
 	client/net/reporter.c client/net/reporter.h \
 	client/net/session.c client/net/session.h \

@@ -22,10 +22,11 @@ void native_put_pages(struct folder *folder, const struct atlas *atlas)
 static void put_files(struct folder *folder, const struct map *files)
 {
     MAP_EACH (entry, files) {
-        struct loose_file *file = entry->value;
-        char *path = object_path(file->id, file->extension);
-        folder_put_file(folder, path, file);
-        free(path);
+        for (struct loose_file *file = entry->value; file; file = file->metrics) {
+            char *path = object_path(file->id, file->extension);
+            folder_put_file(folder, path, file);
+            free(path);
+        }
     }
 }
 

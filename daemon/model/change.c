@@ -66,8 +66,7 @@ struct atlas_change *atlas_change_between(const struct atlas *old, const struct 
 static void compare_files(void *files, const char *name, void *old_file, void *new_file)
 {
     const struct loose_file *old = old_file, *new = new_file;
-    if (!old || !new || !digest_equal(old->id, new->id) ||
-        loose_file_draw(old) != loose_file_draw(new))
+    if (!loose_file_equal(old, new))
         map_set(files, name, new);
 }
 

@@ -1,6 +1,5 @@
 #include "model/snapshot.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -223,56 +222,6 @@ static void atlas_clear(void *block)
 struct atlas *atlas_new(void)
 {
     return shared_new(sizeof(struct atlas), atlas_clear);
-}
-
-static void loose_file_clear(void *block)
-{
-    release(((struct loose_file *)block)->asset);
-}
-
-struct loose_file *loose_file_new(const char *name, struct asset *asset, const struct part *part)
-{
-    struct loose_file *file = shared_new(sizeof *file, loose_file_clear);
-    file->asset = retain(asset);
-    file->part = part;
-
-    const char *extension = path_extension(name);
-    size_t length = 1;
-    for (; *extension && length + 1 < sizeof file->extension &&
-           isalnum((unsigned char)extension[length]);
-         length++)
-        file->extension[length] = (char)tolower((unsigned char)extension[length]);
-    file->extension[0] = '.';
-    if (length == 1 || extension[length])
-        memcpy(file->extension, ".bin", sizeof ".bin");
-
-    struct digest id = part->digest;
-    digest_mix_text(&id, file->extension);
-    file->id = object_id(id);
-    return file;
-}
-
-struct art_file *loose_file_original(const struct loose_file *file)
-{
-    return file->asset->recipe.making == MAKE_NOTHING ? file->asset->recipe.file : NULL;
-}
-
-bool loose_file_read(const struct loose_file *file, struct buffer *out, struct error *err)
-{
-    struct rendition *rendition = rendition_hold(file->asset->rendition);
-    bool ok = rendition_load(rendition, err) &&
-              buffer_append(out, file->part->bytes.data, file->part->bytes.size, err);
-    rendition_drop(rendition);
-    return ok;
-}
-
-double loose_file_draw(const struct loose_file *file)
-{
-    if (loose_file_original(file))
-        return file->asset->pixels[0] ? file->asset->pixels[0] : 1;
-    const json_t *shrunk = json_object_get(file->part->notes, "shrunk");
-    return file->asset->pixels[0] / file->asset->recipe.order.factor[0] /
-           (shrunk ? json_number_value(shrunk) : 1);
 }
 
 struct map *snapshot_errors(const struct snapshot *snapshot)

@@ -54,6 +54,10 @@ struct loose_file {
     char extension[EXTENSION_SIZE]; /* For its URL: a dot, and lower-case letters and digits. */
     struct asset *asset;
     const struct part *part;
+    int64_t byte_count;
+    /* Of a BMFont, its metrics, which are made when they are asked for. Otherwise NULL. */
+    struct loose_file *metrics;
+    json_t *pages; /* Of such metrics, the names of the font's pages. Otherwise NULL. */
 };
 
 struct snapshot {
@@ -93,6 +97,9 @@ struct art_file *loose_file_original(const struct loose_file *file);
 /* For one that is no such copy. Appends to *out. */
 bool loose_file_read(const struct loose_file *file, struct buffer *out, struct error *err);
 double loose_file_draw(const struct loose_file *file);
+/* All but its URL and its "font". It borrows from the file. */
+struct wire_file loose_file_record(const struct loose_file *file);
+bool loose_file_equal(const struct loose_file *a, const struct loose_file *b); /* To a client. */
 
 /* Ids carry a check, so that one which has expired can be told from one that never was. */
 struct digest object_id(struct digest digest);

@@ -89,8 +89,12 @@ json_t *describe_patch(const struct patch *patch)
 static json_t *describe_file(const struct loose_file *file, struct object_urls urls)
 {
     struct url url = url_of(urls, file->id, file->extension);
-    return atlasd_wire_file_write(&(struct wire_file){
-        url.text, file->part->byte_count, { loose_file_draw(file), loose_file_draw(file) } });
+    struct wire_file record = loose_file_record(file);
+    record.url = url.text;
+    record.font = file->metrics ? describe_file(file->metrics, urls) : NULL;
+    json_t *json = atlasd_wire_file_write(&record);
+    json_decref(record.font);
+    return json;
 }
 
 json_t *describe_text(const char *text)
@@ -104,9 +108,10 @@ json_t *describe_text(const char *text)
 json_t *describe_profile(const struct profile *profile)
 {
     bool is_whole = profile->scale == (int)profile->scale;
-    return json_pack("{ss s[ii] so}", "name", profile->name, "screen", profile->screen[0],
+    return json_pack("{ss s[ii] so so*}", "name", profile->name, "screen", profile->screen[0],
                      profile->screen[1], "scale",
-                     is_whole ? json_integer((int)profile->scale) : json_real(profile->scale));
+                     is_whole ? json_integer((int)profile->scale) : json_real(profile->scale),
+                     "premultiplied", profile->premultiply ? json_true() : NULL);
 }
 
 json_t *describe_problems(const struct map *sorted, enum severity severity)

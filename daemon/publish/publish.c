@@ -31,6 +31,13 @@ static void replace_atlas(void *context, const char *name, void *old_atlas, void
                             : old->revision;
 }
 
+static void remove_file(struct objects *objects, const struct loose_file *file)
+{
+    objects_remove(objects, file->id);
+    if (file->metrics)
+        objects_remove(objects, file->metrics->id);
+}
+
 static void replace_file(void *context, const char *name, void *old_file, void *new_file)
 {
     (void)name;
@@ -38,10 +45,12 @@ static void replace_file(void *context, const char *name, void *old_file, void *
     struct loose_file *old = old_file, *new = new_file;
     if (new) {
         objects_add(pass->objects, (struct content){ .file = new });
+        if (new->metrics)
+            objects_add(pass->objects, (struct content){ .file = new->metrics });
         pass->publication->new->file_bytes += (int64_t) new->part->byte_count;
     }
     if (old) {
-        objects_remove(pass->objects, old->id);
+        remove_file(pass->objects, old);
         pass->publication->new->file_bytes -= (int64_t)old->part->byte_count;
     }
 }
@@ -88,5 +97,5 @@ void publish_end(struct objects *objects, const struct snapshot *last)
     MAP_EACH (entry, last->atlases)
         replace_pages(objects, entry->value, NULL);
     MAP_EACH (entry, last->files)
-        objects_remove(objects, ((struct loose_file *)entry->value)->id);
+        remove_file(objects, entry->value);
 }

@@ -12,6 +12,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/font/binary.c \
 	daemon/source/font/file.h \
 	daemon/source/font/font.c \
+	daemon/source/font/metrics.c daemon/source/font/metrics.h \
 	daemon/source/font/page.c daemon/source/font/page.h \
 	daemon/source/font/regions.c \
 	daemon/source/font/sizes.c \

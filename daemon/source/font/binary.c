@@ -29,6 +29,8 @@ static bool visit_record(enum font_tag tag, const uint8_t *data, uint8_t *copy,
     for (const struct font_key *key = font_keys; key->name; key++)
         for (int i = 0; key->tag == tag && i < key->count; i++)
             record.values[key->first + i] = load(key, data + key->offset + i);
+    for (size_t i = 0; tag >= TAG_CHAR && i < 2; i++)
+        record.codes[i] = (uint32_t)little_endian(data + 4 * i, 4);
     if (!walk->visit(walk->context, &record, err))
         return false;
     for (const struct font_key *key = font_keys; copy && key->name; key++)

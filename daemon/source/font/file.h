@@ -31,11 +31,15 @@ enum font_value {
     FONT_VALUE_COUNT
 };
 
+enum { FONT_MAX_PAGES = 256 };
+
 struct font_record {
     enum font_tag tag;
     int line;                        /* 0 in a binary file. */
     double values[FONT_VALUE_COUNT]; /* 0 where absent. */
-    const char *file;                /* Of a page. Borrowed for the visit. */
+    /* A char's code point, or a kerning's two. They are never rewritten. */
+    uint32_t codes[2];
+    const char *file; /* Of a page. Borrowed for the visit. */
 };
 
 struct font_walk {
@@ -47,6 +51,9 @@ struct font_walk {
 /* Each visits the records of known tags in order. A NUL follows the bytes. */
 typedef bool font_encoding(struct bytes file, const struct font_walk *walk, struct error *err);
 font_encoding font_walk_text, font_walk_xml, font_walk_binary;
+
+/* NULL for some other kind of .fnt, such as a Windows font. */
+font_encoding *font_encoding_of(struct bytes file);
 
 /* A named run of values, and where a binary record keeps it. */
 struct font_key {

@@ -9,13 +9,13 @@
 #include "project/fields.h"
 #include "project/lines.h"
 #include "project/names.h"
+#include "protocol/metrics.h"
 #include "source/bitmap.h"
 #include "source/font/file.h"
+#include "source/font/metrics.h"
 #include "source/font/page.h"
 #include "source/utf16.h"
 #include "source/xml.h"
-
-enum { MAX_PAGES = 256 };
 
 struct font_page {
     char *written; /* NULL if no page has this number. */
@@ -28,10 +28,10 @@ struct font {
     font_encoding *encoding;
     bool has_common, is_packed, is_distance_field;
     double base;
-    struct font_page pages[MAX_PAGES];
+    struct font_page pages[FONT_MAX_PAGES];
     struct glyph *glyphs;
     double (*offsets)[2]; /* Of each glyph's corner from the pen and the top of the line. */
-    size_t count;
+    size_t count, kerning_count;
 };
 
 /* The first few thousand characters, for the caller to free. */
@@ -48,8 +48,7 @@ static bool opens_with_tag(const char *text, const char *tag)
     return strncmp(text, tag, strlen(tag)) == 0 && strspn(text + strlen(tag), " \t") > 0;
 }
 
-/* NULL for some other kind of .fnt, such as a Windows font. */
-static font_encoding *encoding_of(struct bytes file)
+font_encoding *font_encoding_of(struct bytes file)
 {
     char *opening = opening_of(file);
     const char *text = opening + strspn(opening, " \t\r\n");
@@ -65,7 +64,7 @@ static font_encoding *encoding_of(struct bytes file)
     return encoding;
 }
 
-/* Stricter than encoding_of, for without the extension a text may only be about fonts. */
+/* Stricter than font_encoding_of, for without the extension a text may only be about fonts. */
 static bool recognises(struct bytes start)
 {
     char *text = opening_of(start);
@@ -86,13 +85,13 @@ static bool has_picture(const struct font_page *page)
 static bool read_page(struct font *font, const struct font_record *record, struct error *err)
 {
     int number = (int)record->values[FONT_PAGE];
-    if (number < 0 || number >= MAX_PAGES)
-        return error_at(err, record->line, "a page's id is from 0 to %d", MAX_PAGES - 1);
+    if (number < 0 || number >= FONT_MAX_PAGES)
+        return error_at(err, record->line, "a page's id is from 0 to %d", FONT_MAX_PAGES - 1);
     if (!record->file || !*record->file)
         return error_at(err, record->line, "page %d has no file", number);
     if (!name_is_utf8(record->file))
         return error_at(err, record->line, "the file name of page %d is not UTF-8", number);
-    for (int i = 0; i < MAX_PAGES; i++) {
+    for (int i = 0; i < FONT_MAX_PAGES; i++) {
         const char *other = font->pages[i].written;
         if (other && (i == number || strcmp(other, record->file) == 0))
             return error_at(err, record->line, "this page has the id or file of an earlier one");
@@ -133,13 +132,14 @@ static bool read_record(void *context, struct font_record *record, struct error 
         font->is_packed = record->values[FONT_PACKED] != 0;
         font->base = record->values[FONT_BASE];
     }
+    font->kerning_count += record->tag == TAG_KERNING;
     font->is_distance_field |= record->tag == TAG_DISTANCE;
     return true;
 }
 
 static void font_free(struct font *font)
 {
-    for (int i = 0; i < MAX_PAGES; i++)
+    for (int i = 0; i < FONT_MAX_PAGES; i++)
         free(font->pages[i].written);
     free(font->glyphs);
     free(font->offsets);
@@ -148,7 +148,7 @@ static void font_free(struct font *font)
 /* The caller frees the font, even on failure. */
 static bool font_read(struct font *font, struct bytes file, struct error *err)
 {
-    *font = (struct font){ .encoding = encoding_of(file) };
+    *font = (struct font){ .encoding = font_encoding_of(file) };
     if (!file.size)
         return error_set(err, 0, "the file is empty");
     if (!font->encoding)
@@ -160,7 +160,7 @@ static bool font_read(struct font *font, struct bytes file, struct error *err)
     for (size_t i = 0; i < font->count; i++) {
         const struct glyph *glyph = &font->glyphs[i];
         bool has_page =
-            glyph->page >= 0 && glyph->page < MAX_PAGES && font->pages[glyph->page].written;
+            glyph->page >= 0 && glyph->page < FONT_MAX_PAGES && font->pages[glyph->page].written;
         if (!has_page && !rect_is_empty(glyph->from))
             return error_at(err, glyph->line, "a char is on page %d, which the font does not list",
                             glyph->page);
@@ -171,23 +171,32 @@ static bool font_read(struct font *font, struct bytes file, struct error *err)
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
     (void)path;
-    if (!encoding_of(bytes)) {
+    if (!font_encoding_of(bytes)) {
         facts->kind = &source_plain;
         return true;
     }
     struct font font;
     bool ok = font_read(&font, bytes, err);
-    for (const struct font_page *page = font.pages; ok && page < font.pages + MAX_PAGES; page++)
-        if (page->written)
-            facts_add_link(facts, page->written,
-                           has_picture(page) ? LINK_OWNS_OR_REGION : LINK_AS_IS);
+    json_t *pages = json_array();
+    for (const struct font_page *page = font.pages; ok && page < font.pages + FONT_MAX_PAGES;
+         page++) {
+        if (!page->written)
+            continue;
+        facts_add_link(facts, page->written, has_picture(page) ? LINK_OWNS_OR_REGION : LINK_AS_IS);
+        json_array_append_new(pages, json_string(page->written));
+    }
+    if (ok)
+        font_remember(facts, &(struct font_outline){
+                                 pages, (int64_t)metrics_size(font.count, font.kerning_count),
+                                 font.is_packed || font.is_distance_field });
+    json_decref(pages);
     font_free(&font);
     return ok;
 }
 
 static bool find_pages(struct font *font, const struct source_input *input, struct error *err)
 {
-    for (struct font_page *page = font->pages; page < font->pages + MAX_PAGES; page++) {
+    for (struct font_page *page = font->pages; page < font->pages + FONT_MAX_PAGES; page++) {
         if (page->written &&
             !(page->input = source_follow(input, page->written, &page->reference, err))) {
             err->line = page->line;
@@ -325,7 +334,7 @@ static bool add_unscaled(struct product *product, const struct font *font, struc
                          struct error *err)
 {
     bool is_renamed = false;
-    for (const struct font_page *page = font->pages; page < font->pages + MAX_PAGES; page++) {
+    for (const struct font_page *page = font->pages; page < font->pages + FONT_MAX_PAGES; page++) {
         if (!page->written)
             continue;
         is_renamed |= strcmp(page->written, page->reference) != 0;
@@ -346,12 +355,12 @@ static bool add_scaled(struct product *product, struct font *font, struct bytes 
     struct scaling scaling = { .font = font, .order = order };
     struct glyph_layout layout = { .limit = order->limit };
     int page_count = 0;
-    for (int i = 0; i < MAX_PAGES; i++)
+    for (int i = 0; i < FONT_MAX_PAGES; i++)
         page_count += font->pages[i].written != NULL;
     bool ok = glyphs_arrange(font->glyphs, font->count, measure_glyphs, &scaling, &layout, err) &&
               glyphs_charge(product, font->glyphs, font->count, page_count, layout.size, err);
     scaling.page_size = layout.size;
-    for (int i = 0; ok && i < MAX_PAGES; i++) {
+    for (int i = 0; ok && i < FONT_MAX_PAGES; i++) {
         const struct font_page *page = &font->pages[i];
         if (!page->written)
             continue;
@@ -374,7 +383,7 @@ static bool add_scaled(struct product *product, struct font *font, struct bytes 
 
 static bool suits_as_it_is(const struct font *font, const struct order *order)
 {
-    for (const struct font_page *page = font->pages; page < font->pages + MAX_PAGES; page++) {
+    for (const struct font_page *page = font->pages; page < font->pages + FONT_MAX_PAGES; page++) {
         struct size size = page->written ? page->input->facts->size : (struct size){ 0, 0 };
         if (order->limit && MAX(size.width, size.height) > order->limit)
             return false;

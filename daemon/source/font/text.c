@@ -82,6 +82,15 @@ static void write_key(const struct element *element, const struct font_key *key,
     element->set(element->self, key->name, text);
 }
 
+/* An id of -1 wraps round, as in the binary encoding. What is no number matches no character. */
+static uint32_t read_code(const struct element *element, const char *key)
+{
+    const char *text = element->get(element->self, key);
+    char *end = NULL;
+    long long code = text ? strtoll(text, &end, 10) : 0;
+    return text && end != text ? (uint32_t)code : UINT32_MAX - 1;
+}
+
 static bool visit_element(const struct element *element, const struct font_walk *walk,
                           struct error *err)
 {
@@ -91,6 +100,10 @@ static bool visit_element(const struct element *element, const struct font_walk 
     for (const struct font_key *key = font_keys; key->name; key++)
         if (key->tag == record.tag && !read_key(element, key, &record.values[key->first], err))
             return false;
+    if (record.tag == TAG_CHAR || record.tag == TAG_KERNING)
+        record.codes[0] = read_code(element, record.tag == TAG_CHAR ? "id" : "first");
+    if (record.tag == TAG_KERNING)
+        record.codes[1] = read_code(element, "second");
     if (record.tag == TAG_PAGE)
         record.file = element->get(element->self, "file");
     if (!walk->visit(walk->context, &record, err))
