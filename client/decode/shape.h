@@ -18,6 +18,7 @@ struct shape {
     struct atlasd_rect rect;  /* The part of the page that the bytes cover. */
     int plane_count;          /* Each is arranged the same. */
     struct picture_hook hook; /* All zero for our decoders. */
+    bool premultiplies;       /* Its PNG has straight alpha, which the page has not. */
 };
 
 /* Owned bytes in some shape. Planes past its count have none. */

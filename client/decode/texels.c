@@ -47,25 +47,39 @@ size_t atlasd_texels_limit(const char *path, const struct shape *shape)
     return 2 * size + MAX_PICTURE_METADATA; /* It may be an artist's own file. */
 }
 
+static void premultiply_pixels(uint8_t *pixel, size_t size)
+{
+    for (const uint8_t *end = pixel + size; pixel < end; pixel += 4)
+        for (int channel = 0; channel < 3 && pixel[3] < 255; channel++)
+            pixel[channel] = (uint8_t)((pixel[channel] * pixel[3] + 127) / 255);
+}
+
+static const char *decode_png_or_jpeg(bool is_png, const void *data, size_t size,
+                                      const struct shape *shape, void *pixels)
+{
+    const struct picture_hook *hook = &shape->hook;
+    const char *wrong = NULL;
+    if (shape->texture != TEXTURE_RGBA8 || shape->mip_levels > 0)
+        wrong = "a PNG or JPEG cannot hold the page's format or mip levels";
+    else if (!hook->decode)
+        wrong = (is_png ? atlasd_png_decode : atlasd_jpeg_decode)(data, size, shape->rect, pixels);
+    else if (!hook->decode(hook->user, data, size, shape->rect.width, shape->rect.height, pixels))
+        wrong = "options.decode_picture could not decode it";
+    if (!wrong && shape->premultiplies)
+        premultiply_pixels(pixels, atlasd_shape_plane_size(shape));
+    return wrong;
+}
+
 const char *atlasd_texels_decode(struct decoder *decoder, const char *path, const void *data,
                                  size_t size, const struct shape *shape, void *pixels)
 {
     enum encoding encoding = encoding_of(path);
-    if ((encoding == ENCODING_PNG || encoding == ENCODING_JPEG) &&
-        (shape->texture != TEXTURE_RGBA8 || shape->mip_levels > 0))
-        return "a PNG or JPEG cannot hold the page's format or mip levels";
-    if ((encoding == ENCODING_PNG || encoding == ENCODING_JPEG) && shape->hook.decode)
-        return shape->hook.decode(shape->hook.user, data, size, shape->rect.width,
-                                  shape->rect.height, pixels)
-                   ? NULL
-                   : "options.decode_picture could not decode it";
     switch (encoding) {
     case ENCODING_CONTAINER:
         return atlasd_container_decode(data, size, shape, pixels);
     case ENCODING_PNG:
-        return atlasd_png_decode(data, size, shape->rect, pixels);
     case ENCODING_JPEG:
-        return atlasd_jpeg_decode(data, size, shape->rect, pixels);
+        return decode_png_or_jpeg(encoding == ENCODING_PNG, data, size, shape, pixels);
     case ENCODING_RAW:
         break;
     }

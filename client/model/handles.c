@@ -71,6 +71,7 @@ void atlasd_registry_init(struct registry *registry, struct atlasd_client *clien
     *registry =
         (struct registry){ .client = client,
                            .pixel_quads = options->pixel_quads,
+                           .hook = { options->decode_picture, options->user },
                            .only_rgba8 = options->create_texture && !options->create_gpu_texture };
     atlasd_pool_init(&registry->pool);
     atlasd_lock_init(&registry->lock);

@@ -29,6 +29,7 @@ struct registry {
     struct atlasd_client *client; /* Only game/ can see into it. */
     bool pixel_quads;
     bool only_rgba8; /* The game's callbacks would mistake any other format for that. */
+    struct picture_hook hook;
     struct pixel_pool pool;
     struct {
         void *placeholder;    /* A texture. */

@@ -80,8 +80,6 @@ static void plane_decoded(struct job *job)
     step->planes.at[plane - step->requests] = job->plane;
     job->plane.bytes = NULL;
     if (!wrong) {
-        if (step->page->atlas->is_picture)
-            atlasd_picture_decoded(step);
         step->update->weight += atlasd_shape_plane_size(&step->shape);
         if (step->action != PAGE_PATCH)
             atlasd_reply_keep(reply);
@@ -106,6 +104,7 @@ static void plane_arrived(void *context, const struct reply *reply)
     job.reply.path = request->path;
     if (!job.wrong && step->page->atlas->is_picture)
         job.wrong = atlasd_picture_arrived(step, reply, &job.reply.path);
+    step->shape.hook = step->page->atlas->registry->hook;
     size_t size = atlasd_shape_plane_size(&step->shape);
     if (!job.wrong && step->action != PAGE_PATCH && size >= WORTH_A_THREAD &&
         atlasd_workers_add(&downloads->workers, request, &job.reply, &step->shape))

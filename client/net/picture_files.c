@@ -101,15 +101,7 @@ const char *atlasd_picture_arrived(struct page_step *step, const struct reply *r
     struct wire_page page = { .width = (int)sides[0], .height = (int)sides[1], .texture = "rgba8" };
     step->info.width = page.width;
     step->info.height = page.height;
-    return atlasd_shape_of_page(&page, &step->shape);
-}
-
-void atlasd_picture_decoded(struct page_step *step)
-{
-    if (!step->info.premultiplied)
-        return;
-    uint8_t *pixel = step->planes.at[0].bytes, *end = pixel + atlasd_shape_size(&step->shape);
-    for (; pixel < end; pixel += 4)
-        for (int channel = 0; channel < 3 && pixel[3] < 255; channel++)
-            pixel[channel] = (uint8_t)((pixel[channel] * pixel[3] + 127) / 255);
+    const char *wrong = atlasd_shape_of_page(&page, &step->shape);
+    step->shape.premultiplies = is_png && step->info.premultiplied;
+    return wrong;
 }

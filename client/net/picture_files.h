@@ -20,6 +20,5 @@ json_t *atlasd_picture_atlas(const struct registry *registry, const char *name,
  * NULL, or what is wrong. */
 const char *atlasd_picture_arrived(struct page_step *step, const struct reply *reply,
                                    const char **path);
-void atlasd_picture_decoded(struct page_step *step);
 
 #endif
