@@ -1,0 +1,3 @@
+lovedir = $(pkgdatadir)/love
+dist_love_DATA = client/love/atlasd.lua
+EXTRA_DIST += client/love/.luacheckrc docs/love.md
