@@ -38,6 +38,7 @@ etc_demo_draw_art_SOURCES = \
 	etc/demo/draw-art.c \
 	etc/demo/hero.c \
 	etc/demo/items.c \
+	etc/demo/lettering.c \
 	etc/demo/paint.c etc/demo/paint.h \
 	etc/demo/sprites.h \
 	etc/demo/world.c

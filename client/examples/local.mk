@@ -5,9 +5,9 @@ EXAMPLE_SCENE = client/examples/scene.c client/examples/scene.h
 if SDL2_EXAMPLE
 noinst_PROGRAMS += client/examples/sdl2
 client_examples_sdl2_SOURCES = client/examples/sdl2.c $(EXAMPLE_SCENE)
-client_examples_sdl2_CPPFLAGS = $(EXAMPLE_CPPFLAGS) $(SDL2_TTF_CFLAGS)
+client_examples_sdl2_CPPFLAGS = $(EXAMPLE_CPPFLAGS)
 client_examples_sdl2_LDFLAGS = -no-install
-client_examples_sdl2_LDADD = client/libatlasd.la $(SDL2_LIBS) $(SDL2_TTF_LIBS) -lm
+client_examples_sdl2_LDADD = client/libatlasd.la $(SDL2_LIBS) -lm
 endif
 
 if GLES2_EXAMPLE

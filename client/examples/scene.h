@@ -1,4 +1,5 @@
-/* The game that both examples draw: the demo art as a batch of quads, with no graphics API. */
+/* The game that both examples draw: the demo art and any errors as a batch of quads, with no
+ * graphics API. */
 #ifndef EXAMPLES_SCENE_H
 #define EXAMPLES_SCENE_H
 #include <atlasd.h>
@@ -23,8 +24,5 @@ const struct atlasd_run *scene_frame(struct scene *scene, double seconds, size_t
 
 /* Call after presenting a frame. Prints "showing REVISION" once for each that is all on screen. */
 void scene_presented(struct scene *scene);
-
-/* Lines about lost contact and broken art, or "" if all is well. Valid until the next frame. */
-const char *scene_errors(struct scene *scene);
 
 #endif

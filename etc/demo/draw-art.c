@@ -38,6 +38,8 @@ static const struct sprite {
     { "ui/heart", draw_heart, 40, 40, RED, 0, 0 },
     { "ui/heart_empty", draw_heart, 40, 40, STONE, 0, 0 },
     { "background/sky", draw_sky, SKY_WIDTH, SKY_HEIGHT, SKY, 0, 0 },
+    { "level/tiles", draw_tileset, 3 * TILE, 2 * TILE, GRASS, 0, 0 },
+    { "font/pen", draw_font_page, FONT_WIDTH, FONT_HEIGHT, WHITE, 0, 0 },
 };
 
 static const struct {
@@ -57,11 +59,29 @@ static const char config[] = "{\n"
                              "  ]\n"
                              "}\n";
 
-static bool write_config(const char *folder)
+static const char level[] =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+    "<map version=\"1.10\" orientation=\"orthogonal\" width=\"15\" height=\"5\" tilewidth=\"64\"\n"
+    "     tileheight=\"64\">\n"
+    " <tileset firstgid=\"1\" name=\"tiles\" tilewidth=\"64\" tileheight=\"64\" columns=\"3\">\n"
+    "  <image source=\"tiles.png\" width=\"192\" height=\"128\"/>\n"
+    " </tileset>\n"
+    " <layer id=\"1\" name=\"ground\" width=\"15\" height=\"5\">\n"
+    "  <data encoding=\"csv\">\n"
+    "0,0,0,0,1,2,3,0,0,0,0,0,0,0,0,\n"
+    "0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,\n"
+    "0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,\n"
+    "0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,\n"
+    "5,5,5,5,5,5,5,5,6,0,0,4,5,5,5\n"
+    "</data>\n"
+    " </layer>\n"
+    "</map>\n";
+
+static bool write_text(const char *folder, const char *name, const char *text)
 {
-    char *path = xformat("%s/atlasd.json", folder);
+    char *path = xformat("%s/%s", folder, name);
     struct error err;
-    bool ok = file_write(path, (struct bytes){ (const void *)config, strlen(config) }, &err);
+    bool ok = file_write(path, (struct bytes){ (const void *)text, strlen(text) }, &err);
     if (!ok)
         fprintf(stderr, "draw-art: %s: %s\n", path, err.message);
     free(path);
@@ -121,5 +141,10 @@ int main(int argc, char **argv)
             if (!write_frame(argv[1], &sprite, frame))
                 return EXIT_FAILURE;
     }
-    return coat || write_config(argv[1]) ? EXIT_SUCCESS : EXIT_FAILURE;
+    char *font = describe_font("pen.png");
+    bool ok = coat || (write_text(argv[1], "font/pen.fnt", font) &&
+                       write_text(argv[1], "level/meadow.tmx", level) &&
+                       write_text(argv[1], "atlasd.json", config));
+    free(font);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -4,6 +4,8 @@
 #include "etc/demo/paint.h"
 
 enum { TILE = 64, HERO_SIDE = 160, SKY_WIDTH = 960, SKY_HEIGHT = 540 };
+enum { GLYPH_WIDTH = 20, GLYPH_HEIGHT = 32, FONT_COLUMNS = 16 };
+enum { FONT_WIDTH = FONT_COLUMNS * GLYPH_WIDTH, FONT_HEIGHT = 6 * GLYPH_HEIGHT };
 
 /* Which of a sprite's versions to draw. */
 struct look {
@@ -22,6 +24,7 @@ void draw_button(cairo_t *cr, struct look look);
 
 void draw_ground(cairo_t *cr, struct look look);
 void draw_ledge(cairo_t *cr, struct look look);
+void draw_tileset(cairo_t *cr, struct look look); /* Three ledges over three pieces of ground. */
 void draw_tree(cairo_t *cr, struct look look);
 void draw_bush(cairo_t *cr, struct look look);
 void draw_rock(cairo_t *cr, struct look look);
@@ -31,5 +34,8 @@ void draw_mushroom(cairo_t *cr, struct look look);
 void draw_flower(cairo_t *cr, struct look look);
 void draw_cloud(cairo_t *cr, struct look look);
 void draw_sky(cairo_t *cr, struct look look);
+
+void draw_font_page(cairo_t *cr, struct look look);
+char *describe_font(const char *page); /* As a BMFont file, for the caller to free. */
 
 #endif

@@ -31,6 +31,20 @@ void draw_ledge(cairo_t *cr, struct look look)
     draw_tile(cr, look, 44);
 }
 
+void draw_tileset(cairo_t *cr, struct look look)
+{
+    for (int row = 0; row < 2; row++) {
+        for (look.edge = -1; look.edge <= 1; look.edge++) {
+            cairo_save(cr);
+            cairo_translate(cr, (look.edge + 1) * TILE, row * TILE);
+            cairo_rectangle(cr, 0, 0, TILE, TILE);
+            cairo_clip(cr);
+            (row ? draw_ground : draw_ledge)(cr, look);
+            cairo_restore(cr);
+        }
+    }
+}
+
 static void add_leaves(cairo_t *cr, double x, double y, double size)
 {
     circle(cr, x, y - 0.3 * size, 0.62 * size);

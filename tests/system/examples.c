@@ -190,7 +190,7 @@ END_TEST
 
 START_TEST(a_broken_file_is_written_over_the_last_good_art_until_it_is_mended)
 {
-    enum { BAND = 60 };
+    enum { BAND = 104 };
     open_scene("sdl2");
     struct picture good = screenshot();
     struct blob sign = read_file("art/world/sign.png");
@@ -200,11 +200,42 @@ START_TEST(a_broken_file_is_written_over_the_last_good_art_until_it_is_mended)
     ck_assert(picture_equal(picture_crop(broken, 0, 0, WIDTH, HEIGHT - BAND),
                             picture_crop(good, 0, 0, WIDTH, HEIGHT - BAND)));
     struct picture band = picture_crop(broken, 0, HEIGHT - BAND, WIDTH, BAND);
-    ck_assert_int_eq(count_colour(band, 232, 71, 95), 4 * WIDTH); /* The red rule. */
-    ck_assert_int_gt(count_colour(band, 255, 241, 214), 200);     /* The lettering. */
+    ck_assert_int_gt(count_colour(band, 0xb0, 0x20, 0x3c), 200); /* The lettering. */
 
     write_file("art/world/sign.png", sign);
     ck_assert(picture_equal(screenshot(), good));
+    close_scene();
+}
+END_TEST
+
+/* Makes what is opaque in a picture one colour, and says how much of the screen then has that. */
+static int flood(const char *path, int red, int green, int blue)
+{
+    struct picture picture = picture_decode(read_file(path));
+    for (int i = 0; i < picture.width * picture.height; i++)
+        memcpy(&picture.pixels[(size_t)4 * i], (uint8_t[]){ red, green, blue }, 3);
+    write_file(path, png_of(picture));
+    return count_colour(screenshot(), red, green, blue);
+}
+
+START_TEST(saving_the_tileset_the_map_or_the_font_shows)
+{
+    profile = _i ? "half" : "full";
+    open_scene("sdl2");
+    ck_assert_int_eq(count_colour(screenshot(), 1, 2, 250), 0);
+    int tiles = flood("art/level/tiles.png", 1, 2, 250);
+    ck_assert_int_gt(tiles, 40000);
+    must_run("sed -i 's/^0,0,0,0,1/5,5,5,0,1/' art/level/meadow.tmx");
+    struct picture before = screenshot();
+    ck_assert_int_gt(count_colour(before, 1, 2, 250), tiles + 2000);
+
+    /* All but the text stays as it is. */
+    must_run("sed -i 's/xadvance=10/xadvance=20/' art/font/pen.fnt");
+    struct picture spaced = screenshot();
+    ck_assert(!picture_equal(spaced, before));
+    ck_assert(picture_equal(picture_crop(spaced, 0, 130, WIDTH, HEIGHT - 130),
+                            picture_crop(before, 0, 130, WIDTH, HEIGHT - 130)));
+    ck_assert_int_gt(flood("art/font/pen.png", 0, 0, 0), count_colour(spaced, 0, 0, 0) + 20);
     close_scene();
 }
 END_TEST
@@ -295,6 +326,7 @@ void add_tests(TCase *tests)
     if (is_built("client/examples/sdl2")) {
         tcase_add_loop_test(tests, a_save_changes_that_sprite_on_screen_and_nothing_else, 0, 1);
         tcase_add_test(tests, a_broken_file_is_written_over_the_last_good_art_until_it_is_mended);
+        tcase_add_loop_test(tests, saving_the_tileset_the_map_or_the_font_shows, 0, 2);
     }
     if (is_built("client/examples/gles2")) {
         tcase_add_loop_test(tests, a_save_changes_that_sprite_on_screen_and_nothing_else, 1, 2);
