@@ -1,4 +1,5 @@
 include tests/support/local.mk
+SYSTEM_LINK += $(CURL_LIBS)
 # First, since it takes longest.
 include tests/engines/local.mk
 include tests/unit/local.mk
@@ -17,3 +18,4 @@ include tests/manual/local.mk
 include tests/shipping/local.mk
 include tests/fuzz/local.mk
 include tests/bench/local.mk
+tests_bench_bench_LDADD += $(CURL_LIBS)

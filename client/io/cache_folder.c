@@ -5,12 +5,9 @@
 #include "client/io/system.h"
 
 #ifndef ATLASD_NO_NETWORK
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <utime.h>
 #include <zlib.h>
 
 #define CACHE_SUFFIX ".atlasd"
@@ -24,7 +21,7 @@ enum {
 
 struct cache_entry {
     char name[NAME_SIZE];
-    time_t used_at;
+    int64_t used_at;
     uint64_t size;
 };
 
@@ -64,7 +61,7 @@ void *atlasd_cache_folder_get(const struct cache_folder *folder, const char *key
     if (file && size >= head && memcmp(file + sizeof checksum, key, strlen(key) + 1) == 0) {
         memcpy(&checksum, file, sizeof checksum);
         if (checksum == checksum_of(file + head, size - head)) {
-            utime(path, NULL);
+            atlasd_disk_touch(path);
             *reply = (struct reply){ .body = file + head, .size = size - head };
             return file;
         }
@@ -73,53 +70,49 @@ void *atlasd_cache_folder_get(const struct cache_folder *folder, const char *key
     return NULL;
 }
 
-/* Fills `entries` with an array of struct cache_entry, and sets `used`. */
-static void count_entries(struct cache_folder *folder, struct text *entries)
+struct cache_listing {
+    struct text entries; /* An array of struct cache_entry. */
+    uint64_t used;
+};
+
+static void list_entry(void *context, const struct disk_file *file)
 {
-    folder->used = 0;
-    DIR *listing = opendir(folder->path.data);
-    if (!listing)
+    struct cache_listing *listing = context;
+    if (strspn(file->name, "0123456789abcdef") != NAME_DIGITS ||
+        strcmp(file->name + NAME_DIGITS, CACHE_SUFFIX) != 0)
         return;
-    for (const struct dirent *item; (item = readdir(listing));) {
-        char path[PATH_SIZE];
-        struct stat status;
-        if (strspn(item->d_name, "0123456789abcdef") != NAME_DIGITS ||
-            strcmp(item->d_name + NAME_DIGITS, CACHE_SUFFIX) != 0 ||
-            !path_of_name(folder, item->d_name, path) || stat(path, &status) < 0)
-            continue;
-        struct cache_entry entry = { .used_at = status.st_mtime, .size = room_for(status.st_size) };
-        memcpy(entry.name, item->d_name, NAME_SIZE);
-        folder->used += entry.size;
-        atlasd_text_append(entries, (const char *)&entry, sizeof entry);
-    }
-    closedir(listing);
+    struct cache_entry entry = { .used_at = file->changed_at, .size = room_for(file->size) };
+    memcpy(entry.name, file->name, NAME_SIZE);
+    listing->used += entry.size;
+    atlasd_text_append(&listing->entries, (const char *)&entry, sizeof entry);
 }
 
 static int oldest_first(const void *a, const void *b)
 {
-    time_t first = ((const struct cache_entry *)a)->used_at;
-    time_t second = ((const struct cache_entry *)b)->used_at;
+    int64_t first = ((const struct cache_entry *)a)->used_at;
+    int64_t second = ((const struct cache_entry *)b)->used_at;
     return (first > second) - (first < second);
 }
 
 static void make_room(struct cache_folder *folder, uint64_t needed)
 {
-    struct text list = { 0 };
-    count_entries(folder, &list);
+    struct cache_listing listing = { 0 };
+    atlasd_disk_list(folder->path.data, list_entry, &listing);
+    folder->used = listing.used;
     folder->is_counted = true;
-    struct cache_entry *entries = (struct cache_entry *)list.data;
-    size_t length = list.size / sizeof *entries;
+    struct cache_entry *entries = (struct cache_entry *)listing.entries.data;
+    size_t length = listing.entries.size / sizeof *entries;
     if (entries && folder->used + needed > folder->limit) {
         qsort(entries, length, sizeof *entries, oldest_first);
         /* More than is needed, so that the folder is not listed again for every file. */
         uint64_t goal = folder->limit - folder->limit / 8;
         for (size_t i = 0; i < length && folder->used + needed > goal; i++) {
             char path[PATH_SIZE];
-            if (path_of_name(folder, entries[i].name, path) && remove(path) == 0)
+            if (path_of_name(folder, entries[i].name, path) && atlasd_disk_remove(path))
                 folder->used -= entries[i].size;
         }
     }
-    atlasd_text_free(&list);
+    atlasd_text_free(&listing.entries);
 }
 
 void atlasd_cache_folder_put(struct cache_folder *folder, const char *key, const char *body,
@@ -134,7 +127,7 @@ void atlasd_cache_folder_put(struct cache_folder *folder, const char *key, const
         atlasd_make_folders_above(path);
     if (!folder->is_counted || folder->used + needed > folder->limit)
         make_room(folder, needed);
-    FILE *file = folder->used + needed <= folder->limit ? fopen(path, "wb") : NULL;
+    FILE *file = folder->used + needed <= folder->limit ? atlasd_disk_create(path) : NULL;
     if (!file)
         return;
     bool ok = fwrite(&checksum, sizeof checksum, 1, file) == 1 &&
@@ -142,6 +135,6 @@ void atlasd_cache_folder_put(struct cache_folder *folder, const char *key, const
     if (fclose(file) == 0 && ok)
         folder->used += needed;
     else
-        remove(path);
+        atlasd_disk_remove(path);
 }
 #endif

@@ -49,7 +49,7 @@ function listedSources(makefile) {
     const lines = c.read(join(ROOT, makefile)).replaceAll("\\\n", " ").split("\n");
     return lines.flatMap((line) => {
         if (line.startsWith("include ")) return listedSources(line.slice("include ".length));
-        return (/^\w+_lib(atlasd|protocol)_la_SOURCES/.test(line) && line.match(/\S+\.[ch]\b/g)) || [];
+        return (/^\w+_lib(atlasd|io|protocol)_la_SOURCES/.test(line) && line.match(/\S+\.[ch]\b/g)) || [];
     });
 }
 
