@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "os/process.h"
 
 #define TEMPORARY_PREFIX ".atlasd-temporary-"
@@ -97,7 +97,7 @@ bool file_has_digest(const char *path, struct digest digest)
 
 bool file_is_temporary(const char *name)
 {
-    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
+    return has_prefix(name, TEMPORARY_PREFIX);
 }
 
 bool file_is_abandoned(const char *name)

@@ -18,6 +18,12 @@ static inline int round_up(int number, int step)
     return (number + step - 1) / step * step;
 }
 
+/* For an index at most one step outside. */
+static inline int wrap_index(int index, int count)
+{
+    return index < 0 ? count - 1 : index == count ? 0 : index;
+}
+
 static inline int64_t size_area(struct size size)
 {
     return (int64_t)size.width * size.height;

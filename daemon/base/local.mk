@@ -14,5 +14,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/base/path.c daemon/base/path.h \
 	daemon/base/pool.c daemon/base/pool.h \
 	daemon/base/process.c daemon/base/process.h \
+	daemon/base/text.h \
 	daemon/base/wait.c daemon/base/wait.h \
 	daemon/base/workers.c daemon/base/workers.h

@@ -25,10 +25,10 @@ static struct map *entry_new(const char *key, uint64_t priority, void *value)
     return entry;
 }
 
-/* Makes *link safe to change, by copying it if another map has it too. */
-static struct map *own(struct map **link)
+/* Makes *root safe to change, by copying it if another map has it too. */
+static struct map *own(struct map **root)
 {
-    struct map *entry = *link;
+    struct map *entry = *root;
     if (shared_is_unique(entry))
         return entry;
     struct map *copy = entry_new(entry->key, entry->priority, retain(entry->value));
@@ -36,7 +36,7 @@ static struct map *own(struct map **link)
     copy->child[1] = retain(entry->child[1]);
     copy->count = entry->count;
     release(entry);
-    return *link = copy;
+    return *root = copy;
 }
 
 static void recount(struct map *entry)

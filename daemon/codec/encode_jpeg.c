@@ -13,7 +13,7 @@ static struct buffer *buffer_of(j_compress_ptr writer)
     return ((struct destination *)writer->dest)->out;
 }
 
-static void offer_room(j_compress_ptr writer)
+static void give_room(j_compress_ptr writer)
 {
     struct jpeg_trap *trap = (struct jpeg_trap *)writer->err;
     struct buffer *out = buffer_of(writer);
@@ -26,7 +26,7 @@ static void offer_room(j_compress_ptr writer)
 static boolean take_full_step(j_compress_ptr writer)
 {
     buffer_of(writer)->size += OUTPUT_STEP;
-    offer_room(writer);
+    give_room(writer);
     return TRUE;
 }
 
@@ -76,7 +76,7 @@ bool encode_jpeg(struct rows rows, struct buffer *out, struct error *err)
     struct jpeg_trap trap;
     struct jpeg_compress_struct writer = { .err = jpeg_trap_init(&trap, err) };
     struct destination destination = {
-        .manager = { .init_destination = offer_room,
+        .manager = { .init_destination = give_room,
                      .empty_output_buffer = take_full_step,
                      .term_destination = take_last_step },
         .out = out,

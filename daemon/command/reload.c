@@ -47,7 +47,7 @@ static void reopen_log(const char *path)
         log_error("%s", err.message);
 }
 
-/* The watch sees edits to the file, but not a link on the way to it being pointed elsewhere. */
+/* The watch sees edits to the file, but not a symlink on the way being pointed elsewhere. */
 static void follow_symlinks_again(struct reload *reload)
 {
     const struct settings *settings = reload->settings;

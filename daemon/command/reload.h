@@ -8,7 +8,7 @@ struct reload {
     const struct settings *settings;
     struct engine *engine;
     struct config *config; /* The last that was dealt with. */
-    char *config_path;     /* Where the config's links led at the last reload, or NULL. */
+    char *config_path;     /* Where the config's symlinks led at the last reload, or NULL. */
     uint64_t sync;         /* Of the reload under way, or 0. */
     struct waiter waiter;
 };

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "http/listener.h"
 #include "http/reply.h"
 #include "os/process.h"
@@ -20,7 +21,7 @@ static bool is_token(const struct server *server, const char *given, size_t leng
 
 static bool has_token_in_path(const struct request *request, const char **path)
 {
-    if (strncmp(*path, TOKEN_FOLDER, strlen(TOKEN_FOLDER)) != 0)
+    if (!has_prefix(*path, TOKEN_FOLDER))
         return false;
     const char *given = *path + strlen(TOKEN_FOLDER);
     *path = given + strcspn(given, "/");
@@ -55,7 +56,7 @@ static enum MHD_Result check_cookie(void *context, enum MHD_ValueKind kind, cons
     (void)kind;
     struct request *request = context;
     const struct server *server = request->server;
-    if (value && strncmp(name, COOKIE_NAME, strlen(COOKIE_NAME)) == 0 &&
+    if (value && has_prefix(name, COOKIE_NAME) &&
         secret_matches(server->token.text, server->token_length / 2, value, strlen(value)))
         request->credential = CREDENTIAL_COOKIE;
     return MHD_YES;

@@ -9,7 +9,7 @@
  * every 15 s, and a deadline may be met a second late. */
 #define HEARTBEAT (13 * SECOND)
 
-void last_change_clear(struct last_change *last)
+static void last_change_clear(struct last_change *last)
 {
     release(last->text);
     release(last->only);

@@ -11,8 +11,6 @@ struct last_change {
     struct map *only;
 };
 
-void last_change_clear(struct last_change *last);
-
 /* The fields are private. */
 struct feed {
     struct request *request;

@@ -65,7 +65,8 @@ bool host_is_local(const char *host)
     return address_is_loopback(&address) || strcmp(parts.host, "10.0.2.2") == 0;
 }
 
-bool address_resolve(const char *text, struct sockaddr_storage *address, struct error *err)
+/* HOST may be a name, which stands for its first IPv4 address if it has one. */
+static bool address_resolve(const char *text, struct sockaddr_storage *address, struct error *err)
 {
     struct host_and_port parts;
     split_address(text, &parts);

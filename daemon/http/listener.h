@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "os/socket.h"
 
-/* HOST may be a name, which stands for its first IPv4 address if it has one. */
-bool address_resolve(const char *text, struct sockaddr_storage *address, struct error *err);
 bool address_is_loopback(const struct sockaddr_storage *address);
 char *address_url(const struct sockaddr_storage *address); /* For the caller to free. */
 

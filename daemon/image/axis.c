@@ -42,9 +42,10 @@ static int64_t reach_of(struct scaling scaling)
         return 3 * wider_pixel;
     case FILTER_BOX:
         return scaling.from + scaling.to;
-    default:
-        return scaling.to;
+    case FILTER_NEAREST:
+        break;
     }
+    return scaling.to;
 }
 
 static double weight_at(struct scaling scaling, int64_t distance)

@@ -45,11 +45,6 @@ static inline uint64_t shifted(const uint64_t *word, int dx)
     return dx < 0 ? word[0] << 1 | word[-1] >> 63 : dx > 0 ? word[0] >> 1 | word[1] << 63 : word[0];
 }
 
-static inline int wrapped(int at, int side)
-{
-    return at < 0 ? side - 1 : at == side ? 0 : at;
-}
-
 /* Colours those of the `blank` pixels from (x, y) on that have a coloured neighbour, and returns
  * the rest. `word` holds their bits. */
 static uint64_t spread_word(struct image image, int x, int y, const uint64_t *word, ptrdiff_t pitch,
@@ -62,8 +57,8 @@ static uint64_t spread_word(struct image image, int x, int y, const uint64_t *wo
         blank &= ~found;
         for (; found; found &= found - 1) {
             int to = x + __builtin_ctzll(found);
-            const uint8_t *from = image_at(&image, wrapped(to + neighbours[i].x, image.width),
-                                           wrapped(y + neighbours[i].y, image.height));
+            const uint8_t *from = image_at(&image, wrap_index(to + neighbours[i].x, image.width),
+                                           wrap_index(y + neighbours[i].y, image.height));
             pixel_store(out + 4 * to, pixel_load(from) & ~ALPHA_BITS);
         }
     }

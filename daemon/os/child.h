@@ -24,8 +24,4 @@ bool child_read(struct child *child, void *data, size_t size, int64_t timeout);
  * minus the signal that ended it. Call it once for each child that started. */
 int child_end(struct child *child, int64_t timeout);
 
-/* In the child: ends it after this long, so that it cannot outlive a parent that was killed. Each
- * call replaces the last, and NEVER calls it off. */
-void child_limit_life(int64_t timeout);
-
 #endif

@@ -11,7 +11,6 @@ enum lock_rank {
     RANK_SHIPMENT,       /* export/shipment.c */
     RANK_RENDITION_LOAD, /* render/: making a rendition's pixels again. */
     RANK_BATCH,          /* render/: renditions that finish together. */
-    RANK_ART_FILE,       /* intake/art_file.c: one file. */
     RANK_INDEX_READER,   /* store/index.c */
     RANK_STORE_FILES,    /* store/store.c: renaming or removing an object's file. */
 

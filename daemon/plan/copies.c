@@ -1,21 +1,15 @@
 #include "plan/copies.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/path.h"
-#include "intake/art_file.h"
+#include "plan/linked.h"
 #include "project/paths.h"
 #include "project/rulebook.h"
 
-static const struct facts *facts_of(const struct version *version)
-{
-    return &((const struct art_file *)version->file)->row.facts;
-}
-
 static bool has_region_for(const struct version *skin, const char *path)
 {
-    const json_t *regions = json_object_get(facts_of(skin)->details, "regions");
+    const json_t *regions = json_object_get(version_facts(skin)->details, "regions");
     const char *name = path_name(path);
     return json_object_getn(regions, name, path_extension(name) - name);
 }
@@ -66,7 +60,8 @@ static bool asks_for_copy(const struct project *project, const struct profile *p
     if (own.ignore == CHOICE_YES)
         return false;
     /* Such as an SVG in a web page. */
-    bool is_named_picture = facts_of(from)->kind->yield == YIELDS_PICTURE && own.as != AS_FRAME &&
+    bool is_named_picture = version_facts(from)->kind->yield == YIELDS_PICTURE &&
+                            own.as != AS_FRAME &&
                             project_is_linked(project, from->name, LINK_MENTIONS);
     bool is_copied = own.as == AS_BOTH || copy_replaces_asset(project, from, &own);
     return is_named_picture || is_copied ||

@@ -5,18 +5,13 @@
 #include "project/groups.h"
 #include "project/rulebook.h"
 
-static const struct facts *facts_of(const struct version *version)
-{
-    return &((const struct art_file *)version->file)->row.facts;
-}
-
 /* Pages in a format that cannot be decoded, such as DDS, are passed on as they are. */
 static bool is_font_with_fixed_pages(const struct asset *asset)
 {
     const struct linked *linked = asset->recipe.linked;
     for (size_t i = 1;
-         facts_of(asset->version)->kind == &source_font && linked && i < linked->count; i++)
-        if (facts_of(linked->versions[i])->kind->yield != YIELDS_PICTURE)
+         version_facts(asset->version)->kind == &source_font && linked && i < linked->count; i++)
+        if (version_facts(linked->versions[i])->kind->yield != YIELDS_PICTURE)
             return true;
     return false;
 }
@@ -25,7 +20,7 @@ static bool is_font_with_fixed_pages(const struct asset *asset)
 static double largest_factor(const struct asset *asset, const struct profile *profile)
 {
     bool may_enlarge = profile->enlarge && !is_font_with_fixed_pages(asset);
-    return may_enlarge || facts_of(asset->version)->kind->is_vector ? INFINITY : 1;
+    return may_enlarge || version_facts(asset->version)->kind->is_vector ? INFINITY : 1;
 }
 
 /* A variant is stored as its density says, so that one made for this screen keeps every pixel.
@@ -37,7 +32,7 @@ static void fit_to_scale(struct asset *asset, const struct project *project,
     const struct version *reference = project_reference(project, version->name);
     double nominal = 1 / version_density(project, version);
     asset->lengths[0] = asset->lengths[1] = nominal;
-    if (facts_of(version)->kind->yield == YIELDS_PICTURE && reference->size.width) {
+    if (version_facts(version)->kind->yield == YIELDS_PICTURE && reference->size.width) {
         double density = version_density(project, reference);
         asset->lengths[0] = reference->size.width / density / version->size.width;
         asset->lengths[1] = reference->size.height / density / version->size.height;
@@ -134,7 +129,7 @@ static void fit_to_device(struct order *order, int limit, const struct page_rule
         order->factor[axis] *= limit / longest;
 }
 
-/* A variant's cells are in proportion to its sheet, and stand for the rule's size exactly. */
+/* A variant's cells are in proportion to its picture, and stand for the rule's size exactly. */
 static void fit_grid(struct asset *asset, struct grid stated)
 {
     const int wanted[] = { stated.cell.width, stated.cell.height };
@@ -158,7 +153,7 @@ struct size fit_frames(struct asset *asset, const struct project *project,
     struct order *order = &asset->recipe.order;
     fit_to_scale(asset, project, profile, treatment);
     struct size size = version->size;
-    if (treatment->grid.cell.width && facts_of(version)->kind->yield == YIELDS_PICTURE) {
+    if (treatment->grid.cell.width && version_facts(version)->kind->yield == YIELDS_PICTURE) {
         fit_grid(asset, treatment->grid);
         size = order->grid.cell;
     }
@@ -207,7 +202,7 @@ const struct version *fit_inherit(const struct asset *asset, const struct projec
     const struct linked *linked = asset->recipe.linked;
     const struct version *image = NULL;
     for (size_t i = 1; linked && i < linked->count; i++) {
-        if (facts_of(linked->versions[i])->kind->yield != YIELDS_PICTURE)
+        if (version_facts(linked->versions[i])->kind->yield != YIELDS_PICTURE)
             continue;
         image = linked->versions[i];
         struct treatment other = rulebook_decide(project, image->name);
@@ -224,7 +219,7 @@ void fit_files(struct asset *asset, const struct project *project, const struct 
     struct treatment treatment = *own;
     const struct version *image = fit_inherit(asset, project, &treatment);
     struct order *order = &asset->recipe.order;
-    if (facts_of(asset->version)->kind->needs_screen) {
+    if (version_facts(asset->version)->kind->needs_screen) {
         *order = (struct order){ .factor = { 1, 1 },
                                  .screen = { profile->screen[0], profile->screen[1] } };
         asset->pixels[0] = asset->pixels[1] = 1;
@@ -234,6 +229,6 @@ void fit_files(struct asset *asset, const struct project *project, const struct 
         fit_to_scale(asset, project, profile, &treatment);
         order->wrap = false;
     }
-    if (facts_of(asset->version)->kind->needs_limit)
+    if (version_facts(asset->version)->kind->needs_limit)
         order->limit = profile->limit;
 }

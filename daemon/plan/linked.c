@@ -1,7 +1,6 @@
 #include "plan/linked.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/path.h"
 #include "project/paths.h"

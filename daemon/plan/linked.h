@@ -4,6 +4,11 @@
 #define PLAN_LINKED_H
 #include "intake/art_file.h"
 
+static inline const struct facts *version_facts(const struct version *version)
+{
+    return &((const struct art_file *)version->file)->row.facts;
+}
+
 struct linked {
     struct digest digest; /* Of every name, link and content. */
     size_t count;

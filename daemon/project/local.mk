@@ -13,4 +13,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/project.c daemon/project/project.h \
 	daemon/project/rule.c daemon/project/rule.h \
 	daemon/project/rulebook.c daemon/project/rulebook.h \
+	daemon/project/treatment.c daemon/project/treatment.h \
 	daemon/project/variant.c daemon/project/variant.h

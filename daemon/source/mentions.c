@@ -8,7 +8,6 @@
 
 #include "base/path.h"
 #include "os/lock.h"
-#include "project/names.h"
 
 /* Pictures of no kind of source, and the Tiled files whose pixel values a JSON map depends on. */
 #define OTHER_EXTENSIONS ".gif .bmp .tga .dds .tsx .tx"

@@ -3,11 +3,10 @@
  * use, so it is given only what has been measured first. Separate parses share no state. */
 #include "source/plist.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/path.h"
-#include "project/fields.h"
+#include "base/text.h"
 #include "project/lines.h"
 #include "source/source.h"
 
@@ -95,15 +94,10 @@ static bool binary_is_within_limits(struct bytes bytes)
     }
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* Moves *end to the close of a comment or the like, if one opens here. */
 static void note_aside(const char *at, const char *opening, const char *closing, const char **end)
 {
-    if (!starts_with(at, opening) || at + strlen(opening) <= *end)
+    if (!has_prefix(at, opening) || at + strlen(opening) <= *end)
         return;
     const char *found = strstr(at + strlen(opening), closing);
     *end = found ? found : at + strlen(at);
@@ -119,14 +113,14 @@ static bool xml_is_within_limits(const char *text)
         note_aside(at, "<!--", "-->", &comment_end);
         note_aside(at, "<![CDATA[", "]]>", &cdata_end);
         const char *end = at + 1 + strcspn(at + 1, "<>\"");
-        bool is_aside = starts_with(at, "<!--") || starts_with(at, "<![CDATA[");
+        bool is_aside = has_prefix(at, "<!--") || has_prefix(at, "<![CDATA[");
         if (depth > 0 && !is_aside && (*end == '"' || at[1] == '?' || at[1] == '!'))
             return false;
-        if (starts_with(at, "<dict") || starts_with(at, "<array"))
-            depth += !starts_with(end - 1, "/>");
-        else if (starts_with(at, "</dict") || starts_with(at, "</array"))
+        if (has_prefix(at, "<dict") || has_prefix(at, "<array"))
+            depth += !has_prefix(end - 1, "/>");
+        else if (has_prefix(at, "</dict") || has_prefix(at, "</array"))
             depth -= depth > 0 && at > comment_end && at > cdata_end;
-        if (depth == MAX_DEPTH || (starts_with(at, "<key") && ++keys[depth] > MAX_KEYS))
+        if (depth == MAX_DEPTH || (has_prefix(at, "<key") && ++keys[depth] > MAX_KEYS))
             return false;
         if (depth + 1 < MAX_DEPTH)
             keys[depth + 1] = 0;

@@ -5,6 +5,7 @@
 #include <libxml/parser.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "os/lock.h"
 
 /* A map's layer can pass libxml2's limit on text. Lifting that lifts those on entities and depth
@@ -127,22 +128,17 @@ const char *xml_attribute(const xmlNode *node, const char *name)
     return NULL;
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 bool xml_may_open_with(const char *text, const char *root)
 {
-    text += starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
+    text += has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
     for (;;) {
         text += strspn(text, " \t\r\n");
-        if (!starts_with(text, "<?") && !starts_with(text, "<!"))
+        if (!has_prefix(text, "<?") && !has_prefix(text, "<!"))
             break;
-        bool has_declarations = starts_with(text, "<!DOCTYPE") && text[strcspn(text, "[>")] == '[';
-        const char *end = strstr(text, starts_with(text, "<!--") ? "-->"
-                                       : has_declarations        ? "]>"
-                                                                 : ">");
+        bool has_declarations = has_prefix(text, "<!DOCTYPE") && text[strcspn(text, "[>")] == '[';
+        const char *end = strstr(text, has_prefix(text, "<!--") ? "-->"
+                                       : has_declarations       ? "]>"
+                                                                : ">");
         if (!end)
             return true;
         text = strchr(end, '>') + 1;

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "os/fs.h"
 #include "os/process.h"
 #include "store/parts.h"
 #include "store/privacy.h"

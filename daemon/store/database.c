@@ -19,7 +19,7 @@ struct database {
     struct prepared *prepared; /* A few dozen at most, so a scan is quick enough. */
     size_t prepared_count;
     bool is_open, failed;
-    bool is_read_only; /* SQLite settles for that when opening to write fails, however briefly. */
+    bool is_read_only; /* SQLite falls back to that when opening to write fails, however briefly. */
     struct error failure;
 };
 

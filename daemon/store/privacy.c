@@ -5,12 +5,13 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "store/parts.h"
 
 static bool is_stores_own(const char *name)
 {
-    return strncmp(name, STORE_INDEX, strlen(STORE_INDEX)) == 0 ||
-           strcmp(name, STORE_OBJECTS) == 0 || strcmp(name, STORE_LOCK) == 0;
+    return has_prefix(name, STORE_INDEX) || strcmp(name, STORE_OBJECTS) == 0 ||
+           strcmp(name, STORE_LOCK) == 0;
 }
 
 /* What the commands keep beside it. */

@@ -59,12 +59,6 @@ static int clamp(int value, int low, int high)
     return MIN(MAX(value, low), high);
 }
 
-/* For an index at most one step outside. */
-static int wrap(int index, int count)
-{
-    return index < 0 ? count - 1 : index == count ? 0 : index;
-}
-
 static size_t block_index(const struct encoder *encoder, int x, int y)
 {
     return (size_t)y * encoder->columns + x;
@@ -178,12 +172,12 @@ static inline short8 load_pair(const struct pair *pair)
 
 static void blend_colours(const struct encoder *encoder, int x, int y, struct fit *fit)
 {
-    int left = wrap(x - 1, encoder->columns);
-    int right = wrap(x + 1, encoder->columns);
+    int left = wrap_index(x - 1, encoder->columns);
+    int right = wrap_index(x + 1, encoder->columns);
     short8 across[3][4];
     for (int i = 0; i < 3; i++) {
         const struct pair *row =
-            encoder->pairs + block_index(encoder, 0, wrap(y + i - 1, encoder->rows));
+            encoder->pairs + block_index(encoder, 0, wrap_index(y + i - 1, encoder->rows));
         spread(load_pair(row + left), load_pair(row + x), load_pair(row + right), across[i], 1);
     }
     int16_t sums[PIXELS * 8];
@@ -340,8 +334,8 @@ static void refine_tile(const struct encoder *encoder, struct rect tile)
     struct wishes wishes;
     for (int y = 0; y < tile.height + 2; y++) {
         for (int x = 0; x < tile.width + 2; x++)
-            note_wishes(encoder, wrap(tile.x + x - 1, encoder->columns),
-                        wrap(tile.y + y - 1, encoder->rows), &wishes, 4 * x, 4 * y);
+            note_wishes(encoder, wrap_index(tile.x + x - 1, encoder->columns),
+                        wrap_index(tile.y + y - 1, encoder->rows), &wishes, 4 * x, 4 * y);
     }
     for (int y = 0; y < tile.height; y++) {
         for (int x = 0; x < tile.width; x++) {

@@ -4,7 +4,6 @@
 #include <assert.h>
 #include <errno.h>
 #include <libdeflate.h>
-#include <string.h>
 #include <zstd.h>
 
 #include "base/memory.h"

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "texture/astc.h"
 #include "texture/etc_kernels.h"
 

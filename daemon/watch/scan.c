@@ -14,7 +14,7 @@
 enum {
     MAX_DEPTH = 64,
     MAX_IN_WORK = 64,
-    /* A few folders that link to each other are enough to spell billions of paths. */
+    /* A few folders with symlinks to each other are enough to spell billions of paths. */
     MAX_NODES_BEHIND_SYMLINKS = 100000,
 };
 

@@ -97,9 +97,3 @@ int child_end(struct child *child, int64_t timeout)
     }
     return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
-
-void child_limit_life(int64_t timeout)
-{
-    signal(SIGALRM, SIG_DFL);
-    alarm(timeout == NEVER ? 0 : (unsigned)(timeout / SECOND) + 1);
-}

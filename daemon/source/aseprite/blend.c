@@ -1,5 +1,6 @@
 #include "source/aseprite/blend.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -59,9 +60,16 @@ static int mix_channel(enum blend mode, int below, int above)
         return MAX(below - above, 0);
     case BLEND_DIVIDE:
         return quotient(below, above);
-    default:
-        return above;
+    case BLEND_NORMAL:
+        break;
+    case BLEND_HUE:
+    case BLEND_SATURATION:
+    case BLEND_COLOUR:
+    case BLEND_LUMINOSITY:
+    case BLEND_COUNT:
+        assert(!"a mode that takes each channel alone");
     }
+    return above;
 }
 
 /* These take red, green and blue from 0 to 1. */

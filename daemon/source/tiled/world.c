@@ -108,7 +108,7 @@ static int compare_spans(const void *first, const void *second)
 }
 
 /* The new place of an edge, which the first map to reach it decides. */
-static double settle_edge(struct map **edges, double old_place, double proposal)
+static double place_edge(struct map **edges, double old_place, double proposal)
 {
     char *key = xformat("%.0f", old_place);
     if (!map_get(*edges, key))
@@ -125,8 +125,8 @@ static void place_spans(struct span *spans, size_t count, const char *start, con
     struct map *edges = NULL;
     qsort(spans, count, sizeof *spans, compare_spans);
     for (const struct span *span = spans; span < spans + count; span++) {
-        double place = settle_edge(&edges, span->start, span->start * span->by);
-        settle_edge(&edges, span->start + span->length, place + span->length * span->by);
+        double place = place_edge(&edges, span->start, span->start * span->by);
+        place_edge(&edges, span->start + span->length, place + span->length * span->by);
         set_length(span->entry, start, place);
         set_length(span->entry, length, round(place + span->length * span->by) - round(place));
     }
