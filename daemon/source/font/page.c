@@ -84,10 +84,10 @@ static bool fill_shelves(struct glyph *const *sorted, size_t count, struct size 
 
 static bool arrange(struct glyph *glyphs, size_t count, bool square, int side, struct size *size)
 {
-    struct glyph **sorted = xcalloc(count, sizeof *sorted);
+    struct glyph **sorted = xcalloc(count, sizeof(struct glyph *));
     for (size_t i = 0; i < count; i++)
         sorted[i] = &glyphs[i];
-    qsort(sorted, count, sizeof *sorted, compare_pointed);
+    qsort(sorted, count, sizeof(struct glyph *), compare_pointed);
 
     *size = (struct size){ 8, 8 };
     while (size->width <= side && !fill_shelves(sorted, count, *size)) {
