@@ -9,6 +9,7 @@ struct atlasd_atlas;
 struct atlasd_sprite;
 struct atlasd_animation;
 struct atlasd_file;
+struct atlasd_font;
 struct atlasd_change;
 struct atlasd_error { char message[512]; };
 struct atlasd_rect { int x, y, width, height; };
@@ -57,6 +58,9 @@ struct atlasd_frame {
 struct atlasd_vertex { float x, y, u, v; uint8_t r, g, b, a; };
 struct atlasd_quad { void *texture; struct atlasd_vertex corners[4]; };
 struct atlasd_pose;
+struct atlasd_grid { float width, height, margin, spacing; };
+struct atlasd_text_style { float width; unsigned align; float line_spacing; };
+struct atlasd_text_size { float width, height; int lines; float line_height, baseline; };
 struct atlasd_problem { const char *path; int line; const char *message; };
 
 struct atlasd_client *atlasd_open_sized(const struct atlasd_options *, size_t,
@@ -79,6 +83,17 @@ bool atlasd_sprite_quad_sized(const struct atlasd_sprite *, const struct atlasd_
                               struct atlasd_quad *, size_t);
 int atlasd_sprite_slices_sized(const struct atlasd_sprite *, float, float, float, float,
                                struct atlasd_quad *, size_t);
+bool atlasd_tile_quad_sized(const struct atlasd_sprite *, struct atlasd_grid, int,
+                            const struct atlasd_pose *, size_t, struct atlasd_quad *, size_t);
+struct atlasd_font *atlasd_load_font(struct atlasd_client *, const char *);
+void atlasd_release_font(struct atlasd_font *);
+bool atlasd_font_check_sized(const struct atlasd_font *, struct atlasd_error *, size_t);
+bool atlasd_font_measure_sized(const struct atlasd_font *, const char *,
+                               const struct atlasd_text_style *, size_t,
+                               struct atlasd_text_size *, size_t);
+size_t atlasd_font_quads_sized(const struct atlasd_font *, const char *,
+                               const struct atlasd_text_style *, size_t, const struct atlasd_pose *,
+                               size_t, struct atlasd_quad *, size_t, size_t);
 struct atlasd_animation *atlasd_lookup_animation(struct atlasd_atlas *, const char *);
 struct atlasd_sprite *atlasd_animation_frame(const struct atlasd_animation *, double);
 double atlasd_animation_length(const struct atlasd_animation *);
@@ -91,10 +106,13 @@ void atlasd_release_file(struct atlasd_file *, void *);
 local atlasd = {}
 local C -- The library, once a client has been opened.
 
--- For results, so that drawing allocates nothing.
+-- For arguments and results, so that drawing allocates nothing.
 local why, WHY_SIZE = ffi.new("struct atlasd_error"), ffi.sizeof("struct atlasd_error")
 local frame, FRAME_SIZE = ffi.new("struct atlasd_frame"), ffi.sizeof("struct atlasd_frame")
-local quads, QUAD_SIZE = ffi.new("struct atlasd_quad[9]"), ffi.sizeof("struct atlasd_quad")
+local quad_capacity, QUAD_SIZE = 9, ffi.sizeof("struct atlasd_quad")
+local quads = ffi.new("struct atlasd_quad[?]", quad_capacity)
+local grid = ffi.new("struct atlasd_grid")
+local style, text_size = ffi.new("struct atlasd_text_style"), ffi.new("struct atlasd_text_size")
 local count = ffi.new("size_t[1]")
 
 local function fail(message)
@@ -319,12 +337,16 @@ local function draw_quad(quad, nearest)
     draw_corners(page, quad.corners)
 end
 
--- Takes what love.graphics.draw takes after the drawable. The caller pops.
-local function push_placement(x, y, ...)
+-- Draws the first of `quads`. From x on, it takes what love.graphics.draw does.
+local function draw_quads(quad_count, nearest, x, y, ...)
     local transform = type(x) == "userdata" and x
         or placement:setTransformation(x or 0, y or 0, ...)
     love.graphics.push()
     love.graphics.applyTransform(transform)
+    for i = 0, quad_count - 1 do
+        draw_quad(quads[i], nearest)
+    end
+    love.graphics.pop()
 end
 
 ---- Objects ----
@@ -335,7 +357,8 @@ local function class()
     return methods
 end
 
-local Client, Atlas, Sprite, Animation, File = class(), class(), class(), class(), class()
+local Client, Atlas, File = class(), class(), class()
+local Sprite, Animation, Font = class(), class(), class()
 
 -- Each object refers to its client, which therefore outlives it.
 local function wrap(methods, client, handle, release)
@@ -367,38 +390,42 @@ local function release(self)
         give_back(self.handle)
     end
 end
-Atlas.release, Sprite.release, File.release = release, release, release
+Atlas.release, File.release, Sprite.release, Font.release = release, release, release, release
 
----- Sprites ----
+-- `check` is the library's call for that kind of handle.
+local function checked(check, handle)
+    if check(handle, why, WHY_SIZE) then
+        return true
+    end
+    return nil, ffi.string(why.message)
+end
 
--- Says once why a sprite that is drawn does not exist.
-local function report_missing(client, sprite)
-    local key = address(sprite)
+-- Says once why something that is drawn does not show.
+local function report_missing(client, check, handle)
+    local key = address(handle)
     if client.missing[key] or C.atlasd_is_loading(client.handle) then
         return
     end
-    client.missing[key] = true
-    if not C.atlasd_sprite_check_sized(sprite, why, WHY_SIZE) then
-        client.onMessage(ffi.string(why.message))
+    local exists, reason = checked(check, handle)
+    if not exists then
+        client.missing[key] = true
+        client.onMessage(reason)
     end
 end
 
--- Draws the first `quad_count` of `quads`, which are this sprite's.
-local function draw_quads(client, sprite, quad_count, ...)
+---- Sprites ----
+
+local function draw_sprite_quads(client, sprite, quad_count, ...)
     local exists = C.atlasd_sprite_frame_sized(sprite, frame, FRAME_SIZE)
-    push_placement(...)
-    for i = 0, quad_count - 1 do
-        draw_quad(quads[i], frame.nearest)
-    end
-    love.graphics.pop()
+    draw_quads(quad_count, frame.nearest, ...)
     if not exists then
-        report_missing(client, sprite)
+        report_missing(client, C.atlasd_sprite_check_sized, sprite)
     end
 end
 
 local function draw_sprite(client, sprite, ...)
     local shows = C.atlasd_sprite_quad_sized(sprite, nil, 0, quads, QUAD_SIZE)
-    draw_quads(client, sprite, shows and 1 or 0, ...)
+    draw_sprite_quads(client, sprite, shows and 1 or 0, ...)
 end
 
 local function frame_of(sprite)
@@ -412,8 +439,16 @@ end
 
 function Sprite:drawSlices(x, y, width, height)
     local sprite = handle_of(self)
-    draw_quads(self.client, sprite,
+    draw_sprite_quads(self.client, sprite,
         C.atlasd_sprite_slices_sized(sprite, x, y, width, height, quads, QUAD_SIZE))
+end
+
+function Sprite:drawTile(tiles, number, ...)
+    local sprite = handle_of(self)
+    grid.width, grid.height = tiles.width, tiles.height
+    grid.margin, grid.spacing = tiles.margin or 0, tiles.spacing or 0
+    local shows = C.atlasd_tile_quad_sized(sprite, grid, number - 1, nil, 0, quads, QUAD_SIZE)
+    draw_sprite_quads(self.client, sprite, shows and 1 or 0, ...)
 end
 
 function Sprite:getDimensions()
@@ -434,10 +469,7 @@ function Sprite:crop(x, y, width, height)
 end
 
 function Sprite:check()
-    if C.atlasd_sprite_check_sized(handle_of(self), why, WHY_SIZE) then
-        return true
-    end
-    return nil, ffi.string(why.message)
+    return checked(C.atlasd_sprite_check_sized, handle_of(self))
 end
 
 function Animation:draw(seconds, ...)
@@ -461,6 +493,43 @@ function Atlas:animation(name)
     return wrap(Animation, self.client, animation)
 end
 
+---- Text and other files ----
+
+local ALIGNMENTS = { left = 0, center = 1, right = 2 }
+
+function Font:printf(text, x, y, limit, align, ...)
+    local font = handle_of(self)
+    text = tostring(text)
+    style.width = limit or 0
+    style.align = ALIGNMENTS[align or "left"]
+        or error("atlasd: align must be left, center or right", 2)
+    if #text > quad_capacity then -- No text has more quads than bytes.
+        quad_capacity = 2 * #text
+        quads = ffi.new("struct atlasd_quad[?]", quad_capacity)
+    end
+    local quad_count = tonumber(C.atlasd_font_quads_sized(font, text, style, ffi.sizeof(style), nil,
+        0, quads, QUAD_SIZE, quad_capacity))
+    draw_quads(quad_count, false, x, y, ...)
+    if quad_count == 0 then
+        report_missing(self.client, C.atlasd_font_check_sized, font)
+    end
+end
+
+function Font:print(text, x, y, ...)
+    self:printf(text, x, y, nil, nil, ...)
+end
+
+function Font:getDimensions(text, limit)
+    style.width = limit or 0
+    C.atlasd_font_measure_sized(handle_of(self), tostring(text), style, ffi.sizeof(style),
+        text_size, ffi.sizeof(text_size))
+    return text_size.width, text_size.height
+end
+
+function Font:check()
+    return checked(C.atlasd_font_check_sized, handle_of(self))
+end
+
 function File:getString()
     local bytes = C.atlasd_file_bytes(handle_of(self), count)
     return bytes ~= nil and ffi.string(bytes, count[0]) or nil
@@ -475,6 +544,11 @@ end
 function Client:image(name)
     local sprite = C.atlasd_image(handle_of(self), checked_name(name))
     return wrap(Sprite, self, sprite, C.atlasd_release_sprite)
+end
+
+function Client:font(name)
+    local font = C.atlasd_load_font(handle_of(self), checked_name(name))
+    return wrap(Font, self, font, C.atlasd_release_font)
 end
 
 function Client:read(name)

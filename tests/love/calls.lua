@@ -103,9 +103,10 @@ function tests.a_hot_loop_uploads_only_the_patch_which_outlasts_the_window()
             art:update()
         end
         paint("hero/spare.png", "8x8", "yellow")
+        local deadline = love.timer.getTime() + 60
         repeat
             art:update()
-        until uploaded > 0
+        until uploaded > 0 or love.timer.getTime() > deadline
         methods.replacePixels = replace
         assert(uploaded <= 16 * 16, uploaded)
         equal(render(function() spare:draw() end)(4, 4), "ffff00")
@@ -113,6 +114,51 @@ function tests.a_hot_loop_uploads_only_the_patch_which_outlasts_the_window()
         equal(render(function() spare:draw() end)(4, 4), "ffff00")
         art:close()
     end
+end
+
+function tests.text_is_laid_out_and_follows_its_page()
+    paint("letters.png", "16x8", "red")
+    local file = assert(io.open("art/letters.fnt", "w"))
+    file:write([[
+info face="letters" size=8
+common lineHeight=10 base=8 scaleW=16 scaleH=8 pages=1
+page id=0 file="letters.png"
+chars count=2
+char id=32 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=4 page=0
+char id=65 x=2 y=0 width=4 height=8 xoffset=0 yoffset=0 xadvance=6 page=0
+]])
+    file:close()
+    local art, _, messages = open()
+    local font, typo = art:font("letters.fnt"), art:font("leters.fnt")
+    local function draw()
+        font:print(("A"):rep(10), 0, 0)
+        font:printf("AA AA", 0, 20, 20, "right")
+        typo:print("A")
+    end
+    assert(art:sync())
+    assert(font:check())
+    equal(table.concat({ font:getDimensions("AA AA", 20) }, " "), "12 20")
+    local pixel = render(draw)
+    equal(pixel(55, 4) .. pixel(59, 4) .. pixel(1, 34) .. pixel(9, 34), "ff0000000000000000ff0000")
+    paint("letters.png", "16x8", "lime")
+    assert(art:sync())
+    equal(render(draw)(55, 4), "00ff00")
+    equal(#messages, 1)
+    contains(messages[1], "leters.fnt")
+end
+
+function tests.a_picture_that_is_a_file_is_drawn_as_tiles()
+    os.execute("echo glob=tiles.png:as=file >art/resize.data")
+    paint("tiles.png", "8x8", "red xc:lime +append")
+    local art = open()
+    local tiles = art:image("tiles.png")
+    assert(art:sync())
+    local pixel = render(function()
+        for number = 0, 2 do
+            tiles:drawTile({ width = 8, height = 8 }, number, 10 * number, 0)
+        end
+    end)
+    equal(pixel(4, 4) .. pixel(14, 4) .. pixel(24, 4), "000000ff000000ff00")
 end
 
 function tests.files_follow_their_saves()
@@ -162,13 +208,13 @@ end
 
 function tests.a_client_lasts_as_long_as_its_sprites()
     local new_image, page = graphics.newImage, nil
-    function graphics.newImage(data)
+    function graphics.newImage(data) -- luacheck: ignore 122
         page = new_image(data)
         return page
     end
     local held = { open():image("hero/idle.png") }
     assert(held[1].client:sync())
-    graphics.newImage = new_image
+    graphics.newImage = new_image -- luacheck: ignore 122
     collectgarbage()
     equal(render(function() held[1]:draw() end)(4, 4), "0000ff")
     held[1] = nil

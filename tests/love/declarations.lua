@@ -2,7 +2,13 @@
 local ffi = require("ffi")
 
 -- The library is told the size of these, so the module may know just their first members.
-local MAY_GROW = { atlasd_options = true, atlasd_frame = true, atlasd_quad = true }
+local MAY_GROW = {
+    atlasd_options = true,
+    atlasd_frame = true,
+    atlasd_quad = true,
+    atlasd_text_style = true,
+    atlasd_text_size = true,
+}
 
 local declare, declarations = ffi.cdef, nil
 function ffi.cdef(text) -- luacheck: ignore 122
@@ -32,6 +38,7 @@ local function check_struct(name, body)
 end
 
 print("#include <atlasd.h>")
+check("ATLASD_LEFT == 0 && ATLASD_CENTRE == 1 && ATLASD_RIGHT == 2")
 local functions = declarations:gsub("struct ([%w_]+) (%b{});", check_struct)
 for name in functions:gmatch("(atlasd_[%w_]+)%(") do
     check("sizeof &%s", name)
