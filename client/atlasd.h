@@ -465,7 +465,8 @@ ATLASD_API const struct atlasd_run *atlasd_batch_runs(struct atlasd_batch *batch
  * Nothing is allocated but a batch's own room. `text`, `style` and `pose` may be NULL. */
 
 /* Takes a hold on a BMFont, such as "ui/body.fnt", and on its pages, and keeps them up to date. One
- * name has one handle. NULL for lack of memory; the calls below accept that. */
+ * name has one handle. A page of opaque greys becomes white, with those as its alpha. NULL for lack
+ * of memory; the calls below accept that. */
 ATLASD_API struct atlasd_font *atlasd_load_font(struct atlasd_client *client, const char *name);
 ATLASD_API void atlasd_release_font(struct atlasd_font *font);
 

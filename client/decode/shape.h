@@ -18,7 +18,9 @@ struct shape {
     struct atlasd_rect rect;  /* The part of the page that the bytes cover. */
     int plane_count;          /* Each is arranged the same. */
     struct picture_hook hook; /* All zero for our decoders. */
-    bool premultiplies;       /* Its PNG has straight alpha, which the page has not. */
+    /* It is a font's page, which may hold coverage as white on black in place of alpha. */
+    bool may_be_mask;
+    bool premultiplies; /* Its file has straight alpha, which the page has not. */
 };
 
 /* Owned bytes in some shape. Planes past its count have none. */

@@ -54,6 +54,18 @@ static void premultiply_pixels(uint8_t *pixel, size_t size)
             pixel[channel] = (uint8_t)((pixel[channel] * pixel[3] + 127) / 255);
 }
 
+/* Leaves the pixels alone unless all are grey and opaque. */
+static void unmask_pixels(uint8_t *pixels, size_t size)
+{
+    for (const uint8_t *pixel = pixels; pixel < pixels + size; pixel += 4)
+        if (pixel[3] != 255 || pixel[0] != pixel[1] || pixel[0] != pixel[2])
+            return;
+    for (uint8_t *pixel = pixels; pixel < pixels + size; pixel += 4) {
+        pixel[3] = pixel[0];
+        memset(pixel, 255, 3);
+    }
+}
+
 static const char *decode_png_or_jpeg(bool is_png, const void *data, size_t size,
                                       const struct shape *shape, void *pixels)
 {
@@ -65,6 +77,8 @@ static const char *decode_png_or_jpeg(bool is_png, const void *data, size_t size
         wrong = (is_png ? atlasd_png_decode : atlasd_jpeg_decode)(data, size, shape->rect, pixels);
     else if (!hook->decode(hook->user, data, size, shape->rect.width, shape->rect.height, pixels))
         wrong = "options.decode_picture could not decode it";
+    if (!wrong && shape->may_be_mask)
+        unmask_pixels(pixels, atlasd_shape_plane_size(shape));
     if (!wrong && shape->premultiplies)
         premultiply_pixels(pixels, atlasd_shape_plane_size(shape));
     return wrong;

@@ -76,7 +76,7 @@ static bool check_font_page(const struct atlasd_font *font, const struct atlasd_
     const struct page *page = picture->game.placement.page;
     if (page && page->game.bytes)
         return true;
-    const char *why = !page                ? "it is missing, or neither a PNG nor a JPEG"
+    const char *why = !page ? "it must be a PNG or JPEG file, and no region of a skin"
                       : page->game.failure ? page->game.failure
                                            : "it has not arrived yet";
     atlasd_error_set(error, "the font \"%s\" lacks its page \"%s\": %s", font->file.name,

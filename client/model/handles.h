@@ -167,6 +167,7 @@ struct atlasd_atlas {
     } game;
     struct {
         bool exists, wanted;
+        bool is_font_page;
         bool is_behind; /* It takes no updates until the next manifest. */
         struct page **pages;
         int page_count, pages_made;

@@ -37,6 +37,7 @@ static const char *read_font(struct file_step *step, struct wire_file *wire)
         struct atlasd_sprite *sprite = picture ? atlasd_registry_sprite(picture, name) : NULL;
         if (!sprite)
             return OUT_OF_MEMORY;
+        picture->net.is_font_page = true;
         step->pages.at[step->pages.count] = sprite;
     }
     return step->pages.at ? NULL : OUT_OF_MEMORY;

@@ -42,12 +42,13 @@ json_t *atlasd_picture_atlas(const struct registry *registry, const char *name,
 {
     const char *filter = file->nearest ? "nearest" : "";
     const double *draw = file->draw, scale = registry->net.scale;
-    return json_pack("{s[{si si ss ss sI sb sb ss}] s{s{si s[iiii] s[ii] s[ii] s[ff] s[ff] ss}}}",
-                     "pages", "width", 1, "height", 1, "texture", "rgba8", "url", file->url,
-                     "bytes", (json_int_t)file->bytes, "on_demand", true, "premultiplied",
-                     registry->net.premultiplies && !file->is_data, "filter", filter, "frames",
-                     name, "page", 0, "rect", 0, 0, 1, 1, "offset", 0, 0, "size", 1, 1, "units",
-                     draw[0] / scale, draw[1] / scale, "draw", draw[0], draw[1], "filter", filter);
+    return json_pack(
+        "{s[{si si ss ss sI sb sb sb ss}] s{s{si s[iiii] s[ii] s[ii] s[ff] s[ff] ss}}}", "pages",
+        "width", 1, "height", 1, "texture", "rgba8", "url", file->url, "bytes",
+        (json_int_t)file->bytes, "on_demand", true, "data", file->is_data, "premultiplied",
+        registry->net.premultiplies && !file->is_data, "filter", filter, "frames", name, "page", 0,
+        "rect", 0, 0, 1, 1, "offset", 0, 0, "size", 1, 1, "units", draw[0] / scale, draw[1] / scale,
+        "draw", draw[0], draw[1], "filter", filter);
 }
 
 static uint32_t picture_number(const uint8_t *bytes, int count)
@@ -102,6 +103,8 @@ const char *atlasd_picture_arrived(struct page_step *step, const struct reply *r
     step->info.width = page.width;
     step->info.height = page.height;
     const char *wrong = atlasd_shape_of_page(&page, &step->shape);
-    step->shape.premultiplies = is_png && step->info.premultiplied;
+    step->shape.premultiplies = step->info.premultiplied;
+    step->shape.may_be_mask =
+        step->page->atlas->net.is_font_page && !json_is_true(json_object_get(step->source, "data"));
     return wrong;
 }

@@ -232,7 +232,7 @@ START_TEST(a_font_reloads_and_keeps_its_last_good_version)
     game_sync(game);
     ck_assert_str_eq(read_back("AV", 0), "AV");
 
-    /* Both advances round to the same at half size, so the font that ships stays as it is. */
+    /* Both advances round to 6 at half size, so the font that ships stays as it is. */
     save_font(TEXT, ADVANCE + 1);
     game_sync(game);
     ck_assert_float_eq(measure("A", 0).width, ADVANCE + 1);
@@ -275,6 +275,27 @@ START_TEST(a_font_that_cannot_be_drawn_says_why)
 }
 END_TEST
 
+START_TEST(white_on_black_becomes_alpha)
+{
+    save_font(TEXT, ADVANCE);
+    must_run("convert -size 128x16 xc:black -fill '#c8c8c8' -draw 'point 0,2' PNG24:art/ui/p0.png");
+    open_font(daemon_start("art")->url, "full");
+    struct picture page = game_texture(game, "ui/p0.png", 0)->picture;
+    ck_assert_mem_eq(pixel_at(page, 0, 2), "\xff\xff\xff\xc8\xff\xff\xff\0", 8);
+    game_close(game);
+}
+END_TEST
+
+START_TEST(a_pulled_folder_has_the_metrics)
+{
+    save_font(TEXT, ADVANCE);
+    must_run(text_of("atlasctl --url %s pull assets", daemon_start("art")->url));
+    open_font("assets", "full");
+    ck_assert_str_eq(read_back("AV", 0), "AV");
+    game_close(game);
+}
+END_TEST
+
 START_TEST(an_engines_folder_has_no_metrics)
 {
     save_font(TEXT, ADVANCE);
@@ -291,5 +312,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, lines_break_and_strange_characters_have_a_stand_in);
     tcase_add_test(tests, a_font_reloads_and_keeps_its_last_good_version);
     tcase_add_loop_test(tests, a_font_that_cannot_be_drawn_says_why, 0, COUNT_OF(faults));
+    tcase_add_test(tests, white_on_black_becomes_alpha);
+    tcase_add_test(tests, a_pulled_folder_has_the_metrics);
     tcase_add_test(tests, an_engines_folder_has_no_metrics);
 }

@@ -208,14 +208,14 @@ START_TEST(a_broken_file_is_written_over_the_last_good_art_until_it_is_mended)
 }
 END_TEST
 
-/* Makes what is opaque in a picture one colour, and says how much of the screen then has that. */
-static int flood(const char *path, int red, int green, int blue)
+/* Makes all of a picture one opaque colour, and gives the screen that shows it. */
+static struct picture flood(const char *path, int red, int green, int blue)
 {
     struct picture picture = picture_decode(read_file(path));
     for (int i = 0; i < picture.width * picture.height; i++)
-        memcpy(&picture.pixels[(size_t)4 * i], (uint8_t[]){ red, green, blue }, 3);
+        memcpy(&picture.pixels[(size_t)4 * i], (uint8_t[]){ red, green, blue, 255 }, 4);
     write_file(path, png_of(picture));
-    return count_colour(screenshot(), red, green, blue);
+    return screenshot();
 }
 
 START_TEST(saving_the_tileset_the_map_or_the_font_shows)
@@ -223,7 +223,7 @@ START_TEST(saving_the_tileset_the_map_or_the_font_shows)
     profile = _i ? "half" : "full";
     open_scene("sdl2");
     ck_assert_int_eq(count_colour(screenshot(), 1, 2, 250), 0);
-    int tiles = flood("art/level/tiles.png", 1, 2, 250);
+    int tiles = count_colour(flood("art/level/tiles.png", 1, 2, 250), 1, 2, 250);
     ck_assert_int_gt(tiles, 40000);
     must_run("sed -i 's/^0,0,0,0,1/5,5,5,0,1/' art/level/meadow.tmx");
     struct picture before = screenshot();
@@ -235,7 +235,9 @@ START_TEST(saving_the_tileset_the_map_or_the_font_shows)
     ck_assert(!picture_equal(spaced, before));
     ck_assert(picture_equal(picture_crop(spaced, 0, 130, WIDTH, HEIGHT - 130),
                             picture_crop(before, 0, 130, WIDTH, HEIGHT - 130)));
-    ck_assert_int_gt(flood("art/font/pen.png", 0, 0, 0), count_colour(spaced, 0, 0, 0) + 20);
+    /* The text's tint leaves black as it is, and the blue keeps the page from being a mask. */
+    ck_assert_int_eq(count_colour(spaced, 0, 0, 0), 0);
+    ck_assert_int_gt(count_colour(flood("art/font/pen.png", 0, 0, 1), 0, 0, 0), 5000);
     close_scene();
 }
 END_TEST
