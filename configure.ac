@@ -127,7 +127,7 @@ AS_IF([test "$enable_daemon" != no], [
     PKG_CHECK_MODULES([GPU], [egl glesv2], [], [AC_MSG_WARN([without EGL and GLES, make check cannot run])])
     PKG_CHECK_MODULES([CAIRO], [cairo], [], [AC_MSG_WARN([without cairo, the demo art cannot be drawn])])
     PKG_CHECK_MODULES([SDL2], [sdl2 >= 2.0.20], [
-        PKG_CHECK_MODULES([SDL2_TTF], [SDL2_ttf], [sdl2_example=yes], [:])
+        sdl2_example=yes
         PKG_CHECK_MODULES([GLES2], [glesv2], [gles2_example=yes], [:])
     ], [:])
 ])

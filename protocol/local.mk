@@ -5,6 +5,7 @@ protocol_libprotocol_la_SOURCES = \
 	protocol/built.c protocol/built.h \
 	protocol/jpeg.h \
 	protocol/match.c protocol/match.h \
+	protocol/metrics.h \
 	protocol/nearest.c protocol/nearest.h \
 	protocol/png_rgba.h \
 	protocol/profile.c protocol/profile.h \

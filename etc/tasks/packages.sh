@@ -8,13 +8,15 @@ declare -A PACKAGES=(
              libastcenc-dev libstb-dev libcurl4-openssl-dev zlib1g-dev librsvg2-dev libwebp-dev
              libsystemd-dev liblcms2-dev"
     [art]="libcairo2-dev"
-    [examples]="libsdl2-dev libsdl2-ttf-dev libgles-dev libgl1-mesa-dri fonts-dejavu-core"
+    [examples]="libsdl2-dev libgles-dev libgl1-mesa-dri"
     [picture]="pngquant"
     [tests]="check xvfb imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled busybox
              librsvg2-bin webp nginx-light bash-completion
-             astcenc etc1tool libegl-dev libegl-mesa0 libgles-dev libgl1-mesa-dri python3"
+             astcenc etc1tool libegl-dev libegl-mesa0 libgles-dev libgl1-mesa-dri python3
+             love xauth zip"
     [shipping]="cmake gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
     [sources]="dpkg-dev"
+    [emscripten]="emscripten"
     [fuzz]="clang"
     [fuzz_runtime]="libclang-rt-dev"
     [package]="debhelper"
@@ -22,7 +24,7 @@ declare -A PACKAGES=(
     [ccache]="ccache"
     [chroot]="debootstrap debian-archive-keyring"
     [bench]="curl imagemagick librsvg2-bin nginx-light wrk"
-    [lint]="clang-format clang-tidy shellcheck"
+    [lint]="clang-format clang-tidy shellcheck lua-check"
     [browser]="chromium"
     [node]="nodejs npm"
 )

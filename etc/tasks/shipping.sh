@@ -3,6 +3,12 @@
 
 OFFLINE_PACKAGES=(jansson libpng libjpeg zlib)
 
+build_sample_assets() {
+    mkdir -p art/hero
+    convert -size 12x8 'xc:#336699' art/hero/idle.png
+    "$BUILD_DIR/daemon/atlasd" build art --profile full --store store --out assets
+}
+
 # play GAME
 play() {
     local seen
@@ -75,7 +81,7 @@ cross_compile() {
 }
 
 compile_for_other_machines() {
-    local library=(-D_POSIX_C_SOURCE=200809L -DATLASD_BUILDING "$SOURCE_DIR"/{client,protocol}/*.c)
+    local library=(-D_POSIX_C_SOURCE=200809L -DATLASD_BUILDING "$SOURCE_DIR"/{client,client/{io,decode,model,net,game},protocol}/*.c)
     local tool=(-D_POSIX_C_SOURCE=200809L '-DPACKAGE_VERSION=""' "$SOURCE_DIR"/client/ctl/*.c)
     say "Compiling for Windows and aarch64"
     lend_headers
@@ -92,20 +98,20 @@ task_shipping() {
     install_packages build tests shipping
     build
     rm -rf "$work"
-    mkdir -p "$work/art/hero"
+    mkdir "$work"
     cd "$work" || return
-    convert -size 12x8 'xc:#336699' art/hero/idle.png
-    "$BUILD_DIR/daemon/atlasd" build art --profile full --store store --out assets
+    build_sample_assets
 
     compile_for_other_machines
 
-    ship_with_autotools client "${OFFLINE_PACKAGES[*]} libcurl libzstd zlib" --disable-daemon --disable-static
+    ship_with_autotools client "${OFFLINE_PACKAGES[*]} libcurl libzstd" --disable-daemon --disable-static
     "$exports" client/installed/lib/libatlasd.so
+    ! ldd client/installed/lib/libatlasd.so | grep libcurl || die "libatlasd should not link this"
     ship_with_autotools offline "${OFFLINE_PACKAGES[*]}" --disable-network --disable-shared
     "$exports" offline/installed/lib/libatlasd.a
     refuse_network offline/game
 
-    ship_with_cmake cmake-static
+    with_only_packages "${OFFLINE_PACKAGES[*]} libzstd" ship_with_cmake cmake-static
     "$exports" cmake-static/atlasd/libatlasd.a
     with_only_packages "${OFFLINE_PACKAGES[*]}" \
         ship_with_cmake cmake-offline -DATLASD_NETWORK=OFF -DBUILD_SHARED_LIBS=ON

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The shared library exports just what atlasd.h declares, and the static one defines only atlasd_
+# The shared library and atlasd.o export just what atlasd.h declares, and the static one defines only atlasd_
 # names. Checks the libraries given, or else those of this build.
 set -euo pipefail
 shopt -s nullglob
@@ -21,6 +21,8 @@ defined() {
 for library; do
     if [[ $library == *.a ]]; then
         wrong=$(defined "$library" | sed '/^atlasd_/d' && comm -23 <(declared) <(defined "$library"))
+    elif [[ $library == *.o ]]; then
+        wrong=$(comm -3 <(declared) <(defined "$library"))
     else
         wrong=$(comm -3 <(declared) <(defined --dynamic "$library"))
     fi
