@@ -428,7 +428,8 @@ struct atlasd_grid {
 };
 
 /* The quad of a tile, counted from 0 along the rows. The pose places its top left corner. It makes
- * no handle, as atlasd_crop would. False if there is no such tile or nothing to draw. */
+ * no handle, as atlasd_crop would. False if there is no such tile or nothing to draw. With no
+ * spacing, linear filtering of a scaled view reads a little of the next tile. */
 static inline bool atlasd_tile_quad(const struct atlasd_sprite *tileset, struct atlasd_grid grid,
                                     int index, const struct atlasd_pose *pose,
                                     struct atlasd_quad *quad);

@@ -38,7 +38,7 @@ static const struct sprite {
     { "ui/heart", draw_heart, 40, 40, RED, 0, 0 },
     { "ui/heart_empty", draw_heart, 40, 40, STONE, 0, 0 },
     { "background/sky", draw_sky, SKY_WIDTH, SKY_HEIGHT, SKY, 0, 0 },
-    { "level/tiles", draw_tileset, 3 * TILE, 2 * TILE, GRASS, 0, 0 },
+    { "level/tiles", draw_tileset, 6 * TILE, TILE, GRASS, 0, 0 },
     { "font/pen", draw_font_page, FONT_WIDTH, FONT_HEIGHT, WHITE, 0, 0 },
 };
 
@@ -63,8 +63,8 @@ static const char level[] =
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
     "<map version=\"1.10\" orientation=\"orthogonal\" width=\"15\" height=\"5\" tilewidth=\"64\"\n"
     "     tileheight=\"64\">\n"
-    " <tileset firstgid=\"1\" name=\"tiles\" tilewidth=\"64\" tileheight=\"64\" columns=\"3\">\n"
-    "  <image source=\"tiles.png\" width=\"192\" height=\"128\"/>\n"
+    " <tileset firstgid=\"1\" name=\"tiles\" tilewidth=\"64\" tileheight=\"64\" columns=\"6\">\n"
+    "  <image source=\"tiles.png\" width=\"384\" height=\"64\"/>\n"
     " </tileset>\n"
     " <layer id=\"1\" name=\"ground\" width=\"15\" height=\"5\">\n"
     "  <data encoding=\"csv\">\n"

@@ -24,7 +24,7 @@ void draw_button(cairo_t *cr, struct look look);
 
 void draw_ground(cairo_t *cr, struct look look);
 void draw_ledge(cairo_t *cr, struct look look);
-void draw_tileset(cairo_t *cr, struct look look); /* Three ledges over three pieces of ground. */
+void draw_tileset(cairo_t *cr, struct look look); /* Three of ledge, then three of ground. */
 void draw_tree(cairo_t *cr, struct look look);
 void draw_bush(cairo_t *cr, struct look look);
 void draw_rock(cairo_t *cr, struct look look);

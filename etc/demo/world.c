@@ -33,13 +33,13 @@ void draw_ledge(cairo_t *cr, struct look look)
 
 void draw_tileset(cairo_t *cr, struct look look)
 {
-    for (int row = 0; row < 2; row++) {
+    for (int is_ground = 0; is_ground < 2; is_ground++) {
         for (look.edge = -1; look.edge <= 1; look.edge++) {
             cairo_save(cr);
-            cairo_translate(cr, (look.edge + 1) * TILE, row * TILE);
+            cairo_translate(cr, (3 * is_ground + look.edge + 1) * TILE, 0);
             cairo_rectangle(cr, 0, 0, TILE, TILE);
             cairo_clip(cr);
-            (row ? draw_ground : draw_ledge)(cr, look);
+            (is_ground ? draw_ground : draw_ledge)(cr, look);
             cairo_restore(cr);
         }
     }
