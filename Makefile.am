@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/daemon $(DAEMON_CFLAGS) $(CHECK_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/daemon $(DAEMON_CFLAGS) $(CHECK_CFLAGS) $(CURL_CFLAGS)
 # Contracted floating point would make pixels depend on the CPU.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS)
 AM_CXXFLAGS = -std=c++14 -pthread -fno-exceptions -Wall -Wextra $(WERROR)

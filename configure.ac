@@ -20,7 +20,7 @@ PKG_INSTALLDIR
 
 AC_ARG_ENABLE([network],
     [AS_HELP_STRING([--disable-network],
-        [build only a libatlasd that reads built folders, without libcurl or zstd])],
+        [build only a libatlasd that reads built folders, without sockets or zstd])],
     [], [enable_network=yes])
 AC_ARG_ENABLE([daemon],
     [AS_HELP_STRING([--disable-daemon], [build only libatlasd and atlasctl])],
@@ -33,10 +33,23 @@ AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" != no])
 CLIENT_PACKAGES="jansson libpng libjpeg zlib"
 AS_IF([test "$enable_network" = no],
     [AC_DEFINE([ATLASD_NO_NETWORK], [1], [The client reads only built folders.])],
-    [CLIENT_PACKAGES="$CLIENT_PACKAGES libcurl libzstd"])
+    [CLIENT_PACKAGES="$CLIENT_PACKAGES libzstd"])
 AC_SUBST([CLIENT_PACKAGES])
 PKG_CHECK_MODULES([CLIENT], [$CLIENT_PACKAGES])
 CLIENT_LIBS="$CLIENT_LIBS -lm"
+
+dnl The client takes only its headers: the library is loaded when the first https URL is met.
+AC_ARG_WITH([curl], [AS_HELP_STRING([--without-curl], [leave https out of libatlasd and atlasctl])])
+PKG_CHECK_MODULES([CURL], [libcurl >= 7.68], [have_curl=yes], [have_curl=no])
+AS_IF([test "$enable_network" = no || test "$with_curl" = no], [],
+    [test "$have_curl" = yes], [
+        AS_CASE([$host_os], [darwin*], [curl_library=libcurl.4.dylib], [curl_library=libcurl.so.4])
+        AC_DEFINE([ATLASD_WITH_CURL], [1], [The client speaks https.])
+        AC_DEFINE_UNQUOTED([ATLASD_CURL_LIBRARY], ["$curl_library"], [What it loads to do so.])
+        AC_SEARCH_LIBS([dlopen], [dl])
+    ], [test "$with_curl" = yes],
+    [AC_MSG_ERROR([libcurl is missing (Debian: libcurl4-openssl-dev)])],
+    [AC_MSG_WARN([without libcurl, the client has no https, and make check cannot run (Debian: libcurl4-openssl-dev)])])
 
 dnl Its header is C++, so a system with no C++ compiler counts as one without it.
 AC_DEFUN([CHECK_ASTCENC], [

@@ -2,7 +2,7 @@ lib_LTLIBRARIES += client/libatlasd.la
 include_HEADERS = client/atlasd.h
 pkgconfig_DATA = client/atlasd.pc
 EXTRA_DIST += client/CMakeLists.txt
-# CMakeLists.txt reads these lists too.
+# CMakeLists.txt and etc/release/client/generate.js read these lists too.
 client_libatlasd_la_SOURCES = client/client.c
 include client/io/local.mk
 include client/decode/local.mk
@@ -11,10 +11,15 @@ include client/net/local.mk
 include client/game/local.mk
 # Not AM_CPPFLAGS: the client must do without the daemon's headers and without GNU extensions.
 CLIENT_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir) $(CLIENT_CFLAGS)
-client_libatlasd_la_CPPFLAGS = $(CLIENT_CPPFLAGS) -DATLASD_BUILDING
+client_libatlasd_la_CPPFLAGS = $(CLIENT_CPPFLAGS) -DATLASD_BUILDING $(CURL_CFLAGS)
 client_libatlasd_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 client_libatlasd_la_LDFLAGS = -no-undefined -version-info 1:0:0
-client_libatlasd_la_LIBADD = protocol/libprotocol.la $(CLIENT_LIBS)
+client_libatlasd_la_LIBADD = client/libio.la protocol/libprotocol.la $(CLIENT_LIBS)
+
+# Apart, since atlasctl uses it too, and a shared libatlasd does not export it.
+noinst_LTLIBRARIES += client/libio.la
+client_libio_la_CPPFLAGS = $(client_libatlasd_la_CPPFLAGS)
+client_libio_la_CFLAGS = $(client_libatlasd_la_CFLAGS)
 
 if NETWORK
 bin_PROGRAMS += client/atlasctl
@@ -36,10 +41,8 @@ client_atlasctl_SOURCES = \
 	client/ctl/stop.c \
 	client/ctl/token.c \
 	client/ctl/watch.c
-# A shared libatlasd does not export these helpers.
-client_atlasctl_SOURCES += client/io/clock.c client/io/system.c client/io/text.c
 client_atlasctl_CPPFLAGS = $(CLIENT_CPPFLAGS)
 # A real program in the build tree, which starts at once, rather than libtool's wrapper script.
 client_atlasctl_LDFLAGS = -static
-client_atlasctl_LDADD = client/libatlasd.la protocol/libprotocol.la $(CLIENT_LIBS)
+client_atlasctl_LDADD = client/libatlasd.la client/libio.la protocol/libprotocol.la $(CLIENT_LIBS)
 EXTRA_DIST += docs/client.md

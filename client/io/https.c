@@ -3,12 +3,10 @@
 #include "client/io/carrier.h"
 
 #if defined ATLASD_WITH_CURL && !defined ATLASD_NO_NETWORK
-#include "client/io/win32.h"
-
-#include <curl/curl.h>
 #include <limits.h>
 #include <stdlib.h>
 
+#include "client/io/curl_loader.h"
 #include "client/io/dial.h"
 #include "client/io/thread.h"
 
@@ -161,6 +159,8 @@ static bool easy_init(struct easy *easy, struct transfer *transfer, const struct
 struct carrier *atlasd_https_open(const struct url *url, struct transfer *transfers,
                                   struct atlasd_error *error)
 {
+    if (!atlasd_curl_load(error))
+        return NULL;
     struct https *https = calloc(1, sizeof *https);
     if (!https || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
         atlasd_error_set(error, "cannot start libcurl");

@@ -1,10 +1,11 @@
-client_libatlasd_la_SOURCES += \
+client_libio_la_SOURCES = \
 	client/io/ascii.h \
 	client/io/ask.c \
 	client/io/built.c client/io/built.h \
 	client/io/cache_folder.c client/io/cache_folder.h \
 	client/io/carrier.c client/io/carrier.h \
 	client/io/clock.c client/io/clock.h \
+	client/io/curl_loader.h \
 	client/io/dial.c client/io/dial.h \
 	client/io/disk_cache.c client/io/disk_cache.h \
 	client/io/events.c client/io/events.h \
