@@ -200,7 +200,7 @@ static void take_requests(struct engine *engine)
 static void run_rounds(struct engine *engine)
 {
     struct intake *intake = &engine->intake;
-    struct map *batches = NULL;
+    struct map *decodings = NULL;
     if (atomic_exchange(&engine->renderer.must_replan, false))
         project_list_names(&intake->catalog.project, "", &intake->catalog.stale_names);
     MAP_EACH (entry, engine->targets.by_profile) {
@@ -209,12 +209,12 @@ static void run_rounds(struct engine *engine)
             map_set(&target->stale_names, name->key, NULL);
         if (!target->saved_at)
             target->saved_at = intake->saved_at;
-        if (!planner_step(target, &intake->catalog.project, intake->synced, &batches))
+        if (!planner_step(target, &intake->catalog.project, intake->synced, &decodings))
             engine->deadline = 0;
     }
     map_clear(&intake->catalog.stale_names);
     intake->saved_at = 0;
-    release(batches);
+    release(decodings);
     int64_t due = schedule_step(&engine->targets);
     engine->deadline = MIN(engine->deadline, due);
     /* Names may have gone stale while a round was waiting to be launched. */

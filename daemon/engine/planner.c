@@ -11,7 +11,7 @@ enum { NAMES_A_TURN = 48 };
 /* The same thing made for this name in any profile, this one included, need not be made again. */
 static struct rendition *rendition_for(const struct targets *all, const char *asset_key,
                                        const struct asset *asset, const struct asset *old,
-                                       struct map **batches)
+                                       struct map **decodings)
 {
     struct digest key = recipe_key(&asset->recipe);
     MAP_EACH (entry, all->by_profile) {
@@ -19,7 +19,7 @@ static struct rendition *rendition_for(const struct targets *all, const char *as
         if (other && digest_equal(other->rendition->key, key) && !other->rendition->has_failed)
             return retain(other->rendition);
     }
-    struct rendition *rendition = rendition_new(all->renderer, &asset->recipe, batches);
+    struct rendition *rendition = rendition_new(all->renderer, &asset->recipe, decodings);
     if (old)
         rendition_succeed(rendition, old->rendition);
     return rendition;
@@ -42,7 +42,7 @@ static const char *reason_for(const struct asset *old, const struct asset *new)
 
 /* Given NULL, it removes the asset. */
 static void put_asset(struct round *round, const char *key, struct asset *asset,
-                      struct map **batches)
+                      struct map **decodings)
 {
     struct target *target = round->target;
     const struct asset *old = map_get(target->assets, key);
@@ -58,7 +58,7 @@ static void put_asset(struct round *round, const char *key, struct asset *asset,
         asset->reason =
             target->round_count == 1 ? "the profile was first asked for" : reason_for(old, asset);
         asset->planned_at = round->planned_at;
-        asset->rendition = rendition_for(target->all, key, asset, old, batches);
+        asset->rendition = rendition_for(target->all, key, asset, old, decodings);
         asset->rendition->wanted++;
         task_put(round_task(round, asset->atlas), key, asset);
         round->asset_count++;
@@ -71,7 +71,7 @@ static void put_asset(struct round *round, const char *key, struct asset *asset,
         map_remove(&target->assets, key);
 }
 
-static void plan_name(struct round *round, const char *name, struct map **batches)
+static void plan_name(struct round *round, const char *name, struct map **decodings)
 {
     struct target *target = round->target;
     const char *why_not;
@@ -85,12 +85,12 @@ static void plan_name(struct round *round, const char *name, struct map **batche
         if (!assets)
             map_set(&gone, name, NULL);
         MAP_EACH (entry, gone)
-            put_asset(round, entry->key, NULL, batches);
+            put_asset(round, entry->key, NULL, decodings);
         free(prefix);
         release(gone);
     }
     MAP_EACH (entry, assets)
-        put_asset(round, entry->key, entry->value, batches);
+        put_asset(round, entry->key, entry->value, decodings);
     release(assets);
 }
 
@@ -117,7 +117,7 @@ static void start_round(struct target *target, const struct project *project)
     target->planning = round;
 }
 
-static void plan_some_names(struct round *round, struct map **batches)
+static void plan_some_names(struct round *round, struct map **decodings)
 {
     bool is_serving = round->target->all->is_serving;
     for (int planned = 0; !is_serving || planned < NAMES_A_TURN; planned++) {
@@ -127,19 +127,19 @@ static void plan_some_names(struct round *round, struct map **batches)
             return;
         }
         const struct version *version = entry->value;
-        plan_name(round, version ? version->name : entry->key, batches);
+        plan_name(round, version ? version->name : entry->key, decodings);
         round->planned_up_to = entry->key;
     }
 }
 
 bool planner_step(struct target *target, const struct project *project, uint64_t sync,
-                  struct map **batches)
+                  struct map **decodings)
 {
     if (!target->planning) {
         start_round(target, project);
         target->planned_sync = sync;
     }
     if (target->planning && target->planning->names)
-        plan_some_names(target->planning, batches);
+        plan_some_names(target->planning, decodings);
     return !target->planning || !target->planning->names;
 }

@@ -10,7 +10,7 @@ enum lock_rank {
     RANK_EXPORT_FOLDER,  /* export/folder.c */
     RANK_SHIPMENT,       /* export/shipment.c */
     RANK_RENDITION_LOAD, /* render/: making a rendition's pixels again. */
-    RANK_BATCH,          /* render/: renditions that finish together. */
+    RANK_DECODING,       /* render/: renditions that finish together. */
     RANK_INDEX_READER,   /* store/index.c */
     RANK_STORE_FILES,    /* store/store.c: renaming or removing an object's file. */
 

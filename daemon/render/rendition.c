@@ -7,7 +7,7 @@
 
 #include "base/abandon.h"
 
-struct batch {
+struct decoding {
     struct lock lock;
     struct rendition **members; /* Emptied by finishing, which also breaks the cycle. */
     size_t count;
@@ -45,29 +45,29 @@ static void rendition_clear(void *block)
     product_free(&rendition->product);
     lock_destroy(&rendition->load_lock);
     free(rendition->failure);
-    release(rendition->batch);
+    release(rendition->decoding);
     release(rendition->recipe.linked);
     release(rendition->recipe.file);
 }
 
-static void batch_clear(void *block)
+static void decoding_clear(void *block)
 {
-    lock_destroy(&((struct batch *)block)->lock);
+    lock_destroy(&((struct decoding *)block)->lock);
 }
 
-static void join_batch(struct rendition *rendition, struct map **batches)
+static void join_decoding(struct rendition *rendition, struct map **decodings)
 {
     struct digest source = recipe_source_key(&rendition->recipe);
     digest_mix_number(&source,
                       rendition->recipe.order.keeps_colours); /* It decides the decoding. */
-    struct batch *batch = retain(map_get(*batches, digest_hex(source).text));
-    if (!batch) {
-        batch = shared_new(sizeof *batch, batch_clear);
-        lock_init(&batch->lock, RANK_BATCH);
-        map_set(batches, digest_hex(source).text, batch);
+    struct decoding *decoding = retain(map_get(*decodings, digest_hex(source).text));
+    if (!decoding) {
+        decoding = shared_new(sizeof *decoding, decoding_clear);
+        lock_init(&decoding->lock, RANK_DECODING);
+        map_set(decodings, digest_hex(source).text, decoding);
     }
-    ARRAY_PUSH(batch->members, batch->count, retain(rendition));
-    rendition->batch = batch;
+    ARRAY_PUSH(decoding->members, decoding->count, retain(rendition));
+    rendition->decoding = decoding;
     rendition->renderer->workers->counts.ordered++;
 }
 
@@ -88,7 +88,7 @@ static struct part outline(const struct rendition *rendition)
 }
 
 struct rendition *rendition_new(struct renderer *renderer, const struct recipe *recipe,
-                                struct map **batches)
+                                struct map **decodings)
 {
     struct rendition *rendition = shared_new(sizeof *rendition, rendition_clear);
     rendition->renderer = renderer;
@@ -100,13 +100,13 @@ struct rendition *rendition_new(struct renderer *renderer, const struct recipe *
     if (recipe->making != MAKE_AT_ONCE)
         ARRAY_PUSH(rendition->product.parts, rendition->product.count, outline(rendition));
     else
-        join_batch(rendition, batches);
+        join_decoding(rendition, decodings);
     return rendition;
 }
 
 void rendition_succeed(struct rendition *rendition, struct rendition *earlier)
 {
-    if (rendition->batch && rendition->recipe.file->row.facts.kind->yield == YIELDS_FRAMES)
+    if (rendition->decoding && rendition->recipe.file->row.facts.kind->yield == YIELDS_FRAMES)
         rendition->earlier = rendition_hold(earlier);
 }
 
@@ -191,10 +191,10 @@ static bool recall(struct rendition *rendition)
     return rendition->is_in_index;
 }
 
-static void finish_together(const struct batch *batch)
+static void finish_together(const struct decoding *decoding)
 {
-    struct rendition **members = batch->members;
-    size_t member_count = batch->count;
+    struct rendition **members = decoding->members;
+    size_t member_count = decoding->count;
     struct rendition **unknown = NULL;
     struct order *orders = xcalloc(member_count, sizeof *orders);
     struct product *products = xcalloc(member_count, sizeof *products);
@@ -237,29 +237,29 @@ static bool is_stopping(const void *renderer)
 
 static bool is_unwanted(const void *context)
 {
-    const struct batch *batch = context;
+    const struct decoding *decoding = context;
     bool is_wanted = false;
-    for (size_t i = 0; i < batch->count; i++)
-        is_wanted |= batch->members[i]->wanted > 0;
-    return !is_wanted || is_stopping(batch->members[0]->renderer);
+    for (size_t i = 0; i < decoding->count; i++)
+        is_wanted |= decoding->members[i]->wanted > 0;
+    return !is_wanted || is_stopping(decoding->members[0]->renderer);
 }
 
 void rendition_finish(struct rendition *rendition)
 {
-    struct batch *batch = rendition->batch;
-    if (!batch)
+    struct decoding *decoding = rendition->decoding;
+    if (!decoding)
         return;
-    lock_take(&batch->lock);
-    if (batch->count) {
-        work_abandon_when(is_unwanted, batch);
-        finish_together(batch);
+    lock_take(&decoding->lock);
+    if (decoding->count) {
+        work_abandon_when(is_unwanted, decoding);
+        finish_together(decoding);
         work_abandon_when(NULL, NULL);
-        rendition->renderer->workers->counts.finished += batch->count;
-        while (batch->count)
-            release(batch->members[--batch->count]);
-        free(batch->members);
+        rendition->renderer->workers->counts.finished += decoding->count;
+        while (decoding->count)
+            release(decoding->members[--decoding->count]);
+        free(decoding->members);
     }
-    lock_drop(&batch->lock);
+    lock_drop(&decoding->lock);
 }
 
 struct rendition *rendition_hold(struct rendition *rendition)

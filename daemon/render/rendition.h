@@ -37,7 +37,7 @@ struct rendition {
     atomic_bool was_fetched; /* A client may have its pixels. */
     bool is_in_index;
 
-    struct batch *batch;
+    struct decoding *decoding;
     struct rendition *earlier; /* Or NULL. Held until this one is finished. */
     struct lock load_lock;
     /* Under the renderer's lock: */
@@ -46,10 +46,10 @@ struct rendition {
     struct rendition *prev, *next;
 };
 
-/* Renditions of one source that are made with the same *batches are finished together, from one
+/* Renditions of one source that are made with the same *decodings are finished together, from one
  * decoding. Clear that map before finishing any; each must then be held, and be finished. */
 struct rendition *rendition_new(struct renderer *renderer, const struct recipe *recipe,
-                                struct map **batches);
+                                struct map **decodings);
 
 /* Lends a new rendition the frames of the one that it replaces, to spare making them again. */
 void rendition_succeed(struct rendition *rendition, struct rendition *earlier);
