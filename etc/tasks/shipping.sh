@@ -106,7 +106,7 @@ task_shipping() {
 
     ship_with_autotools client "${OFFLINE_PACKAGES[*]} libcurl libzstd" --disable-daemon --disable-static
     "$exports" client/installed/lib/libatlasd.so
-    ! ldd client/installed/lib/libatlasd.so | grep libcurl || die "libatlasd should not link this"
+    ! grep libcurl <(ldd client/installed/lib/libatlasd.so) || die "libatlasd should not link this"
     ship_with_autotools offline "${OFFLINE_PACKAGES[*]}" --disable-network --disable-shared
     "$exports" offline/installed/lib/libatlasd.a
     refuse_network offline/game

@@ -27,6 +27,7 @@ two_files_make() {
 # two_files_link OBJECT PROGRAM...
 two_files_link() {
     local programs=("${@:2}")
+    run_make "${programs[@]}" >&2 # Or the tests' own libraries would be made with the object in them.
     programs=("${programs[@]/%/$TWO_FILES_SUFFIX}")
     (cd "$BUILD_DIR" && rm -f "${programs[@]}")
     two_files_make "$1" run_make "${programs[@]}" >&2
@@ -57,8 +58,6 @@ bench_two_files() {
 check_two_files_warnings() {
     local compiler macro
     say "Looking for warnings"
-    two_files_compile plain.o cc
-    two_files_compile offline.o cc -DATLASD_NO_NETWORK -DATLASD_NO_PICTURES -DATLASD_NO_THREADS
     two_files_compile none clang -fsyntax-only
     two_files_compile none aarch64-linux-gnu-gcc -fsyntax-only
     for compiler in gcc clang x86_64-w64-mingw32-gcc; do
@@ -71,8 +70,9 @@ check_two_files_warnings() {
 
 check_two_files_objects() {
     local size
+    two_files_compile offline.o cc -DATLASD_NO_NETWORK -DATLASD_NO_PICTURES -DATLASD_NO_THREADS
     "$SOURCE_DIR/tests/shipping/exports.sh" optimised.o plain.o offline.o
-    ! nm offline.o | grep -E ' (ZSTD_|png_create|stbi_|socket$|getaddrinfo$|pthread_create$)' ||
+    ! grep -E ' (ZSTD_|png_create|stbi_|socket$|getaddrinfo$|pthread_create$)' <(nm offline.o) ||
         die "the macros should have left these out"
     strip --strip-unneeded -o stripped.o optimised.o
     size=$(stat -c %s stripped.o)
@@ -84,7 +84,7 @@ check_two_files_objects() {
 check_two_files_neighbours() {
     local object
     cc -c -x c -DSTB_IMAGE_IMPLEMENTATION /usr/include/stb/stb_image.h -o stb_image.o
-    c++ -c -x c++ -I../release/client "$SOURCE_DIR/tests/shipping/neighbours.cpp" -o neighbours.o
+    c++ -c -I../release/client "$SOURCE_DIR/tests/shipping/neighbours.cpp" -o neighbours.o
     cc -c -I../release/client "$SOURCE_DIR/tests/shipping/game.c" -o game.o
     for object in optimised.o plain.o; do
         cc -o game game.o "$object" -pthread -lm
@@ -142,6 +142,7 @@ task_two-files() {
     install_packages build tests shipping fuzz
     build
     two_files_generate
+    two_files_compile plain.o cc
     cd "$BUILD_DIR/two-files" || return
     build_sample_assets
     for check; do
