@@ -33,12 +33,14 @@ build_two_file_games() (
     release_client "$1"
     cd "$1" || return
     say "Building games from the two files"
-    $WINDOWS_CC "${flags[@]}" -c atlasd.c
-    $WINDOWS_CC "${flags[@]}" -o puppet.exe "$SOURCE_DIR/tests/wine/puppet.c" atlasd.o -lws2_32
-    $WINDOWS_CC "${flags[@]}" -o sdl2.exe -isystem "$WINDOWS_SDL/include/SDL2" \
-        "$SOURCE_DIR"/client/examples/{sdl2,scene}.c atlasd.o -L"$WINDOWS_SDL/lib" \
-        -l{mingw32,SDL2main,SDL2,ws2_32,gdi32,winmm,imm32,ole32,oleaut32,version,uuid,setupapi}
-    cc "${flags[@]}" -O0 -DATLASD_NO_THREADS -o puppet "$SOURCE_DIR/tests/wine/puppet.c" atlasd.c -lm
+    $WINDOWS_CC -c atlasd.c -o windows.o
+    cc -DATLASD_NO_THREADS -c atlasd.c -o unthreaded.o
+    $WINDOWS_CC "${flags[@]}" -o puppet.exe "$SOURCE_DIR/tests/wine/puppet.c" windows.o -lws2_32
+    $WINDOWS_CC "${flags[@]}" -o sdl2.exe -DPACKAGE_VERSION='""' -isystem "$WINDOWS_SDL/include/SDL2" \
+        "$SOURCE_DIR"/client/examples/{sdl2,scene}.c windows.o \
+        -lmingw32 "$WINDOWS_SDL"/lib/*SDL2main.* "$WINDOWS_SDL"/lib/*SDL2[-.]* \
+        -l{ws2_32,gdi32,winmm,imm32,ole32,oleaut32,version,uuid,setupapi}
+    cc "${flags[@]}" -o puppet "$SOURCE_DIR/tests/wine/puppet.c" unthreaded.o -lm
 )
 
 task_wine() (
