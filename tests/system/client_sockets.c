@@ -280,6 +280,30 @@ START_TEST(https_begins_with_a_tls_handshake)
     finish();
 }
 END_TEST
+
+/* Which also takes whole replies through libcurl, with no certificate to make. */
+START_TEST(a_socks_proxy_is_left_to_libcurl)
+{
+    static const char no_login[] = { 5, 0 }, granted[10] = { 5, 0, 0, 1 };
+    ck_assert(listen_on(AF_INET));
+    setenv("http_proxy", text_of("socks5h://127.0.0.1:%d", port), 1);
+    setenv("no_proxy", "other", 1);
+    open_url(text_of("http://both.test:%d/?token=secret", port));
+    ask("/a");
+    int fd = next_connection();
+    next_request(fd);
+    ck_assert_int_eq(write(fd, no_login, sizeof no_login), sizeof no_login);
+    next_request(fd);
+    ck_assert_int_eq(write(fd, granted, sizeof granted), sizeof granted);
+    const char *head = serve(fd, OK("a"));
+    assert_contains(head, "Authorization: Bearer secret\r\n");
+    ck_assert_str_eq(outcome, "a");
+    ask("/b");
+    serve(fd, "HTTP/1.1 404 No\r\nContent-Length: 0\r\n\r\n");
+    assert_contains(outcome, "answered 404 for /b");
+    finish();
+}
+END_TEST
 #endif
 
 void add_tests(TCase *tests)
@@ -304,5 +328,6 @@ void add_tests(TCase *tests)
                         2);
 #ifdef ATLASD_WITH_CURL
     tcase_add_test(tests, https_begins_with_a_tls_handshake);
+    tcase_add_test(tests, a_socks_proxy_is_left_to_libcurl);
 #endif
 }
