@@ -72,8 +72,8 @@ struct wire_file {
     double draw[2];        /* For a font or map: from its pixels to the profile's. */
     bool nearest;          /* "filter": "nearest" */
     bool is_data;          /* Its pictures are not colours, and so are never premultiplied. */
-    double units[2];       /* The size of a map's rescaled picture in art units, or 0. */
-    struct wire_grid grid; /* Of such a picture, or all zero. */
+    double units[2];       /* A picture's size in art units, or 0 to go by `draw`. */
+    struct wire_grid grid; /* Of a rescaled tileset, or all zero. */
     /* Or NULL. Of a BMFont: a file record for its metrics, whose `draw` is from their lengths to
      * the profile's pixels, and which has `pages`. */
     json_t *font;

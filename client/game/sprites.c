@@ -186,10 +186,16 @@ static void fill_page(struct atlasd_frame *frame, const struct atlasd_atlas *pic
 {
     frame->rect.width = frame->size[0] = frame->page_width;
     frame->rect.height = frame->size[1] = frame->page_height;
+    const struct picture_facts *facts = &picture->game.picture;
     for (int axis = 0; axis < 2; axis++) {
-        float stated = picture->game.picture.units[axis], pixels = (float)frame->size[axis];
-        float units = stated > 0 ? stated : frame->units[axis] * pixels;
-        frame->extent[axis] = picture->registry->pixel_quads ? frame->draw[axis] * pixels : units;
+        float pixels = (float)frame->size[axis];
+        float scale = frame->draw[axis] / frame->units[axis]; /* The profile's. */
+        float units = facts->units[axis] > 0 ? facts->units[axis] : frame->units[axis] * pixels;
+        if (facts->grid.pixels[axis] > 0) /* As its tiles were rounded. */
+            scale = (float)(facts->grid.pixels[axis] / facts->grid.units[axis]) * frame->draw[axis];
+        else if (facts->units[axis] > 0 && pixels > 0)
+            frame->draw[axis] = units * scale / pixels;
+        frame->extent[axis] = picture->registry->pixel_quads ? units * scale : units;
         frame->units[axis] = units;
     }
     frame->realrect = (struct atlasd_box){ 0, 0, frame->extent[0], frame->extent[1] };

@@ -167,6 +167,12 @@ struct wire_file loose_file_record(const struct loose_file *file)
     record.is_data = asset->recipe.order.data ||
                      (font_recall(&asset->recipe.file->row.facts, &font) && font.is_data);
     note_tiles(file, &record);
+    if (is_copy(file)) {
+        struct size size = asset->recipe.file->row.facts.size;
+        double units = asset->units[0] ? asset->units[0] : 1;
+        record.units[0] = size.width * units;
+        record.units[1] = size.height * units;
+    }
     return record;
 }
 

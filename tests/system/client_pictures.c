@@ -96,13 +96,14 @@ START_TEST(any_png_or_jpeg_loads_from_a_built_folder)
 }
 END_TEST
 
-START_TEST(a_premultiplied_profile_premultiplies_it)
+START_TEST(a_copy_follows_the_profiles_scale_and_premultiplying)
 {
     struct picture picture = save_sprite("art/raw/map.png", 1, 16, 16);
     serve_with_rule("\"as\": \"file\"");
-    struct game *game = game_open(atlasd->url, "full");
+    struct game *game = game_open(atlasd->url, "half");
     struct atlasd_sprite *map = atlasd_image(game->client, "raw/map.png");
     game_sync(game);
+    ck_assert(frame_now(map).extent[0] == 16 && frame_now(map).draw[0] == 0.5);
     ck_assert(atlasd_set_profile(game->client, "glow"));
     game_sync(game);
     for (int i = 0; i < 4 * 16 * 16; i++)
@@ -221,7 +222,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_picture_file_reloads_and_keeps_its_last_good_version);
     tcase_add_loop_test(tests, any_png_or_jpeg_loads_from_a_built_folder, 0, COUNT_OF(encodings));
-    tcase_add_test(tests, a_premultiplied_profile_premultiplies_it);
+    tcase_add_test(tests, a_copy_follows_the_profiles_scale_and_premultiplying);
     tcase_add_test(tests, a_frame_comes_before_a_file_and_what_is_not_held_goes);
     tcase_add_loop_test(tests, each_tile_is_its_own_texels_at_its_size_in_art_units, 0,
                         COUNT_OF(tilesets));
