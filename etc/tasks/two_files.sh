@@ -132,7 +132,7 @@ check_two_files_system_tests() {
     two_files_link clocked.o "$clocked"
     programs+=("$clocked")
     two_files_make optimised.o run_tests check-TESTS check_PROGRAMS= check_LTLIBRARIES= \
-        TESTS="${programs[*]/%/$TWO_FILES_SUFFIX}"
+        TESTS="${programs[*]}"
 }
 
 # task_two-files [CHECK...]
