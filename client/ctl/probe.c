@@ -5,12 +5,13 @@
 
 enum { MAX_ANSWER_BYTES = 64 << 10 };
 
-int url_loopback_port(const char *text)
+int url_loopback_port(const char *url)
 {
-    struct url url;
-    int port =
-        atlasd_url_parse(&url, text) == URL_GOOD && atlasd_url_is_loopback(&url) ? url.port : 0;
-    atlasd_url_free(&url);
+    struct url parts;
+    int port = atlasd_url_parse(&parts, url) == URL_GOOD && atlasd_url_is_loopback(&parts)
+                   ? parts.port
+                   : 0;
+    atlasd_url_free(&parts);
     return port;
 }
 

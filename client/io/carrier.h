@@ -41,7 +41,8 @@ struct carrier *atlasd_https_open(const struct url *url, struct transfer *transf
                                   struct atlasd_error *error);
 
 void atlasd_transfer_hear(struct transfer *transfer); /* Bytes have come. */
-/* Takes a piece of the transfer's body. Returns NULL, or why to break it off. */
-const char *atlasd_transfer_take(void *transfer, int status, const char *data, size_t size);
+/* Takes a piece of the body of the transfer that is `context`. Returns NULL, or why to break it
+ * off. */
+const char *atlasd_transfer_take(void *context, int status, const char *data, size_t size);
 
 #endif

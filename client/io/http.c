@@ -197,8 +197,7 @@ static void http_close(struct transport *transport)
 {
     struct http *http = (struct http *)transport;
     http_cancel_all(transport);
-    if (http->carrier)
-        http->carrier->close(http->carrier);
+    http->carrier->close(http->carrier);
     for (int i = 0; i < CONNECTIONS; i++) {
         atlasd_text_free(&http->transfers[i].target);
         atlasd_text_free(&http->transfers[i].body);
@@ -274,7 +273,8 @@ struct transport *atlasd_http_open(const char *url, struct atlasd_error *error)
         atlasd_error_set(error, OUT_OF_MEMORY);
     if (http->carrier)
         return &http->transport;
-    http_close(&http->transport);
+    atlasd_url_free(&http->url);
+    free(http);
     return NULL;
 }
 #endif

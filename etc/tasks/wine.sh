@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The two-file client, built for Windows and run under Wine against the Linux daemon.
 
-PACKAGES[wine]="cmake gcc-mingw-w64-x86-64-win32 wine wine64 xvfb imagemagick check"
+PACKAGES["wine"]="cmake gcc-mingw-w64-x86-64-win32 wine wine64 xvfb imagemagick check"
 
 WINDOWS_CC=x86_64-w64-mingw32-gcc-win32
 WINDOWS_SDL=$TASK_CACHE/windows-sdl2
@@ -16,8 +16,8 @@ build_windows_sdl() {
     mkdir "$draft"
     {
         cmake -S "$DEBIAN_SOURCES/libsdl2" -B "$draft/build" -DCMAKE_SYSTEM_NAME=Windows \
-            -DCMAKE_C_COMPILER=$WINDOWS_CC -DCMAKE_CXX_COMPILER=$WINDOWS_CC -DCMAKE_CXX_COMPILER_WORKS=ON \
-            -DCMAKE_INSTALL_PREFIX="$draft" -DCMAKE_BUILD_TYPE=None \
+            -DCMAKE_C_COMPILER=$WINDOWS_CC -DCMAKE_CXX_COMPILER=$WINDOWS_CC \
+            -DCMAKE_CXX_COMPILER_WORKS=ON -DCMAKE_INSTALL_PREFIX="$draft" -DCMAKE_BUILD_TYPE=None \
             -DSDL_{SHARED,TEST,AUDIO,JOYSTICK,HAPTIC,HIDAPI,SENSOR,POWER,ASSEMBLY}=OFF \
             -DSDL_{DIRECTX,RENDER_D3D,OPENGL,OPENGLES,VULKAN,WASAPI,XINPUT}=OFF &&
             MAKEFLAGS='' cmake --build "$draft/build" -j "$JOBS" --target install
@@ -36,8 +36,8 @@ build_two_file_games() (
     $WINDOWS_CC -c atlasd.c -o windows.o
     cc -DATLASD_NO_THREADS -c atlasd.c -o unthreaded.o
     $WINDOWS_CC "${flags[@]}" -o puppet.exe "$SOURCE_DIR/tests/wine/puppet.c" windows.o -lws2_32
-    $WINDOWS_CC "${flags[@]}" -o sdl2.exe -DPACKAGE_VERSION='""' -isystem "$WINDOWS_SDL/include/SDL2" \
-        "$SOURCE_DIR"/client/examples/{sdl2,scene}.c windows.o \
+    $WINDOWS_CC "${flags[@]}" -o sdl2.exe -DPACKAGE_VERSION='""' \
+        -isystem "$WINDOWS_SDL/include/SDL2" "$SOURCE_DIR"/client/examples/{sdl2,scene}.c windows.o \
         -lmingw32 "$WINDOWS_SDL"/lib/*SDL2main.* "$WINDOWS_SDL"/lib/*SDL2[-.]* \
         -l{ws2_32,gdi32,winmm,imm32,ole32,oleaut32,version,uuid,setupapi}
     cc "${flags[@]}" -o puppet "$SOURCE_DIR/tests/wine/puppet.c" unthreaded.o -lm

@@ -238,11 +238,15 @@ START_TEST(a_host_is_looked_up_on_a_thread)
 }
 END_TEST
 
-static int count_on_screen(const uint8_t colour[3])
+static void await_showing(void)
 {
     const char *wanted = text_of("showing %s", revision_of(daemon_manifest(atlasd, "full")));
     while (strcmp(player_line(), wanted) != 0)
         continue;
+}
+
+static int count_on_screen(const uint8_t colour[3])
+{
     must_run("import -silent -window root PNG32:screen.png");
     struct picture screen = picture_decode(read_file("screen.png"));
     int count = 0;
@@ -260,10 +264,14 @@ START_TEST(the_sdl2_example_shows_a_save_in_its_window)
         "Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1024x640x24 >display");
     setenv("DISPLAY", must_run("read -r number <display && printf :$number"), 1);
     player_start("sdl2", text_of("--still %s", atlasd->url));
+    await_showing();
     ck_assert_int_eq(count_on_screen(colour), 0);
     must_run("convert art/world/sign.png -channel RGB -fill '#0102fe' -colorize 100 PNG32:sign.png "
              "&& mv sign.png art/world");
-    ck_assert_int_gt(count_on_screen(colour), 1000);
+    await_showing();
+    /* Wine passes a frame on to X a little later. */
+    for (int looks = 0; count_on_screen(colour) < 1000; looks++)
+        ck_assert_int_lt(looks, 20);
     must_run("cp screen.png \"$GAMES\"");
     player_kill();
     kill(screen, SIGTERM);
