@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The two-file client, built for Windows and run under Wine against the Linux daemon.
 
+# shellcheck disable=SC2034 # install_packages reads it.
 PACKAGES["wine"]="cmake gcc-mingw-w64-x86-64-win32 wine wine64 xvfb imagemagick check"
 
 WINDOWS_CC=x86_64-w64-mingw32-gcc-win32
@@ -37,8 +38,8 @@ build_two_file_games() (
     cc -DATLASD_NO_THREADS -c atlasd.c -o unthreaded.o
     $WINDOWS_CC "${flags[@]}" -o puppet.exe "$SOURCE_DIR/tests/wine/puppet.c" windows.o -lws2_32
     $WINDOWS_CC "${flags[@]}" -o sdl2.exe -DPACKAGE_VERSION='""' \
-        -isystem "$WINDOWS_SDL/include/SDL2" "$SOURCE_DIR"/client/examples/{sdl2,scene}.c windows.o \
-        -lmingw32 "$WINDOWS_SDL"/lib/*SDL2main.* "$WINDOWS_SDL"/lib/*SDL2[-.]* \
+        -isystem "$WINDOWS_SDL/include/SDL2" "$SOURCE_DIR"/client/examples/{sdl2,scene}.c \
+        windows.o -lmingw32 "$WINDOWS_SDL"/lib/*SDL2main.* "$WINDOWS_SDL"/lib/*SDL2[-.]* \
         -l{ws2_32,gdi32,winmm,imm32,ole32,oleaut32,version,uuid,setupapi}
     cc "${flags[@]}" -o puppet "$SOURCE_DIR/tests/wine/puppet.c" unthreaded.o -lm
 )
