@@ -131,8 +131,8 @@ check_two_files_system_tests() {
     objcopy --globalize-symbol=atlasd_clock_set plain.o clocked.o
     two_files_link clocked.o "$clocked"
     programs+=("$clocked")
-    two_files_make optimised.o run_tests check-TESTS check_PROGRAMS= check_LTLIBRARIES= \
-        TESTS="${programs[*]}"
+    ATLASD_TWO_FILES=yes two_files_make optimised.o \
+        run_tests check-TESTS check_PROGRAMS= check_LTLIBRARIES= TESTS="${programs[*]}"
 }
 
 # task_two-files [CHECK...]
