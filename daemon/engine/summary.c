@@ -66,6 +66,13 @@ static char *some_of(const struct map *items)
     return list;
 }
 
+static void add_list(json_t *lines, const char *what, const char *why, const struct map *items)
+{
+    char *examples = some_of(items);
+    add_line(lines, xformat("%s, %zu (%s): %s", what, map_count(items), why, examples));
+    free(examples);
+}
+
 static void add_passed_over(json_t *lines, const struct map *problems)
 {
     struct map *reasons = NULL;
@@ -78,24 +85,45 @@ static void add_passed_over(json_t *lines, const struct map *problems)
         map_set(&paths, problem->path, NULL);
         map_give(&reasons, problem->message, paths);
     }
-    MAP_EACH (entry, reasons) {
-        char *examples = some_of(entry->value);
-        add_line(lines, xformat("passed over, %zu (%s): %s", map_count(entry->value), entry->key,
-                                examples));
-        free(examples);
-    }
+    MAP_EACH (entry, reasons)
+        add_list(lines, "passed over", entry->key, entry->value);
     release(reasons);
 }
 
-/* By name, with who asked. Those of which a rule says `as=both` leave nothing to choose. */
-static void list_shipped_twice(const struct snapshot *snapshot, struct map **twice)
+/* Pictures by name, each with a file that names it. */
+struct named_pictures {
+    struct map *packed; /* They are frames too. */
+    struct map *shared; /* A map or font has them too. */
+};
+
+static bool is_in_map_or_font(const struct project *project, const char *name)
+{
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    bool is_in = false;
+    MAP_EACH_WITH_PREFIX (entry, project->linkers, prefix) {
+        const struct linker *linker = entry->value;
+        if (linker->role == LINK_OWNS || linker->role == LINK_OWNS_OR_REGION)
+            is_in |= version_facts(map_get(project->versions, linker->from_key))->kind->yield ==
+                     YIELDS_FILES;
+    }
+    free(prefix);
+    return is_in;
+}
+
+/* Those of which a rule says `as` leave nothing to choose. */
+static void list_named_pictures(const struct snapshot *snapshot, struct named_pictures *named)
 {
     const struct project *project = &snapshot->project;
     MAP_EACH (entry, snapshot->files) {
         const struct asset *copy = ((const struct loose_file *)entry->value)->asset;
+        if (!copy->is_copy)
+            continue;
         const char *name = copy->version->name;
-        const struct asset *packed = copy->is_copy ? map_get(snapshot->assets, name) : NULL;
-        if (!packed || !*packed->atlas || map_find(*twice, name))
+        const struct asset *own = map_get(snapshot->assets, name);
+        struct map **list = own && *own->atlas                 ? &named->packed
+                            : is_in_map_or_font(project, name) ? &named->shared
+                                                               : NULL;
+        if (!list || map_find(*list, name))
             continue;
         struct treatment treatment = rulebook_decide(project, name);
         struct map *askers =
@@ -105,27 +133,33 @@ static void list_shipped_twice(const struct snapshot *snapshot, struct map **twi
             const struct linker *linker = first->value;
             const struct version *from = map_get(project->versions, linker->from_key);
             char *asker = xformat(" (named by %s)", from->path);
-            map_give(twice, name, shared_text(asker));
+            map_give(list, name, shared_text(asker));
             free(asker);
         }
         release(askers);
     }
 }
 
-static void add_shipped_twice(json_t *lines, const struct map *snapshots)
+static void add_named_pictures(json_t *lines, const struct map *snapshots)
 {
-    struct map *twice = NULL;
+    struct named_pictures named = { 0 };
     MAP_EACH (entry, snapshots)
-        list_shipped_twice(entry->value, &twice);
-    if (!twice)
-        return;
-    char *examples = some_of(twice);
-    add_line(lines, xformat("shipped twice, %zu (as a frame and as a file): %s", map_count(twice),
-                            examples));
-    add_line(lines, xformat("  to ship one form, add a rule such as glob=%s:as=file, or as=frame",
-                            map_next(twice, "", NULL)->key));
-    free(examples);
-    release(twice);
+        list_named_pictures(entry->value, &named);
+    if (named.packed) {
+        add_list(lines, "shipped twice", "as a frame and as a file", named.packed);
+        add_line(lines,
+                 xformat("  to ship one form, add a rule such as glob=%s:as=file, or as=frame",
+                         map_next(named.packed, "", NULL)->key));
+    }
+    if (named.shared) {
+        add_list(lines, "not rescaled", "nor are the maps and fonts that use them", named.shared);
+        add_line(
+            lines,
+            xformat("  if that file does not load the picture, add a rule such as glob=%s:as=frame",
+                    map_next(named.shared, "", NULL)->key));
+    }
+    release(named.packed);
+    release(named.shared);
 }
 
 static void add_large_atlases(json_t *lines, const struct map *snapshots)
@@ -155,7 +189,7 @@ json_t *summary_of_profiles(const struct map *snapshots)
     json_t *lines = json_array();
     MAP_EACH (entry, snapshots)
         add_contents(lines, entry->value);
-    add_shipped_twice(lines, snapshots);
+    add_named_pictures(lines, snapshots);
     add_large_atlases(lines, snapshots);
     return lines;
 }

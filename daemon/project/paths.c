@@ -260,15 +260,24 @@ static bool try_endings(const struct search *search, const char *written)
     return count;
 }
 
+/* An address on the web is no picture of the project's, but one may follow it. */
+static const char *after_web_addresses(const char *text)
+{
+    const char *rest = text;
+    for (const char *at = text; (at = strstr(at, "://")); at++)
+        if (at - text >= 4 &&
+            (strncasecmp(at - 4, "http", 4) == 0 || strncasecmp(at - 4, "ttps", 4) == 0))
+            rest = at + strcspn(at, " '`),;");
+    return rest;
+}
+
 void paths_resolve_mention(const struct project *project, const char *from_name,
                            const char *mention, mention_visitor *visit, void *context)
 {
-    const char *address = strstr(mention, "://");
-    bool is_on_the_web = address && !strchr(address, ' ') && strcasestr(mention, "http");
     const struct search search = { project, from_name, visit, context };
     /* The longest path that is a file's wins. Shorter ones drop words, and then such folders as
      * `res://` or `assets/`, which stand for the root. */
-    for (const char *start = mention; *start && !is_on_the_web; start++)
+    for (const char *start = after_web_addresses(mention); *start; start++)
         if ((start == mention || strchr(OPENERS, start[-1])) && !strchr(" /\\", *start) &&
             (try_folders_above(&search, start) || try_endings(&search, start)))
             return;

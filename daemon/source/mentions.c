@@ -68,18 +68,21 @@ struct mentions *mentions_new(void)
     return xcalloc(1, sizeof(struct mentions));
 }
 
-/* The length of a picture's extension that ends a name here, or 0. */
-static size_t extension_at(const char *text)
+/* The length of a picture's extension that ends a name here, or 0. In binary data, any byte may
+ * follow a name. */
+static size_t extension_at(const char *text, bool is_binary)
 {
+    size_t longest = 0;
     for (size_t i = 0; i < extensions.count; i++) {
         size_t length = extensions.items[i].length;
         if (strncasecmp(text, extensions.items[i].text, length) != 0)
             continue;
         const unsigned char *after = (const unsigned char *)text + length;
-        if (!isalnum(*after) && *after != '_' && !(*after == '.' && isalpha(after[1])))
-            return length;
+        if (is_binary ||
+            (!isalnum(*after) && *after != '_' && !(*after == '.' && isalpha(after[1]))))
+            longest = MAX(longest, length);
     }
-    return 0;
+    return longest;
 }
 
 static bool is_in_no_path(unsigned char c)
@@ -87,22 +90,51 @@ static bool is_in_no_path(unsigned char c)
     return c < ' ' || c == 0x7f || strchr("\"<>|", c);
 }
 
-static void add(struct mentions *mentions, const char *text)
+static void add_path(struct mentions *mentions, const char *text)
 {
-    const char *start = text;
+    text += strspn(text, " ");
+    if (path_extension(text) > path_name(text) && !map_find(mentions->found, text))
+        map_set(&mentions->found, text, NULL);
+}
+
+/* These may be in a name, or stand before one. The look-up knows ASCII's other punctuation. */
+static bool may_open_path(utf8proc_int32_t code, const char *next)
+{
+    if (code < 0x80)
+        return code == '$' || (code == '@' && !isdigit((unsigned char)*next));
+    return strchr("PSZ", *utf8proc_category_string(code));
+}
+
+/* False if some of it is not UTF-8. */
+static bool add(struct mentions *mentions, const char *text)
+{
+    const char *start = text, *opened = text;
+    bool is_utf8 = true;
     for (const char *at = text; *at;) {
         utf8proc_int32_t code;
         utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)at, -1, &code);
         bool is_break = length < 0 || is_in_no_path(*at) || code == 0xfeff;
+        is_utf8 &= length >= 0;
         at += MAX(length, 1);
         start = is_break ? at : start;
+        opened = is_break || may_open_path(code, at) ? at : opened;
     }
-    start += strspn(start, " ");
-    if (path_extension(start) > path_name(start) && !map_find(mentions->found, start))
-        map_set(&mentions->found, start, NULL);
+    add_path(mentions, start);
+    if (opened != start)
+        add_path(mentions, opened);
+    return is_utf8;
 }
 
-/* Reads an escape of XML or of a URL. Gives its length, or 0. */
+static void add_as_latin_1(struct mentions *mentions, const char *text)
+{
+    utf8proc_uint8_t wide[2 * LONGEST_MENTION + 1], *end = wide;
+    for (; *text; text++)
+        end += utf8proc_encode_char((unsigned char)*text, end);
+    *end = 0;
+    add(mentions, (const char *)wide);
+}
+
+/* Reads an escape of XML, of a URL or of a quote. Gives its length, or 0. */
 static int read_escape(const char *text, char **out)
 {
     char *end = NULL;
@@ -110,6 +142,10 @@ static int read_escape(const char *text, char **out)
     if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
         *(*out)++ = (char)strtol((char[]){ text[1], text[2], 0 }, NULL, 16);
         return 3;
+    }
+    if (text[0] == '\\' && (text[1] == '\'' || text[1] == ' ')) {
+        *(*out)++ = text[1];
+        return 2;
     }
     if (strncmp(text, "&amp;", 5) == 0 || strncmp(text, "&apos;", 6) == 0) {
         *(*out)++ = text[2] == 'm' ? '&' : '\'';
@@ -126,7 +162,8 @@ static int read_escape(const char *text, char **out)
 /* The text's language is unknown, so each reading of its escapes counts. */
 static void add_readings(struct mentions *mentions, char *text)
 {
-    add(mentions, text);
+    if (!add(mentions, text) && mentions->form == TEXT)
+        add_as_latin_1(mentions, text);
     if (strchr(text, '\\')) {
         char *quoted = xformat("\"%s\"", text);
         json_t *string = json_loads(quoted, JSON_DECODE_ANY, NULL);
@@ -135,7 +172,7 @@ static void add_readings(struct mentions *mentions, char *text)
         json_decref(string);
         free(quoted);
     }
-    if (strpbrk(text, "%&")) {
+    if (strpbrk(text, "%&\\")) {
         char *out = text;
         for (const char *at = text; *at;) {
             int length = read_escape(at, &out);
@@ -167,7 +204,9 @@ static void search_up_to(struct mentions *mentions, size_t end)
     for (const char *dot = window + mentions->searched;
          (dot = memchr(dot, '.', window + end - dot)); dot++) {
         /* Most dots are those of numbers. */
-        size_t length = extensions.starts_with[(unsigned char)dot[1]] ? extension_at(dot + 1) : 0;
+        size_t length = extensions.starts_with[(unsigned char)dot[1]]
+                            ? extension_at(dot + 1, mentions->form == BINARY)
+                            : 0;
         if (length)
             take_mention(mentions, dot + 1 + length - window);
     }
@@ -219,20 +258,25 @@ void mentions_read(struct mentions *mentions, struct bytes piece)
     mentions->size += piece.size;
 }
 
-static const char *file_name_in(const char *written)
+/* One spelling for all that lead to the same file, from a folder deep enough for any `..`. The
+ * caller frees it. */
+static char *plain_path(const char *written)
 {
-    const char *backslash = strrchr(path_name(written), '\\');
-    return backslash ? backslash + 1 : path_name(written);
+    char *path = path_beside("1/2/3/4/5/6/7/8/", written);
+    return path ? path : xstrdup(written);
 }
 
 /* What a map or font names in the way of its kind is made together with it. Those names are in the
  * text as well. */
 static bool is_own_link(const struct map *own, const char *mention)
 {
-    for (const char *start = file_name_in(mention); *start; start++)
-        if ((start == mention || strchr("/\\ ='", start[-1])) && map_find(own, start))
-            return true;
-    return false;
+    bool is_own = false;
+    for (const char *start = mention; own && !is_own && *start; start++) {
+        char *path = start == mention || strchr(" ='", start[-1]) ? plain_path(start) : NULL;
+        is_own = path && map_find(own, path);
+        free(path);
+    }
+    return is_own;
 }
 
 void mentions_finish(struct mentions *mentions, struct facts *facts)
@@ -240,8 +284,11 @@ void mentions_finish(struct mentions *mentions, struct facts *facts)
     search_up_to(mentions, mentions->used);
     enum yield yield = facts->kind->yield;
     struct map *own = NULL;
-    for (size_t i = 0; yield == YIELDS_FILES && i < json_array_size(facts_links(facts)); i++)
-        map_set(&own, file_name_in(link_at(facts_links(facts), i).written), NULL);
+    for (size_t i = 0; yield == YIELDS_FILES && i < json_array_size(facts_links(facts)); i++) {
+        char *path = plain_path(link_at(facts_links(facts), i).written);
+        map_set(&own, path, NULL);
+        free(path);
+    }
     bool is_shipped = yield == YIELDS_FILES || yield == YIELDS_ITSELF;
     MAP_EACH (entry, is_shipped ? mentions->found : NULL)
         if (!is_own_link(own, entry->key))

@@ -49,6 +49,12 @@ static const struct {
     { "units/orc.cfg", "image=\"orcs/grunt.png~RC(red)\"", "images/orcs/grunt.png", NULL },
     { "rig/owl.atlas", "owl.png\n", "rig/Owl.PNG", "rig/owl.png" },
     { "web/page.html", "<img srcset=\"logo@2x.png 2x\">", "web/logo@2x.png", NULL },
+    { "ui.css", "@import url(https://example.com/css?family=A);body{background:url(bg.png)}",
+      "bg.png", NULL },
+    { "list.csv", "1,https://example.com,hero.png", "hero.png", NULL },
+    { "story.txt", "背景：「森.png」", "森.png", NULL },
+    { "main.py", "load('don\\'t.png')", "don't.png", NULL },
+    { "old.ini", "icon=caf\xe9.png", "café.png", NULL },
     { "no-extension", "sky.png", "sky.png", NULL },
 };
 
@@ -68,7 +74,7 @@ START_TEST(a_named_picture_ships_under_that_path_and_as_a_frame)
     ck_assert_int_eq(json_object_size(json_at(manifest, "atlases")), 2);
 
     must_run("atlasd build art --profile half --format pixi --out out");
-    must_run(text_of("cmp '%s' 'out/half/pixi/%s'", picture, name));
+    must_run(text_of("cmp \"%s\" \"out/half/pixi/%s\"", picture, name));
 }
 END_TEST
 
@@ -161,6 +167,34 @@ START_TEST(what_a_json_map_shares_with_an_xml_one_keeps_its_size)
         assert_copy(atlasd, manifest, "maps/m.tmx", "art/maps/m.tmx");
         must_run("rm art/maps/m.tmj");
     }
+}
+END_TEST
+
+START_TEST(a_property_may_name_a_namesake_of_a_maps_own_image)
+{
+    write_text("art/maps/t.tsx",
+               "<tileset tilewidth=\"16\" tileheight=\"16\"><properties>"
+               "<property name=\"icon\" type=\"file\" value=\"../icons/tiles.png\"/></properties>"
+               "<image source=\"tiles.png\"/></tileset>");
+    save_sprite("art/maps/tiles.png", 1, 32, 16);
+    save_sprite("art/icons/tiles.png", 2, 8, 8);
+    struct daemon *atlasd = daemon_start("art");
+    json_t *manifest = daemon_manifest(atlasd, "half");
+    assert_copy(atlasd, manifest, "icons/tiles.png", "art/icons/tiles.png");
+    ck_assert_int_eq(picture_decode(served_file(atlasd, manifest, "maps/tiles.png")).width, 16);
+
+    write_text("art/CREDITS.txt", "maps/tiles.png is ours");
+    assert_contains(must_run("atlasd build art --profile half --out out"),
+                    "maps and fonts that use them): maps/tiles.png (named by CREDITS.txt)");
+}
+END_TEST
+
+START_TEST(a_name_in_binary_data_may_be_followed_by_any_byte)
+{
+    static char scene[] = "\x08\0\x0a\x08hero.png2\x01";
+    write_file("art/scene.pb", (struct blob){ scene, sizeof scene - 1 });
+    save_sprite("art/hero.png", 1, 8, 8);
+    ck_assert_str_eq(file_names(daemon_manifest(daemon_start("art"), "full")), "hero.png scene.pb");
 }
 END_TEST
 
@@ -285,6 +319,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_variant_of_a_text_gets_its_own_picture);
     tcase_add_loop_test(tests, what_a_json_map_shares_with_an_xml_one_keeps_its_size, 0,
                         COUNT_OF(json_maps));
+    tcase_add_test(tests, a_property_may_name_a_namesake_of_a_maps_own_image);
+    tcase_add_test(tests, a_name_in_binary_data_may_be_followed_by_any_byte);
     tcase_add_test(tests, a_file_that_is_passed_on_takes_along_what_it_links_to);
     tcase_add_test(tests, a_link_that_differs_in_case_is_found_if_only_one_does);
     tcase_add_test(tests, a_picture_that_is_spelled_in_two_ways_ships_under_both);
