@@ -25,7 +25,6 @@ client_libio_la_SOURCES = \
 	client/io/source.c client/io/source.h \
 	client/io/stall.c client/io/stall.h \
 	client/io/system.c client/io/system.h \
-	client/io/system_calls.h \
 	client/io/system_posix.c \
 	client/io/system_windows.c \
 	client/io/text.c client/io/text.h \

@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/io/system_calls.h"
+#ifdef _WIN32
+#define PATH_SEPARATORS "/\\"
+#else
+#define PATH_SEPARATORS "/"
+#endif
 
 char *atlasd_read_whole(const char *path, size_t limit, size_t *size)
 {

@@ -12,7 +12,10 @@ char *atlasd_read_whole(const char *path, size_t limit, size_t *size);
 /* As far as it can. The path, which is not empty, is as it was afterwards. */
 void atlasd_make_folders_above(char *path);
 
+/* A regular file, for reading bytes; or NULL, with errno set. */
+FILE *atlasd_disk_open(const char *path, uint64_t *size);
 FILE *atlasd_disk_create(const char *path); /* Empty, for writing bytes; or NULL. */
+void atlasd_disk_make_folder(const char *path);
 bool atlasd_disk_remove(const char *path);
 void atlasd_disk_touch(const char *path);
 

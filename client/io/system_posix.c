@@ -1,4 +1,4 @@
-#include "client/io/system_calls.h"
+#include "client/io/system.h"
 
 #ifndef _WIN32
 #include <dirent.h>

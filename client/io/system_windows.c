@@ -1,5 +1,5 @@
 /* By the wide calls, since the narrow ones take the user's code page for UTF-8. */
-#include "client/io/system_calls.h"
+#include "client/io/system.h"
 
 #ifdef _WIN32
 #include <errno.h>
