@@ -228,6 +228,7 @@ void fit_files(struct asset *asset, const struct project *project, const struct 
     } else {
         fit_to_scale(asset, project, profile, &treatment);
         order->wrap = false;
+        asset->is_pixel_art = treatment.filter == FILTER_PIXEL;
     }
     if (version_facts(asset->version)->kind->needs_limit)
         order->limit = profile->limit;

@@ -201,10 +201,13 @@ static struct asset *plan_made(const struct project *project, const struct profi
     enum yield yield = asset->recipe.file->row.facts.kind->yield;
     if (yield == YIELDS_PICTURE && !treatment.as && project_is_linked(project, name, LINK_KEEPS))
         yield = YIELDS_ITSELF;
-    if (yield == YIELDS_ITSELF)
+    if (yield == YIELDS_ITSELF) {
         asset->recipe.making = MAKE_NOTHING;
-    else
+        asset->units[0] = asset->units[1] = 1 / version_density(project, version);
+        asset->is_pixel_art = treatment.filter == FILTER_PIXEL;
+    } else {
         asset->recipe.linked = linked_gather(project, profile, version);
+    }
 
     if (is_uncut_sheet(asset, &treatment)) {
         asset->recipe.order = (struct order){ .factor = { 1, 1 }, .as_it_is = true };
@@ -236,6 +239,8 @@ static void add_copy(struct map **assets, const struct project *project,
         struct asset *copy = asset_new(version);
         copy->recipe.making = MAKE_NOTHING;
         copy->is_copy = true;
+        copy->units[0] = copy->units[1] = 1 / version_density(project, version);
+        copy->is_pixel_art = rulebook_decide(project, version->name).filter == FILTER_PIXEL;
         copy->atlas = xstrdup(LOOSE_FILES);
         copy->known_as = xstrdup(path);
         if (copy->recipe.file->row.facts.kind->yield == YIELDS_FILES)

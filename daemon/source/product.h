@@ -43,7 +43,8 @@ struct part {
      * products_add_animation. Of a file: "shrunk", the further factor that made a font fit the
      * order's limit; or "sheet", with the "image" and, by name, the "frames" of a sheet that is
      * passed on; each has "rect" (upright), "size", "corner" (of the rect in that), "rotated" and
-     * any "aliases". */
+     * any "aliases". Of a map's image: "source_size", and for a tileset "source_grid" and "grid"
+     * (a tile's width and height, the margin and the spacing). */
     json_t *notes;
 
     int64_t byte_count;

@@ -139,8 +139,8 @@ static const struct {
     const char *profile;
     int margin, spacing;
 } tilesets[] = {
-    { "full", 3, 1 },
-    { "half", 0, 0 },
+    { "full", 3, 1 }, { "half", 0, 0 }, { "half", 3, 1 },
+    { "odd", 0, 0 },  { "odd", 2, 4 },  { "odd", 5, 0 },
 };
 
 START_TEST(each_tile_is_its_own_texels_at_its_size_in_art_units)
@@ -181,6 +181,21 @@ START_TEST(each_tile_is_its_own_texels_at_its_size_in_art_units)
     }
     ck_assert(!atlasd_tile_quad(tiles, grid, COLUMNS * ROWS, NULL, &quad));
     ck_assert(!atlasd_tile_quad(tiles, grid, -1, NULL, &quad));
+    game_close(game);
+}
+END_TEST
+
+START_TEST(pixel_art_asks_for_nearest_filtering)
+{
+    save_sprite("art/raw/tiles.png", 1, 32, 32);
+    write_text("art/raw/tiles.tsx", "<tileset tilewidth=\"16\" tileheight=\"16\">"
+                                    "<image source=\"tiles.png\"/></tileset>");
+    serve_with_rule(_i ? "\"filter\": \"pixel\", \"as\": \"file\"" : "\"filter\": \"pixel\"");
+    struct game *game = game_open(atlasd->url, "half");
+    struct atlasd_sprite *tiles = atlasd_image(game->client, "raw/tiles.png");
+    game_sync(game);
+    ck_assert(frame_now(tiles).nearest);
+    ck_assert(frame_now(tiles).size[0] == 32 && frame_now(tiles).units[0] == 32);
     game_close(game);
 }
 END_TEST
@@ -226,5 +241,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_frame_comes_before_a_file_and_what_is_not_held_goes);
     tcase_add_loop_test(tests, each_tile_is_its_own_texels_at_its_size_in_art_units, 0,
                         COUNT_OF(tilesets));
+    tcase_add_loop_test(tests, pixel_art_asks_for_nearest_filtering, 0, 2);
     tcase_add_test(tests, the_game_may_decode_pages_and_pictures);
 }

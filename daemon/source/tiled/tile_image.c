@@ -50,6 +50,7 @@ bool tile_image_lay_grid(struct tile_image *tiles, struct grid grid, const struc
         return error_set(err, 0, "%s has %d tiles, and the limit is %d", tiles->input->name,
                          columns * rows, MAX_TILES);
 
+    tiles->grid = grid;
     int rim = tiles->rim = grid.spacing > 0;
     struct size tile = order_size(order, grid.cell);
     struct size step = { tile.width + 2 * rim, tile.height + 2 * rim };
@@ -128,6 +129,19 @@ static bool add_image(const struct tile_image *tiles, const struct image *image,
     return ok;
 }
 
+/* So that a game can go on cutting the image by the numbers that its artist chose. */
+static json_t *notes_of(const struct tile_image *tiles)
+{
+    struct size source = tiles->input->facts->size;
+    struct grid grid = tiles->grid;
+    if (!grid.cell.width)
+        return tiles->rim ? NULL : json_pack("{s[ii]}", "source_size", source.width, source.height);
+    return json_pack("{s[ii] s[iiii] s[iiii]}", "source_size", source.width, source.height,
+                     "source_grid", grid.cell.width, grid.cell.height, grid.margin, grid.spacing,
+                     "grid", tiles->cuts->to.width, tiles->cuts->to.height, tiles->rim,
+                     2 * tiles->rim);
+}
+
 bool tile_image_draw(const struct tile_image *tiles, const struct image *picture,
                      const struct order *order, struct product *product, struct error *err)
 {
@@ -150,6 +164,8 @@ bool tile_image_draw(const struct tile_image *tiles, const struct image *picture
             repeat_edges(&image, tiles->cuts[i].to);
     }
     ok = ok && add_image(tiles, &image, product, err);
+    if (ok)
+        product->parts[product->count - 1].notes = notes_of(tiles);
     image_free(&image);
     return ok;
 }

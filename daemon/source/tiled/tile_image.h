@@ -16,6 +16,7 @@ struct tile_image {
     int32_t colour_key; /* 0xRRGGBB. */
     struct size size;   /* As made. */
     int rim;            /* How far each cut's edge is repeated round it. */
+    struct grid grid;   /* Of the source, if it was laid out by one. */
     struct cut *cuts;
     size_t count;
 };
