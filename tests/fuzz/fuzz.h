@@ -11,7 +11,7 @@ fuzz_target fuzz_rules, fuzz_config, fuzz_profile;
 fuzz_target fuzz_png, fuzz_pvr, fuzz_containers;
 fuzz_target fuzz_aseprite, fuzz_fonts, fuzz_sheets, fuzz_tiled, fuzz_small;
 fuzz_target fuzz_content;
-fuzz_target fuzz_replies;
+fuzz_target fuzz_replies, fuzz_http, fuzz_urls;
 
 /* Seeds that are not text. Each hands its own to seed_save. */
 void seed_png(void), seed_pvr(void), seed_containers(void);

@@ -17,6 +17,8 @@ static const struct target {
     void (*seed)(void);
 } targets[] = {
     { "replies", fuzz_replies, NULL },
+    { "http", fuzz_http, NULL },
+    { "urls", fuzz_urls, NULL },
     { "aseprite", fuzz_aseprite, seed_aseprite },
     { "fonts", fuzz_fonts, seed_fonts },
     { "sheets", fuzz_sheets, seed_sheets },

@@ -1,6 +1,7 @@
 /* Symbolic links, alone and mixed at random with every other kind of change. */
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
