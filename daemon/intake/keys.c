@@ -5,12 +5,17 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 
 #define LITERAL(text)                                                                              \
     {                                                                                              \
         (const uint8_t *)(text), sizeof(text) - 1                                                  \
     }
-#define BASE64 "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=-_"
+#define UPPER_CASE "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
+#define DIGITS "0123456789"
+#define BASE64 UPPER_CASE LOWER_CASE DIGITS "+/"
+#define TOKEN BASE64 "=-_"
 
 static bool starts_with(struct bytes bytes, size_t at, struct bytes prefix)
 {
@@ -99,7 +104,7 @@ static bool is_pgp_key(struct bytes start)
            (next == 0xb4 || next == 0xcd || next == 0x88 || next == 0x89 || next == 0xc2);
 }
 
-bool keys_is_binary_key(struct bytes start, int64_t size)
+static bool is_key(struct bytes start, int64_t size)
 {
     static const struct bytes magics[] = {
         LITERAL("\xfe\xed\xfe\xed\0\0\0"),                                 /* JKS */
@@ -115,6 +120,69 @@ bool keys_is_binary_key(struct bytes start, int64_t size)
            is_pgp_key(start);
 }
 
+/* Enough to tell a key by. */
+struct decoded {
+    uint8_t data[64];
+    size_t size;
+};
+
+/* As far as it is base64. */
+static struct decoded decode_start(struct bytes text)
+{
+    static const char alphabet[] = BASE64;
+    struct decoded decoded = { .size = 0 };
+    unsigned bits = 0, count = 0;
+    for (size_t i = 0; i < text.size && decoded.size < sizeof decoded.data; i++) {
+        const char *digit = memchr(alphabet, text.data[i], sizeof alphabet - 1);
+        if (!digit)
+            break;
+        bits = bits << 6 | (unsigned)(digit - alphabet);
+        count += 6;
+        if (count >= 8) {
+            count -= 8;
+            decoded.data[decoded.size++] = (uint8_t)(bits >> count);
+        }
+    }
+    return decoded;
+}
+
+bool keys_is_binary_key(struct bytes start, int64_t size)
+{
+    struct decoded decoded = decode_start(start);
+    return is_key(start, size) || is_key((struct bytes){ decoded.data, decoded.size }, size);
+}
+
+/* X.509's SubjectPublicKeyInfo, which starts with its algorithm. */
+static bool is_encoded_public_key(struct bytes text)
+{
+    struct decoded decoded = decode_start(text);
+    struct bytes der = { decoded.data, decoded.size };
+    struct element whole = element_at(der, 0);
+    struct element first = element_at(der, whole.body);
+    return whole.tag == DER_SEQUENCE && first.tag == DER_SEQUENCE &&
+           element_at(der, first.body).tag == DER_OID;
+}
+
+/* Words, paths and identifiers come in short parts, have vowels, and seldom turn from letters to
+ * digits or to capitals. */
+static bool looks_random(const char *value)
+{
+    size_t length = strspn(value, TOKEN ".");
+    size_t part = 0, longest = 0, turns = 0, vowels = 0;
+    for (size_t i = 0; i < length; i++) {
+        unsigned char c = value[i], before = part ? value[i - 1] : c;
+        part = isalnum(c) ? part + 1 : 0;
+        longest = part > longest ? part : longest;
+        turns += part && (!isdigit(before) != !isdigit(c) || (islower(before) && isupper(c)));
+        vowels += strchr("aeiouy", tolower(c)) != NULL;
+    }
+    if (length < 16 || longest < 12)
+        return false;
+    bool is_hex = strspn(value, DIGITS "abcdefABCDEF-") == length;
+    return is_hex || turns * 4 >= length ||
+           (vowels * 4 < length && (turns >= 3 || longest >= 20)) || (longest >= 32 && turns);
+}
+
 /* For the caller to free. It ends at the first NUL, so that little is left of what is no text. */
 static char *text_of(struct bytes start)
 {
@@ -124,19 +192,22 @@ static char *text_of(struct bytes start)
 bool keys_is_bare_token(struct bytes start)
 {
     char *text = text_of(start);
-    size_t length = strspn(text, BASE64);
+    size_t length = strspn(text, TOKEN);
     /* A level on one line has few kinds of cell. */
     size_t variety = 0;
-    for (const char *c = BASE64; *c; c++)
+    for (const char *c = TOKEN; *c; c++)
         variety += memchr(text, *c, length) != NULL;
     bool is_token = length >= 32 && length <= 256 && variety >= 10 &&
-                    length + strspn(text + length, "\r\n") == start.size;
+                    length + strspn(text + length, "\r\n") == start.size && looks_random(text) &&
+                    !is_encoded_public_key(start);
     free(text);
     return is_token;
 }
 
 struct setting {
-    const char *name, *value;
+    const char *name; /* In lower case, and without the marks between its words. */
+    const char *value;
+    bool is_upper_case;
 };
 
 /* `name = value`, `export name=value` or `"name": "value"`. It cuts the text up. */
@@ -151,30 +222,82 @@ static bool read_setting(char *text, struct setting *setting)
     char *name = end;
     while (name > text && (isalnum((unsigned char)name[-1]) || strchr("_-.", name[-1])))
         name--;
-    *setting = (struct setting){ name, sign + 1 + strspn(sign + 1, " \t\"'") };
+    char *value = sign + 1 + strspn(sign + 1, " \t\"'");
+    value[strcspn(value, "\"'")] = '\0';
     *end = '\0';
-    return *name && *setting->value;
+    *setting = (struct setting){ name, value,
+                                 isupper((unsigned char)*name) && !strpbrk(name, LOWER_CASE) };
+    char *kept = name;
+    for (const char *c = name; *c; c++)
+        if (isalnum((unsigned char)*c))
+            *kept++ = (char)tolower((unsigned char)*c);
+    *kept = '\0';
+    return *name && *value;
+}
+
+/* How the names of settings end. */
+#define PASSWORDS "password passwd passphrase pwd dbpass"
+#define SECRETS PASSWORDS " secret secretkey token"
+#define OF_SERVICES                                                                                \
+    "apikey apisecret apitoken accesskey accesstoken authtoken refreshtoken clientsecret "         \
+    "appsecret privatekey dbpassword databaseurl dburl connectionstring"
+
+static bool is_named(struct setting setting, const char *endings)
+{
+    return path_has_extension(setting.name, endings);
+}
+
+static bool is_number(const char *value)
+{
+    return !value[strspn(value, DIGITS "+-. \t")];
+}
+
+/* A database's address, or any that has a password in it. */
+static bool is_private_url(const char *value)
+{
+    static const char *const schemes[] = {
+        "postgres", "mysql", "mongodb", "redis", "amqp", "jdbc"
+    };
+    const char *host = strstr(value, "://");
+    if (!host)
+        return false;
+    for (size_t i = 0; i < ARRAY_LEN(schemes); i++)
+        if (strncmp(value, schemes[i], strlen(schemes[i])) == 0)
+            return true;
+    host += strlen("://");
+    size_t user = strcspn(host, "@/");
+    return host[user] == '@' && memchr(host, ':', user);
+}
+
+/* A game's own secrets have passwords too, but those are a short word, a phrase or a number. */
+static bool is_strong_password(const char *value)
+{
+    size_t length = strcspn(value, " \t");
+    return length >= 12 ||
+           (length >= 7 && strspn(value, UPPER_CASE LOWER_CASE "_-") < length && !is_number(value));
 }
 
 static bool is_credential(struct setting setting)
 {
-    static const char *const words[] = { "password", "passwd", "passphrase", "token",
-                                         "_key",     "apikey", "_secret",    "secretkey" };
-    /* A game's own secrets have passwords too, but short ones. */
+    static const char *const words[] = { "key", "secret", "token", "pass", "auth", "credential" };
     for (size_t i = 0; i < ARRAY_LEN(words); i++)
-        if (strcasestr(setting.name, words[i]))
-            return strcspn(setting.value, " \t\"'") >= 12 ||
-                   !strpbrk(setting.name, "abcdefghijklmnopqrstuvwxyz");
-    return false;
+        if (strstr(setting.name, words[i]) && looks_random(setting.value))
+            return true;
+    return is_named(setting, OF_SERVICES) || is_private_url(setting.value) ||
+           (is_named(setting, PASSWORDS) && is_strong_password(setting.value)) ||
+           (is_named(setting, SECRETS) && setting.is_upper_case && !is_number(setting.value));
+}
+
+static bool is_secret_variable(struct setting setting)
+{
+    return is_credential(setting) || is_named(setting, PASSWORDS) ||
+           (is_named(setting, SECRETS) && !is_number(setting.value)) ||
+           (setting.is_upper_case && looks_random(setting.value));
 }
 
 static bool is_variable(struct setting setting)
 {
-    bool is_number = !setting.value[strspn(setting.value, "0123456789+-. \t")];
-    bool is_upper_case =
-        !setting.name[strspn(setting.name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
-    return (is_upper_case && isupper(*setting.name) && !is_number) || is_credential(setting) ||
-           strcasestr(setting.name, "password") || strcasecmp(setting.name, "secret") == 0;
+    return is_secret_variable(setting) || (setting.is_upper_case && !is_number(setting.value));
 }
 
 static bool has_setting(struct bytes start, bool (*test)(struct setting setting))
@@ -195,6 +318,11 @@ bool keys_are_in_settings(struct bytes start)
 }
 
 bool keys_are_in_environment(struct bytes start)
+{
+    return !memchr(start.data, 0, start.size) && has_setting(start, is_secret_variable);
+}
+
+bool keys_are_in_deployment(struct bytes start)
 {
     return !memchr(start.data, 0, start.size) && has_setting(start, is_variable);
 }

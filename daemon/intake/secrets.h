@@ -1,4 +1,4 @@
-/* Finds a private key anywhere in a text, which may come in pieces of any size. Pure. */
+/* Finds a private key or token anywhere in a text, which may come in pieces of any size. Pure. */
 #ifndef INTAKE_SECRETS_H
 #define INTAKE_SECRETS_H
 #include "base/buffer.h"

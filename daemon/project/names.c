@@ -35,12 +35,15 @@ static bool is_suffix(const char *text)
     return !text[6];
 }
 
-/* As `import`, `Walk01` and `000001` are. */
+/* As `import`, `Walk01`, `onFoot` and `000001` are. */
 static bool is_word(const char *text)
 {
+    static const char lower_case[] = "abcdefghijklmnopqrstuvwxyz";
     const char *end = text + strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
     if (end - text <= 1)
-        end += strspn(end, "abcdefghijklmnopqrstuvwxyz");
+        end += strspn(end, lower_case);
+    if (end - text >= 2 && isupper((unsigned char)*end) && strspn(end + 1, lower_case) >= 2)
+        end += 1 + strspn(end + 1, lower_case);
     return !end[strspn(end, "0123456789")];
 }
 
