@@ -16,10 +16,28 @@ const char *atlasd_jpeg_decode(const void *data, size_t size, struct atlasd_rect
 #include <stb_image.h>
 #include <string.h>
 
+/* stb_image makes up the rest of a file that is cut off. Segments are stepped over, since a
+ * thumbnail in one has its own end. */
+static bool jpeg_has_end(const uint8_t *file, size_t size)
+{
+    enum { FIRST_SEGMENT = 0xC0, FIRST_RESTART = 0xD0, END = 0xD9, FILL = 0xFF };
+    for (size_t at = 0; at + 1 < size; at++) {
+        int marker = file[at] == FILL ? file[at + 1] : 0;
+        if (marker == END)
+            return true;
+        bool has_length =
+            marker >= FIRST_SEGMENT && marker != FILL && (marker < FIRST_RESTART || marker > END);
+        if (has_length && at + 3 < size)
+            at += 1 + (size_t)(file[at + 2] << 8 | file[at + 3]);
+    }
+    return false;
+}
+
 const char *atlasd_jpeg_decode(const void *data, size_t size, struct atlasd_rect rect, void *pixels)
 {
     int width, height;
-    if (size > INT_MAX || !stbi_info_from_memory(data, (int)size, &width, &height, NULL))
+    if (size > INT_MAX || !jpeg_has_end(data, size) ||
+        !stbi_info_from_memory(data, (int)size, &width, &height, NULL))
         return DAMAGED_JPEG;
     if (width != rect.width || height != rect.height)
         return WRONG_SIZE;
