@@ -20,7 +20,10 @@ export function read(path) {
 /** @param {string} text */
 export function withoutComments(text) {
     return text
-        .replace(new RegExp(String.raw`(${LITERAL})|/\*[^]*?\*/|//.*`, "g"), (_, kept) => kept ?? " ")
+        .replace(
+            new RegExp(String.raw`(${LITERAL})|/\*[^]*?\*/|//.*`, "g"),
+            (_, kept) => kept ?? " ",
+        )
         .replace(/[ \t]+$/gm, "")
         .replace(/\n{3,}/g, "\n\n");
 }
@@ -54,7 +57,8 @@ export function withHeaders(path, context) {
  */
 export function madeStatic(text, isExported = () => false) {
     /** @param {number} at The word may come some lines before, with conditions in between. */
-    const followsStatic = (at) => /^static\n#[^;{]*$(?![^])/m.test(text.slice(Math.max(0, at - 400), at));
+    const followsStatic = (at) =>
+        /^static\n#[^;{]*$(?![^])/m.test(text.slice(Math.max(0, at - 400), at));
     return text.replace(DECLARATION, (all, head, name, at) =>
         isExported(name) ||
         followsStatic(at) ||
@@ -71,7 +75,8 @@ export function madeStatic(text, isExported = () => false) {
 export function declaredNames(text) {
     const code = text.replace(/^[ \t]*#(.*\\\n)*.*/gm, "#directive");
     /** @type {(pattern: RegExp, within?: string) => string[]} */
-    const found = (pattern, within = code) => [...within.matchAll(pattern)].map((m) => m[m.length - 1]);
+    const found = (pattern, within = code) =>
+        [...within.matchAll(pattern)].map((m) => m[m.length - 1]);
     return new Set([
         ...found(DECLARATION),
         ...found(/^(?:typedef )?(?:struct|union|enum) (\w+)\s*\{/gm),
@@ -96,7 +101,8 @@ export function renamed(text, rename) {
 export function withLocalMacros(text) {
     const names = new Set([...text.matchAll(/^[ \t]*#\s*define\s+(\w+)/gm)].map((m) => m[1]));
     /** @param {string} verb */
-    const pragmas = (verb) => [...names].map((name) => `#pragma ${verb}_macro("${name}")\n`).join("");
+    const pragmas = (verb) =>
+        [...names].map((name) => `#pragma ${verb}_macro("${name}")\n`).join("");
     return `${pragmas("push")}${text}\n${pragmas("pop")}`;
 }
 

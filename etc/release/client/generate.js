@@ -30,12 +30,15 @@ function libraryCode(library, folder) {
         edit: (text) => (library.edit ?? String)(c.withoutComments(text), folder),
     };
     /** @param {string[]} paths */
-    const joined = (paths) => paths.map((path) => c.withHeaders(join(folder, path), context)).join("\n");
+    const joined = (paths) =>
+        paths.map((path) => c.withHeaders(join(folder, path), context)).join("\n");
     const defines = library.defines.map((define) => `#define ${define}\n`).join("");
     const text = `${defines}${joined(library.headers)}\n${c.withLocalMacros(joined(library.files))}`;
     const names = c.declaredNames(text);
     const code = c.renamed(c.madeStatic(text), (name) =>
-        names.has(name) && !SYSTEM_NAMES.test(name) && !library.api.test(name) ? `${library.name}_${name}` : name,
+        names.has(name) && !SYSTEM_NAMES.test(name) && !library.api.test(name)
+            ? `${library.name}_${name}`
+            : name,
     );
     return `/* ${library.name}, altered */\n#if ${library.condition ?? 1}\n${code}#endif\n`;
 }
@@ -49,15 +52,25 @@ function listedSources(makefile) {
     const lines = c.read(join(ROOT, makefile)).replaceAll("\\\n", " ").split("\n");
     return lines.flatMap((line) => {
         if (line.startsWith("include ")) return listedSources(line.slice("include ".length));
-        return (/^\w+_lib(atlasd|io|protocol)_la_SOURCES/.test(line) && line.match(/\S+\.[ch]\b/g)) || [];
+        return (
+            (/^\w+_lib(atlasd|io|protocol)_la_SOURCES/.test(line) && line.match(/\S+\.[ch]\b/g)) ||
+            []
+        );
     });
 }
 
 /** Headers come first, since a source may include one only under some condition. */
 function ownCode() {
     const header = join(ROOT, "client/atlasd.h");
-    const context = { folders: [ROOT], seen: new Set([header]), dropped: LIBRARY_HEADERS, edit: String };
-    const sources = ["protocol/local.mk", "client/local.mk"].flatMap(listedSources).filter((path) => !DECODER_HEADERS.test(path));
+    const context = {
+        folders: [ROOT],
+        seen: new Set([header]),
+        dropped: LIBRARY_HEADERS,
+        edit: String,
+    };
+    const sources = ["protocol/local.mk", "client/local.mk"]
+        .flatMap(listedSources)
+        .filter((path) => !DECODER_HEADERS.test(path));
     const text = [".h", ".c"]
         .flatMap((extension) => sources.filter((path) => path.endsWith(extension)))
         .map((path) => `/* ${path} */\n${c.withHeaders(join(ROOT, path), context)}`)
@@ -86,10 +99,15 @@ function generate(sources, out) {
     /** @type {Record<string, string>} */
     const parts = {
         LICENCES: notices.replaceAll("*/", "* /").replaceAll("/*", "/ *"),
-        LIBRARIES: LIBRARIES.map((library) => libraryCode(library, join(sources, library.source))).join("\n"),
+        LIBRARIES: LIBRARIES.map((library) =>
+            libraryCode(library, join(sources, library.source)),
+        ).join("\n"),
         ATLASD: ownCode(),
     };
-    writeFileSync(join(out, "atlasd.c"), frame.replace(/@(\w+)@/g, (_, name) => parts[name]));
+    writeFileSync(
+        join(out, "atlasd.c"),
+        frame.replace(/@(\w+)@/g, (_, name) => parts[name]),
+    );
     writeFileSync(join(out, "LICENSE"), notices);
 }
 

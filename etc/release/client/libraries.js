@@ -27,7 +27,9 @@ function pngConfiguration(folder) {
     const lines = read(`${folder}/scripts/pnglibconf.h.prebuilt`).match(/^#define \w+ .*/gm) ?? [];
     return [
         ...PNG_FEATURES.map((feature) => `#define PNG_${feature}_SUPPORTED`),
-        ...lines.map((line) => line.replace(/(LINKAGE_(API|CALLBACK|FUNCTION)) extern/, "$1 static")),
+        ...lines.map((line) =>
+            line.replace(/(LINKAGE_(API|CALLBACK|FUNCTION)) extern/, "$1 static"),
+        ),
         "#define PNGLCONF_H",
     ].join("\n");
 }
@@ -79,7 +81,15 @@ export const LIBRARIES = [
         licences: ["LICENSE"],
         defines: ["DYNAMIC_CRC_TABLE", "NO_GZIP"],
         headers: ["zlib.h"],
-        files: ["zutil.c", "adler32.c", "crc32.c", "inftrees.c", "inflate.c", "inffast.c", "uncompr.c"],
+        files: [
+            "zutil.c",
+            "adler32.c",
+            "crc32.c",
+            "inftrees.c",
+            "inflate.c",
+            "inffast.c",
+            "uncompr.c",
+        ],
         api: /^(z_|zlib|inflate|crc32|adler32|uncompress|Byte|uInt|uLong|voidp)/,
         edit: (text) =>
             withPrototypes(text)
@@ -94,7 +104,9 @@ export const LIBRARIES = [
         condition: "!defined(ATLASD_NO_PICTURES)",
         defines: [
             "PNG_INTEL_SSE",
-            ...["MIPS_MSA", "MIPS_MMI", "POWERPC_VSX", "LOONGARCH_LSX"].map((set) => `PNG_${set}_OPT 0`),
+            ...["MIPS_MSA", "MIPS_MMI", "POWERPC_VSX", "LOONGARCH_LSX"].map(
+                (set) => `PNG_${set}_OPT 0`,
+            ),
         ],
         headers: ["pngpriv.h"],
         files: [
@@ -153,7 +165,10 @@ export const LIBRARIES = [
         api: /^(json|JSON)/,
         edit: (text) =>
             text
-                .replace(/#\s*(include ["<]jansson(_private)?_config\.h[">]|define _GNU_SOURCE)/g, "")
+                .replace(
+                    /#\s*(include ["<]jansson(_private)?_config\.h[">]|define _GNU_SOURCE)/g,
+                    "",
+                )
                 .replace('"I64d"', '"lld"')
                 .replace("defined(HAVE_ATOMIC_BUILTINS)", "JSON_HAVE_ATOMIC_BUILTINS"),
     },

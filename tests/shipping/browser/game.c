@@ -1,8 +1,10 @@
 /* A game for Emscripten, without threads. It draws two sprites of a built folder on canvases. */
 #include <atlasd.h>
-#include <emscripten.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __EMSCRIPTEN__ /* The linters have no Emscripten. */
+#include <emscripten.h>
 
 static struct atlasd_client *client;
 static struct atlasd_sprite *sprites[2];
@@ -46,3 +48,4 @@ int main(void)
     emscripten_set_main_loop(run_frame, 0, false);
     return 0;
 }
+#endif
