@@ -64,8 +64,6 @@ static bool choose_kind(struct reading *reading, struct error *err)
     uint8_t data[SOURCE_START_SIZE];
     int64_t got = fs_read_at(reading->fd, data, sizeof data, 0);
     struct bytes start = { data, MAX(got, 0) };
-    if (is_lfs_pointer(start))
-        return error_set(err, 0, "the file is a Git LFS pointer; `git lfs pull` fetches it");
 
     const struct source_kind *by_name = reading->inquiry->kind;
     int64_t size = reading->row.stamp.size;
@@ -73,6 +71,8 @@ static bool choose_kind(struct reading *reading, struct error *err)
     if (by_name->yield != YIELDS_PICTURE && by_name != &source_settings &&
         !admit(reading, skip_by_start(reading->inquiry->path, start, size)))
         return false;
+    if (is_lfs_pointer(start))
+        return error_set(err, 0, "the file is a Git LFS pointer; `git lfs pull` fetches it");
 
     const struct source_kind *kind = reading->needs_rule        ? &source_plain
                                      : by_name == &source_plain ? source_kind_by_start(start)

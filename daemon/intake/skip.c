@@ -149,9 +149,9 @@ static bool is_no_long_text(struct bytes start)
     return is_no_text(start) || (start.size < 80 && !after(trimmed(start), "\n").size);
 }
 
-static bool is_xml_or_no_text(struct bytes start)
+static bool is_xml_or_no_long_text(struct bytes start)
 {
-    return is_no_text(start) || begins_with(start, "<");
+    return is_no_long_text(start) || begins_with(start, "<");
 }
 
 /* What follows the opening comments. Nothing, if they leave too little of the start to go by. */
@@ -260,10 +260,9 @@ static const struct {
     { SKIP_CODE, " package.json ", NULL, "\"dependencies\": {|\"devDependencies\"|\"scripts\": {" },
     { SKIP_CODE, " configure config.status config.log ", NULL, "Autoconf|by configure" },
 
-    { SKIP_EDITOR, " .blend .spine .ora .fla .pxo .cdr .c4d .ztl .zpr .flp .sfk .suo ", is_no_text,
-      NULL },
-    { SKIP_EDITOR, " .psd .psb .kra .krz .xcf .pdn ", is_no_long_text, NULL },
-    { SKIP_EDITOR, " .tps ", is_xml_or_no_text, NULL },
+    { SKIP_EDITOR, " .ora .fla .pxo .cdr .c4d .ztl .zpr .flp .sfk .suo ", is_no_text, NULL },
+    { SKIP_EDITOR, " .psd .psb .kra .krz .xcf .pdn .blend .spine ", is_no_long_text, NULL },
+    { SKIP_EDITOR, " .tps ", is_xml_or_no_long_text, NULL },
     { SKIP_EDITOR, " .ai ", NULL, "\n%PDF|\n%!PS" },
     { SKIP_EDITOR, " .meta ", NULL, "fileFormatVersion:|\nguid: |\"subMetas\"|\"importer\"" },
     { SKIP_EDITOR, " .import ", NULL, "[remap]" },
