@@ -60,4 +60,4 @@ etc/atlasd-config@.service: etc/atlasd.service.in Makefile
 CLEANFILES += compile_flags.txt
 compile_flags.txt: Makefile
 	$(AM_V_GEN)printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) -idirafter $(srcdir)/client $(CLIENT_CFLAGS) $(AM_CFLAGS) \
-		$(EXAMPLE_CPPFLAGS) $(SDL2_TTF_CFLAGS) $(GLES2_CFLAGS) >$@
+		$(EXAMPLE_CPPFLAGS) $(GLES2_CFLAGS) >$@

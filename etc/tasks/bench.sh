@@ -9,6 +9,7 @@ task_bench() {
         install_node_modules "$SOURCE_DIR/tests/bench/peers" "$peers"
         cp "$SOURCE_DIR"/tests/bench/peers/*.js "$peers" # Node looks for packages beside a script.
     fi
-    ATLASD_BUILD_DIR=$BUILD_DIR ATLASD_CORPUS=${ATLASD_CORPUS:-$SOURCE_DIR/../shared/corpus} \
-        exec "$BUILD_DIR/tests/bench/bench" "$@"
+    export ATLASD_BUILD_DIR=$BUILD_DIR ATLASD_CORPUS=${ATLASD_CORPUS:-$SOURCE_DIR/../shared/corpus}
+    "$BUILD_DIR/tests/bench/bench" "$@"
+    [[ " $* " == *" --help "* ]] || bench_two_files "$@"
 }

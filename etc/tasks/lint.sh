@@ -20,6 +20,10 @@ lint_shell() {
         xargs -0 shellcheck --external-sources
 }
 
+lint_lua() {
+    luacheck --quiet --no-color --config client/love/.luacheckrc client/love tests/love
+}
+
 lint_javascript() {
     local status=0
     node_modules/.bin/eslint --max-warnings 0 . || status=1
@@ -51,7 +55,7 @@ task_lint() {
     build compile_flags.txt
 
     cd "$SOURCE_DIR" || return
-    for linter in format layers shell javascript tidy; do
+    for linter in format layers shell lua javascript tidy; do
         say "Linting: $linter"
         "lint_$linter" || failed+=("$linter")
     done

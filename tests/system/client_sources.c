@@ -15,6 +15,18 @@
 
 static struct picture hero, grass, sky;
 
+/* The two-file client has another JPEG decoder, which rounds otherwise. */
+static void assert_shows_sky(const struct atlasd_sprite *image)
+{
+    int allowed = getenv("ATLASD_TWO_FILES") ? 4 : 0, most = 0;
+    struct picture shown = sprite_picture(image);
+    ck_assert(shown.width == sky.width && shown.height == sky.height);
+    for (int i = 0; i < sky.width * sky.height * 4; i++)
+        if (abs(shown.pixels[i] - sky.pixels[i]) > most)
+            most = abs(shown.pixels[i] - sky.pixels[i]);
+    ck_assert_int_le(most, allowed);
+}
+
 static void save_art(void)
 {
     hero = save_sprite("art/hero/idle.png", 1, 40, 30);
@@ -51,7 +63,7 @@ static void assert_gives_the_art(struct atlasd_options options)
     ck_assert_str_eq(atlasd_file_bytes(level, NULL), "one");
     for (struct atlasd_frame frame; !atlasd_sprite_frame(image, &frame) || !frame.texture;)
         game_step(game);
-    assert_shows(image, sky);
+    assert_shows_sky(image);
     game_close(game);
 }
 
