@@ -13,3 +13,7 @@ tests_unit_arrange_LDADD = $(UNIT_LINK)
 check_PROGRAMS += tests/unit/intake
 TESTS += tests/unit/intake
 tests_unit_intake_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+
+check_PROGRAMS += tests/system/withheld
+TESTS += tests/system/withheld
+tests_system_withheld_LDADD = $(SYSTEM_LINK)

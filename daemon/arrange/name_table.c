@@ -66,13 +66,14 @@ void name_table_put(struct name_table *names, const char *name, struct asset *as
         return;
     const struct error *failure = asset ? asset->rendition->failure : NULL;
     problems_put(&names->problems, name, asset ? problem_of(asset) : NULL);
-    if (failure)
+    struct asset *old = map_get(names->assets, name);
+    /* The last version stays, unless it has turned out not to be good either. */
+    if (failure && !(old && rendition_is_unchecked(old->rendition) && old->rendition->has_failed))
         return;
 
-    struct asset *old = map_get(names->assets, name);
     if (old)
         put_parts(names, name, old, false, touched);
-    if (asset) {
+    if (asset && !failure) {
         put_parts(names, name, asset, true, touched);
         map_set(&names->assets, name, asset);
     } else {

@@ -8,6 +8,7 @@
 #include "command/config_search.h"
 #include "command/placement.h"
 #include "command/stores.h"
+#include "project/ignoring.h"
 #include "project/names.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:7451"
@@ -116,6 +117,9 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
     for (size_t i = 0; i < root_count; i++)
         if (!add_root(settings, roots[i], err))
             return false;
+    if (!ignoring_suits_roots(config, settings->config_path, (const char *const *)settings->roots,
+                              settings->root_count, err))
+        return error_set(err, 0, "%s: %s", settings->config_name, err->message);
 
     settings->poll = arguments->poll || config->poll;
     settings->listen = arguments->listen ? arguments->listen

@@ -79,7 +79,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
                                         .early = options->early };
     lock_init(&engine->lock, RANK_ENGINE);
     intake_init(&engine->intake, &engine->workers, &engine->art_files, options->roots,
-                options->config_path, options->config);
+                options->root_count, options->config_path, options->config);
     upkeep_init(&engine->upkeep, &engine->workers, &engine->art_files, options->store);
     live_profiles_init(&engine->live);
     engine->state = shared_new(sizeof *engine->state, state_clear);
@@ -312,6 +312,10 @@ void engine_turn(struct engine *engine, int64_t deadline)
         follow_config(engine, engine->intake.catalog.project.config);
     run_rounds(engine);
 
+    if (engine->intake.has_withdrawn && engine_is_idle(engine)) {
+        engine->intake.has_withdrawn = false;
+        objects_forget_removed(engine->targets.objects);
+    }
     int64_t expiry;
     bool has_expired = objects_tend(engine->targets.objects, &expiry);
     upkeep_note(&engine->upkeep, engine->intake.files, engine->targets.by_profile,

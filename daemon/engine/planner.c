@@ -20,6 +20,9 @@ static struct rendition *rendition_for(const struct targets *all, const char *as
             return retain(other->rendition);
     }
     struct rendition *rendition = rendition_new(all->renderer, &asset->recipe, decodings);
+    /* A build will need every page, and can leave a file out only before it has arranged them. */
+    if (!all->is_serving || (old && old->rendition->has_failed))
+        rendition_check(rendition, decodings);
     if (old)
         rendition_succeed(rendition, old->rendition);
     return rendition;

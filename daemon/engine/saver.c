@@ -55,8 +55,7 @@ static void save_product(void *context, const char *name, void *old_asset, void 
     if (old && digest_equal(old->recipe.file->row.content, content) &&
         !digest_equal(old->key, new->key))
         index_remove_product(pass->index, pass->key.profile, content, old->key);
-    if (new->recipe.making != MAKE_AT_ONCE || new->has_failed ||
-        (new->is_in_index && !pass->is_first))
+    if (!new->decoding || new->has_failed || (new->is_in_index && !pass->is_first))
         return;
     index_put_product(pass->index, pass->key.profile, content, new->key, &new->product);
     new->is_in_index = true;

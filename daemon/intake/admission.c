@@ -59,8 +59,9 @@ struct admission admission_of(const struct project *project, const struct map *b
         skip == SKIP_HIDDEN || skip == SKIP_TEMPORARY || skip == SKIP_KEY || skip == SKIP_BUILT;
 
     struct admission admission = { skip ? ACCESS_NONE : ACCESS_SCREENED, skip, false };
+    enum skip held_back = treatment.ignore == CHOICE_YES ? SKIP_IGNORED : SKIP_BROKEN_RULES;
     if (is_under_broken_rules(project, broken_rules, name))
-        admission = (struct admission){ ACCESS_NONE, skip ? skip : SKIP_BROKEN_RULES, false };
+        admission = (struct admission){ ACCESS_NONE, skip ? skip : held_back, false };
     else if (treatment.ignore == CHOICE_YES)
         admission = (struct admission){ is_needed(project, name) ? admission.access : ACCESS_NONE,
                                         SKIP_IGNORED, false };

@@ -45,11 +45,13 @@ struct intake_batch {
 };
 
 void intake_init(struct intake *intake, struct workers *workers, struct art_files *art_files,
-                 const char *const *roots, const char *config_path, struct config *config)
+                 const char *const *roots, size_t root_count, const char *config_path,
+                 struct config *config)
 {
     *intake = (struct intake){ .workers = workers,
                                .art_files = art_files,
                                .roots = roots,
+                               .root_count = root_count,
                                .config_path = config_path,
                                .first_grace_end = NEVER };
     catalog_init(&intake->catalog, config);
@@ -69,6 +71,8 @@ void intake_clear(struct intake *intake)
     map_clear(&intake->ignored);
     map_clear(&intake->missed);
     map_clear(&intake->broken_rules);
+    map_clear(&intake->salvaged_rules);
+    map_clear(&intake->unused_configs);
     map_clear(&intake->waiting);
     map_clear(&intake->graces);
     map_clear(&intake->slow);
@@ -177,6 +181,9 @@ void intake_move_config(struct intake *intake, const char *path)
                         (struct file_key){ CONFIG_ROOT, path_name(intake->config_path), NULL },
                         NULL);
     intake->config_path = path;
+    MAP_EACH (entry, intake->unused_configs)
+        if (!map_find(intake->waiting, entry->key) && !map_find(intake->graces, entry->key))
+            map_set(&intake->waiting, entry->key, entry->value);
 }
 
 void intake_sync(struct intake *intake, uint64_t sync)

@@ -6,7 +6,8 @@
 #include "watch/watch.h"
 
 void intake_init(struct intake *intake, struct workers *workers, struct art_files *art_files,
-                 const char *const *roots, const char *config_path, struct config *config);
+                 const char *const *roots, size_t root_count, const char *config_path,
+                 struct config *config);
 /* Reads the index, before the first step. It may run beside the notes of the first scan. */
 void intake_recall(struct intake *intake);
 void intake_clear(struct intake *intake);

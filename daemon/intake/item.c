@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "project/ignoring.h"
 #include "project/names.h"
 
 /* Editors leave a file missing or cut off for a moment while they save it. */
@@ -110,14 +111,24 @@ void item_read(const struct intake *intake, struct item *item)
         item->problem = problem_from(item->path, &err);
 }
 
+/* NULL if it is broken, or would leak from these roots. */
+static struct config *read_config(const struct intake *intake, struct bytes text, struct error *err)
+{
+    struct config *config = config_parse(intake->config_path, text, err);
+    if (!config ||
+        ignoring_suits_roots(config, intake->config_path, intake->roots, intake->root_count, err))
+        return config;
+    release(config);
+    return NULL;
+}
+
 /* Gives false, and changes nothing, if they are broken. A NULL file takes them away. */
 static bool put_rules(struct intake *intake, const struct item *item, const struct art_file *file,
                       struct error *err)
 {
     struct bytes text = file ? settings_text(&file->row.facts) : (struct bytes){ 0 };
     if (item->root == CONFIG_ROOT) {
-        struct config *config =
-            file ? config_parse(intake->config_path, text, err) : config_default();
+        struct config *config = file ? read_config(intake, text, err) : config_default();
         if (!config)
             return false;
         catalog_put_config(&intake->catalog, config);
@@ -130,8 +141,45 @@ static bool put_rules(struct intake *intake, const struct item *item, const stru
         catalog_put_rules(&intake->catalog, key_of(item), rules);
         release(rules);
     }
+    map_remove(&intake->salvaged_rules, item->key);
     intake->has_new_rules = true;
     return true;
+}
+
+/* Puts what a broken version says about ignoring on top of the last good rules. False if some of
+ * that cannot be read. */
+static bool salvage_rules(struct intake *intake, const struct item *item,
+                          const struct art_file *good)
+{
+    struct error err;
+    if (item->ignores_nothing) {
+        if (map_find(intake->salvaged_rules, item->key))
+            put_rules(intake, item, good, &err);
+        return true;
+    }
+    if (!item->broken)
+        return false;
+    struct bytes good_text = settings_text(&good->row.facts);
+    const char *text = (const char *)settings_text(&item->broken->row.facts).data;
+    bool ok;
+    if (item->root == CONFIG_ROOT) {
+        struct config *config = config_parse(intake->config_path, good_text, &err);
+        ok = config && ignoring_salvage_config(config, item->path, text) &&
+             ignoring_suits_roots(config, intake->config_path, intake->roots, intake->root_count,
+                                  &err);
+        if (ok)
+            catalog_put_config(&intake->catalog, config);
+        release(config);
+    } else {
+        struct ruleset *rules = ruleset_parse(item->path, good_text, &err);
+        ok = rules && ignoring_salvage_lines(rules, text);
+        if (ok)
+            catalog_put_rules(&intake->catalog, key_of(item), rules);
+        release(rules);
+    }
+    map_set(&intake->salvaged_rules, item->key, NULL);
+    intake->has_new_rules = true;
+    return ok && !ignoring_is_at_fault(item->problem->message);
 }
 
 static bool has_same_content(const struct art_file *a, const struct art_file *b)
@@ -143,12 +191,15 @@ static bool has_same_content(const struct art_file *a, const struct art_file *b)
 static void take_new_rules(struct intake *intake, struct item *item)
 {
     struct error err;
-    if (!item->file || has_same_content(item->file, item->before) ||
-        put_rules(intake, item, item->file, &err))
+    bool is_in_force =
+        has_same_content(item->file, item->before) && !map_find(intake->salvaged_rules, item->key);
+    item->ignores_nothing = false;
+    if (!item->file || is_in_force || put_rules(intake, item, item->file, &err))
         return;
     item->ignores_nothing =
-        !strcasestr((const char *)settings_text(&item->file->row.facts).data, "ignore");
-    release(item->file);
+        !ignoring_is_spoken_of((const char *)settings_text(&item->file->row.facts).data) &&
+        !ignoring_is_at_fault(err.message);
+    item->broken = item->file;
     item->file = NULL;
     item->problem = problem_from(item->path, &err);
 }
@@ -284,6 +335,45 @@ static void put_problem(struct intake *intake, const struct item *item, bool has
     release(problem);
 }
 
+static void put_rule_file(struct intake *intake, const struct item *item,
+                          const struct art_file *file)
+{
+    struct error err;
+    bool is_unusable = item->problem || (item->skip && !intake->has_scanned);
+    if (!file && !is_unusable && item->before)
+        put_rules(intake, item, NULL, &err);
+    if (file && item->skip == SKIP_BEING_WRITTEN)
+        return;
+    bool may_leak = is_unusable;
+    if (file)
+        may_leak =
+            item->problem && item->kind == SIGHTING_FILE && !salvage_rules(intake, item, file);
+    else if (item->root == CONFIG_ROOT && intake->has_config)
+        may_leak = item->broken && !item->ignores_nothing;
+    mark_rules(intake, item, may_leak);
+}
+
+/* One that lies in a root, and is not the one in use. */
+static void put_unused_config(struct intake *intake, struct item *item)
+{
+    if (item->skip == SKIP_BEING_WRITTEN)
+        return;
+    if (item->kind == SIGHTING_FILE && strcmp(item->location, intake->config_path) == 0) {
+        /* It has just come into use, and is heard of as the config from now on. */
+        item->kind = SIGHTING_GONE;
+        set_problem(item, NULL);
+        map_remove(&intake->files, item->key);
+    }
+    if (item->kind == SIGHTING_FILE)
+        map_set(&intake->unused_configs, item->key, item);
+    else
+        map_remove(&intake->unused_configs, item->key);
+    if (item->kind == SIGHTING_FILE && item->file)
+        set_problem(item, ignoring_unused_config(item->path, item->location,
+                                                 settings_text(&item->file->row.facts)));
+    mark_rules(intake, item, item->problem && item->problem->severity == SEVERITY_ERROR);
+}
+
 static void put_version(struct intake *intake, struct item *item)
 {
     struct art_file *file = version_in_force(intake, item);
@@ -292,16 +382,13 @@ static void put_version(struct intake *intake, struct item *item)
     else
         map_remove(&intake->files, item->key);
 
-    if (!item_is_settings(item)) {
+    if (!item_is_settings(item))
         put_art(intake, item, file);
-    } else if (holds_rules(item)) {
-        struct error err;
-        bool is_unusable = item->problem || (item->skip && !intake->has_scanned);
-        if (!file && !is_unusable && item->before)
-            put_rules(intake, item, NULL, &err);
-        bool has_rules = file || (item->root == CONFIG_ROOT && intake->has_config);
-        mark_rules(intake, item, is_unusable && !has_rules);
-    }
+    else if (holds_rules(item))
+        put_rule_file(intake, item, file);
+    else
+        put_unused_config(intake, item);
+    intake->has_withdrawn |= item->before && (item->admission.skip || (item->skip && !file));
     put_problem(intake, item, file);
 
     if (intake->has_scanned && item->saved_at && !has_same_content(file, item->before))
@@ -315,7 +402,8 @@ void item_apply(struct intake *intake, struct item *item)
     if (holds_rules(item))
         take_new_rules(intake, item);
     /* New rules get no grace, for what they cover would be served meanwhile. */
-    bool are_new_rules = holds_rules(item) && !item->before && item->problem;
+    bool are_new_rules = holds_rules(item) && item->problem &&
+                         (!item->before || (item->broken && !item->ignores_nothing));
     bool gets_grace = !item->file && !item->skip && !item->is_final && !are_new_rules;
     if (!gets_grace)
         put_version(intake, item);
@@ -325,5 +413,6 @@ void item_apply(struct intake *intake, struct item *item)
     item->must_be_read_again = false;
     release(item->before);
     release(item->file);
-    item->before = item->file = NULL;
+    release(item->broken);
+    item->before = item->file = item->broken = NULL;
 }

@@ -9,6 +9,7 @@ struct intake {
     struct workers *workers;
     struct art_files *art_files;
     const char *const *roots;
+    size_t root_count;
     const char *config_path;
 
     struct catalog catalog;
@@ -22,14 +23,17 @@ struct intake {
     /* For the caller to take, with the catalog's stale names: the clock_wall of the earliest save
      * behind them, or 0. */
     int64_t saved_at;
+    bool has_withdrawn; /* Likewise: a file that was served is now to be kept in. */
 
     /* Of items, for the files that a change of rules may bring in: the passed over and broken. */
     struct map *exceptions;
-    struct map *ignored;      /* Some of the same, by name and then key. */
-    struct map *missed;       /* As ignored_problems last gave them. */
-    struct map *broken_rules; /* For admission_of. */
-    bool has_config;          /* The one in force came from a file. */
-    bool has_new_rules;       /* Since the last commit. */
+    struct map *ignored;        /* Some of the same, by name and then key. */
+    struct map *missed;         /* As ignored_problems last gave them. */
+    struct map *broken_rules;   /* For admission_of. */
+    struct map *salvaged_rules; /* The keys of files whose broken version adds to the last good. */
+    struct map *unused_configs; /* Of items. */
+    bool has_config;            /* The one in force came from a file. */
+    bool has_new_rules;         /* Since the last commit. */
     size_t readmissions;
     int passes; /* The batches since it was last whole. */
     int64_t applied_at;

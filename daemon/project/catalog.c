@@ -302,9 +302,12 @@ static void show_problem(struct catalog *catalog, const char *text)
     struct file_key key = key_of(text);
     count_skipped(catalog, text, problem && problem->severity == SEVERITY_SKIPPED);
     if (problem && problem->severity != SEVERITY_SKIPPED && key.root != CONFIG_ROOT &&
-        !name_is_settings(key.path)) {
+        strcasecmp(path_name(key.path), RULES_NAME) != 0) {
         struct variant variant;
         char *name = project_name_of(&catalog->project, key.root, key.path, &variant);
+        /* An unused config matters unless its whole folder is ignored. */
+        if (name_is_settings(name))
+            memcpy(name + (path_name(name) - name), "*", 2);
         if (rulebook_decide(&catalog->project, name).ignore == CHOICE_YES)
             problem = NULL;
         free(name);

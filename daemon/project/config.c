@@ -241,7 +241,7 @@ static bool read_bases(struct document *document, json_t *value, void *context)
     return true;
 }
 
-static bool read_rule(struct document *document, json_t *members, struct ruleset *ruleset)
+bool config_read_rule(struct document *document, json_t *members, struct ruleset *ruleset)
 {
     struct rule *rule = ruleset_add(ruleset, 0, document->err);
     if (!rule)
@@ -276,7 +276,7 @@ static bool read_rules(struct document *document, json_t *value, void *context)
     release(reading->config.rules);
     reading->config.rules = ruleset_new(path_name(reading->path));
     for (size_t i = 0; i < json_array_size(value); i++)
-        if (!read_rule(document, json_array_get(value, i), reading->config.rules))
+        if (!config_read_rule(document, json_array_get(value, i), reading->config.rules))
             return false;
     return true;
 }

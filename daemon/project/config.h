@@ -25,6 +25,9 @@ struct config *config_default(void);
 /* `path` is where the text came from. NULL on failure, with the line where it is known. */
 struct config *config_parse(const char *path, struct bytes text, struct error *err);
 
+/* Adds one member of "rules". */
+bool config_read_rule(struct document *document, json_t *members, struct ruleset *ruleset);
+
 /* On failure err->code is 0, and the message lists what would be valid. */
 bool config_profile(const struct config *config, const char *text, struct profile *profile,
                     struct error *err);

@@ -5,6 +5,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/document.c daemon/project/document.h \
 	daemon/project/fields.c daemon/project/fields.h \
 	daemon/project/groups.c daemon/project/groups.h \
+	daemon/project/ignoring.c daemon/project/ignoring.h \
 	daemon/project/lines.c daemon/project/lines.h \
 	daemon/project/links.c daemon/project/links.h \
 	daemon/project/names.c daemon/project/names.h \

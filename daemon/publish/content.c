@@ -192,6 +192,12 @@ static bool encode_jpeg_raw(struct workers *workers, const struct page *page, st
     bool ok = encode_jpeg_file(workers, page, &file, err) &&
               page_file_to_raw(buffer_bytes(&file), out, err);
     buffer_free(&file);
+    if (!ok) {
+        /* The file may be its source as it came. Loading that gets the fault reported. */
+        page_hold(page);
+        page_load(page, err);
+        page_drop(page);
+    }
     return ok;
 }
 

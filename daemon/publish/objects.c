@@ -169,6 +169,17 @@ static void forget(struct objects *objects, struct object *object)
     byte_cache_forget(objects->cache, id);
 }
 
+void objects_forget_removed(struct objects *objects)
+{
+    assert_owner(objects);
+    for (struct object *object = objects->unused, *next; object; object = next) {
+        next = object->next;
+        const struct page *page = object->wanted.content.page;
+        if (!page || !page->is_patch)
+            forget(objects, object);
+    }
+}
+
 bool objects_tend(struct objects *objects, int64_t *deadline)
 {
     assert_owner(objects);

@@ -14,6 +14,7 @@ void objects_free(struct objects *objects); /* After the workers have stopped. *
  * there. An object stays for a minute after its last removal. */
 void objects_add(struct objects *objects, struct content content);
 void objects_remove(struct objects *objects, struct digest id);
+void objects_forget_removed(struct objects *objects); /* Without waiting for that minute. */
 
 /* Adds a patch for that minute, and starts on its bytes while the event is still on its way. */
 void objects_add_patch(struct objects *objects, struct page *texels);

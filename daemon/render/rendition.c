@@ -7,6 +7,9 @@
 
 #include "base/abandon.h"
 
+/* Past this, a picture that was only being checked is made again when its page is. */
+#define MOST_KEPT_FROM_CHECKS (192 * MEBIBYTE)
+
 struct decoding {
     struct lock lock;
     struct rendition **members; /* Emptied by finishing, which also breaks the cycle. */
@@ -104,6 +107,12 @@ struct rendition *rendition_new(struct renderer *renderer, const struct recipe *
     return rendition;
 }
 
+void rendition_check(struct rendition *rendition, struct map **decodings)
+{
+    if (rendition->recipe.making == MAKE_ON_DEMAND)
+        join_decoding(rendition, decodings);
+}
+
 void rendition_succeed(struct rendition *rendition, struct rendition *earlier)
 {
     if (rendition->decoding && rendition->recipe.file->row.facts.kind->yield == YIELDS_FRAMES)
@@ -184,11 +193,58 @@ static void mark_loaded(struct rendition *rendition)
 static bool recall(struct rendition *rendition)
 {
     struct renderer *renderer = rendition->renderer;
+    struct product outlined = { 0 }; /* Its being there shows that it has passed a check. */
     rendition->is_in_index =
         renderer->may_recall &&
         index_read_product(renderer->index, rendition->recipe.file->row.content, rendition->key,
-                           &rendition->product);
+                           rendition->recipe.making == MAKE_ON_DEMAND ? &outlined
+                                                                      : &rendition->product);
+    product_free(&outlined);
     return rendition->is_in_index;
+}
+
+static void take_pixels(struct rendition *rendition, struct product *fresh)
+{
+    for (size_t i = 0; i < fresh->count; i++) {
+        rendition->product.parts[i].image = fresh->parts[i].image;
+        rendition->product.parts[i].bytes = fresh->parts[i].bytes;
+        fresh->parts[i].image = (struct image){ 0 };
+        fresh->parts[i].bytes = (struct buffer){ 0 };
+    }
+    mark_loaded(rendition);
+}
+
+/* The parts may have come from the index, which is only a cache, so they are not taken on trust. */
+static bool agrees(const struct rendition *rendition, const struct product *fresh)
+{
+    if (fresh->count != rendition->product.count)
+        return false;
+    for (size_t i = 0; i < fresh->count; i++) {
+        const struct part *known = &rendition->product.parts[i];
+        if (memcmp(&known->trimmed, &fresh->parts[i].trimmed, sizeof known->trimmed) != 0 ||
+            !(rendition->recipe.making == MAKE_ON_DEMAND ||
+              digest_equal(known->digest, fresh->parts[i].digest)))
+            return false;
+    }
+    return true;
+}
+
+/* One that is made on demand keeps its outline, so that a check changes no id. */
+static void take_product(struct rendition *rendition, struct product *fresh)
+{
+    struct renderer *renderer = rendition->renderer;
+    fresh->earlier = NULL;
+    if (rendition->recipe.making == MAKE_AT_ONCE) {
+        rendition->product = *fresh;
+        mark_loaded(rendition);
+        return;
+    }
+    lock_take(&renderer->lock);
+    bool has_room = renderer->pixel_bytes < MOST_KEPT_FROM_CHECKS;
+    lock_drop(&renderer->lock);
+    if (has_room && agrees(rendition, fresh))
+        take_pixels(rendition, fresh);
+    product_free(fresh);
 }
 
 static void finish_together(const struct decoding *decoding)
@@ -213,9 +269,7 @@ static void finish_together(const struct decoding *decoding)
     for (size_t i = 0; i < count; i++) {
         /* One profile's order may be past a limit, which must not fail the others. */
         if (ok || (count > 1 && render(unknown[i], &orders[i], 1, &products[i], &err))) {
-            unknown[i]->product = products[i];
-            unknown[i]->product.earlier = NULL;
-            mark_loaded(unknown[i]);
+            take_product(unknown[i], &products[i]);
         } else {
             unknown[i]->failure = memcpy(xcalloc(1, sizeof err), &err, sizeof err);
             unknown[i]->was_abandoned = work_is_abandoned();
@@ -303,30 +357,20 @@ bool rendition_is_loaded(struct rendition *rendition)
     return is_loaded;
 }
 
-/* The parts may have come from the index, which is only a cache, so they are not taken on trust. */
-static bool agrees(const struct rendition *rendition, const struct product *fresh)
+static void fail_late(struct rendition *rendition)
 {
-    if (fresh->count != rendition->product.count)
-        return false;
-    for (size_t i = 0; i < fresh->count; i++) {
-        const struct part *known = &rendition->product.parts[i];
-        if (memcmp(&known->trimmed, &fresh->parts[i].trimmed, sizeof known->trimmed) != 0 ||
-            !(rendition->recipe.making == MAKE_ON_DEMAND ||
-              digest_equal(known->digest, fresh->parts[i].digest)))
-            return false;
-    }
-    return true;
+    rendition->has_failed = true;
+    rendition->renderer->must_replan = true;
+    workers_wake_owner(rendition->renderer->workers);
 }
 
 /* As when a library that decodes or draws has been upgraded. The next round makes it anew. */
 static bool disown(struct rendition *rendition, struct error *err)
 {
     struct renderer *renderer = rendition->renderer;
-    rendition->has_failed = true;
     renderer->may_recall = false;
     index_condemn(renderer->index, "a file no longer gives the pixels that it lists");
-    renderer->must_replan = true;
-    workers_wake_owner(renderer->workers);
+    fail_late(rendition);
     return error_set(err, 0, "is not as the store remembered it; try again");
 }
 
@@ -335,17 +379,12 @@ static bool render_again(struct rendition *rendition, struct error *err)
     struct product fresh = { 0 };
     bool ok = render(rendition, &rendition->recipe.order, 1, &fresh, err) &&
               (agrees(rendition, &fresh) || disown(rendition, err));
-    for (size_t i = 0; ok && i < fresh.count; i++) {
-        rendition->product.parts[i].image = fresh.parts[i].image;
-        rendition->product.parts[i].bytes = fresh.parts[i].bytes;
-        fresh.parts[i].image = (struct image){ 0 };
-        fresh.parts[i].bytes = (struct buffer){ 0 };
-    }
+    if (ok)
+        take_pixels(rendition, &fresh);
+    else if (rendition_is_unchecked(rendition) && rendition->wanted && !rendition->has_failed)
+        fail_late(rendition); /* The next round checks it, and reports what is wrong. */
     product_free(&fresh);
-    if (!ok)
-        return error_set(err, 0, "%s: %s", rendition->recipe.file->path, err->message);
-    mark_loaded(rendition);
-    return true;
+    return ok || error_set(err, 0, "%s: %s", rendition->recipe.file->path, err->message);
 }
 
 bool rendition_load(struct rendition *rendition, struct error *err)

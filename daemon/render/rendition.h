@@ -51,6 +51,15 @@ struct rendition {
 struct rendition *rendition_new(struct renderer *renderer, const struct recipe *recipe,
                                 struct map **decodings);
 
+/* Has a new rendition that could wait for demand made when it is finished, so that a failure shows
+ * then. */
+void rendition_check(struct rendition *rendition, struct map **decodings);
+
+static inline bool rendition_is_unchecked(const struct rendition *rendition)
+{
+    return rendition->recipe.making == MAKE_ON_DEMAND && !rendition->decoding;
+}
+
 /* Lends a new rendition the frames of the one that it replaces, to spare making them again. */
 void rendition_succeed(struct rendition *rendition, struct rendition *earlier);
 

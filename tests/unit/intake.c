@@ -38,7 +38,7 @@ static void start(void)
     ck_assert(store && workers_start(&workers, 1, true, &err));
     art_files_init(&art_files, store, true);
     struct config *config = config_default();
-    intake_init(&intake, &workers, &art_files, &root, "/nowhere/atlasd.json", config);
+    intake_init(&intake, &workers, &art_files, &root, 1, "/nowhere/atlasd.json", config);
     release(config);
     pass(SECOND);
 }
