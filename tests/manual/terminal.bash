@@ -57,11 +57,11 @@ sqlite3() {
     command sqlite3 "$@" | grep .
 }
 
-# The library is not installed. tests/system/examples.c links the README's game, and plays it.
-pkg-config() {
-    echo -fsyntax-only
-}
+# The library is neither installed nor generated, so nothing is linked. tests/system/examples.c plays
+# the README's game, and `etc/run two-files` links games with atlasd.c.
+pkg-config() { :; }
 
 cc() {
-    command cc -I"$ATLASD_SOURCE_DIR/client" "$@"
+    touch atlasd.c
+    command cc -fsyntax-only -I"$ATLASD_SOURCE_DIR/client" "$@"
 }
