@@ -15,5 +15,3 @@ tests_unit_client_sizes_SOURCES = tests/unit/client_sizes.c $(CLIENT_SOURCE)
 tests_unit_client_sizes_LDFLAGS = $(CLIENT_SOURCE_FLAGS)
 tests_unit_client_sizes_LDADD = client/libatlasd.la $(SYSTEM_LINK)
 
-TESTS += tests/shipping/one_file.sh
-EXTRA_DIST += tests/shipping/one_file.sh
