@@ -22,6 +22,7 @@ include etc/install.mk
 if BUILD_DAEMON
 include daemon/local.mk
 include client/examples/local.mk
+include client/love/local.mk
 include etc/local.mk
 include tests/local.mk
 AM_TESTS_ENVIRONMENT += export ATLASD_HAS_ASTC='$(have_astcenc)' ATLASD_OS='$(with_os)';

@@ -25,3 +25,4 @@ fuzz:
 
 # The folder is not a program, though make's built-in rules would link it from seeds.c.
 tests/fuzz/seeds: ;
+EXTRA_DIST += tests/fuzz/http.c

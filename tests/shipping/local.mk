@@ -10,3 +10,19 @@ EXTRA_DIST += \
 	tests/shipping/installed.sh \
 	tests/shipping/manual.sh \
 	tests/shipping/readline.bash
+
+# `etc/run release client` and `etc/run two-files` use these.
+EXTRA_DIST += \
+	etc/release/client/CMakeLists.txt \
+	etc/release/client/atlasd.c.in \
+	etc/release/client/c-text.js \
+	etc/release/client/generate.js \
+	etc/release/client/libraries.js \
+	etc/tasks/release.sh \
+	etc/tasks/sources.sh \
+	etc/tasks/two_files.sh \
+	tests/engines/emscripten.js \
+	tests/shipping/browser/game.c \
+	tests/shipping/neighbours.cpp \
+	tests/shipping/pictures.sh \
+	tests/shipping/pixels.c

@@ -234,3 +234,24 @@ tests_system_mentions_LDADD = $(SYSTEM_LINK)
 check_PROGRAMS += tests/system/overview
 TESTS += tests/system/overview
 tests_system_overview_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/slow_files
+TESTS += tests/system/slow_files
+tests_system_slow_files_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/withheld
+TESTS += tests/system/withheld
+tests_system_withheld_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/client_pictures tests/system/client_text
+TESTS += tests/system/client_pictures tests/system/client_text
+tests_system_client_pictures_LDADD = $(GAME_LINK) -lm
+tests_system_client_text_LDADD = $(GAME_LINK) -lm
+
+# These reach inside libatlasd, so they link it statically.
+tests_system_client_outages_SOURCES += $(CLIENT_CLOCK)
+tests_system_client_outages_LDFLAGS = -static
+check_PROGRAMS += tests/system/client_sockets
+TESTS += tests/system/client_sockets
+tests_system_client_sockets_LDFLAGS = -static -Wl,--wrap=getaddrinfo
+tests_system_client_sockets_LDADD = client/libatlasd.la $(SYSTEM_LINK)

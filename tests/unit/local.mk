@@ -77,3 +77,55 @@ tests_unit_xml_LDADD = $(UNIT_LINK)
 check_PROGRAMS += tests/unit/image_pvrtc
 TESTS += tests/unit/image_pvrtc
 tests_unit_image_pvrtc_LDADD = $(IMAGE_LINK) -lm
+
+check_PROGRAMS += tests/unit/os tests/unit/store_race
+TESTS += tests/unit/os tests/unit/store_race
+tests_unit_os_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+tests_unit_store_race_LDADD = $(UNIT_LINK)
+tests_unit_store_race_LDFLAGS = -Wl,--wrap=renameat
+
+if OS_LINUX
+check_PROGRAMS += tests/unit/cgroup
+TESTS += tests/unit/cgroup
+tests_unit_cgroup_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+endif
+
+check_PROGRAMS += tests/unit/change tests/unit/channel
+TESTS += tests/unit/change tests/unit/channel
+tests_unit_change_LDADD = $(UNIT_LINK)
+tests_unit_channel_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/feed
+TESTS += tests/unit/feed
+tests_unit_feed_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/plan tests/unit/arrange
+TESTS += tests/unit/plan tests/unit/arrange
+PLANNED = tests/unit/planned.c tests/unit/planned.h
+tests_unit_plan_SOURCES = tests/unit/plan.c $(PLANNED)
+tests_unit_plan_LDADD = $(UNIT_LINK)
+tests_unit_arrange_SOURCES = tests/unit/arrange.c $(PLANNED)
+tests_unit_arrange_LDADD = $(UNIT_LINK)
+
+check_PROGRAMS += tests/unit/intake
+TESTS += tests/unit/intake
+tests_unit_intake_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+
+# These reach inside libatlasd, so they link it statically.
+CLIENT_CLOCK = tests/system/client_clock.c tests/system/client_clock.h
+CLIENT_SOURCE = tests/unit/client_source.c tests/unit/client_source.h $(CLIENT_CLOCK)
+CLIENT_SOURCE_FLAGS = -static \
+	-Wl,--wrap=atlasd_http_open,--wrap=atlasd_thread_start,--wrap=atlasd_thread_join
+check_PROGRAMS += tests/unit/client_model tests/unit/client_sizes
+TESTS += tests/unit/client_model tests/unit/client_sizes
+tests_unit_client_model_SOURCES = tests/unit/client_model.c $(CLIENT_SOURCE)
+tests_unit_client_model_LDFLAGS = $(CLIENT_SOURCE_FLAGS)
+tests_unit_client_model_LDADD = client/libatlasd.la $(SYSTEM_LINK)
+tests_unit_client_sizes_SOURCES = tests/unit/client_sizes.c $(CLIENT_SOURCE)
+tests_unit_client_sizes_LDFLAGS = $(CLIENT_SOURCE_FLAGS)
+tests_unit_client_sizes_LDADD = client/libatlasd.la $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/unit/client_http
+TESTS += tests/unit/client_http
+tests_unit_client_http_LDFLAGS = -static
+tests_unit_client_http_LDADD = client/libatlasd.la $(SYSTEM_LINK)

@@ -1,5 +1,4 @@
-include client/love/local.mk
-
+# With tests/love, which shares their stage.
 STAGE = tests/snippets/poses.h tests/snippets/stage.c tests/snippets/stage.h
 
 check_PROGRAMS += tests/love/love tests/snippets/engines
