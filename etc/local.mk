@@ -22,9 +22,13 @@ EXTRA_DIST += \
 	etc/tasks/package.sh \
 	etc/tasks/packages.sh \
 	etc/tasks/races.supp \
+	etc/tasks/release.sh \
 	etc/tasks/shipping.sh \
+	etc/tasks/sources.sh \
 	etc/tasks/tests.sh \
-	etc/tasks/tidy.sh
+	etc/tasks/tidy.sh \
+	etc/tasks/two_files.sh \
+	etc/tasks/wine.sh
 
 # Tools for working on atlasd, which a plain `make` leaves out.
 EXTRA_PROGRAMS += etc/demo/draw-art etc/demo/draw-picture

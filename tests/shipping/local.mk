@@ -18,9 +18,6 @@ EXTRA_DIST += \
 	etc/release/client/c-text.js \
 	etc/release/client/generate.js \
 	etc/release/client/libraries.js \
-	etc/tasks/release.sh \
-	etc/tasks/sources.sh \
-	etc/tasks/two_files.sh \
 	tests/engines/emscripten.js \
 	tests/shipping/browser/game.c \
 	tests/shipping/neighbours.cpp \

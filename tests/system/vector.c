@@ -227,8 +227,7 @@ static pid_t start_endless_drawing(struct daemon **atlasd)
     ck_assert_int_eq(setenv("ATLASD_SVG_SECONDS", "3600", 1), 0);
     save_sprite("art/a.png", 1, 8, 8);
     *atlasd = daemon_start("art");
-    json_t *manifest;
-    follow_full(*atlasd, &manifest);
+    daemon_manifest(*atlasd, "full");
     write_text("art/heavy.svg", HEAVY);
     pid_t child;
     /* The 14th field counts ticks of CPU time. */
