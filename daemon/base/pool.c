@@ -38,8 +38,11 @@ static void run_one_step(struct pool *pool, struct job *job)
 {
     assert(lock_is_held(&pool->lock));
     size_t index = job->started++;
-    if (job->started >= job->steps)
+    if (job->started >= job->steps) {
         DL_DELETE(pool->queue, job);
+        if (pool->queue)
+            condition_signal(&pool->has_work);
+    }
 
     if (job->steps) {
         lock_drop(&pool->lock);
@@ -96,8 +99,6 @@ static void work(void *argument)
                 pool->thread_count < (size_t)pool->jobs + pool->spares)
                 add_thread(pool);
             DL_APPEND(pool->running, &step);
-            if (pool->queue != step.job || step.job->next)
-                condition_signal(&pool->has_work);
             run_one_step(pool, step.job);
             DL_DELETE(pool->running, &step);
             pool->idle_count++;

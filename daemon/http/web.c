@@ -45,7 +45,9 @@ enum outcome reply_web_file(struct request *request, const struct web_file *file
     if (!buffer_append(&copy, file->content.data, file->content.size, &err))
         return OUTCOME_BROKEN;
     return reply(request, (struct representation){
-                              .payload = { buffer_share(&copy), -1, (int64_t)file->content.size },
+                              .payload = { .bytes = buffer_share(&copy),
+                                           .fd = -1,
+                                           .size = (int64_t)file->content.size },
                               .type = web_type_of(file->name),
                               .policy = page_policy,
                               .tag = digest_of(file->content.data, file->content.size) });

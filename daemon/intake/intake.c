@@ -362,7 +362,9 @@ static void start_batch(struct intake *intake)
 
     MAP_EACH (entry, batch->items) {
         struct item *item = entry->value;
-        if ((item->is_being_read = prepare(intake, item)))
+        bool must_be_read = prepare(intake, item);
+        item->is_being_read = must_be_read;
+        if (must_be_read)
             ARRAY_PUSH(batch->to_read, batch->job.steps, item);
     }
 

@@ -403,7 +403,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_large_svg_with_a_bad_picture_is_an_error_as_a_small_one_is, 0, 2);
     tcase_add_test(tests, one_child_process_is_started_for_svgs_and_replaced_if_it_dies);
     tcase_add_test(tests, a_heavy_svg_is_an_error_and_leaves_no_process);
-    tcase_add_test(tests, a_crash_of_librsvg_is_an_error_of_that_file);
+    /* Polling would report the new file again, and so have it drawn again. */
+    if (!skips_without_linux("inotify"))
+        tcase_add_test(tests, a_crash_of_librsvg_is_an_error_of_that_file);
     tcase_add_loop_test(tests, a_drawing_ends_with_its_file_or_its_daemon, 0, 3);
     tcase_add_test(tests, svg_as_a_whole_file_is_a_png_at_the_profiles_scale);
     if (corpus_path("svg"))
