@@ -233,9 +233,9 @@ static const struct command *parse(int argc, char **argv, struct arguments *argu
 
 int main(int argc, char **argv)
 {
+    heap_keep_freed_blocks();
     svg_child_run_if_asked(argc, argv);
     process_init(argv[0]);
-    heap_keep_freed_blocks();
 
     struct arguments arguments = { 0 };
     enum exit_status status;
