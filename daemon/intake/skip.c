@@ -260,8 +260,8 @@ static const struct {
     { SKIP_CODE, " package.json ", NULL, "\"dependencies\": {|\"devDependencies\"|\"scripts\": {" },
     { SKIP_CODE, " configure config.status config.log ", NULL, "Autoconf|by configure" },
 
-    { SKIP_EDITOR, " .ora .fla .pxo .cdr .c4d .ztl .zpr .flp .sfk .suo ", is_no_text, NULL },
-    { SKIP_EDITOR, " .psd .psb .kra .krz .xcf .pdn .blend .spine ", is_no_long_text, NULL },
+    { SKIP_EDITOR, " .ora .pxo .cdr .c4d .ztl .zpr .flp .sfk .suo ", is_no_text, NULL },
+    { SKIP_EDITOR, " .psd .psb .kra .krz .xcf .pdn .fla .blend .spine ", is_no_long_text, NULL },
     { SKIP_EDITOR, " .tps ", is_xml_or_no_long_text, NULL },
     { SKIP_EDITOR, " .ai ", NULL, "\n%PDF|\n%!PS" },
     { SKIP_EDITOR, " .meta ", NULL, "fileFormatVersion:|\nguid: |\"subMetas\"|\"importer\"" },
