@@ -18,6 +18,7 @@ static void item_clear(void *block)
     free(item->path);
     free(item->location);
     release(item->before);
+    release(item->remembered);
     release(item->file);
     release(item->problem);
 }
@@ -85,7 +86,8 @@ bool item_prepare(struct intake *intake, struct item *item)
     if (item->skip)
         return false;
 
-    const struct file_row *row = map_get(intake->remembered, item->key);
+    release(item->remembered);
+    const struct file_row *row = item->remembered = retain(map_get(intake->remembered, item->key));
     if (!row || !row->settled || !stamp_equal(row->stamp, item->clues.stamp) ||
         (row_was_asked_for(row) && item->admission.access != ACCESS_AS_FILE))
         return true;
@@ -100,7 +102,7 @@ void item_read(const struct intake *intake, struct item *item)
         .path = item->path,
         .location = item->location,
         .admission = item->admission,
-        .before = item->before ? &item->before->row : map_get(intake->remembered, item->key),
+        .before = item->before ? &item->before->row : item->remembered,
         .clues = item->clues,
         .read_count = &intake->workers->counts.read,
         .is_awaited = item->is_awaited,

@@ -25,6 +25,7 @@ struct item {
     enum skip skip;
     bool ignores_nothing; /* Its rules are broken, but do not speak of ignoring. */
     bool has_stand_in;    /* In the catalog, so that rules match it and `explain` knows it. */
+    struct file_row *remembered; /* Its own reference, as a worker must not look in the intake. */
     struct art_file *before, *file;
     struct art_file *broken; /* In place of `file`, if its rules cannot be used. */
     struct problem *problem;
