@@ -4,11 +4,6 @@
 #include "client/ctl/atlasctl.h"
 #include "client/io/routes.h"
 
-const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
 long long number_at(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));

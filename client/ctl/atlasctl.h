@@ -1,10 +1,10 @@
 /* atlasctl's commands, and what they share. */
 #ifndef CTL_ATLASCTL_H
 #define CTL_ATLASCTL_H
-#include <jansson.h>
 #include <stdio.h>
 
 #include "client/atlasd.h"
+#include "client/io/json.h"
 
 enum { EXIT_USAGE = 2 };
 #define QUERY_FOR_TOKEN "?token="
@@ -57,7 +57,6 @@ bool catch_up(const struct invocation *invocation); /* Waits for every save so f
 char *profile_route(const struct invocation *invocation, const char *const *parts);
 #define PARTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-const char *text_at(const json_t *object, const char *key); /* Or NULL. */
 long long number_at(const json_t *object, const char *key); /* Or 0. */
 
 /* Prints text that is not ours, with control characters escaped. Accepts NULL. */

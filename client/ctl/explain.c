@@ -9,11 +9,12 @@ static void print_tries(const json_t *tries)
     size_t i;
     const json_t *item;
     json_array_foreach (tries, i, item) {
-        const char *result = text_at(item, "result"), *path = text_at(item, "path");
+        const char *result = atlasd_json_text(item, "result"),
+                   *path = atlasd_json_text(item, "path");
         print_label("tried", i);
         print_column(result, 13);
-        print_column(text_at(item, "variant"), 11);
-        print_after(path ? "" : "in ", text_at(item, "root"));
+        print_column(atlasd_json_text(item, "variant"), 11);
+        print_after(path ? "" : "in ", atlasd_json_text(item, "root"));
         print_after("/", path);
     }
 }
@@ -26,18 +27,18 @@ static void print_rules(const json_t *rules)
         fputs("\nrules     none", stdout);
     json_array_foreach (rules, i, item) {
         print_label("rules", i);
-        print_text(stdout, text_at(item, "path"));
+        print_text(stdout, atlasd_json_text(item, "path"));
         printf(":%lld", number_at(item, "line"));
-        print_after("  ", text_at(item, "text"));
+        print_after("  ", atlasd_json_text(item, "text"));
     }
 }
 
 static void print_outcome(const json_t *answer)
 {
-    print_after("\nleft out  ", text_at(answer, "left_out"));
-    print_after("\nbecomes   the file ", text_at(answer, "file"));
-    print_after("\nbecomes   the frame ", text_at(answer, "frame"));
-    print_after(" of the atlas ", text_at(answer, "atlas"));
+    print_after("\nleft out  ", atlasd_json_text(answer, "left_out"));
+    print_after("\nbecomes   the file ", atlasd_json_text(answer, "file"));
+    print_after("\nbecomes   the frame ", atlasd_json_text(answer, "frame"));
+    print_after(" of the atlas ", atlasd_json_text(answer, "atlas"));
     const json_t *factors = json_object_get(answer, "resized_by");
     double across = json_number_value(json_array_get(factors, 0));
     double down = json_number_value(json_array_get(factors, 1));
@@ -53,8 +54,8 @@ static void print_outcome(const json_t *answer)
     if (rebuilt && localtime_r(&seconds, &local) &&
         strftime(when, sizeof when, "%Y-%m-%d %H:%M:%S", &local))
         print_after("\nrebuilt   ", when);
-    print_after(", because ", text_at(rebuilt, "reason"));
-    print_after("\nerror     ", text_at(answer, "error"));
+    print_after(", because ", atlasd_json_text(rebuilt, "reason"));
+    print_after("\nerror     ", atlasd_json_text(answer, "error"));
 }
 
 static json_t *explanation(const struct invocation *invocation, const char *name)
@@ -68,16 +69,16 @@ int command_explain(const struct invocation *invocation)
     if (!answer)
         return EXIT_FAILURE;
     const json_t *source = json_object_get(answer, "source");
-    print_after("name      ", text_at(answer, "name"));
-    print_after("\nprofile   ", text_at(answer, "profile"));
-    print_after("\nsource    ", text_at(source, "root"));
-    print_after("/", text_at(source, "path"));
-    print_after(", read as ", text_at(source, "kind"));
+    print_after("name      ", atlasd_json_text(answer, "name"));
+    print_after("\nprofile   ", atlasd_json_text(answer, "profile"));
+    print_after("\nsource    ", atlasd_json_text(source, "root"));
+    print_after("/", atlasd_json_text(source, "path"));
+    print_after(", read as ", atlasd_json_text(source, "kind"));
     print_tries(json_object_get(answer, "tried"));
     print_rules(json_object_get(answer, "rules"));
     print_list("used by", json_object_get(answer, "used_by"));
     print_list("named by", json_object_get(answer, "named_by"));
-    print_after("\nas        ", text_at(answer, "as"));
+    print_after("\nas        ", atlasd_json_text(answer, "as"));
     print_outcome(answer);
     putchar('\n');
     json_decref(answer);
@@ -112,12 +113,12 @@ static int print_frame(const struct invocation *invocation, const char *atlas, c
     if (!answer)
         return EXIT_FAILURE;
     const json_t *page = json_object_get(answer, "page");
-    print_after("frame     ", text_at(answer, "name"));
-    print_after("\natlas     ", text_at(answer, "atlas"));
+    print_after("frame     ", atlasd_json_text(answer, "name"));
+    print_after("\natlas     ", atlasd_json_text(answer, "atlas"));
     print_members(json_object_get(answer, "frame"));
     printf("\ntexture   %lldx%lld", number_at(page, "width"), number_at(page, "height"));
-    print_after(" ", text_at(page, "texture"));
-    print_after(" at ", text_at(page, "url"));
+    print_after(" ", atlasd_json_text(page, "texture"));
+    print_after(" at ", atlasd_json_text(page, "url"));
     putchar('\n');
     json_decref(answer);
     return EXIT_SUCCESS;
@@ -132,7 +133,7 @@ int command_frame(const struct invocation *invocation)
         return print_frame(invocation, operands[0], operands[1]);
 
     json_t *found = explanation(invocation, operands[0]);
-    const char *atlas = text_at(found, "atlas"), *frame = text_at(found, "frame");
+    const char *atlas = atlasd_json_text(found, "atlas"), *frame = atlasd_json_text(found, "frame");
     int status = EXIT_FAILURE;
     if (atlas && frame)
         status = print_frame(invocation, atlas, frame);

@@ -26,7 +26,7 @@ static const char *path_of_route(const char *route)
 /* Notes the object that a page or file names, and makes its URL relative. */
 static const char *want_object(struct pull *pull, json_t *record)
 {
-    const char *route = text_at(record, "url");
+    const char *route = atlasd_json_text(record, "url");
     if (strncmp(route, OBJECT_ROUTE, strlen(OBJECT_ROUTE)) != 0 ||
         !atlasd_built_path_is_inside(path_of_route(route)))
         return "it names an object outside " OBJECT_ROUTE;
@@ -122,7 +122,7 @@ static char *manifest_text(json_t *manifest)
 
 static char *index_text_of(const struct pull *pull, json_t *profile)
 {
-    const char *name = text_at(profile, "name");
+    const char *name = atlasd_json_text(profile, "name");
     json_t *folder = json_sprintf("%s/" NATIVE_FORMAT, name), *index = atlasd_built_index_new();
     struct built_entry entry = { .name = name,
                                  .profile = profile,
@@ -204,7 +204,7 @@ int command_pull(const struct invocation *invocation)
         json_decref(manifest);
         return EXIT_FAILURE;
     }
-    const char *name = text_at(json_object_get(manifest, "profile"), "name");
+    const char *name = atlasd_json_text(json_object_get(manifest, "profile"), "name");
     struct pull pull = { .wanted = json_object(), .guarded = guarded };
     struct text path = { 0 };
     int status = EXIT_FAILURE;

@@ -20,10 +20,10 @@ static void print_size(const json_t *object, const char *key, const char *what)
 
 static void print_client(const json_t *client)
 {
-    const char *name = text_at(client, "name");
-    print_after("\nclient    ", text_at(client, "address"));
-    print_after(" on ", text_at(client, "profile"));
-    print_after(" at ", text_at(client, "revision"));
+    const char *name = atlasd_json_text(client, "name");
+    print_after("\nclient    ", atlasd_json_text(client, "address"));
+    print_after(" on ", atlasd_json_text(client, "profile"));
+    print_after(" at ", atlasd_json_text(client, "revision"));
     if (json_object_get(client, "apply_us"))
         printf(", applied in %.1f ms", (double)number_at(client, "apply_us") / 1000);
     if (name && *name)
@@ -35,9 +35,9 @@ static void print_problems(const char *kind, const json_t *list)
     size_t i;
     const json_t *item;
     json_array_foreach (list, i, item)
-        print_problem(kind,
-                      &(struct atlasd_problem){ text_at(item, "path"), (int)number_at(item, "line"),
-                                                text_at(item, "message") });
+        print_problem(kind, &(struct atlasd_problem){ atlasd_json_text(item, "path"),
+                                                      (int)number_at(item, "line"),
+                                                      atlasd_json_text(item, "message") });
 }
 
 int command_status(const struct invocation *invocation)
@@ -47,22 +47,22 @@ int command_status(const struct invocation *invocation)
         return EXIT_FAILURE;
     size_t i;
     const json_t *item;
-    print_after("atlasd    ", text_at(status, "version"));
-    print_after(", ", text_at(status, "state"));
-    print_after(" at revision ", text_at(status, "revision"));
+    print_after("atlasd    ", atlasd_json_text(status, "version"));
+    print_after(", ", atlasd_json_text(status, "state"));
+    print_after(" at revision ", atlasd_json_text(status, "revision"));
     json_array_foreach (json_object_get(status, "roots"), i, item)
         print_after("\nroot      ", json_string_value(item));
-    print_after("\nstore     ", text_at(status, "store"));
+    print_after("\nstore     ", atlasd_json_text(status, "store"));
 
     long long files = number_at(status, "files");
     const json_t *watching = json_object_get(status, "watching");
     printf("\nwatching  %lld file%s", files, plural(files));
-    print_after(" by ", text_at(watching, "mode"));
-    print_after(": ", text_at(watching, "reason"));
+    print_after(" by ", atlasd_json_text(watching, "mode"));
+    print_after(": ", atlasd_json_text(watching, "reason"));
 
     json_array_foreach (json_object_get(status, "profiles"), i, item) {
-        print_after("\nprofile   ", text_at(item, "name"));
-        print_after(" at ", text_at(item, "revision"));
+        print_after("\nprofile   ", atlasd_json_text(item, "name"));
+        print_after(" at ", atlasd_json_text(item, "revision"));
         print_count(item, "atlases", "atlas");
         print_count(item, "frames", "frame");
         print_count(item, "pages", "page");
@@ -88,7 +88,7 @@ int command_sync(const struct invocation *invocation)
     json_t *answer = ask(invocation, "/v1/sync", ATLASD_FOREVER, "revision");
     if (!answer)
         return EXIT_FAILURE;
-    print_text(stdout, text_at(answer, "revision"));
+    print_text(stdout, atlasd_json_text(answer, "revision"));
     putchar('\n');
     json_decref(answer);
     return EXIT_SUCCESS;
@@ -113,8 +113,8 @@ static void print_profile(const json_t *profile)
 {
     const json_t *screen = json_object_get(profile, "screen");
     const json_t *variants = json_object_get(profile, "variants");
-    const char *overrides = text_at(profile, "overrides");
-    print_column(text_at(profile, "name"), 12);
+    const char *overrides = atlasd_json_text(profile, "overrides");
+    print_column(atlasd_json_text(profile, "name"), 12);
     printf("%5lldx%-5lld  %6.4g", (long long)json_integer_value(json_array_get(screen, 0)),
            (long long)json_integer_value(json_array_get(screen, 1)),
            json_number_value(json_object_get(profile, "scale")));

@@ -1,4 +1,4 @@
-/* JSON, as jansson's values. No other file includes jansson or parses text with it. */
+/* JSON, as jansson's values. No other file of the library includes jansson or parses with it. */
 #ifndef CLIENT_IO_JSON_H
 #define CLIENT_IO_JSON_H
 #include <jansson.h>

@@ -31,7 +31,7 @@ bool atlasd_pictures_note_profile(struct registry *registry, json_t *revision,
 
 bool atlasd_is_picture(const json_t *description)
 {
-    const char *url = json_string_value(json_object_get(description, "url"));
+    const char *url = atlasd_json_text(description, "url");
     const char *extension = url ? strrchr(url, '.') : NULL;
     return extension && (strcmp(extension, ".png") == 0 || strcmp(extension, ".jpg") == 0 ||
                          strcmp(extension, ".jpeg") == 0);
