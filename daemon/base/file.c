@@ -232,8 +232,3 @@ bool file_write_stream(const char *path, int source_fd, struct error *err)
 {
     return file_write_stream_at(FS_CWD, path, source_fd, err);
 }
-
-bool file_link(const char *existing, const char *path, struct error *err)
-{
-    return create_parent(path, err) && file_link_at(existing, FS_CWD, path, err);
-}

@@ -30,12 +30,11 @@ bool file_has_digest(const char *path, struct digest digest); /* False if it can
 /* Replace the file at once, by a rename, making the folders above it as needed. */
 bool file_write(const char *path, struct bytes bytes, struct error *err);
 bool file_write_stream(const char *path, int source_fd, struct error *err);
-/* With a hard link to another file, or a copy where the file system has none. */
-bool file_link(const char *existing, const char *path, struct error *err);
 
-/* The same three for a name in an open folder. */
+/* The same for a name in an open folder. */
 bool file_write_at(int folder, const char *name, struct bytes bytes, struct error *err);
 bool file_write_stream_at(int folder, const char *name, int source_fd, struct error *err);
+/* With a hard link to another file, or a copy where the file system has none. */
 bool file_link_at(const char *existing, int folder, const char *name, struct error *err);
 
 /* Whether a name is that of a temporary file which another run of atlasd left behind. */

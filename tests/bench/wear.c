@@ -36,9 +36,12 @@ static void copy_art(const struct bench *bench)
 {
     for (size_t i = 0; i < bench->file_count; i++) {
         char *original = xformat("../%s", bench->files[i].path);
+        const char *path = bench->files[i].path;
+        char *folder = xformat("%.*s", (int)(strrchr(path, '/') - path), path);
         struct error error;
-        if (!file_link(original, bench->files[i].path, &error))
-            errx(EXIT_FAILURE, "%s %s", bench->files[i].path, error.message);
+        if (!folder_create(folder, &error) || !file_link_at(original, FS_CWD, path, &error))
+            errx(EXIT_FAILURE, "%s %s", path, error.message);
+        free(folder);
         free(original);
     }
 }
