@@ -14,7 +14,7 @@ fuzz_target fuzz_content;
 fuzz_target fuzz_replies, fuzz_http, fuzz_urls;
 
 /* Seeds that are not text. Each hands its own to seed_save. */
-void seed_png(void), seed_pvr(void), seed_containers(void);
+void seed_png(void), seed_pvr(void), seed_containers(void), seed_replies(void);
 void seed_aseprite(void), seed_fonts(void), seed_sheets(void), seed_small(void);
 void seed_save(struct buffer *seed); /* Leaves it empty. */
 

@@ -10,6 +10,12 @@ struct texture_size {
     int width, height;
 };
 
+/* The library lists neither. */
+static struct {
+    struct atlasd_font *font;
+    struct atlasd_sprite *picture;
+} held;
+
 static void read_texels(const struct texture_size *texture, const struct atlasd_texels *texels)
 {
     REQUIRE(texels->level_count >= 1 && texels->level_count <= ATLASD_MAX_LEVELS);
@@ -68,6 +74,8 @@ struct atlasd_client *game_open(const char *url, bool is_on_device)
         options.device = (struct atlasd_device){ 640, 960, 2048, "etc2,astc4x4" };
     struct atlasd_client *client = atlasd_open(&options, NULL);
     REQUIRE(client);
+    held.font = NULL;
+    held.picture = NULL;
     return client;
 }
 
@@ -88,6 +96,12 @@ void game_act(struct atlasd_client *client, char action)
         break;
     case 'f':
         atlasd_read(client, "f", read_file, NULL);
+        break;
+    case 't':
+        held.font = atlasd_load_font(client, "t");
+        break;
+    case 'v':
+        held.picture = atlasd_image(client, "v.png");
         break;
     case 'r':
         atlasd_reload_textures(client);
@@ -119,6 +133,19 @@ static void draw_sprite(const struct atlasd_sprite *sprite)
     REQUIRE(rect.y >= 0 && rect.y + (frame.rotated ? rect.width : rect.height) <= texture->height);
 }
 
+static void draw_text(const struct atlasd_font *font)
+{
+    static const char text[] = "AB A-B\n\xe4\xb8\x80\xff"
+                               "BA";
+    const struct atlasd_text_style style = { .width = 20, .align = ATLASD_CENTRE };
+    struct atlasd_text_size size;
+    struct atlasd_quad quads[sizeof text];
+    struct atlasd_error error;
+    atlasd_font_check(font, &error);
+    atlasd_font_measure(font, text, &style, &size);
+    REQUIRE(atlasd_font_quads(font, text, &style, NULL, quads, ARRAY_LEN(quads)) < sizeof text);
+}
+
 void game_draw(struct atlasd_client *client)
 {
     if (!atlasd_poll(client))
@@ -134,6 +161,8 @@ void game_draw(struct atlasd_client *client)
         if (i == 0)
             draw_sprite(atlasd_animation_frame(atlasd_lookup_animation(atlas, "run"), 0.25));
     }
+    draw_sprite(held.picture);
+    draw_text(held.font);
     size_t count;
     const struct atlasd_problem *problems = atlasd_problems(client, &count);
     for (size_t i = 0; i < count; i++)

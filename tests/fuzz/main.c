@@ -16,7 +16,7 @@ static const struct target {
     fuzz_target *run;
     void (*seed)(void);
 } targets[] = {
-    { "replies", fuzz_replies, NULL },
+    { "replies", fuzz_replies, seed_replies },
     { "http", fuzz_http, NULL },
     { "urls", fuzz_urls, NULL },
     { "aseprite", fuzz_aseprite, seed_aseprite },

@@ -1,11 +1,13 @@
 /* The seeds that are not text. */
 #include <lcms2.h>
 #include <plist/plist.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <zstd.h>
 
 #include "codec/codec.h"
 #include "codec/png_file.h"
+#include "protocol/metrics.h"
 #include "protocol/texture.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/aseprite.h"
@@ -234,6 +236,50 @@ void seed_containers(void)
     put_noise(&out, 16);
     seed_save(&out);
     seed_pictures();
+}
+
+static void put_metrics(struct buffer *out)
+{
+    enum { ONE = 0x3f800000, EIGHT = 0x41000000 }; /* As floats. */
+    PUT_NUMBERS(out, 4, METRICS_SIGNATURE, 2, 1, 0, EIGHT, EIGHT, ONE, ONE);
+    PUT_NUMBERS(out, 4, 'A', 0, 0, 0x40002, 0, 0, EIGHT);
+    PUT_NUMBERS(out, 4, 'B', 0, 2, 0x40002, ONE, ONE, EIGHT);
+    PUT_NUMBERS(out, 4, 'A', 'B', ONE);
+}
+
+/* A script in which the game gets a font, whose page it also takes as a picture. */
+static void seed_font_script(struct buffer *page)
+{
+    struct buffer metrics = { 0 }, out = { 0 };
+    put_metrics(&metrics);
+    char manifest[512];
+    snprintf(manifest, sizeof manifest,
+             "{\"revision\":\"r-1\",\"atlases\":{},\"files\":{"
+             "\"t\":{\"url\":\"/t\",\"bytes\":1,"
+             "\"font\":{\"url\":\"/m\",\"bytes\":%zu,\"pages\":[\"v.png\"]}},"
+             "\"v.png\":{\"url\":\"/v.png\",\"bytes\":%zu}}}",
+             metrics.size, page->size);
+    put_text(&out, "-\n%g t\n%a ");
+    put_text(&out, manifest);
+    put_text(&out, "\n%a ");
+    put(&out, metrics.data, metrics.size);
+    put_text(&out, "\n%g v\n%a ");
+    put(&out, page->data, page->size);
+    put_text(&out, "\n%g\n%g");
+    seed_save(&out);
+    buffer_free(&metrics);
+    buffer_free(page);
+}
+
+void seed_replies(void)
+{
+    struct buffer draft = { 0 }, jpeg = { 0 };
+    put_noisy_png(&draft, 4, 4, PNG_RGBA, 8);
+    struct buffer png = png_from_draft(buffer_bytes(&draft));
+    put_jpeg(&jpeg);
+    seed_font_script(&png);
+    seed_font_script(&jpeg);
+    buffer_free(&draft);
 }
 
 static void add_aseprite_layers(struct ase_file *file, const uint8_t *pixels, int blend)
