@@ -1,12 +1,14 @@
 #include "base/path.h"
 
-#include <libgen.h>
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
+#include <utf8proc.h>
 
 #include "base/memory.h"
 #include "os/fs.h"
+#include "os/path.h"
 
 const char *path_name(const char *path)
 {
@@ -37,24 +39,84 @@ bool path_descends(const char *path)
 {
     for (size_t length;; path += length + 1) {
         length = strcspn(path, "/");
-        if (length <= 2 && strspn(path, ".") == length)
+        if (!path_part_is_plain(PATH_STYLE_HERE, path, length))
             return false;
         if (!path[length])
             return true;
     }
 }
 
+bool path_is_top(const char *path)
+{
+    return *path && !path[path_top_length(PATH_STYLE_HERE, path)];
+}
+
+const char *path_below(const char *folder, const char *path)
+{
+    size_t length = strlen(folder);
+    if (strncmp(path, folder, length) != 0)
+        return NULL;
+    if (!path[length] || (length && folder[length - 1] == '/'))
+        return path + length;
+    return path[length] == '/' ? path + length + 1 : NULL;
+}
+
+struct shown_path path_shown(const char *path)
+{
+    struct shown_path shown;
+    snprintf(shown.text, sizeof shown.text, "%s", path);
+    path_respell_for_user(PATH_STYLE_HERE, shown.text);
+    return shown;
+}
+
+char *path_from_user(const char *typed)
+{
+    char *path = xstrdup(typed);
+    path_respell_for_daemon(PATH_STYLE_HERE, path);
+    return path;
+}
+
+char *path_join(const char *folder, const char *below)
+{
+    size_t length = strlen(folder), slash = length && folder[length - 1] != '/' && *below;
+    size_t rest = strlen(below) + 1;
+    char *path = memcpy(xcalloc(length + slash + rest, 1), folder, length + 1);
+    path[length] = '/';
+    memcpy(path + length + slash, below, rest);
+    return path;
+}
+
+/* Where the last part of a path lies, slashes after it aside. Of a top it is empty. */
+static size_t find_last_part(const char *path, size_t *length)
+{
+    size_t top = path_top_length(PATH_STYLE_HERE, path), end = strlen(path);
+    while (end > top && path[end - 1] == '/')
+        end--;
+    size_t start = end;
+    while (start > top && path[start - 1] != '/')
+        start--;
+    *length = end - start;
+    return start;
+}
+
 char *path_folder(const char *path)
 {
-    char *copy = xstrdup(path);
-    char *folder = xstrdup(dirname(copy));
-    free(copy);
-    return folder;
+    size_t length, end = find_last_part(path, &length);
+    while (end > path_top_length(PATH_STYLE_HERE, path) && path[end - 1] == '/')
+        end--;
+    return end ? xformat("%.*s", (int)end, path) : xstrdup(".");
+}
+
+static bool is_absolute_somewhere(const char *written)
+{
+    bool has_drive = path_top_length(PATH_STYLE_WINDOWS, written) > 1 && written[1] == ':';
+    written += has_drive ? 2 : 0;
+    return *written == '/' || *written == '\\';
 }
 
 char *path_beside(const char *from, const char *relative)
 {
-    if (relative[0] == '/' || relative[0] == '\\')
+    if (is_absolute_somewhere(relative))
         return NULL;
     char *path = xformat("%.*s%s", (int)(path_name(from) - from), from, relative);
     size_t used = path_name(from) - from;
@@ -92,26 +154,108 @@ char *path_between(const char *from, const char *to)
     return path;
 }
 
-char *path_absolute(const char *path)
+char *path_fold(const char *path)
 {
-    char *real = fs_resolve(*path ? path : ".");
-    if (real || !*path)
-        return real ? real : xstrdup(".");
+    char *folded = xstrdup(path);
+    bool is_ascii = true;
+    for (char *c = folded; *c; c++) {
+        is_ascii &= (unsigned char)*c < 0x80;
+        if (*c >= 'A' && *c <= 'Z')
+            *c += 'a' - 'A';
+    }
+    utf8proc_uint8_t *mapped;
+    if (is_ascii || utf8proc_map((const utf8proc_uint8_t *)path, 0, &mapped,
+                                 UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE |
+                                     UTF8PROC_CASEFOLD) < 0)
+        return folded;
+    free(folded);
+    return (char *)mapped;
+}
 
-    const char *name = path_name(path);
-    char *parent = xformat("%.*s", (int)(name - path) - (name > path + 1), path);
-    char *folder = path_absolute(parent);
-    if (strcmp(name, "..") == 0)
-        folder[MAX(path_name(folder) - folder - 1, 1)] = 0;
-    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
-        name = "";
-    char *joined = xformat("%s%s%s", folder, *name && strcmp(folder, "/") != 0 ? "/" : "", name);
+char *path_find_spelling(const char *folder, const char *name)
+{
+    char *wanted = path_fold(name), *found = NULL;
+    int count = 0;
+    struct fs_entries *entries = fs_entries_open(folder, FS_FOLLOW);
+    for (const char *entry; entries && (entry = fs_entries_next(entries));) {
+        char *folded = path_fold(entry);
+        if (strcmp(folded, wanted) == 0) {
+            free(found);
+            found = count++ ? NULL : xstrdup(entry);
+        }
+        free(folded);
+    }
+    fs_entries_close(entries);
+    free(wanted);
+    return found;
+}
+
+/* Saves listing each folder on the way where the disk tells spellings apart. */
+static bool may_be_spelled_otherwise(const char *path)
+{
+    char *other = xstrdup(path);
+    bool is_ascii = true;
+    for (char *c = other + (path_name(path) - path); *c; c++) {
+        is_ascii &= (unsigned char)*c < 0x80;
+        if (is_ascii && isalpha((unsigned char)*c))
+            *c ^= 'a' - 'A';
+    }
+    bool may_be = !is_ascii || (strcmp(other, path) != 0 && fs_exists(FS_CWD, other));
+    free(other);
+    return may_be;
+}
+
+/* Where a disk ignores case, the system may give a path back as it was asked for. */
+static char *spell_as_on_disk(const char *real)
+{
+    size_t length, start = find_last_part(real, &length);
+    if (!length)
+        return xformat("%.*s", (int)start, real);
+    char *given_folder = path_folder(real);
+    char *folder = spell_as_on_disk(given_folder);
+    char *name = may_be_spelled_otherwise(real) ? path_find_spelling(folder, real + start) : NULL;
+    char *path = path_join(folder, name ? name : real + start);
+    free(name);
+    free(folder);
+    free(given_folder);
+    return path;
+}
+
+static char *resolve(const char *path)
+{
+    char *real = fs_resolve(path);
+    char *spelled = real ? spell_as_on_disk(real) : NULL;
+    free(real);
+    return spelled;
+}
+
+static char *make_absolute(const char *path)
+{
+    char *real = resolve(path);
+    size_t length, start = find_last_part(path, &length);
+    if (real || !length || strcmp(path, ".") == 0)
+        return real ? real : xstrdup(path);
+
+    char *name = xformat("%.*s", (int)length, path + start);
+    char *parent = path_folder(path);
+    char *folder = make_absolute(parent);
+    char *joined = strcmp(name, "..") == 0 ? path_folder(folder)
+                                           : path_join(folder, strcmp(name, ".") == 0 ? "" : name);
     free(folder);
     free(parent);
+    free(name);
     /* After a `..`, the way may be back among names that exist, and those may be symlinks. */
-    real = fs_resolve(joined);
+    real = resolve(joined);
     if (!real)
         return joined;
     free(joined);
     return real;
+}
+
+char *path_absolute(const char *path)
+{
+    char *respelled = path_from_user(*path ? path : ".");
+    char *absolute = make_absolute(respelled);
+    free(respelled);
+    return absolute;
 }

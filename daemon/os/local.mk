@@ -17,6 +17,7 @@ daemon_libos_a_SOURCES = \
 	daemon/os/socket.h \
 	daemon/os/thread.h \
 	daemon/os/waker.h \
+	daemon/os/path.c daemon/os/path.h \
 	daemon/os/ranks.c \
 	daemon/os/unix/child.c \
 	daemon/os/unix/clock.c \
