@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "intake/secrets.h"
 #include "os/fs.h"
 #include "source/mentions.h"
@@ -162,6 +163,35 @@ static bool is_whole_picture(const struct reading *reading)
     return is_whole;
 }
 
+static bool is_whole_json(struct bytes text)
+{
+    json_t *json = json_loadb((const char *)text.data, text.size, 0, NULL);
+    bool is_whole = json;
+    json_decref(json);
+    return is_whole;
+}
+
+/* Whether a file that has passed its inspection shows by itself that it has reached its end. */
+static bool is_whole(const struct reading *reading)
+{
+    /* Some writers give a file its size first. */
+    static const uint8_t zeros[16];
+    struct bytes bytes = buffer_bytes(&reading->bytes);
+    if (bytes.size >= sizeof zeros &&
+        memcmp(bytes.data + bytes.size - sizeof zeros, zeros, sizeof zeros) == 0)
+        return false;
+
+    const struct source_kind *kind = reading->row.facts.kind;
+    if (kind->decode)
+        return is_whole_picture(reading);
+    /* These are inspected to their last byte. */
+    if (kind == &source_aseprite || kind == &source_svg || kind == &source_ninepatch ||
+        kind == &source_tiled || kind == &source_tiled_world || kind->is_sheet)
+        return true;
+    return bytes.size && path_has_extension(reading->inquiry->path, ".json") &&
+           is_whole_json(bytes);
+}
+
 static bool was_written_meanwhile(const struct reading *reading)
 {
     struct fs_info info;
@@ -174,14 +204,15 @@ static bool read_if_finished(struct reading *reading, struct error *err)
     const struct inquiry *inquiry = reading->inquiry;
     enum writer writer = writer_of(reading->fd, reading->row.stamp, inquiry->clues);
     bool is_open = writer == WRITER_SURE || (writer == WRITER_LIKELY && !inquiry->is_awaited);
-    /* A picture shows by itself whether it has reached its end. */
-    bool is_unfinished = is_open && !(inquiry->is_awaited && reading->row.facts.kind->decode);
+    const struct source_kind *kind = reading->row.facts.kind;
+    bool may_prove_whole =
+        writer == WRITER_SURE ? inquiry->is_awaited && kind->decode : kind->inspect != NULL;
+    bool is_unfinished = is_open && !may_prove_whole;
     bool ok = false;
     if (!is_unfinished) {
         ++*inquiry->read_count;
         ok = read_and_check(reading, err);
-        is_unfinished =
-            was_written_meanwhile(reading) || (is_open && !(ok && is_whole_picture(reading)));
+        is_unfinished = was_written_meanwhile(reading) || (is_open && !(ok && is_whole(reading)));
     }
     if (is_unfinished)
         reading->skip = SKIP_BEING_WRITTEN;
