@@ -304,6 +304,7 @@ void engine_turn(struct engine *engine, int64_t deadline)
     else
         scan_and_recall(engine);
     int64_t eviction = live_profiles_evict(&engine->live, engine->state->config->idle_profile_time);
+    watches_set_unattended(&engine->watches, !live_profiles_have_users(&engine->live));
     take_requests(engine);
     engine->deadline = intake_step(&engine->intake);
     if (!engine->intake.has_scanned || engine->intake.is_partial)

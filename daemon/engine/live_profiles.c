@@ -118,6 +118,16 @@ int64_t live_profiles_evict(struct live_profiles *live, int64_t idle_time)
     return next;
 }
 
+bool live_profiles_have_users(struct live_profiles *live)
+{
+    bool has_user = false;
+    lock_take(&live->lock);
+    MAP_EACH (entry, live->profiles)
+        has_user |= channel_idle_since(((struct live_profile *)entry->value)->channel) == NEVER;
+    lock_drop(&live->lock);
+    return has_user;
+}
+
 struct map *live_profiles_list(struct live_profiles *live)
 {
     lock_take(&live->lock);

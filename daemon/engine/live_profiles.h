@@ -34,6 +34,7 @@ void live_profiles_warm(struct live_profiles *live, const struct config *config)
 /* Evicts those that have been idle for that long. Gives when to call again. */
 int64_t live_profiles_evict(struct live_profiles *live, int64_t idle_time);
 
+bool live_profiles_have_users(struct live_profiles *live);
 struct map *live_profiles_list(struct live_profiles *live); /* For the caller to release. */
 
 #endif

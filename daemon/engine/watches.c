@@ -30,6 +30,7 @@ static void watch_config(struct watches *watches)
                                             .root_count = 1,
                                             .ignores = ignores_folders,
                                             .only = name,
+                                            .rescans = true,
                                             .report = intake_note_config,
                                             .context = watches->intake });
 }
@@ -50,6 +51,7 @@ static void watch_config_folders(struct watches *watches)
         .ignores = ignores_folders,
         .only = CONFIG_NAME,
         .skips_outer = true,
+        .rescans = true,
         .report = note_candidate,
         .context = watches });
 }
@@ -95,6 +97,7 @@ void watches_open(struct watches *watches)
                                             .ignores = name_is_ignored,
                                             .is_fleeting = name_may_be_temporary,
                                             .marker = BUILT_LIST,
+                                            .rescans = true,
                                             .report = intake_note,
                                             .context = watches->intake });
     watch_config(watches);
@@ -118,6 +121,12 @@ void watches_move_config(struct watches *watches, const char *path)
     watch_close(watches->each[CONFIG_WATCH]);
     free(watches->config_folder);
     watch_config(watches);
+}
+
+void watches_set_unattended(struct watches *watches, bool is_unattended)
+{
+    for (int i = 0; i < WATCH_COUNT; i++)
+        watch_set_unattended(watches->each[i], is_unattended);
 }
 
 void watches_wait(struct watches *watches, struct workers *workers, int64_t deadline)

@@ -22,6 +22,9 @@ struct watches {
 void watches_open(struct watches *watches); /* Reports every file. */
 void watches_close(struct watches *watches);
 
+void watches_set_unattended(struct watches *watches,
+                            bool is_unattended); /* See watch_set_unattended. */
+
 /* Sleeps until a file changes, a worker reports or the deadline comes, and delivers the news. */
 void watches_wait(struct watches *watches, struct workers *workers, int64_t deadline);
 void watches_catch_up(struct watches *watches); /* Reports all that was written before now. */

@@ -20,11 +20,11 @@ struct node {
     enum writing writing;
     bool is_marked;   /* A folder that holds the marker. */
     int64_t quiet_at; /* While in `waiting`. */
-    uint64_t listing; /* The last listing of its parent that held it. */
+    uint64_t listing; /* The last listing that held it, or that began before it was added. */
 
     enum node_kind kind;
     struct stamp stamp;
-    bool settled;
+    bool settled; /* No later change can leave it with this stamp. */
     char *problem;
 
     struct map *children;
@@ -45,9 +45,12 @@ struct watch {
     struct node **roots;
     int fd; /* The notifier, or -1. */
     const char *no_notifier_because;
-    int64_t now; /* clock_wall, from before anything in this round was looked at. */
-    int64_t next_poll, next_glance; /* 0 during the first scan. */
+    int64_t now;           /* clock_wall, from before anything in this round was looked at. */
+    struct poller *poller; /* NULL during the first scan. */
+    struct hot_files *hot;
+    bool is_unattended; /* Nobody waits for saves. */
     uint64_t listings;
+    uint64_t changes; /* Counts the reports, but for those that repeat a stamp. */
     size_t nodes_behind_symlinks;
     char *polling_reason;
 
@@ -57,9 +60,10 @@ struct watch {
     struct map *late_queue;    /* To look at once the symlinks above them have been followed. */
     struct map *waiting;       /* In the middle of a save: to look at when that ends or stalls. */
     struct map *polled;        /* Folders whose changes the notifier does not tell. */
-    struct map *in_work;       /* Polled files that changed lately, to glance at between polls. */
+    struct map *folders;       /* All of them. */
     struct map *hard_linked;   /* Files that can be written under another name, with no event. */
 
+    struct map *stale;         /* The keys of folders that have changed since they were listed. */
     struct map *shared_inodes; /* Of the hard-linked files that events named in this round. */
 
     /* Indexes, in which many nodes may share a subject. */

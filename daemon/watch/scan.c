@@ -9,11 +9,11 @@
 #include "base/clock.h"
 #include "os/notifier.h"
 #include "watch/coverage.h"
+#include "watch/hot.h"
 #include "watch/symlink.h"
 
 enum {
     MAX_DEPTH = 64,
-    MAX_IN_WORK = 64,
     /* A few folders with symlinks to each other are enough to spell billions of paths. */
     MAX_NODES_BEHIND_SYMLINKS = 100000,
 };
@@ -46,28 +46,65 @@ static void set_unreadable(struct watch *watch, struct node *node, int code)
         coverage_poll(watch, node, "it cannot be read at present");
 }
 
+/* Marks the children that the folder now lists. False if it cannot be listed. */
+static bool list_again(struct watch *watch, const struct node *folder)
+{
+    uint64_t listing = ++watch->listings;
+    struct fs_entries *entries = fs_entries_open(node_contents(folder), FS_NO_SYMLINKS);
+    for (const char *name; entries && (name = fs_entries_next(entries));) {
+        struct node *child = map_get(folder->children, name);
+        if (child)
+            child->listing = listing;
+    }
+    bool is_whole = entries && !errno;
+    fs_entries_close(entries);
+    return is_whole;
+}
+
+/* A listing can miss a name that is being replaced, so absence from one proves nothing. Nor does
+ * finding the name: a disk that ignores case still answers to `a` once that has become `A`. */
+void scan_unlisted(struct watch *watch, struct node *folder, int fd, uint64_t listing)
+{
+    bool is_listed_twice = false;
+    struct map *children = retain(folder->children);
+    MAP_EACH (known, children) {
+        struct node *child = known->value;
+        if (child->listing >= listing)
+            continue;
+        if (!is_listed_twice && fs_info_at(fd, child->name, 0, &(struct fs_info){ 0 }))
+            is_listed_twice = list_again(watch, folder);
+        if (is_listed_twice && child->listing < listing)
+            node_remove(watch, child);
+        else
+            look(watch, child, fd);
+    }
+    release(children);
+}
+
 static int list(struct watch *watch, struct node *folder, struct fs_entries *entries)
 {
+    int fd = fs_entries_folder(entries);
+    if (watch->options.only) {
+        look(watch, node_child(watch, folder, watch->options.only), fd);
+        return 0;
+    }
     uint64_t listing = ++watch->listings;
     for (const char *name; (name = fs_entries_next(entries));) {
         if (scan_skips(watch, name))
             continue;
         struct node *child = node_child(watch, folder, name);
         child->listing = listing;
-        look(watch, child, fs_entries_folder(entries));
+        look(watch, child, fd);
     }
     if (errno)
         return errno;
-
-    /* A listing can miss a name that is being replaced, so absence from it proves nothing. */
-    struct map *children = retain(folder->children);
-    MAP_EACH (known, children) {
-        struct node *child = known->value;
-        if (child->listing != listing)
-            look(watch, child, fs_entries_folder(entries));
-    }
-    release(children);
+    scan_unlisted(watch, folder, fd, listing);
     return 0;
+}
+
+bool scan_finds_marker(const struct watch *watch, const struct node *folder, int fd)
+{
+    return folder->parent && watch->options.marker && fs_exists(fd, watch->options.marker);
 }
 
 static void look_at_folder(struct watch *watch, struct node *node, const struct fs_info *info)
@@ -91,10 +128,9 @@ static void look_at_folder(struct watch *watch, struct node *node, const struct 
     map_remove(&watch->waiting, node->key);
     if (!node->is_symlink && (node->changed || node->stamp.inode != info->stamp.inode))
         node_wake_symlinks(watch, node);
-    node->stamp = info->stamp;
+    node_stamp_folder(watch, node, info);
     coverage_begin(watch, node, fd, info->device);
-    const char *marker = node->parent ? watch->options.marker : NULL;
-    node->is_marked = marker && fs_exists(fd, marker);
+    node->is_marked = scan_finds_marker(watch, node, fd);
     int code = list(watch, node, entries);
     fs_entries_close(entries);
     if (code)
@@ -140,16 +176,6 @@ static void enqueue_other_names(struct watch *watch, const struct node *folder)
     }
 }
 
-/* A file that was saved once is likely to be saved again. */
-static void note_work(struct watch *watch, struct node *node)
-{
-    if (!watch->next_poll || !map_find(watch->polled, node->parent->key))
-        return;
-    if (map_count(watch->in_work) == MAX_IN_WORK)
-        map_clear(&watch->in_work);
-    map_set(&watch->in_work, node->key, node);
-}
-
 static void look_at_file(struct watch *watch, struct node *node, const struct fs_info *info)
 {
     if (node->created && !was_linked_in(watch, info))
@@ -163,8 +189,12 @@ static void look_at_file(struct watch *watch, struct node *node, const struct fs
         note_hard_link(watch, node, info);
     else
         map_remove(&watch->hard_linked, node->key);
-    if (!stamp_equal(node->stamp, info->stamp))
-        note_work(watch, node);
+    if (!stamp_equal(node->stamp, info->stamp) && map_find(watch->polled, node->parent->key)) {
+        if (watch->poller)
+            hot_note_save(watch, node);
+        else
+            hot_seed(watch, node, info->stamp);
+    }
     if (node_set_file(watch, node, info->stamp))
         node_wake_symlinks(watch, node);
 }
@@ -191,7 +221,7 @@ static void look_at_root(struct watch *watch, struct node *root)
     root->changed = false;
 }
 
-static bool is_wanted(const struct watch *watch, const struct node *node, enum fs_type type)
+bool scan_wants(const struct watch *watch, const struct node *node, enum fs_type type)
 {
     /* The marker itself is reported, so that the folder is not left out unseen. */
     if ((node->parent->is_marked && strcmp(node->name, watch->options.marker) != 0) ||
@@ -209,7 +239,7 @@ static bool is_on_probation(struct watch *watch, struct node *node, enum fs_type
     bool has_stayed = node->has_stayed;
     node->has_stayed = false;
     const struct watch_options *options = &watch->options;
-    if (has_stayed || node->kind != NODE_NOTHING || !watch->next_poll || !options->is_fleeting ||
+    if (has_stayed || node->kind != NODE_NOTHING || !watch->poller || !options->is_fleeting ||
         !(type == FS_TYPE_FOLDER ? options->ignores(node->name, true)
                                  : options->is_fleeting(node->name)))
         return false;
@@ -231,7 +261,7 @@ static void look(struct watch *watch, struct node *node, int folder_fd)
     struct fs_info info;
     const char *path = folder_fd == FS_CWD ? node->location : node->name;
     int code = fs_info_at(folder_fd, path, 0, &info) ? 0 : errno;
-    if (code ? means_absent(code) : !is_wanted(watch, node, info.type)) {
+    if (code ? means_absent(code) : !scan_wants(watch, node, info.type)) {
         node_remove(watch, node);
         return;
     }
@@ -333,12 +363,12 @@ static void follow(struct watch *watch, struct node *symlink)
 static void empty_queues(struct watch *watch)
 {
     /* In the order of their keys, so that nothing is looked up through a folder that has gone. */
-    while (watch->queue)
-        look(watch, first_node(watch->queue), FS_CWD);
-    while (watch->symlink_queue || watch->late_queue) {
+    while (watch->queue || watch->symlink_queue || watch->late_queue) {
         struct node *symlink = first_node(watch->symlink_queue);
         struct node *late = first_node(watch->late_queue);
-        if (symlink && (!late || strcmp(symlink->key, late->key) < 0))
+        if (watch->queue)
+            look(watch, first_node(watch->queue), FS_CWD);
+        else if (symlink && (!late || strcmp(symlink->key, late->key) < 0))
             follow(watch, symlink);
         else if (late)
             look(watch, late, FS_CWD);

@@ -9,6 +9,8 @@
 
 /* How long a save may stall before its file is taken as it is. */
 #define QUIET_TIME (500 * MILLISECOND)
+/* The clock that stamps files may stand still for this long. */
+#define LONGEST_TICK (16 * MILLISECOND)
 
 static char *joined(const char *first, const char *separator, const char *second)
 {
@@ -54,6 +56,7 @@ struct node *node_child(struct watch *watch, struct node *folder, const char *na
                     joined(contents, contents[1] ? "/" : "", name));
     node->parent = folder;
     node->depth = folder->depth + 1;
+    node->listing = watch->listings;
     node->behind_symlink = folder->behind_symlink || folder->is_symlink;
     watch->nodes_behind_symlinks += node->behind_symlink;
     map_give(&folder->children, name, node);
@@ -66,7 +69,20 @@ int64_t node_arrival(const struct node *node)
                node->is_symlink ? node->symlink_stamp.ctime : 0);
 }
 
-static void report(const struct watch *watch, const struct node *node, enum sighting_kind kind)
+bool node_is_folder(const struct node *node, const struct fs_info *info)
+{
+    return node->kind == NODE_FOLDER && node->stamp.inode == info->stamp.inode &&
+           node->device == info->device;
+}
+
+void node_stamp_folder(const struct watch *watch, struct node *node, const struct fs_info *info)
+{
+    node->stamp = info->stamp;
+    node->device = info->device;
+    node->settled = llabs(watch->now - info->stamp.ctime) > LONGEST_TICK;
+}
+
+static void report(struct watch *watch, const struct node *node, enum sighting_kind kind)
 {
     struct sighting sighting = {
         .kind = kind,
@@ -77,6 +93,7 @@ static void report(const struct watch *watch, const struct node *node, enum sigh
         .changed_at = MAX(node->stamp.ctime, node_arrival(node)),
         .problem = node->problem,
     };
+    watch->changes += kind != SIGHTING_FILE;
     watch->options.report(watch->options.context, &sighting);
 }
 
@@ -92,6 +109,7 @@ static void become(struct watch *watch, struct node *node, enum node_kind kind)
         while (node->children)
             node_remove(watch, node->children->value);
         coverage_end(watch, node);
+        map_remove(&watch->folders, node->key);
     } else if (old != NODE_NOTHING && (kind == NODE_NOTHING || kind == NODE_FOLDER)) {
         report(watch, node, SIGHTING_GONE);
     }
@@ -104,6 +122,7 @@ bool node_set_file(struct watch *watch, struct node *node, struct stamp stamp)
     if (node->kind == NODE_FILE && !node->changed && node->settled &&
         stamp_equal(node->stamp, stamp))
         return false;
+    watch->changes += !stamp_equal(node->stamp, stamp);
     become(watch, node, NODE_FILE);
     node->stamp = stamp;
     node->settled = stamp_is_settled(stamp, watch->now);
@@ -116,6 +135,7 @@ bool node_set_file(struct watch *watch, struct node *node, struct stamp stamp)
 void node_set_folder(struct watch *watch, struct node *node)
 {
     become(watch, node, NODE_FOLDER);
+    map_set(&watch->folders, node->key, node);
 }
 
 void node_set_problem(struct watch *watch, struct node *node, const char *problem)
@@ -174,7 +194,6 @@ void node_remove(struct watch *watch, struct node *node)
     node_dequeue(watch, node);
     map_remove(&watch->waiting, node->key);
     map_remove(&watch->polled, node->key);
-    map_remove(&watch->in_work, node->key);
     map_remove(&watch->hard_linked, node->key);
     watch->nodes_behind_symlinks -= node->behind_symlink;
     map_remove(&node->parent->children, node->name);

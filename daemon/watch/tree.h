@@ -9,6 +9,8 @@
 struct node *node_new_root(const struct watch *watch, int root); /* The caller releases it. */
 struct node *node_child(struct watch *watch, struct node *folder, const char *name); /* Adds it. */
 int64_t node_arrival(const struct node *node); /* When the way to it last changed, as a ctime. */
+bool node_is_folder(const struct node *node, const struct fs_info *info); /* And that very one. */
+void node_stamp_folder(const struct watch *watch, struct node *node, const struct fs_info *info);
 
 /* Each records what a node now is, and reports the difference. node_set_file says if it did. */
 bool node_set_file(struct watch *watch, struct node *node, struct stamp stamp);

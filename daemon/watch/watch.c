@@ -8,15 +8,9 @@
 #include "base/log.h"
 #include "os/notifier.h"
 #include "watch/coverage.h"
+#include "watch/hot.h"
+#include "watch/poller.h"
 #include "watch/scan.h"
-
-#define MIN_POLL_INTERVAL (200 * MILLISECOND)
-
-enum {
-    /* Polling rests this many times as long as it computed, and as it waited for the disk. */
-    POLL_REST_PER_CPU = 50,
-    POLL_REST_PER_WAIT = 4,
-};
 
 static void enqueue_all(struct watch *watch, const struct map *nodes)
 {
@@ -103,32 +97,6 @@ static void end_waits(struct watch *watch, int64_t until)
     release(waiting);
 }
 
-static void scan_with_polled(struct watch *watch)
-{
-    int64_t start = clock_steady();
-    int64_t start_cpu = thread_cpu_time();
-    enqueue_all(watch, watch->polled);
-    scan_queued(watch);
-    int64_t end = clock_steady();
-    int64_t rest = MAX((thread_cpu_time() - start_cpu) * POLL_REST_PER_CPU,
-                       (end - start) * POLL_REST_PER_WAIT);
-    watch->next_poll = end + MAX(rest, MIN_POLL_INTERVAL);
-    watch->next_glance = end + MIN_POLL_INTERVAL;
-}
-
-/* Polls of a large tree are seconds apart, which is too long for the files being worked on. */
-static void glance(struct watch *watch)
-{
-    enqueue_all(watch, watch->in_work);
-    scan_queued(watch);
-    watch->next_glance = clock_steady() + MIN_POLL_INTERVAL;
-}
-
-static int64_t glance_time(const struct watch *watch)
-{
-    return watch->polled && watch->in_work ? watch->next_glance : NEVER;
-}
-
 static void describe_polling(struct watch *watch)
 {
     free(watch->polling_reason);
@@ -147,14 +115,14 @@ struct watch *watch_open(const struct watch_options *options)
 {
     struct watch *watch = xcalloc(1, sizeof *watch);
     watch->options = *options;
+    watch->hot = hot_new();
     watch->fd = options->mode == WATCH_AUTO ? notifier_open(&watch->no_notifier_because) : -1;
     watch->roots = xcalloc(options->root_count, sizeof(struct node *));
     for (size_t i = 0; i < options->root_count; i++)
         watch->roots[i] = node_new_root(watch, (int)i);
     enqueue_roots(watch);
     scan_queued(watch);
-    /* This scan's time is mostly the caller's, so it says little about the cost of a poll. */
-    watch->next_poll = clock_steady() + MIN_POLL_INTERVAL;
+    watch->poller = poller_new();
     describe_polling(watch);
     return watch;
 }
@@ -165,9 +133,12 @@ void watch_close(struct watch *watch)
         return;
     if (watch->fd >= 0)
         notifier_close(watch->fd);
+    poller_free(watch->poller);
+    hot_free(watch->hot);
     release(watch->waiting);
     release(watch->polled);
-    release(watch->in_work);
+    release(watch->folders);
+    release(watch->stale);
     release(watch->hard_linked);
     release(watch->by_descriptor);
     release(watch->by_outer_descriptor);
@@ -184,9 +155,14 @@ int watch_fd(const struct watch *watch)
     return watch->fd;
 }
 
+void watch_set_unattended(struct watch *watch, bool is_unattended)
+{
+    watch->is_unattended = is_unattended;
+}
+
 int64_t watch_deadline(const struct watch *watch)
 {
-    int64_t deadline = watch->polled ? MIN(watch->next_poll, glance_time(watch)) : NEVER;
+    int64_t deadline = poller_deadline(watch);
     MAP_EACH (entry, watch->waiting) {
         const struct node *node = entry->value;
         deadline = MIN(deadline, node->quiet_at);
@@ -197,13 +173,9 @@ int64_t watch_deadline(const struct watch *watch)
 void watch_read(struct watch *watch)
 {
     read_events(watch);
-    int64_t now = clock_steady();
-    end_waits(watch, now);
+    end_waits(watch, clock_steady());
     scan_queued(watch);
-    if (watch->polled && watch->next_poll <= now)
-        scan_with_polled(watch);
-    else if (glance_time(watch) <= now)
-        glance(watch);
+    poller_run(watch);
     describe_polling(watch);
 }
 
@@ -227,7 +199,8 @@ void watch_catch_up(struct watch *watch)
     end_waits(watch, NEVER);
     enqueue_replaced_roots(watch);
     enqueue_all(watch, watch->hard_linked);
-    scan_with_polled(watch);
+    enqueue_all(watch, watch->polled);
+    scan_queued(watch);
     /* That scan may itself have found saves in progress. */
     end_waits(watch, NEVER);
     scan_queued(watch);

@@ -16,6 +16,9 @@ int watch_fd(const struct watch *watch);
 int64_t watch_deadline(const struct watch *watch);
 void watch_read(struct watch *watch);
 
+/* While nobody waits for saves, polling takes it easier. */
+void watch_set_unattended(struct watch *watch, bool is_unattended);
+
 /* Reports everything written before the call, open files and polled folders included.
  * Writes made during the call cannot keep it from returning. */
 void watch_catch_up(struct watch *watch);

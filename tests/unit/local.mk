@@ -18,6 +18,11 @@ tests_unit_watch_links_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 tests_unit_watch_SOURCES = tests/unit/watch.c $(WATCHER)
 tests_unit_watch_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 tests_unit_watch_LDFLAGS = -Wl,--wrap=inotify_add_watch,--wrap=fstatfs
+check_PROGRAMS += tests/unit/watch_polling
+TESTS += tests/unit/watch_polling
+tests_unit_watch_polling_SOURCES = tests/unit/watch_polling.c $(WATCHER)
+tests_unit_watch_polling_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+tests_unit_watch_polling_LDFLAGS = -Wl,--wrap=fs_info_at,--wrap=thread_cpu_time
 endif
 
 IMAGE_TESTS = tests/unit/image_encode tests/unit/image_jpeg tests/unit/image_png \

@@ -17,7 +17,7 @@
 
 #include "base/clock.h"
 #include "tests/support/watcher.h"
-#include "watch/tree.h"
+#include "watch/node.h"
 
 /* The linker routes these two calls here, to stand in for a full table of watches and for NFS. */
 int __real_inotify_add_watch(int fd, const char *path, uint32_t mask);
@@ -49,6 +49,12 @@ static void wait_and_read(void)
     ck_assert_int_lt(clock_until(deadline), 60 * SECOND);
     clock_set_steady(clock_steady() + clock_until(deadline));
     watch_read(watch);
+}
+
+static void read_for(int64_t time)
+{
+    for (int64_t end = clock_steady() + time; watch_deadline(watch) <= end;)
+        wait_and_read();
 }
 
 /* Each starts from the files a=1 and d/b=2. */
@@ -113,12 +119,31 @@ START_TEST(one_read_reports_a_finished_change)
 }
 END_TEST
 
-START_TEST(polling_finds_the_same_changes)
+START_TEST(a_catch_up_finds_the_same_changes_in_polled_folders)
 {
     make_change(_i, WATCH_POLL);
     watch_catch_up(watch);
     ck_assert_str_eq(beliefs(), changes[_i].after);
     ck_assert_int_eq(watch_fd(watch), -1);
+}
+END_TEST
+
+START_TEST(polling_finds_the_same_changes)
+{
+    make_change(_i, WATCH_POLL);
+    read_for(SECOND);
+    ck_assert_str_eq(beliefs(), changes[_i].after);
+}
+END_TEST
+
+START_TEST(a_rescan_finds_the_same_changes_if_their_events_are_lost)
+{
+    make_change(_i, WATCH_AUTO);
+    watch->options.rescans = true;
+    for (char events[4096]; read(watch_fd(watch), events, sizeof events) > 0;)
+        continue;
+    read_for(11 * SECOND);
+    ck_assert_str_eq(beliefs(), changes[_i].after);
 }
 END_TEST
 
@@ -265,11 +290,13 @@ START_TEST(a_subtree_past_the_watch_limit_is_polled_until_there_is_room)
     ck_assert_ptr_nonnull(strstr(watch_polling_reason(watch), "art/big,"));
     ck_assert_ptr_nonnull(strstr(watch_polling_reason(watch), "fs.inotify.max_user_watches"));
     in_art("echo 2 >big/d/a");
-    wait_and_read();
+    read_for(SECOND);
     ck_assert_str_eq(beliefs(), "big/d/a=2 l=2");
     refused_folder = NULL;
-    wait_and_read();
+    read_for(SECOND);
     ck_assert_ptr_null(watch_polling_reason(watch));
+    clock_set_wall(clock_wall() + 3600 * SECOND);
+    read_for(SECOND);
     ck_assert_int_eq(watch_deadline(watch), NEVER);
 }
 END_TEST
@@ -281,7 +308,7 @@ START_TEST(a_network_file_system_is_polled)
     start(WATCH_AUTO, NULL);
     ck_assert_ptr_nonnull(strstr(watch_polling_reason(watch), "NFS"));
     in_art("echo 2 >../elsewhere");
-    wait_and_read();
+    read_for(SECOND);
     ck_assert_str_eq(beliefs(), "a=2");
 }
 END_TEST
@@ -300,29 +327,15 @@ START_TEST(polling_repeats_a_file_only_until_its_stamp_settles)
 }
 END_TEST
 
-START_TEST(a_file_that_changed_once_does_not_wait_for_the_next_poll)
-{
-    in_art("echo 1 >a; echo 1 >b");
-    start(WATCH_POLL, NULL);
-    in_art("echo 22 >a");
-    wait_and_read();
-    watch->next_poll = NEVER; /* As in a vast tree. */
-    in_art("echo 333 >a; echo 333 >b");
-    wait_and_read();
-    ck_assert_str_eq(beliefs(), "a=333 b=1");
-    in_art("rm a");
-    wait_and_read();
-    ck_assert_str_eq(beliefs(), "b=1");
-    ck_assert_int_eq(watch_deadline(watch), NEVER);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, stop);
     tcase_add_loop_test(tests, one_read_reports_a_finished_change, 0, ARRAY_LEN(changes));
+    tcase_add_loop_test(tests, a_catch_up_finds_the_same_changes_in_polled_folders, 0,
+                        ARRAY_LEN(changes));
+    tcase_add_loop_test(tests, a_rescan_finds_the_same_changes_if_their_events_are_lost, 0,
+                        ARRAY_LEN(changes));
     tcase_add_loop_test(tests, polling_finds_the_same_changes, 0, ARRAY_LEN(changes));
-    tcase_add_test(tests, a_file_that_changed_once_does_not_wait_for_the_next_poll);
     tcase_add_test(tests, a_close_is_reported_once_even_if_nothing_was_written);
     tcase_add_loop_test(tests, an_open_file_waits_for_its_close_or_quiet_or_a_catch_up, 0, 3);
     tcase_add_test(tests, a_catch_up_finds_a_write_through_another_hard_link);

@@ -1,6 +1,7 @@
 /* Symbolic links, alone and mixed at random with every other kind of change. */
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -86,6 +87,14 @@ static bool edit_at_random(uint64_t *seed, int serial)
     }
 }
 
+static void poll_for_two_seconds(struct watch *live)
+{
+    for (int64_t end = clock_steady() + 2 * SECOND; watch_deadline(live) <= end;) {
+        clock_set_steady(MAX(clock_steady(), watch_deadline(live)));
+        watch_read(live);
+    }
+}
+
 START_TEST(after_random_edits_the_sightings_equal_a_fresh_scan)
 {
     uint64_t seed = _i;
@@ -98,7 +107,11 @@ START_TEST(after_random_edits_the_sightings_equal_a_fresh_scan)
             if (random_below(&seed, 8) == 0)
                 watch_read(live);
         }
-        watch_catch_up(live);
+        if (_i % 8)
+            watch_catch_up(live);
+        else
+            poll_for_two_seconds(live);
+        int64_t now = clock_steady();
         const char *followed = beliefs();
         struct map *live_known = known;
         known = NULL;
@@ -106,6 +119,7 @@ START_TEST(after_random_edits_the_sightings_equal_a_fresh_scan)
         ck_assert_str_eq(followed, beliefs());
         stop();
         known = live_known;
+        clock_set_steady(now);
     }
     watch = live;
 }
