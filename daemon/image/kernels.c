@@ -1,4 +1,4 @@
-/* The portable loops. Vector types become NEON or SSE2 where the compiler has them. */
+/* The portable loops. Their vector types become whatever the CPU has, such as SSE2. */
 #include "image/kernels.h"
 
 #include "image/srgb.h"
@@ -169,9 +169,11 @@ const struct kernels kernels_portable = {
 
 const struct kernels *kernels_for_this_cpu(void)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
-        return &kernels_avx2;
-#endif
+#if defined(__x86_64__)
+    return __builtin_cpu_supports("avx2") ? &kernels_avx2 : &kernels_portable;
+#elif defined(__AARCH64EL__)
+    return &kernels_neon;
+#else
     return &kernels_portable;
+#endif
 }

@@ -1,4 +1,4 @@
-/* The inner loops, once in portable C and once for AVX2. Private to image/ and its tests.
+/* The inner loops, once in portable C and once in vectors. Private to image/ and its tests.
  *
  * Every set gives the same bytes, so the order of each floating-point sum is part of the contract.
  */
@@ -47,9 +47,7 @@ struct kernels {
 };
 
 extern const struct kernels kernels_portable;
-#ifdef __x86_64__
-extern const struct kernels kernels_avx2;
-#endif
+extern const struct kernels kernels_avx2, kernels_neon; /* Each only on its kind of CPU. */
 
 const struct kernels *kernels_for_this_cpu(void);
 

@@ -6,6 +6,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/image.c daemon/image/image.h \
 	daemon/image/kernels.c daemon/image/kernels.h \
 	daemon/image/kernels_avx2.c \
+	daemon/image/kernels_neon.c \
+	daemon/image/kernels_vector.h \
 	daemon/image/orientation.c daemon/image/orientation.h \
 	daemon/image/pixel.h \
 	daemon/image/resample.c daemon/image/resample.h \

@@ -175,11 +175,13 @@ void etc_encode(const struct etc_kernels *kernels, const struct image *picture, 
 
 static const struct etc_kernels *searches_for_this_cpu(void)
 {
-#ifdef __x86_64__
-    if (kernels_for_this_cpu() == &kernels_avx2)
-        return &etc_avx2;
-#endif
+#if defined(__x86_64__)
+    return kernels_for_this_cpu() == &kernels_avx2 ? &etc_avx2 : &etc_portable;
+#elif defined(__AARCH64EL__)
+    return &etc_neon;
+#else
     return &etc_portable;
+#endif
 }
 
 void blocks_etc1(const struct image *picture, uint8_t *out)

@@ -27,10 +27,10 @@ static LANES_INLINE ulanes alpha_loss(const struct alphas *block, const struct a
         levels[i] = fit->multiplier * (fit->steps[i] * 2 - 1);
     ulanes loss = { 0 };
     for (int n = 0; n < ETC_TEXELS; n++) {
-        lanes away = magnitude(block->texels[n] * 2 - mirror), miss = block->partial[n];
+        lanes away = gap(block->texels[n] * 2, mirror), miss = block->partial[n];
         UNROLLED
         for (int i = 0; i < 4; i++)
-            miss = lesser(miss, magnitude(away - levels[i]));
+            miss = lesser(miss, gap(away, levels[i]));
         loss = add_saturating(loss, square(miss));
     }
     return loss;
@@ -97,7 +97,7 @@ static LANES_INLINE void index_alpha(const struct alphas *block, const struct al
         lanes nearest = all(INT16_MAX);
         UNROLLED
         for (int16_t i = 0; i < 8; i++)
-            nearest = lesser(nearest, magnitude((block->texels[n] << 3) - levels[i]) | i);
+            nearest = lesser(nearest, gap(block->texels[n] << 3, levels[i]) | i);
         code[1] = code[1] << 3 | code[2] >> 13;
         code[2] = code[2] << 3 | code[3] >> 13;
         code[3] = code[3] << 3 | (ulanes)(nearest & 7);

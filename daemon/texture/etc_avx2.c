@@ -19,6 +19,11 @@ static LANES_INLINE lanes greater(lanes a, lanes b)
     return (lanes)_mm256_max_epi16((__m256i)a, (__m256i)b);
 }
 
+static LANES_INLINE lanes gap(lanes a, lanes b)
+{
+    return (lanes)_mm256_abs_epi16((__m256i)(a - b));
+}
+
 static LANES_INLINE ulanes lesser_unsigned(ulanes a, ulanes b)
 {
     return (ulanes)_mm256_min_epu16((__m256i)a, (__m256i)b);

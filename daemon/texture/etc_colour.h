@@ -104,7 +104,7 @@ static LANES_TARGET void choose_table(const struct colour *texels, const uint8_t
 {
     lanes centre = brightness(&half->base), reach = all(0);
     for (int i = 0; i < 8; i++)
-        reach = greater(reach, magnitude(brightness(&texels[members[i]]) - centre));
+        reach = greater(reach, gap(brightness(&texels[members[i]]), centre));
 
     /* The middle one of the three is the table whose large step is nearest the farthest texel. */
     lanes first = all(0);

@@ -21,9 +21,7 @@ struct etc_kernels {
 };
 
 extern const struct etc_kernels etc_portable;
-#ifdef __x86_64__
-extern const struct etc_kernels etc_avx2;
-#endif
+extern const struct etc_kernels etc_avx2, etc_neon; /* Each only on its kind of CPU. */
 
 /* The two steps, lighter or darker than the base colour, that each colour table has. */
 static const int16_t etc_steps[8][2] = { { 2, 8 },   { 5, 17 },  { 9, 29 },   { 13, 42 },

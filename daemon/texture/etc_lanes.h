@@ -15,6 +15,7 @@ typedef uint16_t ulanes __attribute__((vector_size(LANES * 2)));
 /* C's vectors have no operators for these, so the including file supplies them. */
 static LANES_INLINE lanes lesser(lanes a, lanes b);
 static LANES_INLINE lanes greater(lanes a, lanes b);
+static LANES_INLINE lanes gap(lanes a, lanes b); /* The magnitude of a - b. */
 static LANES_INLINE ulanes lesser_unsigned(ulanes a, ulanes b);
 static LANES_INLINE ulanes add_saturating(ulanes a, ulanes b);
 
@@ -37,11 +38,6 @@ static LANES_INLINE ulanes pick_unsigned(lanes where, ulanes yes, ulanes no)
 static LANES_INLINE lanes within(lanes value, int16_t low, int16_t high)
 {
     return lesser(greater(value, all(low)), all(high));
-}
-
-static LANES_INLINE lanes magnitude(lanes value)
-{
-    return greater(value, -value);
 }
 
 /* Of -255 to 255. */

@@ -1,4 +1,4 @@
-/* The ETC searches for any CPU, in the 128-bit vectors that SSE2 and NEON both have. Compilers
+/* The ETC searches for any CPU, in the 128-bit vectors that SSE2 and others have. Compilers
  * make one instruction, or a few, of each loop here. */
 #define LANES 8
 #define LANES_TARGET
@@ -19,6 +19,11 @@ static LANES_INLINE lanes greater(lanes a, lanes b)
     for (int i = 0; i < LANES; i++)
         result[i] = a[i] > b[i] ? a[i] : b[i];
     return result;
+}
+
+static LANES_INLINE lanes gap(lanes a, lanes b)
+{
+    return greater(a - b, b - a);
 }
 
 static LANES_INLINE ulanes lesser_unsigned(ulanes a, ulanes b)

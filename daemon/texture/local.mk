@@ -1,5 +1,6 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/texture/astc.h \
+	daemon/texture/bc_stb.c \
 	daemon/texture/blocks.h \
 	daemon/texture/dither.c daemon/texture/dither.h \
 	daemon/texture/etc.c \
@@ -8,6 +9,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/texture/etc_colour.h \
 	daemon/texture/etc_kernels.h \
 	daemon/texture/etc_lanes.h \
+	daemon/texture/etc_neon.c \
 	daemon/texture/etc_portable.c \
 	daemon/texture/job.h \
 	daemon/texture/levels.c daemon/texture/levels.h \
@@ -22,8 +24,4 @@ if ASTCENC
 daemon_libdaemon_a_SOURCES += daemon/texture/astc.cpp
 else
 daemon_libdaemon_a_SOURCES += daemon/texture/astc_none.c
-endif
-
-if COMPILE_STB
-daemon_libdaemon_a_SOURCES += daemon/texture/bc_stb.c
 endif
