@@ -116,6 +116,10 @@ check_PROGRAMS += tests/unit/intake
 TESTS += tests/unit/intake
 tests_unit_intake_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 
+check_PROGRAMS += tests/unit/inspection
+TESTS += tests/unit/inspection
+tests_unit_inspection_LDADD = tests/support/libaseprite.la $(SYSTEM_LINK) $(UNIT_LINK)
+
 # These reach inside libatlasd, so they link it statically.
 CLIENT_CLOCK = tests/system/client_clock.c tests/system/client_clock.h
 CLIENT_SOURCE = tests/unit/client_source.c tests/unit/client_source.h $(CLIENT_CLOCK)
