@@ -16,6 +16,7 @@ declare -A PACKAGES=(
              love xauth zip"
     [shipping]="cmake gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
     [sources]="dpkg-dev"
+    [keyring]="debian-archive-keyring"
     [emscripten]="emscripten"
     [fuzz]="clang"
     [fuzz_runtime]="libclang-rt-dev"

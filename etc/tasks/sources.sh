@@ -21,6 +21,22 @@ update_source_lists() {
     source_apt update 2>"$apt/update.log" || : # Other vendors' lists often have no sources.
 }
 
+# The lists of another release of Debian, from the mirror that this one uses.
+update_suite_lists() {
+    local apt=$DEBIAN_SOURCES/.apt mirror=${DEBIAN_MIRROR:-$(debian_mirror)}
+    [[ $mirror ]] || die "apt names no Debian mirror: set DEBIAN_MIRROR to the address of one"
+    install_packages keyring
+    rm -rf "$apt/sources"
+    mkdir -p "$apt/sources" "$apt/lists/partial"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" \
+        >"$apt/sources/$1.list"
+    source_apt update 2>"$apt/update.log" || :
+}
+
+source_folder() {
+    echo "$DEBIAN_SOURCES/${1%/*}"
+}
+
 # A folder gets its name only once it is whole. Debian's patches are applied.
 fetch_source() {
     local draft=$DEBIAN_SOURCES/.draft
@@ -33,16 +49,21 @@ fetch_source() {
     rm -rf "$draft"
 }
 
-# fetch_sources SOURCE_PACKAGE...: leaves each in $DEBIAN_SOURCES/NAME.
+# fetch_sources SOURCE_PACKAGE[/SUITE]...: leaves each in $DEBIAN_SOURCES/NAME.
 fetch_sources() (
     local package is_updated=
     mkdir -p "$DEBIAN_SOURCES"
     exec 9>"$DEBIAN_SOURCES/.lock"
     flock 9
     for package; do
-        [[ ! -d $DEBIAN_SOURCES/$package ]] || continue
-        [[ $is_updated ]] || update_source_lists
-        is_updated=yes
-        fetch_source "$package"
+        [[ ! -d $(source_folder "$package") ]] || continue
+        if [[ $package == */* ]]; then
+            update_suite_lists "${package#*/}"
+            is_updated=
+        else
+            [[ $is_updated ]] || update_source_lists
+            is_updated=yes
+        fi
+        fetch_source "${package%/*}"
     done
 )
