@@ -105,7 +105,7 @@ static bool holds_numbers(struct bytes body, const uint32_t *numbers, size_t cou
 {
     bool is_same = body.size == 4 * count;
     for (size_t i = 0; is_same && i < count; i++)
-        is_same = labs((long)png_number(body.data + 4 * i) - (long)numbers[i]) <= 1;
+        is_same = llabs((int64_t)png_number(body.data + 4 * i) - numbers[i]) <= 1;
     return is_same;
 }
 

@@ -34,7 +34,7 @@ static void write_bound(FILE *out, const char *quad, const struct frame *frame)
     fprintf(out, "image: %s", quad);
     for (int i = 0; i < 4; i++) {
         double factor = factors[i % 2];
-        fprintf(out, " %ld", factor != 0 ? lround(frame->wire.realrect[i] / factor) : 0);
+        fprintf(out, " %lld", factor != 0 ? llround(frame->wire.realrect[i] / factor) : 0);
     }
     write_pair(out, factors);
 }

@@ -223,7 +223,7 @@ struct scaling {
 /* Never -0, which would be written with its sign. */
 static double whole(double value)
 {
-    return (double)lround(value);
+    return (double)llround(value);
 }
 
 /* For what must not vanish. Halves go to the even side: at half size every odd advance is one, and

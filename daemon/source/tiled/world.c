@@ -229,7 +229,8 @@ static bool add_world(const struct source_input *input, const json_t *original,
     if (ok && json_equal(world, original)) {
         ok = product_add_copy(product, NULL, input->bytes, err);
     } else if (ok) {
-        char *text = json_dumps(world, JSON_INDENT(4));
+        /* Jansson's versions differ in how many digits they write unasked. */
+        char *text = json_dumps(world, JSON_INDENT(4) | JSON_REAL_PRECISION(17));
         ok = text ? product_add_copy(product, NULL,
                                      (struct bytes){ (const uint8_t *)text, strlen(text) }, err)
                   : error_set(err, ENOMEM, "cannot be written");
