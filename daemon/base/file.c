@@ -107,11 +107,8 @@ bool file_is_abandoned(const char *name)
 
 static bool create_parent(const char *path, struct error *err)
 {
-    const char *slash = strrchr(path, '/');
-    if (!slash || slash == path)
-        return true;
-    char *parent = xformat("%.*s", (int)(slash - path), path);
-    bool ok = folder_create(parent, err);
+    char *parent = path_folder(path);
+    bool ok = path_is_top(parent) || strcmp(parent, ".") == 0 || folder_create(parent, err);
     free(parent);
     return ok;
 }
@@ -124,12 +121,13 @@ bool folder_create(const char *path, struct error *err)
             return false;
         is_made = fs_make_folder(FS_CWD, path, FS_SHARED_FOLDER);
     }
-    return is_made || errno == EEXIST || error_set(err, errno, "cannot create the folder %s", path);
+    return is_made || errno == EEXIST ||
+           error_set(err, errno, "cannot create the folder %s", path_shown(path).text);
 }
 
 bool folder_has(const char *folder, const char *name)
 {
-    char *path = xformat("%s/%s", folder, name);
+    char *path = path_join(folder, name);
     struct fs_info info;
     bool exists = fs_info_at(FS_CWD, path, 0, &info);
     free(path);
@@ -144,7 +142,7 @@ bool folder_holds(const char *folder, const char *location)
         bool is_it =
             strcmp(path, folder) == 0 ||
             (exists && fs_info_at(FS_CWD, path, FS_FOLLOW, &info) && fs_is_same(&info, &wanted));
-        char *above = is_it || strlen(path) <= 1 ? NULL : path_folder(path);
+        char *above = is_it || strlen(path) <= 1 || path_is_top(path) ? NULL : path_folder(path);
         free(path);
         if (!(path = above))
             return is_it;

@@ -1,6 +1,5 @@
 #include "base/path.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,7 +77,9 @@ char *path_from_user(const char *typed)
 
 char *path_join(const char *folder, const char *below)
 {
-    size_t length = strlen(folder), slash = length && folder[length - 1] != '/' && *below;
+    size_t length = strlen(folder);
+    bool is_bare_drive = length == 2 && path_is_top(folder) && folder[1] == ':';
+    size_t slash = length && folder[length - 1] != '/' && !is_bare_drive && *below;
     size_t rest = strlen(below) + 1;
     char *path = memcpy(xcalloc(length + slash + rest, 1), folder, length + 1);
     path[length] = '/';
@@ -190,22 +191,25 @@ char *path_find_spelling(const char *folder, const char *name)
     return found;
 }
 
-/* Saves listing each folder on the way where the disk tells spellings apart. */
-static bool may_be_spelled_otherwise(const char *path)
+/* Whether the system gives a name back in the case that it was asked for, as Linux does on FAT.
+ * Asking saves listing each folder on the way. */
+static bool may_be_spelled_otherwise(const char *real)
 {
-    char *other = xstrdup(path);
+    char *other = xstrdup(real);
     bool is_ascii = true;
-    for (char *c = other + (path_name(path) - path); *c; c++) {
+    for (char *c = other + (path_name(real) - real); *c; c++) {
         is_ascii &= (unsigned char)*c < 0x80;
-        if (is_ascii && isalpha((unsigned char)*c))
+        if ((*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z'))
             *c ^= 'a' - 'A';
     }
-    bool may_be = !is_ascii || (strcmp(other, path) != 0 && fs_exists(FS_CWD, other));
+    bool has_letters = strcmp(other, real) != 0;
+    char *answer = has_letters && fs_exists(FS_CWD, other) ? fs_resolve(other) : NULL;
+    bool may_be = has_letters ? answer && strcmp(answer, real) != 0 : !is_ascii;
+    free(answer);
     free(other);
     return may_be;
 }
 
-/* Where a disk ignores case, the system may give a path back as it was asked for. */
 static char *spell_as_on_disk(const char *real)
 {
     size_t length, start = find_last_part(real, &length);

@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "base/path.h"
+#include "os/path.h"
 #include "project/names.h"
 #include "source/source.h"
 
@@ -43,7 +44,7 @@ static void add_folder(struct texts *folders, const char *folder)
 }
 
 /* A folder that all users share, as /tmp is, belongs to no project, and anyone could put a config
- * there. */
+ * there. Unlike `/`, a drive or a share may well be one project's. */
 static bool may_be_project(const char *folder)
 {
     struct fs_info info;
@@ -57,8 +58,9 @@ static bool may_be_project(const char *folder)
 static void add_folder_and_those_above(struct texts *folders, const char *path)
 {
     char *folder = path_absolute(path);
-    while (may_be_project(folder)) {
+    for (bool is_last = false; !is_last && may_be_project(folder);) {
         add_folder(folders, folder);
+        is_last = path_is_top(folder) || strcmp(folder, ".") == 0;
         char *above = path_folder(folder);
         free(folder);
         folder = above;
@@ -72,7 +74,7 @@ static void list_folders(const char *root, struct texts *folders)
     char *path = path_absolute(root);
     add_folder(folders, path);
     free(path);
-    for (path = xstrdup(root);;) {
+    for (path = path_from_user(root);;) {
         add_folder_and_those_above(folders, path);
         char *above = path_folder(path);
         bool is_last = strcmp(path_name(path), "..") == 0 || strcmp(above, path) == 0;
@@ -96,6 +98,16 @@ static bool suits(const struct config *config, const struct arguments *arguments
         free(root);
     }
     return suits;
+}
+
+/* As the user would write it, for the caller to free. */
+static char *config_name_in(const char *typed_folder)
+{
+    char *folder = path_from_user(typed_folder);
+    char *name = path_join(folder, CONFIG_NAME);
+    path_respell_for_user(PATH_STYLE_HERE, name);
+    free(folder);
+    return name;
 }
 
 /* Takes over the name. */
@@ -145,10 +157,10 @@ static bool search_from_roots(const struct arguments *arguments, struct settings
                     root,
                     is_listed(folders, here) ? "another is nearer" : "it has other \"roots\"");
     if (folder)
-        return take(settings, xformat("%s/" CONFIG_NAME, first ? folder : root), err);
+        return take(settings, config_name_in(first ? folder : root), err);
     settings->config = config_default();
-    settings->config_path = xformat("%s/" CONFIG_NAME, folders->items[0]);
-    settings->config_name = xstrdup(settings->config_path);
+    settings->config_path = path_join(folders->items[0], CONFIG_NAME);
+    settings->config_name = config_name_in(folders->items[0]);
     return true;
 }
 

@@ -31,9 +31,12 @@ static bool has_ignored_step(const char *root, const char *folder)
 {
     char *path = xstrdup(folder);
     bool is_ignored = false;
-    for (char *slash; !is_ignored && strlen(path) > strlen(root) && (slash = strrchr(path, '/'));
-         *slash = 0)
-        is_ignored = name_is_ignored(slash + 1, true);
+    while (!is_ignored && !path_is_top(path) && strlen(path) > 1 && !folder_holds(path, root)) {
+        is_ignored = name_is_ignored(path_name(path), true);
+        char *above = path_folder(path);
+        free(path);
+        path = above;
+    }
     free(path);
     return is_ignored;
 }
@@ -63,18 +66,18 @@ struct search {
     const struct map *known;         /* Paths to pass by. */
 };
 
-/* `start` is where, in a location, the path below the searched folder begins. */
-static char *find_below(const struct settings *settings, const char *folder, size_t start,
+/* `start` is the folder that the search began in. */
+static char *find_below(const struct settings *settings, const char *folder, const char *start,
                         struct search search)
 {
     struct fs_entries *entries = fs_entries_open(folder, FS_READ);
     /* One that cannot be read may hold anything. */
-    if (!entries && strlen(folder) > start && !search.takes)
-        return xstrdup(folder + start);
+    if (!entries && folder != start && !search.takes)
+        return xstrdup(path_below(start, folder));
     char *found = NULL;
     for (const char *name; entries && !found && (name = fs_entries_next(entries));) {
-        char *location = xformat("%s/%s", folder[1] ? folder : "", name);
-        const char *path = location + start;
+        char *location = path_join(folder, name);
+        const char *path = path_below(start, location);
         struct fs_info info;
         bool is_folder = fs_info_at(FS_CWD, location, 0, &info) && info.type == FS_TYPE_FOLDER;
         bool is_hidden = name_is_ignored(name, is_folder) || strcmp(path, CONFIG_NAME) == 0;
@@ -93,7 +96,7 @@ static char *find_below(const struct settings *settings, const char *folder, siz
 /* The first file below a folder that is not atlasd's own, for the caller to free; or NULL. */
 static char *find_file(const struct settings *settings, const char *folder, struct search search)
 {
-    return find_below(settings, folder, strlen(folder) + (folder[1] != 0), search);
+    return find_below(settings, folder, folder, search);
 }
 
 static bool has_file(const struct settings *settings, const char *folder, struct search search)
@@ -111,7 +114,7 @@ static bool check_hides_no_art(const struct settings *settings, const char *opti
     bool ok = !art || error_set(err, 0,
                                 "%s holds art, such as %s, which would be left out from now on; "
                                 "give %s a folder of its own",
-                                folder, art, option);
+                                path_shown(folder).text, art, option);
     free(art);
     return ok;
 }
@@ -146,12 +149,12 @@ bool placement_check_roots_hold_art(const struct settings *settings, struct erro
             return error_set(err, 0,
                              "found no art in %s, so nothing was built; is it mounted? If it is "
                              "meant to be empty, put a file named .keep in it",
-                             root);
+                             path_shown(root).text);
     }
     return has_art || error_set(err, 0,
                                 "found no art in %s, so nothing was built; is it mounted, and "
                                 "the right folder?",
-                                settings->roots[0]);
+                                path_shown(settings->roots[0]).text);
 }
 
 static bool check_is_no_root(const struct settings *settings, const char *what, const char *path,
@@ -160,7 +163,8 @@ static bool check_is_no_root(const struct settings *settings, const char *what, 
     const char *root;
     for (size_t i = 0; path && (root = root_at(settings, i)); i++)
         if (folder_holds(root, path) && folder_holds(path, root))
-            return error_set(err, 0, "the %s cannot be the art folder %s itself", what, path);
+            return error_set(err, 0, "the %s cannot be the art folder %s itself", what,
+                             path_shown(path).text);
     return true;
 }
 
@@ -169,7 +173,7 @@ static bool check_is_no_root(const struct settings *settings, const char *what, 
 static bool check_part(const struct settings *settings, const char *option, const char *folder,
                        const char *name, struct error *err)
 {
-    char *part = xformat("%s/%s", folder, name);
+    char *part = path_join(folder, name);
     char *location = path_absolute(part);
     const char *root;
     for (size_t i = 0; (root = root_at(settings, i)); i++)
@@ -178,9 +182,10 @@ static bool check_part(const struct settings *settings, const char *option, cons
             break;
     bool ok =
         !root || error_set(err, 0, "%s would be written in the art folder %s; pass another %s",
-                           part, root, option);
+                           path_shown(part).text, path_shown(root).text, option);
     if (ok && folder != settings->store && folder_holds(settings->store, location))
-        ok = error_set(err, 0, "%s would be written in the store; pass another --store", part);
+        ok = error_set(err, 0, "%s would be written in the store; pass another --store",
+                       path_shown(part).text);
     free(location);
     free(part);
     return ok;
@@ -200,7 +205,7 @@ bool placement_check_shipment(const struct settings *settings, const struct ship
 
 static bool has_lock(const char *folder)
 {
-    char *path = xformat("%s/" STORE_LOCK, folder);
+    char *path = path_join(folder, STORE_LOCK);
     struct stamp stamp;
     struct error err;
     int fd = file_open(path, &stamp, &err);
@@ -234,11 +239,11 @@ static bool check_store(const struct settings *settings, struct error *err)
             return error_set(err, 0,
                              "%s is no store, and its \"%s\" is in the way; give the store a "
                              "folder of its own",
-                             store, *name);
+                             path_shown(store).text, *name);
     }
     if (settings->out && (folder_holds(store, settings->out) || looks_like_store(settings->out)))
         return error_set(err, 0, "the output folder %s cannot be a store, or lie in its own",
-                         settings->out);
+                         path_shown(settings->out).text);
     return is_store || !lies_in_art(settings, store) ||
            check_hides_no_art(settings, "the store", store, (struct search){ 0 }, err);
 }
@@ -262,7 +267,8 @@ static bool check_log(const struct settings *settings, struct error *err)
 {
     const char *path = settings->log_file;
     return !path || !placement_root_round(settings, path) || may_be_log(path) ||
-           error_set(err, 0, "%s is part of the art; pass another --log-file", path);
+           error_set(err, 0, "%s is part of the art; pass another --log-file",
+                     path_shown(path).text);
 }
 
 /* A file of the game's may hold one number, as a pid file does, so there the name must tell. */
@@ -271,7 +277,8 @@ bool placement_check_pid_file(const struct settings *settings, struct error *err
     const char *path = settings->pid_file;
     return !placement_root_round(settings, path) || !fs_exists(FS_CWD, path) ||
            strcasestr(path_name(path), "pid") ||
-           error_set(err, 0, "%s is part of the art, and is no pid file; choose another", path);
+           error_set(err, 0, "%s is part of the art, and is no pid file; choose another",
+                     path_shown(path).text);
 }
 
 bool placement_check(const struct settings *settings, struct error *err)

@@ -17,10 +17,14 @@ enum { MAX_ROOTS = 256, MAX_JOBS = 1024 };
 static bool add_root(struct settings *settings, const char *path, struct error *err)
 {
     struct fs_info info;
-    if (!fs_info_at(FS_CWD, path, FS_FOLLOW, &info))
-        return error_set(err, errno, "cannot use the art folder %s", path);
+    char *respelled = path_from_user(path);
+    int code = fs_info_at(FS_CWD, respelled, FS_FOLLOW, &info) ? 0 : errno;
+    free(respelled);
+    if (code)
+        return error_set(err, code, "cannot use the art folder %s", path_shown(path).text);
     if (info.type != FS_TYPE_FOLDER)
-        return error_set(err, 0, "%s is not a folder; give the folder that holds the art", path);
+        return error_set(err, 0, "%s is not a folder; give the folder that holds the art",
+                         path_shown(path).text);
     if (settings->root_count == MAX_ROOTS)
         return error_set(err, 0, "no more than %d art folders can be given", MAX_ROOTS);
 
@@ -36,13 +40,15 @@ static bool add_root(struct settings *settings, const char *path, struct error *
 }
 
 /* Free of symlinks but for its last part. */
-static char *location_of_name(const char *path)
+static char *location_of_name(const char *typed)
 {
+    char *path = path_from_user(typed);
     char *folder = path_folder(path);
     char *real = path_absolute(folder);
-    char *location = xformat("%s/%s", strcmp(real, "/") == 0 ? "" : real, path_name(path));
+    char *location = path_join(real, path_name(path));
     free(real);
     free(folder);
+    free(path);
     return location;
 }
 
@@ -58,11 +64,11 @@ static bool resolve_own_files(const struct arguments *arguments, struct settings
     if (arguments->pid_file || arguments->daemon)
         settings->pid_file = add_own_file(
             settings, arguments->pid_file ? path_absolute(arguments->pid_file)
-                                          : xformat("%s/" DEFAULT_PID_FILE, settings->store));
+                                          : path_join(settings->store, DEFAULT_PID_FILE));
     if (arguments->log_file || arguments->daemon) {
-        settings->log_file = add_own_file(
-            settings, arguments->log_file ? path_absolute(arguments->log_file)
-                                          : xformat("%s/" DEFAULT_LOG, settings->store));
+        settings->log_file =
+            add_own_file(settings, arguments->log_file ? path_absolute(arguments->log_file)
+                                                       : path_join(settings->store, DEFAULT_LOG));
         add_own_file(settings, xformat("%s" LOG_OLD_SUFFIX, settings->log_file));
     }
     if (arguments->token_file)
@@ -77,7 +83,8 @@ static bool resolve_own_files(const struct arguments *arguments, struct settings
 
     if (settings->pid_file && settings->log_file &&
         strcmp(settings->pid_file, settings->log_file) == 0)
-        return error_set(err, 0, "the pid file and the log cannot both be %s", settings->pid_file);
+        return error_set(err, 0, "the pid file and the log cannot both be %s",
+                         path_shown(settings->pid_file).text);
     return true;
 }
 
@@ -114,6 +121,13 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
     size_t root_count = arguments->root_count ? arguments->root_count : config->roots.count;
     if (!root_count)
         return error_set(err, 0, "which art? Give a folder, or \"roots\" in " CONFIG_NAME);
+    const char *store = arguments->store ? arguments->store : arguments->out ? NULL : config->store;
+    const struct problem *unusable = arguments->root_count ? NULL : config->unusable_root;
+    if (!unusable && store == config->store)
+        unusable = config->unusable_store;
+    if (unusable)
+        return error_set(err, 0, "%s:%d: %s", settings->config_name, unusable->line,
+                         unusable->message);
     for (size_t i = 0; i < root_count; i++)
         if (!add_root(settings, roots[i], err))
             return false;
@@ -126,7 +140,6 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
                        : config->listen  ? config->listen
                                          : DEFAULT_LISTEN;
     settings->out = arguments->out ? path_absolute(arguments->out) : NULL;
-    const char *store = arguments->store ? arguments->store : settings->out ? NULL : config->store;
     settings->has_default_store = !store;
     settings->store = store ? path_absolute(store) : stores_default(settings, err);
     return settings->store && resolve_own_files(arguments, settings, err) &&

@@ -23,7 +23,7 @@ static void watch_config(struct watches *watches)
 {
     const char *path = watches->intake->config_path;
     const char *name = path_name(path);
-    watches->config_folder = xformat("%.*s", (int)MAX(name - path - 1, 1), path);
+    watches->config_folder = path_folder(path);
     watches->each[CONFIG_WATCH] =
         watch_open(&(struct watch_options){ .mode = watch_mode_of(watches->options),
                                             .roots = (const char *const *)&watches->config_folder,
@@ -67,14 +67,14 @@ static void search_for_config(struct watches *watches)
         first++;
     if (first == folders->count)
         return;
-    char *name = xformat("%s/" CONFIG_NAME, folders->items[first]);
+    char *name = path_join(folders->items[first], CONFIG_NAME);
     char *path = path_absolute(name);
     free(name);
     if (strcmp(path, watches->intake->config_path) == 0) {
         free(path);
         return;
     }
-    log_info("the config is now %s", path);
+    log_info("the config is now %s", path_shown(path).text);
     watches_move_config(watches, path);
     free(watches->found_config);
     watches->found_config = path;

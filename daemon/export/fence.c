@@ -25,12 +25,13 @@ bool fence_open(struct fence *fence, const char *path, bool creates, struct erro
         fence->fd = fs_open(FS_CWD, path, FS_FOLDER | FS_NO_SYMLINKS);
     }
     if (fence->fd < 0)
-        return error_set(err, errno, "cannot use the output folder %s", path);
+        return error_set(err, errno, "cannot use the output folder %s", path_shown(path).text);
     /* A file system that has no locks is still worth writing to. */
     if (fs_lock(fence->fd, false) || errno != EWOULDBLOCK)
         return true;
-    log_info("waiting for another build into %s", path);
-    return fs_lock(fence->fd, true) || error_set(err, errno, "cannot wait for %s", path);
+    log_info("waiting for another build into %s", path_shown(path).text);
+    return fs_lock(fence->fd, true) ||
+           error_set(err, errno, "cannot wait for %s", path_shown(path).text);
 }
 
 void fence_close(struct fence *fence)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "project/names.h"
 #include "project/rulebook.h"
 
 static bool is_under_broken_rules(const struct project *project, const struct map *broken_rules,
@@ -38,7 +39,10 @@ static void note_naming(void *context, const struct ruleset *ruleset, const stru
         return;
     const char *pattern = path_name(rule->glob);
     bool is_dotfile = path_name(path)[0] == '.';
-    *is_named |= is_dotfile ? pattern[0] == '.' : pattern[strspn(pattern, "*.")] != '\0';
+    if (name_is_litter(path_name(path)))
+        *is_named |= strcasecmp(pattern, path_name(path)) == 0;
+    else
+        *is_named |= is_dotfile ? pattern[0] == '.' : pattern[strspn(pattern, "*.")] != '\0';
 }
 
 struct admission admission_of(const struct project *project, const struct map *broken_rules,

@@ -42,9 +42,18 @@ static bool holds_rules(const struct item *item)
     return item->root == CONFIG_ROOT || strcasecmp(path_name(item->key), RULES_NAME) == 0;
 }
 
+/* After the last doubled slash, since a root may start or end with a slash too. */
+static const char *below_root(const char *key)
+{
+    const char *path = key;
+    for (const char *slashes = key; (slashes = strstr(slashes, "//")); slashes++)
+        path = slashes + 2;
+    return path;
+}
+
 static struct file_key key_of(const struct item *item)
 {
-    const char *on_disk = item->root == CONFIG_ROOT ? NULL : strstr(item->key, "//") + 2;
+    const char *on_disk = item->root == CONFIG_ROOT ? NULL : below_root(item->key);
     return (struct file_key){ item->root, item->path ? item->path : on_disk, on_disk };
 }
 

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "project/fields.h"
+#include "project/locations.h"
 
 /* What can be checked only when all of the config has been read. */
 struct mention {
@@ -37,6 +38,8 @@ static void config_clear(void *block)
     free(config->profiles.bases);
     free(config->variants.added);
     release(config->rules);
+    release(config->unusable_root);
+    release(config->unusable_store);
 }
 
 static const struct config defaults = { .memory_budget = 512 * MEBIBYTE,
@@ -61,6 +64,38 @@ static void mention(struct reading *reading, const struct document *document, in
 {
     ARRAY_PUSH(reading->mentions, reading->mention_count,
                (struct mention){ kind, xstrdup(text), document->line });
+}
+
+static void locate(const struct reading *reading, const struct document *document, char **path,
+                   struct problem **unusable)
+{
+    if (!*unusable && location_is_foreign(reading->path, *path))
+        *unusable = problem_new(SEVERITY_ERROR, path_name(reading->path), document->line,
+                                "\"%s\" has %s, an absolute path that only Windows has; write it "
+                                "relative to this file, so that it works on every system",
+                                document->key, *path);
+    char *location = location_from_config(reading->path, *path);
+    free(*path);
+    *path = location;
+}
+
+static bool read_roots(struct document *document, json_t *value, void *context)
+{
+    struct reading *reading = context;
+    struct config *config = &reading->config;
+    bool ok = document_read_texts(document, value, &config->roots);
+    for (size_t i = 0; ok && i < config->roots.count; i++)
+        locate(reading, document, &config->roots.items[i], &config->unusable_root);
+    return ok;
+}
+
+static bool read_store(struct document *document, json_t *value, void *context)
+{
+    struct reading *reading = context;
+    bool ok = document_read_text(document, value, &reading->config.store);
+    if (ok)
+        locate(reading, document, &reading->config.store, &reading->config.unusable_store);
+    return ok;
 }
 
 static bool read_warm(struct document *document, json_t *value, void *context)
@@ -254,7 +289,8 @@ bool config_read_rule(struct document *document, json_t *members, struct ruleset
         char *text = document_spell(value);
         bool ok = json_is_null(value)
                       ? document_expected(document, "given a value, or left out")
-                      : rule_set(rule, key, text ? fields_trim(text) : "", document->err);
+                      : document_check_escapes(document, value) &&
+                            rule_set(rule, key, text ? fields_trim(text) : "", document->err);
         document->err->line = document->line;
         free(text);
         if (!ok)
@@ -291,8 +327,8 @@ static bool read_log_level(struct document *document, json_t *value, void *targe
 
 static const struct field settings[] = {
     { "$schema", NULL, 0 },
-    { "roots", document_read_texts, offsetof(struct config, roots) },
-    { "store", document_read_text, offsetof(struct config, store) },
+    { "roots", read_roots, 0 },
+    { "store", read_store, 0 },
     { "listen", document_read_text, offsetof(struct config, listen) },
     { "poll", document_read_switch, offsetof(struct config, poll) },
     { "require_token", document_read_switch, offsetof(struct config, require_token) },
@@ -327,15 +363,6 @@ static bool check_mention(const struct config *config, const struct mention *men
     return ok;
 }
 
-static void resolve_path(const char *config_path, char **path)
-{
-    int folder_length = (*path)[0] == '/' ? 0 : (int)(path_name(config_path) - config_path);
-    char *joined = xformat("%.*s%s", folder_length, config_path, *path);
-    free(*path);
-    *path = path_absolute(joined);
-    free(joined);
-}
-
 struct config *config_parse(const char *path, struct bytes text, struct error *err)
 {
     struct document document;
@@ -357,9 +384,5 @@ struct config *config_parse(const char *path, struct bytes text, struct error *e
 
     struct config *config = config_default();
     *config = reading.config;
-    for (size_t i = 0; i < config->roots.count; i++)
-        resolve_path(path, &config->roots.items[i]);
-    if (config->store)
-        resolve_path(path, &config->store);
     return config;
 }

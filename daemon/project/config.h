@@ -2,6 +2,7 @@
 #ifndef PROJECT_CONFIG_H
 #define PROJECT_CONFIG_H
 #include "project/document.h"
+#include "project/problem.h"
 #include "project/rule.h"
 #include "project/variant.h"
 
@@ -9,6 +10,8 @@ struct config {
     struct digest digest; /* Of the text. */
     struct texts roots;   /* Paths are absolute, having been taken from the config's folder. */
     char *store, *listen; /* NULL where not set. */
+    /* Why a root or the store cannot be had on this system, or NULL. Options may replace them. */
+    struct problem *unusable_root, *unusable_store;
     bool require_token, poll;
     int64_t memory_budget, store_budget; /* In bytes. */
     int64_t idle_profile_time;           /* In nanoseconds. */

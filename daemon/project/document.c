@@ -10,8 +10,24 @@
 #include "project/lines.h"
 #include "project/names.h"
 
+#define BACKSLASH_ADVICE                                                                           \
+    "write / or \\\\ for a \\ in a text, since a lone backslash starts an escape"
+
 enum { MAX_MISSES = 64 };
 enum { MAX_SPELLED_ITEMS = 16 }; /* More than any key takes. */
+
+/* As in "art\", where the backslash takes the closing quote. JSON then fails on that line. */
+static bool has_unclosed_path(struct bytes text, size_t position)
+{
+    size_t at = MIN(position, text.size);
+    while (at && text.data[at - 1] != '\n')
+        at--;
+    for (; at + 2 < text.size && text.data[at] != '\n'; at++)
+        if (text.data[at] == '\\' && text.data[++at] == '"' &&
+            strchr(",]} \r\n", text.data[at + 1]))
+            return true;
+    return false;
+}
 
 /* The mistakes that people make most, which jansson calls only an unexpected token. Its position is
  * just past that token. */
@@ -24,8 +40,9 @@ static bool explain_syntax(struct bytes text, const json_error_t *syntax, struct
         return error_set(err, 0, "has zero bytes in it, as UTF-16 does; save it as UTF-8");
     if (json_error_code(syntax) == json_error_invalid_utf8)
         return error_at(err, syntax->line, "has a character that is not UTF-8; save it as UTF-8");
-    if (strstr(syntax->text, "invalid escape"))
-        return error_at(err, syntax->line, "not valid JSON: write / or \\\\ for a \\ in a text");
+    if (strstr(syntax->text, "invalid escape") || strstr(syntax->text, "invalid Unicode") ||
+        has_unclosed_path(text, (size_t)syntax->position))
+        return error_at(err, syntax->line, "not valid JSON: " BACKSLASH_ADVICE);
 
     size_t at = MIN((size_t)syntax->position, text.size);
     int token =
@@ -122,6 +139,16 @@ bool document_read_object(struct document *document, json_t *object, const struc
     return true;
 }
 
+bool document_check_escapes(struct document *document, const json_t *value)
+{
+    static const char controls[] = "\b\f\n\r\t", letters[] = "bfnrt";
+    const char *found = json_is_string(value) ? strpbrk(json_string_value(value), controls) : NULL;
+    return !found ||
+           error_at(document->err, document->line,
+                    "\"%s\" has \\%c, which JSON reads as a control character; " BACKSLASH_ADVICE,
+                    document->key, letters[strchr(controls, *found) - controls]);
+}
+
 char *document_spell(const json_t *value)
 {
     if (json_is_string(value))
@@ -162,7 +189,7 @@ bool document_read_text(struct document *document, json_t *value, void *target)
         return document_expected(document, "text, in quotes");
     free(*(char **)target);
     *(char **)target = xstrdup(json_string_value(value));
-    return true;
+    return document_check_escapes(document, value);
 }
 
 bool document_read_texts(struct document *document, json_t *value, void *target)
@@ -173,6 +200,8 @@ bool document_read_texts(struct document *document, json_t *value, void *target)
         json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
         if (!json_string_length(item))
             return document_expected(document, "a list of texts, such as [\"a\", \"b\"]");
+        if (!document_check_escapes(document, item))
+            return false;
         ARRAY_PUSH(texts->items, texts->count, xstrdup(json_string_value(item)));
     }
     return true;

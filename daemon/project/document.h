@@ -35,6 +35,9 @@ void document_enter(struct document *document, const char *key);
 /* Says that the key's value must be something else, such as "a number", and gives false. */
 bool document_expected(struct document *document, const char *what);
 
+/* False for a text such as "art\tiles", where JSON reads a tab that nobody meant. */
+bool document_check_escapes(struct document *document, const json_t *value);
+
 /* A value as resize.data would have it: yes or no, 0.25, 1,2,3. For the caller to free; NULL for
  * an object or null. */
 char *document_spell(const json_t *value);

@@ -164,7 +164,7 @@ bool ignoring_suits_roots(const struct config *config, const char *config_path,
             return error_set(err, 0,
                              "its globs start at %s, and would miss the files that it ignores; "
                              "pass that folder, or none, in place of %s",
-                             own, roots[i]);
+                             path_shown(own).text, path_shown(roots[i]).text);
         const char *glob =
             config->roots.count ? NULL : glob_from_above(config, config_path, roots[i]);
         if (glob)
@@ -172,7 +172,7 @@ bool ignoring_suits_roots(const struct config *config, const char *config_path,
                              "the glob \"%s\" starts above the root, and would miss the files that "
                              "it ignores; pass the folder that it starts at in place of %s, or "
                              "state \"roots\"",
-                             glob, roots[i]);
+                             glob, path_shown(roots[i]).text);
     }
     return true;
 }

@@ -8,6 +8,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/ignoring.c daemon/project/ignoring.h \
 	daemon/project/lines.c daemon/project/lines.h \
 	daemon/project/links.c daemon/project/links.h \
+	daemon/project/locations.c daemon/project/locations.h \
 	daemon/project/names.c daemon/project/names.h \
 	daemon/project/paths.c daemon/project/paths.h \
 	daemon/project/problem.c daemon/project/problem.h \

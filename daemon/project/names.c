@@ -8,9 +8,14 @@
 #include "base/memory.h"
 #include "base/path.h"
 
-static const char *const tool_folders[] = { "node_modules", "__MACOSX", "__pycache__",
-                                            "CMakeFiles" };
-static const char *const system_files[] = { "Thumbs.db", "desktop.ini" };
+static const char *const tool_folders[] = { "node_modules", "__MACOSX",
+                                            "__pycache__",  "CMakeFiles",
+                                            "$RECYCLE.BIN", "System Volume Information",
+                                            "lost+found" };
+static const char *const system_files[] = { "Thumbs.db",   "Thumbs.db:encryptable",
+                                            "ehthumbs.db", "ehthumbs_vista.db",
+                                            "desktop.ini", ".DS_Store",
+                                            "Icon\r" };
 static const char temporary_endings[] = "~ .tmp .temp .bak .swp .swx .orig .crdownload "
                                         "-autosave.kra :Zone.Identifier";
 /* A name that goes on after one of these was made from a whole file's name. */
@@ -71,10 +76,15 @@ bool name_is_temporary(const char *name)
            (name[0] == '#' && name[strlen(name) - 1] == '#') || strncmp(name, "~$", 2) == 0;
 }
 
+bool name_is_litter(const char *name)
+{
+    return strncmp(name, "._", 2) == 0 || is_one_of(name, system_files, ARRAY_LEN(system_files));
+}
+
 bool name_is_hidden(const char *name, bool is_folder)
 {
     return name[0] == '.' || (is_folder ? is_one_of(name, tool_folders, ARRAY_LEN(tool_folders))
-                                        : is_one_of(name, system_files, ARRAY_LEN(system_files)));
+                                        : name_is_litter(name));
 }
 
 bool name_is_ignored(const char *name, bool is_folder)

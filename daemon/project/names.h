@@ -8,6 +8,7 @@
 #define CONFIG_NAME "atlasd.json"
 #define RULES_NAME "resize.data"
 
+bool name_is_litter(const char *name); /* A file that Windows or macOS leaves in folders. */
 bool name_is_hidden(const char *name, bool is_folder);  /* Or a system's, or a tool's folder. */
 bool name_is_temporary(const char *name);               /* Or a backup. */
 bool name_is_ignored(const char *name, bool is_folder); /* Either. */

@@ -4,15 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
+#include "os/path.h"
+
 enum { MAX_SYMLINKS_IN_A_ROW = 40 }; /* As in Linux. */
 
 enum standing { OUTSIDE, LEFT_OUT, INSIDE };
 
 bool location_is_within(const char *location, const char *folder)
 {
-    size_t length = strlen(folder);
-    return strncmp(location, folder, length) == 0 &&
-           (length == 1 || location[length] == '/' || location[length] == 0);
+    return path_below(folder, location);
 }
 
 bool location_is_excluded(const struct watch_options *options, const char *location)
@@ -51,29 +52,36 @@ static enum standing standing_of(const struct watch_options *options, const char
 
 static char *refusal_for(const char *location, enum standing standing, bool is_folder)
 {
-    int folder_length = is_folder ? (int)strlen(location) : strrchr(location, '/') - location;
-    return xformat("is a link to %s, which is %s; to allow it, add %.*s as a root", location,
-                   standing == OUTSIDE ? "outside the roots" : "left out of the art",
-                   folder_length ? folder_length : 1, location);
+    char *folder = is_folder ? xstrdup(location) : path_folder(location);
+    char *refusal = xformat(
+        "is a link to %s, which is %s; to allow it, add %s as a root", path_shown(location).text,
+        standing == OUTSIDE ? "outside the roots" : "left out of the art", path_shown(folder).text);
+    free(folder);
+    return refusal;
 }
 
-/* Moves to a name in the present folder, or above it. Here the top folder is spelled "". */
-static void step(struct destination *to, const char *name, size_t length)
+/* Takes over the location. */
+static void move(struct destination *to, char *location)
 {
-    if (length == 2 && strncmp(name, "..", 2) == 0) {
-        char *slash = strrchr(to->location, '/');
-        if (slash)
-            *slash = 0;
-    } else if (length > 1 || (length == 1 && *name != '.')) {
-        char *next = xformat("%s/%.*s", to->location, (int)length, name);
-        free(to->location);
-        to->location = next;
-        map_set(&to->steps, next, NULL);
-    }
+    free(to->location);
+    to->location = location;
 }
 
-/* Puts the text of the symlink at to->location before the rest of the way, and steps back from it.
- */
+/* Moves to a name in the present folder, or above it. */
+static void step(struct destination *to, const char *part, size_t length)
+{
+    char *name = xformat("%.*s", (int)length, part);
+    if (strcmp(name, "..") == 0) {
+        move(to, path_folder(to->location));
+    } else if (*name && strcmp(name, ".") != 0) {
+        move(to, path_join(to->location, name));
+        map_set(&to->steps, to->location, NULL);
+    }
+    free(name);
+}
+
+/* Puts the text of the symlink at to->location before the rest of the way, and moves to where that
+ * starts. */
 static char *expand(struct destination *to, const char *rest)
 {
     char *text = fs_read_symlink(to->location);
@@ -81,10 +89,24 @@ static char *expand(struct destination *to, const char *rest)
         to->code = errno;
         return NULL;
     }
-    *(text[0] == '/' ? to->location : strrchr(to->location, '/')) = 0;
-    char *way = xformat("%s%s", text, rest);
+    int top = (int)path_top_length(PATH_STYLE_HERE, text);
+    if (top == 1) /* On Windows, the top of the symlink's own drive. */
+        to->location[path_top_length(PATH_STYLE_HERE, to->location)] = 0;
+    else
+        move(to, top ? xformat("%.*s", top, text) : path_folder(to->location));
+    char *way = xformat("%s%s", text[top] ? text + top : ".", rest);
     free(text);
     return way;
+}
+
+/* A symlink's text may have another case than the disk, or a short name, or another drive letter.
+ */
+static void take_spelling_of_disk(struct destination *to)
+{
+    char *spelled = path_absolute(to->location);
+    if (strcmp(spelled, to->location) != 0)
+        map_set(&to->steps, spelled, NULL);
+    move(to, spelled);
 }
 
 /* realpath would not tell the steps, and any of them can change where the symlink leads. */
@@ -98,7 +120,7 @@ struct destination symlink_resolve(const struct watch_options *options, const ch
         size_t length = strcspn(rest, "/");
         step(&to, rest, length);
         rest += length;
-        if (!fs_info_at(FS_CWD, *to.location ? to.location : "/", 0, &to.info)) {
+        if (!fs_info_at(FS_CWD, to.location, 0, &to.info)) {
             to.code = errno;
         } else if (to.info.type != FS_TYPE_SYMLINK) {
             to.code = *rest && to.info.type != FS_TYPE_FOLDER ? ENOTDIR : 0;
@@ -114,11 +136,8 @@ struct destination symlink_resolve(const struct watch_options *options, const ch
     }
     free(way);
 
-    if (!*to.location) {
-        free(to.location);
-        to.location = xstrdup("/");
-    }
     if (!to.code && !to.refusal) {
+        take_spelling_of_disk(&to);
         bool is_folder = to.info.type == FS_TYPE_FOLDER;
         enum standing standing = standing_of(options, to.location, is_folder);
         if (standing != INSIDE)

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "watch/coverage.h"
 
 /* How long a save may stall before its file is taken as it is. */
@@ -52,8 +53,7 @@ struct node *node_child(struct watch *watch, struct node *folder, const char *na
     if (node)
         return node;
     const char *contents = node_contents(folder);
-    node = node_new(folder->root, joined(folder->key, "/", name),
-                    joined(contents, contents[1] ? "/" : "", name));
+    node = node_new(folder->root, joined(folder->key, "/", name), path_join(contents, name));
     node->parent = folder;
     node->depth = folder->depth + 1;
     node->listing = watch->listings;
