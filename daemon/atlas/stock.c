@@ -30,13 +30,9 @@ static int compare_slots(const void *first, const void *second)
     return order ? order : a->group != b->group ? a->group - b->group : a->item - b->item;
 }
 
-/* One kind may be another turned, and C libraries order ties each in its own way. */
-static int compare_shapes(const void *first, const void *second)
+static int compare_shapes(const void *a, const void *b)
 {
-    const struct shape *a = first;
-    const struct shape *b = second;
-    int order = compare_sizes(a->size, b->size);
-    return order ? order : a->kind - b->kind;
+    return compare_sizes(((const struct shape *)a)->size, ((const struct shape *)b)->size);
 }
 
 static void set_width(struct stock *stock, int shape, int width)
