@@ -55,7 +55,7 @@ static struct loose_file *metrics_new(const char *name, const struct loose_file 
         return NULL;
     const double settings[] = { PIPELINE_VERSION, factor_of(font, 0), factor_of(font, 1) };
     struct digest id = digest_of(settings, sizeof settings);
-    digest_mix(&id, row->content);
+    digest_mix_text(&id, outline.numbers);
     digest_mix(&id, font->id);
     struct loose_file *metrics = shared_new(sizeof *metrics, loose_file_clear);
     *metrics = (struct loose_file){ .id = object_id(id),

@@ -32,6 +32,7 @@ struct font {
     struct glyph *glyphs;
     double (*offsets)[2]; /* Of each glyph's corner from the pen and the top of the line. */
     size_t count, kerning_count;
+    struct digest numbers; /* Of all its records. */
 };
 
 /* The first few thousand characters, for the caller to free. */
@@ -123,6 +124,9 @@ static bool read_glyph(struct font *font, const struct font_record *record, stru
 static bool read_record(void *context, struct font_record *record, struct error *err)
 {
     struct font *font = context;
+    digest_mix(&font->numbers, digest_of(record->values, sizeof record->values));
+    digest_mix(&font->numbers,
+               (struct digest){ record->tag, (uint64_t)record->codes[0] << 32 | record->codes[1] });
     if (record->tag == TAG_PAGE)
         return read_page(font, record, err);
     if (record->tag == TAG_CHAR)
@@ -188,7 +192,8 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
     if (ok)
         font_remember(facts, &(struct font_outline){
                                  pages, (int64_t)metrics_size(font.count, font.kerning_count),
-                                 font.is_packed || font.is_distance_field });
+                                 font.is_packed || font.is_distance_field,
+                                 digest_hex(font.numbers).text });
     json_decref(pages);
     font_free(&font);
     return ok;

@@ -11,9 +11,9 @@ void font_remember(struct facts *facts, const struct font_outline *outline)
 {
     if (!facts->details)
         facts->details = json_object();
-    json_object_set_new(
-        facts->details, "font",
-        json_pack("[OIb]", outline->pages, (json_int_t)outline->metrics_size, outline->is_data));
+    json_object_set_new(facts->details, "font",
+                        json_pack("[OIbs]", outline->pages, (json_int_t)outline->metrics_size,
+                                  outline->is_data, outline->numbers));
 }
 
 bool font_recall(const struct facts *facts, struct font_outline *outline)
@@ -21,7 +21,8 @@ bool font_recall(const struct facts *facts, struct font_outline *outline)
     const json_t *list = json_object_get(facts->details, "font");
     *outline =
         (struct font_outline){ json_array_get(list, 0), json_integer_value(json_array_get(list, 1)),
-                               json_is_true(json_array_get(list, 2)) };
+                               json_is_true(json_array_get(list, 2)),
+                               json_string_value(json_array_get(list, 3)) };
     return list;
 }
 

@@ -9,6 +9,8 @@ struct font_outline {
     json_t *pages; /* Borrowed. Their paths as the font writes them, in the order of their ids. */
     int64_t metrics_size;
     bool is_data; /* Its pages hold distances, or a glyph in each channel. */
+    /* Borrowed. A digest of its numbers, which unlike its bytes do not vary with line ends. */
+    const char *numbers;
 };
 
 void font_remember(struct facts *facts, const struct font_outline *outline);
