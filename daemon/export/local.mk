@@ -3,6 +3,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/fence.c daemon/export/fence.h \
 	daemon/export/folder.c daemon/export/folder.h \
 	daemon/export/format.c daemon/export/format.h \
+	daemon/export/line_ends.c daemon/export/line_ends.h \
 	daemon/export/listing.c daemon/export/listing.h \
 	daemon/export/loader.c daemon/export/loader.h \
 	daemon/export/native.c daemon/export/native.h \
