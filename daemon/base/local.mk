@@ -7,6 +7,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/base/error.c daemon/base/error.h \
 	daemon/base/file.c daemon/base/file.h \
 	daemon/base/geometry.h \
+	daemon/base/glob.c daemon/base/glob.h \
 	daemon/base/histogram.h \
 	daemon/base/log.c daemon/base/log.h \
 	daemon/base/map.c daemon/base/map.h \

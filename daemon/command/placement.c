@@ -1,9 +1,9 @@
 #include "command/placement.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "export/listing.h"
 #include "project/names.h"
@@ -259,7 +259,7 @@ static bool may_be_log(const char *path)
     bool is_empty = fs_read(fd, start, sizeof start - 1) == 0;
     fs_close(fd);
     /* A shell's `>>` may have put the terminal's lines there. */
-    return is_empty || fnmatch("*:??:??.???Z *: *", start, 0) == 0 ||
+    return is_empty || glob_matches("*:??:??.???Z *: *", start) ||
            strstr(start, "listening on http") || strstr(start, "atlasd: ");
 }
 

@@ -1,10 +1,10 @@
 #include "command/stores.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/glob.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "command/last_build.h"
@@ -39,7 +39,7 @@ char *stores_default(const struct settings *settings, struct error *err)
 static bool has_default_name(const char *name)
 {
     const char *key = strchr(name, '-');
-    return (fnmatch("build-*", name, 0) == 0 || fnmatch("serve-*", name, 0) == 0) && key &&
+    return (glob_matches("build-*", name) || glob_matches("serve-*", name)) && key &&
            strlen(key + 1) == KEY_LENGTH && strspn(key + 1, "0123456789abcdef") == KEY_LENGTH;
 }
 
@@ -101,7 +101,7 @@ static bool is_bookkeeping(const char *name)
                                             DEFAULT_LOG "*", FOLDERS,          BUILT_LIST,
                                             LAST_BUILD_NAME };
     for (size_t i = 0; i < ARRAY_LEN(patterns); i++)
-        if (fnmatch(patterns[i], name, 0) == 0)
+        if (glob_matches(patterns[i], name))
             return true;
     return file_is_temporary(name);
 }

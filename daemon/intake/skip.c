@@ -1,11 +1,11 @@
 #include "intake/skip.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/glob.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "intake/keys.h"
@@ -297,7 +297,7 @@ static bool matches_any(const char *name, const char *patterns)
         char pattern[32] = "";
         size_t length = strcspn(patterns, " ");
         memcpy(pattern, patterns, MIN(length, sizeof pattern - 1));
-        if (fnmatch(pattern, name, FNM_CASEFOLD) == 0)
+        if (glob_matches_any_case(pattern, name))
             return true;
         patterns += length + (patterns[length] == ' ');
     }

@@ -1,9 +1,9 @@
 #include "project/rule.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/glob.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "project/fields.h"
@@ -141,7 +141,7 @@ static bool path_matches(const char *glob, size_t offset, const char *path)
 {
     const char *stars = strstr(glob + offset, ANY_FOLDERS);
     if (!stars)
-        return fnmatch(glob, path, FNM_CASEFOLD) == 0;
+        return glob_matches_any_case(glob, path);
     offset = stars - glob;
     char *shorter = xformat("%.*s%s", (int)offset, glob, stars + strlen(ANY_FOLDERS));
     bool matches = path_matches(shorter, offset, path) ||

@@ -1,9 +1,9 @@
 #include "store/privacy.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "store/parts.h"
@@ -19,7 +19,7 @@ static bool is_daemons_own(const char *name)
 {
     static const char *const patterns[] = { "atlasd.log*", "atlasd.pid", "folders", ".atlasd-*" };
     for (size_t i = 0; i < ARRAY_LEN(patterns); i++)
-        if (fnmatch(patterns[i], name, 0) == 0)
+        if (glob_matches(patterns[i], name))
             return true;
     return false;
 }

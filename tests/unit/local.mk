@@ -4,6 +4,10 @@ check_PROGRAMS += tests/unit/map
 TESTS += tests/unit/map
 tests_unit_map_LDADD = $(UNIT_LINK)
 
+check_PROGRAMS += tests/unit/glob
+TESTS += tests/unit/glob
+tests_unit_glob_LDADD = $(UNIT_LINK)
+
 check_PROGRAMS += tests/unit/pool
 TESTS += tests/unit/pool
 tests_unit_pool_LDADD = $(UNIT_LINK)

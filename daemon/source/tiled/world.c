@@ -1,11 +1,11 @@
 /* Tiled's worlds: JSON that places maps side by side, in pixels. */
 #include <ctype.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "project/lines.h"
 #include "source/tiled/grid.h"
@@ -196,7 +196,7 @@ static void find_pattern_ratio(const struct source_input *input, const char *pat
     char *glob = glob_like(pattern);
     for (size_t i = 0; i < input->link_count; i++) {
         const struct source_link *link = &input->links[i];
-        if (link->is_found && fnmatch(glob, link->written, 0) == 0 &&
+        if (link->is_found && glob_matches(glob, link->written) &&
             ratio_of_map(input + link->step, order, by))
             break;
     }
