@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <stdbool.h>
 
+#include "os/printf.h"
+
 struct error {
     int code; /* An errno value, or 0. */
     int line; /* In the file that the caller handed over, from 1; 0 where there is none. */
@@ -11,8 +13,7 @@ struct error {
 };
 
 /* A code other than 0 adds its text to the message. */
-void error_fill(struct error *err, int code, int line, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+void error_fill(struct error *err, int code, int line, const char *format, ...) PRINTF_LIKE(4);
 
 static inline bool error_failed(void)
 {

@@ -12,7 +12,7 @@ bool log_wants(enum log_level level);
 
 /* Control characters, which a file name may hold, are written as `?`. Never pass it a query string
  * or a header, where a token may be. */
-void log_line(enum log_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void log_line(enum log_level level, const char *format, ...) PRINTF_LIKE(2);
 
 #define log_error(...) log_line(LOG_LEVEL_ERROR, __VA_ARGS__)
 #define log_warning(...) log_line(LOG_LEVEL_WARNING, __VA_ARGS__)

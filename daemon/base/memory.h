@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "os/printf.h"
+
 #define MEBIBYTE (INT64_C(1) << 20)
 #define ARRAY_LEN(array) (sizeof(array) / sizeof *(array))
 
@@ -13,7 +15,7 @@ _Noreturn void out_of_memory(void);
 
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
-char *xformat(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *xformat(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 
 /* Makes room for one more in an array that only this function has allocated. */
 void *array_grow(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));

@@ -93,21 +93,16 @@ const char *export_16_bit_name(enum texture texture)
 
 void export_text_begin(struct export_text *text)
 {
-    text->out = open_memstream(&text->data, &text->size);
-    if (!text->out)
-        out_of_memory();
+    text->out = buffer_share(&(struct buffer){ 0 });
 }
 
 void export_text_end(struct export *export, struct export_text *text, const char *path,
                      const char *origin)
 {
-    if (fclose(text->out) != 0)
-        out_of_memory();
     char *suffixed = export_suffixed(export->naming, path);
     add_file(export, suffixed,
-             (struct export_file){ .text = buffer_share(&(struct buffer){ (uint8_t *)text->data,
-                                                                          text->size, text->size }),
-                                   .text_digest = digest_of(text->data, text->size),
+             (struct export_file){ .text = text->out,
+                                   .text_digest = digest_of(text->out->data, text->out->size),
                                    .origin = origin ? xformat("the atlas \"%s\"", origin)
                                                     : xstrdup("the format's own file") });
     free(suffixed);

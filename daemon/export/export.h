@@ -2,10 +2,9 @@
  * it, and then it never changes. */
 #ifndef EXPORT_EXPORT_H
 #define EXPORT_EXPORT_H
-#include <stdio.h>
-
 #include "export/loader.h"
 #include "publish/content.h"
+#include "publish/text.h"
 
 struct export;
 
@@ -84,9 +83,7 @@ const char *export_16_bit_name(enum texture texture);
 /* A text file in the making. `path` is without the suffix. `origin` names the atlas that it is for,
  * or is NULL. Two files with one path, even in another case, are a problem that names both. */
 struct export_text {
-    FILE *out;
-    char *data;
-    size_t size;
+    struct buffer *out;
 };
 void export_text_begin(struct export_text *text);
 void export_text_end(struct export *export, struct export_text *text, const char *path,

@@ -7,37 +7,38 @@
 #include "http/reply.h"
 #include "http/streams.h"
 #include "os/process.h"
+#include "publish/text.h"
 
 #define METRICS_TYPE "text/plain; version=0.0.4; charset=utf-8"
 
 /* The samples of one metric follow its heading. */
 struct family {
-    FILE *out;
+    struct buffer *out;
     const char *name;
 };
 
-static struct family begin(FILE *out, const char *type, const char *name, const char *help)
+static struct family begin(struct buffer *out, const char *type, const char *name, const char *help)
 {
-    fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+    text_add_format(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
     return (struct family){ out, name };
 }
 
-static void put_single(FILE *out, const char *type, const char *name, const char *help,
+static void put_single(struct buffer *out, const char *type, const char *name, const char *help,
                        double value)
 {
     begin(out, type, name, help);
-    fprintf(out, "%s %.15g\n", name, value);
+    text_add_format(out, "%s %.15g\n", name, value);
 }
 
 static void put_labelled(struct family family, const char *label, const char *text, size_t value)
 {
-    fprintf(family.out, "%s{%s=\"", family.name, label);
+    text_add_format(family.out, "%s{%s=\"", family.name, label);
     for (; *text; text++) {
         if (*text == '\\' || *text == '"' || *text == '\n')
-            fputc('\\', family.out);
-        fputc(*text == '\n' ? 'n' : *text, family.out);
+            text_add_char(family.out, '\\');
+        text_add_char(family.out, (char)(*text == '\n' ? 'n' : *text));
     }
-    fprintf(family.out, "\"} %zu\n", value);
+    text_add_format(family.out, "\"} %zu\n", value);
 }
 
 static double seconds_of(int64_t nanoseconds)
@@ -50,16 +51,16 @@ static void put_histogram(struct family family, const struct histogram *histogra
     size_t count = 0;
     for (int i = 0; i < HISTOGRAM_BOUNDS; i++) {
         count += histogram->buckets[i];
-        fprintf(family.out, "%s_bucket{le=\"%g\"} %zu\n", family.name,
-                seconds_of(histogram_bound(i)), count);
+        text_add_format(family.out, "%s_bucket{le=\"%g\"} %zu\n", family.name,
+                        seconds_of(histogram_bound(i)), count);
     }
     count += histogram->buckets[HISTOGRAM_BOUNDS];
-    fprintf(family.out, "%s_bucket{le=\"+Inf\"} %zu\n", family.name, count);
-    fprintf(family.out, "%s_sum %.15g\n", family.name, seconds_of(histogram->sum));
-    fprintf(family.out, "%s_count %zu\n", family.name, count);
+    text_add_format(family.out, "%s_bucket{le=\"+Inf\"} %zu\n", family.name, count);
+    text_add_format(family.out, "%s_sum %.15g\n", family.name, seconds_of(histogram->sum));
+    text_add_format(family.out, "%s_count %zu\n", family.name, count);
 }
 
-static void put_work(FILE *out, const struct work_counts *counts)
+static void put_work(struct buffer *out, const struct work_counts *counts)
 {
     struct family work = begin(out, "counter", "atlasd_work_total", "Jobs done, by step.");
     put_labelled(work, "step", "read", counts->read);
@@ -79,7 +80,7 @@ static size_t count_frames(const struct snapshot *snapshot)
     return count;
 }
 
-static void put_summary(FILE *out, const struct engine_state *state)
+static void put_summary(struct buffer *out, const struct engine_state *state)
 {
     put_single(out, "gauge", "atlasd_building", "1 while a change is not yet published.",
                !state->is_idle);
@@ -98,7 +99,7 @@ static void put_summary(FILE *out, const struct engine_state *state)
                  problems_count(state->problems, SEVERITY_WARNING));
 }
 
-static void put_store(FILE *out, struct store *store, const struct engine_state *state)
+static void put_store(struct buffer *out, struct store *store, const struct engine_state *state)
 {
     struct store_health health = store_health(store);
     put_single(out, "gauge", "atlasd_store_bytes", "Objects and index.", (double)health.bytes);
@@ -112,7 +113,7 @@ static void put_store(FILE *out, struct store *store, const struct engine_state 
                (double)state->evictions);
 }
 
-static void put_traffic(FILE *out, struct server *server)
+static void put_traffic(struct buffer *out, struct server *server)
 {
     struct family requests =
         begin(out, "counter", "atlasd_http_requests_total", "Requests answered, by status.");
@@ -128,14 +129,14 @@ static void put_traffic(FILE *out, struct server *server)
 }
 
 /* Nothing where the system will not say. */
-static void put_if_known(FILE *out, const char *name, const char *help, int64_t value)
+static void put_if_known(struct buffer *out, const char *name, const char *help, int64_t value)
 {
     if (value >= 0)
         put_single(out, "gauge", name, help, (double)value);
 }
 
 /* Under the names that Prometheus's own libraries use, so that stock dashboards work. */
-static void put_process(FILE *out, const struct server *server)
+static void put_process(struct buffer *out, const struct server *server)
 {
     put_single(out, "counter", "process_cpu_seconds_total", "CPU time used.",
                seconds_of(process_cpu_time()));
@@ -152,11 +153,7 @@ static void put_process(FILE *out, const struct server *server)
 enum outcome route_metrics(struct request *request, const char *rest)
 {
     (void)rest;
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return OUTCOME_BROKEN;
+    struct buffer text = { 0 }, *out = &text;
     struct server *server = request->server;
     put_labelled(begin(out, "gauge", "atlasd_build_info", "The version, as a label."), "version",
                  PACKAGE_VERSION, 1);
@@ -169,9 +166,8 @@ enum outcome route_metrics(struct request *request, const char *rest)
     put_process(out, server);
 
     struct MHD_Response *response =
-        fclose(out) == 0 ? MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_COPY)
-                         : NULL;
-    free(text);
+        MHD_create_response_from_buffer(text.size, text.data, MHD_RESPMEM_MUST_COPY);
+    buffer_free(&text);
     if (response)
         MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
     return reply_with(request, MHD_HTTP_OK, METRICS_TYPE, response);

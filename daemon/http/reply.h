@@ -22,7 +22,7 @@ enum outcome reply_fetched(struct request *request, enum fetch_result result,
                            struct representation body, const struct error *err);
 enum outcome reply_no_object(struct request *request);
 enum outcome reply_error(struct request *request, unsigned status, const char *code,
-                         const char *format, ...) __attribute__((format(printf, 4, 5)));
+                         const char *format, ...) PRINTF_LIKE(4);
 
 /* Status 503: "no more than LIMIT WHAT at once". */
 enum outcome reply_busy(struct request *request, const char *code, const char *what, int limit);

@@ -10,6 +10,7 @@ daemon_libos_a_SOURCES = \
 	daemon/os/heap.h \
 	daemon/os/lock.h \
 	daemon/os/notifier.h \
+	daemon/os/printf.h \
 	daemon/os/process.h \
 	daemon/os/ranks.h \
 	daemon/os/service.h \

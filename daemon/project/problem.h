@@ -14,7 +14,7 @@ struct problem {
 };
 
 struct problem *problem_new(enum severity severity, const char *path, int line, const char *format,
-                            ...) __attribute__((format(printf, 4, 5)));
+                            ...) PRINTF_LIKE(4);
 struct problem *problem_from(const char *path, const struct error *err);
 
 /* Takes over `problem`, or removes the entry if it is NULL. An equal problem is left in place, so

@@ -1,5 +1,7 @@
 #include "publish/text.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -11,10 +13,38 @@ void text_add_bytes(struct buffer *text, const void *data, size_t size)
         out_of_memory();
 }
 
+void text_add(struct buffer *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_add_char(struct buffer *text, char c)
+{
+    text_add_bytes(text, &c, 1);
+}
+
+void text_add_format(struct buffer *text, const char *format, ...)
+{
+    for (size_t needed = 256;;) {
+        struct error err;
+        if (!buffer_reserve(text, needed, &err))
+            out_of_memory();
+        va_list args;
+        va_start(args, format);
+        size_t length = vsnprintf((char *)text->data + text->size, needed, format, args);
+        va_end(args);
+        if (length < needed) {
+            text->size += length;
+            return;
+        }
+        needed = length + 1;
+    }
+}
+
 void text_add_each(struct buffer *text, const char *const *pieces)
 {
     for (; *pieces; pieces++)
-        text_add_bytes(text, *pieces, strlen(*pieces));
+        text_add(text, *pieces);
 }
 
 static int emit(const char *data, size_t size, void *text)

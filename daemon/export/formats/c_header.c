@@ -8,7 +8,7 @@
 
 struct writer {
     struct export *export;
-    FILE *out;
+    struct buffer *out;
     struct map *names; /* By identifier. */
 };
 
@@ -39,18 +39,18 @@ static char *identifier_of(const char *prefix, const char *name)
 
 /* In ASCII, whatever the compiler's character set. `\?` keeps trigraphs from forming, and unlike
  * a hexadecimal escape an octal one cannot swallow the next character. */
-static void write_c_string(FILE *out, const char *text)
+static void write_c_string(struct buffer *out, const char *text)
 {
-    fputc('"', out);
+    text_add_char(out, '"');
     for (const uint8_t *byte = (const uint8_t *)text; *byte; byte++) {
         if (*byte < ' ' || *byte > '~')
-            fprintf(out, "\\%03o", *byte);
+            text_add_format(out, "\\%03o", *byte);
         else if (*byte == '"' || *byte == '\\' || *byte == '?')
-            fprintf(out, "\\%c", *byte);
+            text_add_format(out, "\\%c", *byte);
         else
-            putc_unlocked(*byte, out);
+            text_add_char(out, (char)*byte);
     }
-    fputc('"', out);
+    text_add_char(out, '"');
 }
 
 /* `frame` is where an error points to; NULL for an atlas. */
@@ -61,9 +61,9 @@ static void define(struct writer *writer, const char *prefix, const char *words,
     const char *first = map_get(writer->names, identifier);
     if (!first) {
         map_give(&writer->names, identifier, shared_text(name));
-        fprintf(writer->out, "#define %s ", identifier);
+        text_add_format(writer->out, "#define %s ", identifier);
         write_c_string(writer->out, name);
-        fputc('\n', writer->out);
+        text_add_char(writer->out, '\n');
     } else if (strcmp(first, name) != 0) {
         char *why = xformat("%s already stands for \"%s\"; rename one", identifier, first);
         export_refuse(writer->export, name, frame, why);
@@ -82,7 +82,7 @@ static void define_sprite(struct writer *writer, const char *name, const struct 
 
 static void write_atlas(struct writer *writer, const char *name, const struct atlas *atlas)
 {
-    fputc('\n', writer->out);
+    text_add_char(writer->out, '\n');
     define(writer, "ATLAS", name, name, NULL);
     MAP_EACH (entry, atlas->frames) {
         const struct frame *frame = entry->value;
@@ -102,14 +102,13 @@ static void write_header(struct export *export)
 {
     struct export_text text;
     export_text_begin(&text);
-    fputs("/* The names of the art, written by atlasd. */\n"
-          "#ifndef ATLASD_SPRITES_H\n#define ATLASD_SPRITES_H\n",
-          text.out);
+    text_add(text.out, "/* The names of the art, written by atlasd. */\n"
+                       "#ifndef ATLASD_SPRITES_H\n#define ATLASD_SPRITES_H\n");
     struct writer writer = { .export = export, .out = text.out };
     MAP_EACH (entry, export->atlases)
         write_atlas(&writer, entry->key, entry->value);
     release(writer.names);
-    fputs("\n#endif\n", text.out);
+    text_add(text.out, "\n#endif\n");
     export_text_end(export, &text, "sprites.h", NULL);
 }
 

@@ -8,25 +8,25 @@ extern const struct format cocos2_format;
 static void plist_begin(struct export_text *text)
 {
     export_text_begin(text);
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-          "<!DOCTYPE plist PUBLIC \"-//Apple//DTD PLIST 1.0//EN\" "
-          "\"http://www.apple.com/DTDs/PropertyList-1.0.dtd\">\n"
-          "<plist version=\"1.0\">\n<dict>\n",
-          text->out);
+    text_add(text->out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                        "<!DOCTYPE plist PUBLIC \"-//Apple//DTD PLIST 1.0//EN\" "
+                        "\"http://www.apple.com/DTDs/PropertyList-1.0.dtd\">\n"
+                        "<plist version=\"1.0\">\n<dict>\n");
 }
 
 static void plist_end(struct export *export, struct export_text *text, const char *path,
                       const char *origin)
 {
-    fputs("</dict>\n</plist>\n", text->out);
+    text_add(text->out, "</dict>\n</plist>\n");
     export_text_end(export, text, path, origin);
 }
 
-static void write_between(FILE *out, const char *before, const char *text, const char *after)
+static void write_between(struct buffer *out, const char *before, const char *text,
+                          const char *after)
 {
-    fputs(before, out);
+    text_add(out, before);
     write_xml_text(out, text);
-    fputs(after, out);
+    text_add(out, after);
 }
 
 static const char *alias_at(const struct cocos_frame *cocos, size_t index)
@@ -42,52 +42,52 @@ static bool names_fit(const struct cocos_frame *cocos)
     return xml_can_hold(cocos->name);
 }
 
-static void write_frame_3(FILE *out, const struct cocos_frame *cocos)
+static void write_frame_3(struct buffer *out, const struct cocos_frame *cocos)
 {
     const struct wire_frame *wire = &cocos->frame->wire;
     struct wire_rect rect = cocos->rect;
     /* cocos2d-x crashes without the array of aliases. */
     write_between(out, "\t\t<key>", cocos->name, "</key>\n\t\t<dict>\n");
-    fputs("\t\t\t<key>aliases</key><array>", out);
+    text_add(out, "\t\t\t<key>aliases</key><array>");
     for (size_t i = 0; alias_at(cocos, i); i++)
         write_between(out, "<string>", alias_at(cocos, i), "</string>");
-    fputs("</array>\n", out);
+    text_add(out, "</array>\n");
     if (wire->has_pivot) {
-        fputs("\t\t\t<key>anchor</key><string>{", out);
+        text_add(out, "\t\t\t<key>anchor</key><string>{");
         write_number(out, wire->pivot[0]);
-        fputc(',', out);
+        text_add_char(out, ',');
         write_number(out, 1 - wire->pivot[1]);
-        fputs("}</string>\n", out);
+        text_add(out, "}</string>\n");
     }
-    fprintf(out,
-            "\t\t\t<key>spriteOffset</key><string>{%s,%s}</string>\n"
-            "\t\t\t<key>spriteSize</key><string>{%d,%d}</string>\n"
-            "\t\t\t<key>spriteSourceSize</key><string>{%d,%d}</string>\n"
-            "\t\t\t<key>textureRect</key><string>{{%d,%d},{%d,%d}}</string>\n"
-            "\t\t\t<key>textureRotated</key><%s/>\n\t\t</dict>\n",
-            cocos->offset[0], cocos->offset[1], rect.width, rect.height, wire->size[0],
-            wire->size[1], rect.x, rect.y, rect.width, rect.height,
-            wire->rotated ? "true" : "false");
+    text_add_format(out,
+                    "\t\t\t<key>spriteOffset</key><string>{%s,%s}</string>\n"
+                    "\t\t\t<key>spriteSize</key><string>{%d,%d}</string>\n"
+                    "\t\t\t<key>spriteSourceSize</key><string>{%d,%d}</string>\n"
+                    "\t\t\t<key>textureRect</key><string>{{%d,%d},{%d,%d}}</string>\n"
+                    "\t\t\t<key>textureRotated</key><%s/>\n\t\t</dict>\n",
+                    cocos->offset[0], cocos->offset[1], rect.width, rect.height, wire->size[0],
+                    wire->size[1], rect.x, rect.y, rect.width, rect.height,
+                    wire->rotated ? "true" : "false");
 }
 
-static void write_entry_2(FILE *out, const char *name, const struct cocos_frame *cocos)
+static void write_entry_2(struct buffer *out, const char *name, const struct cocos_frame *cocos)
 {
     const struct wire_frame *wire = &cocos->frame->wire;
     struct wire_rect rect = cocos->rect;
     write_between(out, "\t\t<key>", name, "</key>\n\t\t<dict>\n");
-    fprintf(out,
-            "\t\t\t<key>frame</key><string>{{%d,%d},{%d,%d}}</string>\n"
-            "\t\t\t<key>offset</key><string>{%s,%s}</string>\n"
-            "\t\t\t<key>rotated</key><%s/>\n"
-            "\t\t\t<key>sourceColorRect</key><string>{{%d,%d},{%d,%d}}</string>\n"
-            "\t\t\t<key>sourceSize</key><string>{%d,%d}</string>\n\t\t</dict>\n",
-            rect.x, rect.y, rect.width, rect.height, cocos->offset[0], cocos->offset[1],
-            wire->rotated ? "true" : "false", wire->offset[0], wire->offset[1], rect.width,
-            rect.height, wire->size[0], wire->size[1]);
+    text_add_format(out,
+                    "\t\t\t<key>frame</key><string>{{%d,%d},{%d,%d}}</string>\n"
+                    "\t\t\t<key>offset</key><string>{%s,%s}</string>\n"
+                    "\t\t\t<key>rotated</key><%s/>\n"
+                    "\t\t\t<key>sourceColorRect</key><string>{{%d,%d},{%d,%d}}</string>\n"
+                    "\t\t\t<key>sourceSize</key><string>{%d,%d}</string>\n\t\t</dict>\n",
+                    rect.x, rect.y, rect.width, rect.height, cocos->offset[0], cocos->offset[1],
+                    wire->rotated ? "true" : "false", wire->offset[0], wire->offset[1], rect.width,
+                    rect.height, wire->size[0], wire->size[1]);
 }
 
 /* It has no aliases, so each is a frame of its own. */
-static void write_frame_2(FILE *out, const struct cocos_frame *cocos)
+static void write_frame_2(struct buffer *out, const struct cocos_frame *cocos)
 {
     write_entry_2(out, cocos->name, cocos);
     for (size_t i = 0; alias_at(cocos, i); i++)
@@ -100,7 +100,7 @@ static void write_sheet(struct export *export, const char *atlas_name,
     int version = export->format == &cocos2_format ? 2 : 3;
     struct export_text text;
     plist_begin(&text);
-    fputs("\t<key>frames</key>\n\t<dict>\n", text.out);
+    text_add(text.out, "\t<key>frames</key>\n\t<dict>\n");
     for (size_t i = 0; i < sheet->count; i++) {
         const struct cocos_frame *cocos = &sheet->frames[i];
         if (!names_fit(cocos))
@@ -110,15 +110,15 @@ static void write_sheet(struct export *export, const char *atlas_name,
         else
             write_frame_3(text.out, cocos);
     }
-    fprintf(text.out,
-            "\t</dict>\n\t<key>metadata</key>\n\t<dict>\n"
-            "\t\t<key>format</key><integer>%d</integer>\n"
-            "\t\t<key>premultiplyAlpha</key><false/>\n"
-            "\t\t<key>size</key><string>{%d,%d}</string>\n",
-            version, page->area.width, page->area.height);
+    text_add_format(text.out,
+                    "\t</dict>\n\t<key>metadata</key>\n\t<dict>\n"
+                    "\t\t<key>format</key><integer>%d</integer>\n"
+                    "\t\t<key>premultiplyAlpha</key><false/>\n"
+                    "\t\t<key>size</key><string>{%d,%d}</string>\n",
+                    version, page->area.width, page->area.height);
     const char *pixel_format = export_16_bit_name(page->style.texturing.texture);
     if (pixel_format)
-        fprintf(text.out, "\t\t<key>pixelFormat</key><string>%s</string>\n", pixel_format);
+        text_add_format(text.out, "\t\t<key>pixelFormat</key><string>%s</string>\n", pixel_format);
     write_between(text.out, "\t\t<key>textureFileName</key><string>", sheet->image,
                   "</string>\n\t</dict>\n");
     plist_end(export, &text, sheet->plist, atlas_name);
@@ -145,7 +145,7 @@ static void write_index(struct export *export)
         if (!xml_can_hold(entry->key))
             continue;
         write_between(text.out, "\t<key>", entry->key, "</key>");
-        fprintf(text.out, "<integer>%zu</integer>\n", atlas->page_count);
+        text_add_format(text.out, "<integer>%zu</integer>\n", atlas->page_count);
     }
     plist_end(export, &text, "atlases.plist", NULL);
 }

@@ -11,17 +11,19 @@
 #define CONTROLS CONTROLS_BUT_SPACING "\t\n\r"
 
 /* Writes the text up to the first of those characters, and gives the rest. */
-static const char *write_until(FILE *out, const char *text, const char *special)
+static const char *write_until(struct buffer *out, const char *text, const char *special)
 {
-    return text + fwrite(text, 1, strcspn(text, special), out);
+    size_t length = strcspn(text, special);
+    text_add_bytes(out, text, length);
+    return text + length;
 }
 
-void write_json_string(FILE *out, const char *text)
+void write_json_string(struct buffer *out, const char *text)
 {
-    fputc('"', out);
+    text_add_char(out, '"');
     for (; *(text = write_until(out, text, "\"\\" CONTROLS)); text++)
-        fprintf(out, *text < ' ' ? "\\u%04x" : "\\%c", *text);
-    fputc('"', out);
+        text_add_format(out, *text < ' ' ? "\\u%04x" : "\\%c", *text);
+    text_add_char(out, '"');
 }
 
 bool xml_can_hold(const char *text)
@@ -30,7 +32,7 @@ bool xml_can_hold(const char *text)
            !strstr(text, "\xef\xbf\xbf");
 }
 
-void write_xml_text(FILE *out, const char *text)
+void write_xml_text(struct buffer *out, const char *text)
 {
     static const char named[] = "&<>\"";
     static const char *const entities[] = { "&amp;", "&lt;", "&gt;", "&quot;" };
@@ -38,15 +40,15 @@ void write_xml_text(FILE *out, const char *text)
     for (; *(text = write_until(out, text, "&<>\"\t\n\r")); text++) {
         const char *found = strchr(named, *text);
         if (found)
-            fputs(entities[found - named], out);
+            text_add(out, entities[found - named]);
         else
-            fprintf(out, "&#%d;", *text);
+            text_add_format(out, "&#%d;", *text);
     }
 }
 
-void write_number(FILE *out, double number)
+void write_number(struct buffer *out, double number)
 {
-    fputs(decimal_of(number).text, out);
+    text_add(out, decimal_of(number).text);
 }
 
 char *url_of_file_name(const char *name)

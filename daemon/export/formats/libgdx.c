@@ -34,28 +34,29 @@ static int cut_index(char *name, const struct frame *frame)
     return (int)strtol(mark + 1, NULL, 10);
 }
 
-static void write_insets(FILE *out, const char *key, const int insets[4])
+static void write_insets(struct buffer *out, const char *key, const int insets[4])
 {
-    fprintf(out, "%s:%d,%d,%d,%d\n", key, insets[0], insets[2], insets[1], insets[3]);
+    text_add_format(out, "%s:%d,%d,%d,%d\n", key, insets[0], insets[2], insets[1], insets[3]);
 }
 
-static void write_region(FILE *out, const char *name, int index, const struct frame *frame)
+static void write_region(struct buffer *out, const char *name, int index, const struct frame *frame)
 {
     const struct wire_frame *wire = &frame->wire;
     struct wire_rect rect = frame_is_blank(frame) ? (struct wire_rect){ 0, 0, 1, 1 } : wire->rect;
-    fprintf(out, "%s\nbounds:%d,%d,%d,%d\n", name, rect.x, rect.y, rect.width, rect.height);
+    text_add_format(out, "%s\nbounds:%d,%d,%d,%d\n", name, rect.x, rect.y, rect.width, rect.height);
     if (frame_is_trimmed(frame))
-        fprintf(out, "offsets:%d,%d,%d,%d\n", wire->offset[0],
-                wire->size[1] - wire->offset[1] - rect.height, wire->size[0], wire->size[1]);
+        text_add_format(out, "offsets:%d,%d,%d,%d\n", wire->offset[0],
+                        wire->size[1] - wire->offset[1] - rect.height, wire->size[0],
+                        wire->size[1]);
     if (wire->has_slice)
         write_insets(out, "split", wire->slice);
     if (wire->has_content)
         write_insets(out, "pad", wire->content);
     if (index >= 0)
-        fprintf(out, "index:%d\n", index);
+        text_add_format(out, "index:%d\n", index);
 }
 
-static void add_region(struct export *export, FILE *out, const struct map *entry,
+static void add_region(struct export *export, struct buffer *out, const struct map *entry,
                        struct map **taken)
 {
     char *name = label_without_extension(export, entry->key, entry->value);
@@ -70,21 +71,24 @@ static void add_region(struct export *export, FILE *out, const struct map *entry
     free(name);
 }
 
-static void write_page(FILE *out, const char *file, struct size size, struct page_style style)
+static void write_page(struct buffer *out, const char *file, struct size size,
+                       struct page_style style)
 {
-    fprintf(out, "%s%s\nsize:%d,%d\n", ftell(out) ? "\n" : "", file, size.width, size.height);
+    text_add_format(out, "%s%s\nsize:%d,%d\n", out->size ? "\n" : "", file, size.width,
+                    size.height);
     const char *format = export_16_bit_name(style.texturing.texture);
     if (format)
-        fprintf(out, "format:%s\n", format);
+        text_add_format(out, "format:%s\n", format);
     const char *filter = style.nearest ? "Nearest" : "Linear";
     const char *mip_filter = style.nearest ? "MipMapNearestNearest" : "MipMapLinearLinear";
-    fprintf(out, "filter:%s,%s\n%s%s", style.texturing.mip_levels ? mip_filter : filter, filter,
-            style.repeat ? "repeat:xy\n" : "", style.premultiplied ? "pma:true\n" : "");
+    text_add_format(out, "filter:%s,%s\n%s%s", style.texturing.mip_levels ? mip_filter : filter,
+                    filter, style.repeat ? "repeat:xy\n" : "",
+                    style.premultiplied ? "pma:true\n" : "");
 }
 
 /* A sprite divides by its region's size, so blank frames need a texel: one clear one, on a page of
  * its own. */
-static void add_blank_page(struct export *export, FILE *out, const char *atlas_name)
+static void add_blank_page(struct export *export, struct buffer *out, const char *atlas_name)
 {
     uint8_t texel[4] = { 0 };
     struct image image = { 1, 1, sizeof texel, texel };
@@ -94,7 +98,7 @@ static void add_blank_page(struct export *export, FILE *out, const char *atlas_n
         out_of_memory();
     struct export_text file;
     export_text_begin(&file);
-    fwrite(png.data, 1, png.size, file.out);
+    text_add_bytes(file.out, png.data, png.size);
     buffer_free(&png);
 
     char *path = xformat("%s.blank.png", atlas_name);

@@ -14,27 +14,27 @@
 
 struct writer {
     struct export *export;
-    FILE *bounds;
+    struct buffer *bounds;
     struct map *owners; /* By quad's name: who has it, in words. */
 };
 
-static void write_pair(FILE *out, const double *pair)
+static void write_pair(struct buffer *out, const double *pair)
 {
     for (int axis = 0; axis < 2; axis++) {
-        fputc(' ', out);
+        text_add_char(out, ' ');
         write_number(out, pair[axis]);
     }
-    fputc('\n', out);
+    text_add_char(out, '\n');
 }
 
 /* The game applies the rule's factors itself. */
-static void write_bound(FILE *out, const char *quad, const struct frame *frame)
+static void write_bound(struct buffer *out, const char *quad, const struct frame *frame)
 {
     const double *factors = frame->asset->realrect.values + 4;
-    fprintf(out, "image: %s", quad);
+    text_add_format(out, "image: %s", quad);
     for (int i = 0; i < 4; i++) {
         double factor = factors[i % 2];
-        fprintf(out, " %lld", factor != 0 ? llround(frame->wire.realrect[i] / factor) : 0);
+        text_add_format(out, " %lld", factor != 0 ? llround(frame->wire.realrect[i] / factor) : 0);
     }
     write_pair(out, factors);
 }
@@ -57,13 +57,13 @@ static bool claim_name(struct writer *writer, const char *quad, const char *name
     return true;
 }
 
-static void write_quad(struct writer *writer, FILE *out, const char *name,
+static void write_quad(struct writer *writer, struct buffer *out, const char *name,
                        const struct frame *frame)
 {
     char *quad = label_without_extension(writer->export, name, frame);
     if (claim_name(writer, quad, name, frame)) {
         struct wire_rect rect = frame->wire.rect;
-        fprintf(out, "quad: %s %d %d %d %d", quad, rect.x, rect.y, rect.width, rect.height);
+        text_add_format(out, "quad: %s %d %d %d %d", quad, rect.x, rect.y, rect.width, rect.height);
         write_pair(out, frame->wire.draw);
         if (frame->wire.has_realrect)
             write_bound(writer->bounds, quad, frame);
@@ -71,7 +71,7 @@ static void write_quad(struct writer *writer, FILE *out, const char *name,
     free(quad);
 }
 
-static void write_frame(struct writer *writer, FILE *out, const char *name,
+static void write_frame(struct writer *writer, struct buffer *out, const char *name,
                         const struct frame *frame)
 {
     const struct wire_frame *wire = &frame->wire;
@@ -92,8 +92,8 @@ static void write_pages(struct writer *writer, const char *name, const struct at
         export_text_begin(&text);
         char *image = export_page_name(writer->export, name, atlas, number);
         struct rect area = atlas->pages[number]->area;
-        fprintf(text.out, "image: %s\nsize: %d %d\ngroup: %s\n", image, area.width, area.height,
-                name);
+        text_add_format(text.out, "image: %s\nsize: %d %d\ngroup: %s\n", image, area.width,
+                        area.height, name);
         for (size_t i = 0; i < pages[number].count; i++)
             write_frame(writer, text.out, pages[number].entries[i]->key,
                         pages[number].entries[i]->value);
@@ -110,7 +110,7 @@ static void write_profile(struct export *export)
 {
     struct export_text bounds;
     export_text_begin(&bounds);
-    fputs("name left top right bottom x-factor y-factor\n", bounds.out);
+    text_add(bounds.out, "name left top right bottom x-factor y-factor\n");
     struct writer writer = { .export = export, .bounds = bounds.out };
     MAP_EACH (entry, export->atlases) {
         if (strpbrk(entry->key, SEPARATORS))

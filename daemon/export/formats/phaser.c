@@ -5,24 +5,24 @@
 #include "export/formats/escape.h"
 #include "export/formats/web_json.h"
 
-static void write_frames(FILE *out, const struct map *frames, double draw)
+static void write_frames(struct buffer *out, const struct map *frames, double draw)
 {
-    fputs(",\"frames\":[", out);
+    text_add(out, ",\"frames\":[");
     size_t written = 0;
     MAP_EACH (entry, frames) {
         const struct frame *frame = entry->value;
         const int *slice = frame->wire.slice;
-        fputs(written++ ? ",\n{\"filename\":" : "\n{\"filename\":", out);
+        text_add(out, written++ ? ",\n{\"filename\":" : "\n{\"filename\":");
         write_json_string(out, entry->key);
-        fputc(',', out);
+        text_add_char(out, ',');
         web_write_frame(out, frame, "pivot", draw);
         if (frame->wire.has_slice)
-            fprintf(out, ",\"scale9Borders\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d}", slice[0],
-                    slice[1], frame->wire.size[0] - slice[0] - slice[2],
-                    frame->wire.size[1] - slice[1] - slice[3]);
-        fputc('}', out);
+            text_add_format(out, ",\"scale9Borders\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d}",
+                            slice[0], slice[1], frame->wire.size[0] - slice[0] - slice[2],
+                            frame->wire.size[1] - slice[1] - slice[3]);
+        text_add_char(out, '}');
     }
-    fputc(']', out);
+    text_add_char(out, ']');
 }
 
 /* Phaser tells pages apart by their URLs, which for equal pages that go by id would be one. */
@@ -38,22 +38,22 @@ static void write_atlas(struct export *export, const char *name, const struct at
     struct map *seen = NULL;
     struct export_text text;
     export_text_begin(&text);
-    fputs("{\"textures\":[", text.out);
+    text_add(text.out, "{\"textures\":[");
     for (size_t i = 0; i < atlas->page_count; i++) {
         double draw = web_page_draw(frames[i]);
-        fputs(i ? ",\n{" : "\n{", text.out);
+        text_add(text.out, i ? ",\n{" : "\n{");
         char *query = query_for(export, atlas->pages[i], &seen);
         web_write_page(text.out, export, name, atlas, i, draw, query);
         free(query);
         write_frames(text.out, frames[i], draw);
         /* Phaser keeps a page's other members as the texture's customData, but not the file's. */
         if (i == 0) {
-            fputs(",\n", text.out);
+            text_add(text.out, ",\n");
             web_write_sequences(text.out, atlas);
         }
-        fputc('}', text.out);
+        text_add_char(text.out, '}');
     }
-    fputs("],\n\"meta\":{\"app\":\"atlasd\"}}\n", text.out);
+    text_add(text.out, "],\n\"meta\":{\"app\":\"atlasd\"}}\n");
     char *path = page_text_path(name, 0, ".json");
     export_text_end(export, &text, path, name);
     free(path);

@@ -6,31 +6,32 @@
 #include "export/formats/web_json.h"
 
 /* Pixi divides everything else by the scale, and measures these against the result. */
-static void write_borders(FILE *out, const int slice[4], double scale)
+static void write_borders(struct buffer *out, const int slice[4], double scale)
 {
     static const char *const sides[] = { "left", "top", "right", "bottom" };
     for (size_t i = 0; i < ARRAY_LEN(sides); i++) {
-        fprintf(out, "%s\"%s\":", i ? "," : ",\"borders\":{", sides[i]);
+        text_add_format(out, "%s\"%s\":", i ? "," : ",\"borders\":{", sides[i]);
         write_number(out, slice[i] / scale);
     }
-    fputc('}', out);
+    text_add_char(out, '}');
 }
 
-static void write_frames(FILE *out, const struct map *frames, double profile_scale, double draw)
+static void write_frames(struct buffer *out, const struct map *frames, double profile_scale,
+                         double draw)
 {
-    fputs("\"frames\":{", out);
+    text_add(out, "\"frames\":{");
     size_t written = 0;
     MAP_EACH (entry, frames) {
         const struct frame *frame = entry->value;
-        fputs(written++ ? ",\n" : "\n", out);
+        text_add(out, written++ ? ",\n" : "\n");
         write_json_string(out, entry->key);
-        fputs(":{", out);
+        text_add(out, ":{");
         web_write_frame(out, frame, "anchor", draw);
         if (frame->wire.has_slice)
             write_borders(out, frame->wire.slice, profile_scale / draw);
-        fputc('}', out);
+        text_add_char(out, '}');
     }
-    fputc('}', out);
+    text_add_char(out, '}');
 }
 
 /* Pixi looks for an animation's frames in the one sheet, so each gets only those that it holds. */
@@ -45,33 +46,34 @@ static struct map **animations_by_page(const struct atlas *atlas)
     return pages;
 }
 
-static void write_animations(FILE *out, const struct map *animations)
+static void write_animations(struct buffer *out, const struct map *animations)
 {
-    fputs(",\n\"animations\":{", out);
+    text_add(out, ",\n\"animations\":{");
     size_t written = 0;
     MAP_EACH (entry, animations) {
-        fputs(written++ ? ",\n" : "\n", out);
+        text_add(out, written++ ? ",\n" : "\n");
         write_json_string(out, entry->key);
-        fputc(':', out);
+        text_add_char(out, ':');
         web_write_frame_names(out, entry->value);
     }
-    fputc('}', out);
+    text_add_char(out, '}');
 }
 
-static void write_related(FILE *out, struct naming naming, const char *name, size_t page_count)
+static void write_related(struct buffer *out, struct naming naming, const char *name,
+                          size_t page_count)
 {
-    fputs(",\"related_multi_packs\":[", out);
+    text_add(out, ",\"related_multi_packs\":[");
     for (size_t i = 1; i < page_count; i++) {
         char *path = page_text_path(name, i, ".json");
         char *suffixed = export_suffixed(naming, path);
         char *url = url_of_file_name(suffixed);
-        fputs(i > 1 ? "," : "", out);
+        text_add(out, i > 1 ? "," : "");
         write_json_string(out, url);
         free(url);
         free(suffixed);
         free(path);
     }
-    fputc(']', out);
+    text_add_char(out, ']');
 }
 
 static void write_atlas(struct export *export, const char *name, const struct atlas *atlas)
@@ -82,18 +84,18 @@ static void write_atlas(struct export *export, const char *name, const struct at
         double draw = web_page_draw(frames[i]);
         struct export_text text;
         export_text_begin(&text);
-        fputc('{', text.out);
+        text_add_char(text.out, '{');
         write_frames(text.out, frames[i], export->snapshot->profile.scale, draw);
         write_animations(text.out, animations[i]);
         if (i == 0) {
-            fputs(",\n", text.out);
+            text_add(text.out, ",\n");
             web_write_sequences(text.out, atlas);
         }
-        fputs(",\n\"meta\":{\"app\":\"atlasd\",", text.out);
+        text_add(text.out, ",\n\"meta\":{\"app\":\"atlasd\",");
         web_write_page(text.out, export, name, atlas, i, draw, "");
         if (i == 0 && atlas->page_count > 1)
             write_related(text.out, export->naming, name, atlas->page_count);
-        fputs("}}\n", text.out);
+        text_add(text.out, "}}\n");
         char *path = page_text_path(name, i, ".json");
         export_text_end(export, &text, path, name);
         free(path);

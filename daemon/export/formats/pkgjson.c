@@ -7,61 +7,62 @@
 
 extern const struct format pkgjson_format;
 
-static void write_aliases(FILE *out, const char *before, const json_t *aliases)
+static void write_aliases(struct buffer *out, const char *before, const json_t *aliases)
 {
     if (!json_array_size(aliases))
         return;
-    fputs(before, out);
-    json_dumpf(aliases, out, JSON_COMPACT);
+    text_add(out, before);
+    text_add_json(out, json_incref((json_t *)aliases));
 }
 
-static void write_parsed_frame(FILE *out, const struct cocos_frame *cocos)
+static void write_parsed_frame(struct buffer *out, const struct cocos_frame *cocos)
 {
     const struct wire_frame *wire = &cocos->frame->wire;
-    fprintf(out,
-            ":{\"rect\":{\"x\":%d,\"y\":%d,\"width\":%d,\"height\":%d},\"rotated\":%s,"
-            "\"offset\":{\"x\":%s,\"y\":%s},\"size\":{\"width\":%d,\"height\":%d}",
-            cocos->rect.x, cocos->rect.y, cocos->rect.width, cocos->rect.height,
-            wire->rotated ? "true" : "false", cocos->offset[0], cocos->offset[1], wire->size[0],
-            wire->size[1]);
+    text_add_format(out,
+                    ":{\"rect\":{\"x\":%d,\"y\":%d,\"width\":%d,\"height\":%d},\"rotated\":%s,"
+                    "\"offset\":{\"x\":%s,\"y\":%s},\"size\":{\"width\":%d,\"height\":%d}",
+                    cocos->rect.x, cocos->rect.y, cocos->rect.width, cocos->rect.height,
+                    wire->rotated ? "true" : "false", cocos->offset[0], cocos->offset[1],
+                    wire->size[0], wire->size[1]);
     write_aliases(out, ",\"aliases\":", wire->aliases);
-    fputc('}', out);
+    text_add_char(out, '}');
 }
 
-static void write_compact_frame(FILE *out, const struct cocos_frame *cocos)
+static void write_compact_frame(struct buffer *out, const struct cocos_frame *cocos)
 {
     const struct wire_frame *wire = &cocos->frame->wire;
-    fprintf(out, ":[[%d,%d,%d,%d],[%d,%d],[%s,%s]", cocos->rect.x, cocos->rect.y, cocos->rect.width,
-            cocos->rect.height, wire->size[0], wire->size[1], cocos->offset[0], cocos->offset[1]);
+    text_add_format(out, ":[[%d,%d,%d,%d],[%d,%d],[%s,%s]", cocos->rect.x, cocos->rect.y,
+                    cocos->rect.width, cocos->rect.height, wire->size[0], wire->size[1],
+                    cocos->offset[0], cocos->offset[1]);
     if (wire->rotated)
-        fputs(",1", out);
+        text_add(out, ",1");
     write_aliases(out, wire->rotated ? "," : ",0,", wire->aliases);
-    fputc(']', out);
+    text_add_char(out, ']');
 }
 
 struct form {
     const char *before_frames, *before_image, *end;
-    void (*write_frame)(FILE *out, const struct cocos_frame *cocos);
+    void (*write_frame)(struct buffer *out, const struct cocos_frame *cocos);
 };
 
 static const struct form parsed = { ":{\"_inited\":true,\"frames\":{",
                                     "},\"meta\":{\"image\":", "}}", write_parsed_frame };
 static const struct form compact = { ":[{", "},[", "]]", write_compact_frame };
 
-static void write_sheet(FILE *out, const struct form *form, const struct cocos_sheet *sheet,
-                        size_t *written)
+static void write_sheet(struct buffer *out, const struct form *form,
+                        const struct cocos_sheet *sheet, size_t *written)
 {
-    fputs((*written)++ ? ",\n" : "\n", out);
+    text_add(out, (*written)++ ? ",\n" : "\n");
     write_json_string(out, sheet->plist);
-    fputs(form->before_frames, out);
+    text_add(out, form->before_frames);
     for (size_t i = 0; i < sheet->count; i++) {
-        fputs(i ? ",\n" : "\n", out);
+        text_add(out, i ? ",\n" : "\n");
         write_json_string(out, sheet->frames[i].name);
         form->write_frame(out, &sheet->frames[i]);
     }
-    fputs(form->before_image, out);
+    text_add(out, form->before_image);
     write_json_string(out, sheet->image);
-    fputs(form->end, out);
+    text_add(out, form->end);
 }
 
 /* From an entry of a part's "sheet" note. The result borrows the entry, the name and *frame. */
@@ -112,7 +113,7 @@ static void write_package(struct export *export)
     struct export_text text;
     size_t written = 0;
     export_text_begin(&text);
-    fputc('{', text.out);
+    text_add_char(text.out, '{');
     MAP_EACH (entry, export->atlases) {
         const struct atlas *atlas = entry->value;
         struct cocos_sheet *sheets = cocos_sheets_of(export, entry->key, atlas);
@@ -122,7 +123,7 @@ static void write_package(struct export *export)
     }
     MAP_EACH (entry, export->snapshot->files)
         write_noted_sheet(&text, export, form, entry, &written);
-    fputs("\n}\n", text.out);
+    text_add(text.out, "\n}\n");
     export_text_end(export, &text, "assets.pkgJson", NULL);
 }
 

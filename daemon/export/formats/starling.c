@@ -90,31 +90,32 @@ static struct map *labels_that_inherit(const struct map *frames)
     return heirs;
 }
 
-static void write_subtexture(FILE *out, const char *label, const struct frame *frame,
+static void write_subtexture(struct buffer *out, const char *label, const struct frame *frame,
                              bool would_inherit)
 {
     const struct wire_frame *wire = &frame->wire;
     struct wire_rect rect = wire->rect;
-    fputs("  <SubTexture name=\"", out);
+    text_add(out, "  <SubTexture name=\"");
     write_xml_text(out, label);
-    fprintf(out, "\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"%s", rect.x, rect.y,
-            wire->rotated ? rect.height : rect.width, wire->rotated ? rect.width : rect.height,
-            wire->rotated ? " rotated=\"true\"" : "");
+    text_add_format(out, "\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"%s", rect.x, rect.y,
+                    wire->rotated ? rect.height : rect.width,
+                    wire->rotated ? rect.width : rect.height,
+                    wire->rotated ? " rotated=\"true\"" : "");
     if (frame_is_trimmed(frame))
-        fprintf(out, " frameX=\"%d\" frameY=\"%d\" frameWidth=\"%d\" frameHeight=\"%d\"",
-                -wire->offset[0], -wire->offset[1], wire->size[0], wire->size[1]);
+        text_add_format(out, " frameX=\"%d\" frameY=\"%d\" frameWidth=\"%d\" frameHeight=\"%d\"",
+                        -wire->offset[0], -wire->offset[1], wire->size[0], wire->size[1]);
     /* Too small to see, but a pivot of its own. */
     if (would_inherit)
-        fputs(" pivotX=\"0.0001\" pivotY=\"0\"", out);
+        text_add(out, " pivotX=\"0.0001\" pivotY=\"0\"");
     for (int axis = 0; wire->has_pivot && !would_inherit && axis < 2; axis++) {
-        fputs(axis ? " pivotY=\"" : " pivotX=\"", out);
+        text_add(out, axis ? " pivotY=\"" : " pivotX=\"");
         write_number(out, wire->pivot[axis] * wire->size[axis]);
-        fputc('"', out);
+        text_add_char(out, '"');
     }
-    fputs("/>\n", out);
+    text_add(out, "/>\n");
 }
 
-static void write_frames(struct export *export, FILE *out, const struct map *frames,
+static void write_frames(struct export *export, struct buffer *out, const struct map *frames,
                          const struct map *widths, struct map **taken)
 {
     struct map *by_label = NULL;
@@ -147,11 +148,12 @@ static void write_atlas(struct export *export, const char *name, const struct at
         char *path = page_text_path(name, i, ".xml");
         struct export_text text;
         export_text_begin(&text);
-        fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<TextureAtlas imagePath=\"", text.out);
+        text_add(text.out,
+                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<TextureAtlas imagePath=\"");
         write_xml_text(text.out, image);
-        fputs("\">\n", text.out);
+        text_add(text.out, "\">\n");
         write_frames(export, text.out, frames[i], widths, &taken);
-        fputs("</TextureAtlas>\n", text.out);
+        text_add(text.out, "</TextureAtlas>\n");
         export_text_end(export, &text, path, name);
         free(path);
         free(image);

@@ -48,43 +48,45 @@ double web_page_draw(const struct map *frames)
     return middle;
 }
 
-void web_write_page(FILE *out, const struct export *export, const char *atlas_name,
+void web_write_page(struct buffer *out, const struct export *export, const char *atlas_name,
                     const struct atlas *atlas, size_t number, double page_draw, const char *query)
 {
     char *file = export_page_name(export, atlas_name, atlas, number);
     char *path = url_of_file_name(file);
     char *url = xformat("%s%s", path, query);
     struct size size = page_size(atlas->pages[number]);
-    fputs("\"image\":", out);
+    text_add(out, "\"image\":");
     write_json_string(out, url);
-    fprintf(out, ",\"format\":\"RGBA8888\",\"size\":{\"w\":%d,\"h\":%d},\"scale\":", size.width,
-            size.height);
+    text_add_format(out,
+                    ",\"format\":\"RGBA8888\",\"size\":{\"w\":%d,\"h\":%d},\"scale\":", size.width,
+                    size.height);
     write_number(out, export->snapshot->profile.scale / page_draw);
     free(url);
     free(path);
     free(file);
 }
 
-static void write_point(FILE *out, const char *key, double x, double y)
+static void write_point(struct buffer *out, const char *key, double x, double y)
 {
-    fprintf(out, ",\"%s\":{\"x\":", key);
+    text_add_format(out, ",\"%s\":{\"x\":", key);
     write_number(out, x);
-    fputs(",\"y\":", out);
+    text_add(out, ",\"y\":");
     write_number(out, y);
-    fputc('}', out);
+    text_add_char(out, '}');
 }
 
-void web_write_frame(FILE *out, const struct frame *frame, const char *pivot_key, double page_draw)
+void web_write_frame(struct buffer *out, const struct frame *frame, const char *pivot_key,
+                     double page_draw)
 {
     const struct wire_frame *wire = &frame->wire;
     struct wire_rect rect = wire->rect;
-    fprintf(out,
-            "\"frame\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d},\"rotated\":%s,\"trimmed\":%s,"
-            "\"spriteSourceSize\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d},"
-            "\"sourceSize\":{\"w\":%d,\"h\":%d}",
-            rect.x, rect.y, rect.width, rect.height, wire->rotated ? "true" : "false",
-            frame_is_trimmed(frame) ? "true" : "false", wire->offset[0], wire->offset[1],
-            rect.width, rect.height, wire->size[0], wire->size[1]);
+    text_add_format(out,
+                    "\"frame\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d},\"rotated\":%s,\"trimmed\":%s,"
+                    "\"spriteSourceSize\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d},"
+                    "\"sourceSize\":{\"w\":%d,\"h\":%d}",
+                    rect.x, rect.y, rect.width, rect.height, wire->rotated ? "true" : "false",
+                    frame_is_trimmed(frame) ? "true" : "false", wire->offset[0], wire->offset[1],
+                    rect.width, rect.height, wire->size[0], wire->size[1]);
     if (wire->has_pivot)
         write_point(out, pivot_key, wire->pivot[0], wire->pivot[1]);
     double across = wire->draw[0] / page_draw;
@@ -92,7 +94,7 @@ void web_write_frame(FILE *out, const struct frame *frame, const char *pivot_key
     if (fabs(across - 1) > SAME_DRAW || fabs(down - 1) > SAME_DRAW)
         write_point(out, "draw", across, down);
     if (wire->nearest)
-        fputs(",\"filter\":\"nearest\"", out);
+        text_add(out, ",\"filter\":\"nearest\"");
 }
 
 int web_animation_page(const struct animation *animation, const struct atlas *atlas)
@@ -110,34 +112,35 @@ int web_animation_page(const struct animation *animation, const struct atlas *at
     return page;
 }
 
-void web_write_frame_names(FILE *out, const struct animation *animation)
+void web_write_frame_names(struct buffer *out, const struct animation *animation)
 {
     const json_t *names = json_object_get(animation->wire, "frames");
-    fputc('[', out);
+    text_add_char(out, '[');
     for (size_t i = 0; i < json_array_size(names); i++) {
-        fputs(i ? "," : "", out);
+        text_add(out, i ? "," : "");
         write_json_string(out, json_string_value(json_array_get(names, i)));
     }
-    fputc(']', out);
+    text_add_char(out, ']');
 }
 
-void web_write_sequences(FILE *out, const struct atlas *atlas)
+void web_write_sequences(struct buffer *out, const struct atlas *atlas)
 {
-    fputs("\"sequences\":{", out);
+    text_add(out, "\"sequences\":{");
     size_t written = 0;
     MAP_EACH (entry, atlas->animations) {
         const struct animation *animation = entry->value;
         const json_t *durations = json_object_get(animation->wire, "durations");
-        fputs(written++ ? ",\n" : "\n", out);
+        text_add(out, written++ ? ",\n" : "\n");
         write_json_string(out, entry->key);
-        fputs(":{\"frames\":", out);
+        text_add(out, ":{\"frames\":");
         web_write_frame_names(out, animation);
-        fputs(",\"durations\":[", out);
+        text_add(out, ",\"durations\":[");
         for (size_t i = 0; i < json_array_size(durations); i++)
-            fprintf(out, i ? ",%d" : "%d", (int)json_integer_value(json_array_get(durations, i)));
-        fputs("]}", out);
+            text_add_format(out, i ? ",%d" : "%d",
+                            (int)json_integer_value(json_array_get(durations, i)));
+        text_add(out, "]}");
     }
-    fputc('}', out);
+    text_add_char(out, '}');
 }
 
 static bool has_pixel_art(const struct export *export)
@@ -156,6 +159,6 @@ void web_write_filter_module(struct export *export)
     struct bytes module = export->filter_module;
     struct export_text text;
     export_text_begin(&text);
-    fwrite(module.data, 1, module.size, text.out);
+    text_add_bytes(text.out, module.data, module.size);
     export_text_end(export, &text, "atlasd-filters.js", NULL);
 }

@@ -12,19 +12,21 @@ double web_page_draw(const struct map *frames);
 
 /* "image", "format", "size" and "scale", which is the page's pixels to an art unit. `query` ends
  * the image's URL. */
-void web_write_page(FILE *out, const struct export *export, const char *atlas_name,
+void web_write_page(struct buffer *out, const struct export *export, const char *atlas_name,
                     const struct atlas *atlas, size_t number, double page_draw, const char *query);
 
 /* Where the frame lies, its pivot under that key, "draw" if the page's is not right for it, and
  * "filter" for pixel art. */
-void web_write_frame(FILE *out, const struct frame *frame, const char *pivot_key, double page_draw);
+void web_write_frame(struct buffer *out, const struct frame *frame, const char *pivot_key,
+                     double page_draw);
 
 /* The page that holds all of an animation's frames, or -1. */
 int web_animation_page(const struct animation *animation, const struct atlas *atlas);
-void web_write_frame_names(FILE *out, const struct animation *animation); /* As an array. */
+void web_write_frame_names(struct buffer *out,
+                           const struct animation *animation); /* As an array. */
 
 /* "sequences": the frames and durations of every animation, whatever pages it is on. */
-void web_write_sequences(FILE *out, const struct atlas *atlas);
+void web_write_sequences(struct buffer *out, const struct atlas *atlas);
 
 /* Neither loader reads a filter from a sheet, so pixel art ships with the module that sets it. */
 void web_write_filter_module(struct export *export);
