@@ -11,11 +11,13 @@
 #define LANES_INLINE inline __attribute__((always_inline)) LANES_TARGET
 #define UNROLLED _Pragma("GCC unroll 8")
 
-typedef int32_t ints __attribute__((vector_size(4 * LANES), aligned(1), may_alias));
+typedef int32_t ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t uints __attribute__((vector_size(4 * LANES)));
 typedef int8_t octets __attribute__((vector_size(4 * LANES)));
-typedef float floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int16_t channels __attribute__((vector_size(16))); /* The bytes of one pixel. */
+typedef ints stored_ints __attribute__((aligned(1), may_alias));
+typedef floats stored_floats __attribute__((aligned(4), may_alias));
 
 enum { VECTOR_BYTES = 4 * LANES, FLOAT_PIXELS = LANES / 4, PAIR_VECTORS = 2 / FLOAT_PIXELS };
 
@@ -49,12 +51,12 @@ static LANES_INLINE uints look_up(const uint8_t *table, uints indices); /* May r
 
 static LANES_INLINE ints load(const uint8_t *at)
 {
-    return *(const ints *)at;
+    return *(const stored_ints *)at;
 }
 
 static LANES_INLINE void store(uint8_t *at, ints pixels)
 {
-    *(ints *)at = pixels;
+    *(stored_ints *)at = pixels;
 }
 
 static LANES_INLINE ints all(uint32_t value)
@@ -64,12 +66,12 @@ static LANES_INLINE ints all(uint32_t value)
 
 static LANES_INLINE floats load_floats(const float4 *at)
 {
-    return *(const floats *)at;
+    return *(const stored_floats *)at;
 }
 
 static LANES_INLINE void store_floats(float4 *at, floats pixels)
 {
-    *(floats *)at = pixels;
+    *(stored_floats *)at = pixels;
 }
 
 /* The pixel last made, and the one above it. */
