@@ -47,8 +47,7 @@ static void add_folder(struct texts *folders, const char *folder)
  * there. Unlike `/`, a drive or a share may well be one project's. */
 static bool may_be_project(const char *folder)
 {
-    struct fs_info info;
-    if (strcmp(folder, "/") == 0 || !fs_info_at(FS_CWD, folder, FS_FOLLOW, &info) || info.is_public)
+    if (strcmp(folder, "/") == 0 || fs_is_public(folder))
         return false;
     int fd = fs_open(FS_CWD, folder, FS_FOLDER);
     fs_close(fd);

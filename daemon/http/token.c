@@ -50,11 +50,10 @@ static bool create_file(const char *path, struct error *err)
 
 static bool read_token(int fd, const char *path, struct token *token, struct error *err)
 {
-    struct fs_info info;
     char text[2 * TOKEN_MAX_LENGTH] = "";
-    if (!fs_info(fd, &info) || fs_read(fd, text, sizeof text - 1) < 0)
+    if (fs_read(fd, text, sizeof text - 1) < 0)
         return error_set(err, errno, "cannot read the token file %s", path);
-    if (!info.is_private)
+    if (!fs_is_private(fd))
         return error_set(err, 0, "other users have access to the token file %s; chmod it to 600",
                          path);
 

@@ -1,7 +1,10 @@
 /* Files and folders. A call that fails gives false, -1 or NULL, and sets errno. Each asserts that
  * the caller holds no lock that the HTTP thread takes.
  *
- * A `folder` is the open one in which a relative path starts, or FS_CWD. */
+ * A `folder` is the open one in which a relative path starts, or FS_CWD.
+ *
+ * On Windows a junction or a mount point counts as a symlink. There a program that has a file open
+ * can keep others from it: a call then waits up to two seconds, and fails with EBUSY. */
 #ifndef OS_FS_H
 #define OS_FS_H
 #include <stdbool.h>
@@ -20,6 +23,8 @@ enum fs_flags {
     FS_SEARCH = 1 << 5,      /* A folder, only to start paths in, which need not be readable. */
     FS_FOLLOW = 1 << 6,      /* The last part of the path may be a symlink. */
     FS_NO_SYMLINKS = 1 << 7, /* No part of it may be. */
+    FS_YIELDS = 1 << 8,      /* For reading art: a read fails with EBUSY rather than a save. */
+    FS_AT_ONCE = 1 << 9,     /* It does not wait for a file that is busy. */
 };
 
 /* Modes, before the umask. */
@@ -35,16 +40,18 @@ enum fs_type { FS_TYPE_OTHER, FS_TYPE_FILE, FS_TYPE_FOLDER, FS_TYPE_SYMLINK };
 struct fs_info {
     enum fs_type type;
     struct stamp stamp;
-    uint64_t device;
+    uint64_t device; /* On Windows, where it costs a call, only a folder's. */
     uint64_t names;  /* Its hard links: 0 once it has been removed. */
-    bool is_private; /* No other user has access. */
-    bool is_public;  /* A folder in which every user may keep files of their own, as /tmp is. */
 };
 
 /* Neither waits for a FIFO's other end, and no child process inherits the descriptor. */
 int fs_open(int folder, const char *path, enum fs_flags flags);
 int fs_create(int folder, const char *path, enum fs_flags flags, int mode); /* Implies FS_WRITE. */
 bool fs_close(int fd); /* Accepts -1. Leaves errno alone unless it fails. Allowed under any lock. */
+
+/* Until its next use, one that yields is in nobody's way. That use fails if the path has come to
+ * lead elsewhere. Call it before any pause. */
+void fs_let_go(int fd);
 
 int64_t fs_read(int fd, void *data, size_t size);
 int64_t fs_read_at(int fd, void *data, size_t size, int64_t offset);
@@ -56,6 +63,9 @@ bool fs_sync(int fd);
 
 bool fs_info(int fd, struct fs_info *info);
 bool fs_info_at(int folder, const char *path, enum fs_flags flags, struct fs_info *info);
+/* As fs_info_at, for polling. On Windows even asking means opening, which can make a save fail, so
+ * a file with the known size and times is taken for that one. `folder` holds it, or is FS_CWD. */
+bool fs_info_again(int folder, const char *location, struct stamp known, struct fs_info *info);
 bool fs_exists(int folder, const char *path); /* It follows symlinks. */
 
 static inline bool fs_is_same(const struct fs_info *a, const struct fs_info *b)
@@ -68,7 +78,10 @@ bool fs_hard_link(const char *existing, int folder, const char *path);
 bool fs_remove(int folder, const char *path);
 bool fs_make_folder(int folder, const char *path, int mode);
 bool fs_remove_folder(int folder, const char *path);
+
 void fs_make_private(int folder, const char *path);
+bool fs_is_private(int fd);          /* No other user has access, but for administrators. */
+bool fs_is_public(const char *path); /* A folder where all keep files of their own, as in /tmp. */
 
 /* The caller frees both. */
 char *fs_read_symlink(const char *path);
@@ -88,6 +101,6 @@ int64_t fs_free_bytes(int fd); /* On its disk. INT64_MAX if that has no size. */
 
 /* Whether any process has the file open for writing. `fd` is open only for reading. */
 enum fs_writers { FS_WRITERS_UNKNOWN, FS_WRITERS_NONE, FS_WRITERS_SOME };
-enum fs_writers fs_writers(int fd);
+enum fs_writers fs_writers(int fd, bool is_remote);
 
 #endif

@@ -8,6 +8,9 @@ enum notice_kind {
     NOTICE_CREATED,
     NOTICE_WRITTEN,    /* And perhaps still open. */
     NOTICE_FINISHED,   /* Closed after writing, moved or removed. */
+    NOTICE_TOUCHED,    /* Made, written or removed, on a system that tells of no close. */
+    NOTICE_MOVED_IN,   /* By a rename, on such a system. */
+    NOTICE_UNWATCHED,  /* The folder itself. Add it again, after a pause. */
     NOTICE_ATTRIBUTES, /* Its permissions or times. */
     NOTICE_OVERFLOW,   /* Some news was lost. It has no folder. */
 };
@@ -22,9 +25,15 @@ struct notice {
 int notifier_open(const char **reason);
 void notifier_close(int notifier);
 
-/* Gives the folder's number, which is the same under any path, or -1 and the reason. With
- * `only_names` it asks just for names that come and go. */
-int notifier_add(int notifier, const char *location, bool only_names, const char **reason);
+enum notifier_scope {
+    NOTIFY_NAMES,  /* Only those that come and go. */
+    NOTIFY_FOLDER, /* All that happens directly in it. */
+    NOTIFY_TREE,   /* The same, and the folders below it are likely to be added next. */
+};
+
+/* Gives the folder's number, which is the same however often it is added, or -1 and the reason. */
+int notifier_add(int notifier, const char *location, enum notifier_scope scope,
+                 const char **reason);
 void notifier_remove(int notifier, int folder);
 
 /* Takes what is there now and no more, so that a busy writer cannot hold the caller here. */

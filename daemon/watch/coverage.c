@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "os/notifier.h"
 
 struct subject {
@@ -61,7 +62,8 @@ static const char *start_notifier(struct watch *watch, struct node *folder, int 
 
     /* On a remote file system too: saves made on this machine then need not wait for a poll. */
     const char *refusal;
-    int descriptor = notifier_add(watch->fd, node_contents(folder), false, &refusal);
+    enum notifier_scope scope = watch->options.only ? NOTIFY_FOLDER : NOTIFY_TREE;
+    int descriptor = notifier_add(watch->fd, node_contents(folder), scope, &refusal);
     set_descriptor(watch, &watch->by_descriptor, folder, &folder->descriptor, descriptor);
     return descriptor >= 0 || folder->remote_type ? folder->remote_type : refusal;
 }
@@ -85,9 +87,9 @@ void coverage_surround(struct watch *watch, struct node *root)
 {
     if (watch->fd < 0 || watch->options.skips_outer)
         return;
-    char *outer = xformat("%.*s", (int)(root->name - root->location), root->location);
+    char *outer = path_folder(root->location);
     set_descriptor(watch, &watch->by_outer_descriptor, root, &root->outer_descriptor,
-                   notifier_add(watch->fd, outer, true, &(const char *){ NULL }));
+                   notifier_add(watch->fd, outer, NOTIFY_NAMES, &(const char *){ NULL }));
     free(outer);
 }
 

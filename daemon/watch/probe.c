@@ -22,7 +22,8 @@ static enum finding probe(const struct watch *watch, const struct node *node, in
     const char *path = fd == FS_CWD ? node->location : node->name;
     struct fs_info info;
     bool is_unknown = node->kind == NODE_NOTHING && !node->is_symlink;
-    if (!fs_info_at(fd, path, 0, &info))
+    bool is_file = node->kind == NODE_FILE && !node->is_symlink;
+    if (!fs_info_again(fd, node->location, is_file ? node->stamp : (struct stamp){ 0 }, &info))
         return is_unknown && errno == ENOENT ? FOUND_SAME : FOUND_OTHER;
     if (is_unknown && !scan_wants(watch, node, info.type))
         return FOUND_SAME;

@@ -10,6 +10,10 @@
 
 /* How long a save may stall before its file is taken as it is. */
 #define QUIET_TIME (500 * MILLISECOND)
+
+#define LEAST_SETTLING (2 * MILLISECOND)
+#define MOST_SETTLING (50 * MILLISECOND)
+#define LONGEST_GAP_IN_RUN (10 * MILLISECOND)
 /* The clock that stamps files may stand still for this long. */
 #define LONGEST_TICK (16 * MILLISECOND)
 
@@ -89,7 +93,8 @@ static void report(struct watch *watch, const struct node *node, enum sighting_k
         .root = node->root,
         .path = node->parent ? strchr(node->key, '/') + 1 : "",
         .location = node_contents(node),
-        .clues = { node->stamp, node->writing, node->parent && node->parent->remote_type },
+        .clues = { node->stamp, node->writing, node->parent && node->parent->remote_type,
+                   node->heard_at },
         .changed_at = MAX(node->stamp.ctime, node_arrival(node)),
         .problem = node->problem,
     };
@@ -212,7 +217,21 @@ void node_dequeue(struct watch *watch, struct node *node)
 
 void node_wait(struct watch *watch, struct node *node)
 {
+    node->is_settling = false;
     node->quiet_at = clock_steady() + QUIET_TIME;
+    map_set(&watch->waiting, node->key, node);
+}
+
+/* The longer a program has been busy with a file, the longer it is left alone. */
+void node_settle(struct watch *watch, struct node *node)
+{
+    int64_t now = clock_steady();
+    if (now > MAX(node->is_settling ? node->quiet_at : 0, node->heard_at + LONGEST_GAP_IN_RUN))
+        node->first_heard_at = now;
+    node->heard_at = now;
+    node->is_settling = true;
+    node->quiet_at =
+        now + MIN(MAX(2 * (now - node->first_heard_at), LEAST_SETTLING), MOST_SETTLING);
     map_set(&watch->waiting, node->key, node);
 }
 

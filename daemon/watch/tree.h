@@ -28,6 +28,8 @@ void node_forget_symlink(struct watch *watch, struct node *node);
 void node_enqueue(struct watch *watch, struct node *node);
 void node_dequeue(struct watch *watch, struct node *node);
 void node_wait(struct watch *watch, struct node *node);
+/* Where no close is heard of: a short wait, so as not to get in the way of a save in steps. */
+void node_settle(struct watch *watch, struct node *node);
 /* Queues the symlinks that lead to or through this node. */
 void node_wake_symlinks(struct watch *watch, const struct node *node);
 

@@ -34,6 +34,9 @@ static void note_name(struct watch *watch, struct node *node, enum notice_kind k
 {
     if (kind == NOTICE_ATTRIBUTES) {
         node_enqueue(watch, node);
+    } else if (kind == NOTICE_TOUCHED || kind == NOTICE_MOVED_IN) {
+        node->writing = kind == NOTICE_MOVED_IN ? WRITING_ENDED : WRITING_PAUSED;
+        node_settle(watch, node);
     } else if (kind == NOTICE_WRITTEN) {
         node->created = false;
         node->writing = WRITING_BEGUN;
@@ -68,7 +71,9 @@ static void take_notice(void *context, const struct notice *notice)
         return;
     struct map *folders = coverage_find(watch->by_descriptor, notice->folder);
     MAP_EACH (entry, folders) {
-        if (!concerns_folder)
+        if (notice->kind == NOTICE_UNWATCHED)
+            node_wait(watch, entry->value);
+        else if (!concerns_folder)
             note_name(watch, node_child(watch, entry->value, notice->name), notice->kind);
         else
             enqueue_changed(watch, entry->value);
@@ -90,7 +95,7 @@ static void end_waits(struct watch *watch, int64_t until)
         if (node->quiet_at <= until) {
             map_remove(&watch->waiting, node->key);
             node->created = false;
-            node->has_stayed = true;
+            node->has_stayed = !node->is_settling;
             enqueue_changed(watch, node);
         }
     }

@@ -6,19 +6,23 @@
 
 #define LONGEST_STALL (30 * SECOND)
 #define LIKELY_STALL (500 * MILLISECOND)
+#define BETWEEN_PIECES (100 * MILLISECOND) /* For a program that closes the file after each. */
 
 enum writer writer_of(int fd, struct stamp stamp, struct write_clues clues)
 {
+    /* A copy may bear its source's times, even that of the last change. */
     int64_t age = llabs(clock_wall() - stamp.ctime);
+    bool is_paused = clues.writing == WRITING_PAUSED;
+    if (is_paused && clock_steady() - clues.heard_at < age)
+        age = clock_steady() - clues.heard_at;
     bool is_as_closed =
         clues.writing == WRITING_ENDED && stamp.size > 0 && stamp_equal(stamp, clues.stamp);
     if (is_as_closed || age > LONGEST_STALL)
         return WRITER_NONE;
 
-    /* NFS and SMB answer for reasons of their own. */
-    enum fs_writers writers = clues.is_remote ? FS_WRITERS_UNKNOWN : fs_writers(fd);
+    enum fs_writers writers = fs_writers(fd, clues.is_remote);
     if (writers == FS_WRITERS_NONE)
-        return WRITER_NONE;
+        return is_paused && age < BETWEEN_PIECES ? WRITER_LIKELY : WRITER_NONE;
     if (writers == FS_WRITERS_SOME || clues.writing == WRITING_BEGUN)
         return WRITER_SURE;
     return age < LIKELY_STALL && clues.writing != WRITING_ENDED ? WRITER_LIKELY : WRITER_NONE;

@@ -4,12 +4,18 @@
 #include "base/file.h"
 
 /* What the watch has heard of the last write. */
-enum writing { WRITING_UNHEARD, WRITING_BEGUN, WRITING_ENDED };
+enum writing {
+    WRITING_UNHEARD,
+    WRITING_BEGUN,
+    WRITING_PAUSED, /* Or ended, on a system that does not say which. */
+    WRITING_ENDED,
+};
 
 struct write_clues {
     struct stamp stamp; /* When it was sighted. */
     enum writing writing;
     bool is_remote;
+    int64_t heard_at; /* PAUSED: since when, by clock_steady. */
 };
 
 enum writer {

@@ -38,8 +38,10 @@ bool backend_copy(int fd, int source_fd)
 
 /* A read lease is refused, with EAGAIN, while any process has the file open for writing. Only the
  * file's owner may ask for one. */
-enum fs_writers fs_writers(int fd)
+enum fs_writers fs_writers(int fd, bool is_remote)
 {
+    if (is_remote) /* NFS and SMB answer for reasons of their own. */
+        return FS_WRITERS_UNKNOWN;
     /* A writer that comes in between would end us with SIGIO. This one is ignored by default. */
     if (fcntl(fd, F_SETSIG, SIGURG) < 0 || fcntl(fd, F_SETLEASE, F_RDLCK) < 0)
         return errno == EAGAIN ? FS_WRITERS_SOME : FS_WRITERS_UNKNOWN;

@@ -52,11 +52,11 @@ void notifier_close(int notifier)
     close(notifier);
 }
 
-int notifier_add(int notifier, const char *location, bool only_names, const char **reason)
+int notifier_add(int notifier, const char *location, enum notifier_scope scope, const char **reason)
 {
     int folder = inotify_add_watch(notifier, location,
-                                   (only_names ? NAME_EVENTS : FOLDER_EVENTS) | IN_MASK_ADD |
-                                       IN_ONLYDIR | IN_DONT_FOLLOW | IN_EXCL_UNLINK);
+                                   (scope == NOTIFY_NAMES ? NAME_EVENTS : FOLDER_EVENTS) |
+                                       IN_MASK_ADD | IN_ONLYDIR | IN_DONT_FOLLOW | IN_EXCL_UNLINK);
     *reason = errno == ENOSPC
                   ? "inotify is out of watches (raise the sysctl fs.inotify.max_user_watches)"
                   : "inotify refuses to watch it";

@@ -25,8 +25,8 @@ bool backend_copy(int fd, int source_fd)
     return size == 0;
 }
 
-enum fs_writers fs_writers(int fd)
+enum fs_writers fs_writers(int fd, bool is_remote)
 {
-    (void)fd;
+    (void)fd, (void)is_remote;
     return FS_WRITERS_UNKNOWN;
 }

@@ -23,9 +23,9 @@ void notifier_close(int notifier)
     abort();
 }
 
-int notifier_add(int notifier, const char *location, bool only_names, const char **reason)
+int notifier_add(int notifier, const char *location, enum notifier_scope scope, const char **reason)
 {
-    (void)notifier, (void)location, (void)only_names, (void)reason;
+    (void)notifier, (void)location, (void)scope, (void)reason;
     abort();
 }
 

@@ -85,6 +85,11 @@ bool fs_close(int fd)
     return true;
 }
 
+void fs_let_go(int fd)
+{
+    (void)fd;
+}
+
 int64_t fs_read(int fd, void *data, size_t size)
 {
     return read(on_disk(fd), data, size);
@@ -134,8 +139,6 @@ static struct fs_info info_of(const struct stat *status)
                    nanoseconds_of(status->st_ctim) },
         .device = status->st_dev,
         .names = status->st_nlink,
-        .is_private = !(status->st_mode & (S_IRWXG | S_IRWXO)),
-        .is_public = (status->st_mode & S_ISVTX) && (status->st_mode & S_IWOTH),
     };
 }
 
@@ -154,6 +157,12 @@ bool fs_info_at(int folder, const char *path, enum fs_flags flags, struct fs_inf
     bool ok = fstatat(on_disk(folder), path, &status, flags ? 0 : AT_SYMLINK_NOFOLLOW) == 0;
     *info = ok ? info_of(&status) : (struct fs_info){ 0 };
     return ok;
+}
+
+bool fs_info_again(int folder, const char *location, struct stamp known, struct fs_info *info)
+{
+    (void)known;
+    return fs_info_at(folder, folder == FS_CWD ? location : strrchr(location, '/') + 1, 0, info);
 }
 
 bool fs_exists(int folder, const char *path)
@@ -186,11 +195,29 @@ bool fs_remove_folder(int folder, const char *path)
     return unlinkat(on_disk(folder), path, AT_REMOVEDIR) == 0;
 }
 
+static bool is_private(const struct stat *status)
+{
+    return !(status->st_mode & (S_IRWXG | S_IRWXO));
+}
+
 void fs_make_private(int folder, const char *path)
 {
     struct stat status;
-    if (fstatat(on_disk(folder), path, &status, 0) == 0 && !info_of(&status).is_private)
+    if (fstatat(on_disk(folder), path, &status, 0) == 0 && !is_private(&status))
         fchmodat(on_disk(folder), path, status.st_mode & S_IRWXU, 0);
+}
+
+bool fs_is_private(int fd)
+{
+    struct stat status;
+    return fstat(on_disk(fd), &status) == 0 && is_private(&status);
+}
+
+bool fs_is_public(const char *path)
+{
+    struct stat status;
+    return fstatat(on_disk(FS_CWD), path, &status, 0) == 0 && (status.st_mode & S_ISVTX) &&
+           (status.st_mode & S_IWOTH);
 }
 
 char *fs_read_symlink(const char *path)
