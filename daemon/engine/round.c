@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "project/portability.h"
 
 struct round *round_new(struct target *target, struct origin origin)
 {
@@ -123,12 +124,17 @@ void round_publish(const struct round *round)
     project_assign(&new->project, &target->project);
 
     struct map *changes = NULL;
+    bool has_other_atlases = false;
     MAP_EACH (entry, round->tasks) {
         const struct task *task = entry->value;
+        size_t atlas_count = map_count(new->atlases);
         merge_task(task, new);
+        has_other_atlases |= map_count(new->atlases) != atlas_count;
         if (task->change)
             map_set(&changes, entry->key, task->change);
     }
+    if (has_other_atlases)
+        portability_review_atlases(new->atlases, new->project.problems, &new->problems);
     struct publication publication = { old, new, changes, target->all->revision + 1,
                                        round->origin.saved_at };
     bool is_news = publish(target->all->objects, target->channel, &publication);

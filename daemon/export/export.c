@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "project/names.h"
 
 static void export_file_clear(void *block)
@@ -146,7 +147,7 @@ static void report_case_clashes(struct export *export)
 {
     struct map *seen = NULL;
     MAP_EACH (entry, export->files) {
-        char *folded = name_fold_case(entry->key);
+        char *folded = path_fold(entry->key);
         const char *first = map_get(seen, folded);
         if (first && !are_one_loose_file(map_get(export->files, first), entry->value))
             problems_put(&export->problems, entry->key,

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "codec/optimize.h"
 #include "export/listing.h"
+#include "export/spellings.h"
 #include "os/lock.h"
 #include "project/names.h"
 
@@ -40,6 +41,7 @@ struct folder {
     struct condition is_quiet;
     struct map *outputs; /* By path. */
     struct map *by_id;
+    struct spellings spellings;
     size_t running;
     atomic_size_t changes;
     atomic_bool has_failed;
@@ -47,7 +49,7 @@ struct folder {
 
 static bool stamp_at(const struct folder *folder, const char *path, struct stamp *stamp)
 {
-    char *full = xformat("%s/%s", folder->path, path);
+    char *full = path_join(folder->path, path);
     struct fs_info info;
     bool exists = fs_info_at(FS_CWD, full, FS_READ, &info);
     if (exists)
@@ -56,9 +58,17 @@ static bool stamp_at(const struct folder *folder, const char *path, struct stamp
     return exists;
 }
 
+static struct shown_path shown(const struct folder *folder, const char *path)
+{
+    char *full = path_join(folder->path, path);
+    struct shown_path shown = path_shown(full);
+    free(full);
+    return shown;
+}
+
 static void fail(struct folder *folder, const char *path, const struct error *err)
 {
-    log_error("%s/%s: %s", folder->path, path, err->message);
+    log_error("%s: %s", shown(folder, path).text, err->message);
     folder->has_failed = true;
 }
 
@@ -91,6 +101,7 @@ struct folder *folder_open(const struct fence *fence, struct workers *workers, s
     struct stamp stamp;
     if (!stamp_at(folder, BUILT_LIST, &stamp))
         write_listing(folder, NULL);
+    spellings_open(&folder->spellings, fence, folder->listing);
     return folder;
 }
 
@@ -109,9 +120,17 @@ void folder_close(struct folder *folder)
     release(folder->stamps);
     release(folder->outputs);
     release(folder->by_id);
+    spellings_close(&folder->spellings);
     condition_destroy(&folder->is_quiet);
     lock_destroy(&folder->lock);
     free(folder);
+}
+
+void folder_report_names(struct folder *folder, struct map **problems)
+{
+    lock_take(&folder->lock);
+    spellings_report(&folder->spellings, problems);
+    lock_drop(&folder->lock);
 }
 
 size_t folder_change_count(const struct folder *folder)
@@ -197,6 +216,14 @@ static bool copy_first(const struct output *first, int parent, const char *name,
     return ok;
 }
 
+static bool is_own(struct folder *folder, const char *path)
+{
+    lock_take(&folder->lock);
+    bool is_own = map_find(folder->listing, path) || spellings_is_own(&folder->spellings, path);
+    lock_drop(&folder->lock);
+    return is_own;
+}
+
 static bool write_output(struct output *output, int parent, const struct buffer *made,
                          struct error *err)
 {
@@ -204,7 +231,7 @@ static bool write_output(struct output *output, int parent, const struct buffer 
     const char *name = path_name(output->path);
     struct fs_info info;
     bool exists = fs_info_at(parent, name, FS_READ, &info);
-    output->is_foreign = exists && !map_find(folder->listing, output->path);
+    output->is_foreign = exists && !is_own(folder, output->path);
     if (exists && file_has_digest(output->full_path, output->listed.checksum))
         return true;
     if (output->is_foreign)
@@ -222,7 +249,7 @@ static bool write_output(struct output *output, int parent, const struct buffer 
 
 static void report_difference(struct folder *folder, const char *path, const char *how)
 {
-    log_info("%s/%s: %s", folder->path, path, how);
+    log_info("%s: %s", shown(folder, path).text, how);
     folder->changes++;
 }
 
@@ -290,12 +317,13 @@ static void put(struct folder *folder, const char *path, struct output draft)
         digest_mix_text(&draft.listed.id, "optimized");
     lock_take(&folder->lock);
     struct output *output = NULL;
-    if (!map_find(folder->outputs, path)) {
+    if (!map_find(folder->outputs, path) &&
+        spellings_add(&folder->spellings, path, draft.listed.id)) {
         output = shared_new(sizeof *output, output_clear);
         *output = (struct output){ .job.finish = run_output,
                                    .folder = folder,
                                    .path = xstrdup(path),
-                                   .full_path = xformat("%s/%s", folder->path, path),
+                                   .full_path = path_join(folder->path, path),
                                    .listed = draft.listed,
                                    .text = retain(draft.text) };
         map_give(&folder->outputs, path, output);
@@ -359,7 +387,7 @@ void folder_put_text(struct folder *folder, const char *path, struct buffer *tex
 static bool is_as_written(const struct folder *folder, const char *path,
                           const struct listed *listed)
 {
-    char *full = xformat("%s/%s", folder->path, path);
+    char *full = path_join(folder->path, path);
     bool is_as_written = digest_equal(listed->checksum, (struct digest){ 0 }) ||
                          is_as_left(folder, path, listed->id) ||
                          file_has_digest(full, listed->checksum);
@@ -392,8 +420,8 @@ static void remove_stale(struct folder *folder, const char *path, const struct l
         return;
     }
     if (folder_has(folder->path, path) && !is_as_written(folder, path, listed)) {
-        log_warning("%s/%s: is no longer built, but stays, since it is not as atlasd wrote it",
-                    folder->path, path);
+        log_warning("%s: is no longer built, but stays, since it is not as atlasd wrote it",
+                    shown(folder, path).text);
     } else if (fs_remove(parent, path_name(path))) {
         folder->changes++;
     } else if (errno != ENOENT) {
@@ -402,6 +430,17 @@ static void remove_stale(struct folder *folder, const char *path, const struct l
     }
     fs_close(parent);
     remove_empty_parents(folder, path);
+}
+
+static void respell(struct folder *folder)
+{
+    size_t changes = 0;
+    struct error err;
+    if (!spellings_rename(&folder->spellings, folder->listing, &changes, &err)) {
+        log_error("in %s, %s", path_shown(folder->path).text, err.message);
+        folder->has_failed = true;
+    }
+    folder->changes += changes;
 }
 
 static void note_stamp(const struct folder *folder, const char *path, struct digest id,
@@ -456,9 +495,11 @@ bool folder_commit(struct folder *folder, const struct digest *fingerprint)
             continue;
         if (folder->options.only_checks)
             report_difference(folder, entry->key, "is stale");
-        else
+        else if (!spellings_is_in_use(&folder->spellings, entry->key))
             remove_stale(folder, entry->key, entry->value);
     }
+    if (!folder->has_failed && !folder->options.only_checks)
+        respell(folder);
     if (!folder->has_failed && !folder->options.only_checks)
         finish_listing(folder, fingerprint ? *fingerprint : (struct digest){ 0 });
     return !folder->has_failed;

@@ -36,6 +36,9 @@ void folder_put_text(struct folder *folder, const char *path, struct buffer *tex
  * next build do its work again. False if anything could not be written. */
 bool folder_commit(struct folder *folder, const struct digest *fingerprint);
 
+/* Once all has been put: adds to sorted problems the outputs that some system cannot hold. */
+void folder_report_names(struct folder *folder, struct map **problems);
+
 size_t folder_change_count(const struct folder *folder); /* Files written or removed. */
 void folder_close(struct folder *folder);
 

@@ -8,6 +8,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/loader.c daemon/export/loader.h \
 	daemon/export/native.c daemon/export/native.h \
 	daemon/export/shipment.c daemon/export/shipment.h \
+	daemon/export/spellings.c daemon/export/spellings.h \
 	daemon/export/twin.c daemon/export/twin.h \
 	daemon/export/formats/c_header.c \
 	daemon/export/formats/cocos.c \

@@ -278,4 +278,5 @@ void shipment_put(struct shipment *shipment, struct pool *pool, const struct map
     pool_share(pool, shipment->count, put_parcel,
                &(struct putting){ shipment, snapshots, problems });
     put_index(shipment, snapshots);
+    folder_report_names(shipment->folder, problems);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "os/path.h"
 #include "project/alternates.h"
 #include "project/groups.h"
 #include "project/names.h"
@@ -31,13 +32,15 @@ void catalog_init(struct catalog *catalog, struct config *config)
 void catalog_clear(struct catalog *catalog)
 {
     links_clear(&catalog->links, &catalog->project);
+    portability_clear(&catalog->portability);
     project_clear(&catalog->project);
     struct map **maps[] = { &catalog->stale_names,        &catalog->files,
                             &catalog->committed_files,    &catalog->rulesets,
                             &catalog->committed_rulesets, &catalog->problems,
                             &catalog->changed_problems,   &catalog->device_paths,
                             &catalog->overlaps,           &catalog->match_counts,
-                            &catalog->idle_rules,         &catalog->counted_skips };
+                            &catalog->idle_rules,         &catalog->counted_skips,
+                            &catalog->config_warnings };
     for (size_t i = 0; i < ARRAY_LEN(maps); i++)
         map_clear(maps[i]);
 }
@@ -125,6 +128,24 @@ static void count_device_path(void *context, const char *text, void *old_file, v
         map_remove(&catalog->project.device_folders, root);
     else if (!map_find(catalog->project.device_folders, root))
         map_set(&catalog->project.device_folders, root, NULL);
+}
+
+static void count_spelling(void *context, const char *text, void *old_file, void *new_file)
+{
+    struct catalog *catalog = context;
+    struct file_key key = key_of(text);
+    if (!old_file == !new_file)
+        return;
+    char *copy = xformat("%.*s", (int)(key.path - text), text);
+    portability_count(&catalog->portability, key.root, key.path, copy, new_file ? +1 : -1,
+                      &catalog->project.problems);
+    free(copy);
+}
+
+static void show_config_warning(void *project, const char *key, void *old_warning, void *warning)
+{
+    (void)old_warning;
+    problems_put(&((struct project *)project)->problems, key, retain(warning));
 }
 
 /* With every file that is made from it, however indirectly. */
@@ -243,10 +264,14 @@ static void warn_if_idle(struct catalog *catalog, const struct ruleset *ruleset,
     char *key = picker_key(ruleset, rule, picker);
     if (text && !map_find(catalog->match_counts, key)) {
         map_set(idle, key, NULL);
-        problems_put(&catalog->project.problems, key,
-                     problem_new(SEVERITY_WARNING, ruleset->path, rule->line,
-                                 "the %s \"%s\" matches no file",
-                                 picker == BY_GLOB ? "glob" : "realrect's name", text));
+        problems_put(
+            &catalog->project.problems, key,
+            problem_new(
+                SEVERITY_WARNING, ruleset->path, rule->line, "the %s \"%s\" matches no file%s",
+                picker == BY_GLOB ? "glob" : "realrect's name", text,
+                path_top_length(PATH_STYLE_WINDOWS, text) > 1
+                    ? "; it cannot start at a drive or a share, so write it from the root down"
+                    : ""));
     }
     free(key);
 }
@@ -337,6 +362,10 @@ static void start_afresh(struct catalog *catalog)
 void catalog_commit(struct catalog *catalog)
 {
     struct project *project = &catalog->project;
+    map_diff(catalog->committed_files, catalog->files, count_spelling, catalog);
+    map_diff(catalog->config_warnings, project->config->warnings, show_config_warning, project);
+    map_assign(&catalog->config_warnings, project->config->warnings);
+
     struct map *device_folders = retain(project->device_folders);
     if (catalog->has_new_config) {
         map_clear(&catalog->device_paths);

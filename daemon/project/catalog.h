@@ -3,18 +3,21 @@
 #ifndef PROJECT_CATALOG_H
 #define PROJECT_CATALOG_H
 #include "project/links.h"
+#include "project/portability.h"
 
 struct catalog {
     struct project project;
     struct map *stale_names; /* Those that may now come out differently, for the caller to take. */
 
     struct links_index links;
+    struct portability portability;
 
     /* By root and path: */
     struct map *files, *committed_files; /* Of versions that lack their name and variant. */
     struct map *rulesets, *committed_rulesets;
     struct map *problems; /* Also those of files that a rule ignores. */
     struct map *changed_problems;
+    struct map *config_warnings; /* As they are in the project. */
     bool has_new_config, must_review_rules;
 
     /* Counts: */

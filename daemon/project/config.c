@@ -11,6 +11,7 @@
 #include "base/path.h"
 #include "project/fields.h"
 #include "project/locations.h"
+#include "project/portability.h"
 
 /* What can be checked only when all of the config has been read. */
 struct mention {
@@ -38,6 +39,7 @@ static void config_clear(void *block)
     free(config->profiles.bases);
     free(config->variants.added);
     release(config->rules);
+    release(config->warnings);
     release(config->unusable_root);
     release(config->unusable_store);
 }
@@ -250,6 +252,26 @@ static bool read_base_member(struct document *document, json_t *value, struct re
     return index >= 0 && add_override(document, reading, keys[index], value, base);
 }
 
+/* A build names files and folders after its profiles. */
+static void warn_of_name(struct reading *reading, const struct document *document, const char *name)
+{
+    struct error err;
+    bool is_good = portability_check_name(name, &err);
+    const struct profile_base *other;
+    for (size_t i = 0; is_good && (other = atlasd_profile_base_at(&reading->config.profiles, i));
+         i++)
+        if (strcasecmp(other->name, name) == 0 && strcmp(other->name, name) != 0)
+            is_good = error_set(&err, 0, "it differs only in case from \"%s\"", other->name);
+    if (is_good)
+        return;
+    char *key = xformat(KEY_JOIN "profile" KEY_JOIN "%s", name);
+    map_give(&reading->config.warnings, key,
+             problem_new(SEVERITY_WARNING, path_name(reading->path), document->line,
+                         "a build names files after the profile \"%s\", but %s; rename it", name,
+                         err.message));
+    free(key);
+}
+
 static bool read_bases(struct document *document, json_t *value, void *context)
 {
     struct reading *reading = context;
@@ -264,6 +286,7 @@ static bool read_bases(struct document *document, json_t *value, void *context)
         struct profile_base base = built_in ? *built_in : (struct profile_base){ .scale = 0 };
         if (!copy_name(document, name, base.name))
             return false;
+        warn_of_name(reading, document, name);
         if (!json_is_object(members))
             return document_expected(document, "an object, such as {\"screen\": [1280, 720]}");
         json_object_foreach (members, key, member) {

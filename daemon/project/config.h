@@ -21,6 +21,7 @@ struct config {
     struct profile_space profiles;
     struct variant_rules variants;
     struct ruleset *rules; /* Or NULL. */
+    struct map *warnings;  /* Of problems. */
 };
 
 struct config *config_default(void);

@@ -11,6 +11,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/locations.c daemon/project/locations.h \
 	daemon/project/names.c daemon/project/names.h \
 	daemon/project/paths.c daemon/project/paths.h \
+	daemon/project/portability.c daemon/project/portability.h \
 	daemon/project/problem.c daemon/project/problem.h \
 	daemon/project/project.c daemon/project/project.h \
 	daemon/project/rule.c daemon/project/rule.h \

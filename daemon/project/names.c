@@ -107,13 +107,18 @@ bool name_is_settings(const char *path)
     return is_one_of(path_name(path), names, ARRAY_LEN(names));
 }
 
+bool name_is_ascii(const char *name)
+{
+    while (*name && isascii(*name))
+        name++;
+    return !*name;
+}
+
 char *name_normalize(const char *path)
 {
     /* utf8proc would take a tenth of a scan to leave ASCII as it is. */
-    const char *rest = path;
-    while (*rest && isascii(*rest))
-        rest++;
-    return !*rest ? xstrdup(path) : (char *)utf8proc_NFC((const utf8proc_uint8_t *)path);
+    return name_is_ascii(path) ? xstrdup(path)
+                               : (char *)utf8proc_NFC((const utf8proc_uint8_t *)path);
 }
 
 bool name_is_utf8(const char *name)

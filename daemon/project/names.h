@@ -18,6 +18,7 @@ bool name_may_be_temporary(const char *name);
 
 bool name_is_settings(const char *path); /* A config or a resize.data. */
 
+bool name_is_ascii(const char *name);
 bool name_is_utf8(const char *name);
 /* The path in Unicode's composed form, so that a name saved on macOS equals the one typed in a
  * game's source. The caller frees it. NULL if the path is not UTF-8. */

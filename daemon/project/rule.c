@@ -20,6 +20,7 @@ static void ruleset_clear(void *block)
     for (size_t i = 0; i < ruleset->count; i++) {
         free(ruleset->rules[i].text);
         free(ruleset->rules[i].glob);
+        free(ruleset->rules[i].folded_glob);
         free(ruleset->rules[i].realrect_name);
     }
     free(ruleset->rules);
@@ -64,6 +65,8 @@ static bool set_glob(struct rule *rule, const char *value, struct error *err)
     rule->glob = plain_glob(value);
     if (!rule->glob || !*rule->glob)
         return error_set(err, 0, "glob must be a pattern, such as *.png");
+    free(rule->folded_glob);
+    rule->folded_glob = name_is_ascii(rule->glob) ? NULL : path_fold(rule->glob);
     int count = 0;
     for (const char *rest = rule->glob; (rest = strstr(rest, ANY_FOLDERS)); rest++)
         count++;
@@ -163,25 +166,43 @@ static bool is_in_folder(const char *path, const char *folder, bool at_any_depth
     return false;
 }
 
-bool rule_matches(const struct rule *rule, const char *path)
+static bool picks(const char *glob, const char *path)
 {
-    if (!rule->glob)
-        return true;
-    bool has_slash = strchr(rule->glob, '/');
-    const char *glob = rule->glob + (rule->glob[0] == '/');
+    bool has_slash = strchr(glob, '/');
+    glob += glob[0] == '/';
     return path_matches(glob, 0, has_slash ? path : path_name(path)) ||
            is_in_folder(path, glob, !has_slash);
+}
+
+bool rule_matches(const struct rule *rule, const char *path)
+{
+    if (!rule->glob || picks(rule->glob, path))
+        return true;
+    char *folded = rule->folded_glob ? path_fold(path) : NULL;
+    bool matches = folded && picks(rule->folded_glob, folded);
+    free(folded);
+    return matches;
+}
+
+static bool is_name_or_stem(const char *wanted, const char *name)
+{
+    size_t length = strlen(wanted);
+    return strncasecmp(name, wanted, length) == 0 &&
+           (!name[length] || name + length == path_extension(name));
 }
 
 bool rule_names_for_realrect(const struct rule *rule, const char *path)
 {
     const char *wanted = rule->realrect_name;
-    if (!wanted)
+    if (!wanted || name_is_ascii(wanted))
+        return wanted && is_name_or_stem(wanted, path_name(path));
+    if (name_is_ascii(path_name(path)))
         return false;
-    const char *name = path_name(path);
-    size_t length = strlen(wanted);
-    return strncasecmp(name, wanted, length) == 0 &&
-           (!name[length] || name + length == path_extension(name));
+    char *folded = path_fold(wanted), *name = path_fold(path_name(path));
+    bool names = is_name_or_stem(folded, name);
+    free(name);
+    free(folded);
+    return names;
 }
 
 bool rule_apply(const struct rule *rule, const char *path, struct treatment *treatment)

@@ -9,6 +9,7 @@ struct rule {
     int line;
     char *text;          /* Its fields, as a line of resize.data. */
     char *glob;          /* NULL for all files. */
+    char *folded_glob;   /* NULL where it is ASCII, whose case the matching ignores anyway. */
     char *realrect_name; /* The one image that `realrect` is for, or NULL. */
     unsigned stated;     /* A bit for each key. */
     struct treatment treatment;

@@ -142,3 +142,7 @@ check_PROGRAMS += tests/unit/client_http
 TESTS += tests/unit/client_http
 tests_unit_client_http_LDFLAGS = -static
 tests_unit_client_http_LDADD = client/libatlasd.la $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/unit/paths
+TESTS += tests/unit/paths
+tests_unit_paths_LDADD = $(UNIT_LINK)
