@@ -30,8 +30,9 @@ static int keep_if_regular(int fd, struct stamp *stamp, struct error *err)
         return -1;
     }
     struct fs_info info;
-    if (!fs_info(fd, &info) || info.type != FS_TYPE_FILE) {
-        error_set(err, 0, "is not a regular file");
+    int code = fs_info(fd, &info) ? 0 : errno;
+    if (code || info.type != FS_TYPE_FILE) {
+        error_set(err, code, code ? "cannot be read" : "is not a regular file");
         fs_close(fd);
         return -1;
     }
@@ -44,9 +45,11 @@ int file_open(const char *path, struct stamp *stamp, struct error *err)
     return keep_if_regular(fs_open(FS_CWD, path, FS_READ), stamp, err);
 }
 
-int file_open_location(const char *location, struct stamp *stamp, struct error *err)
+int file_open_location(const char *location, enum fs_flags flags, struct stamp *stamp,
+                       struct error *err)
 {
-    return keep_if_regular(fs_open(FS_CWD, location, FS_NO_SYMLINKS), stamp, err);
+    return keep_if_regular(fs_open(FS_CWD, location, flags | FS_NO_SYMLINKS | FS_YIELDS), stamp,
+                           err);
 }
 
 bool file_read_stream(int fd, size_t expected_size, struct buffer *out, struct error *err)

@@ -15,8 +15,9 @@ bool stamp_is_settled(struct stamp stamp, int64_t read_at);
 int file_open(const char *path, struct stamp *stamp, struct error *err);
 
 /* For art. A location was free of symlinks when it was scanned; this fails if any part of it has
- * become one since. */
-int file_open_location(const char *location, struct stamp *stamp, struct error *err);
+ * become one since. It yields to other programs. `flags` is FS_READ or FS_AT_ONCE. */
+int file_open_location(const char *location, enum fs_flags flags, struct stamp *stamp,
+                       struct error *err);
 
 /* Append the rest of the file to *out. A NUL follows it, which the size does not count. */
 bool file_read_stream(int fd, size_t expected_size, struct buffer *out, struct error *err);

@@ -238,7 +238,10 @@ static bool write_output(struct output *output, int parent, const struct buffer 
         return error_set(
             err, 0, "is in the way, and atlasd did not write it; move it, or pass another --out");
     folder->changes++;
-    if (!listing_claim(folder->fence, output->path, err))
+    lock_take(&folder->lock); /* Not every file system appends in one step. */
+    bool is_claimed = listing_claim(folder->fence, output->path, err);
+    lock_drop(&folder->lock);
+    if (!is_claimed)
         return false;
     if (output->first)
         return copy_first(output->first, parent, name, err);

@@ -42,6 +42,7 @@ static ssize_t read_in_place(void *context, uint64_t position, char *data, size_
     struct fs_info info;
     bool is_intact = got > 0 && fs_info(transfer->payload.fd, &info) &&
                      stamp_equal(info.stamp, transfer->payload.stamp);
+    fs_let_go(transfer->payload.fd); /* A slow client must not be in the way of a save. */
     return is_intact ? got : MHD_CONTENT_READER_END_WITH_ERROR;
 }
 

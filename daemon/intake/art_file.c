@@ -132,7 +132,7 @@ static struct buffer *bytes_in_memory(struct art_file *file)
 static int open_if_same(struct art_file *file, const char *location, struct error *err)
 {
     struct stamp stamp;
-    int fd = file_open_location(location, &stamp, err);
+    int fd = file_open_location(location, FS_READ, &stamp, err);
     if (fd < 0)
         return -1;
     const struct file_row *row = &file->row;
@@ -195,11 +195,13 @@ int art_file_peek(struct art_file *file, struct stamp *stamp)
     lock_drop(&file->lock);
 
     struct error err;
-    int fd = location ? file_open_location(location, stamp, &err) : -1;
+    int fd = location ? file_open_location(location, FS_AT_ONCE, stamp, &err) : -1;
     bool has_changed = fd >= 0 && !stamp_equal(*stamp, found);
     free(location);
     if (has_changed)
         fs_close(fd);
+    else
+        fs_let_go(fd);
     return has_changed ? -1 : fd;
 }
 
@@ -236,7 +238,7 @@ static bool copy_to_store(struct art_file *file)
         return ok;
     }
     struct stamp stamp;
-    int fd = is_loose(file) ? -1 : file_open_location(file->location, &stamp, &err);
+    int fd = is_loose(file) ? -1 : file_open_location(file->location, FS_READ, &stamp, &err);
     if (fd < 0)
         return true;
     bool ok = !stamp_equal(stamp, file->row.stamp) ||

@@ -19,7 +19,7 @@ struct reading {
     struct mentions *mentions;
     struct secrets *secrets;
     enum skip skip;
-    bool needs_rule;
+    bool needs_rule, was_written_meanwhile;
 };
 
 bool row_was_asked_for(const struct file_row *row)
@@ -126,6 +126,14 @@ static bool find_facts(struct reading *reading, struct error *err)
     return true;
 }
 
+/* Asking fails once the file has been yielded to another program. */
+static bool is_as_opened(const struct reading *reading)
+{
+    struct fs_info info;
+    return fs_info(reading->fd, &info) && info.stamp.size == reading->row.stamp.size &&
+           info.stamp.mtime == reading->row.stamp.mtime;
+}
+
 static bool read_and_check(struct reading *reading, struct error *err)
 {
     struct file_row *row = &reading->row;
@@ -133,6 +141,8 @@ static bool read_and_check(struct reading *reading, struct error *err)
     reading->mentions = mentions_new();
     reading->secrets = secrets_new();
     bool ok = choose_kind(reading, err) && read_content(reading, err);
+    reading->was_written_meanwhile = !is_as_opened(reading);
+    fs_let_go(reading->fd);
     bool is_known =
         ok && before && digest_equal(before->content, row->content) && !row_was_asked_for(before);
     ok = ok && (is_known || find_facts(reading, err));
@@ -192,13 +202,6 @@ static bool is_whole(const struct reading *reading)
            is_whole_json(bytes);
 }
 
-static bool was_written_meanwhile(const struct reading *reading)
-{
-    struct fs_info info;
-    return fs_info(reading->fd, &info) && (info.stamp.size != reading->row.stamp.size ||
-                                           info.stamp.mtime != reading->row.stamp.mtime);
-}
-
 static bool read_if_finished(struct reading *reading, struct error *err)
 {
     const struct inquiry *inquiry = reading->inquiry;
@@ -212,7 +215,7 @@ static bool read_if_finished(struct reading *reading, struct error *err)
     if (!is_unfinished) {
         ++*inquiry->read_count;
         ok = read_and_check(reading, err);
-        is_unfinished = was_written_meanwhile(reading) || (is_open && !(ok && is_whole(reading)));
+        is_unfinished = reading->was_written_meanwhile || (is_open && !(ok && is_whole(reading)));
     }
     if (is_unfinished)
         reading->skip = SKIP_BEING_WRITTEN;
@@ -224,8 +227,11 @@ struct art_file *inspect_file(struct art_files *all, const struct inquiry *inqui
 {
     struct reading reading = { .inquiry = inquiry, .row.facts.kind = inquiry->kind };
     int64_t read_at = clock_wall();
-    reading.fd = file_open_location(inquiry->location, &reading.row.stamp, err);
-    *skip = SKIP_NONE;
+    reading.fd = file_open_location(inquiry->location, inquiry->is_patient ? FS_READ : FS_AT_ONCE,
+                                    &reading.row.stamp, err);
+    /* Live, one that is busy is tried again for as long as it takes. */
+    *skip =
+        reading.fd < 0 && err->code == EBUSY && all->are_copied ? SKIP_BEING_WRITTEN : SKIP_NONE;
     if (reading.fd < 0)
         return NULL;
     reading.row.settled = stamp_is_settled(reading.row.stamp, read_at);

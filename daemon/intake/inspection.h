@@ -13,6 +13,7 @@ struct inquiry {
     struct write_clues clues;
     atomic_size_t *read_count;
     bool is_awaited; /* So it is put off only if it is surely unfinished. */
+    bool is_patient; /* It waits a while for a program that keeps others out of the file. */
 };
 
 /* NULL if the file is passed over, which *skip then says; or else if it is broken. */

@@ -294,7 +294,7 @@ static void end_graces(struct intake *intake, int64_t until)
             intake->first_grace_end = MIN(intake->first_grace_end, item->grace_end);
             continue;
         }
-        item->is_final = true;
+        item->is_final |= item->skip != SKIP_BEING_WRITTEN;
         map_set(&intake->waiting, entry->key, item);
         map_remove(&intake->graces, entry->key);
     }

@@ -10,6 +10,8 @@
 
 /* Editors leave a file missing or cut off for a moment while they save it. */
 #define GRACE (250 * MILLISECOND)
+#define FIRST_RETRY (15 * MILLISECOND) /* Of one that is being written. Each takes twice as long.  \
+                                        */
 
 static void item_clear(void *block)
 {
@@ -115,6 +117,7 @@ void item_read(const struct intake *intake, struct item *item)
         .clues = item->clues,
         .read_count = &intake->workers->counts.read,
         .is_awaited = item->is_awaited,
+        .is_patient = item->is_awaited && !item->retry_after,
     };
     struct error err;
     item->file = inspect_file(intake->art_files, &inquiry, &item->skip, &err);
@@ -268,7 +271,10 @@ static void look_again_soon(struct intake *intake, struct item *item)
 {
     if (map_find(intake->waiting, item->key))
         return;
-    item->grace_end = intake->applied_at + GRACE;
+    bool is_retry = item->skip == SKIP_BEING_WRITTEN;
+    if (is_retry)
+        item->retry_after = item->retry_after ? MIN(2 * item->retry_after, GRACE) : FIRST_RETRY;
+    item->grace_end = intake->applied_at + (is_retry ? item->retry_after : GRACE);
     intake->first_grace_end = MIN(intake->first_grace_end, item->grace_end);
     map_set(&intake->graces, item->key, item);
 }

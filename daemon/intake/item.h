@@ -16,7 +16,7 @@ struct item {
     int64_t saved_at;
     bool is_final;   /* It gets no grace, or has had it. */
     bool is_awaited; /* By a sync, or by the first scan. */
-    int64_t grace_end;
+    int64_t grace_end, retry_after;
     atomic_bool is_being_read, is_superseded;
     bool was_read_slowly; /* So it need not be read again to be applied. */
     bool must_be_read_again;

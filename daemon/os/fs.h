@@ -23,7 +23,7 @@ enum fs_flags {
     FS_SEARCH = 1 << 5,      /* A folder, only to start paths in, which need not be readable. */
     FS_FOLLOW = 1 << 6,      /* The last part of the path may be a symlink. */
     FS_NO_SYMLINKS = 1 << 7, /* No part of it may be. */
-    FS_YIELDS = 1 << 8,      /* For reading art: a read fails with EBUSY rather than a save. */
+    FS_YIELDS = 1 << 8,      /* For reading art, so that no save fails. A read may, with EBUSY. */
     FS_AT_ONCE = 1 << 9,     /* It does not wait for a file that is busy. */
 };
 
@@ -83,9 +83,10 @@ void fs_make_private(int folder, const char *path);
 bool fs_is_private(int fd);          /* No other user has access, but for administrators. */
 bool fs_is_public(const char *path); /* A folder where all keep files of their own, as in /tmp. */
 
-/* The caller frees both. */
+/* The caller frees these. */
 char *fs_read_symlink(const char *path);
-char *fs_resolve(const char *path); /* Absolute and free of symlinks. It must exist. */
+char *fs_resolve(const char *path);      /* Absolute and free of symlinks. It must exist. */
+char *fs_library_path(const char *path); /* For a library that passes it straight to the system. */
 
 struct fs_entries;
 struct fs_entries *fs_entries_open(const char *path, enum fs_flags flags);

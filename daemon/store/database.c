@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "base/memory.h"
+#include "os/fs.h"
 
 struct prepared {
     const char *sql;
@@ -54,9 +55,13 @@ void database_condemn(struct database *database, const char *cause)
 struct database *database_open(const char *path, int sqlite_flags)
 {
     struct database *database = xcalloc(1, sizeof *database);
+    char *spelled = fs_library_path(path);
+    const sqlite3_vfs *long_paths = sqlite3_vfs_find("win32-longpath");
     database->is_open =
-        succeeded(database, sqlite3_open_v2(path, &database->connection,
-                                            sqlite_flags | SQLITE_OPEN_NOMUTEX, NULL));
+        succeeded(database, sqlite3_open_v2(spelled ? spelled : path, &database->connection,
+                                            sqlite_flags | SQLITE_OPEN_NOMUTEX,
+                                            long_paths ? long_paths->zName : NULL));
+    free(spelled);
     if (database->is_open)
         sqlite3_busy_timeout(database->connection, 2000);
     return database;

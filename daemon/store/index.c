@@ -34,10 +34,30 @@ static bool check_version(struct database *database)
     return version != 0;
 }
 
+static void for_each_file(const struct index *index, void (*act)(const char *path))
+{
+    static const char *const suffixes[] = { "-wal", "-shm", "" };
+    for (size_t i = 0; i < ARRAY_LEN(suffixes); i++) {
+        char *path = xformat("%s%s", index->path, suffixes[i]);
+        act(path);
+        free(path);
+    }
+}
+
+static void make_private(const char *path)
+{
+    fs_make_private(FS_CWD, path);
+}
+
+static void remove_file(const char *path)
+{
+    fs_remove(FS_CWD, path);
+}
+
 /* A failure stays with the writer, for the next check to report. */
 static void open_both(struct index *index)
 {
-    /* SQLite gives its other files the permissions of this one. */
+    /* SQLite gives its other files the permissions of this one, but on Windows its folder's. */
     fs_close(fs_create(FS_CWD, index->path, FS_NEW, FS_PRIVATE));
     index->writer = database_open(index->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     /* No syncing: after a power cut the worst case is a damaged index, which is started afresh. */
@@ -48,6 +68,7 @@ static void open_both(struct index *index)
                     "PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -16384");
     index->reader = database_open(index->path, SQLITE_OPEN_READWRITE);
     index->is_connected = check_version(index->writer) && !database_is_lost(index->reader);
+    for_each_file(index, make_private);
 }
 
 static void close_both(struct index *index)
@@ -58,14 +79,9 @@ static void close_both(struct index *index)
 
 static void start_afresh(struct index *index)
 {
-    static const char *const suffixes[] = { "-wal", "-shm", "" };
     lock_take(&index->reader_lock);
     close_both(index);
-    for (size_t i = 0; i < ARRAY_LEN(suffixes); i++) {
-        char *name = xformat("%s%s", index->path, suffixes[i]);
-        fs_remove(FS_CWD, name);
-        free(name);
-    }
+    for_each_file(index, remove_file);
     open_both(index);
     index->generation++;
     index->is_damaged = false;

@@ -143,8 +143,10 @@ static void remove_unless_known(struct store *store, const char *file_name)
 {
     char *path = path_of(store, file_name);
     lock_take(&store->files_lock);
-    if (!map_find(store->arriving, file_name) && size_of(store, file_name) < 0)
-        fs_remove(FS_CWD, path);
+    if (!map_find(store->arriving, file_name) && size_of(store, file_name) < 0 &&
+        !fs_remove(FS_CWD, path) && errno == EBUSY)
+        log_warning("the stored object %s stays for now, since another program has it open",
+                    file_name);
     lock_drop(&store->files_lock);
     free(path);
 }
@@ -204,6 +206,8 @@ static bool put(struct store *store, struct object_name name, struct bytes bytes
     count_arrival(store, file.text, +1);
     bool ok = make_folders(store, &err) &&
               (fd < 0 ? file_write(path, bytes, &err) : file_write_stream(path, fd, &err));
+    if (!ok && err.code == EBUSY && !(ok = file_has_digest(path, row.checksum)))
+        error_set(&err, 0, "cannot replace %s, which another program has open", file.text);
     bool is_checked = ok && fd < 0 && fs_info_at(FS_CWD, path, FS_FOLLOW, &info);
     free(path);
 

@@ -55,7 +55,7 @@ static void check_name(struct watch *watch, const struct sweep *sweep, const cha
 static void begin_folder(struct watch *watch, struct sweep *sweep, struct node *folder)
 {
     sweep->folder = retain(folder);
-    sweep->entries = fs_entries_open(node_contents(folder), FS_NO_SYMLINKS);
+    sweep->entries = fs_entries_open(node_contents(folder), FS_NO_SYMLINKS | FS_YIELDS);
     int fd = sweep->entries ? fs_entries_folder(sweep->entries) : -1;
     if (fd < 0 || !fs_info(fd, &sweep->info) || !node_is_folder(folder, &sweep->info) ||
         scan_finds_marker(watch, folder, fd) != folder->is_marked) {
@@ -141,6 +141,8 @@ bool sweep_slice(struct watch *watch, struct sweep *sweep, enum sweep_kind kind,
            clock_steady() < end + (sweep->entries ? SLICE_TIME / 2 : 0))
         continue;
     release(folders);
+    if (sweep->entries)
+        fs_let_go(fs_entries_folder(sweep->entries));
     scan_queued(watch);
     return !sweep->last_key;
 }

@@ -233,6 +233,11 @@ char *fs_resolve(const char *path)
     return realpath(path, NULL);
 }
 
+char *fs_library_path(const char *path)
+{
+    return strdup(path);
+}
+
 struct fs_entries *fs_entries_open(const char *path, enum fs_flags flags)
 {
     int fd = fs_open(FS_CWD, path, flags | FS_FOLDER);

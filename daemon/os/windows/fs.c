@@ -174,11 +174,13 @@ bool native_glance(const char *location, int64_t id, struct fs_info *info)
     FILE_BASIC_INFORMATION times = { .CreationTime = found.CreationTime,
                                      .LastWriteTime = found.LastWriteTime,
                                      .ChangeTime = found.ChangeTime };
-    bool is_plain =
-        !(found.FileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT));
-    *info = (struct fs_info){ .type = is_plain ? FS_TYPE_FILE : FS_TYPE_OTHER,
-                              .stamp = native_stamp(&times, found.EndOfFile, id),
-                              .names = 1 };
+    *info =
+        (struct fs_info){ .type = found.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT
+                                      ? FS_TYPE_OTHER
+                                  : found.FileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FS_TYPE_FOLDER
+                                                                                    : FS_TYPE_FILE,
+                          .stamp = native_stamp(&times, found.EndOfFile, id),
+                          .names = 1 };
     return true;
 }
 
@@ -192,6 +194,9 @@ bool fs_info_again(int folder, const char *location, struct stamp known, struct 
 
 bool fs_exists(int folder, const char *path)
 {
+    struct fs_info info;
+    if (folder == FS_CWD && native_glance(path, 0, &info) && info.type != FS_TYPE_OTHER)
+        return true;
     HANDLE file = native_open(folder, path, &(struct opening){ .way = FS_FOLLOW | FS_AT_ONCE });
     native_close(file);
     return file;

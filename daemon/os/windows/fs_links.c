@@ -1,4 +1,4 @@
-/* Where symlinks, junctions and mount points lead. */
+/* Where paths lead, through symlinks, junctions and mount points. */
 #include "os/fs.h"
 
 #include <errno.h>
@@ -68,4 +68,12 @@ char *fs_resolve(const char *path)
         location = narrow_path(given);
     free(given);
     return location;
+}
+
+char *fs_library_path(const char *path)
+{
+    wchar_t *wide = wide_path(path);
+    char *text = wide ? narrow_text(wide, wcslen(wide)) : NULL;
+    free(wide);
+    return text;
 }

@@ -70,7 +70,7 @@ int64_t native_read(HANDLE file, void *data, DWORD size, int64_t offset, OVERLAP
 
 struct stamp native_stamp(const FILE_BASIC_INFORMATION *times, LARGE_INTEGER size, int64_t id);
 bool native_info(HANDLE file, struct fs_info *info);
-/* Without opening it. All but a plain file is FS_TYPE_OTHER. */
+/* Without opening it. Any reparse point is FS_TYPE_OTHER. */
 bool native_glance(const char *location, int64_t id, struct fs_info *info);
 
 #endif

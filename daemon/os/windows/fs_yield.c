@@ -11,13 +11,15 @@
 #include <winioctl.h>
 
 enum { MAX_FILES = 16384, FIRST_FD = 7 }; /* Handles are multiples of 4, and these are not. */
+enum { YIELD_MS = 50, MOST_YIELDS = 20 };
 
 struct yielding {
     char *path;
     enum fs_flags flags;
     HANDLE file; /* NULL once it has been let go. */
     int64_t id, position;
-    bool has_yielded;
+    int yields;
+    bool is_lost;
 
     /* With an oplock: */
     OVERLAPPED oplock, read;
@@ -144,30 +146,36 @@ void yield_close(int fd)
     discard(atomic_exchange(slot_of(fd), NULL));
 }
 
+static void let_go(struct yielding *held)
+{
+    held->id = id_of(held->file);
+    close_file(held);
+}
+
 void fs_let_go(int fd)
 {
     struct yielding *held = yield_owns(fd) ? *slot_of(fd) : NULL;
-    if (!held || !held->file)
-        return;
     int code = errno;
-    held->id = id_of(held->file);
-    held->flags |= FS_AT_ONCE;
-    close_file(held);
+    if (held && held->file)
+        let_go(held);
     errno = code;
 }
 
 HANDLE yield_handle(int fd)
 {
     struct yielding *held = *slot_of(fd);
-    if (held->oplock.hEvent && !HasOverlappedIoCompleted(&held->oplock))
-        return held->file;
-    held->has_yielded |= held->oplock.hEvent != NULL;
-    if (!held->file && !held->has_yielded) {
+    if (held->oplock.hEvent && HasOverlappedIoCompleted(&held->oplock)) {
+        let_go(held);
+        held->is_lost = (held->flags & FS_AT_ONCE) || ++held->yields > MOST_YIELDS;
+        if (!held->is_lost) /* It may be only a scanner. The caller checks what it has read. */
+            Sleep(YIELD_MS);
+    }
+    if (!held->file && !held->is_lost) {
         if (!open_file(held))
             return NULL;
-        held->has_yielded = id_of(held->file) != held->id;
+        held->is_lost = id_of(held->file) != held->id;
     }
-    if (held->has_yielded) {
+    if (held->is_lost) {
         close_file(held);
         errno = EBUSY;
     }

@@ -157,7 +157,7 @@ static void announce_to_wine(const struct notifier *notifier, struct folder *fol
     struct listener *listener = listener_open(folder->location, NOTIFY_NAMES, notifier->event);
     if (listener)
         listener_close(listener);
-    fs_exists(FS_CWD, folder->location);
+    fs_close(fs_open(FS_CWD, folder->location, FS_SEARCH | FS_FOLLOW));
 }
 
 static void forget_announcements(const struct notifier *notifier, const char *top)
