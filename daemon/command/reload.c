@@ -58,7 +58,7 @@ static void follow_symlinks_again(struct reload *reload)
         log_error("%s leads nowhere, so the config stays as it was", settings->config_name);
         free(path);
     } else {
-        log_info("the config is now %s", path);
+        log_info("the config is now %s", path_shown(path).text);
         engine_move_config(reload->engine, path);
         free(reload->config_path);
         reload->config_path = path;

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "base/path.h"
 #include "command/command.h"
 #include "command/pid_file.h"
 #include "command/placement.h"
@@ -48,8 +49,8 @@ static void log_start(const struct settings *settings, const struct server *serv
     log_line(level, PACKAGE_STRING ", process %d, is listening on %s", process_id(),
              server_url(server));
     for (size_t i = 0; i < settings->root_count; i++)
-        log_line(level, "art: %s", settings->roots[i]);
-    log_line(level, "store: %s", settings->store);
+        log_line(level, "art: %s", path_shown(settings->roots[i]).text);
+    log_line(level, "store: %s", path_shown(settings->store).text);
 }
 
 static bool has_terminal(void)
@@ -87,7 +88,7 @@ static void tell_summary(const struct reload *reload, struct told *told)
         log_info("%s", json_string_value(json_array_get(lines, i)));
     /* Most often the wrong folder was named. */
     if (!told->of_scan && !state->file_count)
-        log_info("found no art in %s so far", reload->settings->roots[0]);
+        log_info("found no art in %s so far", path_shown(reload->settings->roots[0]).text);
     told->of_scan = true;
     json_decref(lines);
     release(untold);

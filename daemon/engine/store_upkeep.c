@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/path.h"
 #include "engine/target.h"
 
 /* Long enough for a reload to have reached its clients before the disk is touched. */
@@ -29,7 +30,7 @@ void upkeep_close(struct store_upkeep *upkeep, bool saves_first, bool has_new_ob
         saver_run(&upkeep->saver, upkeep->latest);
         struct store_health health = store_health(store);
         if (health.trouble.message[0] && !upkeep->problems)
-            log_warning("%s: %s", upkeep->folder, health.trouble.message);
+            log_warning("%s: %s", path_shown(upkeep->folder).text, health.trouble.message);
     }
     saver_clear(&upkeep->saver);
     release(upkeep->latest.files);
@@ -76,7 +77,7 @@ static void report(struct store_upkeep *upkeep, const struct store_health *healt
     /* The first cause stands, so that a full disk is told of once. */
     if (is_troubled && !map_find(upkeep->problems, "trouble"))
         map_give(&upkeep->problems, "trouble",
-                 problem_new(SEVERITY_WARNING, upkeep->folder, 0,
+                 problem_new(SEVERITY_WARNING, path_shown(upkeep->folder).text, 0,
                              "%s; atlasd goes on from memory, and keeps trying",
                              health->trouble.message));
     if (!is_troubled && map_find(upkeep->problems, "trouble")) {
@@ -86,7 +87,7 @@ static void report(struct store_upkeep *upkeep, const struct store_health *healt
     problems_put(&upkeep->problems, "budget",
                  health->bytes <= budget
                      ? NULL
-                     : problem_new(SEVERITY_WARNING, upkeep->folder, 0,
+                     : problem_new(SEVERITY_WARNING, path_shown(upkeep->folder).text, 0,
                                    "the art and the live profiles alone take more than the store's "
                                    "budget of %.0f MiB; raise \"store_budget\"",
                                    (double)budget / MEBIBYTE));

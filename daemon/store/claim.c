@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "os/fs.h"
 #include "os/process.h"
@@ -16,7 +17,8 @@ static void name_holder(const char *folder, int fd, struct error *err)
     char text[16] = "";
     int pid = fs_read(fd, text, sizeof text - 1) > 0 ? atoi(text) : 0;
     char *holder = pid > 0 ? process_describe(pid) : xstrdup("another process");
-    error_set(err, 0, "the store %s is in use by %s; stop it, or pass --store", folder, holder);
+    error_set(err, 0, "the store %s is in use by %s; stop it, or pass --store",
+              path_shown(folder).text, holder);
     free(holder);
 }
 
@@ -27,7 +29,7 @@ int claim_take(const char *folder, struct error *err)
     char *path = xformat("%s/" STORE_LOCK, folder);
     int fd = fs_create(FS_CWD, path, FS_FOLLOW, FS_PRIVATE);
     if (fd < 0) {
-        error_set(err, errno, "cannot use the store %s", folder);
+        error_set(err, errno, "cannot use the store %s", path_shown(folder).text);
     } else if (!fs_lock(fd, false)) {
         name_holder(folder, fd, err);
         fs_close(fd);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "store/parts.h"
 
@@ -30,7 +31,7 @@ bool privacy_ensure(const char *folder, struct error *err)
         return false;
     struct fs_entries *entries = fs_entries_open(folder, FS_FOLLOW);
     if (!entries)
-        return error_set(err, errno, "cannot use the store %s", folder);
+        return error_set(err, errno, "cannot use the store %s", path_shown(folder).text);
 
     /* A folder that holds other things, such as /tmp, is not ours to close. */
     bool is_shared = false;

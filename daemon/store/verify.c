@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "store/parts.h"
 
 int object_open(const char *objects_folder, const char *file_name, struct fs_info *info)
@@ -74,7 +75,7 @@ bool store_verify(const char *folder, struct verdict *verdict, struct error *err
     bool ok = fd >= 0 || error_set(err, errno, "%s is not a store: " STORE_INDEX, folder);
     enum index_state state = ok ? index_verify(index_path, &objects, err) : INDEX_WHOLE;
     if (state == INDEX_UNREADABLE)
-        ok = error_set(err, 0, "cannot read %s: %s", index_path, err->message);
+        ok = error_set(err, 0, "cannot read %s: %s", path_shown(index_path).text, err->message);
     else if (state == INDEX_DAMAGED)
         map_give(&verdict->faults, STORE_INDEX, shared_text(err->message));
     check_objects(folder, index_path, objects, verdict);
