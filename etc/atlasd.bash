@@ -32,7 +32,12 @@ _atlasd_offer_profile() {
     compopt -o nospace # An override may follow.
     [[ $cur == *,* ]] || { _atlasd_offer "$_atlasd_bases"; return; }
     case ${cur##*,} in
-    texture=* | compressed=*) _atlasd_offer "$_atlasd_textures" ;;
+    texture=* | compressed=*)
+        case $(atlasd --version 2>/dev/null) in
+        *"no ASTC"*) _atlasd_offer "${_atlasd_textures//astc?x?/}" ;;
+        *) _atlasd_offer "$_atlasd_textures" ;;
+        esac
+        ;;
     container=*) _atlasd_offer "$_atlasd_containers" ;;
     trim=* | pot=* | square=* | rotate=* | premultiply=* | enlarge=* | mipmaps=*)
         _atlasd_offer "yes no"

@@ -104,7 +104,7 @@ static const char *answer_at(int index)
 
 static const char *texture_at(int index)
 {
-    return atlasd_textures[index].name;
+    return atlasd_textures[index].missing ? NULL : atlasd_textures[index].name;
 }
 
 static const char *container_at(int index)
@@ -161,7 +161,10 @@ static bool set_value(struct profile *profile, const struct override *override, 
         *(bool *)field = choice > 0;
         break;
     case VALUE_TEXTURE:
-        choice = choose_name(override->key, value, texture_at, TEXTURE_COUNT, why);
+        /* One that this build lacks is not offered, but check_texture says why it is refused. */
+        choice = atlasd_texture_named(value, strlen(value));
+        if (choice == TEXTURE_COUNT)
+            choice = choose_name(override->key, value, texture_at, TEXTURE_COUNT, why);
         *(enum texture *)field = choice;
         break;
     case VALUE_CONTAINER:

@@ -6,7 +6,9 @@
 #ifdef HAVE_ASTCENC
 #define WITHOUT_ASTC NULL
 #else
-#define WITHOUT_ASTC "this atlasd was built without libastcenc, which ASTC needs"
+#define WITHOUT_ASTC                                                                               \
+    "this atlasd was built without libastcenc, so it cannot make ASTC; ask for etc2 instead, "     \
+    "or build atlasd from source with libastcenc"
 #endif
 
 /* How PVR 3 spells an uncompressed format: the channels' letters, and then their bits. */

@@ -214,7 +214,8 @@ static struct carrier *open_with_curl(struct http *http, const char *need,
     return atlasd_https_open(&http->url, http->transfers, error);
 #else
     atlasd_error_set(error,
-                     "cannot reach %s: %s needs libcurl, and this libatlasd was built without it",
+                     "cannot reach %s: %s needs libcurl, and this libatlasd was built without it; "
+                     "use plain http, or a build from source with libcurl",
                      http->url.base.data, need);
     return NULL;
 #endif

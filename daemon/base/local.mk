@@ -5,6 +5,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/base/decimal.c daemon/base/decimal.h \
 	daemon/base/digest.c daemon/base/digest.h \
 	daemon/base/error.c daemon/base/error.h \
+	daemon/base/features.c daemon/base/features.h \
 	daemon/base/file.c daemon/base/file.h \
 	daemon/base/geometry.h \
 	daemon/base/glob.c daemon/base/glob.h \

@@ -145,7 +145,9 @@ static bool encode(struct rows rows, struct buffer *out, struct error *err)
 static bool probe(struct bytes file, struct image_info *info, struct error *err)
 {
     (void)file, (void)info;
-    return error_set(err, 0, "this atlasd was built without libwebp, so it cannot read WebP");
+    return error_set(err, 0,
+                     "this atlasd was built without libwebp, so it cannot read WebP; "
+                     "save the picture as PNG, or build atlasd from source with libwebp");
 }
 #endif
 

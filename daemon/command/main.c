@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/features.h"
 #include "base/log.h"
 #include "command/command.h"
 #include "export/format.h"
@@ -200,10 +201,12 @@ static const struct command *parse(int argc, char **argv, struct arguments *argu
     *status = EXIT_USAGE;
     for (int option; (option = next_option(argc, argv)) != -1;) {
         if (option == 'h' || option == 'V') {
-            if (option == 'h')
+            if (option == 'h') {
                 print_help(stdout, command);
-            else
+            } else {
                 puts(PACKAGE_STRING);
+                features_print_lacking(stdout);
+            }
             *status = fflush(stdout) == 0 ? EXIT_OK : EXIT_FAILED;
             return NULL;
         }

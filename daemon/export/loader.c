@@ -12,17 +12,22 @@ static bool is_compressed(enum texture texture)
     return atlasd_textures[texture].block.side > 1;
 }
 
+static unsigned on_offer(const struct loader *loader, enum texture texture)
+{
+    return atlasd_textures[texture].missing ? 0 : loader->containers[texture];
+}
+
 /* Neighbours with the same containers share one mention of them. */
 static bool list_choices(const struct loader *loader, struct error *err)
 {
     const char *before = "; it takes ";
     for (int texture = 0; texture < TEXTURE_COUNT; texture++) {
-        unsigned set = loader->containers[texture];
+        unsigned set = on_offer(loader, texture);
         if (!set)
             continue;
         error_set(err, 0, "%s%s%s", err->message, before, atlasd_textures[texture].name);
         before = ", ";
-        if (texture + 1 < TEXTURE_COUNT && loader->containers[texture + 1] == set)
+        if (texture + 1 < TEXTURE_COUNT && on_offer(loader, texture + 1) == set)
             continue;
         const char *joint = " in ";
         for (enum container container = CONTAINER_PNG; container < CONTAINER_COUNT; container++) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/features.h"
 #include "store/connections.h"
 #include "store/index.h"
 
@@ -10,11 +11,17 @@ static void file_row_clear(void *block)
     json_decref(((struct file_row *)block)->facts.details);
 }
 
+/* A build without some library must not trust what a build with it learnt, nor the reverse. */
+static int facts_version(void)
+{
+    return PIPELINE_VERSION | features_lacking() << 16;
+}
+
 struct map *index_read_files(struct index *index)
 {
     struct database *database = index_start_reading(index);
     sqlite3_stmt *query =
-        database_query(database, "SELECT * FROM files WHERE pipeline = ?", "i", PIPELINE_VERSION);
+        database_query(database, "SELECT * FROM files WHERE pipeline = ?", "i", facts_version());
     struct map *rows = NULL;
     struct file_row row;
     int settled;
@@ -38,7 +45,7 @@ void index_put_file(struct index *index, const char *path, const struct file_row
     database_run(index->writer, "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  "tllllidtiiti#", path, row->stamp.size, row->stamp.inode, row->stamp.mtime,
                  row->stamp.ctime, row->settled, row->content, row->facts.kind->name,
-                 row->facts.size.width, row->facts.size.height, details, PIPELINE_VERSION);
+                 row->facts.size.width, row->facts.size.height, details, facts_version());
     free(details);
 }
 

@@ -267,7 +267,10 @@ static bool render(const struct source_input *input, const struct order *orders,
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
     (void)path, (void)bytes, (void)facts;
-    return error_set(err, 0, "this atlasd was built without librsvg, so it cannot draw SVG");
+    return error_set(err, 0,
+                     "this atlasd was built without librsvg, so it cannot draw SVG; "
+                     "export the picture as PNG, or ship the file undrawn with the rule as=file, "
+                     "or build atlasd from source with librsvg");
 }
 #endif
 

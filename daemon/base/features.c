@@ -1,0 +1,31 @@
+#include "base/features.h"
+
+static const struct feature {
+    int bit;
+    const char *name, *library;
+} lacking[] = {
+#ifndef HAVE_ASTCENC
+    { 1 << 0, "ASTC", "libastcenc" },
+#endif
+#ifndef HAVE_RSVG
+    { 1 << 1, "SVG", "librsvg" },
+#endif
+#ifndef HAVE_WEBP
+    { 1 << 2, "WebP", "libwebp" },
+#endif
+    { 0, NULL, NULL },
+};
+
+int features_lacking(void)
+{
+    int bits = 0;
+    for (const struct feature *feature = lacking; feature->name; feature++)
+        bits |= feature->bit;
+    return bits;
+}
+
+void features_print_lacking(FILE *out)
+{
+    for (const struct feature *feature = lacking; feature->name; feature++)
+        fprintf(out, "no %s: built without %s\n", feature->name, feature->library);
+}
