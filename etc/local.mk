@@ -13,6 +13,7 @@ EXTRA_DIST += \
 	etc/run \
 	etc/tasks/bench.sh \
 	etc/tasks/build.sh \
+	etc/tasks/cross.sh \
 	etc/tasks/debian13.sh \
 	etc/tasks/demo.sh \
 	etc/tasks/fuzz.sh \

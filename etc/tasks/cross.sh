@@ -105,7 +105,12 @@ END
 }
 
 library_source() {
-    source_folder "${LIBRARY_SOURCES[$1]}"
+    source_folder "${LIBRARY_SOURCES[$1]%% *}"
+}
+
+# As Debian numbers it.
+library_version() {
+    sed -E '1!d; s/^[^(]*\(([^)]*).*/\1/' "$(library_source "$1")/debian/changelog"
 }
 
 # All that a library's bytes depend on, but for the headers of the others.
@@ -122,8 +127,9 @@ library_key() {
 run_recipe() (
     LIBRARY=$1 WORK=$LIBRARY_PREFIX/work/$1 OURS=$SOURCE_DIR/etc/release/libraries/$1 QUEUED=0
     mkdir -p "$WORK"
+    touch "$WORK/commands"
     cd "$(library_source "$1")" || return
-    VERSION=$(sed -E '1!d; s/^[^(]*\(([0-9]+:)?([0-9.]*[0-9]).*/\2/' debian/changelog)
+    VERSION=$(library_version "$1" | sed -E 's/^([0-9]+:)?([0-9.]*[0-9]).*/\2/')
     "recipe_$1"
 )
 
@@ -131,7 +137,7 @@ run_recipe() (
 build_libraries() (
     local library sources=() stale=() failed=() work=$LIBRARY_PREFIX/work
     local -A keys
-    for library; do sources+=("${LIBRARY_SOURCES[$library]}"); done
+    for library; do sources+=("${LIBRARY_SOURCES[$library]%% *}"); done
     fetch_sources "${sources[@]}"
     mkdir -p "$LIBRARY_PREFIX"/{keys,lib/pkgconfig}
     exec 9>"$LIBRARY_PREFIX/lock"
@@ -151,7 +157,8 @@ build_libraries() (
         run_recipe "$library"
         cat "$work/$library/commands" >>"$work/commands"
     done
-    xargs --arg-file="$work/commands" --delimiter='\n' -n 1 -P "$JOBS" bash -c
+    xargs -r --arg-file="$work/commands" --delimiter='\n' -n 1 -P "$JOBS" bash -c
+    shopt -s nullglob # Some libraries are only headers.
     for library in "${stale[@]}"; do
         [[ ! -e $work/$library/failed ]] || { failed+=("$library") && continue; }
         "${TARGET_AR[@]}" rcs "$work/lib$library.a" "$work/$library"/*.o
@@ -165,13 +172,14 @@ build_libraries() (
 # configure_target TARGET FOLDER [CONFIGURE_FLAG...]: builds the libraries, and configures the folder
 # as a release is. With --without-astcenc, the dearest library is left out.
 configure_target() (
-    local BUILD_DIR=$2 libraries=("${LIBRARIES[@]}")
+    local libraries=("${LIBRARIES[@]}")
     use_target "$1"
     [[ " $* " == *" --without-astcenc "* ]] || libraries+=(astcenc)
     build_libraries "${libraries[@]}"
     export CC=${TARGET_CC[*]} CXX=${TARGET_CXX[*]} AR=${TARGET_AR[*]} CFLAGS=-O2 CXXFLAGS=-O2
     export CPPFLAGS="-isystem $LIBRARY_PREFIX/include" LDFLAGS=-L$LIBRARY_PREFIX/lib
     export PKG_CONFIG=pkg-config PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$LIBRARY_PREFIX/lib/pkgconfig
-    CONFIGURE_FLAGS="--host=$HOST --enable-werror --disable-shared --without-curl ${*:3}" \
+    [[ $1 != macos-* ]] || export RANLIB="zig ranlib"
+    BUILD_DIR=$2 CONFIGURE_FLAGS="--host=$HOST --enable-werror --disable-shared --without-curl ${*:3}" \
         configure_once
 )

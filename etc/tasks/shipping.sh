@@ -66,7 +66,7 @@ ship_with_cmake() {
 lend_headers() {
     local header
     mkdir include
-    for header in curl isa-l jansson.h jansson_config.h jconfig.h jerror.h jmorecfg.h jpeglib.h \
+    for header in curl jansson.h jansson_config.h jconfig.h jerror.h jmorecfg.h jpeglib.h \
         lcms2.h libdeflate.h png.h pngconf.h pnglibconf.h stb xxhash.h zconf.h zlib.h zstd.h \
         zstd_errors.h; do
         find /usr/include/ "/usr/include/$(cc -print-multiarch)/" -maxdepth 1 -name "$header" \

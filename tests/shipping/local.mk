@@ -1,4 +1,4 @@
-TESTS += tests/shipping/astc.sh
+TESTS += tests/shipping/astc.sh tests/shipping/lacking.sh
 TESTS += tests/shipping/completion.sh tests/shipping/exports.sh tests/shipping/manual.sh
 # `etc/run shipping` and `etc/run installs` build the game.
 EXTRA_DIST += \
@@ -8,8 +8,17 @@ EXTRA_DIST += \
 	tests/shipping/exports.sh \
 	tests/shipping/game.c \
 	tests/shipping/installed.sh \
+	tests/shipping/lacking.sh \
 	tests/shipping/manual.sh \
 	tests/shipping/readline.bash
+
+# `etc/run release` uses these.
+EXTRA_DIST += \
+	etc/release/README.txt \
+	etc/release/libraries \
+	etc/release/relink.txt \
+	etc/release/static_glibc.c \
+	tests/shipping/released.sh
 
 # `etc/run release client` and `etc/run two-files` use these.
 EXTRA_DIST += \

@@ -2,18 +2,45 @@
 # The libraries that a release links. Each has a row in both lists and a recipe, which compiles only
 # the files that we need and never runs the library's configure. etc/tasks/cross.sh has the verbs.
 # A folder of the library's name, beside this file, is $OURS.
+# shellcheck disable=SC2034 # cross.sh and release.sh read the lists.
 
-# The slowest to compile are first, so that all cores finish together.
-LIBRARIES=(sqlite3 zstd xml2 webp jpeg lcms2 microhttpd png z isal deflate xxhash jansson utf8proc
-    plist stb iconv)
+# The slowest to compile are first, so that all cores finish together. astcenc is added on demand.
+LIBRARIES=(sqlite3 zstd xml2 webp jpeg lcms2 microhttpd png z deflate xxhash jansson utf8proc plist
+    stb iconv)
 
-# Debian's source packages. One that Debian 12's mirrors lack names the release that has it.
+# Debian's source package, and the files in it that hold its licence. A package that Debian 12's
+# mirrors lack names the release of Debian that has it.
 declare -A LIBRARY_SOURCES=(
-    [astcenc]=astc-encoder/trixie [deflate]=libdeflate [iconv]=musl [isal]=libisal [jansson]=jansson
-    [jpeg]=libjpeg-turbo [lcms2]=lcms2 [microhttpd]=libmicrohttpd [plist]=libplist [png]=libpng1.6
-    [sqlite3]=sqlite3 [stb]=libstb [utf8proc]=utf8proc [webp]=libwebp [xml2]=libxml2
-    [xxhash]=xxhash [z]=zlib [zstd]=libzstd
+    [astcenc]="astc-encoder/trixie LICENSE.txt"
+    [deflate]="libdeflate COPYING"
+    [iconv]="musl COPYRIGHT"
+    [jansson]="jansson LICENSE"
+    [jpeg]="libjpeg-turbo LICENSE.md README.ijg"
+    [lcms2]="lcms2 COPYING"
+    [microhttpd]="libmicrohttpd COPYING"
+    [plist]="libplist COPYING.LESSER"
+    [png]="libpng1.6 LICENSE"
+    [sqlite3]="sqlite3 LICENSE.md"
+    [stb]="libstb LICENSE"
+    [utf8proc]="utf8proc LICENSE.md"
+    [webp]="libwebp COPYING PATENTS"
+    [xml2]="libxml2 Copyright"
+    [xxhash]="xxhash LICENSE"
+    [z]="zlib LICENSE"
+    [zstd]="libzstd LICENSE"
 )
+
+# Their source goes into each release.
+LGPL_LIBRARIES=(microhttpd plist)
+
+recipe_astcenc() {
+    local header
+    for header in mutex condition_variable functional; do cp "$OURS/one_thread.hpp" "$WORK/$header"; done
+    headers . Source/astcenc.h
+    compile -std=c++14 -O3 -fno-{exceptions,rtti,sized-deallocation,threadsafe-statics} \
+        -D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES Source/astcenc_*.cpp "$OURS/allocate.cpp"
+    provides astcenc -lm
+}
 
 recipe_deflate() {
     headers . libdeflate.h
@@ -26,14 +53,6 @@ recipe_iconv() {
     headers . "$OURS/iconv.h"
     compile -I"$OURS" -DUTF8PROC_STATIC src/locale/iconv{,_close}.c
     provides iconv -lutf8proc
-}
-
-recipe_isal() {
-    headers isa-l include/{igzip_lib,types,crc}.h
-    compile -Iinclude crc/crc{_base,64_base,_base_aliases}.c \
-        igzip/{igzip,hufftables_c,encode_df,flatten_ll,huff_codes,proc_heap_base,adler32_base}.c \
-        igzip/igzip_{base,base_aliases,icf_base,icf_body,inflate}.c
-    provides libisal
 }
 
 recipe_jansson() {
@@ -110,14 +129,7 @@ recipe_sqlite3() {
 }
 
 recipe_stb() {
-    local part
-    for part in dxt image; do
-        headers . "stb_$part.h"
-        printf '#include <string.h>\n#define STB_%s_IMPLEMENTATION\n#include <stb_%s.h>\n' \
-            "${part^^}" "$part" >"$WORK/$part.c"
-        compile "$WORK/$part.c"
-    done
-    provides stb -lm
+    headers . stb_{dxt,image}.h
 }
 
 recipe_utf8proc() {

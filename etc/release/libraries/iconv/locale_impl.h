@@ -1,4 +1,5 @@
-/* What musl's iconv.c takes from the rest of musl: UTF-8, and a wchar_t that holds any character. */
+/* What musl's iconv.c takes from the rest of musl: UTF-8, and a wchar_t that holds any character.
+ */
 #include <stdbool.h>
 #include <stdint.h>
 #include <utf8proc.h>

@@ -1,4 +1,5 @@
-/* What libmicrohttpd's configure would find, without HTTPS, on the systems that a release is for. */
+/* What libmicrohttpd's configure would find, without HTTPS, on the systems that a release is for.
+ */
 #define _GNU_SOURCE 1
 #define _MHD_EXTERN extern
 #define _MHD_NORETURN _Noreturn
