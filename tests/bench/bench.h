@@ -20,8 +20,10 @@ struct art_file {
 
 struct bench {
     const char *build_dir;
-    char *corpus;   /* Or NULL. */
-    int tool_count; /* 1 leaves the peers out. */
+    const char *exe; /* If set, this atlasd.exe is run under Wine in place of atlasd. */
+    bool polls;      /* `serve` gets --poll. */
+    char *corpus;    /* Or NULL. */
+    int tool_count;  /* 1 leaves the peers out. */
     int runs, saves, tree_images;
     char **rows; /* Those asked for, ended by NULL. None means all. */
 
@@ -39,7 +41,7 @@ struct group {
 
 extern const struct group cold_group, unchanged_group, optimize_group, formats_group, tree_group,
     profiles_group, library_group, textures_group, repaint_group, company_group, corner_group,
-    scale_group, wear_group, http_group, wide_group, interfaces_group;
+    scale_group, wear_group, http_group, wide_group, interfaces_group, polling_group, wine_group;
 
 bool row_is_wanted(const struct bench *bench, const char *name);
 

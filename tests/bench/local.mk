@@ -19,6 +19,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/library.c \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
+	tests/bench/polling.c \
 	tests/bench/repaint.c \
 	tests/bench/routes.c \
 	tests/bench/saves.c tests/bench/saves.h \
@@ -31,7 +32,8 @@ tests_bench_bench_SOURCES = \
 	tests/bench/viewer.c tests/bench/viewer.h \
 	tests/bench/wear.c \
 	tests/bench/wide.c tests/bench/wide.h \
-	tests/bench/wide_sources.c
+	tests/bench/wide_sources.c \
+	tests/bench/wine.c
 
 EXTRA_DIST += \
 	docs/maintainers/benchmark.md \

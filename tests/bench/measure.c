@@ -31,6 +31,7 @@ struct process process_start(const char *const *argv)
         err(EXIT_FAILURE, "cannot start %s", argv[0]);
     if (id == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+        signal(SIGINT, SIG_DFL); /* A shell has its background jobs ignore it. */
         dup2(input[0], STDIN_FILENO);
         dup2(output[1], STDOUT_FILENO);
         execvp(argv[0], (char *const *)argv);
@@ -51,7 +52,7 @@ char *process_await(const struct process *process, const char *start)
         if (getline(&line, &capacity, process->output) < 0)
             errx(EXIT_FAILURE, "%s ended before it said \"%s\"", process->name, start);
     } while (strncmp(line, start, strlen(start)) != 0);
-    line[strcspn(line, "\n")] = '\0';
+    line[strcspn(line, "\r\n")] = '\0';
     char *rest = xstrdup(line + strlen(start));
     free(line);
     return rest;

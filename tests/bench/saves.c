@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <linux/tcp.h>
 #include <netinet/in.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -12,6 +13,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "tests/bench/generated.h"
 #include "tests/bench/viewer.h"
 
 const struct art_file *find_sprite(const struct bench *bench, const char *file_name,
@@ -80,6 +82,44 @@ int64_t save(const char *path, const struct buffer *content)
 {
     usleep(PAUSE_MICROSECONDS);
     return save_at_once(path, content);
+}
+
+int64_t save_by_rename(const char *path, const struct buffer *content)
+{
+    char *temporary = xformat("%s.tmp", path);
+    save_at_once(temporary, content);
+    int64_t renamed = clock_steady();
+    if (rename(temporary, path) < 0)
+        err(EXIT_FAILURE, "%s", path);
+    free(temporary);
+    return renamed;
+}
+
+void time_repaints(const struct bench *bench, const char *url, const char *path,
+                   int64_t (*saver)(const char *path, const struct buffer *content),
+                   double *seconds)
+{
+    const char *name = path + strlen(ART "/");
+    char *atlas = atlas_of(name);
+    struct buffer original = read_whole(path);
+    struct version *versions = versions_of_png(path, bench->saves);
+    struct viewer *viewer = viewer_open(url, "full", atlas, name);
+    sleep(START_UP_SECONDS);
+    uint64_t seed = 1;
+    for (int i = 0; i < bench->saves; i++) {
+        /* Even pauses would keep step with polls. */
+        usleep(random_between(&seed, PAUSE_MICROSECONDS, 3 * PAUSE_MICROSECONDS));
+        int64_t saved = saver(path, &versions[i].file);
+        seconds[i] = (double)(viewer_await_update(viewer) - saved) / SECOND;
+        if (viewer_checksum(viewer) != versions[i].checksum)
+            errx(EXIT_FAILURE, "after a save of %s, the texture has other pixels", path);
+    }
+    saver(path, &original);
+    viewer_await_update(viewer);
+    viewer_close(viewer);
+    versions_free(versions, bench->saves);
+    buffer_free(&original);
+    free(atlas);
 }
 
 double bytes_received(void)

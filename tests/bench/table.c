@@ -35,6 +35,8 @@ static void write_figure(char *cell, enum unit unit, double figure)
         write_number(cell, "", figure * (figure < 1e-6 ? 1e9 : 1e6), figure < 1e-6 ? " ns" : " us");
     else if (unit == UNIT_DECIBELS)
         write_number(cell, "", figure, " dB");
+    else if (unit == UNIT_CORES)
+        write_number(cell, "", figure * 100, "% of a core");
     else if (unit == UNIT_MEMORY)
         write_number(cell, "", figure / MEBIBYTE, " MiB");
     else if (unit == UNIT_BYTES)

@@ -5,7 +5,15 @@
 #include "tests/bench/bench.h"
 
 /* UNIT_BRIEF is seconds too, but too few to set beside Y. */
-enum unit { UNIT_SECONDS, UNIT_BRIEF, UNIT_MEMORY, UNIT_BYTES, UNIT_PIXELS, UNIT_DECIBELS };
+enum unit {
+    UNIT_SECONDS,
+    UNIT_BRIEF,
+    UNIT_MEMORY,
+    UNIT_BYTES,
+    UNIT_PIXELS,
+    UNIT_DECIBELS,
+    UNIT_CORES
+};
 
 /* Less is better in every unit but decibels. A figure of 0 is one that was not taken. */
 struct row {

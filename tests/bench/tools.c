@@ -13,29 +13,45 @@ const char *const tool_names[TOOL_COUNT] = { "atlasd", "assetpack", "free-tex-pa
 const char *const profiles[PROFILE_COUNT] = { "full,rotate=yes", "half,rotate=yes",
                                               "quarter,rotate=yes" };
 
+struct process atlasd_start(const struct bench *bench, const char *const *arguments)
+{
+    char *program = xformat("%s/daemon/atlasd", bench->build_dir);
+    const char **argv = NULL;
+    size_t count = 0;
+    ARRAY_PUSH(argv, count, bench->exe ? "wine" : program);
+    if (bench->exe)
+        ARRAY_PUSH(argv, count, bench->exe);
+    do
+        ARRAY_PUSH(argv, count, *arguments);
+    while (*arguments++);
+    struct process process = process_start(argv);
+    free(argv);
+    free(program);
+    return process;
+}
+
 struct process atlasd_start_build(const struct bench *bench, const char *const *asked,
                                   const char *option)
 {
-    char *program = xformat("%s/daemon/atlasd", bench->build_dir);
-    struct process process = process_start((const char *[]){
-        program, "build", ART, "--profile", asked[0], "--profile", asked[1], "--profile", asked[2],
-        "--store", "atlasd/store", "--out", "atlasd/out", option, NULL });
-    free(program);
-    return process;
+    return atlasd_start(bench,
+                        (const char *[]){ "build", ART, "--profile", asked[0], "--profile",
+                                          asked[1], "--profile", asked[2], "--store",
+                                          "atlasd/store", "--out", "atlasd/out", option, NULL });
 }
 
 static struct process start(const struct bench *bench, enum tool tool, bool watch)
 {
     if (tool == ATLASD && !watch)
         return atlasd_start_build(bench, profiles, NULL);
+    if (tool == ATLASD)
+        return atlasd_start(bench,
+                            (const char *[]){ "serve", ART, "--listen", "127.0.0.1:0", "--store",
+                                              "atlasd/live", "--token-file", "atlasd/token",
+                                              bench->polls ? "--poll" : NULL, NULL });
     const char *name = tool_names[tool];
-    char *program = tool == ATLASD ? xformat("%s/daemon/atlasd", bench->build_dir)
-                                   : xformat("%s/bench-peers/%s.js", bench->build_dir, name);
-    const char *peer[] = { "node", program, watch ? "watch" : "build", ART, name, NULL };
-    const char *serve[] = { program,        "serve",   ART,           "--listen",
-                            "127.0.0.1:0",  "--store", "atlasd/live", "--token-file",
-                            "atlasd/token", NULL };
-    struct process process = process_start(tool != ATLASD ? peer : serve);
+    char *program = xformat("%s/bench-peers/%s.js", bench->build_dir, name);
+    struct process process = process_start(
+        (const char *[]){ "node", program, watch ? "watch" : "build", ART, name, NULL });
     free(program);
     return process;
 }
@@ -60,7 +76,7 @@ struct daemon daemon_start(const struct bench *bench)
 
 struct cost daemon_stop(struct daemon *daemon)
 {
-    kill(daemon->process.id, SIGTERM);
+    kill(daemon->process.id, SIGINT); /* Wine makes Ctrl-C of it. */
     free(daemon->url);
     return process_finish(&daemon->process);
 }

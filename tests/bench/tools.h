@@ -9,6 +9,9 @@
 enum { PROFILE_COUNT = 3 };
 extern const char *const profiles[PROFILE_COUNT]; /* Scale 1 comes first. */
 
+/* The arguments end with NULL. */
+struct process atlasd_start(const struct bench *bench, const char *const *arguments);
+
 /* One build, in a new process, into NAME/out. It uses the cache of the one before. */
 struct cost tool_build(const struct bench *bench, enum tool tool);
 

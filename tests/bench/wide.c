@@ -10,20 +10,10 @@
 #include "tests/bench/saves.h"
 #include "tests/bench/table.h"
 #include "tests/bench/tools.h"
-#include "tests/bench/viewer.h"
 
 #define CONFIG FOLDER "/config.json"
 
 enum { SAVES = 5 };
-
-static struct process start_atlasd(const struct bench *bench, const char **argv)
-{
-    char *program = xformat("%s/daemon/atlasd", bench->build_dir);
-    argv[0] = program;
-    struct process process = process_start(argv);
-    free(program);
-    return process;
-}
 
 struct process start_build(const struct bench *bench, struct build build)
 {
@@ -32,8 +22,8 @@ struct process start_build(const struct bench *bench, struct build build)
         remove_tree(store);
         remove_tree(out);
     }
-    return start_atlasd(bench,
-                        (const char *[]){ "", "build", build.root ? build.root : ART, "--profile",
+    return atlasd_start(bench,
+                        (const char *[]){ "build", build.root ? build.root : ART, "--profile",
                                           build.profile ? build.profile : "half", "--store", store,
                                           "--out", out, build.option, NULL });
 }
@@ -135,7 +125,7 @@ static double time_verify(const struct bench *bench)
     double seconds[MOST_RUNS];
     for (int run = 0; run < bench->runs; run++) {
         struct process process =
-            start_atlasd(bench, (const char *[]){ "", "verify", "--store=" STORE, NULL });
+            atlasd_start(bench, (const char *[]){ "verify", "--store=" STORE, NULL });
         seconds[run] = process_finish(&process).seconds;
     }
     return percentile(seconds, bench->runs, 50);
@@ -157,34 +147,6 @@ static double time_watch(const struct bench *bench, const char *path,
     return percentile(seconds, SAVES, 50);
 }
 
-static void measure_polling(const struct bench *bench, const char *path,
-                            const struct version *versions, double plain)
-{
-    const char *store = FOLDER "/live", *token = FOLDER "/token", *name = path + sizeof ART;
-    struct daemon daemon = { .process = start_atlasd(
-                                 bench, (const char *[]){ "", "serve", ART, "--poll", "--listen",
-                                                          "127.0.0.1:0", "--store", store,
-                                                          "--token-file", token, NULL }) };
-    daemon.url = process_await(&daemon.process, "listening on ");
-    char *atlas = atlas_of(name);
-    struct viewer *viewer = viewer_open(daemon.url, "full", atlas, name);
-    double arrivals[SAVES], polls[SAVES];
-    for (int i = 0; i < SAVES; i++) {
-        int64_t closed = save(path, &versions[i].file);
-        arrivals[i] = (double)(viewer_await_update(viewer) - closed) / SECOND;
-    }
-    for (int i = 0; i < SAVES; i++) {
-        int64_t asked = clock_steady();
-        json_decref(daemon_ask(&daemon, "/v1/sync"));
-        polls[i] = seconds_since(asked);
-    }
-    viewer_close(viewer);
-    daemon_stop(&daemon);
-    free(atlas);
-    add_row(bench, "A save under", "serve --poll", percentile(arrivals, SAVES, 50), plain);
-    add_row(bench, "One poll under", "serve --poll", percentile(polls, SAVES, 50), plain);
-}
-
 static void measure_commands(const struct bench *bench, double plain)
 {
     add_row(bench, "Command", "build --optimize",
@@ -201,7 +163,6 @@ static void measure_commands(const struct bench *bench, double plain)
     struct buffer original = read_whole(path);
     struct version *versions = versions_of_png(path, SAVES);
     add_row(bench, "A save under", "build --watch", time_watch(bench, path, versions), plain);
-    measure_polling(bench, path, versions, plain);
     save(path, &original);
     versions_free(versions, SAVES);
     buffer_free(&original);
