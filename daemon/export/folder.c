@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "codec/optimize.h"
+#include "export/line_ends.h"
 #include "export/listing.h"
 #include "export/spellings.h"
 #include "os/lock.h"
@@ -35,7 +36,8 @@ struct folder {
     struct index *index;
     struct folder_options options;
     struct map *listing;
-    struct map *stamps; /* Of output_row: how this machine's last build left each file. */
+    struct map *stamps;          /* Of output_row: how this machine's last build left each file. */
+    struct line_ends *line_ends; /* Only if it checks. */
 
     struct lock lock;
     struct condition is_quiet;
@@ -95,6 +97,8 @@ struct folder *folder_open(const struct fence *fence, struct workers *workers, s
                                .options = options,
                                .listing = listing_read(path),
                                .stamps = index_read_outputs(index, path) };
+    if (options.only_checks)
+        folder->line_ends = line_ends_new(folder->listing);
     lock_init(&folder->lock, RANK_EXPORT_FOLDER);
     condition_init(&folder->is_quiet);
     /* First of all, so that a daemon that watches this folder never takes a page for art. */
@@ -118,6 +122,7 @@ void folder_close(struct folder *folder)
     wait_for_workers(folder);
     release(folder->listing);
     release(folder->stamps);
+    release(folder->line_ends);
     release(folder->outputs);
     release(folder->by_id);
     spellings_close(&folder->spellings);
@@ -256,6 +261,22 @@ static void report_difference(struct folder *folder, const char *path, const cha
     folder->changes++;
 }
 
+/* In the file that is there, and in the art that it would be made from. */
+static void examine_line_ends(const struct output *output)
+{
+    struct line_ends *line_ends = output->folder->line_ends;
+    struct loose_file *file = output->content.file;
+    struct buffer made = { 0 };
+    struct error err;
+    if (original_of(output))
+        line_ends_examine_file(line_ends, original_of(output)->location);
+    else if (file && loose_file_read(file, &made, &err))
+        line_ends_examine(line_ends, file->asset->recipe.file->location, buffer_bytes(&made));
+    if (!output->content.page)
+        line_ends_examine_file(line_ends, output->full_path);
+    buffer_free(&made);
+}
+
 static void check_output(struct output *output)
 {
     struct folder *folder = output->folder;
@@ -266,8 +287,10 @@ static void check_output(struct output *output)
         (!map_find(folder->listing, output->path) && folder_has(folder->path, output->path) &&
          make_output(output, &made, &err) &&
          file_has_digest(output->full_path, output->listed.checksum));
-    if (!output->is_there)
+    if (!output->is_there) {
         report_difference(folder, output->path, "is missing or out of date");
+        examine_line_ends(output);
+    }
     buffer_free(&made);
 }
 

@@ -180,6 +180,10 @@ check_PROGRAMS += tests/system/build_options
 TESTS += tests/system/build_options
 tests_system_build_options_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/line_ends
+TESTS += tests/system/line_ends
+tests_system_line_ends_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/textures tests/system/textures_edits
 TESTS += tests/system/textures tests/system/textures_edits
 TEXTURE_PAGES = tests/system/textures_pages.c tests/system/textures_pages.h
