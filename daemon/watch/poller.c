@@ -30,9 +30,9 @@ static const struct {
     [LIST_ALL] = { 200 * MILLISECOND, 50, 8 },   [LIST_MISSES] = { 10 * SECOND, 500, 100 },
 };
 
-/* While nobody waits for saves, glances are rarer, and every share is divided. */
+/* While nobody waits for saves, glances are rare, and all else goes this many times as slowly. */
 #define UNATTENDED_GLANCE_PERIOD (100 * MILLISECOND)
-enum { UNATTENDED_DIVISOR = 2 };
+enum { UNATTENDED_SLOWNESS = 2 };
 
 /* A share of this much time can be saved up, so that one hitch delays nothing. */
 #define SAVINGS SECOND
@@ -76,11 +76,18 @@ static bool has_work(const struct watch *watch, enum duty duty)
     case LIST_ALL:
         return watch->polled;
     case LIST_MISSES:
-        return watch->options.rescans && map_count(watch->folders) > 0 && watch->fd >= 0;
+        return watch->options.rescans && watch->folders && watch->fd >= 0;
     case DUTY_COUNT:
         break;
     }
     abort();
+}
+
+static int64_t period_of(const struct watch *watch, enum duty duty)
+{
+    if (!watch->is_unattended)
+        return shares[duty].period;
+    return duty == GLANCE ? UNATTENDED_GLANCE_PERIOD : shares[duty].period * UNATTENDED_SLOWNESS;
 }
 
 static int64_t due_at(const struct watch *watch, enum duty duty)
@@ -93,8 +100,7 @@ static int64_t due_at(const struct watch *watch, enum duty duty)
         return pace->paid_until;
     if (!has_work(watch, duty))
         return NEVER;
-    int64_t period =
-        duty == GLANCE && watch->is_unattended ? UNATTENDED_GLANCE_PERIOD : shares[duty].period;
+    int64_t period = period_of(watch, duty);
     /* On whole periods, so that all watches wake together. */
     int64_t next = period ? (pace->began_at / period + 1) * period : 0;
     if (duty == GLANCE)
@@ -131,7 +137,8 @@ static void work(struct watch *watch, enum duty duty, struct pace *pace)
         break;
     case LIST_ALL: {
         bool has_ended = sweep_slice(watch, &pace->sweep, SWEEP_NAMES, watch->polled);
-        bool is_late = MAX(clock_steady(), pace->paid_until) - pace->began_at > shares[duty].period;
+        bool is_late =
+            MAX(clock_steady(), pace->paid_until) - pace->began_at > period_of(watch, duty);
         watch->poller->is_tree_small = !is_late && (has_ended || watch->poller->is_tree_small);
         break;
     }
@@ -159,7 +166,7 @@ static void work_and_pay(struct watch *watch, enum duty duty)
     int64_t cost = MAX((thread_cpu_time() - start_cpu) * shares[duty].cpu,
                        (clock_steady() - start) * shares[duty].wall);
     pace->paid_until = MAX(pace->paid_until, start - SAVINGS) +
-                       cost * (watch->is_unattended ? UNATTENDED_DIVISOR : 1);
+                       cost * (watch->is_unattended ? UNATTENDED_SLOWNESS : 1);
 }
 
 void poller_run(struct watch *watch)

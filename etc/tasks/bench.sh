@@ -1,7 +1,24 @@
 # shellcheck shell=bash
 # Builds and runs tests/bench/. Only its tables go to standard output.
 
-task_bench() {
+# Builds atlasd.exe as a release has it, and starts Wine for as long as the calling shell lasts.
+prepare_wine_rows() {
+    local folder=$BUILD_DIR/bench-windows
+    install_packages wine
+    configure_target windows-x86_64 "$folder" >&2
+    BUILD_DIR=$folder run_make daemon/atlasd.exe >&2
+    export ATLASD_EXE=$folder/daemon/atlasd.exe
+    export WINEPREFIX=$TASK_CACHE/bench-wine WINEDEBUG=-all LC_ALL=C.UTF-8
+    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    unset DISPLAY
+    wineboot >/dev/null 2>&1
+    wineserver --wait
+    wineserver --persistent
+    trap 'wineserver --kill' EXIT
+    wine cmd /c exit >/dev/null 2>&1
+}
+
+task_bench() (
     local peers=$BUILD_DIR/bench-peers
     install_packages build bench
     build tests/bench/bench
@@ -9,7 +26,8 @@ task_bench() {
         install_node_modules "$SOURCE_DIR/tests/bench/peers" "$peers"
         cp "$SOURCE_DIR"/tests/bench/peers/*.js "$peers" # Node looks for packages beside a script.
     fi
+    [[ " $* " != *" wine "* ]] || prepare_wine_rows
     export ATLASD_BUILD_DIR=$BUILD_DIR ATLASD_CORPUS=${ATLASD_CORPUS:-$SOURCE_DIR/../shared/corpus}
     "$BUILD_DIR/tests/bench/bench" "$@"
     [[ " $* " == *" --help "* ]] || bench_two_files "$@"
-}
+)

@@ -82,6 +82,8 @@ static void measure_project(const struct bench *bench, int count)
     char *atlas = atlas_of(name);
 
     struct daemon daemon = start_polling(bench);
+    /* A viewer would not wait as long as the first build may take. */
+    json_decref(daemon_ask(&daemon, "/v1/p/full/manifest"));
     json_decref(daemon_ask(&daemon, "/v1/sync"));
     measure_saves(bench, &daemon, path, subject);
     struct viewer *viewer = viewer_open(daemon.url, "full", atlas, name);

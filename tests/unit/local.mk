@@ -26,7 +26,7 @@ check_PROGRAMS += tests/unit/watch_polling
 TESTS += tests/unit/watch_polling
 tests_unit_watch_polling_SOURCES = tests/unit/watch_polling.c $(WATCHER)
 tests_unit_watch_polling_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
-tests_unit_watch_polling_LDFLAGS = -Wl,--wrap=fs_info_at,--wrap=thread_cpu_time
+tests_unit_watch_polling_LDFLAGS = -Wl,--wrap=fs_info_at,--wrap=fs_info_again,--wrap=thread_cpu_time
 endif
 
 IMAGE_TESTS = tests/unit/image_encode tests/unit/image_jpeg tests/unit/image_png \

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "tests/support/watcher.h"
 #include "watch/hot.h"
 
@@ -14,9 +15,11 @@
 
 enum { FOLDERS = 20, FILES_A_FOLDER = 50 };
 
-/* The linker routes these two calls here. Only the first takes any time. */
+/* The linker routes these calls here. Only asking about a file takes any time. */
 bool __real_fs_info_at(int folder, const char *path, enum fs_flags flags, struct fs_info *info);
 bool __wrap_fs_info_at(int folder, const char *path, enum fs_flags flags, struct fs_info *info);
+bool __wrap_fs_info_again(int folder, const char *location, struct stamp stamp,
+                          struct fs_info *info);
 int64_t __wrap_thread_cpu_time(void);
 
 static int64_t computing, waiting; /* For each call. */
@@ -28,9 +31,16 @@ bool __wrap_fs_info_at(int folder, const char *path, enum fs_flags flags, struct
     computed += computing;
     busy += computing + waiting;
     clock_set_steady(clock_steady() + computing + waiting);
-    if (ignores_case && strcmp(path, "a") == 0)
-        path = "A";
+    if (ignores_case && strcmp(path_name(path), "a") == 0)
+        path = text_of("%.*sA", (int)strlen(path) - 1, path);
     return __real_fs_info_at(folder, path, flags, info);
+}
+
+bool __wrap_fs_info_again(int folder, const char *location, struct stamp stamp,
+                          struct fs_info *info)
+{
+    (void)folder, (void)stamp;
+    return __wrap_fs_info_at(FS_CWD, location, 0, info);
 }
 
 int64_t __wrap_thread_cpu_time(void)
