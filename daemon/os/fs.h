@@ -92,6 +92,9 @@ struct fs_entries;
 struct fs_entries *fs_entries_open(const char *path, enum fs_flags flags);
 /* Never `.` or `..`. At the end it gives NULL, and errno is 0. */
 const char *fs_entries_next(struct fs_entries *entries);
+/* As fs_info_at, for the name just given. On Windows it spares opening a file, and so does not
+ * count its names. */
+bool fs_entries_info(struct fs_entries *entries, const char *name, struct fs_info *info);
 int fs_entries_folder(struct fs_entries *entries);
 void fs_entries_close(struct fs_entries *entries); /* Accepts NULL. */
 

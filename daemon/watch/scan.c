@@ -19,6 +19,7 @@ enum {
 };
 
 static void look(struct watch *watch, struct node *node, int folder_fd);
+static void take_in(struct watch *watch, struct node *node, int code, const struct fs_info *info);
 
 bool scan_skips(const struct watch *watch, const char *name)
 {
@@ -94,7 +95,11 @@ static int list(struct watch *watch, struct node *folder, struct fs_entries *ent
             continue;
         struct node *child = node_child(watch, folder, name);
         child->listing = listing;
-        look(watch, child, fd);
+        struct fs_info info;
+        if (watch->options.mode == WATCH_ONCE) /* Hard links matter only to later changes. */
+            take_in(watch, child, fs_entries_info(entries, name, &info) ? 0 : errno, &info);
+        else
+            look(watch, child, fd);
     }
     if (errno)
         return errno;
@@ -248,6 +253,31 @@ static bool is_on_probation(struct watch *watch, struct node *node, enum fs_type
     return true;
 }
 
+/* What was found under its name, or an errno value. May remove the node. */
+static void take_in(struct watch *watch, struct node *node, int code, const struct fs_info *info)
+{
+    if (code ? means_absent(code) : !scan_wants(watch, node, info->type)) {
+        node_remove(watch, node);
+        return;
+    }
+    if (!code && is_on_probation(watch, node, info->type))
+        return;
+    if (!code && info->type == FS_TYPE_SYMLINK) {
+        look_at_symlink(watch, node, info);
+        return;
+    }
+    node_forget_symlink(watch, node);
+    if (code)
+        set_unreadable(watch, node, code);
+    else if (info->type == FS_TYPE_FOLDER && watch->options.ignores(node->name, true))
+        node_set_ignored(watch, node);
+    else if (info->type == FS_TYPE_FOLDER)
+        look_at_folder(watch, node, info);
+    else
+        look_at_file(watch, node, info);
+    node->changed = node->created = false;
+}
+
 /* May remove the node. `folder_fd` is its folder, or FS_CWD if that is not open. */
 static void look(struct watch *watch, struct node *node, int folder_fd)
 {
@@ -260,27 +290,7 @@ static void look(struct watch *watch, struct node *node, int folder_fd)
 
     struct fs_info info;
     const char *path = folder_fd == FS_CWD ? node->location : node->name;
-    int code = fs_info_at(folder_fd, path, 0, &info) ? 0 : errno;
-    if (code ? means_absent(code) : !scan_wants(watch, node, info.type)) {
-        node_remove(watch, node);
-        return;
-    }
-    if (!code && is_on_probation(watch, node, info.type))
-        return;
-    if (!code && info.type == FS_TYPE_SYMLINK) {
-        look_at_symlink(watch, node, &info);
-        return;
-    }
-    node_forget_symlink(watch, node);
-    if (code)
-        set_unreadable(watch, node, code);
-    else if (info.type == FS_TYPE_FOLDER && watch->options.ignores(node->name, true))
-        node_set_ignored(watch, node);
-    else if (info.type == FS_TYPE_FOLDER)
-        look_at_folder(watch, node, &info);
-    else
-        look_at_file(watch, node, &info);
-    node->changed = node->created = false;
+    take_in(watch, node, fs_info_at(folder_fd, path, 0, &info) ? 0 : errno, &info);
 }
 
 static void follow_to_folder(struct watch *watch, struct node *symlink, const struct fs_info *info)

@@ -256,6 +256,11 @@ const char *fs_entries_next(struct fs_entries *entries)
     return NULL;
 }
 
+bool fs_entries_info(struct fs_entries *entries, const char *name, struct fs_info *info)
+{
+    return fs_info_at(fs_entries_folder(entries), name, 0, info);
+}
+
 int fs_entries_folder(struct fs_entries *entries)
 {
     return dirfd((DIR *)entries);

@@ -91,7 +91,7 @@ int64_t fs_read_at(int fd, void *data, size_t size, int64_t offset)
     HANDLE file = native_handle(fd);
     LARGE_INTEGER position = { 0 };
     SetFilePointerEx(file, position, &position, FILE_CURRENT);
-    int64_t got = native_read(file, data, transfer_size(size), offset, &(OVERLAPPED){ 0 });
+    int64_t got = native_read(file, data, transfer_size(size), offset, NULL);
     SetFilePointerEx(file, position, NULL, FILE_BEGIN);
     return got;
 }

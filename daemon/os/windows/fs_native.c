@@ -13,6 +13,11 @@
 
 enum { PATIENCE_MS = 2000, SPENT_PATIENCE_MS = 50, LONGEST_PAUSE_MS = 50 };
 
+/* ReadFile at an offset would also look for a completion port, which costs a call. */
+NTSTATUS NTAPI NtReadFile(HANDLE file, HANDLE event, PIO_APC_ROUTINE routine, void *context,
+                          IO_STATUS_BLOCK *io, void *data, ULONG size, LARGE_INTEGER *offset,
+                          ULONG *key);
+
 bool native_succeeded(NTSTATUS status)
 {
     if (status == NT_DELETE_PENDING || status == NT_FILE_IS_A_DIRECTORY)
@@ -117,6 +122,14 @@ char *native_location(HANDLE file)
             return location;
         room = length + 1;
     }
+}
+
+char *native_join(const char *folder, const char *name)
+{
+    char *path = malloc(strlen(folder) + strlen(name) + 2);
+    if (!path)
+        abort();
+    return strcat(strcat(strcpy(path, folder), folder[strlen(folder) - 1] == '/' ? "" : "/"), name);
 }
 
 bool names_match(const char *a, const char *b)
@@ -337,15 +350,14 @@ bool native_info(HANDLE file, struct fs_info *info)
     return true;
 }
 
-int64_t native_read(HANDLE file, void *data, DWORD size, int64_t offset, OVERLAPPED *request)
+int64_t native_read(HANDLE file, void *data, DWORD size, int64_t offset, HANDLE event)
 {
-    DWORD got = 0;
-    request->Offset = (DWORD)offset;
-    request->OffsetHigh = (DWORD)(offset >> 32);
-    if (ReadFile(file, data, size, &got, request) ||
-        (GetLastError() == ERROR_IO_PENDING && GetOverlappedResult(file, request, &got, TRUE)) ||
-        GetLastError() == ERROR_HANDLE_EOF)
-        return got;
-    windows_fail();
-    return -1;
+    IO_STATUS_BLOCK io;
+    NTSTATUS status = NtReadFile(file, event, NULL, NULL, &io, data, size,
+                                 &(LARGE_INTEGER){ .QuadPart = offset }, NULL);
+    if (status == STATUS_PENDING) {
+        WaitForSingleObject(event, INFINITE);
+        status = io.Status;
+    }
+    return status == NT_END_OF_FILE ? 0 : native_succeeded(status) ? (int64_t)io.Information : -1;
 }

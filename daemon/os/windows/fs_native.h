@@ -13,13 +13,12 @@
 #define NT_INVALID_INFO_CLASS ((NTSTATUS)0xC0000003)
 #define NT_INVALID_PARAMETER ((NTSTATUS)0xC000000D)
 #define NT_INVALID_DEVICE_REQUEST ((NTSTATUS)0xC0000010)
+#define NT_END_OF_FILE ((NTSTATUS)0xC0000011)
 #define NT_ACCESS_DENIED ((NTSTATUS)0xC0000022)
-#define NT_OBJECT_NAME_INVALID ((NTSTATUS)0xC0000033)
 #define NT_SHARING_VIOLATION ((NTSTATUS)0xC0000043)
 #define NT_DELETE_PENDING ((NTSTATUS)0xC0000056)
 #define NT_FILE_IS_A_DIRECTORY ((NTSTATUS)0xC00000BA)
 #define NT_NOT_SUPPORTED ((NTSTATUS)0xC00000BB)
-#define NT_DIRECTORY_NOT_EMPTY ((NTSTATUS)0xC0000101)
 #define NT_CANNOT_DELETE ((NTSTATUS)0xC0000121)
 
 bool native_succeeded(NTSTATUS status);
@@ -56,7 +55,8 @@ void native_close(HANDLE file); /* Accepts NULL, and leaves errno alone. */
 /* Where the open file really is, in the daemon's spelling. The caller frees it. */
 char *native_location(HANDLE file);
 bool native_is_at(HANDLE file, const char *path);
-bool names_match(const char *a, const char *b); /* But for case. */
+char *native_join(const char *folder, const char *name); /* The caller frees it. */
+bool names_match(const char *a, const char *b);          /* But for case. */
 
 /* Sleeps before another try at a busy file, or gives false once it is time to give up. Start with
  * *since at 0. */
@@ -65,8 +65,8 @@ bool native_retry(ULONGLONG *since);
 /* The handle behind any descriptor of fs.h. */
 HANDLE native_handle(int fd);
 
-/* `request` has an event if the handle is for OVERLAPPED. Gives -1 on failure. */
-int64_t native_read(HANDLE file, void *data, DWORD size, int64_t offset, OVERLAPPED *request);
+/* The event is needed only if the handle is for OVERLAPPED. Gives -1 on failure. */
+int64_t native_read(HANDLE file, void *data, DWORD size, int64_t offset, HANDLE event);
 
 struct stamp native_stamp(const FILE_BASIC_INFORMATION *times, LARGE_INTEGER size, int64_t id);
 bool native_info(HANDLE file, struct fs_info *info);

@@ -22,7 +22,8 @@ struct yielding {
     bool is_lost;
 
     /* With an oplock: */
-    OVERLAPPED oplock, read;
+    OVERLAPPED oplock;
+    HANDLE has_read; /* An event. */
     REQUEST_OPLOCK_OUTPUT_BUFFER word;
     enum fs_writers writers;
 };
@@ -47,8 +48,8 @@ static void close_file(struct yielding *held)
     if (held->oplock.hEvent) /* Closing ends the request, which writes to `held`. */
         WaitForSingleObject(held->oplock.hEvent, INFINITE);
     native_close(held->oplock.hEvent);
-    native_close(held->read.hEvent);
-    held->file = held->oplock.hEvent = held->read.hEvent = NULL;
+    native_close(held->has_read);
+    held->file = held->oplock.hEvent = held->has_read = NULL;
 }
 
 static NTSTATUS request_oplock(struct yielding *held)
@@ -58,9 +59,9 @@ static NTSTATUS request_oplock(struct yielding *held)
                                             REQUEST_OPLOCK_INPUT_FLAG_REQUEST };
     held->oplock =
         (OVERLAPPED){ .Internal = STATUS_PENDING, .hEvent = CreateEventW(NULL, TRUE, FALSE, NULL) };
-    held->read = (OVERLAPPED){ .hEvent = CreateEventW(NULL, TRUE, FALSE, NULL) };
+    held->has_read = CreateEventW(NULL, TRUE, FALSE, NULL);
     NTSTATUS status = (NTSTATUS)STATUS_NO_MEMORY;
-    if (held->oplock.hEvent && held->read.hEvent)
+    if (held->oplock.hEvent && held->has_read)
         status = NtFsControlFile(held->file, held->oplock.hEvent, NULL, NULL,
                                  (IO_STATUS_BLOCK *)&held->oplock, FSCTL_REQUEST_OPLOCK, &request,
                                  sizeof request, &held->word, sizeof held->word);
@@ -188,7 +189,8 @@ int64_t yield_read(int fd, void *data, DWORD size, int64_t offset)
     HANDLE file = yield_handle(fd);
     if (!file)
         return -1;
-    int64_t got = native_read(file, data, size, offset < 0 ? held->position : offset, &held->read);
+    int64_t got =
+        native_read(file, data, size, offset < 0 ? held->position : offset, held->has_read);
     if (offset < 0 && got > 0)
         held->position += got;
     return got;

@@ -237,18 +237,10 @@ struct reading {
     bool has_lost_name; /* Directly in the listener's folder. */
 };
 
-static char *joined(const char *folder, const char *name)
-{
-    char *path = malloc(strlen(folder) + strlen(name) + 2);
-    if (!path)
-        abort();
-    return strcat(strcat(strcpy(path, folder), folder[strlen(folder) - 1] == '/' ? "" : "/"), name);
-}
-
 static struct folder *folder_in(const struct reading *reading, const struct folder *parent,
                                 const char *name)
 {
-    char *location = joined(parent->location, name);
+    char *location = native_join(parent->location, name);
     struct folder *folder = folder_at(reading->notifier, location);
     free(location);
     return folder;
@@ -258,7 +250,7 @@ static struct folder *folder_in(const struct reading *reading, const struct fold
  * Gives the name that a listing has, for the caller to free, or NULL if there is no such file. */
 static char *listed_name(const struct folder *folder, const char *name)
 {
-    char *location = joined(folder->location, name);
+    char *location = native_join(folder->location, name);
     /* The search opens the folder, which would hinder a program that is deleting it. */
     wchar_t *wide = native_glance(location, 0, &(struct fs_info){ 0 }) ? wide_path(location) : NULL;
     WIN32_FIND_DATAW found;
