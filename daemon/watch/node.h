@@ -18,15 +18,15 @@ struct node {
     bool created;        /* The last event was its creation, so a writer may have it open. */
     bool has_stayed;     /* Its wait has just ended. */
     bool is_settling;    /* Its wait is the short one of node_settle. */
+    bool is_marked;      /* A folder that holds the marker. */
     enum writing writing;
     int64_t first_heard_at, heard_at; /* Of a run of notices with no word of a close. */
-    bool is_marked;                   /* A folder that holds the marker. */
     int64_t quiet_at;                 /* While in `waiting`. */
     uint64_t listing; /* The last listing that held it, or that began before it was added. */
 
     enum node_kind kind;
-    struct stamp stamp;
     bool settled; /* No later change can leave it with this stamp. */
+    struct stamp stamp;
     char *problem;
 
     struct map *children;
