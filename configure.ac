@@ -97,22 +97,37 @@ AC_DEFUN([CHECK_ICONV], [
 ])
 
 AC_ARG_WITH([os],
-    [AS_HELP_STRING([--with-os=linux|posix],
-        [the daemon's back end; posix polls for changes @<:@linux on Linux, else posix@:>@])],
-    [], [AS_CASE([$host_os], [linux*], [with_os=linux], [with_os=posix])])
+    [AS_HELP_STRING([--with-os=linux|posix|windows],
+        [the daemon's back end; posix polls for changes @<:@the host's own, else posix@:>@])],
+    [], [AS_CASE([$host_os], [linux*], [with_os=linux], [mingw*], [with_os=windows], [with_os=posix])])
 AS_CASE([$with_os],
     [linux], [OS_CPPFLAGS=-D_GNU_SOURCE],
     [posix], [OS_CPPFLAGS="-D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE"],
-    [AC_MSG_ERROR([--with-os takes linux or posix])])
+    [windows], [OS_CPPFLAGS=-D_GNU_SOURCE],
+    [AC_MSG_ERROR([--with-os takes linux, posix or windows])])
 AC_SUBST([OS_CPPFLAGS])
 AC_SUBST([with_os])
 AM_CONDITIONAL([OS_LINUX], [test "$with_os" = linux])
+AM_CONDITIONAL([OS_WINDOWS], [test "$with_os" = windows])
+
+AS_IF([test "$with_os" = windows], [
+    AC_CHECK_TOOL([WINDRES], [windres])
+    AS_IF([test -z "$WINDRES"], [AC_MSG_ERROR([windres is missing (it is part of binutils)])])
+    LIBS="$LIBS -lws2_32 -liphlpapi -lbcrypt -lntdll -ladvapi32"
+    dnl GCC does not align the stack for the vectors that it spills there. Clang does.
+    AC_MSG_CHECKING([whether vector moves can be made unaligned])
+    saved_CFLAGS=$CFLAGS SYSTEM_CFLAGS=-Wa,-muse-unaligned-vector-move
+    CFLAGS="$CFLAGS $SYSTEM_CFLAGS"
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM], [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no]); SYSTEM_CFLAGS=])
+    CFLAGS=$saved_CFLAGS
+], [SYSTEM_CFLAGS=-pthread])
+AC_SUBST([SYSTEM_CFLAGS])
 
 AC_ARG_WITH([astcenc],
     [AS_HELP_STRING([--without-astcenc], [make no ASTC textures, and need no C++ compiler])])
 
 AS_IF([test "$enable_daemon" != no], [
-    PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libisal libdeflate
+    PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libdeflate
                                  libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 lcms2])
     AC_SEARCH_LIBS([dlopen], [dl])
     CHECK_ICONV

@@ -28,21 +28,27 @@ client_atlasctl_SOURCES = \
 	client/ctl/ask.c \
 	client/ctl/atlasctl.h \
 	client/ctl/explain.c \
-	client/ctl/files.h \
 	client/ctl/get.c \
 	client/ctl/ls.c \
 	client/ctl/main.c \
 	client/ctl/mirror.c client/ctl/mirror.h \
-	client/ctl/port.c \
 	client/ctl/print.c \
 	client/ctl/probe.c \
 	client/ctl/pull.c \
 	client/ctl/status.c \
 	client/ctl/stop.c \
+	client/ctl/system.h \
 	client/ctl/token.c \
 	client/ctl/watch.c
+if OS_WINDOWS
+client_atlasctl_SOURCES += client/ctl/processes_windows.c client/ctl/system_windows.c
+else
+client_atlasctl_SOURCES += client/ctl/processes_posix.c client/ctl/system_posix.c
+endif
 client_atlasctl_CPPFLAGS = $(CLIENT_CPPFLAGS)
 # A real program in the build tree, which starts at once, rather than libtool's wrapper script.
 client_atlasctl_LDFLAGS = -static
-client_atlasctl_LDADD = client/libatlasd.la client/libio.la protocol/libprotocol.la $(CLIENT_LIBS)
+client_atlasctl_LDADD = client/libatlasd.la client/libio.la protocol/libprotocol.la $(CLIENT_LIBS) \
+	$(RESOURCES)
+EXTRA_client_atlasctl_DEPENDENCIES = $(RESOURCES)
 EXTRA_DIST += docs/client.md

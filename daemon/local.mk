@@ -24,5 +24,6 @@ include daemon/export/local.mk
 include daemon/http/local.mk
 
 bin_PROGRAMS += daemon/atlasd
-daemon_atlasd_LDADD = $(DAEMON_LINK) $(SYSTEMD_LIBS)
+daemon_atlasd_LDADD = $(DAEMON_LINK) $(SYSTEMD_LIBS) $(RESOURCES)
+EXTRA_daemon_atlasd_DEPENDENCIES = $(RESOURCES)
 include daemon/command/local.mk

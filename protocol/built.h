@@ -9,6 +9,9 @@ enum { BUILT_VERSION = 1 };
 #define BUILT_LIST ".atlasd-files" /* A JSON object whose keys are the folder's own files. */
 #define BUILT_OBJECTS "objects/"
 #define BUILT_MANIFEST "/native/manifest.json" /* After a profile's name. */
+/* Windows cannot lock a folder, so whoever writes one holds the event that is named for its
+ * volume's serial number and its file index. */
+#define BUILT_LOCK_EVENT "Global\\atlasd-folder-%llx-%llx"
 #define BUILT_TO_ROOT "../../"                 /* From a manifest's folder. */
 #define NATIVE_FORMAT "native"
 

@@ -24,15 +24,26 @@ static inline const char *token_in(const char *text, size_t *length)
                : text;
 }
 
-/* False if neither XDG_STATE_HOME nor HOME is set, or the path does not fit. */
+#ifdef __APPLE__
+#define TOKEN_IN_HOME "Library/Application Support/atlasd/token"
+#else
+#define TOKEN_IN_HOME ".local/state/atlasd/token"
+#endif
+enum { TOKEN_PATH_SIZE = 4096 };
+
+/* False if the environment names no folder of the user's, or the path does not fit. */
 static inline bool token_default_path(char *path, size_t size)
 {
+#ifdef _WIN32
+    const char *state = getenv("LOCALAPPDATA");
+    return state && state[0] && (size_t)snprintf(path, size, "%s/atlasd/token", state) < size;
+#else
     const char *state = getenv("XDG_STATE_HOME");
     const char *home = getenv("HOME");
     if (state && state[0] == '/')
         return (size_t)snprintf(path, size, "%s/atlasd/token", state) < size;
-    return home && home[0] &&
-           (size_t)snprintf(path, size, "%s/.local/state/atlasd/token", home) < size;
+    return home && home[0] && (size_t)snprintf(path, size, "%s/" TOKEN_IN_HOME, home) < size;
+#endif
 }
 
 #endif

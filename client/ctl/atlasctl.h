@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "client/atlasd.h"
+#include "client/ctl/system.h"
 #include "client/io/json.h"
 
 enum { EXIT_USAGE = 2 };
@@ -33,10 +34,6 @@ int command_stop(const struct invocation *invocation);
  * `url` and `token_file` are as given, or NULL. */
 char *url_with_token(const char *url, const char *token_file, bool always_needs_token);
 int url_loopback_port(const char *url); /* 0 if its host is not this machine. */
-
-/* Whether this user listens on that TCP port, and no other does. False where the system won't say.
- */
-bool port_is_ours(int port);
 
 /* One request whose status matters, which the library does not tell. It never complains. */
 struct probe {

@@ -2,11 +2,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "client/ctl/atlasctl.h"
-#include "client/ctl/files.h"
 #include "client/io/text.h"
 
 struct download {
@@ -45,19 +43,18 @@ static int download_to(FILE *output, const char *shown, const char *url, const c
  */
 static int download_to_path(const char *path, const char *url, const char *route)
 {
-    struct stat old;
-    bool exists = file_status(path, &old);
-    bool replaces = !exists || S_ISREG(old.st_mode);
+    enum file_kind old = file_kind(path);
+    bool replaces = old == FILE_ABSENT || old == FILE_REGULAR;
     char suffix[32];
     snprintf(suffix, sizeof suffix, ".%ld.part", (long)getpid());
     struct text written = { 0 };
     FILE *output = NULL;
     if (atlasd_text_add(&written, path) && (!replaces || atlasd_text_add(&written, suffix)))
-        output = fopen(written.data, replaces ? "wbx" : "wb");
+        output = replaces ? file_create_new(written.data) : fopen(written.data, "wb");
 
     int status = output ? download_to(output, path, url, route) : cannot_write(path, errno);
     if (output) {
-        bool ok = !(exists && replaces) || chmod(written.data, old.st_mode & 0777) == 0;
+        bool ok = old != FILE_REGULAR || file_copy_mode(path, written.data);
         ok &= fclose(output) == 0;
         if (status == EXIT_SUCCESS && (!ok || (replaces && !file_replace(written.data, path))))
             status = cannot_write(path, errno);

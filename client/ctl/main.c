@@ -153,6 +153,7 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    output_init();
     int status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         return complain("cannot write the output: ", strerror(errno));

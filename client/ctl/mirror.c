@@ -1,47 +1,16 @@
-/* For realpath and flock. */
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include "client/ctl/mirror.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <strings.h>
 #include <unistd.h>
 #include <zlib.h>
-#ifndef _WIN32
-#include <fcntl.h>
-#include <sys/file.h>
-#endif
 
 #include "protocol/built.h"
 
-#include "client/ctl/files.h"
 #include "client/io/system.h"
-
-/* Absolute and free of links, for the caller to free. NULL on failure. */
-static char *file_location(const char *path)
-{
-#ifdef _WIN32
-    return _fullpath(NULL, path, 0);
-#else
-    return realpath(path, NULL);
-#endif
-}
-
-/* Waits for any build or pull into the folder. Gives a descriptor to close afterwards, or -1. */
-static int folder_lock(const char *folder)
-{
-#ifdef _WIN32
-    (void)folder;
-    return -1;
-#else
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd >= 0)
-        flock(fd, LOCK_EX);
-    return fd;
-#endif
-}
 
 static bool fail(const char *path, const char *why)
 {
@@ -65,9 +34,9 @@ static char *full_path(struct mirror *mirror, const char *path)
 static const char *below(const char *folder, const char *path)
 {
     size_t length = strlen(folder);
-    if (strncmp(path, folder, length) != 0)
+    if (!length || strncmp(path, folder, length) != 0)
         return NULL;
-    if (length == 1 || !path[length])
+    if (folder[length - 1] == '/' || !path[length])
         return path + length;
     return path[length] == '/' ? path + length + 1 : NULL;
 }
@@ -103,16 +72,15 @@ static const char *obstacle_to(struct mirror *mirror, const char *path)
     for (size_t i = 0; i < json_array_size(mirror->guarded); i++) {
         const char *guarded = json_string_value(json_array_get(mirror->guarded, i));
         const char *inner = guarded ? below(mirror->location, guarded) : NULL;
-        if (inner && strncmp(path, inner, strlen(inner)) == 0 && path[strlen(inner)] == '/')
+        if (inner && strncasecmp(path, inner, strlen(inner)) == 0 && path[strlen(inner)] == '/')
             return "would be written in the daemon's art or store; pull into another folder";
     }
     char *full = full_path(mirror, path);
     for (char *slash = full + strlen(mirror->folder) + 1; (slash = strchr(slash + 1, '/'));) {
-        struct stat status;
         *slash = '\0';
-        bool is_clear = !file_status(full, &status) || S_ISDIR(status.st_mode);
+        enum file_kind kind = file_kind(full);
         *slash = '/';
-        if (!is_clear)
+        if (kind != FILE_ABSENT && kind != FILE_FOLDER)
             return "would be written through a link or a file; remove that";
     }
     return NULL;
@@ -128,7 +96,7 @@ bool mirror_open(struct mirror *mirror, const char *folder, const json_t *guarde
 {
     *mirror = (struct mirror){ .folder = folder, .guarded = guarded, .owned = json_object() };
     atlasd_make_folders_above(full_path(mirror, BUILT_LIST));
-    if (access(folder, W_OK) < 0 || !(mirror->location = file_location(folder)))
+    if (access(folder, W_OK) < 0 || !(mirror->location = folder_location(folder)))
         return fail(folder, strerror(errno));
     mirror->lock = folder_lock(folder);
     if (!check_hides_no_art(mirror))
@@ -155,8 +123,8 @@ void mirror_close(struct mirror *mirror)
         fclose(mirror->output);
     if (mirror->part.data)
         unlink(mirror->part.data);
-    if (mirror->location && mirror->lock >= 0)
-        close(mirror->lock);
+    if (mirror->location)
+        folder_unlock(mirror->lock);
     free(mirror->location);
     json_decref(mirror->owned);
     atlasd_text_free(&mirror->part);
@@ -167,8 +135,7 @@ bool mirror_has_intact(struct mirror *mirror, const char *path)
 {
     const json_t *listed = json_object_get(mirror->owned, path);
     const char *full = full_path(mirror, path);
-    struct stat status;
-    bool is_file = json_is_integer(listed) && file_status(full, &status) && S_ISREG(status.st_mode);
+    bool is_file = json_is_integer(listed) && file_kind(full) == FILE_REGULAR;
     FILE *file = is_file ? fopen(full, "rb") : NULL;
     if (!file)
         return false;
@@ -183,7 +150,7 @@ bool mirror_has_intact(struct mirror *mirror, const char *path)
 bool mirror_write(struct mirror *mirror, const void *data, size_t size)
 {
     if (!mirror->output) {
-        mirror->output = fopen(mirror->part.data, "wbx");
+        mirror->output = file_create_new(mirror->part.data);
         mirror->checksum = 0;
     }
     mirror->checksum = crc32_z(mirror->checksum, data, size);
@@ -232,12 +199,11 @@ bool mirror_claim(struct mirror *mirror, json_t *paths)
     const char *path;
     json_t *value;
     json_object_foreach (paths, path, value) {
-        struct stat status;
         if (!check_way(mirror, path))
             return false;
         if (json_object_get(mirror->owned, path))
             continue;
-        if (file_status(full_path(mirror, path), &status))
+        if (file_kind(full_path(mirror, path)) != FILE_ABSENT)
             return fail(mirror->path.data, "is in the way, and atlasd did not write it; move it, "
                                            "or pull into another folder");
         if (json_object_set_new(mirror->owned, path, json_true()) < 0)

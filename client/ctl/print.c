@@ -66,5 +66,6 @@ int complain(const char *message, const char *detail)
     print_text(stderr, message);
     print_text(stderr, detail);
     fputc('\n', stderr);
+    fflush(stderr);
     return EXIT_FAILURE;
 }

@@ -1,31 +1,15 @@
 /* Stopping the daemon, and waiting until another could take its place. */
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
 #include "client/ctl/atlasctl.h"
 #include "client/io/clock.h"
 
-enum { PATIENCE_MS = 60000, PAUSE_NS = 5000000, HTTP_BAD_GATEWAY = 502 };
+enum { PATIENCE_MS = 60000, PAUSE_MS = 5, HTTP_BAD_GATEWAY = 502 };
 
-/* The daemon gives up its port first and its store last. If it runs in a container, the pid means
- * another program here, hence the name. */
-static bool is_running_here(long long pid)
-{
-    char text[64];
-    snprintf(text, sizeof text, "/proc/%lld/stat", pid);
-    FILE *file = fopen(text, "r");
-    if (!file)
-        return false;
-    bool is_running =
-        fgets(text, sizeof text, file) && strstr(text, " (atlasd) ") && !strstr(text, ") Z");
-    fclose(file);
-    return is_running;
-}
-
+/* The daemon gives up its port first and its store last. */
 static bool has_gone(const char *url, long long pid)
 {
-    if (url_loopback_port(url) && is_running_here(pid))
+    if (url_loopback_port(url) && daemon_is_running(pid))
         return false;
     long status = probe_status(url);
     return status == 0 || status == HTTP_BAD_GATEWAY;
@@ -37,7 +21,7 @@ static int wait_until_gone(const char *url, long long pid)
     while (!has_gone(url, pid)) {
         if (atlasd_time_left(deadline) == 0)
             return complain("the daemon was told to stop, but is still there after a minute", NULL);
-        nanosleep(&(struct timespec){ .tv_nsec = PAUSE_NS }, NULL);
+        pause_for(PAUSE_MS);
     }
     return EXIT_SUCCESS;
 }

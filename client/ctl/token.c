@@ -8,7 +8,7 @@
 #include "client/io/text.h"
 #include "protocol/token.h"
 
-enum { MAX_PATH_BYTES = 4096, MAX_FILE_BYTES = 4096, HTTP_UNAUTHORIZED = 401 };
+enum { MAX_FILE_BYTES = 4096, HTTP_UNAUTHORIZED = 401 };
 
 /* `source` is where the text came from. No message repeats the text. */
 static bool add_token(struct text *url, const char *text, const char *source)
@@ -43,7 +43,7 @@ static bool add_token_from(struct text *url, const char *path)
 /* The user's token is for the user's own daemon, and is sent only when it will be needed. */
 static bool add_local_token(struct text *url, bool is_needed)
 {
-    char path[MAX_PATH_BYTES];
+    char path[TOKEN_PATH_SIZE];
     struct stat status;
     int port = url_loopback_port(url->data);
     if (!port || !token_default_path(path, sizeof path) || stat(path, &status) != 0 ||

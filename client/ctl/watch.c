@@ -1,6 +1,5 @@
 /* Behaves as a game does, so the latency that it prints includes fetching and decoding pixels. */
 #include <stdlib.h>
-#include <time.h>
 
 #include "client/ctl/atlasctl.h"
 
@@ -84,13 +83,11 @@ static void print_files(const struct atlasd_change *change, struct listing *list
 
 static void changed(void *user, const struct atlasd_change *change)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    int64_t microseconds = wall_microseconds();
     const struct watch *watch = user;
     if (!watch->started)
         return;
     struct listing listing = { .latency = "-" };
-    int64_t microseconds = (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
     if (change->saved > 0)
         snprintf(listing.latency, sizeof listing.latency, "%.1f ms",
                  (double)(microseconds - change->saved) / 1000);

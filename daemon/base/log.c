@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -17,9 +16,9 @@
 static const char *const level_names[] = { "error", "warning", "info", "debug" };
 static atomic_int last_level = LOG_LEVEL_INFO;
 
-/* Nothing here allocates, since running out of memory is logged too. */
+/* Nothing here needs to allocate, since running out of memory is logged too. */
 static struct lock lock = LOCK_INITIALIZER(RANK_LOG);
-static char file_path[PATH_MAX];
+static char file_path[4096];
 
 bool log_level_named(const char *name, enum log_level *level)
 {
@@ -63,9 +62,9 @@ static void make_room(void)
 static void write_stamped(enum log_level level, const char *line)
 {
     int64_t now = clock_wall();
-    struct tm parts;
     char time[32];
-    strftime(time, sizeof time, "%FT%T", gmtime_r(&(time_t){ now / SECOND }, &parts));
+    strftime(time, sizeof time, "%Y-%m-%dT%H:%M:%S",
+             gmtime_r(&(time_t){ now / SECOND }, &(struct tm){ 0 }));
     make_room();
     fprintf(stderr, "%s.%03dZ %s: %s\n", time, (int)(now % SECOND / MILLISECOND),
             level_names[level], line);
@@ -91,5 +90,6 @@ void log_line(enum log_level level, const char *format, ...)
         fprintf(stderr, "atlasd: %s\n", line);
     else
         fprintf(stderr, "atlasd: %s: %s\n", level_names[level], line);
+    fflush(stderr);
     lock_drop(&lock);
 }

@@ -30,35 +30,44 @@ struct build {
     bool has_shown_summary; /* Under --watch, it would drown each save's line. */
 };
 
-static void draw_progress(const struct work_counts *counts)
+/* Gives how many columns it took. */
+static int draw_progress(const struct work_counts *counts)
 {
     enum { WIDTH = 32 };
     size_t total = counts->ordered;
     size_t done = counts->finished;
-    if (!total) {
-        fprintf(stderr, "\r\033[Kreading: %zu files", (size_t)counts->read);
-        return;
-    }
+    if (!total)
+        return fprintf(stderr, "reading: %zu files", (size_t)counts->read);
     char bar[WIDTH + 1] = "";
     memset(bar, '-', WIDTH);
     memset(bar, '#', WIDTH * done / total);
-    fprintf(stderr, "\r\033[K[%s] %3zu%%  %zu/%zu sprites, %zu pages", bar, 100 * done / total,
-            done, total, (size_t)counts->encoded);
+    return fprintf(stderr, "[%s] %3zu%%  %zu/%zu sprites, %zu pages", bar, 100 * done / total, done,
+                   total, (size_t)counts->encoded);
+}
+
+/* With spaces, since not every console knows the escape for it. */
+static void erase_progress(int columns)
+{
+    fprintf(stderr, "\r%*s\r", columns, "");
 }
 
 static void run_until_idle(struct engine *engine)
 {
     bool shows_progress = console_is_terminal(CONSOLE_ERRORS);
     int64_t draw_at = shows_progress ? 0 : NEVER;
+    int columns = 0;
     do {
         engine_turn(engine, draw_at);
         if (draw_at <= clock_steady()) {
-            draw_progress(&engine_workers(engine)->counts);
+            erase_progress(columns);
+            columns = draw_progress(&engine_workers(engine)->counts);
+            fflush(stderr);
             draw_at = clock_steady() + PROGRESS_INTERVAL;
         }
     } while (!engine_is_idle(engine));
     if (shows_progress)
-        fputs("\r\033[K", stderr);
+        erase_progress(columns);
+    fflush(stderr);
 }
 
 static struct digest fingerprint_of(const struct build *build)

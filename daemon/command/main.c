@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "command/command.h"
 #include "export/format.h"
+#include "os/console.h"
 #include "os/fs.h"
 #include "os/heap.h"
 #include "os/process.h"
@@ -239,6 +240,7 @@ int main(int argc, char **argv)
     heap_keep_freed_blocks();
     svg_child_run_if_asked(argc, argv);
     process_init(argv[0]);
+    console_init();
 
     struct arguments arguments = { 0 };
     enum exit_status status;

@@ -21,7 +21,7 @@
 /* As with --log-file /dev/stdout, or `>> LOG` beside --log-file LOG. */
 static bool output_is_file(const char *path)
 {
-    return path && file_is_at(CONSOLE_OUTPUT, path);
+    return path && file_is_at(console_fd(CONSOLE_OUTPUT), path);
 }
 
 static void announce(const struct settings *settings, const struct server *server)

@@ -21,7 +21,7 @@ char *stores_default(const struct settings *settings, struct error *err)
 {
     char *cache = user_cache_folder();
     if (!cache) {
-        error_set(err, 0, "neither XDG_CACHE_HOME nor HOME is set; pass --store");
+        error_set(err, 0, "%s; pass --store", user_folders_unset);
         return NULL;
     }
     struct digest key = { 0 };

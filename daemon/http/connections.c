@@ -218,7 +218,8 @@ struct request *connection_open(struct connections *connections, struct MHD_Conn
         .waiter.wake = wake,
         .server = connections->server,
         .connection = handle,
-        .socket = MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        .socket =
+            (int)MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
     };
 
     lock_take(&connections->lock);

@@ -1,10 +1,9 @@
 /* The server, as its routes see it. Private to http/. */
 #ifndef HTTP_CONTEXT_H
 #define HTTP_CONTEXT_H
-#include <microhttpd.h>
-
 #include "engine/engine.h"
 #include "http/cache.h"
+#include "http/library.h"
 #include "http/token.h"
 
 enum { STATUS_LIMIT = 600 };

@@ -146,7 +146,7 @@ static char *describe_holder(const struct sockaddr_storage *address)
                       : xformat("a process of the user %s", holder.user);
 }
 
-int listener_open(const char *text, struct sockaddr_storage *address, struct error *err)
+int address_listen(const char *text, struct sockaddr_storage *address, struct error *err)
 {
     if (!address_resolve(text, address, err))
         return -1;

@@ -12,7 +12,7 @@ char *address_url(const struct sockaddr_storage *address); /* For the caller to 
 struct sockaddr_storage *addresses_reaching(const struct sockaddr_storage *listener, size_t *count);
 
 /* Binds HOST:PORT. Gives the descriptor and the address that it got, or -1. */
-int listener_open(const char *text, struct sockaddr_storage *address, struct error *err);
+int address_listen(const char *text, struct sockaddr_storage *address, struct error *err);
 
 /* Whether a Host header names this machine. A page from elsewhere that has had its own name
  * pointed at 127.0.0.1 (DNS rebinding) sends that name, and so is refused. */

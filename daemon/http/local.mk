@@ -8,6 +8,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/feed.c daemon/http/feed.h \
 	daemon/http/formats.c daemon/http/formats.h \
 	daemon/http/invitation.c daemon/http/invitation.h \
+	daemon/http/library.h \
 	daemon/http/listener.c daemon/http/listener.h \
 	daemon/http/manifests.c daemon/http/manifests.h \
 	daemon/http/metrics.c daemon/http/metrics.h \

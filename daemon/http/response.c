@@ -29,19 +29,21 @@ void payload_free(struct payload payload)
         fs_close(payload.fd);
 }
 
-/* The user's file may be written to at any time, and sendfile would pass on the new bytes. */
+/* A file that we read ourselves. The user's may be written to at any time, and sendfile would pass
+ * on the new bytes. */
 struct transfer {
     struct payload payload;
     int64_t start;
 };
 
-static ssize_t read_in_place(void *context, uint64_t position, char *data, size_t size)
+static ssize_t read_piece(void *context, uint64_t position, char *data, size_t size)
 {
     const struct transfer *transfer = context;
     int64_t got = fs_read_at(transfer->payload.fd, data, size, transfer->start + (int64_t)position);
     struct fs_info info;
-    bool is_intact = got > 0 && fs_info(transfer->payload.fd, &info) &&
-                     stamp_equal(info.stamp, transfer->payload.stamp);
+    bool is_intact = got > 0 && (!transfer->payload.is_in_place ||
+                                 (fs_info(transfer->payload.fd, &info) &&
+                                  stamp_equal(info.stamp, transfer->payload.stamp)));
     fs_let_go(transfer->payload.fd); /* A slow client must not be in the way of a save. */
     return is_intact ? got : MHD_CONTENT_READER_END_WITH_ERROR;
 }
@@ -52,13 +54,13 @@ static void end_transfer(void *transfer)
     free(transfer);
 }
 
-static struct MHD_Response *response_in_place(struct payload payload, struct span span)
+static struct MHD_Response *response_by_pieces(struct payload payload, struct span span)
 {
     enum { PIECE_SIZE = 128 << 10 };
     struct transfer *transfer = xcalloc(1, sizeof *transfer);
     *transfer = (struct transfer){ payload, span.start };
     struct MHD_Response *response = MHD_create_response_from_callback(
-        span.size, PIECE_SIZE, read_in_place, transfer, end_transfer);
+        span.size, PIECE_SIZE, read_piece, transfer, end_transfer);
     if (!response)
         end_transfer(transfer);
     return response;
@@ -66,8 +68,8 @@ static struct MHD_Response *response_in_place(struct payload payload, struct spa
 
 struct MHD_Response *response_of(struct payload payload, struct span span)
 {
-    if (payload.is_in_place)
-        return response_in_place(payload, span);
+    if (payload.is_in_place || (!payload.bytes && !SOCKET_TAKES_FILES))
+        return response_by_pieces(payload, span);
     struct MHD_Response *response;
     if (payload.bytes)
         response = MHD_create_response_from_buffer_with_free_callback_cls(

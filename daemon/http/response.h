@@ -2,8 +2,7 @@
  * These give, and accept, NULL for want of memory. */
 #ifndef HTTP_RESPONSE_H
 #define HTTP_RESPONSE_H
-#include <microhttpd.h>
-
+#include "http/library.h"
 #include "publish/objects.h"
 
 struct span {

@@ -28,7 +28,7 @@ static bool take_token(struct server *server, const char *path, struct error *er
 
 static bool start_listening(struct server *server, struct server_options options, struct error *err)
 {
-    int listener = listener_open(options.listen, &server->address, err);
+    int listener = address_listen(options.listen, &server->address, err);
     if (listener < 0)
         return false;
     if (!take_token(server, options.token_file, err)) {

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -71,9 +70,9 @@ static bool read_token(int fd, const char *path, struct token *token, struct err
 bool token_load(const char *path, struct token *token, struct error *err)
 {
     *token = (struct token){ 0 };
-    char usual[PATH_MAX];
+    char usual[TOKEN_PATH_SIZE];
     if (!path && !token_default_path(usual, sizeof usual))
-        return error_set(err, 0, "neither XDG_STATE_HOME nor HOME is set; pass --token-file");
+        return error_set(err, 0, "%s; pass --token-file", user_folders_unset);
     path = path ? path : usual;
     if (!fs_exists(FS_CWD, path) && errno == ENOENT && !create_file(path, err))
         return false;

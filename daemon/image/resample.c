@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "image/axis.h"
+#include "os/heap.h"
 
 enum {
     RING_ROWS = 20,
@@ -66,7 +67,8 @@ void outline_free(struct outline *outline)
 
 static float4 *allocate_pixels(size_t count, struct error *err)
 {
-    float4 *pixels = aligned_alloc(CACHE_LINE, roundup(count, LINE_PIXELS) * sizeof *pixels);
+    float4 *pixels =
+        heap_allocate_aligned(CACHE_LINE, roundup(count, LINE_PIXELS) * sizeof *pixels);
     if (!pixels)
         error_fill(err, ENOMEM, 0, "cannot hold the rows to scale the image");
     return pixels;
@@ -127,7 +129,7 @@ static void job_free(struct job *job)
 {
     axis_free(&job->across);
     axis_free(&job->down);
-    free(job->memory);
+    heap_free_aligned(job->memory);
 }
 
 static int ring_slot(const struct pass *pass, int y)
@@ -290,7 +292,7 @@ static bool run_jobs(struct pass *pass, struct job *jobs, size_t count, struct e
         for (size_t i = 0; i < count; i++)
             job_advance(pass, &jobs[i], y + 1);
     }
-    free(pass->ring);
+    heap_free_aligned(pass->ring);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Hints to the allocator, which do nothing where it takes none. */
+/* The allocator. Its hints do nothing where it takes none. */
 #ifndef OS_HEAP_H
 #define OS_HEAP_H
 #include <stddef.h>
@@ -8,5 +8,9 @@ void heap_grow_in_strides(void);   /* For one that will soon exit. */
 void heap_trim(void);              /* Hands free memory back. It takes milliseconds. */
 
 void *heap_allocate_pixels(size_t size); /* As malloc, with fewer page faults for a large block. */
+
+/* Only heap_free_aligned frees such a block. The size is a multiple of the alignment. */
+void *heap_allocate_aligned(size_t alignment, size_t size);
+void heap_free_aligned(void *block);
 
 #endif

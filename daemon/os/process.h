@@ -32,5 +32,6 @@ const char *library_error(void);
 /* Where this user's programs keep what can be made again. The caller frees it. NULL if the
  * environment names no such place. */
 char *user_cache_folder(void);
+extern const char *const user_folders_unset; /* Why it, or the token's folder, is not known. */
 
 #endif

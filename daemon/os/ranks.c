@@ -25,6 +25,12 @@ void rank_leave(enum lock_rank rank)
     held &= ~(UINT64_C(1) << rank);
 }
 
+void rank_enter_again(enum lock_rank rank)
+{
+    rank_leave(rank);
+    rank_enter(rank);
+}
+
 bool rank_is_held(enum lock_rank rank)
 {
     return held >> rank & 1;

@@ -34,9 +34,10 @@ enum lock_rank {
     FIRST_HTTP_RANK = RANK_STREAMS,
 };
 
-/* Of the calling thread. For os/ itself: the first two assert the order. */
+/* Of the calling thread. For os/ itself: the first three assert the order. */
 void rank_enter(enum lock_rank rank);
 void rank_leave(enum lock_rank rank);
+void rank_enter_again(enum lock_rank rank); /* As waking from a condition does. */
 bool rank_is_held(enum lock_rank rank);
 bool ranks_allow_disk(void);
 

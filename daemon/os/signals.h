@@ -1,4 +1,5 @@
-/* Requests from outside to stop (SIGINT, SIGTERM) and to reload (SIGHUP). */
+/* Requests from outside to stop (SIGINT, SIGTERM) and to reload (SIGHUP). On Windows, Ctrl-C,
+ * Ctrl-Break and closing the console ask to stop. */
 #ifndef OS_SIGNALS_H
 #define OS_SIGNALS_H
 #include <stdbool.h>

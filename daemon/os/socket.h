@@ -1,11 +1,24 @@
 /* TCP sockets. It brings in the system's types for addresses, and getaddrinfo and its like. */
 #ifndef OS_SOCKET_H
 #define OS_SOCKET_H
+#include <stdbool.h>
+
+/* SOCKET_TAKES_FILES: whether a descriptor of os/fs.h is one that libmicrohttpd can send from. */
+#ifdef _WIN32
+#include "os/windows/windows.h"
+
+#include <winsock2.h>
+#include <ws2tcpip.h>
+#undef SEVERITY_ERROR /* Ours is in project/problem.h. */
+#define IN_LOOPBACKNET 127
+enum { SOCKET_TAKES_FILES = false };
+#else
 #include <arpa/inet.h>
 #include <netdb.h>
 #include <netinet/in.h>
-#include <stdbool.h>
 #include <sys/socket.h>
+enum { SOCKET_TAKES_FILES = true };
+#endif
 
 #define ADDRESS_V4(address) ((struct sockaddr_in *)(address))
 #define ADDRESS_V6(address) ((struct sockaddr_in6 *)(address))

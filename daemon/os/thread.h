@@ -1,12 +1,21 @@
 /* Threads, and the CPUs that there are for them. */
 #ifndef OS_THREAD_H
 #define OS_THREAD_H
-#include <pthread.h>
 #include <stdbool.h>
+
+#ifdef _WIN32
+typedef void *system_thread;
+#else
+#include <pthread.h>
+typedef pthread_t system_thread;
+#endif
+
+/* As glibc gives. The others give too little for the parsers. */
+enum { THREAD_STACK_SIZE = 8 << 20 };
 
 /* It must stay where it is until it has been joined. */
 struct thread {
-    pthread_t handle;
+    system_thread handle;
     void (*run)(void *context);
     void *context;
 };

@@ -1,4 +1,4 @@
-/* POSIX knows of no service manager. */
+/* Where there is no service manager to tell. */
 #include "os/service.h"
 
 void service_ready(const char *url)

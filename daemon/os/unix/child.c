@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/console.h"
 #include "os/lock.h"
 #include "os/unix/unix.h"
 
@@ -96,4 +97,11 @@ int child_end(struct child *child, int64_t timeout)
         backend_poll(NULL, 0, MILLISECOND);
     }
     return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+struct parent child_meet_parent(void)
+{
+    close(STDOUT_FILENO);
+    console_fill();
+    return (struct parent){ .fd = STDIN_FILENO, .gone_fd = STDIN_FILENO };
 }

@@ -19,6 +19,10 @@ static int open_nothing(void)
     return open("/dev/null", O_RDWR | O_CLOEXEC);
 }
 
+void console_init(void)
+{
+}
+
 void console_fill(void)
 {
     int fd;
@@ -28,17 +32,22 @@ void console_fill(void)
     fs_close(fd);
 }
 
-bool console_is_terminal(int fd)
+int console_fd(enum console_stream stream)
 {
-    return isatty(fd);
+    return stream == CONSOLE_OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
+}
+
+bool console_is_terminal(enum console_stream stream)
+{
+    return isatty(console_fd(stream));
 }
 
 /* systemd names the journal's stream by device and inode. */
-bool console_is_journal(int fd)
+bool console_is_journal(enum console_stream stream)
 {
     const char *journal = getenv("JOURNAL_STREAM");
     struct fs_info info;
-    if (!journal || !fs_info(fd, &info))
+    if (!journal || !fs_info(console_fd(stream), &info))
         return false;
     char output[48];
     snprintf(output, sizeof output, "%" PRIu64 ":%" PRIu64, info.device,
@@ -66,7 +75,7 @@ void console_rotate_errors(const char *path, const char *old_path, int64_t limit
     bool was_moved = stat(path, &named) < 0 || named.st_ino != ours.st_ino;
     bool is_new = (was_moved || rename(path, old_path) == 0) && console_send_errors(path);
     if (!is_new && ftruncate(STDERR_FILENO, 0) == 0)
-        fputs("The log was full and could not be moved aside, so it was emptied.\n", stderr);
+        fputs(LOG_WAS_EMPTIED, stderr);
 }
 
 /* A pipe or lock that the caller handed down would be held for weeks. */

@@ -25,11 +25,6 @@ void lock_drop(struct lock *lock)
     pthread_mutex_unlock(&lock->mutex);
 }
 
-bool lock_is_held(const struct lock *lock)
-{
-    return rank_is_held(lock->rank);
-}
-
 void condition_init(struct condition *condition)
 {
     pthread_cond_init(&condition->variable, NULL);
@@ -42,9 +37,7 @@ void condition_destroy(struct condition *condition)
 
 void condition_wait(struct condition *condition, struct lock *lock, int64_t timeout)
 {
-    /* The lock is taken again on waking, so the order holds for it here too. */
-    rank_leave(lock->rank);
-    rank_enter(lock->rank);
+    rank_enter_again(lock->rank);
     if (timeout == NEVER)
         pthread_cond_wait(&condition->variable, &lock->mutex);
     else if (timeout > 0)

@@ -58,6 +58,14 @@ const char *library_error(void)
     return dlerror();
 }
 
+#ifdef __APPLE__
+#define CACHE_IN_HOME "Library/Caches"
+#else
+#define CACHE_IN_HOME ".cache"
+#endif
+
+const char *const user_folders_unset = "HOME is not set";
+
 char *user_cache_folder(void)
 {
     const char *cache = getenv("XDG_CACHE_HOME");
@@ -65,7 +73,8 @@ char *user_cache_folder(void)
     if (cache && cache[0] == '/')
         return strdup(cache);
     char path[PATH_MAX];
-    return home && *home && snprintf(path, sizeof path, "%s/.cache", home) < (int)sizeof path
+    return home && *home &&
+                   snprintf(path, sizeof path, "%s/" CACHE_IN_HOME, home) < (int)sizeof path
                ? strdup(path)
                : NULL;
 }

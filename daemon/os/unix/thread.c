@@ -2,9 +2,6 @@
 
 #include <errno.h>
 
-/* As glibc gives. macOS and musl give too little for the parsers. */
-enum { STACK_SIZE = 8 << 20 };
-
 static void *run_thread(void *argument)
 {
     const struct thread *thread = argument;
@@ -18,7 +15,7 @@ bool thread_start(struct thread *thread, void (*run)(void *context), void *conte
     thread->context = context;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
     int code = pthread_create(&thread->handle, &attributes, run_thread, thread);
     pthread_attr_destroy(&attributes);
     errno = code;

@@ -6,7 +6,7 @@
 #include "source/aseprite/notes.h"
 #include "source/source.h"
 
-#define FRAME_NAME "#%zu"
+#define FRAME_NAME "#%d"
 
 struct delivery {
     const struct aseprite *file;
@@ -37,7 +37,7 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
 static bool add_frame(const struct delivery *to, size_t index, const struct image *picture,
                       struct error *err)
 {
-    char *name = xformat(FRAME_NAME, index);
+    char *name = xformat(FRAME_NAME, (int)index);
     const struct ase_frame *frame = &to->file->frames[index];
     json_t *notes = json_object();
     aseprite_note_marks(notes, frame->pivot, frame->centre, to->file->size);
@@ -73,7 +73,7 @@ static void add_animations(const struct delivery *to, const char *source_name)
     const struct aseprite *file = to->file;
     json_t *frames = json_array(), *durations = json_array();
     for (size_t i = 0; i < file->frame_count; i++) {
-        json_array_append_new(frames, json_sprintf(FRAME_NAME, i));
+        json_array_append_new(frames, json_sprintf(FRAME_NAME, (int)i));
         json_array_append_new(durations, json_integer(file->frames[i].milliseconds));
     }
     json_t *timeline = json_pack("{so so}", "frames", frames, "durations", durations);

@@ -4,13 +4,15 @@
 #include <string.h>
 
 #ifdef HAVE_RSVG
-#include "os/console.h"
+#include "os/child.h"
 #include "os/fs.h"
 #include "os/thread.h"
 #include "os/waker.h"
 #include "source/svg/rsvg.h"
 
-enum { PARENT = 0 /* The descriptor, which goes both ways. */, NICENESS = 5 };
+enum { NICENESS = 5 };
+
+static struct parent parent;
 
 struct guard {
     struct thread thread;
@@ -23,7 +25,7 @@ struct guard {
 static void watch(void *context)
 {
     const struct guard *guard = context;
-    const int fds[] = { guard->done.fd, PARENT };
+    const int fds[] = { guard->done.fd, parent.gone_fd };
     int64_t start = system_steady_time(), cpu_start = process_cpu_time();
     for (int64_t spent = 0; spent < guard->time_limit;
          spent = MIN(system_steady_time() - start, process_cpu_time() - cpu_start)) {
@@ -39,7 +41,7 @@ static void watch(void *context)
 static void receive(void *data, size_t size)
 {
     for (uint8_t *at = data; size;) {
-        int64_t got = fs_read(PARENT, at, size);
+        int64_t got = fs_read(parent.fd, at, size);
         if (got <= 0)
             _Exit(EXIT_SUCCESS);
         at += got;
@@ -67,8 +69,8 @@ static void answer(const struct svg_request *request, struct guard *guard, struc
     thread_join(&guard->thread);
     waker_reset(&guard->done);
 
-    if (!fs_write(PARENT, &reply, sizeof reply) ||
-        !fs_write(PARENT, picture.pixels, picture.stride * picture.height))
+    if (!fs_write(parent.fd, &reply, sizeof reply) ||
+        !fs_write(parent.fd, picture.pixels, picture.stride * picture.height))
         _Exit(EXIT_SUCCESS);
     image_free(&picture);
     buffer_free(&text);
@@ -76,9 +78,7 @@ static void answer(const struct svg_request *request, struct guard *guard, struc
 
 static _Noreturn void run(void)
 {
-    /* What a library prints must not be taken for a reply. */
-    fs_close(CONSOLE_OUTPUT);
-    console_fill();
+    parent = child_meet_parent();
     thread_give_way(NICENESS);
     struct guard guard;
     if (!waker_open(&guard.done))

@@ -1,10 +1,10 @@
-/* Who listens on a port, by Linux's tables of sockets. */
+/* Other processes, and who listens on a port. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "client/ctl/atlasctl.h"
+#include "client/ctl/system.h"
 
 #ifdef __linux__
 enum { COLUMN_ADDRESS = 1, COLUMN_STATE = 3, COLUMN_USER = 7, STATE_LISTENING = 0x0a };
@@ -59,3 +59,16 @@ bool port_is_ours(int port)
     return false;
 }
 #endif
+
+bool daemon_is_running(long long pid)
+{
+    char text[64];
+    snprintf(text, sizeof text, "/proc/%lld/stat", pid);
+    FILE *file = fopen(text, "r");
+    if (!file)
+        return false;
+    bool is_running =
+        fgets(text, sizeof text, file) && strstr(text, " (atlasd) ") && !strstr(text, ") Z");
+    fclose(file);
+    return is_running;
+}
