@@ -11,6 +11,7 @@
 #include "tests/support/harness.h"
 
 static struct art_files art_files;
+static atomic_size_t reads;
 
 static void start(void)
 {
@@ -36,7 +37,7 @@ static bool is_taken(const char *path, struct blob content)
                                .location = keep(path_absolute(path)),
                                .admission.access = ACCESS_SCREENED,
                                .clues.is_remote = true,
-                               .read_count = &(atomic_size_t){ 0 } };
+                               .read_count = &reads };
     struct fs_info info;
     ck_assert(fs_info_at(FS_CWD, path, 0, &info));
     clock_set_wall(info.stamp.ctime + MILLISECOND);
