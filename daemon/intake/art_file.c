@@ -125,6 +125,8 @@ static struct buffer *bytes_in_memory(struct art_file *file)
 {
     lock_take(&file->lock);
     struct buffer *bytes = retain(file->bytes);
+    if (!file->all->are_copied) /* A build seldom wants them twice. */
+        drop_bytes(file);
     lock_drop(&file->lock);
     return bytes;
 }
@@ -253,7 +255,7 @@ bool art_file_store(struct art_file *file)
     bool ok = !art_file_may_be_copied(file) || store_has(all->store, art_file_object(file)) ||
               copy_to_store(file);
     lock_take(&file->lock);
-    if (ok || all->bytes_in_memory > SOURCE_BUDGET)
+    if ((ok && all->are_copied) || all->bytes_in_memory > SOURCE_BUDGET)
         drop_bytes(file);
     lock_drop(&file->lock);
     return ok;

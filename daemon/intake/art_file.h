@@ -32,7 +32,7 @@ struct art_file {
     struct file_row row;
 
     struct lock lock;
-    struct buffer *bytes; /* Until they are in the store. */
+    struct buffer *bytes; /* Until they are in the store, or a build has used them. */
     /* Where a large loose file's content was last found, and under which stamp. */
     char *found_at;
     struct stamp found_stamp;
@@ -59,8 +59,8 @@ int art_file_open(struct art_file *file, struct error *err);
  * from the descriptor is right as long as that still has *stamp afterwards. */
 int art_file_peek(struct art_file *file, struct stamp *stamp);
 
-/* Copies the bytes to the store, if live, and frees their memory. If the store cannot take them, it
- * gives false and keeps them while there is room. */
+/* If live, copies the bytes to the store and frees their memory. If the store cannot take them, it
+ * gives false. What is not stored is kept while there is room. */
 bool art_file_store(struct art_file *file);
 
 struct object_name art_file_object(const struct art_file *file);
