@@ -16,7 +16,9 @@ struct arguments {
     size_t profile_count;
     const char *config, *listen, *token_file, *store, *out, *format;
     const char *pid_file, *log_file, *log_level, *jobs;
-    bool poll, suffix, check, watch, optimize, daemon;
+    bool poll, suffix, check, watch, optimize, daemon, open;
+    const char *default_root; /* For a config that names none. */
+    int spare_ports;          /* How many of the next ones will do, if the port is taken. */
 };
 
 /* The same with the config merged in. Paths are absolute. */
@@ -46,6 +48,8 @@ struct engine_options settings_for_engine(const struct settings *settings, enum 
 
 /* Until signals_release, a signal wakes the thread that turns the engine. */
 void stop_on_signals(struct workers *workers);
+
+bool show_dashboard(const char *url); /* In a browser. It logs a failure. */
 
 enum exit_status command_serve(const struct arguments *arguments, const struct settings *settings);
 enum exit_status command_build(const struct arguments *arguments, const struct settings *settings);

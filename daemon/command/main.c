@@ -6,11 +6,14 @@
 #include "base/features.h"
 #include "base/log.h"
 #include "command/command.h"
+#include "command/drop.h"
 #include "export/format.h"
 #include "os/console.h"
+#include "os/desktop.h"
 #include "os/fs.h"
 #include "os/heap.h"
 #include "os/process.h"
+#include "os/signals.h"
 #include "source/svg/child.h"
 
 #define FIELD(member) offsetof(struct arguments, member)
@@ -25,7 +28,8 @@ static const struct flag {
     { "listen", "HOST:PORT", FIELD(listen), "serve",
       "default: 127.0.0.1:7451; port 0 picks a free one" },
     { "token-file", "FILE", FIELD(token_file), "serve",
-      "what peers need off loopback; default: $XDG_STATE_HOME/atlasd/token" },
+      "what peers need off loopback; default: " USER_STATE_NAME "token" },
+    { "open", NULL, FIELD(open), "serve", "show the dashboard in a browser" },
     { "daemon", NULL, FIELD(daemon), "serve", "go into the background once listening" },
     { "pid-file", "FILE", FIELD(pid_file), "serve",
       "default, with --daemon: atlasd.pid in the store" },
@@ -46,7 +50,7 @@ static const struct flag {
       "default: the nearest atlasd.json in or above the first root,\n"
       "else the one in the working directory" },
     { "store", "DIR", FIELD(store), "serve build verify",
-      "the cache; default: a folder below $XDG_CACHE_HOME/atlasd" },
+      "the cache; default: a folder in " USER_CACHE_NAME },
     { "jobs", "N", FIELD(jobs), "serve build",
       "how many CPUs to work on; default: all that it may use" },
     { "poll", NULL, FIELD(poll), "serve build", "look for changes only by polling" },
@@ -62,8 +66,7 @@ static const struct command {
 } commands[] = {
     { "serve", command_serve, "[ROOT]...", "serve atlases over HTTP, and send each save to games",
       "Watch folders of art and serve atlases of them over HTTP, with every save sent to the\n"
-      "running game. SIGHUP rereads the config and reopens the log; SIGTERM and SIGINT stop "
-      "it.\n" ABOUT_ROOTS },
+      "running game. " SIGNALS_HELP "\n" ABOUT_ROOTS },
     { "build", command_build, "[ROOT]... --profile P [--profile P]... --out DIR",
       "write the same atlases to a folder, to ship",
       "Write atlases of folders of art to a folder, to ship.\n" ABOUT_ROOTS },
@@ -120,6 +123,10 @@ static void print_help(FILE *out, const struct command *command)
               out);
         for (size_t i = 0; i < ARRAY_LEN(commands); i++)
             fprintf(out, "  %-22s%s\n", commands[i].name, commands[i].state);
+        if (desktop_drops_files())
+            fputs("\nA folder or config that is dropped on atlasd.exe is served, and its dashboard "
+                  "opened.\n",
+                  out);
     }
     fputs("\nOptions:\n", out);
     for (size_t i = 0; command && i < ARRAY_LEN(flags); i++) {
@@ -241,6 +248,8 @@ int main(int argc, char **argv)
     svg_child_run_if_asked(argc, argv);
     process_init(argv[0]);
     console_init();
+    if (!find_command(argv[1]) && drop_is_meant(argv + 1, argc - 1))
+        return (int)drop_run(argv + 1, argc - 1);
 
     struct arguments arguments = { 0 };
     enum exit_status status;

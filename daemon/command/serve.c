@@ -14,6 +14,7 @@
 #include "engine/summary.h"
 #include "http/server.h"
 #include "os/console.h"
+#include "os/desktop.h"
 #include "os/process.h"
 #include "os/service.h"
 #include "os/signals.h"
@@ -35,6 +36,14 @@ static void announce(const struct settings *settings, const struct server *serve
     if (settings->log_file)
         printf("logging to %s\n", settings->log_file);
     fflush(stdout);
+}
+
+bool show_dashboard(const char *url)
+{
+    if (desktop_open_url(url))
+        return true;
+    log_warning("cannot open a browser: %s; open the address yourself", strerror(errno));
+    return false;
 }
 
 /* A terminal would be told what it can see for itself. */
@@ -118,7 +127,10 @@ static void run_until_stopped(struct reload *reload, const struct server *server
 static enum exit_status serve(struct reload *reload, bool had_terminal, struct error *err)
 {
     const struct settings *settings = reload->settings;
-    struct server_options options = { settings->listen, reload->arguments->token_file };
+    struct server_options options = { .listen = settings->listen,
+                                      .spare_ports = reload->arguments->spare_ports,
+                                      .token_file = reload->arguments->token_file,
+                                      .expects_browser = reload->arguments->open };
     struct server *server = server_start(reload->engine, options, err);
     if (!server)
         return err->code ? EXIT_FAILED : EXIT_USAGE;
@@ -131,6 +143,8 @@ static enum exit_status serve(struct reload *reload, bool had_terminal, struct e
         if (reload->arguments->daemon)
             background_finish();
         service_ready(server_url(server));
+        if (reload->arguments->open)
+            show_dashboard(server_browser_url(server));
         run_until_stopped(reload, server, had_terminal);
         service_stopping();
         log_line(level_of_comings_and_goings(settings), "stopping");

@@ -119,7 +119,7 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
 
     char *const *roots = arguments->root_count ? arguments->roots : config->roots.items;
     size_t root_count = arguments->root_count ? arguments->root_count : config->roots.count;
-    if (!root_count)
+    if (!root_count && !arguments->default_root)
         return error_set(err, 0, "which art? Give a folder, or \"roots\" in " CONFIG_NAME);
     const char *store = arguments->store ? arguments->store : arguments->out ? NULL : config->store;
     const struct problem *unusable = arguments->root_count ? NULL : config->unusable_root;
@@ -131,6 +131,8 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
     for (size_t i = 0; i < root_count; i++)
         if (!add_root(settings, roots[i], err))
             return false;
+    if (!root_count && !add_root(settings, arguments->default_root, err))
+        return false;
     if (!ignoring_suits_roots(config, settings->config_path, (const char *const *)settings->roots,
                               settings->root_count, err))
         return error_set(err, 0, "%s: %s", settings->config_name, err->message);

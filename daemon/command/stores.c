@@ -21,7 +21,7 @@ char *stores_default(const struct settings *settings, struct error *err)
 {
     char *cache = user_cache_folder();
     if (!cache) {
-        error_set(err, 0, "%s; pass --store", user_folders_unset);
+        error_set(err, 0, "%s; pass --store", USER_FOLDERS_UNSET);
         return NULL;
     }
     struct digest key = { 0 };

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "http/listener.h"
 #include "http/reply.h"
+#include "http/ticket.h"
 #include "os/process.h"
 #include "os/socket.h"
 
@@ -131,6 +132,8 @@ bool access_needs_token(const struct request *request)
 bool access_admit(struct request *request, const char *method, const char **path,
                   enum outcome *outcome)
 {
+    if (ticket_redeem(request, outcome))
+        return false;
     find_credential(request, path);
     if (request->peer == PEER_UNASKED && !request->server->needs_token)
         request->peer = socket_peer_is_other_user(request->socket) ? PEER_OTHER_USER : PEER_TRUSTED;

@@ -8,15 +8,17 @@
 
 enum { STATUS_LIMIT = 600 };
 
-/* Only `answers` changes once it has started. */
+/* Only `answers` and `ticket_deadline` change once it has started. */
 struct server {
     struct engine *engine;
     struct MHD_Daemon *daemon;
     struct sockaddr_storage address;
-    char *url;
+    char *url, *browser_url;
     struct token token;
     size_t token_length;
-    bool needs_token; /* For this whole run. A later config can ask for it too. */
+    struct token ticket;
+    int64_t ticket_deadline; /* clock_steady; 0 if there is none to redeem. */
+    bool needs_token;        /* For this whole run. A later config can ask for it too. */
     struct connections *connections;
     struct streams *streams;
     struct cache *cache;

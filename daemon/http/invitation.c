@@ -3,6 +3,11 @@
 #include "base/memory.h"
 #include "http/listener.h"
 
+bool invitation_is_needed(const struct sockaddr_storage *listener, const struct config *config)
+{
+    return !address_is_loopback(listener) || config->require_token;
+}
+
 char *invitation_url(const struct sockaddr_storage *listener, const struct token *token)
 {
     size_t count;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/process.h"
 
@@ -99,6 +100,29 @@ char *address_url(const struct sockaddr_storage *address)
     return xformat(address->ss_family == AF_INET6 ? "http://[%s]:%s" : "http://%s:%s", host, port);
 }
 
+static uint16_t *port_in(struct sockaddr_storage *address)
+{
+    return address->ss_family == AF_INET ? &ADDRESS_V4(address)->sin_port
+                                         : &ADDRESS_V6(address)->sin6_port;
+}
+
+/* Where this machine reaches a listener. */
+static struct sockaddr_storage local_address(struct sockaddr_storage listener)
+{
+    uint16_t port = *port_in(&listener);
+    if (is_wildcard(&listener))
+        *ADDRESS_V4(&listener) = (struct sockaddr_in){ .sin_family = AF_INET,
+                                                       .sin_port = port,
+                                                       .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+    return listener;
+}
+
+char *address_local_url(const struct sockaddr_storage *listener)
+{
+    struct sockaddr_storage address = local_address(*listener);
+    return address_url(&address);
+}
+
 struct reaching {
     struct sockaddr_storage *addresses;
     size_t count;
@@ -112,23 +136,20 @@ static void add_if_reachable(void *context, struct sockaddr_storage address)
     /* Such an address needs the name of an interface of the device, which we cannot know. */
     if (is_v6 && IN6_IS_ADDR_LINKLOCAL(&ADDRESS_V6(&address)->sin6_addr))
         return;
-    *(is_v6 ? &ADDRESS_V6(&address)->sin6_port : &ADDRESS_V4(&address)->sin_port) = found->port;
+    *port_in(&address) = found->port;
     ARRAY_PUSH(found->addresses, found->count, address);
 }
 
 struct sockaddr_storage *addresses_reaching(const struct sockaddr_storage *listener, size_t *count)
 {
     struct reaching found = { 0 };
-    struct sockaddr_storage last_resort = *listener;
+    struct sockaddr_storage last_resort = local_address(*listener);
     if (is_wildcard(listener)) {
         bool is_v6 = listener->ss_family == AF_INET6;
-        found.port = is_v6 ? ADDRESS_V6(listener)->sin6_port : ADDRESS_V4(listener)->sin_port;
+        found.port = *port_in(&last_resort);
         interfaces_visit(AF_INET, add_if_reachable, &found);
         if (is_v6)
             interfaces_visit(AF_INET6, add_if_reachable, &found);
-        *ADDRESS_V4(&last_resort) = (struct sockaddr_in){
-            .sin_family = AF_INET, .sin_port = found.port, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)
-        };
     }
     if (!found.count)
         ARRAY_PUSH(found.addresses, found.count, last_resort);
@@ -146,7 +167,29 @@ static char *describe_holder(const struct sockaddr_storage *address)
                       : xformat("a process of the user %s", holder.user);
 }
 
-int address_listen(const char *text, struct sockaddr_storage *address, struct error *err)
+static bool go_to_next_port(struct sockaddr_storage *address)
+{
+    uint16_t port = ntohs(*port_in(address));
+    if (!port || port == UINT16_MAX)
+        return false;
+    *port_in(address) = htons(port + 1);
+    return true;
+}
+
+/* Windows keeps ranges of ports for itself, and denies them. */
+static int listen_at_spare_port(struct sockaddr_storage *address, int spare_ports, int code)
+{
+    int fd = -1;
+    while (fd < 0 && (code == EADDRINUSE || code == EACCES) && spare_ports-- > 0 &&
+           go_to_next_port(address)) {
+        fd = socket_listen(address);
+        code = errno;
+    }
+    return fd;
+}
+
+int address_listen(const char *text, int spare_ports, struct sockaddr_storage *address,
+                   struct error *err)
 {
     if (!address_resolve(text, address, err))
         return -1;
@@ -155,12 +198,38 @@ int address_listen(const char *text, struct sockaddr_storage *address, struct er
         return fd;
     int code = errno;
     char *holder = code == EADDRINUSE ? describe_holder(address) : NULL;
-    if (holder)
+    if ((fd = listen_at_spare_port(address, spare_ports, code)) >= 0)
+        log_warning("%s is in use by %s, so games must be given port %d; or stop that, and start "
+                    "this again",
+                    text, holder ? holder : "another program", ntohs(*port_in(address)));
+    else if (holder)
         error_set(err, 0, "cannot listen on %s: it is in use by %s; stop that, or pass --listen",
                   text, holder);
     else
         error_set(err, code, "cannot listen on %s", text);
     err->code = code;
     free(holder);
-    return -1;
+    return fd;
+}
+
+bool address_held_by(int pid, const char *text, int spare_ports, struct sockaddr_storage *address)
+{
+    struct error err;
+    struct socket_holder holder;
+    for (bool has_port = address_resolve(text, address, &err); has_port && spare_ports-- >= 0;
+         has_port = go_to_next_port(address))
+        if (socket_find_holder(address, &holder) && holder.pid == pid)
+            return true;
+    return false;
+}
+
+/* A connection to one of this machine's own addresses comes from that address. */
+bool peer_is_this_machine(int connection)
+{
+    struct sockaddr_storage ours = { 0 }, theirs = { 0 };
+    if (getsockname(connection, (struct sockaddr *)&ours, &(socklen_t){ sizeof ours }) != 0 ||
+        getpeername(connection, (struct sockaddr *)&theirs, &(socklen_t){ sizeof theirs }) != 0)
+        return false;
+    *port_in(&ours) = *port_in(&theirs);
+    return address_is_loopback(&theirs) || memcmp(&ours, &theirs, address_size(&ours)) == 0;
 }

@@ -19,6 +19,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/server.c daemon/http/server.h \
 	daemon/http/status.c daemon/http/status.h \
 	daemon/http/streams.c daemon/http/streams.h \
+	daemon/http/ticket.c daemon/http/ticket.h \
 	daemon/http/token.c daemon/http/token.h \
 	daemon/http/web.c daemon/http/web.h \
 	protocol/token.h

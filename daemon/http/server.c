@@ -10,13 +10,14 @@
 #include "http/invitation.h"
 #include "http/listener.h"
 #include "http/streams.h"
+#include "http/ticket.h"
 #include "os/socket.h"
 
 /* Where no peer needs the token, having none costs only `POST /v1/stop`. */
 static bool take_token(struct server *server, const char *path, struct error *err)
 {
-    server->needs_token = !address_is_loopback(&server->address) ||
-                          engine_options(server->engine)->config->require_token;
+    server->needs_token =
+        invitation_is_needed(&server->address, engine_options(server->engine)->config);
     bool has_token = token_load(path, &server->token, err);
     server->token_length = strlen(server->token.text);
     if (!has_token && (server->needs_token || path))
@@ -26,9 +27,18 @@ static bool take_token(struct server *server, const char *path, struct error *er
     return true;
 }
 
+static void invite_browser(struct server *server)
+{
+    char *base = address_local_url(&server->address);
+    server->browser_url = server->needs_token && ticket_issue(server)
+                              ? xformat("%s/?" TICKET_ARGUMENT "=%s", base, server->ticket.text)
+                              : xformat("%s/", base);
+    free(base);
+}
+
 static bool start_listening(struct server *server, struct server_options options, struct error *err)
 {
-    int listener = address_listen(options.listen, &server->address, err);
+    int listener = address_listen(options.listen, options.spare_ports, &server->address, err);
     if (listener < 0)
         return false;
     if (!take_token(server, options.token_file, err)) {
@@ -36,6 +46,8 @@ static bool start_listening(struct server *server, struct server_options options
         return false;
     }
     server->url = address_url(&server->address);
+    if (options.expects_browser)
+        invite_browser(server);
     server->daemon = dispatch_start(server, listener);
     return server->daemon ||
            error_set(err, 0, "cannot start the HTTP server on %s", options.listen);
@@ -64,6 +76,7 @@ void server_stop(struct server *server)
     connections_free(server->connections);
     streams_free(server->streams);
     cache_free(server->cache);
+    free(server->browser_url);
     free(server->url);
     free(server);
 }
@@ -71,6 +84,11 @@ void server_stop(struct server *server)
 const char *server_url(const struct server *server)
 {
     return server->url;
+}
+
+const char *server_browser_url(const struct server *server)
+{
+    return server->browser_url;
 }
 
 char *server_invitation(const struct server *server, bool is_for_log)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -9,17 +10,24 @@
 #include "base/path.h"
 #include "os/process.h"
 
-static bool write_new_token(int fd)
+bool token_make(struct token *token)
 {
     /* Five bits each, and none that is mistaken for another when typed into a phone. */
     static const char letters[] = "23456789abcdefghijkmnpqrstuvwxyz";
-    unsigned char line[TOKEN_MIN_LENGTH + 1];
-    if (!random_fill(line, TOKEN_MIN_LENGTH))
+    unsigned char bytes[TOKEN_MIN_LENGTH];
+    *token = (struct token){ 0 };
+    if (!random_fill(bytes, sizeof bytes))
         return false;
     for (int i = 0; i < TOKEN_MIN_LENGTH; i++)
-        line[i] = letters[line[i] % (sizeof letters - 1)];
-    line[TOKEN_MIN_LENGTH] = '\n';
-    return fs_write(fd, line, sizeof line) && fs_sync(fd);
+        token->text[i] = letters[bytes[i] % (sizeof letters - 1)];
+    return true;
+}
+
+static bool write_new_token(int fd)
+{
+    struct token token;
+    return token_make(&token) && fs_write(fd, token.text, strlen(token.text)) &&
+           fs_write(fd, "\n", 1) && fs_sync(fd);
 }
 
 /* The file appears whole, and of two daemons that start at once the first wins. */
@@ -29,7 +37,7 @@ static bool create_file(const char *path, struct error *err)
     bool has_folder = folder_create(folder, err);
     free(folder);
     if (!has_folder)
-        return error_set(err, err->code, "cannot create the token file %s", path);
+        return error_set(err, err->code, "cannot create the token file %s", path_shown(path).text);
 
     uint64_t unique = 0;
     bool ok = random_fill(&unique, sizeof unique);
@@ -38,7 +46,7 @@ static bool create_file(const char *path, struct error *err)
     ok = fd >= 0 && write_new_token(fd) &&
          (fs_hard_link(temporary, FS_CWD, path) || errno == EEXIST);
     if (!ok)
-        error_set(err, errno, "cannot create the token file %s", path);
+        error_set(err, errno, "cannot create the token file %s", path_shown(path).text);
     if (fd >= 0) {
         fs_close(fd);
         fs_remove(FS_CWD, temporary);
@@ -51,10 +59,11 @@ static bool read_token(int fd, const char *path, struct token *token, struct err
 {
     char text[2 * TOKEN_MAX_LENGTH] = "";
     if (fs_read(fd, text, sizeof text - 1) < 0)
-        return error_set(err, errno, "cannot read the token file %s", path);
+        return error_set(err, errno, "cannot read the token file %s", path_shown(path).text);
     if (!fs_is_private(fd))
-        return error_set(err, 0, "other users have access to the token file %s; chmod it to 600",
-                         path);
+        return error_set(
+            err, 0, "other users have access to the token file %s; chmod it to 600, or delete it",
+            path_shown(path).text);
 
     size_t length;
     const char *start = token_in(text, &length);
@@ -62,9 +71,21 @@ static bool read_token(int fd, const char *path, struct token *token, struct err
         return error_set(err, 0,
                          "the token file %s must hold %d to %d letters, digits, - or _; "
                          "delete it to have a new one made",
-                         path, TOKEN_MIN_LENGTH, TOKEN_MAX_LENGTH);
+                         path_shown(path).text, TOKEN_MIN_LENGTH, TOKEN_MAX_LENGTH);
     memcpy(token->text, start, length);
     return true;
+}
+
+static bool load(const char *path, struct token *token, struct error *err)
+{
+    if (!fs_exists(FS_CWD, path) && errno == ENOENT && !create_file(path, err))
+        return false;
+    int fd = fs_open(FS_CWD, path, FS_FOLLOW);
+    if (fd < 0)
+        return error_set(err, errno, "cannot read the token file %s", path_shown(path).text);
+    bool ok = read_token(fd, path, token, err);
+    fs_close(fd);
+    return ok;
 }
 
 bool token_load(const char *path, struct token *token, struct error *err)
@@ -72,15 +93,10 @@ bool token_load(const char *path, struct token *token, struct error *err)
     *token = (struct token){ 0 };
     char usual[TOKEN_PATH_SIZE];
     if (!path && !token_default_path(usual, sizeof usual))
-        return error_set(err, 0, "%s; pass --token-file", user_folders_unset);
-    path = path ? path : usual;
-    if (!fs_exists(FS_CWD, path) && errno == ENOENT && !create_file(path, err))
-        return false;
-    int fd = fs_open(FS_CWD, path, FS_FOLLOW);
-    if (fd < 0)
-        return error_set(err, errno, "cannot read the token file %s", path);
-    bool ok = read_token(fd, path, token, err);
-    fs_close(fd);
+        return error_set(err, 0, USER_FOLDERS_UNSET "; pass --token-file");
+    char *respelled = path_from_user(path ? path : usual);
+    bool ok = load(respelled, token, err);
+    free(respelled);
     return ok;
 }
 

@@ -12,6 +12,8 @@ struct token {
  * can read is refused. On failure the token is empty, and the message holds none of the file. */
 bool token_load(const char *path, struct token *token, struct error *err);
 
+bool token_make(struct token *token); /* A new one. Sets errno. */
+
 /* How long this takes depends on no secret byte. */
 bool secret_matches(const char *secret, size_t secret_length, const char *given,
                     size_t given_length);

@@ -5,6 +5,7 @@ daemon_libos_a_SOURCES = \
 	daemon/os/child.h \
 	daemon/os/clock.h \
 	daemon/os/console.h \
+	daemon/os/desktop.h \
 	daemon/os/endian.h \
 	daemon/os/fs.h \
 	daemon/os/heap.h \
@@ -27,6 +28,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/windows/child.c \
 	daemon/os/windows/clock.c \
 	daemon/os/windows/console.c \
+	daemon/os/windows/desktop.c \
 	daemon/os/windows/fs.c \
 	daemon/os/windows/fs_entries.c \
 	daemon/os/windows/fs_links.c \
@@ -64,6 +66,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/unix/child.c \
 	daemon/os/unix/clock.c \
 	daemon/os/unix/console.c \
+	daemon/os/unix/desktop.c \
 	daemon/os/unix/fs.c \
 	daemon/os/unix/heap.c \
 	daemon/os/unix/interfaces.c \

@@ -32,6 +32,20 @@ const char *library_error(void);
 /* Where this user's programs keep what can be made again. The caller frees it. NULL if the
  * environment names no such place. */
 char *user_cache_folder(void);
-extern const char *const user_folders_unset; /* Why it, or the token's folder, is not known. */
+
+/* For messages: our folder in it, that of the token, and why neither may be known. */
+#if defined _WIN32
+#define USER_CACHE_NAME "%LOCALAPPDATA%\\atlasd\\"
+#define USER_STATE_NAME USER_CACHE_NAME
+#define USER_FOLDERS_UNSET "LOCALAPPDATA is not set"
+#elif defined __APPLE__
+#define USER_CACHE_NAME "~/Library/Caches/atlasd/"
+#define USER_STATE_NAME "~/Library/Application Support/atlasd/"
+#define USER_FOLDERS_UNSET "HOME is not set"
+#else
+#define USER_CACHE_NAME "$XDG_CACHE_HOME/atlasd/"
+#define USER_STATE_NAME "$XDG_STATE_HOME/atlasd/"
+#define USER_FOLDERS_UNSET "HOME is not set"
+#endif
 
 #endif

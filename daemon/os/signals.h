@@ -4,6 +4,12 @@
 #define OS_SIGNALS_H
 #include <stdbool.h>
 
+#ifdef _WIN32
+#define SIGNALS_HELP "Ctrl-C and \"atlasctl stop\" stop it."
+#else
+#define SIGNALS_HELP "SIGHUP rereads the config and reopens the log; SIGTERM and SIGINT stop it."
+#endif
+
 /* Until signals_release, a request to stop makes signals_want_stop true and calls `wake`, which
  * must be fit for a signal handler. */
 void signals_catch(void (*wake)(void *context), void *context);

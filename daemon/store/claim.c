@@ -12,10 +12,15 @@
 #include "store/parts.h"
 #include "store/privacy.h"
 
-static void name_holder(const char *folder, int fd, struct error *err)
+static int read_pid(int fd)
 {
     char text[16] = "";
-    int pid = fs_read(fd, text, sizeof text - 1) > 0 ? atoi(text) : 0;
+    return fs_read(fd, text, sizeof text - 1) > 0 ? atoi(text) : 0;
+}
+
+static void name_holder(const char *folder, int fd, struct error *err)
+{
+    int pid = read_pid(fd);
     char *holder = pid > 0 ? process_describe(pid) : xstrdup("another process");
     error_set(err, 0, "the store %s is in use by %s; stop it, or pass --store",
               path_shown(folder).text, holder);
@@ -53,4 +58,14 @@ bool claim_keep(const char *folder, int *fd, struct error *err)
     fs_close(*fd);
     *fd = taken;
     return true;
+}
+
+int claim_holder(const char *folder)
+{
+    char *path = xformat("%s/" STORE_LOCK, folder);
+    int fd = fs_open(FS_CWD, path, FS_WRITE | FS_FOLLOW);
+    int pid = fd >= 0 && !fs_lock(fd, false) ? read_pid(fd) : 0;
+    fs_close(fd);
+    free(path);
+    return pid;
 }

@@ -9,4 +9,6 @@ int claim_take(const char *folder, struct error *err);
 /* Takes it anew if the folder has been deleted meanwhile, as cleaners of caches do. */
 bool claim_keep(const char *folder, int *fd, struct error *err);
 
+int claim_holder(const char *folder); /* The process that has it, or 0. */
+
 #endif

@@ -34,6 +34,10 @@ check_PROGRAMS += tests/system/service
 TESTS += tests/system/service
 tests_system_service_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/open
+TESTS += tests/system/open
+tests_system_open_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/errors
 TESTS += tests/system/errors
 tests_system_errors_LDADD = $(SYSTEM_LINK)

@@ -12,8 +12,6 @@
 #include "os/lock.h"
 #include "os/unix/unix.h"
 
-extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX puts it in no header. */
-
 static int spawn(pid_t *pid, int fd, const char *const *arguments)
 {
     posix_spawn_file_actions_t actions;

@@ -64,8 +64,6 @@ const char *library_error(void)
 #define CACHE_IN_HOME ".cache"
 #endif
 
-const char *const user_folders_unset = "HOME is not set";
-
 char *user_cache_folder(void)
 {
     const char *cache = getenv("XDG_CACHE_HOME");

@@ -8,6 +8,8 @@
 
 #include "os/clock.h"
 
+extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX puts it in no header. */
+
 static inline struct timespec timespec_of(int64_t time)
 {
     return (struct timespec){ .tv_sec = time / SECOND, .tv_nsec = time % SECOND };

@@ -98,8 +98,6 @@ const char *library_error(void)
                                                   : "it, or a DLL that it needs, cannot be loaded";
 }
 
-const char *const user_folders_unset = "LOCALAPPDATA is not set";
-
 char *user_cache_folder(void)
 {
     const wchar_t *folder = _wgetenv(L"LOCALAPPDATA");
