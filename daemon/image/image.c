@@ -24,8 +24,8 @@ static bool create(struct image *image, struct size size, bool is_blank, struct 
     if (size.width == 0 || size.height == 0)
         return true;
     size_t stride = (size_t)size.width * 4;
-    uint8_t *pixels =
-        is_blank ? calloc(stride, size.height) : heap_allocate_pixels(stride * size.height);
+    uint8_t *pixels = is_blank ? heap_allocate_blank_pixels(stride * size.height)
+                               : heap_allocate_pixels(stride * size.height);
     if (!pixels)
         return error_set(err, ENOMEM, "cannot hold %dx%d pixels", size.width, size.height);
     *image = (struct image){ size.width, size.height, stride, pixels };
@@ -44,7 +44,7 @@ bool image_create_blank(struct image *image, struct size size, struct error *err
 
 void image_free(struct image *image)
 {
-    free(image->pixels);
+    heap_free_pixels(image->pixels);
     *image = (struct image){ 0 };
 }
 

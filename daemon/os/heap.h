@@ -7,7 +7,10 @@ void heap_keep_freed_blocks(void); /* For a process in which pixel buffers come 
 void heap_grow_in_strides(void);   /* For one that will soon exit. */
 void heap_trim(void);              /* Hands free memory back. It takes milliseconds. */
 
-void *heap_allocate_pixels(size_t size); /* As malloc, with fewer page faults for a large block. */
+/* As malloc, calloc and free, with which they may be mixed, but with fewer page faults. */
+void *heap_allocate_pixels(size_t size);
+void *heap_allocate_blank_pixels(size_t size);
+void heap_free_pixels(void *block);
 
 /* Only heap_free_aligned frees such a block. The size is a multiple of the alignment. */
 void *heap_allocate_aligned(size_t alignment, size_t size);

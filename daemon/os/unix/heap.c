@@ -11,3 +11,13 @@ void heap_free_aligned(void *block)
 {
     free(block);
 }
+
+void *heap_allocate_blank_pixels(size_t size)
+{
+    return calloc(size, 1);
+}
+
+void heap_free_pixels(void *block)
+{
+    free(block);
+}
