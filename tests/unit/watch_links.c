@@ -89,6 +89,7 @@ static bool edit_at_random(uint64_t *seed, int serial)
 
 static void poll_for_two_seconds(struct watch *live)
 {
+    watch_set_unattended(live, true); /* Fewer glances make the test quicker. */
     for (int64_t end = clock_steady() + 2 * SECOND; watch_deadline(live) <= end;) {
         clock_set_steady(MAX(clock_steady(), watch_deadline(live)));
         watch_read(live);
