@@ -6,7 +6,9 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "export/listing.h"
+#include "os/path.h"
 #include "project/names.h"
+#include "project/portability.h"
 #include "source/source.h"
 
 /* Those of the config are art too, when the command names others. NULL past the last. */
@@ -281,9 +283,23 @@ bool placement_check_pid_file(const struct settings *settings, struct error *err
                      path_shown(path).text);
 }
 
+/* Windows would let atlasd make some such folders, which other programs could then not open. */
+static bool check_can_be_named(const char *what, const char *path, struct error *err)
+{
+    if (!path || PATH_STYLE_HERE != PATH_STYLE_WINDOWS)
+        return true;
+    char *start = portability_unholdable_start(path + path_top_length(PATH_STYLE_HERE, path), err);
+    bool ok = !start || error_set(err, 0, "the %s cannot be %s, since %s", what,
+                                  path_shown(path).text, err->message);
+    free(start);
+    return ok;
+}
+
 bool placement_check(const struct settings *settings, struct error *err)
 {
-    return check_is_no_root(settings, "store", settings->store, err) &&
+    return check_can_be_named("store", settings->store, err) &&
+           check_can_be_named("output folder", settings->out, err) &&
+           check_is_no_root(settings, "store", settings->store, err) &&
            check_is_no_root(settings, "output folder", settings->out, err) &&
            check_store(settings, err) && check_log(settings, err);
 }

@@ -58,19 +58,6 @@ static const struct asked_output *other_spelling(const struct spellings *spellin
     return found;
 }
 
-/* For the caller to free: the path up to the first name that Windows cannot hold, or NULL. */
-static char *unholdable_start(const char *path, struct error *err)
-{
-    for (const char *name = path; *name; name += *name == '/') {
-        name += strcspn(name, "/");
-        char *start = xformat("%.*s", (int)(name - path), path);
-        if (!portability_check_name(path_name(start), err))
-            return start;
-        free(start);
-    }
-    return NULL;
-}
-
 bool spellings_add(struct spellings *spellings, const char *path, struct digest id)
 {
     char *folded = path_fold(path), *key = xformat("%s" KEY_JOIN "%s", folded, path);
@@ -83,7 +70,8 @@ bool spellings_add(struct spellings *spellings, const char *path, struct digest 
     free(folded);
 
     struct error err;
-    char *unholdable = PATH_STYLE_HERE == PATH_STYLE_WINDOWS ? unholdable_start(path, &err) : NULL;
+    char *unholdable =
+        PATH_STYLE_HERE == PATH_STYLE_WINDOWS ? portability_unholdable_start(path, &err) : NULL;
     const struct asked_output *other =
         spellings->ignores_case ? other_spelling(spellings, path) : NULL;
     bool fits = !unholdable && (!other || digest_equal(other->id, id));
@@ -193,7 +181,7 @@ static bool is_reported(const struct map *failed_paths, const char *path)
 static void report_unholdable(const char *path, struct map **found)
 {
     struct error err;
-    char *start = unholdable_start(path, &err);
+    char *start = portability_unholdable_start(path, &err);
     if (start && !map_find(*found, path_name(start)))
         map_give(
             found, path_name(start),

@@ -47,6 +47,18 @@ bool portability_check_name(const char *name, struct error *err)
                      (int)length, name);
 }
 
+char *portability_unholdable_start(const char *path, struct error *err)
+{
+    for (const char *end = path; *end; end += *end == '/') {
+        end += strcspn(end, "/");
+        char *start = xformat("%.*s", (int)(end - path), path);
+        if (!portability_check_name(path_name(start), err))
+            return start;
+        free(start);
+    }
+    return NULL;
+}
+
 /* One path that the art has: a shared block. */
 struct spelling {
     int count; /* For a folder, of the entries in it. */
@@ -161,7 +173,7 @@ void portability_review_atlases(const struct map *atlases, const struct map *art
             warn_of_atlas(
                 art_problems, UNHOLDABLE, folded,
                 problem_new(SEVERITY_WARNING, entry->key, 0,
-                            "engine formats name files after this atlas, but %s; rename it",
+                            "some engine formats name files after this atlas, but %s; rename it",
                             err.message),
                 &found);
         if (first)

@@ -8,6 +8,9 @@
 /* Whether Windows can give a file or folder this name. If not, *err says why. */
 bool portability_check_name(const char *name, struct error *err);
 
+/* For the caller to free: a relative path up to the first name that fails that check, or NULL. */
+char *portability_unholdable_start(const char *path, struct error *err);
+
 /* The paths of the art, and of its folders. All zeros is empty. */
 struct portability {
     struct map *spellings; /* Counts, by the folded path, the path and the copy. */

@@ -160,7 +160,7 @@ START_TEST(awkward_atlases_profiles_and_outputs_are_warnings)
         assert_contains(outcome.err,
                         "atlasd.json:2: a build names files after the profile \"prn\"");
         assert_contains(outcome.err, "differs only in case from \"half\"");
-        assert_contains(outcome.err, "nul: engine formats name files after this atlas");
+        assert_contains(outcome.err, "nul: some engine formats name files after this atlas");
         assert_contains(outcome.err, "COM1.tar.gz: Windows keeps");
         if (pass)
             assert_contains(outcome.err, "full/cocos/COM1.tar.gz: cannot be shipped on Windows");
