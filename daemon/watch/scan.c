@@ -7,7 +7,10 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "os/notifier.h"
+#include "os/path.h"
+#include "project/portability.h"
 #include "watch/coverage.h"
 #include "watch/hot.h"
 #include "watch/symlink.h"
@@ -32,6 +35,15 @@ bool scan_skips(const struct watch *watch, const char *name)
 static bool means_absent(int code)
 {
     return code == ENOENT || code == ENOTDIR;
+}
+
+/* Another system may have put it on a disk that Windows reads. */
+static bool is_barred_name(const char *name, struct error *err)
+{
+    if (PATH_STYLE_HERE != PATH_STYLE_WINDOWS || portability_check_name(name, err))
+        return false;
+    error_fill(err, 0, 0, "cannot be read, since %s; rename it", err->message);
+    return true;
 }
 
 static void set_unreadable(struct watch *watch, struct node *node, int code)
@@ -74,7 +86,8 @@ void scan_unlisted(struct watch *watch, struct node *folder, int fd, uint64_t li
             continue;
         if (!is_listed_twice && fs_info_at(fd, child->name, 0, &(struct fs_info){ 0 }))
             is_listed_twice = list_again(watch, folder);
-        if (is_listed_twice && child->listing < listing)
+        if ((is_listed_twice && child->listing < listing) ||
+            is_barred_name(child->name, &(struct error){ 0 }))
             node_remove(watch, child);
         else
             look(watch, child, fd);
@@ -256,7 +269,10 @@ static bool is_on_probation(struct watch *watch, struct node *node, enum fs_type
 /* What was found under its name, or an errno value. May remove the node. */
 static void take_in(struct watch *watch, struct node *node, int code, const struct fs_info *info)
 {
-    if (code ? means_absent(code) : !scan_wants(watch, node, info->type)) {
+    struct error err;
+    bool is_barred = code && is_barred_name(node->name, &err);
+    if (code ? means_absent(code) || (is_barred && watch->options.ignores(node->name, false))
+             : !scan_wants(watch, node, info->type)) {
         node_remove(watch, node);
         return;
     }
@@ -267,7 +283,9 @@ static void take_in(struct watch *watch, struct node *node, int code, const stru
         return;
     }
     node_forget_symlink(watch, node);
-    if (code)
+    if (is_barred)
+        node_set_problem(watch, node, err.message);
+    else if (code)
         set_unreadable(watch, node, code);
     else if (info->type == FS_TYPE_FOLDER && watch->options.ignores(node->name, true))
         node_set_ignored(watch, node);
@@ -314,8 +332,8 @@ static void follow_to_folder(struct watch *watch, struct node *symlink, const st
 
 static void follow_to_nowhere(struct watch *watch, struct node *symlink, int code)
 {
-    char *problem =
-        xformat("is a link to %s, which cannot be read: %s", symlink->target, strerror(code));
+    char *problem = xformat("is a link to %s, which cannot be read: %s",
+                            path_shown(symlink->target).text, strerror(code));
     if (means_absent(code))
         node_set_missing(watch, symlink, problem);
     else
