@@ -225,6 +225,11 @@ static bool read_if_finished(struct reading *reading, struct error *err)
 struct art_file *inspect_file(struct art_files *all, const struct inquiry *inquiry, enum skip *skip,
                               struct error *err)
 {
+    if (!inquiry->is_awaited &&
+        writer_is_at_work(inquiry->location, inquiry->clues, inquiry->kind->inspect != NULL)) {
+        *skip = SKIP_BEING_WRITTEN;
+        return NULL;
+    }
     struct reading reading = { .inquiry = inquiry, .row.facts.kind = inquiry->kind };
     int64_t read_at = clock_wall();
     reading.fd = file_open_location(inquiry->location, inquiry->is_patient ? FS_READ : FS_AT_ONCE,

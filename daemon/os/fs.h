@@ -66,7 +66,8 @@ bool fs_info_at(int folder, const char *path, enum fs_flags flags, struct fs_inf
 /* As fs_info_at, for polling. On Windows even asking means opening, which can make a save fail, so
  * a file with the known size and times is taken for that one. `folder` holds it, or is FS_CWD. */
 bool fs_info_again(int folder, const char *location, struct stamp known, struct fs_info *info);
-bool fs_exists(int folder, const char *path); /* It follows symlinks. */
+bool fs_glance(const char *path, struct stamp *stamp); /* It never opens, and gives no inode. */
+bool fs_exists(int folder, const char *path);          /* It follows symlinks. */
 
 static inline bool fs_is_same(const struct fs_info *a, const struct fs_info *b)
 {

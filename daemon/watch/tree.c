@@ -11,7 +11,7 @@
 /* How long a save may stall before its file is taken as it is. */
 #define QUIET_TIME (500 * MILLISECOND)
 
-#define LEAST_SETTLING (2 * MILLISECOND)
+#define LEAST_SETTLING (4 * MILLISECOND)
 #define MOST_SETTLING (50 * MILLISECOND)
 #define LONGEST_GAP_IN_RUN (10 * MILLISECOND)
 /* The clock that stamps files may stand still for this long. */

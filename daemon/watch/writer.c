@@ -8,6 +8,18 @@
 #define LIKELY_STALL (500 * MILLISECOND)
 #define BETWEEN_PIECES (100 * MILLISECOND) /* For a program that closes the file after each. */
 
+bool writer_is_at_work(const char *location, struct write_clues clues, bool can_prove_whole)
+{
+    if (!clues.heard_at)
+        return false;
+    if (clues.writing == WRITING_PAUSED && !can_prove_whole &&
+        clock_steady() - clues.heard_at < BETWEEN_PIECES)
+        return true;
+    struct stamp now;
+    return fs_glance(location, &now) && now.ctime != clues.stamp.ctime &&
+           llabs(clock_wall() - now.ctime) < BETWEEN_PIECES;
+}
+
 enum writer writer_of(int fd, struct stamp stamp, struct write_clues clues)
 {
     /* A copy may bear its source's times, even that of the last change. */

@@ -15,7 +15,7 @@ struct write_clues {
     struct stamp stamp; /* When it was sighted. */
     enum writing writing;
     bool is_remote;
-    int64_t heard_at; /* PAUSED: since when, by clock_steady. */
+    int64_t heard_at; /* The last notice (clock_steady), where none tells of a close. Else 0. */
 };
 
 enum writer {
@@ -23,6 +23,10 @@ enum writer {
     WRITER_LIKELY, /* The system will not say, and the file changed only a moment ago. */
     WRITER_SURE,
 };
+
+/* Without opening the file, which could make the save fail: whether it is known to be too soon.
+ * One that `can_prove_whole` need not be left for a writer to come back to. */
+bool writer_is_at_work(const char *location, struct write_clues clues, bool can_prove_whole);
 
 /* `fd` is open for reading only, and `stamp` is its own. A program that has not written to the
  * file for half a minute is taken to have finished, as a database has. */

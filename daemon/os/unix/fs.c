@@ -165,6 +165,15 @@ bool fs_info_again(int folder, const char *location, struct stamp known, struct 
     return fs_info_at(folder, folder == FS_CWD ? location : strrchr(location, '/') + 1, 0, info);
 }
 
+bool fs_glance(const char *path, struct stamp *stamp)
+{
+    struct fs_info info;
+    bool ok = fs_info_at(FS_CWD, path, 0, &info);
+    *stamp = info.stamp;
+    stamp->inode = 0;
+    return ok;
+}
+
 bool fs_exists(int folder, const char *path)
 {
     return faccessat(on_disk(folder), path, F_OK, 0) == 0;

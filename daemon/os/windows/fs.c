@@ -192,6 +192,14 @@ bool fs_info_again(int folder, const char *location, struct stamp known, struct 
            fs_info_at(FS_CWD, location, 0, info);
 }
 
+bool fs_glance(const char *path, struct stamp *stamp)
+{
+    struct fs_info info = { 0 };
+    bool ok = native_glance(path, 0, &info);
+    *stamp = info.stamp;
+    return ok;
+}
+
 bool fs_exists(int folder, const char *path)
 {
     struct fs_info info;
