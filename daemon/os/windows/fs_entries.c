@@ -99,7 +99,8 @@ bool fs_entries_info(struct fs_entries *entries, const char *name, struct fs_inf
     const struct entry *entry = &entries->all[entries->next - 1];
     assert(entry->name == name);
     char *path = native_join(entries->path, name);
-    bool is_file = entry->id && native_glance(path, entry->id, info) && info->type == FS_TYPE_FILE;
+    bool is_file = entry->id && !strchr(name, '\\') && native_glance(path, entry->id, info) &&
+                   info->type == FS_TYPE_FILE;
     free(path);
     return is_file || fs_info_at(entries->fd, name, 0, info);
 }

@@ -85,7 +85,9 @@ bool native_name(int folder, const char *path, struct native_name *name)
     assert(ranks_allow_disk());
     size_t top = path_top_length(PATH_STYLE_WINDOWS, path);
     *name = (struct native_name){ 0 };
-    if (!*path || strchr(path + top, ':')) { /* A colon would name a stream within a file. */
+    /* A colon would name a stream within a file. Another system may have put either in a name. */
+    if (!*path || strchr(path + top, ':') ||
+        (folder != FS_CWD && (top == 2 || strchr(path, '\\')))) {
         errno = *path ? EINVAL : ENOENT;
         return false;
     }
