@@ -18,6 +18,14 @@ AC_SYS_LARGEFILE
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
+dnl TO_INSTALL(DEBIAN, MSYS2, HOMEBREW): what to install, for a message. The last two may be left out.
+m4_define([TO_INSTALL], [(Debian: $1[]m4_ifval([$2], [; MSYS2: ${MINGW_PACKAGE_PREFIX:-mingw-w64-ucrt-x86_64}-$2])[]m4_ifval([$3], [; Homebrew: $3]))])
+
+dnl NEED(MODULE, DEBIAN, MSYS2, HOMEBREW): notes a module that is missing, so that one run names all.
+AC_DEFUN([NEED], [PKG_CHECK_EXISTS([$1], [], [missing="$missing
+  $1 TO_INSTALL([$2], [$3], [$4])"])
+    modules="$modules $1"])
+
 AC_ARG_ENABLE([network],
     [AS_HELP_STRING([--disable-network],
         [build only a libatlasd that reads built folders, without sockets or zstd])],
@@ -30,26 +38,43 @@ AS_IF([test "$enable_network" = no && test "$enable_daemon" != no],
 AM_CONDITIONAL([NETWORK], [test "$enable_network" != no])
 AM_CONDITIONAL([BUILD_DAEMON], [test "$enable_daemon" != no])
 
-CLIENT_PACKAGES="jansson libpng libjpeg zlib"
+modules= missing=
+NEED([jansson], [libjansson-dev], [jansson], [jansson])
+NEED([libpng], [libpng-dev], [libpng], [libpng])
+NEED([libjpeg], [libjpeg-dev], [libjpeg-turbo], [jpeg-turbo])
+NEED([zlib], [zlib1g-dev], [zlib], [zlib])
 AS_IF([test "$enable_network" = no],
     [AC_DEFINE([ATLASD_NO_NETWORK], [1], [The client reads only built folders.])],
-    [CLIENT_PACKAGES="$CLIENT_PACKAGES libzstd"])
-AC_SUBST([CLIENT_PACKAGES])
+    [NEED([libzstd], [libzstd-dev], [zstd], [zstd])])
+AC_SUBST([CLIENT_PACKAGES], [${modules# }])
+AS_IF([test "$enable_daemon" != no], [
+    NEED([libmicrohttpd], [libmicrohttpd-dev], [libmicrohttpd], [libmicrohttpd])
+    NEED([sqlite3], [libsqlite3-dev], [sqlite3], [sqlite])
+    NEED([libdeflate], [libdeflate-dev], [libdeflate], [libdeflate])
+    NEED([libxxhash], [libxxhash-dev], [xxhash], [xxhash])
+    NEED([libxml-2.0], [libxml2-dev], [libxml2], [libxml2])
+    NEED([libutf8proc], [libutf8proc-dev], [libutf8proc], [utf8proc])
+    NEED([libplist-2.0], [libplist-dev], [libplist], [libplist])
+    NEED([lcms2], [liblcms2-dev], [lcms2], [little-cms2])
+])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
 PKG_CHECK_MODULES([CLIENT], [$CLIENT_PACKAGES])
 CLIENT_LIBS="$CLIENT_LIBS -lm"
 
-dnl The client takes only its headers: the library is loaded when the first https URL is met.
+dnl But for Windows, the client takes only its headers, and loads it when the first https URL is met.
 AC_ARG_WITH([curl], [AS_HELP_STRING([--without-curl], [leave https out of libatlasd and atlasctl])])
 PKG_CHECK_MODULES([CURL], [libcurl >= 7.68], [have_curl=yes], [have_curl=no])
 AS_IF([test "$enable_network" = no || test "$with_curl" = no], [],
     [test "$have_curl" = yes], [
-        AS_CASE([$host_os], [darwin*], [curl_library=libcurl.4.dylib], [curl_library=libcurl.so.4])
         AC_DEFINE([ATLASD_WITH_CURL], [1], [The client speaks https.])
-        AC_DEFINE_UNQUOTED([ATLASD_CURL_LIBRARY], ["$curl_library"], [What it loads to do so.])
-        AC_SEARCH_LIBS([dlopen], [dl])
+        AS_CASE([$host_os], [mingw*], [], [darwin*], [curl_library=libcurl.4.dylib], [curl_library=libcurl.so.4])
+        AS_IF([test -n "$curl_library"], [
+            AC_DEFINE_UNQUOTED([ATLASD_CURL_LIBRARY], ["$curl_library"], [What it loads to do so.])
+            AC_SEARCH_LIBS([dlopen], [dl])
+        ], [CLIENT_LIBS="$CLIENT_LIBS $CURL_LIBS" CLIENT_PACKAGES="$CLIENT_PACKAGES libcurl"])
     ], [test "$with_curl" = yes],
-    [AC_MSG_ERROR([libcurl is missing (Debian: libcurl4-openssl-dev)])],
-    [AC_MSG_WARN([without libcurl, the client has no https, and make check cannot run (Debian: libcurl4-openssl-dev)])])
+    [AC_MSG_ERROR([libcurl is missing TO_INSTALL([libcurl4-openssl-dev], [curl], [curl])])],
+    [AC_MSG_WARN([without libcurl, the client has no https, and make check cannot run TO_INSTALL([libcurl4-openssl-dev], [curl], [curl])])])
 
 dnl Its header is C++, so a system with no C++ compiler counts as one without it.
 AC_DEFUN([CHECK_ASTCENC], [
@@ -70,21 +95,20 @@ AC_DEFUN([CHECK_ASTCENC], [
     AC_LANG_POP([C++])
 ])
 
-dnl Debian makes a library of stb. Most systems have only its headers, some in a folder of their own.
+dnl Only its headers, which most systems keep in a folder of their own.
 AC_DEFUN([CHECK_STB], [
-    PKG_CHECK_MODULES([STB], [stb], [], [
-        AC_MSG_CHECKING([for stb_dxt.h])
-        saved_CPPFLAGS=$CPPFLAGS
-        for STB_CFLAGS in "" "-isystem /usr/local/include/stb" "-isystem /usr/include/stb"; do
-            CPPFLAGS="$saved_CPPFLAGS $STB_CFLAGS"
-            AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <stb_dxt.h>]])], [compile_stb=yes; break])
-        done
-        CPPFLAGS=$saved_CPPFLAGS
-        AC_MSG_RESULT([${compile_stb:-no}])
-        AS_IF([test "$compile_stb" != yes],
-            [AC_MSG_ERROR([stb_dxt.h is missing: name its folder in CPPFLAGS (Debian: libstb-dev)])])
-    ])
-    DAEMON_CFLAGS="$DAEMON_CFLAGS $STB_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $STB_LIBS"
+    AC_MSG_CHECKING([for stb_dxt.h])
+    saved_CPPFLAGS=$CPPFLAGS
+    for STB_CFLAGS in "" "`$PKG_CONFIG --cflags stb 2>/dev/null | sed 's/-I/-isystem /g'`" \
+        "-isystem ${MINGW_PREFIX:-/usr/local}/include/stb" "-isystem /usr/include/stb"; do
+        CPPFLAGS="$saved_CPPFLAGS $STB_CFLAGS"
+        AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <stb_dxt.h>]])], [have_stb=yes; break])
+    done
+    CPPFLAGS=$saved_CPPFLAGS
+    AC_MSG_RESULT([${have_stb:-no}])
+    AS_IF([test "$have_stb" != yes],
+        [AC_MSG_ERROR([stb_dxt.h is missing: name its folder in CPPFLAGS TO_INSTALL([libstb-dev], [stb])])])
+    DAEMON_CFLAGS="$DAEMON_CFLAGS $STB_CFLAGS"
 ])
 
 dnl GNU libiconv's header renames the calls, so the test has to include the one that we will.
@@ -108,6 +132,7 @@ AS_CASE([$with_os],
 AC_SUBST([OS_CPPFLAGS])
 AC_SUBST([with_os])
 AM_CONDITIONAL([OS_LINUX], [test "$with_os" = linux])
+AM_CONDITIONAL([SYSTEMD_UNITS], [test "${host_os#linux}" != "$host_os"])
 AM_CONDITIONAL([OS_WINDOWS], [test "$with_os" = windows])
 
 AS_IF([test "$with_os" = windows], [
@@ -125,24 +150,31 @@ AC_SUBST([SYSTEM_CFLAGS])
 
 AC_ARG_WITH([astcenc],
     [AS_HELP_STRING([--without-astcenc], [make no ASTC textures, and need no C++ compiler])])
+AC_ARG_WITH([rsvg], [AS_HELP_STRING([--without-rsvg], [draw no SVG files])])
+AC_ARG_WITH([webp], [AS_HELP_STRING([--without-webp], [read no WebP files])])
+
+dnl LACKING(OPTION, MESSAGE): an error if --with-OPTION asked for it.
+AC_DEFUN([LACKING], [AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$2])], [AC_MSG_WARN([$2])])])
 
 AS_IF([test "$enable_daemon" != no], [
-    PKG_CHECK_MODULES([DAEMON], [libmicrohttpd jansson sqlite3 libpng libjpeg libdeflate
-                                 libzstd libxxhash libutf8proc libxml-2.0 libplist-2.0 lcms2])
+    PKG_CHECK_MODULES([DAEMON], [$modules])
     AC_SEARCH_LIBS([dlopen], [dl])
     CHECK_ICONV
     CHECK_STB
     AS_IF([test "$with_astcenc" != no], [CHECK_ASTCENC])
-    AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
-    PKG_CHECK_MODULES([WEBP], [libwebp], [
+    AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing TO_INSTALL([uthash-dev], [uthash], [uthash])])])
+    AS_IF([test "$with_webp" != no], [PKG_CHECK_MODULES([WEBP], [libwebp], [
         AC_DEFINE([HAVE_WEBP], [1], [WebP files are read.])
         DAEMON_CFLAGS="$DAEMON_CFLAGS $WEBP_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $WEBP_LIBS"
-    ], [AC_MSG_WARN([without libwebp, WebP files cannot be read (Debian: libwebp-dev)])])
-    dnl Only its headers: the library is loaded when the first SVG is met.
-    PKG_CHECK_MODULES([RSVG], [librsvg-2.0 >= 2.52], [
+    ], [LACKING([webp], [without libwebp, WebP files cannot be read TO_INSTALL([libwebp-dev], [libwebp], [webp])])])])
+    dnl It is loaded when the first SVG is met, to start faster. Where the loader would not find it,
+    dnl or cairo and GLib through it, it is linked.
+    AS_IF([test "$with_rsvg" != no], [PKG_CHECK_MODULES([RSVG], [librsvg-2.0 >= 2.52], [
         AC_DEFINE([HAVE_RSVG], [1], [SVG files are drawn.])
         DAEMON_CFLAGS="$DAEMON_CFLAGS $RSVG_CFLAGS"
-    ], [AC_MSG_WARN([without librsvg, SVG files cannot be drawn (Debian: librsvg2-dev)])])
+        AS_CASE([$host_os], [darwin*|mingw*], [DAEMON_LIBS="$DAEMON_LIBS $RSVG_LIBS"],
+            [AC_DEFINE([RSVG_LIBRARY], ["librsvg-2.so.2"], [What is loaded to do so.])])
+    ], [LACKING([rsvg], [without librsvg, SVG files cannot be drawn TO_INSTALL([librsvg2-dev], [librsvg], [librsvg])])])])
     SERVICE_TYPE=exec
     AS_IF([test "$with_os" = linux], [
         PKG_CHECK_MODULES([SYSTEMD], [libsystemd], [
@@ -161,7 +193,6 @@ AS_IF([test "$enable_daemon" != no], [
 ])
 AC_SUBST([have_astcenc])
 AM_CONDITIONAL([ASTCENC], [test "$have_astcenc" = yes])
-AM_CONDITIONAL([COMPILE_STB], [test "$compile_stb" = yes])
 AM_CONDITIONAL([DEMO_ART], [test -n "$CAIRO_LIBS"])
 AM_CONDITIONAL([SDL2_EXAMPLE], [test "$sdl2_example" = yes])
 AM_CONDITIONAL([GLES2_EXAMPLE], [test "$gles2_example" = yes])

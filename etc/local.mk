@@ -51,7 +51,9 @@ etc_demo_draw_picture_LDADD = $(DAEMON_LINK) $(CAIRO_LIBS)
 etc_demo_draw_picture_SOURCES = etc/demo/draw-picture.c etc/demo/paint.c
 
 # systemd user units: one for a folder of art, and one for a config that names its roots.
+if SYSTEMD_UNITS
 userunit_DATA = etc/atlasd@.service etc/atlasd-config@.service
+endif
 EXTRA_DIST += etc/atlasd.service.in
 CLEANFILES += $(userunit_DATA)
 WRITE_UNIT = $(MKDIR_P) etc && sed -e 's|%bindir%|$(bindir)|' -e 's|%type%|$(SERVICE_TYPE)|' \

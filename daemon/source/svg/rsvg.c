@@ -47,6 +47,7 @@ struct rsvg {
     struct size size;
 };
 
+#ifdef RSVG_LIBRARY
 static void *found(void *address)
 {
     if (!address && !load_failure.message[0])
@@ -57,12 +58,19 @@ static void *found(void *address)
 /* For good: GLib's types cannot be unloaded. */
 static void load_library(void)
 {
-    void *library = found(library_open("librsvg-2.so.2"));
+    void *library = found(library_open(RSVG_LIBRARY));
     if (!library)
         return;
 #define LOOK_UP(name) lib.name = (__typeof__(lib.name))found(library_find(library, #name));
     EACH_FUNCTION(LOOK_UP)
 }
+#else
+static void load_library(void)
+{
+#define TAKE_LINKED(name) lib.name = name;
+    EACH_FUNCTION(TAKE_LINKED)
+}
+#endif
 
 static bool has_library(struct error *err)
 {
