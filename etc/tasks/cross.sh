@@ -179,7 +179,7 @@ configure_target() (
     export CC=${TARGET_CC[*]} CXX=${TARGET_CXX[*]} AR=${TARGET_AR[*]} CFLAGS=-O2 CXXFLAGS=-O2
     export CPPFLAGS="-isystem $LIBRARY_PREFIX/include" LDFLAGS=-L$LIBRARY_PREFIX/lib
     export PKG_CONFIG=pkg-config PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$LIBRARY_PREFIX/lib/pkgconfig
-    [[ $1 != macos-* ]] || export RANLIB="zig ranlib"
-    BUILD_DIR=$2 CONFIGURE_FLAGS="--host=$HOST --enable-werror --disable-shared --without-curl ${*:3}" \
+    [[ $1 != macos-* ]] || export RANLIB="zig ranlib" lt_cv_apple_cc_single_mod=no
+    BUILD_DIR=$2 CONFIGURE_FLAGS="--host=$HOST --enable-werror --disable-shared --without-curl --without-rsvg ${*:3}" \
         configure_once
 )

@@ -35,9 +35,9 @@ make_art() {
     find art -name '*.svg' -delete
     mkdir art/more
     for format in jpg webp png; do convert -size 40x24 -seed 1 plasma: -depth 8 "art/more/$format.$format"; done
-    printf '%s\n' 'info face="Grüße" size=8' 'common lineHeight=8 base=6 scaleW=40 scaleH=24 pages=1' \
-        'page id=0 file="png.png"' 'char id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8 page=0' |
-        iconv -f UTF-8 -t UTF-16 >art/more/wide.fnt
+    cp art/more/png.png art/more/wide.png
+    echo '{"frames": {"Grüße": {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}}, "meta": {"image": "wide.png"}}' |
+        iconv -f UTF-8 -t UTF-16 >art/more/wide.json
     for format in windows-1252 UTF-16; do
         echo "<?xml version='1.0' encoding='$format'?>
             <tileset name='5 € café' tilewidth='8' tileheight='8' tilecount='15' columns='5'>
@@ -74,6 +74,7 @@ check_builds() {
     TMPDIR=$work "$tests/same_output.sh" "./native" "${atlasd[*]}" art
     "${atlasd[@]}" build art --store store --out astc --profile half,texture=astc6x6 >/dev/null
     grep -rq '5 € café' astc || fail "the tilesets' names were lost"
+    grep -rq 'Grüße' astc || fail "the sheet's name was lost"
 
     "$tests/shipping/lacking.sh" "${atlasd[@]}"
 
@@ -93,6 +94,8 @@ check_serving() {
     exec 3<output
     url=$(timeout 60 sed -n 's/\r//; s/^listening on //p; T; q' <&3)
     [[ $url ]] || fail "atlasd did not start: $(<log)"
+    ATLASD_TOKEN=$(<token)
+    export ATLASD_TOKEN
     ask=("${atlasctl[@]}" --url "http://localhost:${url##*:}")
     says more/jpg.jpg "${ask[@]}" ls more
     convert -size 12x8 xc:red art/more/saved.png
@@ -104,7 +107,7 @@ check_serving() {
         mkdir etc
         echo "127.0.0.1 studio" >etc/hosts
         echo "hosts: mdns4_minimal [NOTFOUND=return] resolve" >etc/nsswitch.conf
-        says art "${atlasctl[@]}" --url "http://studio:${url##*:}" status
+        says more/jpg.jpg "${atlasctl[@]}" --url "http://studio:${url##*:}" ls more
         rm -r etc
     fi
     says "https needs libcurl" "${atlasctl[@]}" --url "https://localhost:${url##*:}" status

@@ -60,8 +60,11 @@ recipe_jansson() {
         json_have_{long_long,localeconv,atomic_builtins}=1
     headers . src/jansson.h "$WORK/jansson_config.h"
     touch "$WORK/jansson_private_config.h"
+    # Or Windows would get msvcrt's printf, which rounds some numbers another way.
+    cp src/*.[ch] "$WORK"
+    sed -i '/^#define v\?snprintf  *_/d' "$WORK/jansson_private.h"
     compile -DHAVE_{STDINT_H,UNISTD_H,FCNTL_H,SYS_TIME_H,GETTIMEOFDAY,GETPID,ATOMIC_BUILTINS} \
-        -DUSE_{URANDOM,WINDOWS_CRYPTOAPI} src/*.c
+        -DUSE_{URANDOM,WINDOWS_CRYPTOAPI} "$WORK"/*.c
     provides jansson
 }
 
