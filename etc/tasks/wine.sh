@@ -1,9 +1,21 @@
 # shellcheck shell=bash
-# The two-file client, built for Windows and run under Wine against the Linux daemon.
+# The daemon, the unit tests and the two-file client, built for Windows and run under Wine.
 
 # shellcheck disable=SC2034 # install_packages reads it.
 PACKAGES["wine"]="cmake gcc-mingw-w64-x86-64-win32 wine wine64 xvfb imagemagick check"
 
+# The longest come first. The unit tests are added to these.
+WINE_TESTS=(tests/wine/saves tests/system/{kills,saving} tests/wine/{corpus,games,unthreaded}
+    tests/system/{random_edits,access,confinement} tests/wine/commands)
+
+declare -A NOT_ON_WINDOWS=(
+    ["tests/unit/cgroup"]="Windows has no control groups"
+    ["tests/unit/watch"]="it stands in for parts of inotify"
+    ["tests/unit/watch_polling"]="it needs mmap, and the harness of those that stand in for inotify"
+    ["tests/unit/watch_links"]="it stands in for parts of inotify"
+)
+
+WINDOWS_DIR=$BUILD_DIR/windows
 WINDOWS_CC=x86_64-w64-mingw32-gcc-win32
 WINDOWS_SDL=$TASK_CACHE/windows-sdl2
 
@@ -44,31 +56,146 @@ build_two_file_games() (
     cc "${flags[@]}" -o puppet "$SOURCE_DIR/tests/wine/puppet.c" unthreaded.o -lm
 )
 
+# Check's header is used without its library. One test has winpthreads' semaphores.
+make_for_windows() {
+    local include=$WINDOWS_DIR/check
+    install -C -m 644 -D -t "$include" /usr/include/check_stdint.h
+    [[ -f $include/check.h ]] || sed 's/(printf,/(gnu_printf,/' /usr/include/check.h >"$include/check.h"
+    # shellcheck disable=SC2016 # make expands it.
+    BUILD_DIR=$WINDOWS_DIR run_make "$@" CHECK_CFLAGS='-isystem check -I$(srcdir)/tests/wine/windows' \
+        CHECK_LIBS="$($WINDOWS_CC -print-file-name=libwinpthread.a)" >&2
+}
+
+# build_wine_tests TEST...
+build_wine_tests() {
+    local name linux=() windows=(daemon/atlasd.exe client/atlasctl.exe tests/wine/windows/saver.exe)
+    for name; do
+        case $name in
+        tests/unit/*) linux+=(tests/wine/unit) windows+=("$name.exe") ;;
+        tests/wine/corpus) ;;
+        tests/wine/unthreaded) linux+=(tests/wine/games) ;;
+        *) linux+=("$name") ;;
+        esac
+    done
+    build tools "${linux[@]}"
+    say "Building for Windows"
+    make_for_windows "${windows[@]}"
+    [[ " ${linux[*]} " == *" tests/wine/games "* ]] || return 0
+    [[ -d $WINDOWS_SDL ]] || build_windows_sdl
+    build_two_file_games "$BUILD_DIR/two-files"
+}
+
+# One server and its services outlive the tests, each of which ends all that it started.
+start_wine() {
+    say "Starting Wine"
+    wineboot
+    wineserver --wait
+    wineserver --persistent
+    # Without the first, each test can have its own. The others keep a real browser from opening.
+    wine reg delete 'HKCU\Volatile Environment' /v LOCALAPPDATA /f
+    wine reg delete 'HKCR\http\shell\open' /f
+    wine reg add 'HKCR\http\shell\open\command' /f \
+        /d "\"Z:${WINDOWS_DIR//\//\\}\\tests\\wine\\windows\\saver.exe\" \"%1\""
+}
+
+# Windows draws no SVG.
+compare_with_linux() {
+    local art=$WINDOWS_DIR/art corpus=${ATLASD_CORPUS:-$SOURCE_DIR/../shared/corpus}
+    local compare=("$SOURCE_DIR/tests/same_output.sh" daemon/atlasd
+        "wine $(realpath --relative-to="$BUILD_DIR" "$WINDOWS_DIR")/daemon/atlasd.exe")
+    corpus=$(realpath -m "$corpus")
+    cd "$BUILD_DIR" && rm -rf "$art" && mkdir "$art" && etc/demo/draw-art "$art/demo" || return
+    if [[ -d $corpus ]]; then
+        cp -RL "$corpus" "$art/corpus" || return
+    else
+        echo "SKIP: the corpus, since there is none (set ATLASD_CORPUS)"
+    fi
+    find "$art" -iname '*.svg' -delete
+    "${compare[@]}" "$art/demo" || return
+    [[ ! -d $corpus ]] || "${compare[@]}" "$art/corpus" --profile={full,half} --format=native,cocos
+}
+
+run_wine_test() {
+    local -x GAMES=$BUILD_DIR/two-files
+    case $1 in
+    tests/wine/corpus) (compare_with_linux) ;;
+    tests/wine/games) RUNNER=wine SUFFIX=.exe "$BUILD_DIR/$1" ;;
+    tests/wine/unthreaded) RUNNER='' SUFFIX='' "$BUILD_DIR/tests/wine/games" ;;
+    tests/unit/*) ATLASD_OS=windows UNIT_TEST=$WINDOWS_DIR/$1.exe "$BUILD_DIR/tests/wine/unit" ;;
+    *) ATLASD_OS=windows "$BUILD_DIR/$1" ;;
+    esac
+}
+
+# run_wine_tests TEST...: side by side, since they spend much of their time waiting.
+run_wine_tests() {
+    local name log logs=$WINDOWS_DIR/logs failed=0
+    local -x ATLASD_BUILD_DIR=$BUILD_DIR ATLASD_SOURCE_DIR=$SOURCE_DIR ATLASD_WINDOWS_DIR=$WINDOWS_DIR
+    say "Testing"
+    rm -rf "$logs"
+    mkdir "$logs"
+    for name; do
+        while (($(jobs -pr | wc -l) >= 2 * JOBS)); do wait -n || :; done
+        (
+            log=$logs/${name//\//-} result=PASS SECONDS=0
+            run_wine_test "$name" >"$log.log" 2>&1 </dev/null || result=FAIL
+            [[ $result == FAIL ]] || touch "$log.passed"
+            echo "$result: $name, in $SECONDS s"
+        ) &
+    done
+    wait
+    for name; do
+        log=$logs/${name//\//-}
+        if [[ -e $log.passed ]]; then
+            awk '/^SKIP:/ && !seen[$0]++' "$log.log"
+        else
+            failed=$((failed + 1))
+            printf '\n--- %s\n' "$log.log"
+            cat "$log.log"
+        fi
+    done
+    printf '%d programs passed, %d failed\n' $(($# - failed)) "$failed"
+    ((failed == 0))
+}
+
+# choose_wine_tests PATTERN...: prints their names. As in make, % stands for any text.
+choose_wine_tests() {
+    local name pattern units found
+    units=$(BUILD_DIR=$WINDOWS_DIR list_tests 'tests/unit/%' '')
+    for pattern; do
+        found=
+        # shellcheck disable=SC2053 # It is a pattern.
+        for name in "${WINE_TESTS[@]}" ${units//.exe/} "${!NOT_ON_WINDOWS[@]}"; do
+            [[ $name == ${pattern//%/*} ]] || continue
+            found=yes
+            if [[ ${NOT_ON_WINDOWS[$name]:-} ]]; then
+                echo "SKIP: $name, since ${NOT_ON_WINDOWS[$name]}" >&2
+            else
+                echo "$name"
+            fi
+        done
+        [[ $found ]] || die "there is no test $pattern under Wine"
+    done
+}
+
+# task_wine [--build] [TEST...]
 task_wine() (
-    local games=$BUILD_DIR/two-files status=0
-    install_packages build art wine
+    local only_builds='' chosen names
+    [[ ${1:-} != --build ]] || { only_builds=yes && shift; }
+    install_packages build art tests wine
     mkdir -p "$TASK_CACHE"
     exec 8>"$TASK_CACHE/wine.lock"
     flock 8
-    [[ -d $WINDOWS_SDL ]] || build_windows_sdl
-    build_two_file_games "$games"
-    build tools tests/wine/games
+    configure_target windows-x86_64 "$WINDOWS_DIR" --without-astcenc
+    chosen=$(choose_wine_tests "${@:-%}")
+    [[ $chosen ]] || die "no test is left to run"
+    mapfile -t names < <(awk '!seen[$0]++' <<<"$chosen")
+    build_wine_tests "${names[@]}"
+    [[ ! $only_builds ]] || return 0
 
     export WINEPREFIX=$TASK_CACHE/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
     unset DISPLAY
-    say "Starting Wine"
-    wineboot >/dev/null 2>&1 8>&-
-    wineserver --wait
-    # This one and its services outlive each test, which ends all that it started.
-    wineserver --persistent 8>&-
     trap 'wineserver --kill' EXIT
-    wine cmd /c exit >/dev/null 2>&1 8>&-
-
-    export ATLASD_BUILD_DIR=$BUILD_DIR ATLASD_SOURCE_DIR=$SOURCE_DIR GAMES=$games
-    say "Testing on Windows"
-    RUNNER=wine SUFFIX=.exe "$BUILD_DIR/tests/wine/games" || status=1
-    say "Testing without threads"
-    RUNNER='' SUFFIX='' "$BUILD_DIR/tests/wine/games" || status=1
-    return "$status"
+    start_wine >"$WINDOWS_DIR/wine.log" 8>&- 2>&1 </dev/null
+    run_wine_tests "${names[@]}"
 )

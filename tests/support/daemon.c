@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utlist.h>
@@ -18,67 +17,17 @@
 /* Below the harness's limit, so that a hang is reported with what was being waited for. */
 enum { PATIENCE_SECONDS = 100, EVENT_PATIENCE_SECONDS = 30 };
 
-static struct blob read_whole(int fd)
-{
-    struct stat status;
-    ck_assert_int_eq(fstat(fd, &status), 0);
-    struct blob blob = { keep(calloc(status.st_size + 1, 1)), status.st_size };
-    ck_assert_int_eq(pread(fd, blob.data, blob.size, 0), status.st_size);
-    close(fd);
-    return blob;
-}
-
-struct blob read_file(const char *path)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ck_assert_msg(fd >= 0, "cannot open %s", path);
-    return read_whole(fd);
-}
-
-void write_file(const char *path, struct blob blob)
-{
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
-        mkdir(text_of("%.*s", (int)(slash - path), path), 0777);
-    FILE *file = fopen(path, "wbe");
-    ck_assert_msg(file, "cannot create %s", path);
-    ck_assert_uint_eq(fwrite(blob.data, 1, blob.size, file), blob.size);
-    ck_assert_int_eq(fclose(file), 0);
-}
-
-void write_text(const char *path, const char *text)
-{
-    write_file(path, (struct blob){ (char *)text, strlen(text) });
-}
-
-json_t *parse_json(const char *text)
-{
-    json_error_t error;
-    json_t *json = json_loads(text, JSON_REJECT_DUPLICATES, &error);
-    ck_assert_msg(json, "%s in: %.500s", error.text, text);
-    return keep_json(json);
-}
-
-json_t *json_follow(json_t *json, const char *const *keys)
-{
-    while (*keys)
-        json = json_object_get(json, *keys++);
-    return json;
-}
-
-const char *json_text(const json_t *json)
-{
-    return json ? keep(json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY))
-                : "absent";
-}
+#define ON_LINUX                                                                                   \
+    "PATH=\"$ATLASD_BUILD_DIR/daemon:$ATLASD_BUILD_DIR/client:$PATH\" "                            \
+    "XDG_CACHE_HOME=\"$PWD/cache\" XDG_STATE_HOME=\"$PWD/.state\""
+#define ON_WINDOWS                                                                                 \
+    ON_LINUX " LOCALAPPDATA=\"Z:$PWD/.state\"; PATH=\"$ATLASD_SOURCE_DIR/tests/wine/bin:$PATH\""
 
 static pid_t spawn(const char *command, int out, int err)
 {
     const char *build = getenv("ATLASD_BUILD_DIR");
     ck_assert_msg(build, "ATLASD_BUILD_DIR is not set; `make check` sets it");
-    const char *script = text_of("export PATH=\"$ATLASD_BUILD_DIR/daemon:$ATLASD_BUILD_DIR/client:"
-                                 "$PATH\" XDG_CACHE_HOME=\"$PWD/cache\" "
-                                 "XDG_STATE_HOME=\"$PWD/.state\"; %s",
-                                 command);
+    const char *script = text_of("export %s; %s", is_on_windows() ? ON_WINDOWS : ON_LINUX, command);
     pid_t pid = fork();
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -104,20 +53,13 @@ struct outcome run(const char *command)
     int out = memfd_create("out", MFD_CLOEXEC);
     int err = memfd_create("err", MFD_CLOEXEC);
     int status = exit_status_of(spawn(command, out, err));
-    return (struct outcome){ status, read_whole(out).data, read_whole(err).data };
+    return (struct outcome){ status, read_and_close(fdopen(out, "r")).data,
+                             read_and_close(fdopen(err, "r")).data };
 }
 
 pid_t run_in_background(const char *command)
 {
     return spawn(command, STDOUT_FILENO, STDERR_FILENO);
-}
-
-const char *must_run(const char *command)
-{
-    struct outcome outcome = run(command);
-    ck_assert_msg(outcome.status == 0, "`%s` gave %d: %.1500s%.500s", command, outcome.status,
-                  outcome.err, outcome.out);
-    return outcome.out;
 }
 
 static struct daemon *daemons;
@@ -128,7 +70,7 @@ static void stop_the_rest(void)
         daemon_stop(daemons);
 }
 
-struct daemon *daemon_start(const char *arguments)
+struct daemon *daemon_start_by(const char *command)
 {
     static int serial;
     struct daemon *atlasd = calloc(1, sizeof *atlasd);
@@ -137,11 +79,7 @@ struct daemon *daemon_start(const char *arguments)
     int log = open(atlasd->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     int ends[2];
     ck_assert_int_eq(pipe2(ends, O_CLOEXEC), 0);
-    atlasd->pid =
-        spawn(text_of("exec \"$ATLASD_BUILD_DIR/daemon/atlasd\" serve %s %s %s", arguments,
-                      strstr(arguments, "--listen") ? "" : "--listen 127.0.0.1:0",
-                      strstr(arguments, "--store") ? "" : "--store store"),
-              ends[1], log);
+    atlasd->pid = spawn(text_of("exec %s", command), ends[1], log);
     close(ends[1]);
     close(log);
 
@@ -159,6 +97,14 @@ struct daemon *daemon_start(const char *arguments)
     LL_PREPEND(daemons, atlasd);
     at_test_end(stop_the_rest);
     return atlasd;
+}
+
+struct daemon *daemon_start(const char *arguments)
+{
+    const char *program = is_on_windows() ? "atlasd" : LINUX_ATLASD;
+    return daemon_start_by(text_of("%s serve %s %s %s", program, arguments,
+                                   strstr(arguments, "--listen") ? "" : "--listen 127.0.0.1:0",
+                                   strstr(arguments, "--store") ? "" : "--store store"));
 }
 
 int daemon_wait(struct daemon *atlasd)
@@ -179,9 +125,14 @@ static void end_by(struct daemon *atlasd, int signal_number, int expected_status
                   read_file(log).data);
 }
 
+int stop_signal(void)
+{
+    return is_on_windows() ? SIGINT : SIGTERM;
+}
+
 void daemon_stop(struct daemon *atlasd)
 {
-    end_by(atlasd, SIGTERM, 0);
+    end_by(atlasd, stop_signal(), 0);
 }
 
 void daemon_kill(struct daemon *atlasd)

@@ -5,23 +5,10 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "tests/support/keep.h"
+#include "tests/support/files.h"
 
-/* Bytes, followed by a NUL that the size does not count. */
-struct blob {
-    char *data;
-    size_t size;
-};
-
-struct blob read_file(const char *path);
-void write_file(const char *path, struct blob blob); /* In place; makes the folders above it. */
-void write_text(const char *path, const char *text);
-json_t *parse_json(const char *text);
-
-/* The member at the end of a row of object keys, or NULL: json_at(manifest, "atlases", "hero"). */
-#define json_at(json, ...) json_follow(json, (const char *const[]){ __VA_ARGS__, NULL })
-json_t *json_follow(json_t *json, const char *const *keys);
-const char *json_text(const json_t *json); /* Compact with sorted keys, or "absent" for NULL. */
+/* In a command. Under Wine, plain `atlasd` and `atlasctl` are the programs for Windows. */
+#define LINUX_ATLASD "\"$ATLASD_BUILD_DIR/daemon/atlasd\""
 
 struct outcome {
     int status; /* 128 and the signal's number, if one ended it. */
@@ -48,7 +35,9 @@ struct daemon {
 /* Runs `atlasd serve ARGUMENTS` (shell words) and waits until it listens. Unless they say otherwise
  * it has a free port and the store ./store. It gets daemon_stop when the test ends. */
 struct daemon *daemon_start(const char *arguments);
-void daemon_stop(struct daemon *atlasd); /* Sends SIGTERM and asserts exit status 0. */
+struct daemon *daemon_start_by(const char *command); /* The same, given the whole command. */
+int stop_signal(void);                   /* SIGTERM, or SIGINT, which Wine turns into Ctrl-C. */
+void daemon_stop(struct daemon *atlasd); /* Sends that, and asserts exit status 0. */
 void daemon_kill(struct daemon *atlasd); /* With SIGKILL, as in a crash. */
 int daemon_wait(struct daemon *atlasd);  /* For one that is ending: gives its exit status. */
 const char *daemon_log(const struct daemon *atlasd); /* Its standard error so far. */

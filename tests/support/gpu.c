@@ -127,11 +127,6 @@ uint8_t *gpu_decode_level(enum texture texture, int width, int height, const voi
     return pixels;
 }
 
-uint8_t *gpu_decode(enum texture texture, int width, int height, const void *texels, size_t size)
-{
-    return gpu_decode_level(texture, width, height, texels, size, 0);
-}
-
 unsigned gpu_internal_format(enum texture texture)
 {
     return formats[texture].internal;

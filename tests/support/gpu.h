@@ -6,13 +6,17 @@
 
 #include "protocol/texture.h"
 
-/* Gives R, G, B, A bytes in rows from the top, which the caller frees. Fails the test if GL refuses
- * the texels. Mesa has every format but PVRTC. */
-uint8_t *gpu_decode(enum texture texture, int width, int height, const void *texels, size_t size);
-
-/* The same for one level, of texels that hold the levels from the largest to at least that one. */
+/* Gives R, G, B, A bytes in rows from the top, which the caller frees. The texels hold the levels
+ * from the largest to at least that one. Fails the test if GL refuses them. Mesa has every format
+ * but PVRTC. */
 uint8_t *gpu_decode_level(enum texture texture, int width, int height, const void *texels,
                           size_t size, int level);
+
+static inline uint8_t *gpu_decode(enum texture texture, int width, int height, const void *texels,
+                                  size_t size)
+{
+    return gpu_decode_level(texture, width, height, texels, size, 0);
+}
 
 /* GL's name for the format. */
 unsigned gpu_internal_format(enum texture texture);

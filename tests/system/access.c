@@ -199,7 +199,8 @@ START_TEST(the_token_is_private_lasts_and_is_replaced_when_deleted)
     const char *first = token;
     struct stat status;
     ck_assert_int_eq(stat(TOKEN_FILE, &status), 0);
-    ck_assert_int_eq(status.st_mode & 0777, 0600);
+    /* Wine gives the owner's rights to the owner's group too. */
+    ck_assert_int_eq(status.st_mode & (is_on_windows() ? 0607 : 0777), 0600);
     ck_assert_str_eq(must_run("ls -A .state/atlasd"), "token\n");
     daemon_stop(atlasd);
     start("");
@@ -259,6 +260,8 @@ START_TEST(the_url_is_printed_once_where_it_is_needed_and_never_to_the_journal)
     assert_lacks(outcome.err, token);
 
     assert_lacks(serve_and_stop("", "127.0.0.1:0").out, "token");
+    if (skips_on_windows("the URL's absence from the journal", "Windows has no journal"))
+        return;
     outcome = serve_and_stop("JOURNAL_STREAM=$(stat -c %d:%i out)", "0.0.0.0:0");
     assert_contains(outcome.out, "atlasctl url");
     assert_lacks(outcome.out, token);
@@ -402,7 +405,10 @@ END_TEST
 void add_tests(TCase *tests)
 {
     /* Only root can be two users. */
-    if (geteuid() == 0 && !skips_without_linux("sock_diag"))
+    if (geteuid() == 0 &&
+        !skips_on_windows("another_ordinary_user_needs_the_token_on_loopback",
+                          "Wine has one user") &&
+        !skips_without_linux("sock_diag"))
         tcase_add_test(tests, another_ordinary_user_needs_the_token_on_loopback);
     tcase_add_loop_test(tests, off_loopback_or_when_required_every_route_needs_the_token, 0, 2);
     tcase_add_test(tests, nothing_but_the_whole_token_will_do);

@@ -9,12 +9,13 @@
 enum { FILES_AT_START = 12, MAX_SIDE = 300 };
 
 struct file files[FILES];
+void (*edits_write)(const char *path, struct blob blob) = write_file;
 static uint64_t seed;
 
 static void save(struct file *file)
 {
-    write_file(file->path,
-               png_of(picture_draw(file->seed, file->width, file->height, file->margin)));
+    edits_write(file->path,
+                png_of(picture_draw(file->seed, file->width, file->height, file->margin)));
     file->exists = true;
 }
 

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "tests/support/files.h"
+
 enum { FILES = 24 };
 
 /* Every name that the edits use. The third atlas has so few that it comes and goes. */
@@ -20,6 +22,8 @@ struct edit {
     enum edit_kind kind;
     struct file *file, *vacant;
 };
+
+extern void (*edits_write)(const char *path, struct blob blob); /* Default: write_file. */
 
 void edits_start(uint64_t first_seed); /* Draws half of the files. */
 struct edit edit_choose(void);

@@ -113,7 +113,7 @@ static bool stop_serving(struct aim aim)
     edit_some();
     daemon_sync(atlasd);
     struct trap *trap = begin(atlasd->pid, aim);
-    kill(atlasd->pid, SIGTERM);
+    kill(atlasd->pid, stop_signal());
     await_end(atlasd->pid, trap);
     return means_killed(daemon_wait(atlasd));
 }
@@ -226,7 +226,7 @@ START_TEST(the_build_after_a_killed_one_leaves_what_a_clean_build_does)
 {
     start(COUNT_OF(serving) + _i);
     check_rebuild();
-    kill_repeatedly(&building[_i], is_soaking() ? 126 : 6, check_rebuild);
+    kill_repeatedly(&building[_i], is_soaking() ? 126 : is_on_windows() ? 3 : 6, check_rebuild);
 }
 END_TEST
 

@@ -6,8 +6,6 @@
 #include "tests/system/client_game.h"
 #include "tests/system/edits.h"
 
-enum { EDITS = 50 };
-
 static const char *const profiles[] = {
     "full",
     "half,rotate=yes,max=256",
@@ -23,7 +21,8 @@ static char story[128]; /* What was just done, for messages. */
 
 static void assert_sprites_equal_a_clean_build(void)
 {
-    must_run(text_of("rm -rf out clean && atlasd build art --profile %s --out out --store clean",
+    must_run(text_of("rm -rf out clean && " LINUX_ATLASD
+                     " build art --profile %s --out out --store clean",
                      profile));
     const char *folder = text_of("out/%s/native", profile);
     json_t *manifest = built_manifest(folder);
@@ -79,7 +78,8 @@ START_TEST(a_patched_client_equals_fresh_pages_and_a_clean_build)
     edits_start(_i + 1);
     start();
     check_everything();
-    for (int step = 0; step < EDITS; step++) {
+    const int edits = is_on_windows() ? 25 : 50;
+    for (int step = 0; step < edits; step++) {
         struct edit edit = edit_choose();
         snprintf(story, sizeof story, "%s, edit %d, %s", profile, step, edit_text(edit));
         struct atlasd_frame before[FILES];
@@ -91,7 +91,7 @@ START_TEST(a_patched_client_equals_fresh_pages_and_a_clean_build)
         if (edit.kind == REPAINT)
             assert_no_other_moved(before, edit.file);
     }
-    ck_assert_int_gt(game->patched, EDITS / 4);
+    ck_assert_int_gt(game->patched, edits / 4);
     game_close(game);
     daemon_stop(atlasd);
 }

@@ -256,7 +256,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_first_root_that_has_a_name_wins);
     tcase_add_test(tests, changes_lost_in_a_queue_overflow_are_served);
     tcase_add_test(tests, status_says_when_folders_are_polled);
-    if (!skips_without_linux("inotify"))
+    if (is_on_windows() || !skips_without_linux("inotify"))
         tcase_add_loop_test(tests, a_file_missing_or_cut_off_during_a_save_does_not_flicker, 0, 2);
     tcase_add_loop_test(tests, a_deletion_is_published_when_its_grace_ends, 0, 2);
     tcase_add_loop_test(tests, rewriting_files_with_the_same_bytes_causes_no_work_and_no_event, 0,

@@ -1,10 +1,12 @@
 #include "base/glob.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "tests/support/harness.h"
+
+#ifndef _WIN32
+#include <fnmatch.h>
 
 static void add_some(char *text, size_t room, const char *const *pieces, int count, uint64_t *seed)
 {
@@ -34,6 +36,7 @@ START_TEST(globs_match_what_the_c_library_matches)
     ck_assert_int_gt(matched, 1000);
 }
 END_TEST
+#endif
 
 START_TEST(an_open_set_is_plain_text_and_a_last_backslash_matches_nothing)
 {
@@ -47,6 +50,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+#ifdef _WIN32
+    skips_on_windows("globs_match_what_the_c_library_matches", "that library has no fnmatch");
+#else
     tcase_add_test(tests, globs_match_what_the_c_library_matches);
+#endif
     tcase_add_test(tests, an_open_set_is_plain_text_and_a_last_backslash_matches_nothing);
 }

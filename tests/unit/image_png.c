@@ -3,11 +3,11 @@
 #include <libdeflate.h>
 #include <png.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "codec/decode.h"
 #include "codec/png_file.h"
+#include "tests/support/files.h"
 #include "tests/unit/image_fixtures.h"
 
 static const struct kind {
@@ -255,10 +255,9 @@ START_TEST(valid_pngsuite_equals_libpng_and_imagemagick)
         check_fast_path(buffer_bytes(&file), path);
 
         struct image image = decoded(buffer_bytes(&file));
-        ck_assert_int_eq(symlink(path, "in.png"), 0);
+        write_file("in.png", (struct blob){ (char *)file.data, file.size });
         struct image expected =
             magick_image("in.png -set colorspace sRGB", (struct size){ image.width, image.height });
-        ck_assert_int_eq(unlink("in.png"), 0);
         ck_assert_msg(distance_between(&image, &expected) == 0, "%s differs", path);
         image_free(&expected);
         image_free(&image);

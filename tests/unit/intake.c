@@ -52,7 +52,7 @@ static void end(void)
     store_close(store);
 }
 
-static void tell(enum sighting_kind kind, const char *path)
+static void report(enum sighting_kind kind, const char *path)
 {
     struct sighting sighting = { .kind = kind, .path = path, .clues.writing = WRITING_ENDED };
     sighting.location = kind == SIGHTING_FILE ? text_of("%s/%s", root, path) : NULL;
@@ -62,7 +62,7 @@ static void tell(enum sighting_kind kind, const char *path)
 static void save(const char *path, int width)
 {
     save_sprite(text_of("art/%s", path), 1, width, 8);
-    tell(SIGHTING_FILE, path);
+    report(SIGHTING_FILE, path);
 }
 
 static int width_of(const char *name)
@@ -77,7 +77,7 @@ START_TEST(a_save_counts_at_once_and_a_removal_after_its_grace)
     pass(0);
     ck_assert_int_eq(width_of("a.png"), 8);
 
-    tell(SIGHTING_GONE, "a.png");
+    report(SIGHTING_GONE, "a.png");
     pass(0);
     pass(249 * MILLISECOND);
     ck_assert_int_eq(width_of("a.png"), 8);
@@ -91,7 +91,7 @@ START_TEST(a_file_that_is_whole_again_within_its_grace_is_never_an_error)
     save("a.png", 8);
     pass(0);
     write_text("art/a.png", "\x89PNG");
-    tell(SIGHTING_FILE, "a.png");
+    report(SIGHTING_FILE, "a.png");
     pass(0);
     pass((_i ? 250 : 249) * MILLISECOND);
     ck_assert_uint_eq(problems_count(intake.catalog.project.problems, SEVERITY_ERROR), _i);

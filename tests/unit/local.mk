@@ -38,7 +38,7 @@ tests_unit_libimage_fixtures_la_SOURCES = tests/unit/image_fixtures.c tests/unit
 IMAGE_LINK = tests/unit/libimage_fixtures.la $(UNIT_LINK)
 tests_unit_image_encode_LDADD = $(IMAGE_LINK)
 tests_unit_image_jpeg_LDADD = $(IMAGE_LINK)
-tests_unit_image_png_LDADD = $(IMAGE_LINK)
+tests_unit_image_png_LDADD = $(SYSTEM_LINK) $(IMAGE_LINK)
 tests_unit_image_resample_LDADD = $(IMAGE_LINK)
 tests_unit_image_sprite_LDADD = $(IMAGE_LINK)
 
@@ -91,7 +91,7 @@ check_PROGRAMS += tests/unit/os tests/unit/store_race
 TESTS += tests/unit/os tests/unit/store_race
 tests_unit_os_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 tests_unit_store_race_LDADD = $(UNIT_LINK)
-tests_unit_store_race_LDFLAGS = -Wl,--wrap=renameat
+tests_unit_store_race_LDFLAGS = -Wl,--wrap=fs_rename
 
 if OS_LINUX
 check_PROGRAMS += tests/unit/cgroup

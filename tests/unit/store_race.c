@@ -1,18 +1,18 @@
 #include <string.h>
 
+#include "os/fs.h"
 #include "store/store.h"
 #include "tests/support/harness.h"
 
 static struct store *store;
 
 /* The linker routes the call here, so that strays are cleared at the worst moment of a put. */
-int real_renameat(int at, const char *from, int to_at, const char *to) __asm__("__real_renameat");
-int rename_and_scrub(int at, const char *from, int to_at,
-                     const char *to) __asm__("__wrap_renameat");
+__typeof__(fs_rename) real_rename __asm__("__real_fs_rename");
+__typeof__(fs_rename) rename_and_scrub __asm__("__wrap_fs_rename");
 
-int rename_and_scrub(int at, const char *from, int to_at, const char *to)
+bool rename_and_scrub(int folder, const char *from, const char *to)
 {
-    int result = real_renameat(at, from, to_at, to);
+    bool result = real_rename(folder, from, to);
     for (char *cursor = NULL; store_scrub(store, &cursor);)
         continue;
     return result;

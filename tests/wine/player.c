@@ -1,64 +1,40 @@
 #include "tests/wine/player.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "tests/support/expect.h"
+#include "tests/wine/piped.h"
 
-static pid_t pid;
-static FILE *input, *output;
+static struct piped player;
 
 void player_start(const char *name, const char *arguments)
 {
-    int in[2], out[2];
-    ck_assert(pipe2(in, O_CLOEXEC) == 0 && pipe2(out, O_CLOEXEC) == 0);
-    const char *script = text_of("exec $RUNNER \"$GAMES/%s$SUFFIX\" %s", name, arguments);
-    pid = fork();
-    if (pid == 0) {
-        dup2(in[0], STDIN_FILENO);
-        dup2(out[1], STDOUT_FILENO);
-        execl("/bin/sh", "sh", "-c", script, (char *)NULL);
-        _exit(127);
-    }
-    ck_assert_int_gt(pid, 0);
-    close(in[0]);
-    close(out[1]);
-    input = fdopen(in[1], "w");
-    output = fdopen(out[0], "r");
+    player = piped_start(text_of("$RUNNER \"$GAMES/%s$SUFFIX\" %s", name, arguments));
 }
 
 const char *player_line(void)
 {
     char line[1024];
-    ck_assert_msg(fgets(line, sizeof line, output), "the game ended early");
+    ck_assert_msg(fgets(line, sizeof line, player.output), "the game ended early");
     return text_of("%.*s", (int)strcspn(line, "\r\n"), line);
-}
-
-static int await_end(void)
-{
-    fclose(input);
-    int status = exit_status_of(pid);
-    fclose(output);
-    return status;
 }
 
 void player_stop(void)
 {
-    ck_assert_int_eq(await_end(), 0);
+    ck_assert_int_eq(piped_end(player), 0);
 }
 
 void player_kill(void)
 {
-    ck_assert_int_eq(kill(pid, SIGKILL), 0);
-    await_end();
+    ck_assert_int_eq(kill(player.pid, SIGKILL), 0);
+    piped_end(player);
 }
 
 const char *puppet_ask(const char *order)
 {
-    ck_assert(fprintf(input, "%s\n", order) > 0 && fflush(input) == 0);
+    ck_assert(fprintf(player.input, "%s\n", order) > 0 && fflush(player.input) == 0);
     return player_line();
 }
 
@@ -76,7 +52,8 @@ static struct texture *read_texture(void)
         sscanf(player_line(), "%d %d %d %63s", &texture->index, &width, &height, texture->atlas),
         4);
     texture->picture = picture_blank(width, height);
-    ck_assert_uint_eq(fread(texture->picture.pixels, (size_t)4 * width, height, output), height);
+    ck_assert_uint_eq(fread(texture->picture.pixels, (size_t)4 * width, height, player.output),
+                      height);
     return texture;
 }
 
