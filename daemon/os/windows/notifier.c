@@ -234,7 +234,7 @@ struct reading {
     void (*take)(void *context, const struct notice *notice);
     void *context;
     char *last_written; /* To pass over repeats. */
-    bool has_lost_name; /* Directly in the listener's folder. */
+    bool may_be_empty;  /* The listener's folder. */
 };
 
 static struct folder *folder_in(const struct reading *reading, const struct folder *parent,
@@ -281,7 +281,11 @@ static void take_name(const struct reading *reading, const struct folder *folder
                       const char *name)
 {
     bool is_gone = action == FILE_ACTION_REMOVED || action == FILE_ACTION_RENAMED_OLD_NAME;
-    char *listed = listed_name(folder, name);
+    /* Other folders may be as busy as the user's home. Wine spells a name that is there rightly. */
+    bool is_art = reading->listener->scope == NOTIFY_TREE;
+    char *listed = may_be_short(name) || (is_art && (is_gone || !is_under_wine()))
+                       ? listed_name(folder, name)
+                       : NULL;
     /* Only a listing tells what a short name stood for, or which spelling has gone. */
     if (listed ? is_gone && strcmp(listed, name) != 0 : may_be_short(name))
         tell(reading, NOTICE_FINISHED, folder, NULL);
@@ -307,7 +311,9 @@ static void take_change(void *context, DWORD action, char *path)
         return;
     free(reading->last_written);
     reading->last_written = is_write ? strdup(path) : NULL;
-    reading->has_lost_name |= action == FILE_ACTION_REMOVED && !strchr(path, '/');
+    const char *witness = reading->listener->witness;
+    reading->may_be_empty |=
+        !is_write && (witness ? strcmp(path, witness) == 0 : !strchr(path, '/'));
 
     const struct folder *folder = folder_at(reading->notifier, reading->listener->location);
     for (char *slash; folder && (slash = strchr(path, '/')); path = slash + 1) {
@@ -321,12 +327,17 @@ static void take_change(void *context, DWORD action, char *path)
         take_name(reading, folder, action, path);
 }
 
-static bool is_empty(const char *location)
+/* False if the folder is empty. */
+static bool find_witness(struct listener *listener)
 {
-    struct fs_entries *entries = fs_entries_open(location, FS_FOLLOW);
-    bool is_empty = !entries || !fs_entries_next(entries);
+    struct fs_entries *entries = fs_entries_open(listener->location, FS_FOLLOW);
+    const char *last = NULL;
+    for (const char *name; entries && (name = fs_entries_next(entries));)
+        last = name;
+    free(listener->witness);
+    listener->witness = last ? strdup(last) : NULL;
     fs_entries_close(entries);
-    return is_empty;
+    return last;
 }
 
 static void read_news(struct reading reading, struct listener *listener)
@@ -339,8 +350,8 @@ static void read_news(struct reading reading, struct listener *listener)
         reading.take(reading.context, &(struct notice){ .kind = NOTICE_OVERFLOW });
     }
     /* A folder that is deleted stays until it is closed. Wine does not say when that is wanted. */
-    if (hearing == HEARD_LAST || (reading.has_lost_name && listener->scope != NOTIFY_NAMES &&
-                                  is_under_wine() && is_empty(listener->location))) {
+    if (hearing == HEARD_LAST || (reading.may_be_empty && listener->scope != NOTIFY_NAMES &&
+                                  is_under_wine() && !find_witness(listener))) {
         const struct folder *folder = folder_at(reading.notifier, listener->location);
         stop_listening(reading.notifier, listener);
         tell(&reading, NOTICE_UNWATCHED, folder, NULL);

@@ -56,6 +56,7 @@ void listener_close(struct listener *listener)
         WaitForSingleObject(GetCurrentProcess(), pause);
     native_close(listener->folder);
     free(listener->location);
+    free(listener->witness);
     free(listener);
 }
 

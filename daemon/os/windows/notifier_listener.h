@@ -8,6 +8,7 @@ enum { NEWS_SIZE = 64 << 10 }; /* A network drive refuses more. */
 
 struct listener {
     char *location;
+    char *witness; /* Under Wine: a name in it, which shows that it is not empty. */
     int64_t id;
     enum notifier_scope scope;
     HANDLE folder;
