@@ -46,8 +46,10 @@ int socket_listen(struct sockaddr_storage *address)
         set_option(fd, SOL_SOCKET, SO_EXCLUSIVEADDRUSE, true) &&
         (address->ss_family == AF_INET || set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, false)) &&
         bind(fd, (struct sockaddr *)address, size) == 0 && listen(fd, SOMAXCONN) == 0 &&
-        getsockname(fd, (struct sockaddr *)address, &size) == 0)
+        getsockname(fd, (struct sockaddr *)address, &size) == 0) {
+        socket_send_at_once(fd); /* Wine names a socket's owner only after such a call. */
         return fd;
+    }
     int code = errno_of(WSAGetLastError());
     socket_close(fd);
     errno = code;
