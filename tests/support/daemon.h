@@ -10,6 +10,9 @@
 /* In a command. Under Wine, plain `atlasd` and `atlasctl` are the programs for Windows. */
 #define LINUX_ATLASD "\"$ATLASD_BUILD_DIR/daemon/atlasd\""
 
+/* A command that waits half a minute for another to succeed. */
+#define AWAIT(condition) "for i in $(seq 600); do " condition " && exit; sleep 0.05; done; false"
+
 struct outcome {
     int status; /* 128 and the signal's number, if one ended it. */
     const char *out, *err;

@@ -181,6 +181,10 @@ END_TEST
 START_TEST(a_link_out_is_reported_with_a_way_to_allow_it)
 {
     int guard = guard_secrets();
+    if (is_on_windows()) { /* Wine lists the folder as it follows the link. */
+        ck_assert_int_ge(inotify_add_watch(guard, "secret", IN_CREATE | IN_DELETE), 0);
+        ck_assert_int_ge(inotify_add_watch(guard, "secret/a.png", IN_ACCESS), 0);
+    }
     struct picture inside = save_sprite("art/ui/b.png", 2, 8, 8);
     must_run("cd art/ui && ln -s ../../secret/a.png out.png && ln -s b.png in.png && "
              "ln -s .. loop && ln -s self.png self.png");

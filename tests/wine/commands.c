@@ -5,8 +5,6 @@
 
 #include "tests/support/expect.h"
 
-#define AWAIT(condition) "for i in $(seq 600); do " condition " && exit; sleep 0.05; done; false"
-
 static struct picture sprite;
 
 static void draw(void)

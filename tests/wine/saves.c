@@ -276,7 +276,7 @@ START_TEST(the_root_can_be_renamed_deleted_and_made_again)
     assert_served(atlasd, SPRITE, drawing(1));
     must_run("wine cmd /c 'rd /s /q art'");
     assert_frames("");
-    ck_assert_int_ne(access("art", F_OK), 0); /* It goes once the last handle is closed. */
+    must_run(AWAIT("! test -e art")); /* It goes once the last handle is closed. */
     must_run("wine cmd /c 'md art\\hero'");
     struct events *events = follow();
     saver_save("in-place", "art/" SPRITE, png_of(drawing(2)));

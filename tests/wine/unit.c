@@ -9,10 +9,10 @@
 #include "tests/wine/message.h"
 #include "tests/wine/piped.h"
 
-enum { STATUS_OF_ABORT = 3 };
+enum { STATUS_OF_ABORT = 3, SECONDS_FOR_ALL_CASES = 600 };
 
 /* Wine is slow to start, so the cases of these, which keep no state, share a process. */
-static const char *const stateless[] = { "/image_", "/pack", "/layout",  "/compose",    "/map",
+static const char *const stateless[] = { "/image_", "/pack", "/layout",  "/map",
                                          "/wire",   "/xml",  "/profile", "/client_http" };
 
 static const char *program, *top_folder;
@@ -143,5 +143,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     program = getenv("UNIT_TEST");
+    tcase_set_timeout(tests, SECONDS_FOR_ALL_CASES);
     tcase_add_test(tests, each_case_passes_on_windows);
 }

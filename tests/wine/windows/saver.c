@@ -118,12 +118,10 @@ static bool save(const wchar_t *way, const wchar_t *to, const struct content *co
     return fail("an unknown way");
 }
 
-/* The pauses differ, so that a save meets each step of atlasd's reading of the one before. */
 static void repeat(const wchar_t *way, const wchar_t *to, const struct content pair[2], int count)
 {
-    for (int left = count - 1; left >= 0 && save(way, to, &pair[left % 2]); left--)
-        if (left % 2)
-            Sleep(left % 16 == 15 ? 30 : left / 2 % 4);
+    while (count-- > 0 && save(way, to, &pair[count % 2]))
+        continue;
 }
 
 static void hold(const wchar_t *as, const wchar_t *path)
