@@ -68,7 +68,8 @@ make_for_windows() {
 
 # build_wine_tests TEST...
 build_wine_tests() {
-    local name linux=() windows=(daemon/atlasd.exe client/atlasctl.exe tests/wine/windows/saver.exe)
+    local name linux=(daemon/atlasd client/atlasctl etc/demo/draw-art)
+    local windows=(daemon/atlasd.exe client/atlasctl.exe tests/wine/windows/saver.exe)
     for name; do
         case $name in
         tests/unit/*) linux+=(tests/wine/unit) windows+=("$name.exe") ;;
@@ -77,7 +78,9 @@ build_wine_tests() {
         *) linux+=("$name") ;;
         esac
     done
-    build tools "${linux[@]}"
+    configure_once
+    say "Building"
+    run_make "${linux[@]}" >&2
     say "Building for Windows"
     make_for_windows "${windows[@]}"
     [[ " ${linux[*]} " == *" tests/wine/games "* ]] || return 0

@@ -1,7 +1,10 @@
 # `etc/run wine` runs these, from Linux.
 WINE_TESTS = tests/wine/games tests/wine/saves tests/wine/commands
-EXTRA_PROGRAMS += $(WINE_TESTS) tests/wine/unit tests/wine/windows/saver
-CLEANFILES += $(WINE_TESTS) tests/wine/unit
+if OS_WINDOWS
+check_PROGRAMS += tests/wine/windows/saver
+else
+check_PROGRAMS += $(WINE_TESTS) tests/wine/unit
+endif
 EXTRA_DIST += tests/wine/puppet.c tests/wine/bin/atlasd tests/wine/bin/atlasctl
 
 PIPED = tests/wine/piped.c tests/wine/piped.h
