@@ -9,7 +9,6 @@
 #include <time.h>
 
 #include "base/clock.h"
-#include "base/path.h"
 #include "os/console.h"
 #include "os/lock.h"
 
@@ -44,8 +43,7 @@ bool log_wants(enum log_level level)
 bool log_to_file(const char *path, struct error *err)
 {
     lock_take(&lock);
-    bool ok = console_send_errors(path) ||
-              error_set(err, errno, "cannot write the log %s", path_shown(path).text);
+    bool ok = console_send_errors(path) || error_set(err, errno, "cannot write the log %s", path);
     if (ok)
         snprintf(file_path, sizeof file_path, "%s", path);
     lock_drop(&lock);
