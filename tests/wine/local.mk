@@ -1,5 +1,5 @@
 # `etc/run wine` runs these, from Linux.
-WINE_TESTS = tests/wine/games tests/wine/saves tests/wine/commands
+WINE_TESTS = tests/wine/games tests/wine/saves tests/wine/commands tests/wine/paths
 if OS_WINDOWS
 check_PROGRAMS += tests/wine/windows/saver
 else
@@ -16,6 +16,7 @@ tests_wine_games_LDADD = $(GAME_LINK)
 tests_wine_saves_SOURCES = tests/wine/saves.c $(SAVER) $(EDITS) $(CLEAN_BUILD)
 tests_wine_saves_LDADD = $(SYSTEM_LINK)
 tests_wine_commands_LDADD = $(SYSTEM_LINK)
+tests_wine_paths_LDADD = $(SYSTEM_LINK)
 
 tests_wine_unit_SOURCES = tests/wine/unit.c $(PIPED)
 tests_wine_unit_LDADD = $(GPU_LINK) protocol/libprotocol.la $(SYSTEM_LINK)
