@@ -1,4 +1,5 @@
 /* Other processes, and who listens on a port. */
+#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,38 @@ bool port_is_ours(int port)
     return count_listeners("/proc/net/tcp", port, &listeners) &&
            count_listeners("/proc/net/tcp6", port, &listeners) && listeners.ours > 0 &&
            listeners.others == 0;
+}
+#elif defined __APPLE__
+#include <arpa/inet.h>
+#include <libproc.h>
+
+enum { MAX_PROCESSES = 8192, MAX_DESCRIPTORS = 1024 /* The daemon listens on one of its first. */ };
+
+static bool listens_on(int pid, int port)
+{
+    struct proc_fdinfo fds[MAX_DESCRIPTORS];
+    int count = proc_pidinfo(pid, PROC_PIDLISTFDS, 0, fds, sizeof fds) / (int)sizeof *fds;
+    for (int i = 0; i < count; i++) {
+        struct socket_fdinfo info;
+        const struct tcp_sockinfo *tcp = &info.psi.soi_proto.pri_tcp;
+        if (fds[i].proc_fdtype == PROX_FDTYPE_SOCKET &&
+            proc_pidfdinfo(pid, fds[i].proc_fd, PROC_PIDFDSOCKETINFO, &info, sizeof info) > 0 &&
+            info.psi.soi_kind == SOCKINFO_TCP && tcp->tcpsi_state == TSI_S_LISTEN &&
+            ntohs((uint16_t)tcp->tcpsi_ini.insi_lport) == port)
+            return true;
+    }
+    return false;
+}
+
+/* Others' sockets cannot be seen, but none of them can overlap the address of one of ours. */
+bool port_is_ours(int port)
+{
+    int pids[MAX_PROCESSES];
+    int count = proc_listpids(PROC_UID_ONLY, geteuid(), pids, sizeof pids) / (int)sizeof *pids;
+    for (int i = 0; i < count; i++)
+        if (listens_on(pids[i], port))
+            return true;
+    return false;
 }
 #else
 bool port_is_ours(int port)

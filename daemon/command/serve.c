@@ -32,9 +32,9 @@ static void announce(const struct settings *settings, const struct server *serve
     printf("listening on %s\n%s", server_url(server), invitation);
     free(invitation);
     if (settings->pid_file)
-        printf("pid %d is in %s\n", process_id(), settings->pid_file);
+        printf("pid %d is in %s\n", process_id(), path_shown(settings->pid_file).text);
     if (settings->log_file)
-        printf("logging to %s\n", settings->log_file);
+        printf("logging to %s\n", path_shown(settings->log_file).text);
     fflush(stdout);
 }
 

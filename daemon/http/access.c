@@ -135,7 +135,7 @@ bool access_admit(struct request *request, const char *method, const char **path
     if (ticket_redeem(request, outcome))
         return false;
     find_credential(request, path);
-    if (request->peer == PEER_UNASKED && !request->server->needs_token)
+    if (request->peer == PEER_UNASKED && !request->server->needs_token && !request->credential)
         request->peer = socket_peer_is_other_user(request->socket) ? PEER_OTHER_USER : PEER_TRUSTED;
     enum verdict verdict = request->credential ? ADMITTED : judge_stranger(request);
     /* Any page may learn that it lacks the token, and a browser sends none with a preflight. */

@@ -35,14 +35,16 @@ lint_javascript() {
     return "$status"
 }
 
-# Largest first, so that no core is left alone with a slow file at the end.
+# Largest first, so that no core is left alone with a slow file at the end. What is only for
+# Windows does not compile with this build's flags.
 lint_tidy() {
     local depth=() passed=$TASK_CACHE/passed-tidy
     mkdir -p "$passed"
     find "$passed" -type f -mtime +30 -delete
     [[ ! ${ANALYZER_NODES:-} ]] ||
         depth=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes="$ANALYZER_NODES"})
-    source_files -name '*.c' | xargs -0 stat --printf "%s %n\0" | sort -znr | cut -zd" " -f2- |
+    source_files -name '*.c' ! -path '*/windows/*' ! -path '*/ctl/*_windows.c' |
+        xargs -0 stat --printf "%s %n\0" | sort -znr | cut -zd" " -f2- |
         xargs -0 -P"$JOBS" -I{} etc/tasks/tidy.sh "$BUILD_DIR" "$passed" {} "${depth[@]}" 2>&1 |
         sed -uE '/^[0-9]+ warnings? generated\.$/d'
 }

@@ -99,10 +99,18 @@ static bool find_user(DWORD pid, union user *user)
     return ok;
 }
 
+/* Wine knows of one user only, and takes tens of milliseconds over a table to say no more. */
+static bool can_tell_users_apart(void)
+{
+    return !GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version");
+}
+
 /* A user's own processes are open to them, so one that cannot be looked at is another's. The
  * system's account stands for root. */
 bool socket_peer_is_other_user(int connection)
 {
+    if (!can_tell_users_apart())
+        return false;
     struct sockaddr_storage ours, theirs;
     if (getsockname(connection, (struct sockaddr *)&ours, &(int){ sizeof ours }) != 0 ||
         getpeername(connection, (struct sockaddr *)&theirs, &(int){ sizeof theirs }) != 0)
