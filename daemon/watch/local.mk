@@ -5,6 +5,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/watch/poller.c daemon/watch/poller.h \
 	daemon/watch/probe.c daemon/watch/probe.h \
 	daemon/watch/scan.c daemon/watch/scan.h \
+	daemon/watch/scope.c daemon/watch/scope.h \
 	daemon/watch/sighting.h \
 	daemon/watch/sweep.c daemon/watch/sweep.h \
 	daemon/watch/symlink.c daemon/watch/symlink.h \

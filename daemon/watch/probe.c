@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "base/clock.h"
-#include "watch/scan.h"
+#include "watch/scope.h"
 
 static enum finding compare(const struct node *node, const struct fs_info *info)
 {
@@ -25,7 +25,7 @@ static enum finding probe(const struct watch *watch, const struct node *node, in
     bool is_file = node->kind == NODE_FILE && !node->is_symlink;
     if (!fs_info_again(fd, node->location, is_file ? node->stamp : (struct stamp){ 0 }, &info))
         return is_unknown && errno == ENOENT ? FOUND_SAME : FOUND_OTHER;
-    if (is_unknown && !scan_wants(watch, node, info.type))
+    if (is_unknown && !scope_wants(watch, node, info.type))
         return FOUND_SAME;
     if (node->is_symlink != (info.type == FS_TYPE_SYMLINK))
         return FOUND_OTHER;

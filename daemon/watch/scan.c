@@ -13,6 +13,7 @@
 #include "project/portability.h"
 #include "watch/coverage.h"
 #include "watch/hot.h"
+#include "watch/scope.h"
 #include "watch/symlink.h"
 
 enum {
@@ -23,14 +24,6 @@ enum {
 
 static void look(struct watch *watch, struct node *node, int folder_fd);
 static void take_in(struct watch *watch, struct node *node, int code, const struct fs_info *info);
-
-bool scan_skips(const struct watch *watch, const char *name)
-{
-    if (watch->options.only)
-        return strcmp(name, watch->options.only) != 0;
-    return !watch->options.is_fleeting && watch->options.ignores(name, false) &&
-           watch->options.ignores(name, true);
-}
 
 static bool means_absent(int code)
 {
@@ -104,7 +97,7 @@ static int list(struct watch *watch, struct node *folder, struct fs_entries *ent
     }
     uint64_t listing = ++watch->listings;
     for (const char *name; (name = fs_entries_next(entries));) {
-        if (scan_skips(watch, name))
+        if (scope_skips(watch, name))
             continue;
         struct node *child = node_child(watch, folder, name);
         child->listing = listing;
@@ -239,18 +232,6 @@ static void look_at_root(struct watch *watch, struct node *root)
     root->changed = false;
 }
 
-bool scan_wants(const struct watch *watch, const struct node *node, enum fs_type type)
-{
-    /* The marker itself is reported, so that the folder is not left out unseen. */
-    if ((node->parent->is_marked && strcmp(node->name, watch->options.marker) != 0) ||
-        location_is_excluded(&watch->options, node->location))
-        return false;
-    if (type != FS_TYPE_FOLDER && type != FS_TYPE_FILE)
-        return type == FS_TYPE_SYMLINK;
-    return watch->options.is_fleeting ||
-           !watch->options.ignores(node->name, type == FS_TYPE_FOLDER);
-}
-
 /* Whether it is new, and has to outlast a wait before it counts. */
 static bool is_on_probation(struct watch *watch, struct node *node, enum fs_type type)
 {
@@ -272,7 +253,7 @@ static void take_in(struct watch *watch, struct node *node, int code, const stru
     struct error err;
     bool is_barred = code && is_barred_name(node->name, &err);
     if (code ? means_absent(code) || (is_barred && watch->options.ignores(node->name, false))
-             : !scan_wants(watch, node, info->type)) {
+             : !scope_wants(watch, node, info->type)) {
         node_remove(watch, node);
         return;
     }

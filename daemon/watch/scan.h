@@ -6,9 +6,6 @@
 /* Empties the queues. A folder is looked at with all that is below it. */
 void scan_queued(struct watch *watch);
 
-/* True for a name that is left out whether it is a file or a folder, so needs no look. */
-bool scan_skips(const struct watch *watch, const char *name);
-bool scan_wants(const struct watch *watch, const struct node *node, enum fs_type type);
 bool scan_finds_marker(const struct watch *watch, const struct node *folder, int fd);
 
 /* Looks at the children that a listing of the open folder did not hold. */

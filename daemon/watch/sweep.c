@@ -8,6 +8,7 @@
 #include "watch/hot.h"
 #include "watch/probe.h"
 #include "watch/scan.h"
+#include "watch/scope.h"
 
 #define SLICE_TIME MILLISECOND
 
@@ -87,7 +88,7 @@ static void list_next(struct watch *watch, struct sweep *sweep)
         else if (sweep->unlisted)
             scan_unlisted(watch, sweep->folder, fs_entries_folder(sweep->entries), sweep->listing);
         close_folder(sweep);
-    } else if (!scan_skips(watch, name)) {
+    } else if (!scope_skips(watch, name)) {
         struct node *child = map_get(sweep->folder->children, name);
         if (child && child->listing < sweep->listing) {
             child->listing = sweep->listing;

@@ -11,6 +11,7 @@
 #include "watch/hot.h"
 #include "watch/poller.h"
 #include "watch/scan.h"
+#include "watch/scope.h"
 
 static void enqueue_all(struct watch *watch, const struct map *nodes)
 {
@@ -67,7 +68,7 @@ static void take_notice(void *context, const struct notice *notice)
 
     const char *marker = watch->options.marker;
     bool concerns_folder = !notice->name || (marker && strcmp(notice->name, marker) == 0);
-    if (!concerns_folder && scan_skips(watch, notice->name))
+    if (!concerns_folder && scope_skips(watch, notice->name))
         return;
     struct map *folders = coverage_find(watch->by_descriptor, notice->folder);
     MAP_EACH (entry, folders) {
