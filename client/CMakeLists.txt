@@ -62,7 +62,7 @@ add_library(atlasd::atlasd ALIAS atlasd)
 set_target_properties(atlasd PROPERTIES
     C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
     DEFINE_SYMBOL DLL_EXPORT)
-target_compile_definitions(atlasd PRIVATE ATLASD_BUILDING _POSIX_C_SOURCE=200809L)
+target_compile_definitions(atlasd PRIVATE ATLASD_BUILDING _POSIX_C_SOURCE=200809L _DARWIN_C_SOURCE)
 
 # The game sees atlasd.h alone, so that our other headers cannot hide its own.
 configure_file(atlasd.h include/atlasd.h COPYONLY)

@@ -10,7 +10,7 @@ include client/model/local.mk
 include client/net/local.mk
 include client/game/local.mk
 # Not AM_CPPFLAGS: the client must do without the daemon's headers and without GNU extensions.
-CLIENT_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir) $(CLIENT_CFLAGS)
+CLIENT_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -D_DARWIN_C_SOURCE -I$(srcdir) $(CLIENT_CFLAGS)
 client_libatlasd_la_CPPFLAGS = $(CLIENT_CPPFLAGS) -DATLASD_BUILDING $(CURL_CFLAGS)
 client_libatlasd_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 client_libatlasd_la_LDFLAGS = -no-undefined -version-info 1:0:0

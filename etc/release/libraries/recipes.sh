@@ -51,6 +51,7 @@ recipe_deflate() {
 # A static glibc loads its converters from the machine it runs on, and Windows has no iconv.
 recipe_iconv() {
     headers . "$OURS/iconv.h"
+    headers iconv "$OURS/iconv.h"
     compile -I"$OURS" -DUTF8PROC_STATIC src/locale/iconv{,_close}.c
     provides iconv -lutf8proc
 }
