@@ -230,6 +230,6 @@ bool peer_is_this_machine(int connection)
     if (getsockname(connection, (struct sockaddr *)&ours, &(socklen_t){ sizeof ours }) != 0 ||
         getpeername(connection, (struct sockaddr *)&theirs, &(socklen_t){ sizeof theirs }) != 0)
         return false;
-    *port_in(&ours) = *port_in(&theirs);
+    *port_in(&ours) = *port_in(&theirs) = 0;
     return address_is_loopback(&theirs) || memcmp(&ours, &theirs, address_size(&ours)) == 0;
 }
