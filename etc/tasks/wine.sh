@@ -189,6 +189,7 @@ task_wine() (
     exec 8>"$TASK_CACHE/wine.lock"
     flock 8
     configure_target windows-x86_64 "$WINDOWS_DIR" --without-astcenc
+    BUILD_DIR=$WINDOWS_DIR run_make Makefile >&2 # Or remaking it would be printed among the names.
     chosen=$(choose_wine_tests "${@:-%}")
     [[ $chosen ]] || die "no test is left to run"
     mapfile -t names < <(awk '!seen[$0]++' <<<"$chosen")
