@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "watch/symlink.h"
+
 bool scope_skips(const struct watch *watch, const char *name)
 {
     if (watch->options.only)
