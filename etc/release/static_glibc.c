@@ -1,5 +1,5 @@
-/* Linked into the static Linux programs, with --wrap=getaddrinfo, so that they look up names alike on
- * every distribution. */
+/* Linked into the static Linux programs, with --wrap=getaddrinfo, so that they look up names alike
+ * on every distribution. */
 #include <netdb.h>
 #include <nss.h>
 #include <strings.h>
@@ -15,7 +15,8 @@ __attribute__((constructor)) static void use_built_in_services(void)
     __nss_configure_lookup("passwd", "files");
 }
 
-/* Some machines leave localhost to one of those other services, and a container may have no /etc. */
+/* Some machines leave localhost to one of those other services, and a container may have no /etc.
+ */
 int __wrap_getaddrinfo(const char *name, const char *service, const struct addrinfo *wanted,
                        struct addrinfo **found)
 {

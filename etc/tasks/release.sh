@@ -128,7 +128,7 @@ release_programs() (
 # check_programs TARGET FOLDER: against the programs of this machine.
 check_programs() (
     [[ $1 != windows-* ]] || install_packages wine
-    build etc/demo/draw-art
+    [[ $1 == macos-* ]] || build etc/demo/draw-art
     say "Checking $1"
     WINEPREFIX=$TASK_CACHE/release-wine "$SOURCE_DIR/tests/shipping/released.sh" "$@" "$BUILD_DIR" >&2
 )
