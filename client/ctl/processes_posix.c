@@ -1,5 +1,3 @@
-/* Other processes, and who listens on a port. */
-#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
