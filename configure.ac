@@ -50,6 +50,7 @@ AC_SUBST([CLIENT_PACKAGES], [${modules# }])
 AS_IF([test "$enable_daemon" != no], [
     NEED([libmicrohttpd], [libmicrohttpd-dev], [libmicrohttpd], [libmicrohttpd])
     NEED([sqlite3], [libsqlite3-dev], [sqlite3], [sqlite])
+    NEED([libisal], [libisal-dev], [isa-l], [isa-l])
     NEED([libdeflate], [libdeflate-dev], [libdeflate], [libdeflate])
     NEED([libxxhash], [libxxhash-dev], [xxhash], [xxhash])
     NEED([libxml-2.0], [libxml2-dev], [libxml2], [libxml2])

@@ -14,7 +14,11 @@ struct rows {
 
 struct rows rows_of_image(const struct image *image); /* Borrows the image. */
 
+/* The first is faster, but its bytes depend on the CPU. That suits a page, which is named by its
+ * pixels. A file's bytes give it its name, and their count is in the manifest. */
 bool encode_png(struct rows rows, struct buffer *out, struct error *err);
+bool encode_png_portably(struct rows rows, struct buffer *out, struct error *err);
+
 bool encode_jpeg(struct rows rows, struct buffer *out, struct error *err); /* Drops alpha. */
 
 /* The texels as the GPU takes them, in one zstd frame that states its size. */

@@ -2,12 +2,10 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/codec/bands.c daemon/codec/bands.h \
 	daemon/codec/codec.h \
 	daemon/codec/decode.c daemon/codec/decode.h \
-	daemon/codec/deflate.c daemon/codec/deflate.h \
 	daemon/codec/encode.h \
 	daemon/codec/encode_jpeg.c \
 	daemon/codec/encode_png.c \
 	daemon/codec/encode_raw.c \
-	daemon/codec/huffman.c daemon/codec/huffman.h \
 	daemon/codec/jpeg.c \
 	daemon/codec/jpeg_segments.c daemon/codec/jpeg_segments.h \
 	daemon/codec/jpeg_trap.c daemon/codec/jpeg_trap.h \

@@ -38,5 +38,5 @@ const struct codec codec_png = {
     .recognises = png_file_recognise,
     .probe = probe,
     .decode = decode,
-    .encode = encode_png,
+    .encode = encode_png_portably,
 };

@@ -1,5 +1,5 @@
 /* The list of its own files that a built folder carries. It goes wherever the folder does, so a
- * build with other libraries, whose compressed bytes may differ, still knows a right page. */
+ * build on another machine, whose PNG bytes may differ, still knows a page that is right. */
 #ifndef EXPORT_LISTING_H
 #define EXPORT_LISTING_H
 #include "base/digest.h"

@@ -3,7 +3,7 @@
 
 declare -A PACKAGES=(
     [build]="build-essential autoconf automake libtool pkg-config
-             libmicrohttpd-dev libjansson-dev libsqlite3-dev libpng-dev libjpeg-dev
+             libmicrohttpd-dev libjansson-dev libsqlite3-dev libpng-dev libjpeg-dev libisal-dev
              libdeflate-dev libzstd-dev libxxhash-dev libutf8proc-dev libxml2-dev libplist-dev uthash-dev
              libastcenc-dev libstb-dev libcurl4-openssl-dev zlib1g-dev librsvg2-dev libwebp-dev
              libsystemd-dev liblcms2-dev"

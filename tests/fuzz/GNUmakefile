@@ -2,7 +2,7 @@
 # it needs clang, flags of its own for some files, and only a part of the sources.
 TOP := $(patsubst %/tests/fuzz/GNUmakefile,%,$(lastword $(MAKEFILE_LIST)))
 CLANG ?= clang
-PACKAGES := jansson libpng libjpeg libdeflate libzstd libxxhash libutf8proc libxml-2.0 \
+PACKAGES := jansson libpng libjpeg libisal libdeflate libzstd libxxhash libutf8proc libxml-2.0 \
 	libplist-2.0 lcms2 stb zlib libwebp
 
 in_top = $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$1)))

@@ -94,7 +94,7 @@ static void add_blank_page(struct export *export, struct buffer *out, const char
     struct image image = { 1, 1, sizeof texel, texel };
     struct buffer png = { 0 };
     struct error err;
-    if (!encode_png(rows_of_image(&image), &png, &err))
+    if (!encode_png_portably(rows_of_image(&image), &png, &err))
         out_of_memory();
     struct export_text file;
     export_text_begin(&file);

@@ -122,7 +122,7 @@ static bool add_image(const struct tile_image *tiles, const struct image *image,
 
     /* A PNG whatever its name, since a JPEG has no alpha to take the key's place. */
     struct buffer bytes = { 0 };
-    bool ok = encode_png(rows_of_image(image), &bytes, err);
+    bool ok = encode_png_portably(rows_of_image(image), &bytes, err);
     if (ok)
         product_add_file(product, tiles->input->name, &bytes);
     buffer_free(&bytes);

@@ -5,8 +5,8 @@
 # shellcheck disable=SC2034 # cross.sh and release.sh read the lists.
 
 # The slowest to compile are first, so that all cores finish together. astcenc is added on demand.
-LIBRARIES=(sqlite3 zstd xml2 webp jpeg lcms2 microhttpd png z deflate xxhash jansson utf8proc plist
-    stb iconv)
+LIBRARIES=(sqlite3 zstd xml2 webp jpeg lcms2 microhttpd png z isal deflate xxhash jansson utf8proc
+    plist stb iconv)
 
 # Debian's source package, and the files in it that hold its licence. A package that Debian 12's
 # mirrors lack names the release of Debian that has it.
@@ -14,6 +14,7 @@ declare -A LIBRARY_SOURCES=(
     [astcenc]="astc-encoder/trixie LICENSE.txt"
     [deflate]="libdeflate COPYING"
     [iconv]="musl COPYRIGHT"
+    [isal]="libisal LICENSE"
     [jansson]="jansson LICENSE"
     [jpeg]="libjpeg-turbo LICENSE.md README.ijg"
     [lcms2]="lcms2 COPYING"
@@ -54,6 +55,26 @@ recipe_iconv() {
     headers iconv "$OURS/iconv.h"
     compile -I"$OURS" -DUTF8PROC_STATIC src/locale/iconv{,_close}.c
     provides iconv -lutf8proc
+}
+
+# A PNG needs none of its CRCs, so those are plain C. Its ARM assembly is only for Linux.
+recipe_isal() {
+    local files=(igzip/{igzip_base_aliases,proc_heap_base}.c)
+    case $TARGET in
+    *-x86_64)
+        files=(igzip/{*_0[146],*multibinary,adler32_*,proc_heap,rfc1951_lookup}.asm
+            igzip/igzip_{body,finish,icf_body_h1_gr_bt,icf_finish,deflate_hash}.asm)
+        ;;
+    linux-aarch64)
+        files=(igzip/{aarch64/*,proc_heap_base}.c)
+        compile -D__ASSEMBLY__ -Iinclude igzip/aarch64/*.S
+        ;;
+    esac
+    headers isa-l include/{igzip_lib,types}.h
+    compile -I{include,igzip} "${files[@]}" crc/crc{_base,64_base,_base_aliases}.c \
+        igzip/{igzip,hufftables_c,encode_df,flatten_ll,huff_codes,adler32_base}.c \
+        igzip/igzip_{base,icf_base,icf_body,inflate}.c
+    provides libisal
 }
 
 recipe_jansson() {
