@@ -13,4 +13,4 @@ include tests/bench/local.mk
 tests_bench_bench_LDADD += $(CURL_LIBS)
 
 TESTS += tests/layers.sh
-EXTRA_DIST += tests/layers.sh tests/same_output.sh
+EXTRA_DIST += tests/layers.sh tests/same_output.sh tests/same_folders.py

@@ -37,42 +37,11 @@ expect() {
     return 1
 }
 
-# contents FOLDER: a checksum for each file. That of a PNG is of its rows, and that of the list of
-# files leaves out the checksums in it.
-contents() {
-    python3 - "$scratch/$1" <<'END'
-import hashlib, pathlib, re, sys, zlib
-
-def inflated(png):
-    at, chunks = 8, {}
-    while at < len(png):
-        end = at + 8 + int.from_bytes(png[at:at + 4], "big")
-        chunks.setdefault(png[at + 4:at + 8], []).append(png[at + 8:end])
-        at = end + 4
-    rows = zlib.decompress(b"".join(chunks.pop(b"IDAT", [])))
-    return repr(chunks).encode() + rows
-
-folder = pathlib.Path(sys.argv[1])
-for path in sorted(filter(pathlib.Path.is_file, folder.rglob("*"))):
-    data = path.read_bytes()
-    if path.name == ".atlasd-files":
-        data = re.sub(rb' [0-9a-f]{32}"', b"", data)
-    elif data.startswith(b"\x89PNG"):
-        try:
-            data = inflated(data)
-        except zlib.error:
-            pass  # A broken file that was only copied.
-    print(hashlib.sha256(data).hexdigest(), path.relative_to(folder))
-END
-}
-
 compare() {
     rm -rf "$scratch"/out[01]
     expect changed 0 out0 "$@"
     expect changed 1 out1 "$@"
-    contents out0 >"$scratch/contents0"
-    contents out1 >"$scratch/contents1"
-    if ! diff "$scratch"/contents[01]; then
+    if ! python3 "$(dirname "$0")/same_folders.py" "$scratch"/out[01]; then
         echo "${commands[0]} and ${commands[1]} differ for: build $art $*"
         return 1
     fi
