@@ -66,5 +66,5 @@ etc/atlasd-config@.service: etc/atlasd.service.in Makefile
 # For clang-tidy and clangd.
 CLEANFILES += compile_flags.txt
 compile_flags.txt: Makefile
-	$(AM_V_GEN)printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) -idirafter $(srcdir)/client $(CLIENT_CFLAGS) $(AM_CFLAGS) \
+	$(AM_V_GEN)printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) -idirafter $(srcdir)/client $(CLIENT_CFLAGS) $(AM_CFLAGS) \
 		$(EXAMPLE_CPPFLAGS) $(GLES2_CFLAGS) >$@

@@ -35,18 +35,26 @@ lint_javascript() {
     return "$status"
 }
 
-# Largest first, so that no core is left alone with a slow file at the end. What is only for
-# Windows does not compile with this build's flags.
-lint_tidy() {
+# tidy_files BUILD_FOLDER FIND_TEST...: largest first, so that no core is left alone with a slow file.
+tidy_files() {
     local depth=() passed=$TASK_CACHE/passed-tidy
     mkdir -p "$passed"
     find "$passed" -type f -mtime +30 -delete
     [[ ! ${ANALYZER_NODES:-} ]] ||
         depth=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes="$ANALYZER_NODES"})
-    source_files -name '*.c' ! -path '*/windows/*' ! -path '*/ctl/*_windows.c' |
-        xargs -0 stat --printf "%s %n\0" | sort -znr | cut -zd" " -f2- |
-        xargs -0 -P"$JOBS" -I{} etc/tasks/tidy.sh "$BUILD_DIR" "$passed" {} "${depth[@]}" 2>&1 |
+    source_files -name '*.c' "${@:2}" | xargs -0 stat --printf "%s %n\0" | sort -znr | cut -zd" " -f2- |
+        xargs -0 -P"$JOBS" -I{} etc/tasks/tidy.sh "$1" "$passed" {} "${depth[@]}" 2>&1 |
         sed -uE '/^[0-9]+ warnings? generated\.$/d'
+}
+
+ONLY_FOR_WINDOWS=(\( -path './*/windows/*' -o -name '*_windows.c' \))
+
+lint_tidy() {
+    tidy_files "$BUILD_DIR" ! "${ONLY_FOR_WINDOWS[@]}"
+}
+
+lint_tidy_windows() {
+    CROSS_HOST=x86_64-w64-mingw32 tidy_files "$WINDOWS_DIR" "${ONLY_FOR_WINDOWS[@]}"
 }
 
 task_lint() {
@@ -55,9 +63,11 @@ task_lint() {
     install_node_modules "$SOURCE_DIR" "$SOURCE_DIR"
     install_node_modules "$SOURCE_DIR/tests/engines" "$SOURCE_DIR/tests/engines" # For their types.
     build compile_flags.txt
+    configure_target windows-x86_64 "$WINDOWS_DIR" --without-astcenc
+    make_for_windows compile_flags.txt
 
     cd "$SOURCE_DIR" || return
-    for linter in format layers shell lua javascript tidy; do
+    for linter in format layers shell lua javascript tidy tidy_windows; do
         say "Linting: $linter"
         "lint_$linter" || failed+=("$linter")
     done

@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Usage: tidy.sh BUILD_DIR PASSED_DIR FILE [CLANG_TIDY_OPTION...]
 # Runs clang-tidy on a file, unless PASSED_DIR says that the very same input has passed before.
+# CROSS_HOST names the system that BUILD_DIR is for, if that is another.
 set -euo pipefail
 build=$1 passed=$2 file=$3 options=("${@:4}")
+[[ ! ${CROSS_HOST:-} ]] || options+=(--extra-arg=--target="$CROSS_HOST")
 
 # All that the verdict depends on. The files are taken whole, since preprocessing would drop the
 # macros and NOLINT comments. Paths are relative, so that one clone's verdicts serve another.
@@ -14,7 +16,7 @@ describe_input() {
         clang-tidy --version &&
         clang-tidy --dump-config "$file" -- &&
         cd "$build" &&
-        cc "${flags[@]}" -M -MT "" "$source" | tr -d ':\134' | xargs sha256sum
+        "${CROSS_HOST:+$CROSS_HOST-}gcc" "${flags[@]}" -M -MT "" "$source" | tr -d ':\134' | xargs sha256sum
 }
 
 input=$(describe_input | sha256sum)
