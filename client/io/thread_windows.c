@@ -17,7 +17,7 @@ bool atlasd_thread_start(struct thread *thread, void (*run)(void *context), void
     thread->run = run;
     thread->context = context;
     uintptr_t handle = _beginthreadex(NULL, 0, thread_main, thread, 0, NULL);
-    thread->id = (HANDLE)handle;
+    thread->id = (HANDLE)handle; /* NOLINT(performance-no-int-to-ptr) */
     return handle != 0;
 }
 

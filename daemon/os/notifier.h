@@ -23,7 +23,7 @@ struct notice {
 
 /* Gives a descriptor that is readable while there is news, or -1 and the reason. */
 int notifier_open(const char **reason);
-void notifier_close(int notifier);
+void notifier_close(int fd);
 
 enum notifier_scope {
     NOTIFY_NAMES,  /* Only those that come and go. */
@@ -32,14 +32,12 @@ enum notifier_scope {
 };
 
 /* Gives the folder's number, which is the same however often it is added, or -1 and the reason. */
-int notifier_add(int notifier, const char *location, enum notifier_scope scope,
-                 const char **reason);
-void notifier_remove(int notifier, int folder);
+int notifier_add(int fd, const char *location, enum notifier_scope scope, const char **reason);
+void notifier_remove(int fd, int number);
 
 /* Takes what is there now and no more, so that a busy writer cannot hold the caller here. */
-void notifier_read(int notifier, void (*take)(void *context, const struct notice *notice),
-                   void *context);
-bool notifier_is_drained(int notifier);
+void notifier_read(int fd, void (*take)(void *context, const struct notice *notice), void *context);
+bool notifier_is_drained(int fd);
 
 /* The reason, if the open folder is on a file system where other machines' changes go unheard. */
 const char *notifier_blind_spot(int folder_fd);

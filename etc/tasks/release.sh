@@ -5,7 +5,7 @@
 RELEASE_TARGETS=(linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64 client)
 
 # shellcheck disable=SC2034 # install_packages reads it.
-PACKAGES["release"]="imagemagick qemu-user-static xz-utils zip"
+PACKAGES["release"]="imagemagick python3 qemu-user-static xz-utils zip"
 
 atlasd_version() {
     sed -n 's/^AC_INIT(.*\[\([0-9.]*\)\])/\1/p' "$SOURCE_DIR/configure.ac"

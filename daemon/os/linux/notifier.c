@@ -47,14 +47,14 @@ int notifier_open(const char **reason)
     return inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
 }
 
-void notifier_close(int notifier)
+void notifier_close(int fd)
 {
-    close(notifier);
+    close(fd);
 }
 
-int notifier_add(int notifier, const char *location, enum notifier_scope scope, const char **reason)
+int notifier_add(int fd, const char *location, enum notifier_scope scope, const char **reason)
 {
-    int folder = inotify_add_watch(notifier, location,
+    int folder = inotify_add_watch(fd, location,
                                    (scope == NOTIFY_NAMES ? NAME_EVENTS : FOLDER_EVENTS) |
                                        IN_MASK_ADD | IN_ONLYDIR | IN_DONT_FOLLOW | IN_EXCL_UNLINK);
     *reason = errno == ENOSPC
@@ -63,9 +63,9 @@ int notifier_add(int notifier, const char *location, enum notifier_scope scope, 
     return folder;
 }
 
-void notifier_remove(int notifier, int folder)
+void notifier_remove(int fd, int number)
 {
-    inotify_rm_watch(notifier, folder);
+    inotify_rm_watch(fd, number);
 }
 
 static enum notice_kind kind_of(uint32_t mask)
@@ -83,13 +83,12 @@ static int unread_bytes(int notifier)
     return ioctl(notifier, FIONREAD, &unread) == 0 ? unread : -1;
 }
 
-void notifier_read(int notifier, void (*take)(void *context, const struct notice *notice),
-                   void *context)
+void notifier_read(int fd, void (*take)(void *context, const struct notice *notice), void *context)
 {
     alignas(struct inotify_event) char buffer[16384];
     ssize_t size;
-    for (ssize_t left = unread_bytes(notifier);
-         left > 0 && (size = read(notifier, buffer, sizeof buffer)) > 0; left -= size) {
+    for (ssize_t left = unread_bytes(fd); left > 0 && (size = read(fd, buffer, sizeof buffer)) > 0;
+         left -= size) {
         for (ssize_t at = 0; at < size;) {
             const struct inotify_event *event = (const void *)(buffer + at);
             take(context, &(struct notice){ kind_of(event->mask), event->wd,
@@ -99,7 +98,7 @@ void notifier_read(int notifier, void (*take)(void *context, const struct notice
     }
 }
 
-bool notifier_is_drained(int notifier)
+bool notifier_is_drained(int fd)
 {
-    return unread_bytes(notifier) == 0;
+    return unread_bytes(fd) == 0;
 }

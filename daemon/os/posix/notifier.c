@@ -17,33 +17,32 @@ const char *notifier_blind_spot(int folder_fd)
 
 /* The rest take an open notifier. */
 
-void notifier_close(int notifier)
+void notifier_close(int fd)
 {
-    (void)notifier;
+    (void)fd;
     abort();
 }
 
-int notifier_add(int notifier, const char *location, enum notifier_scope scope, const char **reason)
+int notifier_add(int fd, const char *location, enum notifier_scope scope, const char **reason)
 {
-    (void)notifier, (void)location, (void)scope, (void)reason;
+    (void)fd, (void)location, (void)scope, (void)reason;
     abort();
 }
 
-void notifier_remove(int notifier, int folder)
+void notifier_remove(int fd, int number)
 {
-    (void)notifier, (void)folder;
+    (void)fd, (void)number;
     abort();
 }
 
-void notifier_read(int notifier, void (*take)(void *context, const struct notice *notice),
-                   void *context)
+void notifier_read(int fd, void (*take)(void *context, const struct notice *notice), void *context)
 {
-    (void)notifier, (void)take, (void)context;
+    (void)fd, (void)take, (void)context;
     abort();
 }
 
-bool notifier_is_drained(int notifier)
+bool notifier_is_drained(int fd)
 {
-    (void)notifier;
+    (void)fd;
     abort();
 }

@@ -82,7 +82,7 @@ bool stream_send(FILE *stream, HANDLE handle)
     bool ok = _dup2(fd, _fileno(stream)) == 0;
     _close(fd);
     SetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE,
-                 (HANDLE)_get_osfhandle(_fileno(stream)));
+                 handle_of((int)_get_osfhandle(_fileno(stream))));
     return ok;
 }
 

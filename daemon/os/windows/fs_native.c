@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -131,7 +132,8 @@ char *native_join(const char *folder, const char *name)
     char *path = malloc(strlen(folder) + strlen(name) + 2);
     if (!path)
         abort();
-    return strcat(strcat(strcpy(path, folder), folder[strlen(folder) - 1] == '/' ? "" : "/"), name);
+    sprintf(path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+    return path;
 }
 
 bool names_match(const char *a, const char *b)

@@ -97,7 +97,8 @@ void notifier_remove(int fd, int number)
     struct notifier *notifier = notifier_of(fd);
     struct folder *folder;
     HASH_FIND(by_number, notifier->by_number, &number, sizeof number, folder);
-    assert(folder);
+    if (!folder)
+        abort();
     struct listener *listener = listener_at(notifier, folder->location);
     if (listener)
         stop_listening(notifier, listener);
@@ -109,8 +110,9 @@ void notifier_remove(int fd, int number)
 void notifier_close(int fd)
 {
     struct notifier *notifier = notifier_of(fd);
-    while (notifier->by_number)
-        notifier_remove(fd, notifier->by_number->number);
+    struct folder *folder, *next;
+    HASH_ITER (by_number, notifier->by_number, folder, next)
+        notifier_remove(fd, folder->number);
     AcquireSRWLockExclusive(&notifiers_lock);
     LL_DELETE(notifiers, notifier);
     ReleaseSRWLockExclusive(&notifiers_lock);

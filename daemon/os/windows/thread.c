@@ -15,8 +15,8 @@ bool thread_start(struct thread *thread, void (*run)(void *context), void *conte
 {
     thread->run = run;
     thread->context = context;
-    thread->handle = (HANDLE)_beginthreadex(NULL, THREAD_STACK_SIZE, run_thread, thread,
-                                            STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    thread->handle = handle_of((int)_beginthreadex(NULL, THREAD_STACK_SIZE, run_thread, thread,
+                                                   STACK_SIZE_PARAM_IS_A_RESERVATION, NULL));
     return thread->handle;
 }
 

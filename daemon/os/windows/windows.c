@@ -89,7 +89,7 @@ static bool starts_with_half(const char *text)
 
 wchar_t *wide_text(const char *text)
 {
-    wchar_t *wide = malloc((strlen(text) + 1) * sizeof *wide), *end = wide;
+    wchar_t *wide = calloc(strlen(text) + 1, sizeof *wide), *end = wide;
     while (wide && *text) {
         int size = 0;
         while (text[size] && !starts_with_half(text + size))
@@ -108,8 +108,6 @@ wchar_t *wide_text(const char *text)
             text += 3;
         }
     }
-    if (wide)
-        *end = 0;
     return wide;
 }
 
@@ -141,7 +139,9 @@ char *narrow_text(const wchar_t *text, size_t length)
 static wchar_t *joined(const wchar_t *start, const wchar_t *rest)
 {
     wchar_t *whole = malloc((wcslen(start) + wcslen(rest) + 1) * sizeof *whole);
-    return whole ? wcscat(wcscpy(whole, start), rest) : NULL;
+    if (whole)
+        wcscat(wcscpy(whole, start), rest);
+    return whole;
 }
 
 /* Whether it is absolute with no part that is empty, `.` or `..`, as the daemon's own paths are. */

@@ -23,6 +23,7 @@ struct TCase {
     SFun set_up, tear_down;
 };
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): Check declares these. */
 void _tcase_add_test(TCase *tests, const TTest *test, int signal, int status, int start, int end)
 {
     ck_assert(status == 0 && (signal == 0 || signal == SIGABRT));
@@ -59,6 +60,7 @@ void _ck_assert_failed(const char *file, int line, const char *expression, const
     host_ask_about(ASK_FAILED, reason);
     _exit(EXIT_FAILURE);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 const char *corpus_path(const char *name)
 {
