@@ -12,6 +12,8 @@ AC_PROG_CC
 AC_PROG_CXX
 : "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
 AC_SUBST([ARFLAGS])
+AC_ARG_VAR([AR], [the archiver])
+AC_ARG_VAR([RANLIB], [what indexes an archive])
 AM_PROG_AR
 LT_INIT
 AC_SYS_LARGEFILE

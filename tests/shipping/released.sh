@@ -146,7 +146,7 @@ if [[ $target == linux-x86_64 ]]; then
     use_chroot qemu-x86_64-static -cpu Opteron_G1 # The first of its kind: nothing past SSE2.
     TMPDIR=$work "$tests/same_output.sh" ./native "${atlasd[*]}" art --profile=half{,\,texture=etc2}
     "${atlasd[@]}" build art --store old --out old-astc --profile half,texture=astc6x6 >/dev/null
-    diff --recursive astc old-astc
+    python3 "$tests/same_folders.py" astc old-astc
     use_chroot
 fi
 check_serving
