@@ -116,11 +116,12 @@ AC_DEFUN([CHECK_STB], [
 
 dnl GNU libiconv's header renames the calls, so the test has to include the one that we will.
 AC_DEFUN([CHECK_ICONV], [
-    AC_MSG_CHECKING([whether iconv needs a library])
+    AC_MSG_CHECKING([whether iconv needs another library])
     saved_CPPFLAGS=$CPPFLAGS CPPFLAGS="$CPPFLAGS $DAEMON_CFLAGS"
+    saved_LIBS=$LIBS LIBS="$DAEMON_LIBS $LIBS"
     AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])],
         [AC_MSG_RESULT([no])], [AC_MSG_RESULT([yes]); DAEMON_LIBS="$DAEMON_LIBS -liconv"])
-    CPPFLAGS=$saved_CPPFLAGS
+    CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
 ])
 
 AC_ARG_WITH([os],
