@@ -1,3 +1,4 @@
+/* Other processes, and who listens on a port. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
