@@ -56,14 +56,15 @@ build_two_file_games() (
     cc "${flags[@]}" -o puppet "$SOURCE_DIR/tests/wine/puppet.c" unthreaded.o -lm
 )
 
-# Check's header is used without its library. One test has winpthreads' semaphores.
+# Check's header is used without its library. One test has winpthreads' semaphores, and iconv needs
+# utf8proc after it.
 make_for_windows() {
     local include=$WINDOWS_DIR/check
     install -C -m 644 -D -t "$include" /usr/include/check_stdint.h
     [[ -f $include/check.h ]] || sed 's/(printf,/(gnu_printf,/' /usr/include/check.h >"$include/check.h"
     # shellcheck disable=SC2016 # make expands it.
     BUILD_DIR=$WINDOWS_DIR run_make "$@" CHECK_CFLAGS='-isystem check -I$(srcdir)/tests/wine/windows' \
-        CHECK_LIBS="$($WINDOWS_CC -print-file-name=libwinpthread.a)" >&2
+        CHECK_LIBS="$($WINDOWS_CC -print-file-name=libwinpthread.a) -lutf8proc" >&2
 }
 
 # build_wine_tests TEST...
