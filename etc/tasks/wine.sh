@@ -92,6 +92,7 @@ build_wine_tests() {
 # One server and its services outlive the tests, each of which ends all that it started.
 start_wine() {
     say "Starting Wine"
+    wineserver --kill || : # That of a run that was killed would never end.
     wineboot
     wineserver --wait
     wineserver --persistent
