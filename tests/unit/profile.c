@@ -75,7 +75,7 @@ static const char *const refusals[][2] = {
     { "iphone,premultiply=yes", "halos" },
     { "hd,padding=3", "even" },
     { "hd,trim=maybe", "no, yes" },
-    { "hd,texture=dxt", "astc4x4" },
+    { "hd,texture=dxt", "pvrtc4" },
     { "hd,container=zip", "pvr.ccz" },
 };
 

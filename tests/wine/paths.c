@@ -19,7 +19,7 @@ static const char *built_frames(const char *out)
 
 static const char *short_name_of_only_folder(void)
 {
-    const char *line = must_run("wine cmd /c dir /x 'P:\\' | grep -o '[^ ]*~[^ ]*'");
+    const char *line = must_run("wine cmd /c dir /x p | grep -o '[^ ]*~[^ ]*'");
     return text_of("%.*s", (int)strcspn(line, "\n"), line);
 }
 
