@@ -12,8 +12,8 @@
 enum { STATUS_OF_ABORT = 3, SECONDS_FOR_ALL_CASES = 600 };
 
 /* Wine is slow to start, so the cases of these, which keep no state, share a process. */
-static const char *const stateless[] = { "/image_", "/pack", "/layout",  "/map",
-                                         "/wire",   "/xml",  "/profile", "/client_http" };
+static const char *const stateless[] = { "/image_", "/map",     "/wire",
+                                         "/xml",    "/profile", "/client_http" };
 
 static const char *program, *top_folder;
 static int begun, failed;
