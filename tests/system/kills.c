@@ -57,12 +57,14 @@ static struct trap *begin(pid_t victim, struct aim aim)
 /* Asking for pages has them written to the store, and a sync has the index saved. */
 static bool serve_until_killed(struct trap *trap)
 {
+    /* Wine's server may keep open a connection that the killed daemon was accepting. */
+    const char *limit = is_on_windows() ? "--max-time 15" : "";
     struct outcome outcome = run(
-        text_of("set -e; get() { curl -sSf --noproxy '*' \"$@\"; }; url=%s; "
+        text_of("set -e; get() { curl -sSf --noproxy '*' %s \"$@\"; }; url=%s; "
                 "manifests=$(get $url/v1/sync $url/v1/p/full/manifest $url/v1/p/half/manifest); "
                 "get $(echo \"$manifests\" | grep -o '/v1/objects/[^\"]*' | sed \"s,^,$url,\") "
                 "$url/v1/sync >/dev/null",
-                atlasd->url));
+                limit, atlasd->url));
     ended_at = seconds_now();
     bool has_fired = trap_remove(trap);
     ck_assert_msg(has_fired || outcome.status == 0, "%s: %s", story, outcome.err);
