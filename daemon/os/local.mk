@@ -31,6 +31,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/windows/desktop.c \
 	daemon/os/windows/fs.c \
 	daemon/os/windows/fs_entries.c \
+	daemon/os/windows/fs_info.c \
 	daemon/os/windows/fs_links.c \
 	daemon/os/windows/fs_lock.c \
 	daemon/os/windows/fs_lock.h \

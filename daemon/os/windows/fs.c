@@ -1,19 +1,15 @@
-/* Opening, reading, writing, and what is known of a file. */
+/* Opening, reading and writing. */
 #include "os/fs.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "os/windows/fs_lock.h"
 #include "os/windows/fs_private.h"
 #include "os/windows/fs_yield.h"
 
 enum { LARGEST_TRANSFER = 16 << 20 }; /* Network drives refuse much more in one call. */
-
-NTSTATUS NTAPI NtQueryFullAttributesFile(OBJECT_ATTRIBUTES *attributes,
-                                         FILE_NETWORK_OPEN_INFORMATION *info);
 
 static struct opening opening_for(enum fs_flags flags)
 {
@@ -140,85 +136,4 @@ bool fs_empty(int fd)
 bool fs_sync(int fd)
 {
     return FlushFileBuffers(native_handle(fd)) || windows_fail();
-}
-
-bool fs_info(int fd, struct fs_info *info)
-{
-    return native_info(native_handle(fd), info);
-}
-
-bool fs_info_at(int folder, const char *path, enum fs_flags flags, struct fs_info *info)
-{
-    assert(!(flags & ~FS_FOLLOW));
-    struct opening opening = { .takes_links = true, .way = flags | FS_AT_ONCE };
-    HANDLE file = native_open(folder, path, &opening);
-    bool ok = native_info(file, info);
-    native_close(file);
-    if (ok && opening.is_link)
-        info->type = FS_TYPE_SYMLINK;
-    return ok;
-}
-
-bool native_glance(const char *location, int64_t id, struct fs_info *info)
-{
-    struct native_name name;
-    if (!native_name(FS_CWD, location, &name))
-        return false;
-    OBJECT_ATTRIBUTES attributes;
-    InitializeObjectAttributes(&attributes, &name.text, OBJ_CASE_INSENSITIVE, NULL, NULL);
-    FILE_NETWORK_OPEN_INFORMATION found;
-    bool ok = native_succeeded(NtQueryFullAttributesFile(&attributes, &found));
-    free(name.text.Buffer);
-    if (!ok)
-        return false;
-    FILE_BASIC_INFORMATION times = { .CreationTime = found.CreationTime,
-                                     .LastWriteTime = found.LastWriteTime,
-                                     .ChangeTime = found.ChangeTime };
-    *info =
-        (struct fs_info){ .type = found.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT
-                                      ? FS_TYPE_OTHER
-                                  : found.FileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FS_TYPE_FOLDER
-                                                                                    : FS_TYPE_FILE,
-                          .stamp = native_stamp(&times, found.EndOfFile, id),
-                          .names = 1 };
-    return true;
-}
-
-bool fs_info_again(int folder, const char *location, struct stamp known, struct fs_info *info)
-{
-    (void)folder;
-    return (native_glance(location, known.inode, info) && info->type == FS_TYPE_FILE &&
-            memcmp(&info->stamp, &known, sizeof known) == 0) ||
-           fs_info_at(FS_CWD, location, 0, info);
-}
-
-bool fs_glance(const char *path, struct stamp *stamp)
-{
-    struct fs_info info = { 0 };
-    bool ok = native_glance(path, 0, &info);
-    *stamp = info.stamp;
-    return ok;
-}
-
-bool fs_exists(int folder, const char *path)
-{
-    struct fs_info info;
-    if (folder == FS_CWD && native_glance(path, 0, &info) && info.type != FS_TYPE_OTHER)
-        return true;
-    HANDLE file = native_open(folder, path, &(struct opening){ .way = FS_FOLLOW | FS_AT_ONCE });
-    native_close(file);
-    return file;
-}
-
-int64_t fs_free_bytes(int fd)
-{
-    FILE_FS_SIZE_INFORMATION disk;
-    IO_STATUS_BLOCK io;
-    if (!native_succeeded(NtQueryVolumeInformationFile(native_handle(fd), &io, &disk, sizeof disk,
-                                                       FileFsSizeInformation)))
-        return -1;
-    return disk.TotalAllocationUnits.QuadPart
-               ? disk.AvailableAllocationUnits.QuadPart * disk.SectorsPerAllocationUnit *
-                     disk.BytesPerSector
-               : INT64_MAX;
 }

@@ -67,6 +67,9 @@ char *fs_resolve(const char *path)
     if (given)
         location = narrow_path(given);
     free(given);
+    char *last = location ? strrchr(location, '/') : NULL;
+    if (last && !last[1] && location[0] == '/') /* The top of a share. */
+        *last = 0;
     return location;
 }
 

@@ -153,7 +153,8 @@ bool fs_make_folder(int folder, const char *path, int mode)
     HANDLE made =
         security_for(mode, &opening.security) ? native_open(folder, path, &opening) : NULL;
     native_close(made);
-    if (!made && errno == EACCES) /* The answer for the top of a drive. */
-        errno = fs_exists(folder, path) ? EEXIST : EACCES;
+    int code = errno;
+    if (!made && code != EEXIST && code != ENOENT) /* As for the top of a drive or a share. */
+        errno = fs_exists(folder, path) ? EEXIST : code;
     return made;
 }

@@ -294,66 +294,6 @@ HANDLE native_open(int folder, const char *path, struct opening *opening)
     return open_step_by_step(folder, path, opening);
 }
 
-/* FILETIME counts steps of 100 ns from 1601. Times past what 64 bits hold wrap around. */
-static int64_t nanoseconds_of(LARGE_INTEGER time)
-{
-    return (int64_t)(((uint64_t)time.QuadPart - UINT64_C(116444736000000000)) * 100);
-}
-
-/* FAT keeps no time of change. A copy has its source's time of writing, but is newly created. */
-struct stamp native_stamp(const FILE_BASIC_INFORMATION *times, LARGE_INTEGER size, int64_t id)
-{
-    LARGE_INTEGER changed = times->ChangeTime.QuadPart ? times->ChangeTime
-                            : times->CreationTime.QuadPart > times->LastWriteTime.QuadPart
-                                ? times->CreationTime
-                                : times->LastWriteTime;
-    return (struct stamp){ size.QuadPart, id, nanoseconds_of(times->LastWriteTime),
-                           nanoseconds_of(changed) };
-}
-
-/* For a folder on a server that numbers nothing, so that two are not taken for one. */
-static int64_t id_from_location(HANDLE folder)
-{
-    char *location = native_location(folder);
-    uint64_t id = 0;
-    for (const char *at = location; at && *at; at++)
-        id = id * 1000003 + (unsigned char)*at;
-    free(location);
-    return (int64_t)id;
-}
-
-static uint64_t volume_serial(HANDLE file)
-{
-    union {
-        FILE_FS_VOLUME_INFORMATION volume;
-        char with_label[sizeof(FILE_FS_VOLUME_INFORMATION) + MAX_PATH];
-    } info = { 0 };
-    IO_STATUS_BLOCK io;
-    NtQueryVolumeInformationFile(file, &io, &info, sizeof info, FileFsVolumeInformation);
-    return info.volume.VolumeSerialNumber;
-}
-
-bool native_info(HANDLE file, struct fs_info *info)
-{
-    FILE_BASIC_INFORMATION basic;
-    FILE_STANDARD_INFORMATION standard;
-    FILE_INTERNAL_INFORMATION internal = { 0 };
-    *info = (struct fs_info){ 0 };
-    if (!file || !native_query(file, FileBasicInformation, &basic, sizeof basic) ||
-        !native_query(file, FileStandardInformation, &standard, sizeof standard))
-        return false;
-    native_query(file, FileInternalInformation, &internal, sizeof internal);
-    info->type = standard.Directory ? FS_TYPE_FOLDER : FS_TYPE_FILE;
-    info->stamp = native_stamp(&basic, standard.EndOfFile, internal.IndexNumber.QuadPart);
-    info->names = standard.DeletePending ? 0 : standard.NumberOfLinks;
-    if (standard.Directory) {
-        info->device = volume_serial(file);
-        if (!info->stamp.inode)
-            info->stamp.inode = id_from_location(file);
-    }
-    return true;
-}
-
 int64_t native_read(HANDLE file, void *data, DWORD size, int64_t offset, HANDLE event)
 {
     IO_STATUS_BLOCK io;

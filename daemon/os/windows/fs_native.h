@@ -68,7 +68,6 @@ HANDLE native_handle(int fd);
 /* The event is needed only if the handle is for OVERLAPPED. Gives -1 on failure. */
 int64_t native_read(HANDLE file, void *data, DWORD size, int64_t offset, HANDLE event);
 
-struct stamp native_stamp(const FILE_BASIC_INFORMATION *times, LARGE_INTEGER size, int64_t id);
 bool native_info(HANDLE file, struct fs_info *info);
 /* Without opening it. Any reparse point is FS_TYPE_OTHER. */
 bool native_glance(const char *location, int64_t id, struct fs_info *info);

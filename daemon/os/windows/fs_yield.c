@@ -70,6 +70,15 @@ static NTSTATUS request_oplock(struct yielding *held)
     return status;
 }
 
+/* Whatever fetches its contents, as OneDrive does, would wait for us while we wait for it. */
+static bool is_stored_elsewhere(HANDLE file)
+{
+    enum { RECALL_ON_DATA_ACCESS = 0x400000 };
+    FILE_BASIC_INFORMATION basic;
+    return native_query(file, FileBasicInformation, &basic, sizeof basic) &&
+           (basic.FileAttributes & (FILE_ATTRIBUTE_OFFLINE | RECALL_ON_DATA_ACCESS));
+}
+
 /* Gives STATUS_PENDING if it is open. Nothing may be asked of the handle before the oplock is. */
 static NTSTATUS open_with_oplock(struct yielding *held, ULONG unshared)
 {
@@ -81,7 +90,8 @@ static NTSTATUS open_with_oplock(struct yielding *held, ULONG unshared)
     if (!(held->file = native_open(FS_CWD, held->path, &opening)))
         return opening.status;
     NTSTATUS status = request_oplock(held);
-    if (status == STATUS_PENDING && native_is_at(held->file, held->path))
+    if (status == STATUS_PENDING && native_is_at(held->file, held->path) &&
+        !is_stored_elsewhere(held->file))
         return status;
     close_file(held);
     return status == STATUS_PENDING ? NT_ACCESS_DENIED : status;
