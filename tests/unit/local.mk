@@ -146,3 +146,9 @@ tests_unit_client_http_LDADD = client/libatlasd.la $(SYSTEM_LINK)
 check_PROGRAMS += tests/unit/paths
 TESTS += tests/unit/paths
 tests_unit_paths_LDADD = $(UNIT_LINK)
+
+if OS_WINDOWS
+check_PROGRAMS += tests/unit/windows/fs
+TESTS += tests/unit/windows/fs
+tests_unit_windows_fs_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+endif

@@ -32,7 +32,7 @@ static HANDLE make_event(const char *name)
 
 static bool lock_folder(int fd, const struct fs_info *info, bool waits)
 {
-    char name[64];
+    char name[64]; /* As BUILT_LOCK_EVENT, which atlasctl takes. */
     snprintf(name, sizeof name, "Global\\atlasd-folder-%" PRIx64 "-%" PRIx64, info->device,
              (uint64_t)info->stamp.inode);
     HANDLE event;

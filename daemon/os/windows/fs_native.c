@@ -10,7 +10,6 @@
 
 #include "os/path.h"
 #include "os/ranks.h"
-#include "os/windows/fs_yield.h"
 
 enum { PATIENCE_MS = 2000, SPENT_PATIENCE_MS = 50, LONGEST_PAUSE_MS = 50 };
 
@@ -47,15 +46,6 @@ bool is_under_wine(void)
     if (answer < 0)
         answer = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != NULL;
     return answer;
-}
-
-HANDLE native_handle(int fd)
-{
-    static const DWORD streams[] = { STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE };
-    assert(ranks_allow_disk());
-    return fd >= 0 && fd <= 2 ? GetStdHandle(streams[fd])
-           : yield_owns(fd)   ? yield_handle(fd)
-                              : handle_of(fd);
 }
 
 void native_close(HANDLE file)

@@ -62,7 +62,7 @@ bool names_match(const char *a, const char *b);          /* But for case. */
  * *since at 0. */
 bool native_retry(ULONGLONG *since);
 
-/* The handle behind any descriptor of fs.h. */
+/* The handle behind any descriptor of fs.h. In fs_yield.c, which keeps those that differ. */
 HANDLE native_handle(int fd);
 
 /* The event is needed only if the handle is for OVERLAPPED. Gives -1 on failure. */

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <winioctl.h>
 
+#include "os/ranks.h"
+
 enum { MAX_FILES = 16384, FIRST_FD = 7 }; /* Handles are multiples of 4, and these are not. */
 enum { YIELD_MS = 50, MOST_YIELDS = 20 };
 
@@ -172,7 +174,7 @@ void fs_let_go(int fd)
     errno = code;
 }
 
-HANDLE yield_handle(int fd)
+static HANDLE yield_handle(int fd)
 {
     struct yielding *held = *slot_of(fd);
     if (held->oplock.hEvent && HasOverlappedIoCompleted(&held->oplock)) {
@@ -191,6 +193,15 @@ HANDLE yield_handle(int fd)
         errno = EBUSY;
     }
     return held->file;
+}
+
+HANDLE native_handle(int fd)
+{
+    static const DWORD streams[] = { STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE };
+    assert(ranks_allow_disk());
+    return fd >= 0 && fd <= 2 ? GetStdHandle(streams[fd])
+           : yield_owns(fd)   ? yield_handle(fd)
+                              : handle_of(fd);
 }
 
 int64_t yield_read(int fd, void *data, DWORD size, int64_t offset)

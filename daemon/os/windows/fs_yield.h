@@ -7,7 +7,6 @@ int yield_open(const char *path, enum fs_flags flags);
 bool yield_owns(int fd);
 void yield_close(int fd);
 
-HANDLE yield_handle(int fd);                                        /* NULL sets errno. */
 int64_t yield_read(int fd, void *data, DWORD size, int64_t offset); /* -1 is where it left off. */
 void yield_rewind(int fd);
 
