@@ -92,17 +92,26 @@ bool fs_is_private(int fd)
     return is_private(native_handle(fd));
 }
 
+/* SetSecurityInfo also changes what the files in a folder have inherited. It has to: anyone may
+ * pass through a folder that is closed to them. Wine's adds the entries of the folder above,
+ * unasked. */
+static void close_to_others(HANDLE file, struct owner_only *made)
+{
+    if (is_under_wine())
+        SetKernelObjectSecurity(file, DACL_SECURITY_INFORMATION, &made->descriptor);
+    else
+        SetSecurityInfo(file, SE_FILE_OBJECT,
+                        DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION, NULL, NULL,
+                        &made->acl, NULL);
+}
+
 void fs_make_private(int folder, const char *path)
 {
     HANDLE file = native_open(
         folder, path, &(struct opening){ .access = READ_CONTROL | WRITE_DAC, .way = FS_FOLLOW });
     struct fs_info info;
-    /* This call also changes what the files in a folder have inherited. It has to: anyone may pass
-     * through a folder that is closed to them. */
     if (file && is_prepared() && !is_private(file) && native_info(file, &info))
-        SetSecurityInfo(file, SE_FILE_OBJECT,
-                        DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION, NULL, NULL,
-                        info.type == FS_TYPE_FOLDER ? &for_folder.acl : &for_file.acl, NULL);
+        close_to_others(file, info.type == FS_TYPE_FOLDER ? &for_folder : &for_file);
     native_close(file);
 }
 
