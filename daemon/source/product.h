@@ -7,7 +7,7 @@
 
 /* Part of every cache key and object id. Raise it when the same input gives other output,
  * or a file counts as another kind. */
-enum { PIPELINE_VERSION = 8 };
+enum { PIPELINE_VERSION = 9 };
 
 /* Every setting that decides what is made of a source. */
 struct order {
