@@ -153,7 +153,9 @@ struct size fit_frames(struct asset *asset, const struct project *project,
     struct order *order = &asset->recipe.order;
     fit_to_scale(asset, project, profile, treatment);
     struct size size = version->size;
-    if (treatment->grid.cell.width && version_facts(version)->kind->yield == YIELDS_PICTURE) {
+    const struct source_kind *kind = version_facts(version)->kind;
+    order->layers = kind->has_layers ? treatment->layers : LAYERS_FLAT;
+    if (treatment->grid.cell.width && order_yields_picture(order, kind)) {
         fit_grid(asset, treatment->grid);
         size = order->grid.cell;
     }

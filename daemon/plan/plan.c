@@ -105,7 +105,7 @@ static void plan_frames(struct asset *asset, const struct project *project,
     bool leaves_lossy_atlas = plan_texturing(asset, profile, treatment);
     struct size size = fit_frames(asset, project, profile, treatment);
 
-    bool is_one_picture = facts->kind->yield == YIELDS_PICTURE && !order->grid.cell.width;
+    bool is_one_picture = order_yields_picture(order, facts->kind) && !order->grid.cell.width;
     bool is_large = MAX(size.width, size.height) > asset->largest_packed ||
                     MIN(size.width, size.height) > page_limit(&asset->own_rules) / 2;
     asset->is_alone = order->wrap || leaves_lossy_atlas ||
@@ -302,6 +302,7 @@ struct asset *plan_whole_file(const struct asset *asset)
     struct order order = asset->recipe.order;
     order.trim = order.premultiply = false;
     order.grid = (struct grid){ 0 };
+    order.layers = LAYERS_FLAT;
     bool is_unchanged = bitmap_suits_any_loader(facts) && bitmap_is_bare(facts) &&
                         size_equal(order_size(&order, facts->size), facts->size);
 

@@ -133,6 +133,14 @@ static const char *read_icc(const char *value, void *field)
     return read_word(value, field, words, ARRAY_LEN(words), "convert or ignore");
 }
 
+static const char *read_layers(const char *value, void *field)
+{
+    static const char *const words[] = {
+        [LAYERS_FLAT] = "flat", [LAYERS_TOP] = "top", [LAYERS_ALL] = "all"
+    };
+    return read_word(value, field, words, ARRAY_LEN(words), "flat, top or all");
+}
+
 static const char *read_grid(const char *value, void *field)
 {
     double n[4] = { 0 };
@@ -213,6 +221,7 @@ static const struct key {
     { "ignore", read_choice, FIELD(ignore) },
     { "as", read_as, FIELD(as) },
     { "icc", read_icc, FIELD(icc) },
+    { "layers", read_layers, FIELD(layers) },
 };
 static_assert(ARRAY_LEN(keys) <= TREATMENT_MOST_KEYS, "a set of keys is one number");
 

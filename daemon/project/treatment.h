@@ -6,6 +6,8 @@
 
 enum choice { CHOICE_UNSAID, CHOICE_YES, CHOICE_NO };
 
+enum layering { LAYERS_FLAT, LAYERS_TOP, LAYERS_ALL };
+
 struct resize {
     enum { RESIZE_BY_SCALE, RESIZE_TO_WIDTH, RESIZE_TO_HEIGHT, RESIZE_EXACTLY, RESIZE_NO } mode;
     double ratio; /* Of the screen's width or height. */
@@ -55,6 +57,7 @@ struct treatment {
     enum { NAME_UNSAID, NAME_PATH, NAME_FILE } naming;
     enum { AS_UNSAID, AS_FRAME, AS_FILE, AS_BOTH } as;
     enum { ICC_CONVERT, ICC_IGNORE } icc;
+    enum layering layers;
     struct grid grid;
     struct measures pivot;    /* x, y */
     struct measures slice;    /* left, top, right, bottom */

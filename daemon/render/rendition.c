@@ -61,8 +61,9 @@ static void decoding_clear(void *block)
 static void join_decoding(struct rendition *rendition, struct map **decodings)
 {
     struct digest source = recipe_source_key(&rendition->recipe);
-    digest_mix_number(&source,
-                      rendition->recipe.order.keeps_colours); /* It decides the decoding. */
+    /* These decide the decoding. */
+    digest_mix_number(&source, rendition->recipe.order.keeps_colours);
+    digest_mix_number(&source, rendition->recipe.order.layers);
     struct decoding *decoding = retain(map_get(*decodings, digest_hex(source).text));
     if (!decoding) {
         decoding = shared_new(sizeof *decoding, decoding_clear);
@@ -115,7 +116,8 @@ void rendition_check(struct rendition *rendition, struct map **decodings)
 
 void rendition_succeed(struct rendition *rendition, struct rendition *earlier)
 {
-    if (rendition->decoding && rendition->recipe.file->row.facts.kind->yield == YIELDS_FRAMES)
+    const struct source_kind *kind = rendition->recipe.file->row.facts.kind;
+    if (rendition->decoding && (kind->yield == YIELDS_FRAMES || rendition->recipe.order.layers))
         rendition->earlier = rendition_hold(earlier);
 }
 

@@ -18,6 +18,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/font/sizes.c \
 	daemon/source/font/text.c \
 	daemon/source/kinds.c \
+	daemon/source/layers/layers.h \
+	daemon/source/layers/mode.h \
+	daemon/source/layers/tree.c \
 	daemon/source/mentions.c daemon/source/mentions.h \
 	daemon/source/ninepatch.c \
 	daemon/source/plist.c daemon/source/plist.h \

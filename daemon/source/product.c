@@ -17,6 +17,7 @@ struct digest order_digest(const struct order *order)
                                 order->factor[0],
                                 order->factor[1],
                                 order->filter,
+                                order->layers,
                                 order->trim,
                                 order->premultiply,
                                 order->wrap,

@@ -13,6 +13,7 @@ enum { PIPELINE_VERSION = 9 };
 struct order {
     double factor[2]; /* Pixels to make for each of the source's, across and down. */
     enum filter filter;
+    enum layering layers; /* For a kind that has them. */
     bool trim, premultiply, wrap, data;
     bool keeps_colours; /* A colour profile in the source is not applied. */
     bool as_it_is;      /* For a sheet: its files, and not its frames. */

@@ -77,6 +77,10 @@ struct source_kind {
     bool is_vector; /* It is as sharp at any size, so an order may enlarge it. */
     /* It is art by its extension alone: one that a text names ships beside that text. */
     bool is_picture;
+    bool
+        has_layers; /* An order may ask for them, and it then yields frames, whatever `yield` is. */
+    /* An editor's working file, which is passed over unless a rule asks for it. */
+    bool is_taken_on_request;
     const struct codec *codec; /* Or NULL. The file is one picture, in that format. */
 
     /* Optional. Whether a file that no extension accounts for starts as one of this kind does. */
@@ -96,6 +100,11 @@ struct source_kind {
     bool (*decode)(const struct source_input *input, struct image *picture, bool *is_premultiplied,
                    struct error *err);
 };
+
+static inline bool order_yields_picture(const struct order *order, const struct source_kind *kind)
+{
+    return kind->yield == YIELDS_PICTURE && order->layers == LAYERS_FLAT;
+}
 
 #define DECLARE_KIND(name, extensions) extern const struct source_kind source_##name;
 EACH_CODEC(DECLARE_KIND)

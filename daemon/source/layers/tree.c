@@ -1,0 +1,59 @@
+/* Builds and frees a tree of layers. */
+#include <assert.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "source/layers/layers.h"
+
+struct layer *layer_tree_add(struct layer_tree *tree, int group, const char *name,
+                             struct error *err)
+{
+    assert(group == LAYER_NO_GROUP || (size_t)group < tree->count);
+    int depth = 0;
+    for (int above = group; above != LAYER_NO_GROUP; above = tree->layers[above].group)
+        depth++;
+    if (depth > LAYERS_MAX_DEPTH) {
+        error_fill(err, 0, 0, "its groups are nested deeper than the limit of %d",
+                   LAYERS_MAX_DEPTH);
+        return NULL;
+    }
+    if (tree->count == LAYERS_MAX_COUNT) {
+        error_fill(err, 0, 0, "has more than the limit of %d layers", LAYERS_MAX_COUNT);
+        return NULL;
+    }
+    struct layer layer = {
+        .name = xstrdup(name), .group = group, .is_visible = true, .opacity = 255, .fill = 255
+    };
+    ARRAY_PUSH(tree->layers, tree->count, layer);
+    return &tree->layers[tree->count - 1];
+}
+
+void layer_add_mask(struct layer *layer, struct layer_mask mask)
+{
+    ARRAY_PUSH(layer->masks, layer->mask_count, mask);
+}
+
+void layer_refuse(struct layer *layer, const char *format, ...)
+{
+    if (layer->obstacle)
+        return;
+    char reason[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    layer->obstacle = xstrdup(reason);
+}
+
+void layer_tree_free(struct layer_tree *tree)
+{
+    for (size_t i = 0; i < tree->count; i++) {
+        free(tree->layers[i].name);
+        free(tree->layers[i].masks);
+        free(tree->layers[i].obstacle);
+    }
+    free(tree->layers);
+    *tree = (struct layer_tree){ 0 };
+}
