@@ -7,7 +7,7 @@ _atlasd_keys="scale compressed texture container mipmaps max limit padding trim 
     premultiply enlarge"
 _atlasd_textures="rgba8 rgba4444 rgb565 etc1 etc2 pvrtc4 astc4x4 astc6x6 astc8x8 bc1 bc3"
 _atlasd_containers="png pkm pvr pvr2 pvr.ccz ktx"
-_atlasd_formats="native pixi phaser libgdx starling cocos cocos2 pkgjson pkgjson-compact mkatlas c"
+_atlasd_formats="native pixi phaser json libgdx starling cocos cocos2 pkgjson pkgjson-compact mkatlas c"
 _atlasd_levels="error warning info debug"
 
 # _atlasd_commands PROGRAM

@@ -5,6 +5,7 @@
 
 extern const struct format pixi_format;
 extern const struct format phaser_format;
+extern const struct format json_format;
 extern const struct format libgdx_format;
 extern const struct format starling_format;
 extern const struct format cocos_format;
@@ -15,9 +16,9 @@ extern const struct format mkatlas_format;
 extern const struct format c_format;
 
 static const struct format *const formats[] = {
-    &pixi_format,   &phaser_format,  &libgdx_format,          &starling_format, &cocos_format,
-    &cocos2_format, &pkgjson_format, &pkgjson_compact_format, &mkatlas_format,  &c_format,
-    NULL,
+    &pixi_format,  &phaser_format, &json_format,    &libgdx_format,          &starling_format,
+    &cocos_format, &cocos2_format, &pkgjson_format, &pkgjson_compact_format, &mkatlas_format,
+    &c_format,     NULL,
 };
 
 const char *format_name_at(size_t index)

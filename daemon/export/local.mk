@@ -14,6 +14,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/formats/cocos.c \
 	daemon/export/formats/cocos_sheet.c daemon/export/formats/cocos_sheet.h \
 	daemon/export/formats/escape.c daemon/export/formats/escape.h \
+	daemon/export/formats/hash_sheets.c daemon/export/formats/hash_sheets.h \
+	daemon/export/formats/json.c \
 	daemon/export/formats/labels.c daemon/export/formats/labels.h \
 	daemon/export/formats/libgdx.c \
 	daemon/export/formats/mkatlas.c \

@@ -32,6 +32,7 @@ const RULES = [{ glob: "flag.png", pivot: "0.25,1" }];
 
 const ENGINES = [
     { name: "PixiJS 8", script: "pixi", format: "pixi" },
+    { name: "PixiJS 8", script: "pixi", format: "json" },
     { name: "Phaser 3", script: "phaser", format: "phaser", module: "phaser3" },
     { name: "Phaser 4", script: "phaser", format: "phaser", module: "phaser" },
     { name: "cocos2d-html5 2.2", script: "cocos2", format: "cocos2" },
@@ -108,7 +109,8 @@ describe("engine formats", () => {
                 const drawn = await checkFrames(stage, format, script);
                 // cocos2d-html5 reads neither pivots nor animations from a sheet.
                 if (script.startsWith("cocos")) return;
-                assert.deepEqual(drawn["hero/flag.png"].pivot, [0.25, 1]);
+                // PixiJS knows a pivot only as `anchor`.
+                if (format !== "json") assert.deepEqual(drawn["hero/flag.png"].pivot, [0.25, 1]);
                 await checkAnimations(stage);
             });
         }

@@ -1,5 +1,5 @@
-/* The formats pixi, phaser, libgdx and starling, read as their loaders read them; and what all
- * formats share: file names, serving and CORS. */
+/* The formats pixi, phaser, json, libgdx and starling, read as their loaders read them; and what
+ * all formats share: file names, serving and CORS. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -19,6 +19,7 @@ static const struct {
     { "phaser", read_phaser, "%s/run_%d.png", ".png", false },
     { "libgdx", read_libgdx, "%s/run[%d]", "", false },
     { "starling", read_starling, "%s/run_%02d", "", true },
+    { "json", read_pixi, "%s/run_%d.png", ".png", true },
 };
 
 static void assert_frame(struct folder folder, json_t *frames, const char *name, struct picture art)
@@ -81,6 +82,15 @@ START_TEST(an_animation_over_several_pages_is_only_among_the_sequences)
 }
 END_TEST
 
+START_TEST(each_generic_sheet_names_the_others)
+{
+    for (int i = 0; i < 3; i++)
+        save_sprite(text_of("art/hero/%c.png", 'a' + i), i, 60, 60);
+    json_t *second = parse_json(fetch(built("full,max=64", "json"), "hero.1.json").data);
+    assert_json(json_at(second, "meta", "related_multi_packs"), "[\"hero.json\",\"hero.2.json\"]");
+}
+END_TEST
+
 static void save_panel(void)
 {
     save_sprite("art/ui/panel.png", 1, 40, 80);
@@ -118,6 +128,9 @@ static const struct {
 } details[] = {
     { "phaser", "full", "ui.json", "\"scale9Borders\":{\"x\":2,\"y\":4,\"w\":32,\"h\":68}" },
     { "phaser", "full", "ui.json", "\"pivot\":{\"x\":0.25,\"y\":1}" },
+    { "json", "half", "ui.json", "\"scale9Borders\":{\"x\":1,\"y\":2,\"w\":16,\"h\":34}" },
+    { "json", "half", "ui.json", "\"pivot\":{\"x\":0.25,\"y\":1}" },
+    { "json", "half", "ui.json", "\"scale\":\"0.5\"" },
     { "libgdx", "full", "ui.atlas", "\nsplit:2,6,4,8\n" },
     { "libgdx", "full,premultiply=yes", "ui.atlas", "\npma:true\n" },
     { "starling", "half", "ui.xml", " pivotX=\"5\" pivotY=\"40\"" },
@@ -367,6 +380,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_frame_that_its_pages_scale_does_not_suit_says_by_how_much);
     tcase_add_loop_test(tests, slices_and_pivots_are_in_each_loaders_terms, 0, COUNT_OF(details));
     tcase_add_loop_test(tests, loaders_that_multiply_by_alpha_get_straight_pages, 0, 3);
+    tcase_add_test(tests, each_generic_sheet_names_the_others);
     tcase_add_test(tests, a_starling_pivot_reaches_no_frame_that_only_starts_alike);
     tcase_add_loop_test(tests, numbers_are_cut_or_padded_only_in_animations, 0, COUNT_OF(formats));
     tcase_add_test(tests, a_ninth_step_is_no_nine_patch);

@@ -11,15 +11,12 @@ static void write_frames(struct buffer *out, const struct map *frames, double dr
     size_t written = 0;
     MAP_EACH (entry, frames) {
         const struct frame *frame = entry->value;
-        const int *slice = frame->wire.slice;
         text_add(out, written++ ? ",\n{\"filename\":" : "\n{\"filename\":");
         write_json_string(out, entry->key);
         text_add_char(out, ',');
         web_write_frame(out, frame, "pivot", draw);
         if (frame->wire.has_slice)
-            text_add_format(out, ",\"scale9Borders\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d}",
-                            slice[0], slice[1], frame->wire.size[0] - slice[0] - slice[2],
-                            frame->wire.size[1] - slice[1] - slice[3]);
+            web_write_scale9(out, frame);
         text_add_char(out, '}');
     }
     text_add_char(out, ']');
@@ -43,7 +40,7 @@ static void write_atlas(struct export *export, const char *name, const struct at
         double draw = web_page_draw(frames[i]);
         text_add(text.out, i ? ",\n{" : "\n{");
         char *query = query_for(export, atlas->pages[i], &seen);
-        web_write_page(text.out, export, name, atlas, i, draw, query);
+        web_write_page(text.out, export, name, atlas, i, draw, query, false);
         free(query);
         write_frames(text.out, frames[i], draw);
         /* Phaser keeps a page's other members as the texture's customData, but not the file's. */

@@ -49,7 +49,8 @@ double web_page_draw(const struct map *frames)
 }
 
 void web_write_page(struct buffer *out, const struct export *export, const char *atlas_name,
-                    const struct atlas *atlas, size_t number, double page_draw, const char *query)
+                    const struct atlas *atlas, size_t number, double page_draw, const char *query,
+                    bool quotes_scale)
 {
     char *file = export_page_name(export, atlas_name, atlas, number);
     char *path = url_of_file_name(file);
@@ -60,7 +61,9 @@ void web_write_page(struct buffer *out, const struct export *export, const char 
     text_add_format(out,
                     ",\"format\":\"RGBA8888\",\"size\":{\"w\":%d,\"h\":%d},\"scale\":", size.width,
                     size.height);
+    text_add(out, quotes_scale ? "\"" : "");
     write_number(out, export->snapshot->profile.scale / page_draw);
+    text_add(out, quotes_scale ? "\"" : "");
     free(url);
     free(path);
     free(file);
@@ -95,6 +98,13 @@ void web_write_frame(struct buffer *out, const struct frame *frame, const char *
         write_point(out, "draw", across, down);
     if (wire->nearest)
         text_add(out, ",\"filter\":\"nearest\"");
+}
+
+void web_write_scale9(struct buffer *out, const struct frame *frame)
+{
+    const int *slice = frame->wire.slice, *size = frame->wire.size;
+    text_add_format(out, ",\"scale9Borders\":{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d}", slice[0],
+                    slice[1], size[0] - slice[0] - slice[2], size[1] - slice[1] - slice[3]);
 }
 
 int web_animation_page(const struct animation *animation, const struct atlas *atlas)
