@@ -218,14 +218,53 @@ static bool apply_override(struct profile *profile, char *key, struct complaint 
     return false;
 }
 
+/* Gives a pin's override, and leaves in `item` what it is for. NULL if the item is no pin. */
+static char *cut_pin(char *item)
+{
+    size_t length = strcspn(item, ".=");
+    bool is_scope = strncmp(item, PROFILE_PIN_ALL ".", length + 1) == 0 ||
+                    atlasd_texture_named(item, length) < TEXTURE_COUNT;
+    return item[length] == '.' && is_scope ? cut_at(item, '.') : NULL;
+}
+
 static bool apply_overrides(struct profile *profile, char *list, struct complaint why)
 {
     for (char *next; list; list = next) {
         next = cut_at(list, ',');
-        if (!apply_override(profile, list, why))
+        struct profile unused;
+        char *pinned = cut_pin(list);
+        if (!apply_override(pinned ? &unused : profile, pinned ? pinned : list, why))
             return false;
+        if (pinned && strcmp(pinned, "scale") == 0)
+            return complain(why, "scale cannot differ by atlas");
     }
     return true;
+}
+
+bool atlasd_profile_override(struct profile *profile, const char *list, char *why_text,
+                             size_t why_size)
+{
+    struct complaint why = { why_text, why_size };
+    why_text[0] = 0;
+    char copy[PROFILE_TEXT_SIZE];
+    if (strlen(list) >= sizeof copy)
+        return complain(why, "a profile has at most %d characters", PROFILE_TEXT_SIZE - 1);
+    return !*list || apply_overrides(profile, memcpy(copy, list, strlen(list) + 1), why);
+}
+
+void atlasd_profile_apply_pins(struct profile *profile)
+{
+    /* Twice, since a pin may change the texture to one that an earlier pin is for. */
+    for (int pass = 0; pass < 2; pass++) {
+        char copy[PROFILE_TEXT_SIZE], unused[1] = "";
+        for (char *item = memcpy(copy, profile->name, sizeof copy), *next; item; item = next) {
+            next = cut_at(item, ',');
+            char *pinned = cut_pin(item);
+            if (pinned && (strcmp(item, PROFILE_PIN_ALL) == 0 ||
+                           strcmp(item, atlasd_textures[profile->texture].name) == 0))
+                apply_override(profile, pinned, (struct complaint){ unused, sizeof unused });
+        }
+    }
 }
 
 static const struct profile_base *find_base(const struct profile_base *bases, size_t count,

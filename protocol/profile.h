@@ -68,6 +68,15 @@ const char *atlasd_profile_key_at(size_t index);
 bool atlasd_profile_parse(const struct profile_space *space, const char *text,
                           struct profile *profile, char *why, size_t why_size);
 
+/* Applies a list such as `max=512,pot=yes`, and checks each value but not how they combine. */
+bool atlasd_profile_override(struct profile *profile, const char *list, char *why, size_t why_size);
+
+/* A pin is an override that beats what the config says of an atlas: `all.rotate=no`, or for atlases
+ * of one texture format, `etc1.container=ktx`. Parsing only checks it. This applies those in the
+ * profile's name. */
+#define PROFILE_PIN_ALL "all"
+void atlasd_profile_apply_pins(struct profile *profile);
+
 /* Whether two profiles of one base agree in every override. */
 bool atlasd_profile_same_settings(const struct profile *a, const struct profile *b);
 

@@ -100,8 +100,8 @@ static int group_of(const struct atlas_builder *builder, const struct map *entry
 {
     const struct frame *frame = entry->value;
     const char *stated = map_get(named, entry->key);
-    char *animation =
-        stated ? xstrdup(stated) : sequence_name(builder->name, entry->key, frame->part);
+    char *animation = stated ? xstrdup(stated)
+                             : sequence_name(builder->name, entry->key, frame->asset, frame->part);
     int group = 0;
     if (animation && map_find(builder->animations, animation)) {
         const int *known = map_get(*groups, animation);

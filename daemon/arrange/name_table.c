@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "project/names.h"
 #include "source/bitmap.h"
 
 static void named_part_clear(void *block)
@@ -14,7 +15,10 @@ static void named_part_clear(void *block)
 char *name_table_name(const struct asset *asset, const char *part_name)
 {
     if (part_name && part_name[0] == '/')
-        return xstrdup(part_name + 1);
+        return asset->is_bare && name_is_picture(part_name)
+                   ? xformat("%.*s", (int)(path_extension(part_name) - part_name) - 1,
+                             part_name + 1)
+                   : xstrdup(part_name + 1);
     return xformat("%s%s", asset->known_as, part_name ? part_name : "");
 }
 
@@ -22,8 +26,9 @@ static char *animation_name(const struct asset *asset, const char *part_name)
 {
     if (part_name && part_name[0] == '/')
         return xformat("%c%s", ANIMATION_MARK, part_name + 1);
+    const char *name = asset->known_as;
     return xformat("%c%.*s%s", ANIMATION_MARK,
-                   (int)(path_extension(asset->known_as) - asset->known_as), asset->known_as,
+                   asset->is_bare ? (int)strlen(name) : (int)(path_extension(name) - name), name,
                    part_name ? part_name : "");
 }
 

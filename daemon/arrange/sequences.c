@@ -6,10 +6,14 @@
 #include "base/path.h"
 #include "project/names.h"
 
-/* The 9 of `puff.9.png` is its number, unless it is a nine-patch. */
-static bool is_numbered(const char *frame, bool is_nine_patch, struct numbered *numbered)
+/* How to read a frame's name. The 9 of `puff.9.png` is its number, unless it is a nine-patch. */
+enum reading { AS_FILE_NAME, AS_NINE_PATCH, AS_BARE_NAME, READING_COUNT };
+
+static bool is_numbered(const char *frame, enum reading reading, struct numbered *numbered)
 {
-    if (is_nine_patch || !path_has_extension(frame, ".9.png"))
+    if (reading == AS_BARE_NAME)
+        return bare_name_is_numbered(frame, numbered);
+    if (reading == AS_NINE_PATCH || !path_has_extension(frame, ".9.png"))
         return name_is_numbered(frame, numbered);
     int length = (int)(path_extension(frame) - frame);
     char *bare = xformat("%.*s_9", length - 2, frame);
@@ -19,9 +23,11 @@ static bool is_numbered(const char *frame, bool is_nine_patch, struct numbered *
     return ok;
 }
 
-static bool has_markers(const struct part *part)
+static enum reading reading_of(const struct asset *asset, const struct part *part)
 {
-    return part && json_object_get(part->notes, "slice");
+    if (asset->is_bare)
+        return AS_BARE_NAME;
+    return json_object_get(part->notes, "slice") ? AS_NINE_PATCH : AS_FILE_NAME;
 }
 
 static char *name_for(const char *atlas, const char *frame, struct numbered numbered)
@@ -29,19 +35,17 @@ static char *name_for(const char *atlas, const char *frame, struct numbered numb
     return numbered.stem_length ? xformat("%.*s", numbered.stem_length, frame) : xstrdup(atlas);
 }
 
-char *sequence_name(const char *atlas, const char *frame, const struct part *part)
+char *sequence_name(const char *atlas, const char *frame, const struct asset *asset,
+                    const struct part *part)
 {
     struct numbered numbered;
-    return is_numbered(frame, has_markers(part), &numbered) ? name_for(atlas, frame, numbered)
-                                                            : NULL;
+    return is_numbered(frame, reading_of(asset, part), &numbered) ? name_for(atlas, frame, numbered)
+                                                                  : NULL;
 }
 
 static void put_step(struct sequences *sequences, const char *atlas, const char *frame,
-                     bool is_nine_patch, int milliseconds)
+                     struct numbered numbered, int milliseconds)
 {
-    struct numbered numbered;
-    if (!is_numbered(frame, is_nine_patch, &numbered))
-        return;
     char *animation = name_for(atlas, frame, numbered);
     /* With its length in front, a number of any size sorts as text. */
     char *key = xformat("%s" KEY_JOIN "%04d%.*s" KEY_JOIN "%s", animation, numbered.digit_count,
@@ -61,10 +65,14 @@ static void put_step(struct sequences *sequences, const char *atlas, const char 
 void sequences_put(struct sequences *sequences, const char *atlas, const char *frame,
                    const struct named_part *named)
 {
-    bool is_nine_patch = named && has_markers(named->part);
-    if (path_has_extension(frame, ".9.png"))
-        put_step(sequences, atlas, frame, !is_nine_patch, 0); /* It may have been the other. */
-    put_step(sequences, atlas, frame, is_nine_patch, named ? named->asset->frame_milliseconds : 0);
+    struct numbered now = { 0 }, before;
+    if (named && is_numbered(frame, reading_of(named->asset, named->part), &now))
+        put_step(sequences, atlas, frame, now, named->asset->frame_milliseconds);
+    /* It may have been read in another way. */
+    for (enum reading reading = AS_FILE_NAME; reading < READING_COUNT; reading++)
+        if (is_numbered(frame, reading, &before) &&
+            (before.digits != now.digits || before.stem_length != now.stem_length))
+            put_step(sequences, atlas, frame, before, 0);
 }
 
 void sequences_put_named(struct sequences *sequences, const char *name,

@@ -12,7 +12,8 @@ struct sequences {
 };
 
 /* The animation that a frame would be in, for the caller to free, or NULL. */
-char *sequence_name(const char *atlas, const char *frame, const struct part *part);
+char *sequence_name(const char *atlas, const char *frame, const struct asset *asset,
+                    const struct part *part);
 
 /* NULL stands for a frame that is gone, or is not to be counted by its number. */
 void sequences_put(struct sequences *sequences, const char *atlas, const char *frame,

@@ -26,7 +26,9 @@ struct task *round_task(struct round *round, const char *atlas)
     if (!task) {
         task = task_new(round->target, atlas);
         task->round = round;
-        task->edit.profile = &round->profile;
+        const struct config *config = round->target->project.config;
+        task->profile = atlas_profile(&config->atlases, &round->profile, atlas);
+        task->edit.profile = &task->profile;
         map_give(&round->tasks, atlas, task);
     }
     return task;

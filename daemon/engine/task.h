@@ -23,6 +23,7 @@ struct task {
     struct report report;
     struct target *target;
     char *atlas;
+    struct profile profile; /* As this atlas has it. */
     struct edit edit;
     struct rendition **renditions; /* Held; one for each of the job's steps. */
 

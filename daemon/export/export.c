@@ -214,7 +214,9 @@ struct export *export_make(const struct format *format, const struct snapshot *s
                                .filter_module = filter_module };
     MAP_EACH (entry, snapshot->atlases) {
         struct error err;
-        if (loader_takes_atlas(format->loader, &snapshot->profile, entry->value, &err))
+        struct profile own =
+            atlas_profile(&snapshot->project.config->atlases, &snapshot->profile, entry->key);
+        if (loader_takes_atlas(format->loader, &own, entry->value, &err))
             map_set(&export->atlases, entry->key, entry->value);
         else
             export_refuse(export, entry->key, NULL, err.message);

@@ -59,6 +59,56 @@ static bool apply_overrides(const char *list, const struct config *config, struc
     return ok;
 }
 
+/* Pins those of the overrides that would change the atlas. */
+static bool pin(const char *scope, const char *list, const char *atlas, const struct config *config,
+                struct profile *profile, struct error *err)
+{
+    bool ok = true;
+    for (const char *rest = list; ok && rest && *rest;) {
+        size_t length = strcspn(rest, ",");
+        char *text = xformat("%s,%s.%.*s", profile->name, scope, (int)length, rest);
+        struct profile own = atlas_profile(&config->atlases, profile, atlas), changed = own;
+        ok = atlasd_profile_override(&changed, text + strlen(text) - length, err->message,
+                                     sizeof err->message) &&
+             (atlasd_profile_same_settings(&own, &changed) ||
+              config_profile(config, text, profile, err));
+        free(text);
+        rest += length + (rest[length] == ',');
+    }
+    return ok;
+}
+
+/* As loader_overrides, but a container that the loader cannot read gives way to one that it can. */
+static char *overrides_in_any_container(const struct loader *loader, struct profile own)
+{
+    struct error err;
+    char *list = loader_overrides(loader, &own, &err);
+    for (enum container container = CONTAINER_PNG; !list && container < CONTAINER_COUNT;
+         container++) {
+        own.container = container;
+        list = loader_overrides(loader, &own, &err);
+    }
+    return list;
+}
+
+/* What the format cannot draw beats what the config says of an atlas. */
+static bool pin_for_atlas(const struct format *format, const char *atlas,
+                          const struct config *config, struct profile *profile, struct error *err)
+{
+    bool ok = pin(PROFILE_PIN_ALL, format->overrides, atlas, config, profile, err);
+    for (bool is_done = false, has_yielded = false; ok && !is_done; has_yielded = true) {
+        struct profile own = atlas_profile(&config->atlases, profile, atlas);
+        char *list = overrides_in_any_container(format->loader, own);
+        is_done = list || has_yielded;
+        if (!is_done)
+            list = xformat("mipmaps=%d,texture=%s", profile->mip_levels,
+                           atlasd_textures[profile->texture].name);
+        ok = pin(atlasd_textures[own.texture].name, list, atlas, config, profile, err);
+        free(list);
+    }
+    return ok;
+}
+
 bool format_profile(const struct format *format, const struct config *config, const char *asked,
                     struct profile *profile, struct error *err)
 {
@@ -73,5 +123,8 @@ bool format_profile(const struct format *format, const struct config *config, co
     bool ok = apply_overrides(format->overrides, config, profile, err) &&
               apply_overrides(for_loader, config, profile, err);
     free(for_loader);
+    /* A glob stands for the atlases that it matches. */
+    for (size_t i = 0; ok && i < config->atlases.count; i++)
+        ok = pin_for_atlas(format, config->atlases.items[i].glob, config, profile, err);
     return ok;
 }

@@ -85,9 +85,36 @@ static bool finish_scaled(const struct kernels *kernels, const struct scaled *sc
     return ok;
 }
 
+static int threshold_of(const struct sprite_spec *spec)
+{
+    return spec->trim ? spec->trim_threshold : 0;
+}
+
+static bool copy_without_faint_margins(const struct image *source, int threshold,
+                                       struct image *copy, struct error *err)
+{
+    int left = source->width, right = 0, top = source->height, bottom = 0;
+    for (int y = 0; y < source->height; y++) {
+        const uint8_t *row = image_at(source, 0, y);
+        for (int x = 0; x < source->width; x++) {
+            if (row[4 * x + 3] < threshold)
+                continue;
+            left = MIN(left, x);
+            right = MAX(right, x + 1);
+            top = MIN(top, y);
+            bottom = y + 1;
+        }
+    }
+    if (!image_create_blank(copy, (struct size){ source->width, source->height }, err))
+        return false;
+    for (int y = top; y < bottom; y++)
+        memcpy(image_at(copy, left, y), image_at(source, left, y), (size_t)(right - left) * 4);
+    return true;
+}
+
 static bool share_work(const struct sprite_spec *a, const struct sprite_spec *b)
 {
-    return a->wrap == b->wrap && a->data == b->data;
+    return a->wrap == b->wrap && a->data == b->data && threshold_of(a) == threshold_of(b);
 }
 
 /* Makes the sprites of all the specs that share work with the first. */
@@ -95,6 +122,12 @@ static bool make_group(const struct kernels *kernels, const struct image *source
                        const struct sprite_spec *specs, size_t count, struct sprite *sprites,
                        struct error *err)
 {
+    struct image cleared = { 0 };
+    if (threshold_of(specs)) {
+        if (!copy_without_faint_margins(source, threshold_of(specs), &cleared, err))
+            return false;
+        source = &cleared;
+    }
     struct outline outline;
     outline_find(kernels, source, specs->data, &outline);
     struct scaled *scaled = xcalloc(count, sizeof *scaled);
@@ -116,6 +149,7 @@ static bool make_group(const struct kernels *kernels, const struct image *source
     }
     free(scaled);
     outline_free(&outline);
+    image_free(&cleared);
     return ok;
 }
 

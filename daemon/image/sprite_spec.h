@@ -9,6 +9,9 @@ struct sprite_spec {
     struct size size; /* Of the untrimmed result; each side may shrink, grow or stay. */
     enum filter filter;
     bool trim;
+    /* With `trim`: the source's margins with less alpha than this count as clear. They are found
+     * before scaling, which would make a thin line as faint as a shadow. */
+    int trim_threshold;
     bool premultiply;
     bool wrap; /* Filter and bleed round the edges, where they are otherwise clamped. */
     bool data; /* Not colour: four plain channels, with no gamma, bleed or premultiplication. */

@@ -12,6 +12,7 @@ struct asset {
     const struct version *version;
     char *atlas;
     char *known_as; /* The name of its frame or file. */
+    bool is_bare;   /* Its frames' names have no extension. */
     struct recipe recipe;
 
     /* For each pixel of the source, across and down: */

@@ -8,6 +8,7 @@
 #include "plan/fit.h"
 #include "project/alternates.h"
 #include "project/groups.h"
+#include "project/names.h"
 #include "project/paths.h"
 #include "source/bitmap.h"
 
@@ -57,18 +58,43 @@ static const char *after_one_character(const char *text)
     return text;
 }
 
-static char *frame_name_for(const char *name, const struct treatment *treatment)
+static char *frame_name_for(const struct version *version, const struct treatment *treatment)
 {
+    const char *name = version->name;
     bool is_sized =
         treatment->resize.mode != RESIZE_BY_SCALE && treatment->resize.mode != RESIZE_NO;
-    bool is_bare = treatment->naming == NAME_FILE || (treatment->naming == NAME_UNSAID && is_sized);
+    bool is_by_file =
+        treatment->naming == NAME_FILE || (treatment->naming == NAME_UNSAID && is_sized);
     const char *file = path_name(name);
-    int folder_length = is_bare ? 0 : (int)(file - name);
+    const char *folder = is_by_file ? file : name;
+    for (int i = 0; i < treatment->strip && folder < file; i++)
+        folder = strchr(folder, '/') + 1;
+    int folder_length = (int)(file - folder);
     /* Alternates are told apart by two characters in front, as in A_Title.png and B_Title.png. */
     for (int i = 0; treatment->alternates[0] && i < 2; i++)
         if (after_one_character(file) < path_extension(name))
             file = after_one_character(file);
-    return xformat("%.*s%s", folder_length, name, file);
+    const char *end = treatment->extension != CHOICE_NO                   ? file + strlen(file)
+                      : version_facts(version)->kind == &source_ninepatch ? name_end_of_stem(name)
+                                                                          : path_extension(name);
+    return xformat("%s%.*s%.*s", treatment->prefix, folder_length, folder,
+                   end > file ? (int)(end - file) : (int)strlen(file), file);
+}
+
+static struct measures insets_of(const struct asset *asset, const struct treatment *treatment)
+{
+    struct measures slice = treatment->slice;
+    if (slice.count != SLICE_BY_MIDDLE)
+        return slice;
+    struct size cell = asset->recipe.order.grid.cell;
+    struct size size = cell.width ? cell : asset->version->size;
+    const int sides[] = { size.width, size.height };
+    for (int axis = 0; axis < 2; axis++)
+        slice.values[2 + axis] = MAX(scaled_side(sides[axis], asset->lengths[axis]) -
+                                         slice.values[axis] - slice.values[4 + axis],
+                                     0);
+    slice.count = 4;
+    return slice;
 }
 
 /* Says whether it is data that would otherwise keep the rest of its atlas from being compressed. */
@@ -118,15 +144,17 @@ static void plan_frames(struct asset *asset, const struct project *project,
     asset->recipe.making = asset->is_alone && can_wait ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
     order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&
                   !asset->is_alone && !treatment->slice.count;
+    if (order->trim && !order->data && treatment->trim_threshold > 1)
+        order->trim_threshold = treatment->trim_threshold;
     order->premultiply = profile->premultiply && !order->data;
 
-    asset->atlas = atlas_name_for(asset->version->name, treatment->atlas, facts->kind->is_sheet);
-    asset->known_as = frame_name_for(asset->version->name, treatment);
+    asset->known_as = frame_name_for(asset->version, treatment);
+    asset->is_bare = treatment->extension == CHOICE_NO;
     asset->is_pixel_art = treatment->filter == FILTER_PIXEL;
     if (treatment->animation != CHOICE_NO)
         asset->frame_milliseconds = (int)(1000 / (treatment->fps ? treatment->fps : 10) + 0.5);
     asset->pivot = treatment->pivot;
-    asset->slice = treatment->slice;
+    asset->slice = insets_of(asset, treatment);
     asset->realrect = treatment->realrect;
 }
 
@@ -152,6 +180,7 @@ static struct digest signature_of(const struct asset *asset, const struct profil
     digest_mix_text(&signature, asset->version->path);
     digest_mix_text(&signature, asset->atlas);
     digest_mix_text(&signature, asset->known_as);
+    digest_mix_number(&signature, asset->is_bare);
     mix_measures(&signature, &asset->pivot);
     mix_measures(&signature, &asset->slice);
     mix_measures(&signature, &asset->realrect);
@@ -193,8 +222,10 @@ static void plan_files(struct asset *asset, const struct project *project,
         asset->recipe.order.limit = 0;
 }
 
+/* `into` is the atlas for its frames, or NULL to leave that to the treatment. */
 static struct asset *plan_made(const struct project *project, const struct profile *profile,
-                               const struct version *version, struct treatment treatment)
+                               const struct version *version, struct treatment treatment,
+                               const char *into)
 {
     const char *name = version->name;
     struct asset *asset = asset_new(version);
@@ -221,11 +252,41 @@ static struct asset *plan_made(const struct project *project, const struct profi
     if (yield == YIELDS_ITSELF || yield == YIELDS_FILES) {
         asset->atlas = xstrdup(LOOSE_FILES);
         asset->known_as = xstrdup(name);
+        asset->signature = signature_of(asset, profile);
     } else {
-        plan_frames(asset, project, profile, &treatment);
+        bool is_sheet = version_facts(version)->kind->is_sheet;
+        asset->atlas = into ? xstrdup(into) : atlas_name_for(name, treatment.atlas, is_sheet);
+        struct profile own = atlas_profile(&project->config->atlases, profile, asset->atlas);
+        plan_frames(asset, project, &own, &treatment);
+        asset->signature = signature_of(asset, &own);
     }
-    asset->signature = signature_of(asset, profile);
     return asset;
+}
+
+/* Atlases that rules pack it `into` take the place of its usual one, but not of one that is stated.
+ */
+static void add_made(struct map **assets, const struct project *project,
+                     const struct profile *profile, const struct version *version,
+                     const struct treatment *treatment)
+{
+    const char *name = version->name;
+    struct map *atlases = rulebook_atlases(project, name);
+    struct asset *usual = plan_made(project, profile, version, *treatment, NULL);
+    if (!*usual->atlas)
+        map_clear(&atlases);
+    if (!atlases || (*treatment->atlas && !map_find(atlases, usual->atlas)))
+        map_set(assets, name, usual);
+    release(usual);
+    MAP_EACH (atlas, atlases) {
+        struct treatment own = rulebook_decide_in(project, name, atlas->key);
+        if (own.ignore == CHOICE_YES)
+            continue;
+        char *key =
+            *assets ? xformat("%s" KEY_JOIN KEY_JOIN "%s", name, atlas->key) : xstrdup(name);
+        map_give(assets, key, plan_made(project, profile, version, own, atlas->key));
+        free(key);
+    }
+    release(atlases);
 }
 
 /* The first to be planned at a path keeps it. */
@@ -277,8 +338,10 @@ struct map *plan_assets(const struct project *project, const struct profile *pro
     struct map *assets = NULL;
     bool is_replaced = copy_replaces_asset(project, version, &treatment);
     *why_not = is_replaced ? NULL : reason_to_leave_out(project, profile, name, &treatment);
-    if (!is_replaced && !*why_not)
-        map_give(&assets, name, plan_made(project, profile, version, treatment));
+    if (!is_replaced && !*why_not) {
+        add_made(&assets, project, profile, version, &treatment);
+        *why_not = assets ? NULL : "a rule says to ignore it in each of its atlases";
+    }
     if (treatment.as == AS_FILE || treatment.as == AS_BOTH)
         add_every_version(&assets, project, profile, name);
     else if (is_replaced)

@@ -4,7 +4,8 @@
 #include "plan/asset.h"
 
 /* What a name gives, for the caller to release. The asset that stands for it has the name as its
- * key; a copy that ships besides has the name, KEY_JOIN and its path. Renditions are left to the
+ * key; a copy that ships besides has the name, KEY_JOIN and its path; and its frames in a further
+ * atlas have the name, KEY_JOIN twice and that atlas. Renditions are left to the
  * caller. Where there is none, *why_not says why. */
 struct map *plan_assets(const struct project *project, const struct profile *profile,
                         const char *name, const char **why_not);

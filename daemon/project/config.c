@@ -11,6 +11,7 @@
 #include "base/path.h"
 #include "project/fields.h"
 #include "project/locations.h"
+#include "project/names.h"
 #include "project/portability.h"
 
 /* What can be checked only when all of the config has been read. */
@@ -37,6 +38,7 @@ static void config_clear(void *block)
     free(config->listen);
     free(config->log_level);
     free(config->profiles.bases);
+    atlas_settings_free(&config->atlases);
     free(config->variants.added);
     release(config->rules);
     release(config->warnings);
@@ -229,11 +231,65 @@ static bool add_override(struct document *document, struct reading *reading, con
     return ok;
 }
 
+static bool read_atlas(struct document *document, json_t *members, struct atlas_setting *setting)
+{
+    if (!json_is_object(members))
+        return document_expected(document, "an object, such as {\"max\": 1024}");
+    const char *keys[32] = { 0 }, *key;
+    for (size_t i = 0; atlasd_profile_key_at(i); i++)
+        keys[i] = atlasd_profile_key_at(i);
+    json_t *value;
+    json_object_foreach (members, key, value) {
+        document_enter(document, key);
+        int index = fields_find_key(key, keys, document->err);
+        char *text = document_spell(value);
+        bool ok =
+            index >= 0 && atlas_setting_add(setting, keys[index],
+                                            text && !strchr(text, ',') ? text : "", document->err);
+        document->err->line = document->line;
+        free(text);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+static bool read_atlases_of(struct document *document, json_t *value, const char *base,
+                            struct atlas_settings *settings)
+{
+    if (!json_is_object(value))
+        return document_expected(document,
+                                 "overrides by atlas, such as {\"ui*\": {\"max\": 1024}}");
+    const char *glob;
+    json_t *members;
+    json_object_foreach (value, glob, members) {
+        document_enter(document, glob);
+        if (settings->count == MOST_ATLAS_SETTINGS)
+            return error_at(document->err, document->line,
+                            "\"atlases\" has more entries than the limit of %d",
+                            MOST_ATLAS_SETTINGS);
+        struct atlas_setting setting = { 0 };
+        snprintf(setting.base, sizeof setting.base, "%s", base);
+        if (!read_atlas(document, members, &setting))
+            return false;
+        setting.glob = name_normalize(glob);
+        ARRAY_PUSH(settings->items, settings->count, setting);
+    }
+    return true;
+}
+
+static bool read_atlases(struct document *document, json_t *value, void *target)
+{
+    return read_atlases_of(document, value, "", target);
+}
+
 static bool read_base_member(struct document *document, json_t *value, struct reading *reading,
                              struct profile_base *base)
 {
-    enum { SCREEN, DENSITY, VARIANTS, OWN_KEYS };
-    const char *keys[32] = { [SCREEN] = "screen", [DENSITY] = "density", [VARIANTS] = "variants" };
+    enum { SCREEN, DENSITY, VARIANTS, ATLASES, OWN_KEYS };
+    const char *keys[32] = {
+        [SCREEN] = "screen", [DENSITY] = "density", [VARIANTS] = "variants", [ATLASES] = "atlases"
+    };
     for (size_t i = 0; atlasd_profile_key_at(i); i++)
         keys[OWN_KEYS + i] = atlasd_profile_key_at(i);
     int index = fields_find_key(document->key, keys, document->err);
@@ -241,6 +297,8 @@ static bool read_base_member(struct document *document, json_t *value, struct re
 
     if (index == SCREEN)
         return read_screen(document, value, base->screen);
+    if (index == ATLASES)
+        return read_atlases_of(document, value, base->name, &reading->config.atlases);
     if (index == VARIANTS)
         return read_variant_order(document, value, reading, &base->variants);
     if (index == DENSITY || (index >= 0 && strcmp(keys[index], "scale") == 0)) {
@@ -364,6 +422,7 @@ static const struct field settings[] = {
     { "art_screen", read_screen, offsetof(struct config, profiles.art_screen) },
     { "art_density", read_factor, offsetof(struct config, profiles.art_density) },
     { "profiles", read_bases, 0 },
+    { "atlases", read_atlases, offsetof(struct config, atlases) },
     { "variants", read_variants, offsetof(struct config, variants) },
     { "rules", read_rules, 0 },
     { NULL, NULL, 0 },

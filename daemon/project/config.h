@@ -1,6 +1,7 @@
 /* atlasd.json. A config is a shared block (base/memory.h) that never changes. */
 #ifndef PROJECT_CONFIG_H
 #define PROJECT_CONFIG_H
+#include "project/atlases.h"
 #include "project/document.h"
 #include "project/problem.h"
 #include "project/rule.h"
@@ -19,6 +20,7 @@ struct config {
     struct texts warm;
     struct texts origins; /* Web pages that may read what is served, besides local ones. */
     struct profile_space profiles;
+    struct atlas_settings atlases;
     struct variant_rules variants;
     struct ruleset *rules; /* Or NULL. */
     struct map *warnings;  /* Of problems. */

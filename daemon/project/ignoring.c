@@ -31,11 +31,13 @@ static struct bytes bytes_of(const char *text)
 static bool copy_ignoring(struct ruleset *rules, const struct ruleset *read, int line)
 {
     const struct rule *from = read->rules;
-    if (!read->count || !from->treatment.ignore)
+    if (!read->count || !from->treatment.ignore ||
+        (from->into && from->treatment.ignore == CHOICE_NO))
         return true;
     struct error err;
     struct rule *rule = ruleset_add(rules, line, &err);
     return rule && (!from->glob || rule_set(rule, "glob", from->glob, &err)) &&
+           (!from->is_for_pictures || rule_set(rule, "only", "pictures", &err)) &&
            rule_set(rule, "ignore", from->treatment.ignore == CHOICE_YES ? "yes" : "no", &err);
 }
 

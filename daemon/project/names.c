@@ -107,6 +107,12 @@ bool name_is_settings(const char *path)
     return is_one_of(path_name(path), names, ARRAY_LEN(names));
 }
 
+bool name_is_picture(const char *path)
+{
+    return path_has_extension(path,
+                              ".png .apng .jpg .jpeg .webp .gif .bmp .tga .qoi .svg .psd .psb");
+}
+
 bool name_is_ascii(const char *name)
 {
     while (*name && isascii(*name))
@@ -182,13 +188,13 @@ static const char *before_extension(const char *name, const char *end)
     return dot - name >= 2 && strncmp(dot - 2, ".9", 2) == 0 ? dot - 2 : dot;
 }
 
-bool name_is_numbered(const char *frame, struct numbered *numbered)
+static bool is_numbered(const char *frame, bool has_extension, struct numbered *numbered)
 {
     const char *name = path_name(frame);
     const char *end = name + strlen(name);
     const char *mark = strrchr(name, '#');
     bool is_cell = mark && mark + 1 < end && mark + 1 + strspn(mark + 1, "0123456789") == end;
-    if (!is_cell)
+    if (!is_cell && has_extension)
         end = before_extension(name, end);
     if (end > name && end[-1] == ')')
         end--;
@@ -199,7 +205,7 @@ bool name_is_numbered(const char *frame, struct numbered *numbered)
     if (digits == end)
         return false;
 
-    const char *stem_end = is_cell ? before_extension(name, mark) : digits;
+    const char *stem_end = !is_cell ? digits : has_extension ? before_extension(name, mark) : mark;
     while (stem_end > name && strchr(" _-.(", stem_end[-1]))
         stem_end--;
     if (stem_end == name && name > frame)
@@ -208,4 +214,14 @@ bool name_is_numbered(const char *frame, struct numbered *numbered)
         digits++;
     *numbered = (struct numbered){ (int)(stem_end - frame), digits, (int)(end - digits) };
     return true;
+}
+
+bool name_is_numbered(const char *frame, struct numbered *numbered)
+{
+    return is_numbered(frame, true, numbered);
+}
+
+bool bare_name_is_numbered(const char *frame, struct numbered *numbered)
+{
+    return is_numbered(frame, false, numbered);
 }

@@ -18,6 +18,8 @@ bool name_may_be_temporary(const char *name);
 
 bool name_is_settings(const char *path); /* A config or a resize.data. */
 
+bool name_is_picture(const char *path); /* By its extension. */
+
 bool name_is_ascii(const char *name);
 bool name_is_utf8(const char *name);
 /* The path in Unicode's composed form, so that a name saved on macOS equals the one typed in a
@@ -43,5 +45,7 @@ struct numbered {
 
 /* False if the frame's name does not end in a number. */
 bool name_is_numbered(const char *frame, struct numbered *numbered);
+/* The same, for a name that has no extension, whatever follows a dot in it. */
+bool bare_name_is_numbered(const char *frame, struct numbered *numbered);
 
 #endif

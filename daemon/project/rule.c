@@ -22,6 +22,7 @@ static void ruleset_clear(void *block)
         free(ruleset->rules[i].glob);
         free(ruleset->rules[i].folded_glob);
         free(ruleset->rules[i].realrect_name);
+        free(ruleset->rules[i].into);
     }
     free(ruleset->rules);
     free(ruleset->path);
@@ -74,6 +75,26 @@ static bool set_glob(struct rule *rule, const char *value, struct error *err)
            error_set(err, 0, "a glob has " ANY_FOLDERS " at most %d times", MOST_ANY_FOLDERS);
 }
 
+static bool set_into(struct rule *rule, const char *value, struct error *err)
+{
+    free(rule->into);
+    rule->into = name_normalize(value);
+    return (rule->into && *value && strlen(value) < RULE_NAME_SIZE && !strchr(value, '/')) ||
+           error_set(err, 0, "into must be an atlas's name of 1 to 127 bytes, with no slash");
+}
+
+static bool set_only(struct rule *rule, const char *value, struct error *err)
+{
+    rule->is_for_pictures = strcasecmp(value, "pictures") == 0;
+    return rule->is_for_pictures || error_set(err, 0, "only must be pictures; not \"%s\"", value);
+}
+
+/* The keys that say what a rule is for. */
+static const struct {
+    const char *name;
+    bool (*set)(struct rule *rule, const char *value, struct error *err);
+} selectors[] = { { "glob", set_glob }, { "into", set_into }, { "only", set_only } };
+
 /* Four or six numbers make an even count of values, so an odd count starts with a name. */
 static const char *take_realrect_name(struct rule *rule, const char *value)
 {
@@ -96,19 +117,20 @@ static const char *take_realrect_name(struct rule *rule, const char *value)
 
 bool rule_set(struct rule *rule, const char *name, const char *value, struct error *err)
 {
-    const char *names[TREATMENT_MOST_KEYS + 2] = { 0 };
-    int glob_index = 0;
-    while ((names[glob_index] = treatment_key_name(glob_index)))
-        glob_index++;
-    names[glob_index] = "glob";
+    const char *names[TREATMENT_MOST_KEYS + ARRAY_LEN(selectors) + 1] = { 0 };
+    int key_count = 0;
+    while ((names[key_count] = treatment_key_name(key_count)))
+        key_count++;
+    for (size_t i = 0; i < ARRAY_LEN(selectors); i++)
+        names[key_count + i] = selectors[i].name;
     char *text =
         xformat("%s%s%s=%s", rule->text ? rule->text : "", rule->text ? ":" : "", name, value);
     free(rule->text);
     rule->text = text;
 
     int index = fields_find_key(name, names, err);
-    if (index < 0 || index == glob_index)
-        return index >= 0 && set_glob(rule, value, err);
+    if (index < 0 || index >= key_count)
+        return index >= 0 && selectors[index - key_count].set(rule, value, err);
 
     rule->stated |= 1U << index;
     return treatment_set(&rule->treatment, index,
@@ -123,7 +145,7 @@ static bool take_line(void *ruleset, const struct field_line *line, struct error
     for (size_t i = 0; i < line->count; i++)
         if (!rule_set(rule, line->fields[i].key, line->fields[i].value, err))
             return false;
-    if (!rule->stated && strchr(rule->glob, '='))
+    if (!rule->stated && rule->glob && strchr(rule->glob, '='))
         return error_set(err, 0, "all of \"%s\" reads as the glob; put a colon between fields",
                          rule->glob);
     return true;
@@ -176,6 +198,8 @@ static bool picks(const char *glob, const char *path)
 
 bool rule_matches(const struct rule *rule, const char *path)
 {
+    if (rule->is_for_pictures && !name_is_picture(path))
+        return false;
     if (!rule->glob || picks(rule->glob, path))
         return true;
     char *folded = rule->folded_glob ? path_fold(path) : NULL;

@@ -11,7 +11,9 @@ struct rule {
     char *glob;          /* NULL for all files. */
     char *folded_glob;   /* NULL where it is ASCII, whose case the matching ignores anyway. */
     char *realrect_name; /* The one image that `realrect` is for, or NULL. */
-    unsigned stated;     /* A bit for each key. */
+    char *into;          /* The one atlas that it is for, and packs its files into; or NULL. */
+    bool is_for_pictures;
+    unsigned stated; /* A bit for each key. */
     struct treatment treatment;
 };
 

@@ -24,19 +24,47 @@ void rulebook_visit(const struct project *project, const char *name, rule_visito
     }
 }
 
+struct decision {
+    const char *atlas; /* Or NULL. */
+    struct treatment treatment;
+};
+
 static void apply(void *context, const struct ruleset *ruleset, const struct rule *rule,
                   const char *path, size_t folder_length)
 {
     (void)ruleset;
-    struct treatment *treatment = context;
-    rule_apply(rule, path, treatment);
+    struct decision *decision = context;
+    if (rule->into && (!decision->atlas || strcmp(rule->into, decision->atlas) != 0))
+        return;
+    rule_apply(rule, path, &decision->treatment);
     if (rule->treatment.alternates[0] && rule_matches(rule, path))
-        treatment->alternates_scope = folder_length;
+        decision->treatment.alternates_scope = folder_length;
+}
+
+struct treatment rulebook_decide_in(const struct project *project, const char *name,
+                                    const char *atlas)
+{
+    struct decision decision = { .atlas = atlas };
+    rulebook_visit(project, name, apply, &decision);
+    return decision.treatment;
 }
 
 struct treatment rulebook_decide(const struct project *project, const char *name)
 {
-    struct treatment treatment = { .alternates_scope = 0 };
-    rulebook_visit(project, name, apply, &treatment);
-    return treatment;
+    return rulebook_decide_in(project, name, NULL);
+}
+
+static void list_atlas(void *context, const struct ruleset *ruleset, const struct rule *rule,
+                       const char *path, size_t folder_length)
+{
+    (void)ruleset, (void)folder_length;
+    if (rule->into && rule_matches(rule, path))
+        map_set(context, rule->into, NULL);
+}
+
+struct map *rulebook_atlases(const struct project *project, const char *name)
+{
+    struct map *atlases = NULL;
+    rulebook_visit(project, name, list_atlas, (void *)&atlases);
+    return atlases;
 }

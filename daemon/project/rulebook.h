@@ -14,4 +14,10 @@ void rulebook_visit(const struct project *project, const char *name, rule_visito
 
 struct treatment rulebook_decide(const struct project *project, const char *name);
 
+/* The atlases that rules with `into` pack it into, as keys, for the caller to release. */
+struct map *rulebook_atlases(const struct project *project, const char *name);
+/* As rulebook_decide, with the rules for one of those too. */
+struct treatment rulebook_decide_in(const struct project *project, const char *name,
+                                    const char *atlas);
+
 #endif

@@ -53,6 +53,32 @@ static bool are_whole_between(const double *numbers, int count, int low, int hig
     return true;
 }
 
+static bool read_whole(const char *value, int *field, int low, int high)
+{
+    double number = atlasd_parse_number(value);
+    bool ok = are_whole_between(&number, 1, low, high);
+    *field = ok ? (int)number : 0;
+    return ok;
+}
+
+static const char *read_strip(const char *value, void *field)
+{
+    return read_whole(value, field, 0, 255) ? NULL : "a number of folders from 0 to 255";
+}
+
+static const char *read_threshold(const char *value, void *field)
+{
+    return read_whole(value, field, 1, 255) ? NULL : "an alpha from 1 to 255";
+}
+
+static const char *read_prefix(const char *value, void *field)
+{
+    if (strlen(value) >= RULE_NAME_SIZE)
+        return "a text of up to 127 bytes, such as hero/";
+    memcpy(field, value, strlen(value) + 1);
+    return NULL;
+}
+
 static const char *read_resize(const char *value, void *field)
 {
     struct resize *resize = field;
@@ -175,13 +201,21 @@ static const char *read_pivot(const char *value, void *field)
 static const char *read_slice(const char *value, void *field)
 {
     struct measures *slice = field;
+    const char *last = strrchr(value, ',');
+    double n[4];
+    if (last && strpbrk(last, "xX") && fields_read_numbers(value, ",xX", n, 4) == 4 &&
+        are_whole_between(n, 4, 0, IMAGE_MAX_SIDE)) {
+        *slice = (struct measures){ SLICE_BY_MIDDLE, { n[0], n[1], 0, 0, n[2], n[3] } };
+        return NULL;
+    }
     if (read_measures(value, slice) == 1)
         *slice = (struct measures){
             4, { slice->values[0], slice->values[0], slice->values[0], slice->values[0] }
         };
     return slice->count == 4 && are_whole_between(slice->values, 4, 0, IMAGE_MAX_SIDE)
                ? NULL
-               : "left,top,right,bottom in whole pixels, or one number for all four";
+               : "left,top,right,bottom in whole pixels, one number for all four, or left,top,WxH "
+                 "of the middle";
 }
 
 static const char *read_realrect(const char *value, void *field)
@@ -209,6 +243,7 @@ static const struct key {
     { "alternates", read_name, FIELD(alternates) },
     { "scale", read_scale, FIELD(scale) },
     { "trim", read_choice, FIELD(trim) },
+    { "trim_threshold", read_threshold, FIELD(trim_threshold) },
     { "pivot", read_pivot, FIELD(pivot) },
     { "slice", read_slice, FIELD(slice) },
     { "filter", read_filter, FIELD(filter) },
@@ -216,6 +251,9 @@ static const struct key {
     { "wrap", read_wrap, FIELD(wrap) },
     { "data", read_choice, FIELD(data) },
     { "name", read_naming, FIELD(naming) },
+    { "extension", read_choice, FIELD(extension) },
+    { "strip", read_strip, FIELD(strip) },
+    { "prefix", read_prefix, FIELD(prefix) },
     { "animation", read_choice, FIELD(animation) },
     { "fps", read_fps, FIELD(fps) },
     { "ignore", read_choice, FIELD(ignore) },

@@ -42,16 +42,22 @@ struct measures {
     double values[6];
 };
 
+/* The count of a slice that is given as left, top, 0, 0, and its middle's width and height. */
+enum { SLICE_BY_MIDDLE = 6 };
+
 enum { RULE_NAME_SIZE = 128 };
 
 /* All zero is what a file gets with no rule. Lengths are in art units. */
 struct treatment {
     char atlas[RULE_NAME_SIZE]; /* May hold "{dir}", or be "none". */
     char alternates[RULE_NAME_SIZE];
-    size_t alternates_scope; /* The set is among the names that start with so many bytes. */
+    size_t alternates_scope;     /* The set is among the names that start with so many bytes. */
+    char prefix[RULE_NAME_SIZE]; /* Put before a frame's name, */
+    int strip;                   /* once it has lost so many folders. */
+    int trim_threshold;          /* The least alpha that trimming keeps; 0 for any. */
     struct resize resize;
     double scale, fps;
-    enum choice compression, trim, animation, ignore, data;
+    enum choice compression, trim, animation, ignore, data, extension;
     enum { FILTER_UNSAID = FILTER_MITCHELL, FILTER_PIXEL = FILTER_NEAREST + 1 } filter;
     enum { WRAP_CLAMP, WRAP_REPEAT } wrap;
     enum { NAME_UNSAID, NAME_PATH, NAME_FILE } naming;
@@ -60,7 +66,7 @@ struct treatment {
     enum layering layers;
     struct grid grid;
     struct measures pivot;    /* x, y */
-    struct measures slice;    /* left, top, right, bottom */
+    struct measures slice;    /* left, top, right, bottom; or see SLICE_BY_MIDDLE */
     struct measures realrect; /* left, top, right, bottom, with y up; then factors for x and y */
 };
 

@@ -118,6 +118,8 @@ static json_t *describe_outcome(const struct inquiry *inquiry)
                   failure ? describe_text(failure->message) : NULL);
     const struct map *copy =
         *asset->atlas ? map_next(snapshot->assets, inquiry->prefix, NULL) : NULL;
+    if (copy && *((struct asset *)copy->value)->atlas)
+        copy = NULL;
     json_object_set_new(outcome, "as",
                         json_string(copy            ? "both"
                                     : *asset->atlas ? "frame"

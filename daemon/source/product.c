@@ -19,6 +19,7 @@ struct digest order_digest(const struct order *order)
                                 order->filter,
                                 order->layers,
                                 order->trim,
+                                order->trim_threshold,
                                 order->premultiply,
                                 order->wrap,
                                 order->data,
@@ -69,6 +70,7 @@ static struct sprite_spec spec_of(const struct order *order, struct size size)
     return (struct sprite_spec){ .size = size,
                                  .filter = order->filter,
                                  .trim = order->trim,
+                                 .trim_threshold = order->trim_threshold,
                                  .premultiply = order->premultiply,
                                  .wrap = order->wrap,
                                  .data = order->data };

@@ -15,6 +15,7 @@ struct order {
     enum filter filter;
     enum layering layers; /* For a kind that has them. */
     bool trim, premultiply, wrap, data;
+    int trim_threshold; /* See struct sprite_spec. */
     bool keeps_colours; /* A colour profile in the source is not applied. */
     bool as_it_is;      /* For a sheet: its files, and not its frames. */
     struct grid grid;   /* In the source's pixels. */

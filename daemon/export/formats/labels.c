@@ -72,8 +72,8 @@ char *label_without_extension(struct export *export, const char *name, const str
 {
     const char *dot = strrchr(name, '.');
     const char *rest = dot ? dot + 1 + strspn(dot + 1, LETTERS) : NULL;
-    if (!dot || dot == name || rest == dot + 1 || (*rest && *rest != '#') ||
-        has_export_beside(export, name, dot - name, frame))
+    if (frame->asset->is_bare || !dot || dot == name || rest == dot + 1 ||
+        (*rest && *rest != '#') || has_export_beside(export, name, dot - name, frame))
         return xstrdup(name);
     if (dot - name > 2 && strncmp(dot - 2, ".9", 2) == 0 && frame_is_nine_patch(frame) &&
         !has_plain_twin(export, name, (int)(dot - name) - 2, frame))
