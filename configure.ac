@@ -167,7 +167,12 @@ AS_IF([test "$enable_daemon" != no], [
     CHECK_STB
     AS_IF([test "$with_astcenc" != no], [CHECK_ASTCENC])
     AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing TO_INSTALL([uthash-dev], [uthash], [uthash])])])
-    AS_IF([test "$with_webp" != no], [PKG_CHECK_MODULES([WEBP], [libwebp], [
+    dnl giflib itself installs no pkg-config file.
+    AC_CHECK_HEADER([gif_lib.h], [DAEMON_LIBS="$DAEMON_LIBS -lgif"],
+        [AC_MSG_ERROR([gif_lib.h is missing TO_INSTALL([libgif-dev], [giflib], [giflib])])])
+    AC_CHECK_HEADERS([qoi.h], [],
+        [AC_MSG_WARN([without qoi.h, QOI files cannot be read (Debian: libqoi-dev)])])
+    AS_IF([test "$with_webp" != no], [PKG_CHECK_MODULES([WEBP], [libwebpdemux libwebp], [
         AC_DEFINE([HAVE_WEBP], [1], [WebP files are read.])
         DAEMON_CFLAGS="$DAEMON_CFLAGS $WEBP_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $WEBP_LIBS"
     ], [LACKING([webp], [without libwebp, WebP files cannot be read TO_INSTALL([libwebp-dev], [libwebp], [webp])])])])

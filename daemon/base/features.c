@@ -13,6 +13,9 @@ static const struct feature {
 #ifndef HAVE_WEBP
     { 1 << 2, "WebP", "libwebp" },
 #endif
+#ifndef HAVE_QOI_H
+    { 1 << 3, "QOI", "qoi.h" },
+#endif
     { 0, NULL, NULL },
 };
 

@@ -6,7 +6,7 @@ source "$SOURCE_DIR/etc/release/libraries/recipes.sh"
 
 # shellcheck disable=SC2034 # install_packages reads it.
 PACKAGES+=(
-    [cross]="build-essential autoconf automake libtool pkg-config dpkg-dev tcl uthash-dev"
+    [cross]="build-essential autoconf automake libtool pkg-config dpkg-dev tcl uthash-dev libqoi-dev"
     ["linux-x86_64"]="nasm"
     ["linux-aarch64"]="g++-aarch64-linux-gnu libc6-dev-arm64-cross"
     ["windows-x86_64"]="g++-mingw-w64-x86-64-win32 nasm"
@@ -142,7 +142,7 @@ build_libraries() (
     mkdir -p "$LIBRARY_PREFIX"/{keys,lib/pkgconfig}
     exec 9>"$LIBRARY_PREFIX/lock"
     flock 9
-    headers . /usr/include/ut{hash,list}.h
+    headers . /usr/include/{uthash,utlist,qoi}.h
     COMPILER_VERSION=$("${TARGET_CC[@]}" --version | sed 1q)
     for library; do
         keys[$library]=$(library_key "$library")

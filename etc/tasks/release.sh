@@ -56,6 +56,7 @@ print_notices() {
             notice "${row[0]%/*}, from Debian's source $(library_version "$library")" "${row[@]:1}")
     done
     notice uthash <(sed '/\*\//q' /usr/include/uthash.h)
+    notice qoi <(sed '/^-- About/,$d' /usr/include/qoi.h)
     runtime_notices
 }
 

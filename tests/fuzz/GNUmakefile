@@ -3,7 +3,7 @@
 TOP := $(patsubst %/tests/fuzz/GNUmakefile,%,$(lastword $(MAKEFILE_LIST)))
 CLANG ?= clang
 PACKAGES := jansson libpng libjpeg libisal libdeflate libzstd libxxhash libutf8proc libxml-2.0 \
-	libplist-2.0 lcms2 stb zlib libwebp
+	libplist-2.0 lcms2 stb zlib libwebp libwebpdemux
 
 in_top = $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$1)))
 PARSERS := $(call in_top,client/client.c $(patsubst %,client/%/*.c,io decode model net game) \
@@ -20,14 +20,14 @@ OBJECTS := $(PARSERS:.c=.o) $(OTHERS:.c=.o)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer -ffp-contract=off -ffunction-sections \
-	-pthread -MMD -D_GNU_SOURCE -DHAVE_WEBP -I$(TOP) -I$(TOP)/daemon \
+	-pthread -MMD -D_GNU_SOURCE -DHAVE_WEBP -DHAVE_QOI_H -I$(TOP) -I$(TOP)/daemon \
 	$(shell pkg-config --cflags $(PACKAGES)) $(SANITIZERS)
 WRAPPED := malloc realloc posix_memalign image_create_blank libdeflate_zlib_decompress \
 	atlasd_texels_decode atlasd_thread_start atlasd_thread_join
 
 fuzzer: $(OBJECTS)
 	$(CLANG) -o $@ $^ -Wl,--gc-sections -fsanitize=fuzzer $(SANITIZERS) $(WRAPPED:%=-Wl,--wrap=%) \
-		$(shell pkg-config --libs $(PACKAGES)) -lm
+		$(shell pkg-config --libs $(PACKAGES)) -lgif -lm
 
 $(PARSERS:.c=.o): FLAGS += -fsanitize=fuzzer-no-link
 

@@ -6,13 +6,14 @@
 
 # The slowest to compile are first, so that all cores finish together. astcenc is added on demand.
 LIBRARIES=(sqlite3 zstd xml2 webp jpeg lcms2 microhttpd png z isal deflate xxhash jansson utf8proc
-    plist stb iconv)
+    plist gif stb iconv)
 
 # Debian's source package, and the files in it that hold its licence. A package that Debian 12's
 # mirrors lack names the release of Debian that has it.
 declare -A LIBRARY_SOURCES=(
     [astcenc]="astc-encoder/trixie LICENSE.txt"
     [deflate]="libdeflate COPYING"
+    [gif]="giflib COPYING"
     [iconv]="musl COPYRIGHT"
     [isal]="libisal LICENSE"
     [jansson]="jansson LICENSE"
@@ -47,6 +48,12 @@ recipe_deflate() {
     headers . libdeflate.h
     compile -I. lib/*.c lib/{arm,x86}/*.c
     provides libdeflate
+}
+
+recipe_gif() {
+    headers . gif_lib.h
+    compile {dgif_lib,egif_lib,gif_err,gif_hash,gifalloc,openbsd-reallocarray}.c
+    provides libgif
 }
 
 # A static glibc loads its converters from the machine it runs on, and Windows has no iconv.
@@ -154,7 +161,7 @@ recipe_sqlite3() {
 }
 
 recipe_stb() {
-    headers . stb_{dxt,image}.h
+    headers . stb_{dxt,image,image_write}.h
 }
 
 recipe_utf8proc() {
