@@ -60,4 +60,16 @@ static inline struct rect rect_intersect(struct rect a, struct rect b)
                           MIN(a.y + a.height, b.y + b.height) - y };
 }
 
+/* The smallest that holds both. One that is empty counts for nothing. */
+static inline struct rect rect_around(struct rect a, struct rect b)
+{
+    if (rect_is_empty(b))
+        return a;
+    if (rect_is_empty(a))
+        return b;
+    int x = MIN(a.x, b.x), y = MIN(a.y, b.y);
+    return (struct rect){ x, y, MAX(a.x + a.width, b.x + b.width) - x,
+                          MAX(a.y + a.height, b.y + b.height) - y };
+}
+
 #endif

@@ -171,6 +171,21 @@ char *name_printable(const char *text)
     return copy;
 }
 
+char *name_take_unique(const char *written, struct map **taken)
+{
+    char *printable = name_printable(written);
+    char *base = name_normalize(printable);
+    char *name = xstrdup(base);
+    while (map_find(*taken, name)) {
+        free(name);
+        name = xformat("%s-%d", base, map_tally(taken, base, 1));
+    }
+    map_tally(taken, name, 1);
+    free(base);
+    free(printable);
+    return name;
+}
+
 struct hint nearest_key(const struct map *map, const char *wanted)
 {
     struct nearest nearest = { .wanted = wanted };

@@ -34,6 +34,10 @@ const char *name_end_of_stem(const char *path);
 /* Any bytes as valid UTF-8, for a message about them. The caller frees it. */
 char *name_printable(const char *text);
 
+/* Any bytes as a name that is not yet among the `taken`, which it joins: a second `walk` is
+ * `walk-2`. The caller frees it, and in the end clears the map. */
+char *name_take_unique(const char *written, struct map **taken);
+
 /* Names the key that is spelled most like `wanted`, if any comes near. */
 struct hint nearest_key(const struct map *map, const char *wanted);
 

@@ -1,11 +1,9 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/source/aseprite/aseprite.c \
-	daemon/source/aseprite/blend.c daemon/source/aseprite/blend.h \
-	daemon/source/aseprite/digest.c \
 	daemon/source/aseprite/file.h \
 	daemon/source/aseprite/marks.c \
 	daemon/source/aseprite/notes.c daemon/source/aseprite/notes.h \
-	daemon/source/aseprite/paint.c \
+	daemon/source/aseprite/painter.c \
 	daemon/source/aseprite/read.c \
 	daemon/source/aseprite/reader.h \
 	daemon/source/bitmap.c daemon/source/bitmap.h \
@@ -18,8 +16,14 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/font/sizes.c \
 	daemon/source/font/text.c \
 	daemon/source/kinds.c \
+	daemon/source/layers/blend.c daemon/source/layers/blend.h \
+	daemon/source/layers/compositor.c daemon/source/layers/compositor.h \
+	daemon/source/layers/frames.c daemon/source/layers/frames.h \
 	daemon/source/layers/layers.h \
+	daemon/source/layers/mix.c daemon/source/layers/mix.h \
 	daemon/source/layers/mode.h \
+	daemon/source/layers/split.c daemon/source/layers/split.h \
+	daemon/source/layers/survey.c daemon/source/layers/survey.h \
 	daemon/source/layers/tree.c \
 	daemon/source/mentions.c daemon/source/mentions.h \
 	daemon/source/ninepatch.c \

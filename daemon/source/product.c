@@ -9,7 +9,7 @@
 #include "codec/decode.h"
 #include "os/heap.h"
 
-enum { MAX_CELLS = 65536, MAX_PIXELS_SPENT = 1 << 30 };
+enum { MAX_CELLS = 65536, FARTHEST_MOVE = 512, MAX_PIXELS_SPENT = 1 << 30 };
 
 struct digest order_digest(const struct order *order)
 {
@@ -122,9 +122,9 @@ static struct digest origin_of(struct digest picture, const struct order *order)
     return picture;
 }
 
-static void repeat_part(struct product *product)
+static void repeat_part(struct product *product, size_t index)
 {
-    struct part part = product->earlier->parts[product->count];
+    struct part part = product->earlier->parts[index];
     size_t size = part.image.stride * part.image.height;
     if (size) {
         uint8_t *pixels = heap_allocate_pixels(size);
@@ -137,19 +137,38 @@ static void repeat_part(struct product *product)
     ARRAY_PUSH(product->parts, product->count, part);
 }
 
-bool products_repeat_frame(struct product *products, const struct order *orders, size_t count,
-                           struct digest picture)
+/* From the same place in the earlier products, or up to `reach` places away. */
+static bool repeat_frame(struct product *products, const struct order *orders, size_t count,
+                         struct digest picture, size_t reach)
 {
+    if (!products->earlier)
+        return false;
+    struct digest origin = origin_of(picture, orders);
+    size_t index = products->count - MIN(reach, products->count);
+    size_t end = MIN(products->count + reach + 1, products->earlier->count);
+    while (index < end && !digest_equal(products->earlier->parts[index].origin, origin))
+        index++;
     for (size_t i = 0; i < count; i++) {
         const struct product *earlier = products[i].earlier;
-        size_t next = products[i].count;
-        if (!earlier || next >= earlier->count ||
-            !digest_equal(earlier->parts[next].origin, origin_of(picture, &orders[i])))
+        if (!earlier || index >= MIN(end, earlier->count) ||
+            !digest_equal(earlier->parts[index].origin, origin_of(picture, &orders[i])))
             return false;
     }
     for (size_t i = 0; i < count; i++)
-        repeat_part(&products[i]);
+        repeat_part(&products[i], index);
     return true;
+}
+
+bool products_repeat_frame(struct product *products, const struct order *orders, size_t count,
+                           struct digest picture)
+{
+    return repeat_frame(products, orders, count, picture, 0);
+}
+
+bool products_repeat_moved_frame(struct product *products, const struct order *orders, size_t count,
+                                 struct digest picture)
+{
+    return repeat_frame(products, orders, count, picture, FARTHEST_MOVE);
 }
 
 void products_mark_frame(struct product *products, const struct order *orders, size_t count,

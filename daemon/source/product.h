@@ -83,6 +83,10 @@ bool products_repeat_frame(struct product *products, const struct order *orders,
                            struct digest picture);
 void products_mark_frame(struct product *products, const struct order *orders, size_t count,
                          struct digest picture);
+/* Like products_repeat_frame, where `picture` stands for the name too, and others may have been
+ * added or removed before the frame. */
+bool products_repeat_moved_frame(struct product *products, const struct order *orders, size_t count,
+                                 struct digest picture);
 
 /* Adds a whole YIELDS_PICTURE source, which is cut into cells for an order that has a grid. */
 bool products_add_picture(struct product *products, const struct order *orders, size_t count,

@@ -1,17 +1,17 @@
-/* An Aseprite file, read and checked but not inflated, and the painter of its frames. */
+/* An Aseprite file, read and checked but not inflated, and its frames as trees of layers. */
 #ifndef SOURCE_ASEPRITE_FILE_H
 #define SOURCE_ASEPRITE_FILE_H
-#include "base/digest.h"
-#include "image/image.h"
-#include "source/aseprite/blend.h"
+#include "source/layers/blend.h"
+#include "source/layers/layers.h"
 
-enum { ASE_NO_GROUP = -1, ASE_COLOURS = 256 };
+enum { ASE_NO_GROUP = LAYER_NO_GROUP, ASE_COLOURS = 256 };
 
 struct ase_layer {
+    struct bytes name;
     int group; /* The index of the layer that holds it. */
     bool is_group, is_background;
     bool is_shown; /* It is visible, as are the groups above it, and is no reference layer. */
-    enum blend blend;
+    enum blend_mode blend;
     int opacity;
     uint32_t tileset_id;
 };
@@ -80,19 +80,14 @@ bool aseprite_has_signature(struct bytes bytes);
 bool aseprite_read(struct bytes bytes, struct aseprite *file, struct error *err);
 void aseprite_free(struct aseprite *file);
 
-/* Adds to a count of pixels inflated or drawn for one file, and refuses one past the limit. */
-bool aseprite_count_pixels(int64_t *total, int64_t more, struct error *err);
+/* Gives the compositor the file's frames. */
+struct painter *painter_new(const struct aseprite *file);
+void painter_free(struct painter *painter);
 
-/* Of all that the frames share, and then of all that decides one frame's pixels, pivot and centre.
- */
-struct digest aseprite_shared_digest(const struct aseprite *file);
-struct digest aseprite_frame_digest(const struct aseprite *file, struct digest shared,
-                                    size_t index);
+/* All the file's layers, at their own indices, without pixels. */
+const struct layer_tree *painter_layers(const struct painter *painter);
 
-/* Paints frames, each at most once. The picture is lent until the next call, and is NULL on
- * failure, after which the painter can only be freed. Failures are written to *err. */
-struct painter *painter_new(const struct aseprite *file, struct error *err);
-const struct image *painter_paint(struct painter *painter, size_t index);
-void painter_free(struct painter *painter); /* Accepts NULL. */
+/* What one frame draws, lent until the next call. Each `pixels.index` is of a layer of the file. */
+const struct layer_tree *painter_frame(struct painter *painter, size_t index);
 
 #endif

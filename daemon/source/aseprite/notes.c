@@ -48,16 +48,7 @@ static json_t *as_played(struct ase_tag tag, const json_t *list)
 static char *tag_name(struct ase_tag tag, struct map **taken)
 {
     char *written = xformat("%.*s", (int)tag.name.size, (const char *)tag.name.data);
-    char *printable = name_printable(*written ? written : "Tag");
-    char *base = name_normalize(printable);
-    char *name = xstrdup(base);
-    while (map_find(*taken, name)) {
-        free(name);
-        name = xformat("%s-%d", base, map_tally(taken, base, 1));
-    }
-    map_tally(taken, name, 1);
-    free(base);
-    free(printable);
+    char *name = name_take_unique(*written ? written : "Tag", taken);
     free(written);
     return name;
 }

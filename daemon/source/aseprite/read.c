@@ -45,7 +45,7 @@ static bool damaged(const struct reader *reader, const char *cause)
                      reader->frame - reader->file->frames + 1, cause);
 }
 
-bool aseprite_count_pixels(int64_t *total, int64_t more, struct error *err)
+static bool count_pixels(int64_t *total, int64_t more, struct error *err)
 {
     *total += more;
     return *total <= MAX_PIXELS_DRAWN ||
@@ -72,17 +72,18 @@ static bool read_layer(struct reader *reader, struct cursor *in)
     take(in, 4);
     uint32_t blend = number(in, 2), opacity = number(in, 1);
     take(in, 3);
-    text(in);
+    struct bytes name = text(in);
     if (level >= MAX_NESTING || file->layer_count == MAX_LAYERS)
         return error_set(reader->err, 0, "is past the limit of %d layers, nested %d deep",
                          MAX_LAYERS, MAX_NESTING);
     if (level > reader->nesting)
         return damaged(reader, "a layer in a group that does not exist");
-    if (type > LAYER_TILEMAP || blend >= BLEND_COUNT)
+    if (type > LAYER_TILEMAP || blend > MODE_DIVIDE)
         return error_set(reader->err, 0, "has a layer of an unknown type (%u) or blend mode (%u)",
                          type, blend);
 
     struct ase_layer layer = {
+        .name = name,
         .group = level ? reader->open_groups[level - 1] : ASE_NO_GROUP,
         .is_group = type == LAYER_GROUP,
         .is_background = flags & LAYER_BACKGROUND,
@@ -95,8 +96,8 @@ static bool read_layer(struct reader *reader, struct cursor *in)
         layer.is_shown &= file->layers[layer.group].is_shown;
     if (layer.is_background)
         layer.opacity = 255;
-    if (layer.is_background || (file->pixel_bytes == 2 && blend_mixes_channels(blend)))
-        layer.blend = BLEND_NORMAL;
+    if (layer.is_background || (file->pixel_bytes == 2 && mode_mixes_channels(blend)))
+        layer.blend = MODE_NORMAL;
     reader->open_groups[level] = (int)file->layer_count;
     reader->nesting = level + layer.is_group;
     ARRAY_PUSH(file->layers, file->layer_count, layer);
@@ -121,7 +122,7 @@ static bool read_tileset(struct reader *reader, struct cursor *in)
         uint64_t area = (uint64_t)set.count * set.tile.width * set.tile.height;
         set.data.bytes = take(in, number(in, 4));
         if (!size_data(reader, &set.data, area, file->pixel_bytes) ||
-            !aseprite_count_pixels(&file->pixels_drawn, (int64_t)area, reader->err))
+            !count_pixels(&file->pixels_drawn, (int64_t)area, reader->err))
             return false;
     }
     ARRAY_PUSH(file->tilesets, file->tileset_count, set);
@@ -215,7 +216,7 @@ static bool read_cel(struct reader *reader, struct cursor *in)
         return true;
     int64_t stored = (int64_t)cel.size.width * cel.size.height;
     int64_t drawn = (int64_t)cel.covered.width * cel.covered.height;
-    return aseprite_count_pixels(&file->pixels_drawn, MAX(stored, drawn), reader->err);
+    return count_pixels(&file->pixels_drawn, MAX(stored, drawn), reader->err);
 }
 
 static void read_colour(struct reader *reader, struct cursor *in, uint64_t index, int channels,

@@ -48,6 +48,7 @@ struct layer_tree {
     size_t count;
     struct bytes colour_profile; /* Borrowed. ICC, for the RGB that is decoded; or empty. */
     struct digest digest;        /* Of what else decides every layer's pixels, such as a palette. */
+    bool rounds_as_aseprite;
 
     /* Each decodes `part`, which is not empty and lies within both the canvas and the raster's
      * bounds, into zeroed memory of that size. The first gives straight alpha, and the second a
@@ -69,6 +70,8 @@ void layer_add_mask(struct layer *layer, struct layer_mask mask);
  * The words follow its name and say what to do, as in "has layer effects; rasterize its style".
  * The first reason is kept. */
 void layer_refuse(struct layer *layer, const char *format, ...) PRINTF_LIKE(2);
+
+char *layer_path(const struct layer_tree *tree, int index); /* "Head/Eyes". The caller frees it. */
 
 void layer_tree_free(struct layer_tree *tree);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "project/names.h"
 #include "source/layers/layers.h"
 
 struct layer *layer_tree_add(struct layer_tree *tree, int group, const char *name,
@@ -23,9 +24,11 @@ struct layer *layer_tree_add(struct layer_tree *tree, int group, const char *nam
         error_fill(err, 0, 0, "has more than the limit of %d layers", LAYERS_MAX_COUNT);
         return NULL;
     }
-    struct layer layer = {
-        .name = xstrdup(name), .group = group, .is_visible = true, .opacity = 255, .fill = 255
-    };
+    struct layer layer = { .name = name_printable(name),
+                           .group = group,
+                           .is_visible = true,
+                           .opacity = 255,
+                           .fill = 255 };
     ARRAY_PUSH(tree->layers, tree->count, layer);
     return &tree->layers[tree->count - 1];
 }
@@ -45,6 +48,16 @@ void layer_refuse(struct layer *layer, const char *format, ...)
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     layer->obstacle = xstrdup(reason);
+}
+
+char *layer_path(const struct layer_tree *tree, int index)
+{
+    const struct layer *layer = &tree->layers[index];
+    if (layer->group == LAYER_NO_GROUP)
+        return xstrdup(layer->name);
+    char *group = layer_path(tree, layer->group), *path = xformat("%s/%s", group, layer->name);
+    free(group);
+    return path;
 }
 
 void layer_tree_free(struct layer_tree *tree)
