@@ -10,8 +10,8 @@
 
 /* Editors leave a file missing or cut off for a moment while they save it. */
 #define GRACE (250 * MILLISECOND)
-#define FIRST_RETRY (15 * MILLISECOND) /* Of one that is being written. Each takes twice as long.  \
-                                        */
+/* Of one that is being written. Each takes twice as long. */
+#define FIRST_RETRY (15 * MILLISECOND)
 
 static void item_clear(void *block)
 {
