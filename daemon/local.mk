@@ -10,6 +10,7 @@ include daemon/codec/local.mk
 include daemon/texture/local.mk
 include daemon/project/local.mk
 include daemon/source/local.mk
+include daemon/import/local.mk
 include daemon/watch/local.mk
 include daemon/atlas/local.mk
 include daemon/store/local.mk

@@ -61,6 +61,7 @@ _atlasd_offer_value() {
 # _atlasd_offer_operand PROGRAM COMMAND OPERANDS_SO_FAR
 _atlasd_offer_operand() {
     case "${1##*/} $2 $3" in
+    "atlasd import "*) _filedir tps ;;
     "atlasd "* | "atlasctl pull 0") _filedir -d ;;
     "atlasctl get 1") _filedir ;;
     esac

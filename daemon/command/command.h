@@ -10,7 +10,7 @@ enum exit_status { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
 /* Borrowed from argv; NULL where not given. */
 struct arguments {
-    char **roots;
+    char **roots; /* For import, the projects. */
     size_t root_count;
     const char **profiles;
     size_t profile_count;
@@ -53,6 +53,7 @@ bool show_dashboard(const char *url); /* In a browser. It logs a failure. */
 
 enum exit_status command_serve(const struct arguments *arguments, const struct settings *settings);
 enum exit_status command_build(const struct arguments *arguments, const struct settings *settings);
+enum exit_status command_import(const struct arguments *arguments, const struct settings *settings);
 enum exit_status command_verify(const struct arguments *arguments, const struct settings *settings);
 
 #endif

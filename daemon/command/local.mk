@@ -4,6 +4,7 @@ daemon_atlasd_SOURCES = \
 	daemon/command/command.h \
 	daemon/command/config_search.c daemon/command/config_search.h \
 	daemon/command/drop.c daemon/command/drop.h \
+	daemon/command/import.c \
 	daemon/command/last_build.c daemon/command/last_build.h \
 	daemon/command/main.c \
 	daemon/command/placement.c daemon/command/placement.h \

@@ -74,6 +74,10 @@ static const struct command {
       "Check the index and every object of a store against their checksums, and change nothing.\n"
       "Without --store, it is the one that serve uses for those folders of art. It may be in "
       "use.\n" },
+    { "import", command_import, "FILE.tps...", "print a config for TexturePacker projects",
+      "Print one config for TexturePacker projects, to be saved as atlasd.json in the working\n"
+      "directory. What it cannot carry over, and the command that builds it, go to standard "
+      "error.\n" },
 };
 
 #define ABOUT_EXIT_STATUS                                                                          \
@@ -183,7 +187,7 @@ static void refuse_command(const char *word)
         log_error("\"%s\" is not a command; to serve that folder, run: atlasd serve %s", word,
                   word);
     else
-        log_error("\"%s\" is not a command; start with serve, build or verify", word);
+        log_error("\"%s\" is not a command; start with serve, build, verify or import", word);
 }
 
 enum { FIRST_FLAG = 256 };
@@ -257,7 +261,8 @@ int main(int argc, char **argv)
     if (command) {
         struct settings settings = { .config = NULL };
         struct error err;
-        bool needs_no_art = command->run == command_verify && arguments.store;
+        bool needs_no_art =
+            command->run == command_import || (command->run == command_verify && arguments.store);
         if (needs_no_art || settings_resolve(&arguments, &settings, &err))
             status = command->run(&arguments, &settings);
         else

@@ -11,7 +11,6 @@
 
 #define ANY_FOLDERS "**/"
 
-enum { MOST_RULES = 16384 };   /* Each is tried on every file below. */
 enum { MOST_ANY_FOLDERS = 4 }; /* Each doubles the cost of matching. */
 
 static void ruleset_clear(void *block)

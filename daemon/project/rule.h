@@ -5,6 +5,8 @@
 #include "image/sprite.h"
 #include "project/treatment.h"
 
+enum { MOST_RULES = 16384 }; /* In one file. Each is tried on every file below. */
+
 struct rule {
     int line;
     char *text;          /* Its fields, as a line of resize.data. */

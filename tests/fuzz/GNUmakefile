@@ -7,7 +7,7 @@ PACKAGES := jansson libpng libjpeg libisal libdeflate libzstd libxxhash libutf8p
 
 in_top = $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$1)))
 PARSERS := $(call in_top,client/client.c $(patsubst %,client/%/*.c,io decode model net game) \
-	protocol/*.c daemon/source/*/*.c $(patsubst %,daemon/%/*.c,project source plan) \
+	protocol/*.c daemon/source/*/*.c $(patsubst %,daemon/%/*.c,project source import plan) \
 	daemon/intake/skip.c daemon/intake/keys.c daemon/intake/secrets.c daemon/texture/unpack*.c \
 	$(patsubst %,daemon/codec/%.c,decode png* jpeg* webp) \
 	$(patsubst %,daemon/image/%.c,cicp colour orientation))

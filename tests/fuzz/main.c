@@ -25,6 +25,7 @@ static const struct target {
     { "tiled", fuzz_tiled, NULL },
     { "png", fuzz_png, seed_png },
     { "config", fuzz_config, NULL },
+    { "tps", fuzz_tps, NULL },
     { "rules", fuzz_rules, NULL },
     { "small", fuzz_small, seed_small },
     { "pvr", fuzz_pvr, seed_pvr },

@@ -1,6 +1,7 @@
-/* What users type: resize.data, atlasd.json and profile strings. */
+/* What users type: resize.data, atlasd.json, profile strings and projects to import. */
 #include <string.h>
 
+#include "import/import.h"
 #include "project/config.h"
 #include "protocol/match.h"
 #include "source/source.h"
@@ -78,4 +79,16 @@ void fuzz_config(struct bytes input)
         use_config(config);
     release(config);
     json_decref(facts.details);
+}
+
+void fuzz_tps(struct bytes input)
+{
+    struct tps tps;
+    struct import import = { 0 };
+    struct error err;
+    if (tps_read(&tps, "/nonexistent/game/ui.tps", input, &err))
+        REQUIRE(import_projects(&tps, 1, "/nonexistent/game", &import, &err) ||
+                !strstr(err.message, "would be refused"));
+    import_free(&import);
+    tps_free(&tps);
 }
