@@ -70,7 +70,8 @@ static enum choice compression_of(const struct atlas_builder *builder)
 static void update_frame(struct atlas_builder *builder, const char *name,
                          const struct named_part *named, struct arrivals *arrivals)
 {
-    bool may_be_numbered = named && !product_has_animations(&named->asset->rendition->product);
+    bool may_be_numbered = named && !named->asset->recipe.order.layers &&
+                           !product_has_animations(&named->asset->rendition->product);
     sequences_put(&builder->sequences, builder->name, name, may_be_numbered ? named : NULL);
     const struct frame *old = map_get(builder->frames, name);
     /* One that looks the same is replaced too, since its old source may not be there to draw. */

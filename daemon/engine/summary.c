@@ -75,18 +75,30 @@ static void add_list(json_t *lines, const char *what, const char *why, const str
 
 static void add_passed_over(json_t *lines, const struct map *problems)
 {
-    struct map *reasons = NULL;
+    struct map *reasons = NULL, *advised = NULL;
     MAP_EACH (entry, problems) {
         const struct problem *problem = entry->value;
         if (problem->severity != SEVERITY_SKIPPED)
             continue;
-        struct map *paths = retain(map_get(reasons, problem->message));
-        map_remove(&reasons, problem->message);
+        const char *advice = strstr(problem->message, SKIP_ADVICE);
+        int length = advice ? (int)(advice - problem->message) : (int)strlen(problem->message);
+        char *reason = xformat("%.*s", length, problem->message);
+        struct map *paths = retain(map_get(reasons, reason));
+        map_remove(&reasons, reason);
         map_set(&paths, problem->path, NULL);
-        map_give(&reasons, problem->message, paths);
+        map_give(&reasons, reason, paths);
+        if (advice && !map_find(advised, reason))
+            map_set(&advised, reason, problem);
+        free(reason);
     }
-    MAP_EACH (entry, reasons)
+    MAP_EACH (entry, reasons) {
         add_list(lines, "passed over", entry->key, entry->value);
+        const struct problem *example = map_get(advised, entry->key);
+        if (example)
+            add_line(lines, xformat("  %s: %s", example->path,
+                                    example->message + strlen(entry->key) + strlen(SKIP_ADVICE)));
+    }
+    release(advised);
     release(reasons);
 }
 

@@ -39,7 +39,9 @@ static void note_naming(void *context, const struct ruleset *ruleset, const stru
         return;
     const char *pattern = path_name(rule->glob);
     bool is_dotfile = path_name(path)[0] == '.';
-    if (name_is_litter(path_name(path)))
+    if (name_is_temporary(path_name(path)) && source_kind_for(path)->is_taken_on_request)
+        *is_named |= name_is_temporary(pattern); /* `*.kra` does not mean Krita's autosaves. */
+    else if (name_is_litter(path_name(path)))
         *is_named |= strcasecmp(pattern, path_name(path)) == 0;
     else
         *is_named |= is_dotfile ? pattern[0] == '.' : pattern[strspn(pattern, "*.")] != '\0';
@@ -62,16 +64,38 @@ struct admission admission_of(const struct project *project, const struct map *b
     bool must_be_named =
         skip == SKIP_HIDDEN || skip == SKIP_TEMPORARY || skip == SKIP_KEY || skip == SKIP_BUILT;
 
-    struct admission admission = { skip ? ACCESS_NONE : ACCESS_SCREENED, skip, false };
+    struct admission admission = { skip ? ACCESS_NONE : ACCESS_SCREENED, .skip = skip };
     enum skip held_back = treatment.ignore == CHOICE_YES ? SKIP_IGNORED : SKIP_BROKEN_RULES;
     if (is_under_broken_rules(project, broken_rules, name))
-        admission = (struct admission){ ACCESS_NONE, skip ? skip : held_back, false };
+        admission = (struct admission){ ACCESS_NONE, .skip = skip ? skip : held_back };
     else if (treatment.ignore == CHOICE_YES)
         admission = (struct admission){ is_needed(project, name) ? admission.access : ACCESS_NONE,
-                                        SKIP_IGNORED, false };
+                                        .skip = SKIP_IGNORED };
     else if (is_asked_for && (is_named || !must_be_named))
         admission = (struct admission){ treatment.as == AS_FILE ? ACCESS_AS_FILE : ACCESS_ASKED,
-                                        SKIP_NONE, is_named };
+                                        .is_named = is_named };
+    admission.is_packed = admission.access && source_kind_for(path)->is_taken_on_request &&
+                          (treatment.as == AS_FRAME || treatment.as == AS_BOTH);
     free(name);
     return admission;
+}
+
+const struct source_kind *admission_kind(struct admission admission, const char *path)
+{
+    const struct source_kind *kind = source_kind_for(path);
+    return kind->is_taken_on_request && !admission.is_packed ? &source_plain : kind;
+}
+
+char *admission_refusal(const struct project *project, int root, const char *path, enum skip skip)
+{
+    if (skip != SKIP_EDITOR || !source_kind_for(path)->is_taken_on_request)
+        return xstrdup(skip_message(skip));
+    struct variant variant;
+    char *name = project_name_of(project, root, path, &variant);
+    char *glob = rule_glob_for(name);
+    char *refusal = xformat("%s" SKIP_ADVICE "to pack it, add the rule glob=%s:as=frame",
+                            skip_message(skip), glob);
+    free(glob);
+    free(name);
+    return refusal;
 }

@@ -2,7 +2,7 @@
 #ifndef INTAKE_ADMISSION_H
 #define INTAKE_ADMISSION_H
 #include "intake/skip.h"
-#include "project/project.h"
+#include "source/source.h"
 
 enum access {
     ACCESS_NONE,     /* It is not opened. */
@@ -15,13 +15,27 @@ enum access {
 struct admission {
     enum access access;
     enum skip skip;
-    bool is_named; /* By a rule that asks for it, and not for all in its folder. */
+    bool is_named;  /* By a rule that asks for it, and not for all in its folder. */
+    bool is_packed; /* A rule asks for the frames of a file that is_taken_on_request. */
 };
 
 static inline bool admission_equal(struct admission a, struct admission b)
 {
-    return a.access == b.access && a.skip == b.skip && a.is_named == b.is_named;
+    return a.access == b.access && a.skip == b.skip && a.is_named == b.is_named &&
+           a.is_packed == b.is_packed;
 }
+
+/* The kind to read it as. An editor's file that no rule packs is screened as an unknown one is. */
+const struct source_kind *admission_kind(struct admission admission, const char *path);
+
+/* Whether what was learnt of a file, perhaps under other rules, holds under these. */
+static inline bool admission_suits(struct admission admission, const struct facts *facts)
+{
+    return admission.is_packed == facts->kind->is_taken_on_request;
+}
+
+/* Why a file is passed over, for the caller to free. After SKIP_ADVICE may come the rule to add. */
+char *admission_refusal(const struct project *project, int root, const char *path, enum skip skip);
 
 /* Where a rule file or config lies. */
 struct rules_place {

@@ -195,8 +195,8 @@ static bool is_whole(const struct reading *reading)
     if (kind->decode)
         return is_whole_picture(reading);
     /* These are inspected to their last byte. */
-    if (kind == &source_aseprite || kind == &source_svg || kind == &source_ninepatch ||
-        kind == &source_tiled || kind == &source_tiled_world || kind->is_sheet)
+    if (kind == &source_svg || kind == &source_ninepatch || kind == &source_tiled ||
+        kind == &source_tiled_world || kind->is_sheet)
         return true;
     return bytes.size && path_has_extension(reading->inquiry->path, ".json") &&
            is_whole_json(bytes);

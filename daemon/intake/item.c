@@ -67,7 +67,8 @@ static void set_problem(struct item *item, struct problem *problem)
 
 static bool may_stand_for(const struct file_row *row, const struct item *item)
 {
-    return row && (item->admission.is_named || !row_was_asked_for(row));
+    return row && admission_suits(item->admission, &row->facts) &&
+           (item->admission.is_named || !row_was_asked_for(row));
 }
 
 struct admission item_admission(const struct intake *intake, const struct item *item)
@@ -100,6 +101,7 @@ bool item_prepare(struct intake *intake, struct item *item)
     release(item->remembered);
     const struct file_row *row = item->remembered = retain(map_get(intake->remembered, item->key));
     if (!row || !row->settled || !stamp_equal(row->stamp, item->clues.stamp) ||
+        !admission_suits(admission, &row->facts) ||
         (row_was_asked_for(row) && item->admission.access != ACCESS_AS_FILE))
         return true;
     item->file = art_file_recall(intake->art_files, item->path, item->location, row);
@@ -108,12 +110,14 @@ bool item_prepare(struct intake *intake, struct item *item)
 
 void item_read(const struct intake *intake, struct item *item)
 {
+    const struct file_row *before = item->before ? &item->before->row : item->remembered;
     struct inquiry inquiry = {
-        .kind = item->root == CONFIG_ROOT ? &source_settings : source_kind_for(item->path),
+        .kind = item->root == CONFIG_ROOT ? &source_settings
+                                          : admission_kind(item->admission, item->path),
         .path = item->path,
         .location = item->location,
         .admission = item->admission,
-        .before = item->before ? &item->before->row : item->remembered,
+        .before = before && admission_suits(item->admission, &before->facts) ? before : NULL,
         .clues = item->clues,
         .read_count = &intake->workers->counts.read,
         .is_awaited = item->is_awaited,
@@ -333,6 +337,14 @@ static void put_art(struct intake *intake, struct item *item, struct art_file *f
     }
 }
 
+static struct problem *passed_over(const struct intake *intake, struct file_key key, enum skip skip)
+{
+    char *refusal = admission_refusal(&intake->catalog.project, key.root, key.path, skip);
+    struct problem *problem = problem_new(SEVERITY_SKIPPED, key.path, 0, "%s", refusal);
+    free(refusal);
+    return problem;
+}
+
 static void put_problem(struct intake *intake, const struct item *item, bool has_version)
 {
     struct file_key key = key_of(item);
@@ -347,7 +359,7 @@ static void put_problem(struct intake *intake, const struct item *item, bool has
                               "is still being written by another program; build again once it "
                               "has been closed, or ignore it with a rule");
     else if (skip && !problem)
-        problem = problem_new(SEVERITY_SKIPPED, key.path, 0, "%s", skip_message(skip));
+        problem = passed_over(intake, key, skip);
     catalog_put_problem(&intake->catalog, key, problem);
     release(problem);
 }

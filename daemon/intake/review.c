@@ -44,7 +44,8 @@ static void review_file(struct intake *intake, const char *key, const struct art
     struct item *item = item_new(root_of(intake, key), xstrdup(key), xstrdup(file->path));
     item->location = xstrdup(file->location);
     item->clues.stamp = file->row.stamp;
-    if (item_admission(intake, item).skip)
+    struct admission admission = item_admission(intake, item);
+    if (admission.skip || !admission_suits(admission, &file->row.facts))
         readmit(intake, item);
     release(item);
 }

@@ -4,6 +4,9 @@
 #include "base/error.h"
 #include "base/map.h"
 
+/* In the message of a file that is passed over, between the reason and any advice for that file. */
+#define SKIP_ADVICE "; "
+
 enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_SKIPPED /* Listed, but not logged. */ };
 
 struct problem {

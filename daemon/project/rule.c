@@ -59,6 +59,20 @@ static char *plain_glob(const char *value)
     return composed;
 }
 
+char *rule_glob_for(const char *name)
+{
+    char *glob = xcalloc(strlen(name) + 1, 2), *end = glob;
+    if (!strchr(name, '/'))
+        *end++ = '/';
+    for (; *name; name++) {
+        if (*name == '[')
+            *end++ = '\\';
+        /* These have no escape. */
+        *end++ = strchr("*:#\\\n", *name) ? '?' : *name;
+    }
+    return glob;
+}
+
 static bool set_glob(struct rule *rule, const char *value, struct error *err)
 {
     free(rule->glob);

@@ -35,6 +35,9 @@ bool rule_set(struct rule *rule, const char *key, const char *value, struct erro
 struct ruleset *ruleset_parse(const char *path, struct bytes text, struct error *err);
 
 /* `path` starts at the folder that the rule is for. */
+/* A glob for that name, as a line of rules in the root takes it. The caller frees it. */
+char *rule_glob_for(const char *name);
+
 bool rule_matches(const struct rule *rule, const char *path);
 
 bool rule_names_for_realrect(const struct rule *rule, const char *path); /* Whatever its glob. */

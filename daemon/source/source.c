@@ -46,5 +46,5 @@ const struct source_input *source_follow(const struct source_input *from, const 
 
 bool source_reads_all_of(const struct source_kind *kind)
 {
-    return kind->decode && (!kind->codec || kind->codec->media_type);
+    return kind->decode && !kind->has_layers && (!kind->codec || kind->codec->media_type);
 }

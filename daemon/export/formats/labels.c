@@ -70,7 +70,10 @@ static bool has_plain_twin(const struct export *export, const char *name, int st
 
 char *label_without_extension(struct export *export, const char *name, const struct frame *frame)
 {
-    const char *dot = strrchr(name, '.');
+    /* A layer's own name may have dots, as `arm.L` does. */
+    const char *dot = frame->asset->recipe.order.layers
+                          ? name + (path_extension(frame->asset->known_as) - frame->asset->known_as)
+                          : strrchr(name, '.');
     const char *rest = dot ? dot + 1 + strspn(dot + 1, LETTERS) : NULL;
     if (frame->asset->is_bare || !dot || dot == name || rest == dot + 1 ||
         (*rest && *rest != '#') || has_export_beside(export, name, dot - name, frame))

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "image/colour.h"
 #include "source/aseprite/notes.h"
 #include "source/layers/frames.h"
 #include "source/layers/split.h"
@@ -146,6 +147,24 @@ static bool render(const struct source_input *input, const struct order *orders,
     return ok;
 }
 
+/* The first frame, as a tileset or a sheet's texture. */
+static bool decode(const struct source_input *input, struct image *picture, bool *is_premultiplied,
+                   struct error *err)
+{
+    struct aseprite file;
+    bool ok = aseprite_read(input->bytes, &file, err);
+    if (ok) {
+        struct painter *painter = painter_new(&file);
+        ok = layer_tree_flatten(painter_frame(painter, 0), picture, err);
+        painter_free(painter);
+    }
+    if (ok && file.colour_profile.size && !input->keeps_colours)
+        colour_apply_profile(file.colour_profile, picture);
+    *is_premultiplied = false;
+    aseprite_free(&file);
+    return ok;
+}
+
 const struct source_kind source_aseprite = {
     .name = "aseprite",
     .extensions = ".aseprite .ase",
@@ -154,4 +173,5 @@ const struct source_kind source_aseprite = {
     .has_layers = true,
     .inspect = inspect,
     .render = render,
+    .decode = decode,
 };
