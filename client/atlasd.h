@@ -350,6 +350,24 @@ ATLASD_API const char *atlasd_sprite_name(const struct atlasd_sprite *sprite);
  * False if the art gives none; the insets are then the frame's `slice`, or zero with no frame. */
 ATLASD_API bool atlasd_sprite_content(const struct atlasd_sprite *sprite, float insets[4]);
 
+/* A box that the artist has drawn on a frame, such as a hit box: one of Aseprite's slices. Lengths
+ * are in the units of quads, from the top left corner of the untrimmed image. */
+struct atlasd_named_box {
+    const char *name;
+    const char *data; /* Its user data, or "". Both texts are good until the next poll. */
+    struct atlasd_box box;
+    float pivot[2]; /* Its own, or else its corner. */
+    bool has_pivot;
+    uint32_t color; /* 0xRRGGBBAA, or 0. */
+};
+
+/* The frame's first box of that name, and each of its boxes for index 0, 1, ... False, with *box
+ * zeroed, if there is no such box now. A crop has none. */
+static inline bool atlasd_sprite_box(const struct atlasd_sprite *sprite, const char *name,
+                                     struct atlasd_named_box *box);
+static inline bool atlasd_sprite_box_at(const struct atlasd_sprite *sprite, size_t index,
+                                        struct atlasd_named_box *box);
+
 /* Every frame or alias handle of an atlas, with a frame or not, for index 0, 1, ... until NULL.
  * Indices never change. Loads nothing. */
 ATLASD_API struct atlasd_sprite *atlasd_sprite_at(struct atlasd_atlas *atlas, size_t index);
@@ -642,6 +660,21 @@ static inline bool atlasd_sprite_frame(const struct atlasd_sprite *sprite,
                                        struct atlasd_frame *frame)
 {
     return atlasd_sprite_frame_sized(sprite, frame, sizeof *frame);
+}
+
+/* Counts only the boxes of that name, unless it is NULL. */
+ATLASD_API bool atlasd_sprite_box_sized(const struct atlasd_sprite *sprite, const char *name,
+                                        size_t index, struct atlasd_named_box *box,
+                                        size_t box_size);
+static inline bool atlasd_sprite_box(const struct atlasd_sprite *sprite, const char *name,
+                                     struct atlasd_named_box *box)
+{
+    return atlasd_sprite_box_sized(sprite, name, 0, box, sizeof *box);
+}
+static inline bool atlasd_sprite_box_at(const struct atlasd_sprite *sprite, size_t index,
+                                        struct atlasd_named_box *box)
+{
+    return atlasd_sprite_box_sized(sprite, NULL, index, box, sizeof *box);
 }
 
 ATLASD_API bool atlasd_sprite_quad_sized(const struct atlasd_sprite *sprite,

@@ -20,7 +20,7 @@ static bool is_whole(double value)
     return value >= INT_MIN && value <= INT_MAX && value == (int)value;
 }
 
-static json_t *numbers_write(const double *values, size_t count)
+json_t *atlasd_wire_numbers_write(const double *values, size_t count)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++) {
@@ -36,7 +36,7 @@ static json_t *numbers_write(const double *values, size_t count)
 
 static json_t *rect_write(struct wire_rect rect)
 {
-    return numbers_write((double[]){ rect.x, rect.y, rect.width, rect.height }, 4);
+    return atlasd_wire_numbers_write((double[]){ rect.x, rect.y, rect.width, rect.height }, 4);
 }
 
 json_t *atlasd_wire_animation_new(void)
@@ -77,7 +77,7 @@ json_t *atlasd_wire_page_write(const struct wire_page *page)
     return json;
 }
 
-/* Room for all of a frame but its aliases: under 200 bytes of keys, and 23 numbers. */
+/* Room for all of a frame but its lists: under 200 bytes of keys, and 23 numbers. */
 enum { NUMBER_ROOM = 32, FRAME_ROOM = 200 + 27 * NUMBER_ROOM };
 
 /* As stpcpy, which Windows lacks. */
@@ -143,10 +143,13 @@ bool atlasd_wire_frame_print(const struct wire_frame *frame, json_dump_callback_
         out = text_print(out, ",\"rotated\":true");
     if (frame->nearest)
         out = text_print(out, ",\"filter\":\"nearest\"");
-    if (json_array_size(frame->aliases) > 0) {
-        out = text_print(out, ",\"aliases\":");
+    const json_t *lists[] = { frame->aliases, frame->boxes };
+    for (int i = 0; i < 2; i++) {
+        if (json_array_size(lists[i]) == 0)
+            continue;
+        out = text_print(out, i ? ",\"boxes\":" : ",\"aliases\":");
         if (emit(text, out - text, context) < 0 ||
-            json_dump_callback(frame->aliases, emit, context, WIRE_JSON_FLAGS) < 0)
+            json_dump_callback(lists[i], emit, context, WIRE_JSON_FLAGS) < 0)
             return false;
         out = text;
     }
@@ -177,18 +180,18 @@ json_t *atlasd_wire_file_write(const struct wire_file *file)
 {
     json_t *json = json_pack("{sssI}", "url", file->url, "bytes", (json_int_t)file->bytes);
     if (file->draw[0] != 1 || file->draw[1] != 1)
-        put(&json, "draw", numbers_write(file->draw, 2));
+        put(&json, "draw", atlasd_wire_numbers_write(file->draw, 2));
     if (file->nearest)
         put(&json, "filter", json_string("nearest"));
     if (file->is_data)
         put(&json, "data", json_true());
     if (file->units[0] > 0)
-        put(&json, "units", numbers_write(file->units, 2));
+        put(&json, "units", atlasd_wire_numbers_write(file->units, 2));
     const int *pixels = file->grid.pixels;
     if (pixels[0] > 0)
         put(&json, "grid",
-            json_pack("{sos[iiii]}", "units", numbers_write(file->grid.units, 4), "pixels",
-                      pixels[0], pixels[1], pixels[2], pixels[3]));
+            json_pack("{sos[iiii]}", "units", atlasd_wire_numbers_write(file->grid.units, 4),
+                      "pixels", pixels[0], pixels[1], pixels[2], pixels[3]));
     if (file->font)
         put(&json, "font", json_incref(file->font));
     if (file->pages)
@@ -321,6 +324,26 @@ const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page)
     return NULL;
 }
 
+bool atlasd_wire_box_read(const json_t *json, struct wire_box *box)
+{
+    const json_t *pivot = json_object_get(json, "pivot");
+    *box = (struct wire_box){ .name = json_string_value(json_object_get(json, "name")),
+                              .data = json_string_value(json_object_get(json, "data")),
+                              .color = json_string_value(json_object_get(json, "color")),
+                              .has_pivot = pivot != NULL };
+    return box->name && numbers_read(json_object_get(json, "rect"), -MAX_MAGNITUDE, box->rect, 4) &&
+           (!pivot || numbers_read(pivot, -MAX_MAGNITUDE, box->pivot, 2));
+}
+
+static bool is_box_array(const json_t *json)
+{
+    struct wire_box box;
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (!atlasd_wire_box_read(json_array_get(json, i), &box))
+            return false;
+    return json_is_array(json);
+}
+
 static const char *frame_options_read(const json_t *json, struct wire_frame *frame)
 {
     const json_t *draw = json_object_get(json, "draw");
@@ -329,6 +352,7 @@ static const char *frame_options_read(const json_t *json, struct wire_frame *fra
     const json_t *content = json_object_get(json, "content");
     const json_t *realrect = json_object_get(json, "realrect");
     frame->aliases = json_object_get(json, "aliases");
+    frame->boxes = json_object_get(json, "boxes");
     frame->nearest = has_hint(json, "filter", "nearest");
     frame->has_pivot = pivot != NULL;
     frame->has_slice = slice != NULL;
@@ -340,6 +364,8 @@ static const char *frame_options_read(const json_t *json, struct wire_frame *fra
         return "a frame's rotation is neither true nor false";
     if (frame->aliases && !is_text_array(frame->aliases))
         return "a frame's aliases are not a list of names";
+    if (frame->boxes && !is_box_array(frame->boxes))
+        return "a frame has a bad box";
     if (pivot && !numbers_read(pivot, -MAX_MAGNITUDE, frame->pivot, 2))
         return "a frame has a bad pivot";
     if (slice && !integers_read(slice, 0, MAX_MAGNITUDE, frame->slice, 4))

@@ -51,6 +51,15 @@ struct wire_frame {
     int content[4]; /* A nine-patch's padding round its content; as `slice`. */
     double realrect[4];
     json_t *aliases; /* An array of text, or NULL. */
+    json_t *boxes;   /* An array of what atlasd_wire_box_read takes, or NULL. */
+};
+
+/* In stored pixels of the frame's upright, untrimmed `size`. */
+struct wire_box {
+    const char *name;
+    const char *data, *color; /* Or NULL. */
+    double rect[4], pivot[2];
+    bool has_pivot;
 };
 
 struct wire_patch {
@@ -93,6 +102,7 @@ const char *atlasd_wire_animation_read(const json_t *json, size_t *frame_count);
 /* For an animation that atlasd_wire_animation_read has accepted. */
 const char *atlasd_wire_animation_frame(const json_t *json, size_t index, int *milliseconds);
 
+json_t *atlasd_wire_numbers_write(const double *values, size_t count);
 json_t *atlasd_wire_page_write(const struct wire_page *page);
 json_t *atlasd_wire_patch_write(const struct wire_patch *patch);
 json_t *atlasd_wire_file_write(const struct wire_file *file);
@@ -102,6 +112,7 @@ json_t *atlasd_wire_problem_write(const struct wire_problem *problem);
 bool atlasd_wire_frame_print(const struct wire_frame *frame, json_dump_callback_t emit,
                              void *context);
 
+bool atlasd_wire_box_read(const json_t *json, struct wire_box *box);
 const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page);
 const char *atlasd_wire_frame_read(const json_t *json, struct wire_frame *frame);
 const char *atlasd_wire_patch_read(const json_t *json, struct wire_patch *patch);

@@ -240,10 +240,34 @@ bool atlasd_sprite_frame_sized(const struct atlasd_sprite *sprite, struct atlasd
     return exists;
 }
 
-bool atlasd_sprite_content(const struct atlasd_sprite *sprite, float insets[4])
+/* The sprite whose marks it has. A crop is its own, and so has none. */
+static const struct atlasd_sprite *marked(const struct atlasd_sprite *sprite)
 {
     while (sprite && sprite->game.follows && !is_crop(sprite))
         sprite = sprite->game.follows;
+    return sprite;
+}
+
+bool atlasd_sprite_box_sized(const struct atlasd_sprite *sprite, const char *name, size_t index,
+                             struct atlasd_named_box *box, size_t box_size)
+{
+    const struct boxes *boxes = sprite ? marked(sprite)->game.boxes : NULL;
+    for (size_t i = name ? 0 : index; boxes && i < boxes->count; i++) {
+        struct atlasd_named_box found = boxes->at[i].box;
+        found.name = (const char *)boxes + boxes->at[i].name;
+        found.data = (const char *)boxes + boxes->at[i].data;
+        if (!name || (strcmp(found.name, name) == 0 && index-- == 0)) {
+            atlasd_copy_sized(box, box_size, &found, sizeof found);
+            return true;
+        }
+    }
+    memset(box, 0, box_size);
+    return false;
+}
+
+bool atlasd_sprite_content(const struct atlasd_sprite *sprite, float insets[4])
+{
+    sprite = marked(sprite);
     for (int side = 0; side < 4; side++)
         insets[side] = sprite ? sprite->game.placement.content[side] : 0;
     return sprite && sprite->game.placement.has_content;
@@ -357,11 +381,21 @@ static enum atlasd_effect effect_of(const struct placement *before, const struct
     return frames_equal(&before->frame, &after->frame) ? ATLASD_UNTOUCHED : ATLASD_RESHAPED;
 }
 
+static bool boxes_equal(const struct boxes *a, const struct boxes *b)
+{
+    return a && b ? a->size == b->size && memcmp(a, b, a->size) == 0 : a == b;
+}
+
 void atlasd_sprites_apply(const struct update *update)
 {
-    for (const struct sprite_step *step = update->sprites; step; step = step->next) {
+    for (struct sprite_step *step = update->sprites; step; step = step->next) {
         struct atlasd_sprite *sprite = step->sprite;
         sprite->game.effect = effect_of(&sprite->game.placement, &step->placement);
+        struct boxes *old = sprite->game.boxes;
+        if (sprite->game.effect == ATLASD_UNTOUCHED && !boxes_equal(old, step->boxes))
+            sprite->game.effect = ATLASD_RESHAPED;
+        sprite->game.boxes = step->boxes;
+        step->boxes = old;
         sprite->game.effect_in = update->serial;
         if (step->placement.page != sprite->game.placement.page)
             atlasd_cache_sprite_leaves(sprite);

@@ -79,8 +79,12 @@ void atlasd_registry_init(struct registry *registry, struct atlasd_client *clien
 
 static void free_names(struct atlasd_atlas *atlas)
 {
-    for (size_t i = 0; i < atlas->sprites.count; i++)
-        json_decref(((struct atlasd_sprite *)atlas->sprites.items[i])->net.aliases);
+    for (size_t i = 0; i < atlas->sprites.count; i++) {
+        struct atlasd_sprite *sprite = atlas->sprites.items[i];
+        json_decref(sprite->net.aliases);
+        json_decref(sprite->net.boxes);
+        free(sprite->game.boxes);
+    }
     table_free(&atlas->sprites);
     for (size_t i = 0; i < atlas->animations.count; i++)
         free(((struct atlasd_animation *)atlas->animations.items[i])->game.cels);

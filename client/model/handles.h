@@ -11,6 +11,7 @@
 #include "client/decode/shape.h"
 #include "client/io/json.h"
 #include "client/io/thread.h"
+#include "client/model/boxes.h"
 
 struct table {
     json_t *positions; /* From a name to its index in `items`. NULL for an atlas's sprites. */
@@ -117,6 +118,7 @@ struct atlasd_sprite {
     atomic_bool is_held_as_image;
     struct {
         struct placement placement;
+        struct boxes *boxes; /* Or NULL. */
         struct atlasd_sprite *follows;
         struct atlasd_box region; /* Of a crop, in art units. */
         size_t holds;
@@ -129,7 +131,7 @@ struct atlasd_sprite {
         struct page *page;
         struct page *delivered_page; /* As last handed to the game. */
         struct placement own;        /* As a frame, which comes before being an alias. */
-        json_t *aliases;
+        json_t *aliases, *boxes;
         struct atlasd_sprite *alias_of;
         bool has_step; /* Only while an update is being made. */
     } net;

@@ -45,6 +45,7 @@ struct sprite_step {
     struct sprite_step *next;
     struct atlasd_sprite *sprite;
     struct placement placement;
+    struct boxes *boxes; /* Or NULL. Applying the step exchanges them for the sprite's. */
     /* The namesake in another atlas that an image shows now, and may leave for this one.
      */
     struct atlasd_sprite *predecessor;

@@ -1,6 +1,7 @@
 #include "client/net/diff_frames.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define OUTSIDE_PAGE "a frame lies outside its page"
 
@@ -53,6 +54,45 @@ static const char *place_frame(const struct atlasd_atlas *atlas, const struct wi
     return fits_page(footprint_of(&placement->frame), placement->page) ? NULL : OUTSIDE_PAGE;
 }
 
+/* Gives where the text now starts in the block. */
+static size_t add_box_text(struct boxes *boxes, const char *text)
+{
+    size_t start = boxes->size, size = text ? strlen(text) : 0;
+    memcpy((char *)boxes + start, text ? text : "", size + 1);
+    boxes->size += size + 1;
+    return start;
+}
+
+/* From a list that has been checked. NULL for lack of memory. */
+static struct boxes *measure_boxes(const json_t *list, const struct atlasd_frame *frame)
+{
+    struct wire_box wire;
+    size_t count = json_array_size(list), text_size = 0;
+    for (size_t i = 0; atlasd_wire_box_read(json_array_get(list, i), &wire); i++)
+        text_size += strlen(wire.name) + (wire.data ? strlen(wire.data) : 0) + 2;
+    size_t size = sizeof(struct boxes) + count * sizeof(struct stored_box);
+    struct boxes *boxes = calloc(1, size + text_size);
+    if (!boxes)
+        return NULL;
+    boxes->size = size;
+    double across = frame->size[0] ? (double)frame->extent[0] / frame->size[0] : 0;
+    double down = frame->size[1] ? (double)frame->extent[1] / frame->size[1] : 0;
+    while (atlasd_wire_box_read(json_array_get(list, boxes->count), &wire)) {
+        struct stored_box *stored = &boxes->at[boxes->count++];
+        const double *rect = wire.rect, *pivot = wire.has_pivot ? wire.pivot : rect;
+        stored->name = add_box_text(boxes, wire.name);
+        stored->data = add_box_text(boxes, wire.data);
+        stored->box.box = (struct atlasd_box){ (float)(rect[0] * across), (float)(rect[1] * down),
+                                               (float)(rect[2] * across), (float)(rect[3] * down) };
+        stored->box.pivot[0] = (float)(pivot[0] * across);
+        stored->box.pivot[1] = (float)(pivot[1] * down);
+        stored->box.has_pivot = wire.has_pivot;
+        if (wire.color && *wire.color == '#')
+            stored->box.color = (uint32_t)strtoul(wire.color + 1, NULL, 16);
+    }
+    return boxes;
+}
+
 /* One revision may speak of a name several times, as a frame and as an alias, but it gets one step.
  * The step is filled in by finish_sprite. */
 static bool add_step(struct diff *diff, struct atlasd_sprite *sprite)
@@ -101,6 +141,8 @@ static const char *diff_frame(struct diff *diff, struct atlasd_sprite *sprite, c
     sprite->net.own = placement;
     json_decref(sprite->net.aliases);
     sprite->net.aliases = json_incref(wire.aliases);
+    json_decref(sprite->net.boxes);
+    sprite->net.boxes = json_incref(wire.boxes);
     return diff_aliases(diff, sprite, true) ? NULL : OUT_OF_MEMORY;
 }
 
@@ -112,11 +154,13 @@ static struct atlasd_sprite *namesake_on_show(const struct atlasd_sprite *sprite
     return other;
 }
 
-static void finish_sprite(struct diff *diff, struct sprite_step *step)
+/* False for lack of memory. */
+static bool finish_sprite(struct diff *diff, struct sprite_step *step)
 {
     struct atlasd_sprite *sprite = step->sprite;
     bool is_alias = !sprite->net.own.exists && sprite->net.alias_of;
-    step->placement = (is_alias ? sprite->net.alias_of : sprite)->net.own;
+    const struct atlasd_sprite *owner = is_alias ? sprite->net.alias_of : sprite;
+    step->placement = owner->net.own;
     struct page *page = step->placement.page;
     if (sprite->net.wanted && sprite->net.page) {
         sprite->net.page->net.demand--;
@@ -134,6 +178,11 @@ static void finish_sprite(struct diff *diff, struct sprite_step *step)
     }
     sprite->net.page = page;
     sprite->net.has_step = false;
+    if (!owner->net.boxes)
+        return true;
+    step->boxes = measure_boxes(owner->net.boxes, &step->placement.frame);
+    diff->update->weight += step->boxes ? step->boxes->size : 0;
+    return step->boxes != NULL;
 }
 
 static const char *diff_frames(struct diff *diff, struct atlasd_atlas *atlas, json_t *frames)
@@ -227,7 +276,8 @@ const char *atlasd_diff_frames(struct diff *diff, struct atlasd_atlas *atlas, js
         wrong = diff_other_frames(diff, atlas, frames, replaced);
     /* Also after a failure, since the sprites' marks must be cleared. */
     for (struct sprite_step *step = diff->update->sprites; step != earlier; step = step->next)
-        finish_sprite(diff, step);
+        if (!finish_sprite(diff, step) && !wrong)
+            wrong = OUT_OF_MEMORY;
     return wrong ? wrong
                  : diff_animations(diff, atlas, json_object_get(json, "animations"), replaced);
 }

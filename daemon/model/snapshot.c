@@ -11,6 +11,7 @@ static void frame_clear(void *block)
 {
     struct frame *frame = block;
     json_decref(frame->wire.aliases);
+    json_decref(frame->wire.boxes);
     release(frame->asset);
 }
 
@@ -57,6 +58,37 @@ static void set_insets(struct wire_frame *wire, const struct asset *asset, const
         scale_insets(wire->content, content, part);
 }
 
+/* Replaces a list of x and y in turn, if the box has it. They are not rounded, so that a game
+ * collides alike in every profile. */
+static void scale_member(json_t *box, const char *key, const struct part *part)
+{
+    const int source[] = { part->source_size.width, part->source_size.height };
+    const int stored[] = { part->size.width, part->size.height };
+    const json_t *lengths = json_object_get(box, key);
+    if (!lengths)
+        return;
+    double scaled[4];
+    size_t count = MIN(json_array_size(lengths), ARRAY_LEN(scaled));
+    for (size_t i = 0; i < count; i++)
+        scaled[i] = json_number_value(json_array_get(lengths, i)) * stored[i % 2] / source[i % 2];
+    json_object_set_new(box, key, atlasd_wire_numbers_write(scaled, count));
+}
+
+static json_t *scaled_boxes(const struct part *part)
+{
+    json_t *boxes = json_object_get(part->notes, "boxes");
+    if (!boxes || size_equal(part->size, part->source_size))
+        return json_incref(boxes);
+    json_t *scaled = json_array();
+    for (size_t i = 0; i < json_array_size(boxes); i++) {
+        json_t *box = json_copy(json_array_get(boxes, i));
+        scale_member(box, "rect", part);
+        scale_member(box, "pivot", part);
+        json_array_append_new(scaled, box);
+    }
+    return scaled;
+}
+
 static void set_marks(struct wire_frame *wire, const struct asset *asset, const struct part *part)
 {
     const json_t *pivot = json_object_get(part->notes, "pivot");
@@ -65,6 +97,7 @@ static void set_marks(struct wire_frame *wire, const struct asset *asset, const 
         wire->pivot[axis] = asset->pivot.count ? asset->pivot.values[axis]
                                                : json_number_value(json_array_get(pivot, axis));
     wire->aliases = json_incref(json_object_get(part->notes, "aliases"));
+    wire->boxes = scaled_boxes(part);
     wire->has_realrect = asset->realrect.count;
     for (int i = 0; wire->has_realrect && i < 4; i++) {
         int axis = i % 2;
@@ -177,6 +210,7 @@ static bool records_alike(const struct wire_frame *a, const struct wire_frame *b
            a->has_content == b->has_content &&
            memcmp(a->content, b->content, sizeof a->content) == 0 &&
            a->has_realrect == b->has_realrect && numbers_equal(a->realrect, b->realrect, 4) &&
+           (a->boxes == b->boxes || json_equal(a->boxes, b->boxes)) &&
            (json_array_size(a->aliases) + json_array_size(b->aliases) == 0 ||
             json_equal(a->aliases, b->aliases));
 }

@@ -1,5 +1,6 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/source/aseprite/aseprite.c \
+	daemon/source/aseprite/boxes.c daemon/source/aseprite/boxes.h \
 	daemon/source/aseprite/file.h \
 	daemon/source/aseprite/marks.c \
 	daemon/source/aseprite/notes.c daemon/source/aseprite/notes.h \

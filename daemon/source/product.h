@@ -41,7 +41,8 @@ struct part {
     bool is_opaque;          /* All of those are. */
     struct digest origin;    /* Zero, or of all that its pixels were made from. Not stored. */
     /* Or NULL. Of a frame: "slice" and "content" (left, top, right, bottom in the source's
-     * pixels), "pivot" (x, y from 0 to 1, y down) and "aliases". Of an animation: see
+     * pixels), "pivot" (x, y from 0 to 1, y down), "aliases" and "boxes" (as a manifest's,
+     * but in the source's pixels). Of an animation: see
      * products_add_animation. Of a file: "shrunk", the further factor that made a font fit the
      * order's limit; or "sheet", with the "image" and, by name, the "frames" of a sheet that is
      * passed on; each has "rect" (upright), "size", "corner" (of the rect in that), "rotated" and

@@ -146,12 +146,24 @@ void ase_tags(struct ase_file *file, const struct ase_tag *tags, int count)
 void ase_slice(struct ase_file *file, struct ase_slice slice)
 {
     begin_chunk(file, 0x2022);
-    put_longs(file, (int[]){ 1, (slice.centre ? 1 : 0) + (slice.pivot ? 2 : 0), 0 }, 3);
-    put_text(file, "Slice");
+    put_longs(
+        file,
+        (int[]){ slice.hidden_from ? 2 : 1, (slice.centre ? 1 : 0) + (slice.pivot ? 2 : 0), 0 }, 3);
+    put_text(file, slice.name ? slice.name : "Slice");
     put(file, slice.frame, 4);
     put_longs(file, slice.bounds, 4);
     put_longs(file, slice.centre, 4);
     put_longs(file, slice.pivot, 2);
+    if (slice.hidden_from) {
+        put(file, slice.hidden_from, 4);
+        extend(file, 16 + (slice.centre ? 16 : 0) + (slice.pivot ? 8 : 0));
+    }
+    if (slice.data) {
+        begin_chunk(file, 0x2020);
+        put(file, 3, 4);
+        put_text(file, slice.data);
+        memcpy(extend(file, 4), (uint8_t[]){ 0x10, 0x20, 0x30, 0xff }, 4);
+    }
 }
 
 void ase_palette(struct ase_file *file, const uint8_t *rgba, int count)

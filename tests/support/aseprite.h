@@ -36,6 +36,9 @@ struct ase_tag {
 struct ase_slice {
     int frame, bounds[4];
     const int *centre, *pivot; /* Four and two numbers, or NULL. */
+    const char *name;          /* NULL is "Slice". */
+    const char *data;          /* Or NULL. With it comes the colour #102030ff. */
+    int hidden_from;           /* The frame of a second key, which has no area; or 0. */
 };
 
 enum { ASE_LAYER_OPACITY = 1, ASE_GROUP_BLENDING = 2 };

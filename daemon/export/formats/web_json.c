@@ -98,6 +98,10 @@ void web_write_frame(struct buffer *out, const struct frame *frame, const char *
         write_point(out, "draw", across, down);
     if (wire->nearest)
         text_add(out, ",\"filter\":\"nearest\"");
+    if (wire->boxes) {
+        text_add(out, ",\"boxes\":");
+        text_add_json(out, json_incref(wire->boxes));
+    }
 }
 
 void web_write_scale9(struct buffer *out, const struct frame *frame)

@@ -29,7 +29,8 @@ function facts(table) {
 }
 
 /** @param {import("./live.js").Frame} frame */
-function frameFacts({ page, rect, size, units, offset, rotated, pivot, slice, draw, filter }) {
+function frameFacts(frame) {
+    const { page, rect, size, units, offset, rotated, pivot, slice, boxes, draw, filter } = frame;
     return facts({
         Size: `${joined(size, "×")} px`,
         "Art units": joined(units, "×"),
@@ -37,6 +38,7 @@ function frameFacts({ page, rect, size, units, offset, rotated, pivot, slice, dr
         Place: `page ${page + 1} at ${joined(rect.slice(0, 2))}${rotated ? ", turned" : ""}`,
         Pivot: joined(pivot),
         "Nine-slice": joined(slice),
+        Boxes: boxes?.map((box) => `${box.name}: ${joined(box.rect)}`).join("; "),
         "Drawn at": joined(draw, " × "),
         Filter: filter,
     });

@@ -3,7 +3,8 @@ import { downloadJson, followEvents } from "./game/connection.js";
 
 /**
  * @typedef {{ page: number, rect: number[], offset: number[], size: number[], units: number[],
- *     draw?: number[], rotated?: boolean, pivot?: number[], slice?: number[], filter?: string }} Frame
+ *     draw?: number[], rotated?: boolean, pivot?: number[], slice?: number[], filter?: string,
+ *     boxes?: { name: string, rect: number[] }[] }} Frame
  * @typedef {{ width: number, height: number, texture: string, premultiplied: boolean, url: string,
  *     raw: string, preview?: string, mipmaps?: number, alpha?: { url: string, raw: string },
  *     on_demand?: boolean, filter?: string }} Page

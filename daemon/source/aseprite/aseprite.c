@@ -50,7 +50,8 @@ static bool add_frame(struct delivery *to, size_t index, struct error *err)
 {
     const struct ase_frame *frame = &to->file->frames[index];
     json_t *notes = json_object();
-    aseprite_note_marks(notes, frame->pivot, frame->centre, to->file->size);
+    aseprite_note_marks(notes, frame->pivot, frame->centre,
+                        json_array_get(to->file->boxes_by_frame, index), to->file->size);
 
     const struct layer_tree *tree = painter_frame(to->painter, index);
     const struct split *split = &to->split;

@@ -71,6 +71,7 @@ struct aseprite {
     struct ase_tileset *tilesets;
     struct ase_frame *frames;
     struct ase_tag *tags;
+    json_t *slices, *boxes_by_frame; /* See boxes.h. */
     size_t layer_count, tileset_count, frame_count, tag_count;
 };
 

@@ -8,8 +8,10 @@
 enum { MAX_TAGGED_FRAMES = 1 << 18 };
 
 void aseprite_note_marks(json_t *notes, struct ase_mark pivot, struct ase_mark centre,
-                         struct size size)
+                         json_t *boxes, struct size size)
 {
+    if (json_is_array(boxes))
+        json_object_set(notes, "boxes", boxes);
     if (pivot.is_shown)
         json_object_set_new(
             notes, "pivot",

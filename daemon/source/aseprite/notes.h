@@ -4,9 +4,10 @@
 #include "source/aseprite/file.h"
 #include "source/product.h"
 
-/* Sets "pivot" and "slice" in the notes of a frame of that size, for the marks that are shown. */
+/* Sets "pivot" and "slice" in the notes of a frame of that size, for the marks that are shown,
+ * and "boxes", if those are a list. */
 void aseprite_note_marks(json_t *notes, struct ase_mark pivot, struct ase_mark centre,
-                         struct size size);
+                         json_t *boxes, struct size size);
 
 /* Adds the tag's frames to a count for one file, and refuses one past the limit. */
 bool aseprite_count_tagged(size_t *total, struct ase_tag tag, struct error *err);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "source/aseprite/boxes.h"
 #include "source/aseprite/reader.h"
 
 enum { HEADER_SIZE = 128, FILE_MAGIC = 0xA5E0, FRAME_MAGIC = 0xF1FA };
@@ -21,6 +22,7 @@ enum {
     CHUNK_COLOUR_PROFILE = 0x2007,
     CHUNK_TAGS = 0x2018,
     CHUNK_PALETTE = 0x2019,
+    CHUNK_USER_DATA = 0x2020,
     CHUNK_SLICE = 0x2022,
     CHUNK_TILESET = 0x2023,
 };
@@ -269,6 +271,8 @@ static void read_colour_profile(struct reader *reader, struct cursor *in)
 static bool read_chunk(struct reader *reader, struct cursor *in)
 {
     uint32_t type = number(in, 2);
+    json_t *slice = reader->last_slice;
+    reader->last_slice = NULL;
     switch (type) {
     case CHUNK_LAYER:
         return read_layer(reader, in);
@@ -279,7 +283,10 @@ static bool read_chunk(struct reader *reader, struct cursor *in)
     case CHUNK_TAGS:
         return aseprite_read_tags(reader, in);
     case CHUNK_SLICE:
-        aseprite_read_slice(reader, in);
+        return aseprite_read_slice(reader, in);
+    case CHUNK_USER_DATA:
+        if (slice)
+            aseprite_read_user_data(slice, in);
         break;
     case CHUNK_COLOUR_PROFILE:
         read_colour_profile(reader, in);
@@ -363,6 +370,7 @@ bool aseprite_read(struct bytes bytes, struct aseprite *file, struct error *err)
 
     file->frames = xcalloc(frame_count, sizeof *file->frames);
     file->frame_count = frame_count;
+    file->slices = json_array();
     struct reader reader = { file, .has_layer_opacity = flags & HAS_LAYER_OPACITY, .err = err };
     for (size_t i = 0; i < frame_count; i++) {
         reader.frame = &file->frames[i];
@@ -377,7 +385,8 @@ bool aseprite_read(struct bytes bytes, struct aseprite *file, struct error *err)
         if (!frame->centre.is_key)
             frame->centre = frame[-1].centre;
     }
-    return true;
+    file->boxes_by_frame = aseprite_boxes(file->slices, frame_count, err);
+    return file->boxes_by_frame != NULL;
 }
 
 void aseprite_free(struct aseprite *file)
@@ -388,4 +397,6 @@ void aseprite_free(struct aseprite *file)
     free(file->layers);
     free(file->tilesets);
     free(file->tags);
+    json_decref(file->slices);
+    json_decref(file->boxes_by_frame);
 }

@@ -17,7 +17,8 @@ struct reader {
     bool has_layer_opacity, has_rgba_palette;
     int open_groups[MAX_NESTING], nesting;
     uint32_t slices_seen;
-    size_t tagged_frames;
+    size_t tagged_frames, slices_and_keys;
+    json_t *last_slice; /* While it is the latest chunk, which user data would be about. */
     struct error *err;
 };
 
@@ -41,6 +42,7 @@ static inline struct bytes text(struct cursor *in)
 }
 
 bool aseprite_read_tags(struct reader *reader, struct cursor *in);
-void aseprite_read_slice(struct reader *reader, struct cursor *in);
+bool aseprite_read_slice(struct reader *reader, struct cursor *in);
+void aseprite_read_user_data(json_t *slice, struct cursor *in);
 
 #endif

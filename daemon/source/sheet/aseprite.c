@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "source/aseprite/boxes.h"
 #include "source/aseprite/notes.h"
 #include "source/sheet/sheet.h"
 
@@ -97,15 +98,20 @@ static struct ase_mark *read_marks(const json_t *slices, const char *part, size_
     return marks;
 }
 
-static void read_slices(const json_t *slices, struct sprite_sheet *sheet)
+static bool read_slices(const json_t *slices, struct sprite_sheet *sheet, struct error *err)
 {
+    json_t *boxes = aseprite_boxes(slices, sheet->frame_count, err);
+    if (!boxes)
+        return false;
     struct ase_mark *pivots = read_marks(slices, "pivot", sheet->frame_count);
     struct ase_mark *centres = read_marks(slices, "center", sheet->frame_count);
     for (size_t i = 0; i < sheet->frame_count; i++)
-        aseprite_note_marks(sheet->frames[i].notes, pivots[i], centres[i],
+        aseprite_note_marks(sheet->frames[i].notes, pivots[i], centres[i], json_array_get(boxes, i),
                             sheet_frame_size(&sheet->frames[i]));
     free(pivots);
     free(centres);
+    json_decref(boxes);
+    return true;
 }
 
 bool sprite_sheet_read_aseprite(const json_t *meta, struct sprite_sheet *sheet, struct error *err)
@@ -113,6 +119,6 @@ bool sprite_sheet_read_aseprite(const json_t *meta, struct sprite_sheet *sheet, 
     for (size_t i = 0; i < sheet->frame_count; i++)
         if (!sheet_frame_check(&sheet->frames[i], err))
             return false;
-    read_slices(json_object_get(meta, "slices"), sheet);
-    return read_tags(json_object_get(meta, "frameTags"), sheet, err);
+    return read_slices(json_object_get(meta, "slices"), sheet, err) &&
+           read_tags(json_object_get(meta, "frameTags"), sheet, err);
 }
