@@ -58,6 +58,8 @@ AS_IF([test "$enable_daemon" != no], [
     NEED([libxml-2.0], [libxml2-dev], [libxml2], [libxml2])
     NEED([libutf8proc], [libutf8proc-dev], [libutf8proc], [utf8proc])
     NEED([libplist-2.0], [libplist-dev], [libplist], [libplist])
+    NEED([minizip], [libminizip-dev], [minizip], [minizip])
+    NEED([liblzf], [liblzf-dev], [liblzf], [liblzf])
     NEED([lcms2], [liblcms2-dev], [lcms2], [little-cms2])
 ])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])

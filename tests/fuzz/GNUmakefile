@@ -3,7 +3,7 @@
 TOP := $(patsubst %/tests/fuzz/GNUmakefile,%,$(lastword $(MAKEFILE_LIST)))
 CLANG ?= clang
 PACKAGES := jansson libpng libjpeg libisal libdeflate libzstd libxxhash libutf8proc libxml-2.0 \
-	libplist-2.0 lcms2 stb zlib libwebp libwebpdemux
+	libplist-2.0 lcms2 minizip liblzf stb zlib libwebp libwebpdemux
 
 in_top = $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$1)))
 PARSERS := $(call in_top,client/client.c $(patsubst %,client/%/*.c,io decode model net game) \

@@ -6,7 +6,7 @@
 
 # The slowest to compile are first, so that all cores finish together. astcenc is added on demand.
 LIBRARIES=(sqlite3 zstd xml2 webp jpeg lcms2 microhttpd png z isal deflate xxhash jansson utf8proc
-    plist gif stb iconv)
+    plist gif minizip lzf stb iconv)
 
 # Debian's source package, and the files in it that hold its licence. A package that Debian 12's
 # mirrors lack names the release of Debian that has it.
@@ -19,7 +19,9 @@ declare -A LIBRARY_SOURCES=(
     [jansson]="jansson LICENSE"
     [jpeg]="libjpeg-turbo LICENSE.md README.ijg"
     [lcms2]="lcms2 COPYING"
+    [lzf]="liblzf LICENSE"
     [microhttpd]="libmicrohttpd COPYING"
+    [minizip]="zlib LICENSE"
     [plist]="libplist COPYING.LESSER"
     [png]="libpng1.6 LICENSE"
     [sqlite3]="sqlite3 LICENSE.md"
@@ -125,12 +127,24 @@ recipe_lcms2() {
     provides lcms2
 }
 
+recipe_lzf() {
+    headers . lzf.h
+    compile lzf_d.c
+    provides liblzf
+}
+
 recipe_microhttpd() {
     headers . src/include/microhttpd.h
     compile -I"$OURS" -Isrc/include -DVERSION="\"$VERSION\"" \
         src/microhttpd/{connection,reason_phrase,daemon,internal,memorypool,response,sysfdsetsize}.c \
         src/microhttpd/{mhd_*,tsearch}.c
     provides libmicrohttpd ${EXE:+-lws2_32}
+}
+
+recipe_minizip() {
+    headers . contrib/minizip/{unzip,ioapi}.h
+    compile -I. contrib/minizip/{unzip,ioapi}.c
+    provides minizip -lz
 }
 
 recipe_plist() {
