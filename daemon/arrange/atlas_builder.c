@@ -70,9 +70,7 @@ static enum choice compression_of(const struct atlas_builder *builder)
 static void update_frame(struct atlas_builder *builder, const char *name,
                          const struct named_part *named, struct arrivals *arrivals)
 {
-    bool may_be_numbered = named && !named->asset->recipe.order.layers &&
-                           !product_has_animations(&named->asset->rendition->product);
-    sequences_put(&builder->sequences, builder->name, name, may_be_numbered ? named : NULL);
+    sequences_put(&builder->sequences, builder->name, name, named);
     const struct frame *old = map_get(builder->frames, name);
     /* One that looks the same is replaced too, since its old source may not be there to draw. */
     if (old && named && old->asset == named->asset && old->part == named->part)
@@ -247,7 +245,7 @@ void atlas_builder_apply(struct atlas_builder *builder, const struct edit *edit)
         else
             update_frame(builder, entry->key, named, &arrivals);
     }
-    sequences_apply(&builder->sequences, &builder->animations);
+    sequences_apply(&builder->sequences, &builder->animations, &builder->names.problems);
 
     builder->was_repacked = builder->was_packed = false;
     struct atlas *atlas = builder->frames ? arrange(builder, edit, &arrivals) : NULL;

@@ -62,9 +62,34 @@ static void put_step(struct sequences *sequences, const char *atlas, const char 
     free(animation);
 }
 
+static void put_ruled(struct ruled *ruled, const char *atlas, const char *frame,
+                      const struct named_part *named)
+{
+    ruled_remove(ruled, frame);
+    const struct asset *asset = named ? named->asset : NULL;
+    if (!asset || !asset->animations)
+        return;
+    struct numbered numbered;
+    if (!is_numbered(frame, reading_of(asset, named->part), &numbered)) {
+        /* A source of many frames may have some without a number. */
+        if (asset->rendition->product.count == 1)
+            ruled_add(ruled, frame, "", frame, asset);
+        return;
+    }
+    char *sequence = name_for(atlas, frame, numbered);
+    char *number = xformat("%.*s", numbered.digit_count, numbered.digits);
+    ruled_add(ruled, sequence, number, frame, asset);
+    free(number);
+    free(sequence);
+}
+
 void sequences_put(struct sequences *sequences, const char *atlas, const char *frame,
                    const struct named_part *named)
 {
+    put_ruled(&sequences->ruled, atlas, frame, named);
+    if (named && (named->asset->recipe.order.layers ||
+                  product_has_animations(&named->asset->rendition->product)))
+        named = NULL;
     struct numbered now = { 0 }, before;
     if (named && is_numbered(frame, reading_of(named->asset, named->part), &now))
         put_step(sequences, atlas, frame, now, named->asset->frame_milliseconds);
@@ -100,21 +125,29 @@ void sequences_put_named(struct sequences *sequences, const char *name,
         map_give(&sequences->named, name, animation_new(wire));
 }
 
+static void name_by_frame(struct map **names, const struct map *animations)
+{
+    MAP_EACH (entry, animations) {
+        const json_t *frames = json_object_get(((struct animation *)entry->value)->wire, "frames");
+        for (size_t i = 0; i < json_array_size(frames); i++)
+            map_give(names, json_string_value(json_array_get(frames, i)), shared_text(entry->key));
+    }
+}
+
 struct map *sequences_named_by_frame(const struct sequences *sequences)
 {
     struct map *names = NULL;
-    MAP_EACH (entry, sequences->named) {
-        const json_t *frames = json_object_get(((struct animation *)entry->value)->wire, "frames");
-        for (size_t i = 0; i < json_array_size(frames); i++)
-            map_give(&names, json_string_value(json_array_get(frames, i)), shared_text(entry->key));
-    }
+    name_by_frame(&names, sequences->named);
+    name_by_frame(&names, sequences->ruled.animations);
     return names;
 }
 
-void sequences_apply(struct sequences *sequences, struct map **animations)
+void sequences_apply(struct sequences *sequences, struct map **animations, struct map **problems)
 {
+    ruled_apply(&sequences->ruled, &sequences->changed, problems);
     MAP_EACH (animation, sequences->changed) {
-        const struct animation *named = map_get(sequences->named, animation->key);
+        const struct animation *named = map_get(sequences->ruled.animations, animation->key);
+        named = named ? named : map_get(sequences->named, animation->key);
         if (named) {
             map_set(animations, animation->key, named);
             continue;
@@ -138,6 +171,7 @@ void sequences_apply(struct sequences *sequences, struct map **animations)
 
 void sequences_clear(struct sequences *sequences)
 {
+    ruled_clear(&sequences->ruled);
     map_clear(&sequences->steps);
     map_clear(&sequences->named);
     map_clear(&sequences->changed);

@@ -28,6 +28,8 @@ struct asset {
     bool is_pixel_art;
     enum choice compression;
     int frame_milliseconds; /* In an animation; 0 to be in none. */
+    char *animations;       /* The value of that rule key, or NULL. */
+    double fps;             /* For those. */
     struct measures pivot, slice, realrect;
 
     struct digest signature; /* Of all the above. */

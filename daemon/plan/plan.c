@@ -18,6 +18,7 @@ static void asset_clear(void *block)
     release(asset->version);
     free(asset->atlas);
     free(asset->known_as);
+    free(asset->animations);
     release(asset->recipe.linked);
     release(asset->rendition);
 }
@@ -152,7 +153,11 @@ static void plan_frames(struct asset *asset, const struct project *project,
     asset->is_bare = treatment->extension == CHOICE_NO;
     asset->is_pixel_art = treatment->filter == FILTER_PIXEL;
     if (treatment->animation != CHOICE_NO)
-        asset->frame_milliseconds = (int)(1000 / (treatment->fps ? treatment->fps : 10) + 0.5);
+        asset->frame_milliseconds = milliseconds_at(treatment->fps);
+    if (treatment->animations[0]) {
+        asset->animations = xstrdup(treatment->animations);
+        asset->fps = treatment->fps;
+    }
     asset->pivot = treatment->pivot;
     asset->slice = insets_of(asset, treatment);
     asset->realrect = treatment->realrect;
@@ -181,6 +186,10 @@ static struct digest signature_of(const struct asset *asset, const struct profil
     digest_mix_text(&signature, asset->atlas);
     digest_mix_text(&signature, asset->known_as);
     digest_mix_number(&signature, asset->is_bare);
+    if (asset->animations) {
+        digest_mix_text(&signature, asset->animations);
+        digest_mix(&signature, digest_of(&asset->fps, sizeof asset->fps));
+    }
     mix_measures(&signature, &asset->pivot);
     mix_measures(&signature, &asset->slice);
     mix_measures(&signature, &asset->realrect);

@@ -14,7 +14,7 @@
     "write / or \\\\ for a \\ in a text, since a lone backslash starts an escape"
 
 enum { MAX_MISSES = 64 };
-enum { MAX_SPELLED_ITEMS = 16 }; /* More than any key takes. */
+enum { MAX_SPELLED_ITEMS = 1024 }; /* More than any key takes. */
 
 /* As in "art\", where the backslash takes the closing quote. JSON then fails on that line. */
 static bool has_unclosed_path(struct bytes text, size_t position)

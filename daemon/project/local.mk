@@ -15,6 +15,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/portability.c daemon/project/portability.h \
 	daemon/project/problem.c daemon/project/problem.h \
 	daemon/project/project.c daemon/project/project.h \
+	daemon/project/ranges.c daemon/project/ranges.h \
 	daemon/project/rule.c daemon/project/rule.h \
 	daemon/project/rulebook.c daemon/project/rulebook.h \
 	daemon/project/treatment.c daemon/project/treatment.h \

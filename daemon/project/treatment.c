@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "project/fields.h"
+#include "project/ranges.h"
 #include "protocol/profile.h"
 
 /* Each reader fills its field, and gives NULL or what the value should have been. */
@@ -112,7 +113,18 @@ static const char *read_scale(const char *value, void *field)
 static const char *read_fps(const char *value, void *field)
 {
     double fps = *(double *)field = atlasd_parse_number(value);
-    return fps >= 0.01 && fps <= 1000 ? NULL : "a number from 0.01 to 1000";
+    return fps_is_valid(fps) ? NULL : "a number from 0.01 to 1000";
+}
+
+static const char *read_animations(const char *value, void *field)
+{
+    if (strlen(value) >= RULE_ANIMATIONS_SIZE)
+        return "within the limit of 1023 bytes";
+    memcpy(field, value, strlen(value) + 1);
+    struct ranges ranges;
+    const char *expected = ranges_read(value, &ranges);
+    ranges_free(&ranges);
+    return expected;
 }
 
 static const char *read_word(const char *value, void *field, const char *const *words, size_t count,
@@ -255,6 +267,7 @@ static const struct key {
     { "strip", read_strip, FIELD(strip) },
     { "prefix", read_prefix, FIELD(prefix) },
     { "animation", read_choice, FIELD(animation) },
+    { "animations", read_animations, FIELD(animations) },
     { "fps", read_fps, FIELD(fps) },
     { "ignore", read_choice, FIELD(ignore) },
     { "as", read_as, FIELD(as) },

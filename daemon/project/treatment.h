@@ -45,12 +45,13 @@ struct measures {
 /* The count of a slice that is given as left, top, 0, 0, and its middle's width and height. */
 enum { SLICE_BY_MIDDLE = 6 };
 
-enum { RULE_NAME_SIZE = 128 };
+enum { RULE_NAME_SIZE = 128, RULE_ANIMATIONS_SIZE = 1024 };
 
 /* All zero is what a file gets with no rule. Lengths are in art units. */
 struct treatment {
     char atlas[RULE_NAME_SIZE]; /* May hold "{dir}", or be "none". */
     char alternates[RULE_NAME_SIZE];
+    char animations[RULE_ANIMATIONS_SIZE]; /* See project/ranges.h. */
     size_t alternates_scope;     /* The set is among the names that start with so many bytes. */
     char prefix[RULE_NAME_SIZE]; /* Put before a frame's name, */
     int strip;                   /* once it has lost so many folders. */
@@ -73,6 +74,17 @@ struct treatment {
 static inline bool keeps_source_pixels(const struct treatment *treatment)
 {
     return treatment->resize.mode == RESIZE_NO || treatment->filter == FILTER_PIXEL;
+}
+
+static inline bool fps_is_valid(double fps)
+{
+    return fps >= 0.01 && fps <= 1000;
+}
+
+/* How long one step of an animation lasts. 0 stands for the default speed. */
+static inline int milliseconds_at(double fps)
+{
+    return (int)(1000 / (fps ? fps : 10) + 0.5);
 }
 
 /* Keys are numbered from 0, and sets of them have bit `1 << key` for each. */

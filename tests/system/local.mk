@@ -249,6 +249,9 @@ tests_system_client_outages_SOURCES = tests/system/client_outages.c $(EDITS) \
 	tests/system/client_link.c tests/system/client_link.h
 tests_system_client_outages_LDADD = $(GAME_LINK)
 
+check_PROGRAMS += tests/system/animations
+TESTS += tests/system/animations
+tests_system_animations_LDADD = $(SYSTEM_LINK)
 check_PROGRAMS += tests/system/mentions
 TESTS += tests/system/mentions
 tests_system_mentions_LDADD = $(SYSTEM_LINK)

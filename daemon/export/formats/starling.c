@@ -42,8 +42,14 @@ static struct map *number_widths(struct export *export, const struct atlas *atla
                 continue;
             char *label = label_without_extension(export, name, frame);
             *width = MAX(*width, last_digits(label).count);
-            map_set(&widths, name, width);
             free(label);
+        }
+        /* A frame may also be in a longer animation. */
+        for (size_t i = 0; i < json_array_size(names); i++) {
+            const char *name = json_string_value(json_array_get(names, i));
+            const int *known = map_get(widths, name);
+            if (!known || *known < *width)
+                map_set(&widths, name, width);
         }
         release(width);
     }
