@@ -8,9 +8,6 @@
 bool copy_replaces_asset(const struct project *project, const struct version *version,
                          const struct treatment *treatment);
 
-/* Whether a libGDX skin beside this font holds its page too, at the source's size. */
-bool font_is_in_skin_beside(const struct project *project, const struct version *version);
-
 /* For the caller to release: the linkers whose files ship as they are in this profile, and so need
  * the name shipped too. By the path that it ships under, and then by who asks. */
 struct map *copies_asked_for(const struct project *project, const struct profile *profile,

@@ -5,4 +5,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/plan/linked.c daemon/plan/linked.h \
 	daemon/plan/plan.c daemon/plan/plan.h \
 	daemon/plan/recipe.c daemon/plan/recipe.h \
+	daemon/plan/skins.c daemon/plan/skins.h \
 	daemon/plan/texturing.c daemon/plan/texturing.h

@@ -6,11 +6,13 @@
 #include "base/path.h"
 #include "plan/copies.h"
 #include "plan/fit.h"
+#include "plan/skins.h"
 #include "project/alternates.h"
 #include "project/groups.h"
 #include "project/names.h"
 #include "project/paths.h"
 #include "source/bitmap.h"
+#include "source/spine/spine.h"
 
 static void asset_clear(void *block)
 {
@@ -222,8 +224,10 @@ static bool is_uncut_sheet(const struct asset *asset, const struct treatment *tr
 static void plan_files(struct asset *asset, const struct project *project,
                        const struct profile *profile, struct treatment *treatment)
 {
+    bool is_regions = version_facts(asset->version)->kind == &source_regions;
     bool is_pinned = group_is_pinned(project, asset->version->name) ||
-                     font_is_in_skin_beside(project, asset->version);
+                     skin_keeps_size(project, asset->version) ||
+                     (is_regions && regions_keep_size(asset->recipe.linked->inputs));
     if (is_pinned)
         treatment->resize.mode = RESIZE_NO;
     fit_files(asset, project, profile, treatment);

@@ -1,6 +1,7 @@
 #include "project/groups.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "project/paths.h"
 #include "project/rulebook.h"
@@ -72,6 +73,25 @@ static bool ships_as_it_is(const struct project *project, const char *name,
            project_is_linked(project, name, LINK_AS_IS);
 }
 
+/* A rescaled .atlas packs its pages afresh, which would leave any other owner's numbers wrong. */
+static bool is_shared_page(const struct project *project, const char *name)
+{
+    const char *first = NULL;
+    bool is_page = false, is_shared = false;
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    MAP_EACH_WITH_PREFIX (entry, project->skins ? project->linkers : NULL, prefix) {
+        const struct linker *linker = entry->value;
+        if (linker->role == LINK_MENTIONS)
+            break;
+        const struct version *from = map_get(project->versions, linker->from_key);
+        first = first ? first : from->name;
+        is_page |= map_find(project->skins, linker->from_key) != NULL;
+        is_shared |= strcmp(first, from->name) != 0;
+    }
+    free(prefix);
+    return is_page && is_shared;
+}
+
 static struct scaling scaling_of(const struct project *project, const struct map *members)
 {
     struct scaling scaling = { 0 };
@@ -81,7 +101,8 @@ static struct scaling scaling_of(const struct project *project, const struct map
     MAP_EACH (entry, has_links ? members : NULL) {
         struct treatment treatment = rulebook_decide(project, entry->key);
         scaling.keeps_source_pixels |= keeps_source_pixels(&treatment);
-        scaling.is_pinned |= ships_as_it_is(project, entry->key, &treatment);
+        scaling.is_pinned |=
+            ships_as_it_is(project, entry->key, &treatment) || is_shared_page(project, entry->key);
         scaling.scale = scaling.scale ? scaling.scale : treatment.scale;
     }
     return scaling;

@@ -110,12 +110,8 @@ static size_t put_own_links(const struct change *change, const char *key,
                             const struct version *version, bool is_added)
 {
     size_t i = 0;
-    for (; version && i < version_link_count(version); i++) {
-        struct link link = link_at(version->links, i);
-        put_link(change, key, link, is_added);
-        if (link.role == LINK_OWNS_OR_REGION)
-            map_tally(&change->index->skin_fonts, version->name, is_added ? +1 : -1);
-    }
+    for (; version && i < version_link_count(version); i++)
+        put_link(change, key, link_at(version->links, i), is_added);
     return i;
 }
 
@@ -165,6 +161,36 @@ static void note_name(const struct change *change, const char *name)
     free(any);
 }
 
+/* Lists the version or takes it out, and says whether it is or was listed. */
+static bool put_listed(struct map **list, const char *key, const struct version *version)
+{
+    bool was_listed = map_find(*list, key);
+    if (version)
+        map_set(list, key, version);
+    else if (was_listed)
+        map_remove(list, key);
+    return version || was_listed;
+}
+
+static void note_skins(const struct change *change, const char *key, const struct version *old,
+                       const struct version *new)
+{
+    struct project *project = change->project;
+    const char *name = (new ? new : old)->name;
+    bool is_skin = path_has_extension(name, REGIONS_EXTENSIONS);
+    bool is_font = new &&link_at(new->links, 0).role == LINK_OWNS_OR_REGION;
+    bool *have_changed = &change->index->skins_have_changed;
+    *have_changed |= put_listed(&project->skins, key, is_skin ? new : NULL);
+    *have_changed |= put_listed(&project->skin_fonts, key, is_font ? new : NULL);
+    *have_changed |= (!old || !new) && project_is_linked(project, name, LINK_OWNS_OR_REGION);
+}
+
+static void make_all_stale(const struct map *versions, struct map **stale_names)
+{
+    MAP_EACH (entry, versions)
+        map_set(stale_names, ((const struct version *)entry->value)->name, NULL);
+}
+
 void links_put(struct links_index *index, struct project *project, const char *key,
                const struct version *old, const struct version *new, struct map **stale_names)
 {
@@ -184,15 +210,7 @@ void links_put(struct links_index *index, struct project *project, const char *k
         }
     }
     free(prefix);
-
-    if (!path_has_extension(either->name, ".atlas"))
-        return;
-    if (new)
-        map_set(&project->skins, key, new);
-    else
-        map_remove(&project->skins, key);
-    MAP_EACH (entry, index->skin_fonts)
-        map_set(stale_names, entry->key, NULL);
+    note_skins(&change, key, old, new);
 }
 
 struct resolution {
@@ -284,6 +302,11 @@ struct map *links_resolve(struct links_index *index, struct project *project,
                 resolve(&change, entry->key, entry->value);
         release(unresolved);
     }
+    if (index->skins_have_changed) {
+        make_all_stale(project->skins, stale_names);
+        make_all_stale(project->skin_fonts, stale_names);
+    }
+    index->skins_have_changed = false;
     return change.relinked;
 }
 
@@ -291,8 +314,8 @@ void links_clear(struct links_index *index, struct project *project)
 {
     map_clear(&index->written);
     map_clear(&index->unresolved);
-    map_clear(&index->skin_fonts);
     map_clear(&project->linkers);
     map_clear(&project->endings);
     map_clear(&project->skins);
+    map_clear(&project->skin_fonts);
 }

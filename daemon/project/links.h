@@ -6,9 +6,9 @@
 
 /* All zero is empty. */
 struct links_index {
-    struct map *written;    /* By last word, the key of the version that holds it, and itself. */
-    struct map *unresolved; /* Those to look up, by the same keys. */
-    struct map *skin_fonts; /* Counts, by name: the fonts that a libGDX skin may hold. */
+    struct map *written;     /* By last word, the key of the version that holds it, and itself. */
+    struct map *unresolved;  /* Those to look up, by the same keys. */
+    bool skins_have_changed; /* Or the fonts that they may hold, or those fonts' pages. */
 };
 
 /* After the version at this key has been put into the project or taken out. Either may be NULL.

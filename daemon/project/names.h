@@ -7,6 +7,7 @@
 
 #define CONFIG_NAME "atlasd.json"
 #define RULES_NAME "resize.data"
+#define REGIONS_EXTENSIONS ".atlas .atlas.txt" /* Of Spine and libGDX; the second is for Unity. */
 
 bool name_is_litter(const char *name); /* A file that Windows or macOS leaves in folders. */
 bool name_is_hidden(const char *name, bool is_folder);  /* Or a system's, or a tool's folder. */

@@ -33,6 +33,7 @@ void project_assign(struct project *project, const struct project *other)
     map_assign(&project->linkers, other->linkers);
     map_assign(&project->endings, other->endings);
     map_assign(&project->skins, other->skins);
+    map_assign(&project->skin_fonts, other->skin_fonts);
     map_assign(&project->rulesets, other->rulesets);
     map_assign(&project->device_folders, other->device_folders);
     map_assign(&project->scalings, other->scalings);

@@ -13,7 +13,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/font/font.c \
 	daemon/source/font/metrics.c daemon/source/font/metrics.h \
 	daemon/source/font/page.c daemon/source/font/page.h \
-	daemon/source/font/regions.c \
 	daemon/source/font/sizes.c \
 	daemon/source/font/text.c \
 	daemon/source/kinds.c \
@@ -39,6 +38,11 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/sheet/pvr.c daemon/source/sheet/pvr.h \
 	daemon/source/sheet/sheet.c daemon/source/sheet/sheet.h \
 	daemon/source/source.c daemon/source/source.h \
+	daemon/source/spine/file.c daemon/source/spine/file.h \
+	daemon/source/spine/overlaps.c daemon/source/spine/overlaps.h \
+	daemon/source/spine/page.c daemon/source/spine/page.h \
+	daemon/source/spine/region.c daemon/source/spine/region.h \
+	daemon/source/spine/spine.c daemon/source/spine/spine.h \
 	daemon/source/svg/child.c daemon/source/svg/child.h \
 	daemon/source/svg/drawing.c daemon/source/svg/drawing.h \
 	daemon/source/svg/rsvg.c daemon/source/svg/rsvg.h \

@@ -20,6 +20,7 @@ declare -A FUZZ_WORDS=(
 # The names of the real files that suit a target.
 declare -A FUZZ_REAL_FILES=(
     [aseprite]='\.(ase|aseprite)' [fonts]='\.fnt' [sheets]='\.(plist|json)' [tiled]='\.(tmx|tsx|tx)'
+    [spine]='\.atlas'
     [small]='\.(road|9\.png)' [png]='\.png' [pvr]='\.pvr(\.ccz|\.gz)?' [rules]='resize\.data'
 )
 

@@ -23,6 +23,7 @@ static const struct target {
     { "fonts", fuzz_fonts, seed_fonts },
     { "sheets", fuzz_sheets, seed_sheets },
     { "tiled", fuzz_tiled, NULL },
+    { "spine", fuzz_spine, NULL },
     { "png", fuzz_png, seed_png },
     { "config", fuzz_config, NULL },
     { "tps", fuzz_tps, NULL },

@@ -190,3 +190,8 @@ void fuzz_small(struct bytes input)
 {
     build(input, ".9.png .road");
 }
+
+void fuzz_spine(struct bytes input)
+{
+    build(input, source_regions.extensions);
+}
