@@ -10,12 +10,14 @@ EXTRA_DIST += \
 	tests/engines/pages/cocos3.js \
 	tests/engines/pages/phaser.js \
 	tests/engines/pages/pixi.js \
+	tests/engines/pages/spine.js \
 	tests/engines/pages/stage.js \
 	tests/engines/pages/zoom.js \
 	tests/engines/panels.test.js \
 	tests/engines/reload.test.js \
 	tests/engines/run.sh \
 	tests/engines/silence.test.js \
+	tests/engines/spine.test.js \
 	tests/engines/support/browser.js \
 	tests/engines/support/live.js \
 	tests/engines/support/pictures.js \

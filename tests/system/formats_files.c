@@ -2,7 +2,7 @@
 #include "tests/system/formats_readers.h"
 
 #define ALL_FORMATS "pixi,phaser,libgdx,starling,cocos,cocos2,pkgjson,pkgjson-compact,mkatlas"
-#define RIG "owl.png\nsize: 30,20\nwing\nbounds: 2,2,8,8\n"
+#define RIG "owl.png\nsize: 30,20\n" /* With no regions, it only names the picture. */
 
 static const char *const formats[] = { "pixi",   "phaser",  "libgdx",          "starling", "cocos",
                                        "cocos2", "pkgjson", "pkgjson-compact", "mkatlas" };

@@ -170,7 +170,8 @@ END_TEST
 
 #define FONT(page)                                                                                 \
     "info face=f size=8\ncommon lineHeight=8 base=8 scaleW=16 scaleH=16 pages=1\n"                 \
-    "page id=0 file=\"" page "\"\nchar id=65 x=0 y=0 width=8 height=8 xadvance=8\n"
+    "page id=0 file=\"" page                                                                       \
+    "\"\nchar id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8\n"
 
 static const struct {
     const char *path, *text;
@@ -219,10 +220,10 @@ START_TEST(a_damaged_file_is_an_error_with_its_line)
         const char *text, *cause;
         int line;
     } faults[] = {
-        { "gone.png\nr\nbounds:0,0,8,8\n", "gone.png", 1 },
-        { "a.png\nr\nbounds:30,0,8,8\n", "lies outside a.png", 2 },
         { "a.png\nr\nbounds:0,0,8\n", "4 whole numbers", 3 },
         { "a.png\nr\nbounds:0,0,-8,8\n", "negative", 2 },
+        { "gone.png\nr\nbounds:0,0,8,8\n", "gone.png", 1 },
+        { "a.png\nr\nbounds:30,0,8,8\n", "lies outside a.png", 2 },
         { "a.png\nr\nbounds:0,0,8,8\noffsets:0,0,99999,99999\n", "limit", 0 },
     };
     save_halves("art/a.png", RED, BLUE);
