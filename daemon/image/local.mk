@@ -10,6 +10,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/kernels_vector.h \
 	daemon/image/orientation.c daemon/image/orientation.h \
 	daemon/image/pixel.h \
+	daemon/image/redraw.c daemon/image/redraw.h \
 	daemon/image/resample.c daemon/image/resample.h \
 	daemon/image/sprite.c daemon/image/sprite.h \
 	daemon/image/sprite_spec.h \

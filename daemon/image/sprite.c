@@ -41,7 +41,7 @@ static bool draw(const struct kernels *kernels, const struct sprite_spec *spec,
                                  spec->wrap && image->height == spec->size.height, err);
 }
 
-static struct digest digest_of_pixels(const struct image *image)
+struct digest sprite_digest(const struct image *image)
 {
     struct digest digest = digest_of(image->pixels, image->stride * image->height);
     digest_mix_number(&digest, image->width);
@@ -71,7 +71,7 @@ static bool finish(const struct kernels *kernels, const struct sprite_spec *spec
     } else if (image->pixels) {
         memset(image->pixels, 0, image->stride * image->height);
     }
-    sprite->digest = digest_of_pixels(image);
+    sprite->digest = sprite_digest(image);
     return true;
 }
 
@@ -198,7 +198,7 @@ bool sprite_make_taking(struct image *source, const struct sprite_spec *spec, st
     } else if ((ok = spec->data || image_is_opaque(source) ||
                      bleed_copy(kernels_for_this_cpu(), source, source, spec->wrap, spec->wrap,
                                 err))) {
-        *sprite = (struct sprite){ .image = *source, .digest = digest_of_pixels(source) };
+        *sprite = (struct sprite){ .image = *source, .digest = sprite_digest(source) };
         *source = (struct image){ 0 };
     }
     image_free(source);

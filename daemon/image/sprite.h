@@ -13,6 +13,8 @@ struct sprite {
     struct digest digest; /* Of the image's size and pixels. */
 };
 
+struct digest sprite_digest(const struct image *image);
+
 /* Makes one sprite for each spec, sharing the work between them. The result for a spec is the same
  * bytes on every CPU and whatever the other specs are. On failure nothing is left to free. */
 bool sprites_make(const struct image *source, const struct sprite_spec *specs, size_t count,

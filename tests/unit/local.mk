@@ -30,7 +30,7 @@ tests_unit_watch_polling_LDFLAGS = -Wl,--wrap=fs_info_at,--wrap=fs_info_again,--
 endif
 
 IMAGE_TESTS = tests/unit/image_encode tests/unit/image_jpeg tests/unit/image_png \
-	tests/unit/image_resample tests/unit/image_sprite
+	tests/unit/image_redraw tests/unit/image_resample tests/unit/image_sprite
 check_PROGRAMS += $(IMAGE_TESTS)
 TESTS += $(IMAGE_TESTS)
 check_LTLIBRARIES += tests/unit/libimage_fixtures.la
@@ -39,6 +39,7 @@ IMAGE_LINK = tests/unit/libimage_fixtures.la $(UNIT_LINK)
 tests_unit_image_encode_LDADD = $(IMAGE_LINK)
 tests_unit_image_jpeg_LDADD = $(IMAGE_LINK)
 tests_unit_image_png_LDADD = $(SYSTEM_LINK) $(IMAGE_LINK)
+tests_unit_image_redraw_LDADD = $(IMAGE_LINK)
 tests_unit_image_resample_LDADD = $(IMAGE_LINK)
 tests_unit_image_sprite_LDADD = $(IMAGE_LINK)
 
