@@ -142,8 +142,8 @@ static void plan_frames(struct asset *asset, const struct project *project,
                       (is_one_picture && (is_large || bitmap_is_photo(facts)));
     /* One that is past the limits, or needs other files, may fail, which must show at once. */
     struct error err;
-    bool can_wait = is_one_picture && !asset->recipe.linked && !needs_opacity(asset) &&
-                    image_check_size(size.width, size.height, &err);
+    bool can_wait = is_one_picture && !facts->kind->is_banded && !asset->recipe.linked &&
+                    !needs_opacity(asset) && image_check_size(size.width, size.height, &err);
     asset->recipe.making = asset->is_alone && can_wait ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
     order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&
                   !asset->is_alone && !treatment->slice.count;

@@ -117,7 +117,8 @@ void rendition_check(struct rendition *rendition, struct map **decodings)
 void rendition_succeed(struct rendition *rendition, struct rendition *earlier)
 {
     const struct source_kind *kind = rendition->recipe.file->row.facts.kind;
-    if (rendition->decoding && (kind->yield == YIELDS_FRAMES || rendition->recipe.order.layers))
+    if (rendition->decoding &&
+        (kind->yield == YIELDS_FRAMES || kind->is_banded || rendition->recipe.order.layers))
         rendition->earlier = rendition_hold(earlier);
 }
 

@@ -18,7 +18,7 @@ static bool is_noted(const struct facts *facts, const char *key)
     return json_object_get(facts->details, key) != NULL;
 }
 
-static void note_colours(struct facts *facts, enum colour_verdict colours)
+void bitmap_note_colours(struct facts *facts, enum colour_verdict colours)
 {
     if (colours == COLOUR_OTHER)
         note(facts, "not sRGB", json_true());
@@ -70,7 +70,7 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
         return false;
     facts->kind = kind_of(info.codec);
     facts->size = info.size;
-    note_colours(facts, info.colours);
+    bitmap_note_colours(facts, info.colours);
     if (info.has_metadata)
         note(facts, "metadata", json_true());
     if (info.is_exotic || !orientation_is_upright(info.orientation))

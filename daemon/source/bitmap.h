@@ -17,6 +17,8 @@ bool bitmap_is_as_stored(const struct facts *facts, bool keeps_colours);
 bool bitmap_pass_on(struct product *product, const char *name, const struct source_input *input,
                     struct error *err);
 
+void bitmap_note_colours(struct facts *facts, enum colour_verdict colours); /* For `inspect`. */
+
 /* What is lost of a picture that is read all the same, or NULL. */
 const char *bitmap_warning(const struct facts *facts);
 

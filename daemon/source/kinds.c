@@ -23,6 +23,7 @@ static const struct source_kind *const kinds[] = {
     &source_plist_sheet,
     &source_json_sheet,
     &source_pvr,
+    &source_psd,
     &source_aseprite,
     &source_settings,
     &source_plain,

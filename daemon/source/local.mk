@@ -7,6 +7,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/aseprite/painter.c \
 	daemon/source/aseprite/read.c \
 	daemon/source/aseprite/reader.h \
+	daemon/source/bands.c daemon/source/bands.h \
 	daemon/source/bitmap.c daemon/source/bitmap.h \
 	daemon/source/font/binary.c \
 	daemon/source/font/file.h \
@@ -29,6 +30,15 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/ninepatch.c \
 	daemon/source/plist.c daemon/source/plist.h \
 	daemon/source/product.c daemon/source/product.h \
+	daemon/source/psd/colours.c daemon/source/psd/colours.h \
+	daemon/source/psd/cursor.c daemon/source/psd/cursor.h \
+	daemon/source/psd/file.c daemon/source/psd/file.h \
+	daemon/source/psd/picture.c daemon/source/psd/picture.h \
+	daemon/source/psd/psd.c \
+	daemon/source/psd/rasters.c daemon/source/psd/rasters.h \
+	daemon/source/psd/record.c daemon/source/psd/record.h \
+	daemon/source/psd/rows.c daemon/source/psd/rows.h \
+	daemon/source/psd/tree.c daemon/source/psd/tree.h \
 	daemon/source/road.c \
 	daemon/source/settings.c \
 	daemon/source/sheet/aseprite.c \

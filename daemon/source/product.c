@@ -65,7 +65,7 @@ bool product_spend(struct product *product, int64_t pixels, struct error *err)
                      MAX_PIXELS_SPENT >> 20);
 }
 
-static struct sprite_spec spec_of(const struct order *order, struct size size)
+struct sprite_spec order_spec(const struct order *order, struct size size)
 {
     return (struct sprite_spec){ .size = size,
                                  .filter = order->filter,
@@ -76,8 +76,8 @@ static struct sprite_spec spec_of(const struct order *order, struct size size)
                                  .data = order->data };
 }
 
-static void add_sprite(struct product *product, const struct sprite *sprite,
-                       struct size source_size, struct size size, const char *name, json_t *notes)
+void product_add_sprite(struct product *product, const struct sprite *sprite,
+                        struct size source_size, struct size size, const char *name, json_t *notes)
 {
     struct part part = {
         .role = PART_FRAME,
@@ -103,14 +103,14 @@ bool products_add_frame(struct product *products, const struct order *orders, si
     struct sprite_spec *specs = xcalloc(count, sizeof *specs);
     struct sprite *sprites = xcalloc(count, sizeof *sprites);
     for (size_t i = 0; i < count; i++) {
-        specs[i] = spec_of(&orders[i], order_size(&orders[i], source_size));
+        specs[i] = order_spec(&orders[i], order_size(&orders[i], source_size));
         /* Insets are measured from the untrimmed edges, and few engines allow for trimming. */
         specs[i].trim &= !json_object_get(notes, "slice");
     }
 
     bool ok = sprites_make(picture, specs, count, sprites, err);
     for (size_t i = 0; ok && i < count; i++)
-        add_sprite(&products[i], &sprites[i], source_size, specs[i].size, name, notes);
+        product_add_sprite(&products[i], &sprites[i], source_size, specs[i].size, name, notes);
     free(sprites);
     free(specs);
     return ok;
@@ -134,6 +134,7 @@ static void repeat_part(struct product *product, size_t index)
     }
     part.name = part.name ? xstrdup(part.name) : NULL;
     json_incref(part.notes);
+    retain(part.bands);
     ARRAY_PUSH(product->parts, product->count, part);
 }
 
@@ -228,11 +229,11 @@ bool products_take_picture(struct product *products, const struct order *orders,
         return ok;
     }
     struct size size = { picture->width, picture->height };
-    struct sprite_spec spec = spec_of(orders, order_size(orders, size));
+    struct sprite_spec spec = order_spec(orders, order_size(orders, size));
     struct sprite sprite;
     if (!sprite_make_taking(picture, &spec, &sprite, err))
         return false;
-    add_sprite(products, &sprite, size, spec.size, NULL, NULL);
+    product_add_sprite(products, &sprite, size, spec.size, NULL, NULL);
     return true;
 }
 
@@ -288,7 +289,7 @@ bool order_draw(const struct order *order, const struct image *picture, const st
 {
     if (!is_wanted(err))
         return false;
-    struct sprite_spec spec = spec_of(order, (struct size){ target->width, target->height });
+    struct sprite_spec spec = order_spec(order, (struct size){ target->width, target->height });
     spec.trim = false;
     struct sprite sprite;
     if (!sprites_make(picture, &spec, 1, &sprite, err))
@@ -321,6 +322,7 @@ void product_free(struct product *product)
     for (size_t i = 0; i < product->count; i++) {
         free(product->parts[i].name);
         json_decref(product->parts[i].notes);
+        release(product->parts[i].bands);
     }
     free(product->parts);
     *product = (struct product){ 0 };

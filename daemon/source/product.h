@@ -49,6 +49,8 @@ struct part {
      * any "aliases". Of a map's image: "source_size", and for a tileset "source_grid" and "grid"
      * (a tile's width and height, the margin and the spacing). */
     json_t *notes;
+    struct bands *bands; /* Or NULL. Shared, and not stored: see bands.h. */
+    struct digest bands_order;
 
     int64_t byte_count;
     struct buffer bytes;
@@ -65,11 +67,18 @@ struct product {
 struct digest order_digest(const struct order *order);
 struct size order_size(const struct order *order, struct size source_size);
 
+struct sprite_spec order_spec(const struct order *order, struct size size);
+
 /* Frames, glyphs and tiles may overlap or be enlarged, so a source's size does not bound its cost.
  * Both refuse what is past a limit, and are called before the work. The first takes all the frames
  * of one order, which are in memory together; the second tallies pixels to be read or drawn. */
 bool frames_check_total(int64_t pixels, struct error *err);
 bool product_spend(struct product *product, int64_t pixels, struct error *err);
+
+/* Takes over the sprite, which is of that size before it is trimmed. */
+struct sprite;
+void product_add_sprite(struct product *product, const struct sprite *sprite,
+                        struct size source_size, struct size size, const char *name, json_t *notes);
 
 /* Adds a frame to each product: the picture, made as its order says. Name and notes may be NULL. */
 bool products_add_frame(struct product *products, const struct order *orders, size_t count,

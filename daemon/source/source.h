@@ -74,6 +74,7 @@ struct source_kind {
     /* Its frames were packed already, in the textures that it links to. They make an atlas of their
      * own, and an order may ask for the files as they are. */
     bool is_sheet;
+    bool is_banded; /* A save redraws only some rows (bands.h), so it is made at once and kept. */
     bool is_vector; /* It is as sharp at any size, so an order may enlarge it. */
     /* It is art by its extension alone: one that a text names ships beside that text. */
     bool is_picture;
@@ -114,6 +115,7 @@ extern const struct source_kind source_font, source_font_sizes, source_regions;
 extern const struct source_kind source_tiled, source_tiled_world;
 extern const struct source_kind source_aseprite;
 extern const struct source_kind source_plist_sheet, source_json_sheet, source_pvr;
+extern const struct source_kind source_psd;
 
 /* Anything else. It has neither function, and is never read whole. */
 extern const struct source_kind source_plain;

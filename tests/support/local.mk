@@ -39,3 +39,8 @@ endif
 check_LTLIBRARIES += tests/support/libaseprite.la
 tests_support_libaseprite_la_SOURCES = tests/support/aseprite.c tests/support/aseprite.h
 tests_support_libaseprite_la_CPPFLAGS = $(AM_CPPFLAGS) $(CLIENT_CFLAGS)
+
+# Writes Photoshop files. It needs zlib after it.
+check_LTLIBRARIES += tests/support/libpsd.la
+tests_support_libpsd_la_SOURCES = tests/support/psd.c tests/support/psd.h
+tests_support_libpsd_la_CPPFLAGS = $(AM_CPPFLAGS) $(CLIENT_CFLAGS)

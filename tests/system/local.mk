@@ -213,6 +213,10 @@ check_PROGRAMS += tests/system/aseprite
 TESTS += tests/system/aseprite
 tests_system_aseprite_LDADD = tests/support/libaseprite.la $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/psd
+TESTS += tests/system/psd
+tests_system_psd_LDADD = tests/support/libpsd.la $(SYSTEM_LINK) $(DAEMON_LIBS)
+
 check_PROGRAMS += tests/system/config_search tests/system/placement tests/system/random_places
 TESTS += tests/system/config_search tests/system/placement tests/system/random_places
 tests_system_config_search_LDADD = $(SYSTEM_LINK)

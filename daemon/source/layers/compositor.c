@@ -328,6 +328,12 @@ static bool draw_members(const struct drawing *drawing, int group, int end,
 
 bool compositor_draw(struct compositor *compositor, const struct survey *survey, struct error *err)
 {
+    return compositor_draw_part(compositor, survey, survey->nodes[LAYER_NO_GROUP].chosen, err);
+}
+
+bool compositor_draw_part(struct compositor *compositor, const struct survey *survey,
+                          struct rect part, struct error *err)
+{
     struct size size = survey->tree->size;
     if (!compositor->canvas.pixels && !image_create_blank(&compositor->canvas, size, err))
         return false;
@@ -336,7 +342,8 @@ bool compositor_draw(struct compositor *compositor, const struct survey *survey,
     for (int y = old.y; y < old.y + old.height; y++)
         memset(surface_at(&canvas, old.x, y), 0, old.width * sizeof(struct rgba));
 
-    compositor->drawn = survey->nodes[LAYER_NO_GROUP].chosen;
+    part = rect_intersect(part, survey->nodes[LAYER_NO_GROUP].chosen);
+    compositor->drawn = rect_is_empty(part) ? (struct rect){ 0 } : part;
     struct drawing drawing = { survey, survey->tree->layers,      survey->nodes,
                                false,  &compositor->pixels_spent, err };
     return draw_members(&drawing, LAYER_NO_GROUP, NO_LAYER, &canvas, compositor->drawn);

@@ -12,6 +12,8 @@ struct compositor {
 
 /* Replaces what is on the canvas. After a failure the compositor can only be freed. */
 bool compositor_draw(struct compositor *compositor, const struct survey *survey, struct error *err);
+bool compositor_draw_part(struct compositor *compositor, const struct survey *survey,
+                          struct rect part, struct error *err);
 void compositor_free(struct compositor *compositor);
 
 /* Refuses at once a tree in which a layer shows that has an obstacle, or that is past the limit. */

@@ -47,6 +47,7 @@ struct layer_tree {
     struct layer *layers;
     size_t count;
     struct bytes colour_profile; /* Borrowed. ICC, for the RGB that is decoded; or empty. */
+    bool is_grey;                /* That profile is for grey instead. */
     struct digest digest;        /* Of what else decides every layer's pixels, such as a palette. */
     bool rounds_as_aseprite;
 
@@ -57,6 +58,9 @@ struct layer_tree {
                           const struct image *into, struct error *err);
     bool (*decode_mask)(void *context, const struct raster *raster, struct rect part, uint8_t *into,
                         struct error *err);
+    /* Optional. Like the raster's digest, for some of its rows, counted from its top. With it, a
+     * save redraws only the rows of a frame that it changed. */
+    struct digest (*digest_rows)(void *context, const struct raster *raster, int y, int count);
     void *context;
 };
 

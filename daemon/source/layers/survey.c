@@ -5,13 +5,14 @@
 #include "base/memory.h"
 #include "source/layers/blend.h"
 
-static void mix_raster(struct digest *digest, const struct raster *raster)
+static void mix_raster(struct digest *digest, const struct raster *raster, bool with_pixels)
 {
     digest_mix(digest, digest_of(&raster->bounds, sizeof raster->bounds));
-    digest_mix(digest, raster->digest);
+    if (with_pixels)
+        digest_mix(digest, raster->digest);
 }
 
-static struct digest digest_of_layer(const struct layer *layer)
+static struct digest digest_of_layer(const struct layer *layer, bool with_pixels)
 {
     const int settings[] = { layer->is_group,
                              layer->passes_through,
@@ -21,9 +22,9 @@ static struct digest digest_of_layer(const struct layer *layer)
                              (int)layer->clipping,
                              layer->blends_clipped_apart };
     struct digest digest = digest_of(settings, sizeof settings);
-    mix_raster(&digest, &layer->pixels);
+    mix_raster(&digest, &layer->pixels, with_pixels);
     for (size_t i = 0; i < layer->mask_count; i++) {
-        mix_raster(&digest, &layer->masks[i].raster);
+        mix_raster(&digest, &layer->masks[i].raster, with_pixels);
         digest_mix_number(&digest, layer->masks[i].outside << 8 | layer->masks[i].density);
     }
     return digest;
@@ -80,7 +81,7 @@ struct survey survey_of(const struct layer_tree *tree)
             continue;
         node->covered = covered_by(layer, node->covered, canvas);
         group->covered = rect_around(group->covered, node->covered);
-        digest_mix(&node->digest, digest_of_layer(layer));
+        digest_mix(&node->digest, digest_of_layer(layer, true));
         digest_mix(&group->digest, node->digest);
     }
     return (struct survey){ tree, nodes };
@@ -139,7 +140,7 @@ struct rect survey_missing_below(const struct survey *survey, int index, struct 
     return missing;
 }
 
-static struct digest digest_of_chosen(const struct survey *survey, int group)
+static struct digest digest_of_chosen(const struct survey *survey, int group, bool with_pixels)
 {
     const struct node *nodes = survey->nodes;
     struct digest digest = { 0 };
@@ -147,8 +148,8 @@ static struct digest digest_of_chosen(const struct survey *survey, int group)
         const struct layer *layer = &survey->tree->layers[i];
         if (!nodes[i].is_chosen)
             continue;
-        digest_mix(&digest, digest_of_layer(layer));
-        digest_mix(&digest, digest_of_chosen(survey, i));
+        digest_mix(&digest, digest_of_layer(layer, with_pixels));
+        digest_mix(&digest, digest_of_chosen(survey, i, with_pixels));
         if (survey_is_cut(survey, i))
             for (int below = lowest_of_shape(survey, i); below != i; below = nodes[below].next)
                 digest_mix(&digest, nodes[below].digest);
@@ -161,10 +162,10 @@ static struct digest digest_of_chosen(const struct survey *survey, int group)
     return digest;
 }
 
-struct digest survey_digest(const struct survey *survey)
+struct digest survey_digest(const struct survey *survey, bool with_pixels)
 {
     const struct layer_tree *tree = survey->tree;
-    struct digest digest = digest_of_chosen(survey, LAYER_NO_GROUP);
+    struct digest digest = digest_of_chosen(survey, LAYER_NO_GROUP, with_pixels);
     digest_mix(&digest, tree->digest);
     digest_mix(&digest, digest_of(&tree->size, sizeof tree->size));
     return digest;

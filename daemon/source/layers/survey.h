@@ -30,8 +30,9 @@ void survey_free(struct survey *survey);
 /* Chooses the layers whose entry in `frames` is `frame`, or all if `frames` is NULL. */
 void survey_choose(const struct survey *survey, const int *frames, int frame);
 
-/* Of everything that decides how the chosen layers are drawn. */
-struct digest survey_digest(const struct survey *survey);
+/* Of everything that decides how the chosen layers are drawn; or of all but the pixels of
+ * those and their masks. */
+struct digest survey_digest(const struct survey *survey, bool with_pixels);
 
 /* Whether a chosen layer is clipped to something that is not. */
 bool survey_is_cut(const struct survey *survey, int index);
