@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "project/names.h"
-#include "project/treatment.h"
 #include "protocol/profile.h"
 
 enum { MOST_STEPS = 4096, MOST_DIGITS = 9 };

@@ -76,11 +76,6 @@ static inline bool keeps_source_pixels(const struct treatment *treatment)
     return treatment->resize.mode == RESIZE_NO || treatment->filter == FILTER_PIXEL;
 }
 
-static inline bool fps_is_valid(double fps)
-{
-    return fps >= 0.01 && fps <= 1000;
-}
-
 /* How long one step of an animation lasts. 0 stands for the default speed. */
 static inline int milliseconds_at(double fps)
 {

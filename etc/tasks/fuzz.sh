@@ -8,6 +8,7 @@ declare -A FUZZ_WORDS=(
     [replies]="client/net/*.c client/io/built.c protocol/wire.c protocol/texture.c"
     [fonts]="daemon/source/font/*.c"
     [sheets]="daemon/source/sheet/*.c daemon/source/plist.c"
+    [spine]="daemon/source/spine/file.c"
     [tiled]="daemon/source/tiled/*.c"
     [png]="daemon/codec/png_file.c"
     [config]="daemon/project/config.c daemon/project/rule.c daemon/project/treatment.c protocol/profile.c protocol/texture.c"
