@@ -137,6 +137,8 @@ void round_publish(const struct round *round)
     }
     if (has_other_atlases)
         portability_review_atlases(new->atlases, new->project.problems, &new->problems);
+    if (has_other_atlases || !old || old->project.config != new->project.config)
+        atlas_settings_review(&new->project.config->atlases, new->atlases, &new->problems);
     struct publication publication = { old, new, changes, target->all->revision + 1,
                                        round->origin.saved_at };
     bool is_news = publish(target->all->objects, target->channel, &publication);

@@ -6,6 +6,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "import/escape.h"
 #include "import/settings.h"
 #include "import/sources.h"
 #include "project/document.h"
@@ -15,31 +16,6 @@
 enum { MOST_SPRITES = 65536 };
 /* Steps, since each start of each ignored pattern is tried on each source. */
 #define MOST_MATCHING (INT64_C(1) << 31)
-
-/* Those in `wildcards` keep their meaning. */
-static char *escape(const char *text, const char *wildcards)
-{
-    char *glob = xcalloc(3 * strlen(text) + 1, 1), *out = glob;
-    for (const char *c = text; *c; c++) {
-        /* A rule's value loses a space at its end, and cannot hold these others. */
-        bool is_special = strchr("*?[", *c) || (*c == ' ' && !c[1]);
-        if ((unsigned char)*c < ' ' || *c == '\\') {
-            *out++ = '?';
-        } else if (is_special && !strchr(wildcards, *c)) {
-            *out++ = '[';
-            *out++ = *c;
-            *out++ = ']';
-        } else if (*c != '*' || c[1] != '*') {
-            *out++ = *c;
-        }
-    }
-    return glob;
-}
-
-char *rules_escape(const char *text)
-{
-    return escape(text, "");
-}
 
 /* Takes over the value, and notes one that a rule cannot have. */
 static void put(struct tps *tps, json_t *rule, const char *key, json_t *value)
@@ -61,7 +37,7 @@ static void put(struct tps *tps, json_t *rule, const char *key, json_t *value)
 /* For a path from the root; or with a pattern, for what matches that in the folder. */
 static json_t *add_rule(json_t *rules, const char *path, const char *pattern)
 {
-    char *start = rules_escape(path), *rest = escape(pattern ? pattern : "", "*?");
+    char *start = escape_for_glob(path, ""), *rest = escape_for_glob(pattern ? pattern : "", "*?");
     json_t *rule = json_pack("{so}", "glob",
                              json_sprintf("/%s%s%s", start, pattern && *path ? "/" : "", rest));
     json_array_append_new(rules, rule);
@@ -272,7 +248,7 @@ static void add_ignoring(struct tps *tps, json_t *rules, const char *path, const
 
 static bool starts_match(const char *pattern, size_t length, const char *text)
 {
-    char *start = xformat("%.*s", (int)length, pattern), *glob = escape(start, "*?");
+    char *start = xformat("%.*s", (int)length, pattern), *glob = escape_for_glob(start, "*?");
     bool matches = glob_matches_any_case(glob, text);
     free(glob);
     free(start);

@@ -7,7 +7,4 @@
  * project's ignoring. The project's sources have their paths. */
 bool rules_add(struct tps *tps, json_t *first_rules, json_t *rules, struct error *err);
 
-/* A glob that matches just that text, for the caller to free. */
-char *rules_escape(const char *text);
-
 #endif

@@ -6,7 +6,7 @@
 #include "base/geometry.h"
 #include "base/glob.h"
 #include "base/path.h"
-#include "import/rules.h"
+#include "import/escape.h"
 #include "project/atlases.h"
 #include "project/document.h"
 
@@ -309,7 +309,7 @@ void settings_add(struct tps *tps, json_t *atlases, json_t *profiles)
     struct entry entry = { .tps = tps, .members = json_object() };
     put_layout(&entry);
     put_texturing(&entry);
-    char *glob = rules_escape(tps->atlas);
+    char *glob = escape_for_glob(tps->atlas, "");
     json_object_set_new(atlases, glob, entry.members);
 
     /* Early in version 3, the list has only the variants besides the main one. */

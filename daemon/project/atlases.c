@@ -6,7 +6,9 @@
 
 #include "base/geometry.h"
 #include "base/glob.h"
-#include "base/memory.h"
+#include "project/names.h"
+
+#define IDLE_KEY KEY_JOIN "idle atlas setting" KEY_JOIN
 
 void atlas_settings_free(struct atlas_settings *settings)
 {
@@ -39,6 +41,11 @@ bool atlas_setting_add(struct atlas_setting *setting, const char *key, const cha
     return ok;
 }
 
+static bool is_for(const struct atlas_setting *setting, const char *atlas)
+{
+    return strcmp(setting->glob, atlas) == 0 || glob_matches_any_case(setting->glob, atlas);
+}
+
 /* Later turns win: globs and then whole names, first of all profiles and then of this one. */
 enum { TURNS = 4, NEVER_ITS_TURN = -1 };
 
@@ -49,10 +56,9 @@ static int turn_of(const struct atlas_setting *setting, const struct profile *pr
     if (*setting->base &&
         (strlen(setting->base) != length || strncmp(setting->base, profile->name, length) != 0))
         return NEVER_ITS_TURN;
-    bool is_named = strcmp(setting->glob, atlas) == 0;
-    if (!is_named && !glob_matches_any_case(setting->glob, atlas))
+    if (!is_for(setting, atlas))
         return NEVER_ITS_TURN;
-    return (*setting->base ? 2 : 0) + is_named;
+    return (*setting->base ? 2 : 0) + (strcmp(setting->glob, atlas) == 0);
 }
 
 static void apply(const struct atlas_setting *setting, struct profile *profile)
@@ -85,4 +91,30 @@ struct profile atlas_profile(const struct atlas_settings *settings, const struct
     if (atlasd_textures[own.texture].blends_blocks || atlasd_textures[own.compressed].blends_blocks)
         own.premultiply = false;
     return own;
+}
+
+void atlas_settings_review(const struct atlas_settings *settings, const struct map *atlases,
+                           struct map **problems)
+{
+    struct map *idle = NULL, *before = retain(*problems);
+    for (size_t i = 0; i < settings->count; i++) {
+        const struct atlas_setting *setting = &settings->items[i];
+        bool is_used = map_find(atlases, setting->glob);
+        MAP_EACH (atlas, is_used ? NULL : atlases)
+            is_used = is_used || is_for(setting, atlas->key);
+        if (is_used)
+            continue;
+        char *key = xformat(IDLE_KEY "%zu", i);
+        map_set(&idle, key, NULL);
+        problems_put(problems, key,
+                     problem_new(SEVERITY_WARNING, CONFIG_NAME, setting->line,
+                                 "\"%s\" in \"atlases\" matches no atlas%s", setting->glob,
+                                 nearest_key(atlases, setting->glob).text));
+        free(key);
+    }
+    MAP_EACH_WITH_PREFIX (entry, before, IDLE_KEY)
+        if (!map_find(idle, entry->key))
+            map_remove(problems, entry->key);
+    release(before);
+    release(idle);
 }

@@ -268,7 +268,7 @@ static bool read_atlases_of(struct document *document, json_t *value, const char
             return error_at(document->err, document->line,
                             "\"atlases\" has more entries than the limit of %d",
                             MOST_ATLAS_SETTINGS);
-        struct atlas_setting setting = { 0 };
+        struct atlas_setting setting = { .line = document->line };
         snprintf(setting.base, sizeof setting.base, "%s", base);
         if (!read_atlas(document, members, &setting))
             return false;
@@ -395,6 +395,7 @@ static bool read_rules(struct document *document, json_t *value, void *context)
     for (size_t i = 0; i < json_array_size(value); i++)
         if (!config_read_rule(document, json_array_get(value, i), reading->config.rules))
             return false;
+    ruleset_index(reading->config.rules);
     return true;
 }
 

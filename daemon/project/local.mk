@@ -17,6 +17,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/project.c daemon/project/project.h \
 	daemon/project/ranges.c daemon/project/ranges.h \
 	daemon/project/rule.c daemon/project/rule.h \
+	daemon/project/rule_index.c daemon/project/rule_index.h \
 	daemon/project/rulebook.c daemon/project/rulebook.h \
 	daemon/project/treatment.c daemon/project/treatment.h \
 	daemon/project/variant.c daemon/project/variant.h

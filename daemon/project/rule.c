@@ -12,6 +12,7 @@
 #define ANY_FOLDERS "**/"
 
 enum { MOST_ANY_FOLDERS = 4 }; /* Each doubles the cost of matching. */
+enum { FEWEST_WORTH_INDEXING = 64 };
 
 static void ruleset_clear(void *block)
 {
@@ -23,6 +24,7 @@ static void ruleset_clear(void *block)
         free(ruleset->rules[i].realrect_name);
         free(ruleset->rules[i].into);
     }
+    rule_index_clear(&ruleset->index);
     free(ruleset->rules);
     free(ruleset->path);
 }
@@ -42,6 +44,14 @@ struct rule *ruleset_add(struct ruleset *ruleset, int line, struct error *err)
     }
     ARRAY_PUSH(ruleset->rules, ruleset->count, (struct rule){ .line = line });
     return &ruleset->rules[ruleset->count - 1];
+}
+
+void ruleset_index(struct ruleset *ruleset)
+{
+    for (size_t i = 0; ruleset->count >= FEWEST_WORTH_INDEXING && i < ruleset->count; i++) {
+        const struct rule *rule = &ruleset->rules[i];
+        rule_index_add(&ruleset->index, rule->realrect_name ? NULL : rule->glob);
+    }
 }
 
 /* As people write folders: `private/`, `/private/name` and `private\name`. */
@@ -167,8 +177,10 @@ static bool take_line(void *ruleset, const struct field_line *line, struct error
 struct ruleset *ruleset_parse(const char *path, struct bytes text, struct error *err)
 {
     struct ruleset *ruleset = ruleset_new(path);
-    if (fields_read(text, take_line, ruleset, err))
+    if (fields_read(text, take_line, ruleset, err)) {
+        ruleset_index(ruleset);
         return ruleset;
+    }
     release(ruleset);
     return NULL;
 }

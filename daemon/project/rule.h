@@ -3,6 +3,7 @@
 #define PROJECT_RULE_H
 #include "base/digest.h"
 #include "image/sprite.h"
+#include "project/rule_index.h"
 #include "project/treatment.h"
 
 enum { MOST_RULES = 16384 }; /* In one file. Each is tried on every file below. */
@@ -24,11 +25,13 @@ struct ruleset {
     char *path; /* For messages. */
     struct rule *rules;
     size_t count;
+    struct rule_index index;
 };
 
 struct ruleset *ruleset_new(const char *path);
 /* Valid until the next is added. NULL past the limit. */
 struct rule *ruleset_add(struct ruleset *ruleset, int line, struct error *err);
+void ruleset_index(struct ruleset *ruleset); /* Once its rules are whole. */
 bool rule_set(struct rule *rule, const char *key, const char *value, struct error *err);
 
 /* Reads a resize.data. NULL on failure, with the line. */

@@ -6,8 +6,15 @@
 static void visit_rules(const struct ruleset *ruleset, const char *name, size_t folder_length,
                         rule_visitor *visit, void *context)
 {
-    for (size_t i = 0; ruleset && i < ruleset->count; i++)
-        visit(context, ruleset, &ruleset->rules[i], name + folder_length, folder_length);
+    if (!ruleset)
+        return;
+    const char *path = name + folder_length;
+    struct rule_numbers found = rule_index_find(&ruleset->index, path);
+    for (size_t i = 0; i < found.count; i++)
+        visit(context, ruleset, &ruleset->rules[found.items[i]], path, folder_length);
+    free(found.items);
+    for (size_t i = ruleset->index.count; i < ruleset->count; i++)
+        visit(context, ruleset, &ruleset->rules[i], path, folder_length);
 }
 
 void rulebook_visit(const struct project *project, const char *name, rule_visitor *visit,

@@ -7,7 +7,7 @@
 typedef void rule_visitor(void *context, const struct ruleset *ruleset, const struct rule *rule,
                           const char *path, size_t folder_length);
 
-/* Calls back for each rule of the config and of the folders above a name, matching or not, in the
+/* Calls back for each rule of the config and of the folders above a name that may be for it, in the
  * order in which they take effect. */
 void rulebook_visit(const struct project *project, const char *name, rule_visitor *visit,
                     void *context);

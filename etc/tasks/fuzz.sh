@@ -13,6 +13,7 @@ declare -A FUZZ_WORDS=(
     [png]="daemon/codec/png_file.c"
     [config]="daemon/project/config.c daemon/project/rule.c daemon/project/treatment.c protocol/profile.c protocol/texture.c"
     [rules]="daemon/project/rule.c daemon/project/treatment.c"
+    [tps]="daemon/import/*.c"
     [pvr]="daemon/source/sheet/pvr.c"
     [content]="daemon/intake/keys.c daemon/intake/secrets.c daemon/source/mentions.c"
     [profile]="protocol/profile.c protocol/texture.c"

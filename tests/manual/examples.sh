@@ -118,7 +118,7 @@ try_tables() {
     rm atlasd.json
     # The last rule keeps the others, which contradict each other, from being applied.
     table_examples config.md "## Rules" | grep . >rules || return
-    table_examples moving-over.md "## Rule keys" | grep . >>rules || return
+    table_examples moving-over.md "### Rule keys" | grep . >>rules || return
     tr '\t' = <rules >art/hero/resize.data
     echo ignore=yes >>art/hero/resize.data
     atlasd build art --profile half --out out

@@ -64,6 +64,38 @@ START_TEST(what_a_format_cannot_draw_beats_an_atlas)
 }
 END_TEST
 
+START_TEST(a_name_that_no_atlas_has_is_a_warning_until_one_does)
+{
+    save_atlases("\"atlases\": {\"heros\": {\"max\": 64}}");
+    struct daemon *atlasd = daemon_start("");
+    daemon_manifest(atlasd, "full");
+    daemon_sync(atlasd);
+    assert_contains(http_body(atlasd, "/v1/status").data, "matches no atlas");
+    save_sprite("art/heros/a.png", 1, 8, 8);
+    daemon_sync(atlasd);
+    assert_lacks(http_body(atlasd, "/v1/status").data, "matches no atlas");
+}
+END_TEST
+
+START_TEST(among_many_rules_the_last_still_wins)
+{
+    const char *names[] = { "a/b/Été.png", "a/b/c.png", "a/d.png", "a/e.png" };
+    for (int i = 0; i < COUNT_OF(names); i++)
+        save_sprite(text_of("art/%s", names[i]), i, 8, 8);
+    const char *rules = "glob=/a/e.png:pivot=1,1\n";
+    for (int i = 0; i < 100; i++)
+        rules = text_of("%sglob=a/b/c.png:pivot=0,0.%d\n", rules, i);
+    json_t *manifest =
+        build_with_rules(text_of("%sglob=*:pivot=0,0\nglob=A/B:pivot=0,1\n"
+                                 "glob=/a/b/éTÉ.png:pivot=1,0\nglob=a/d.png:pivot=1,1",
+                                 rules),
+                         "full");
+    const char *pivots[] = { "[1,0]", "[0,1]", "[1,1]", "[0,0]" };
+    for (int i = 0; i < COUNT_OF(names); i++)
+        assert_json(json_at(frame_of(manifest, names[i]), "pivot"), pivots[i]);
+}
+END_TEST
+
 static const char *const mistakes[][2] = {
     { "{\"ui\": {\"scale\": 2}}", "scale cannot differ by atlas" },
     { "{\"ui\": {\"mux\": 64}}", "the nearest is \"max\"" },
@@ -142,6 +174,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_edit_to_one_atlas_leaves_the_others);
     tcase_add_test(tests, a_limit_beats_an_atlas_and_a_profile_may_have_its_own);
     tcase_add_test(tests, what_a_format_cannot_draw_beats_an_atlas);
+    tcase_add_test(tests, a_name_that_no_atlas_has_is_a_warning_until_one_does);
+    tcase_add_test(tests, among_many_rules_the_last_still_wins);
     tcase_add_loop_test(tests, a_mistake_names_its_cause, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, names_without_extensions_keep_their_dots_and_animations);
     tcase_add_test(tests, a_save_reaches_every_atlas_that_a_file_is_packed_into);
