@@ -82,6 +82,10 @@ struct atlasd_page {
     bool premultiplied;
     bool nearest; /* Wants nearest-neighbour filtering. */
     bool repeat;  /* Wants to wrap round its edges. */
+    /* NULL, or which of options.maps this is, such as "_n". A page's maps are created right after
+     * its colour, whose texture is `colour`, and are destroyed right before it. */
+    const char *map;
+    void *colour;
 };
 
 /* One mip level of a page or patch. Rows of texels or blocks run from the top, with no gaps. */
@@ -188,10 +192,14 @@ struct atlasd_options {
      * the client's threads, on several at once, and may call nothing here. */
     bool (*decode_picture)(void *user, const void *bytes, size_t size, int width, int height,
                            void *pixels);
+
+    /* The maps to load with each page that has them, such as "_n,_e"; at most four. Each is one
+     * more texture, always rgba8, with the page's size and layout. None by default. */
+    const char *maps;
 };
 
 /* Returns at once, and connects in the background. Copies the options, which may be NULL. Fails,
- * with NULL, only for a URL that it cannot use or for lack of memory or threads. */
+ * with NULL, only for a URL or `maps` that it cannot use, or for lack of memory or threads. */
 static inline struct atlasd_client *atlasd_open(const struct atlasd_options *options,
                                                 struct atlasd_error *error);
 
@@ -345,6 +353,11 @@ static inline bool atlasd_sprite_check(const struct atlasd_sprite *sprite,
 static inline bool atlasd_sprite_frame(const struct atlasd_sprite *sprite,
                                        struct atlasd_frame *frame);
 ATLASD_API const char *atlasd_sprite_name(const struct atlasd_sprite *sprite);
+
+/* The texture of a map of the sprite's page, for the same coordinates; good until the next poll.
+ * `index` counts options.maps from 0. NULL while the frame has no texture, and if no sprite of its
+ * atlas has that map. A normal points as it does in the upright art, even in a rotated frame. */
+ATLASD_API void *atlasd_sprite_map(const struct atlasd_sprite *sprite, int index);
 
 /* A nine-patch's padding round its content: left, top, right and bottom, in the units of quads.
  * False if the art gives none; the insets are then the frame's `slice`, or zero with no frame. */

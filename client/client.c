@@ -35,13 +35,19 @@ struct atlasd_client *atlasd_open_sized(const struct atlasd_options *options, si
     if (!given.upload_budget)
         given.upload_budget = SIZE_MAX;
     struct atlasd_error why = { "out of memory or threads" };
-    struct atlasd_client *client = calloc(1, sizeof *client);
+    struct map_suffixes maps = { 0 };
+    bool are_maps_valid =
+        !given.maps || !*given.maps || atlasd_map_suffixes_parse(given.maps, &maps);
+    if (!are_maps_valid)
+        atlasd_error_set(&why, "options.maps must be " MAP_SUFFIXES_SYNTAX);
+    struct atlasd_client *client = are_maps_valid ? calloc(1, sizeof *client) : NULL;
     struct transport *transport = client ? atlasd_source_open(&given, &why) : NULL;
     free(url);
     given.url = NULL;
     if (!transport)
         goto failed;
     atlasd_registry_init(&client->registry, client, &given);
+    client->registry.maps = maps;
     atlasd_mailbox_init(&client->mailbox, transport);
     client->transport = transport;
     client->options = given;

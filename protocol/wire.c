@@ -56,14 +56,59 @@ bool atlasd_wire_animation_append(json_t *animation, const char *frame, int mill
     return false;
 }
 
+int atlasd_map_suffixes_find(const struct map_suffixes *maps, const char *suffix)
+{
+    for (int i = 0; i < WIRE_MAX_MAPS; i++)
+        if (strcmp(maps->at[i], suffix) == 0)
+            return i;
+    return -1;
+}
+
+bool atlasd_map_suffixes_parse(const char *text, struct map_suffixes *maps)
+{
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+    memset(maps, 0, sizeof *maps);
+    for (int i = 0; i < WIRE_MAX_MAPS; i++) {
+        text += strspn(text, " ");
+        size_t length = strspn(text, allowed);
+        if (length == 0 || length >= MAP_SUFFIX_SIZE)
+            return false;
+        memcpy(maps->at[i], text, length);
+        text += length + strspn(text + length, " ");
+        if (atlasd_map_suffixes_find(maps, maps->at[i]) != i)
+            return false;
+        if (*text != ',')
+            return !*text;
+        text++;
+    }
+    return false;
+}
+
+/* Takes value. */
+static void put_map(json_t **object, const char *suffix, json_t *value)
+{
+    if (!json_object_get(*object, "maps"))
+        put(object, "maps", json_object());
+    if (json_object_set_new(json_object_get(*object, "maps"), suffix, value) < 0)
+        put(object, "maps", NULL);
+}
+
+static json_t *plane_write(struct wire_plane plane)
+{
+    return json_pack("{ssss*}", "url", plane.url, "raw", plane.raw);
+}
+
 json_t *atlasd_wire_page_write(const struct wire_page *page)
 {
     json_t *json = json_pack("{sisisssbssss*}", "width", page->width, "height", page->height,
                              "texture", page->texture, "premultiplied", page->premultiplied, "url",
                              page->planes[0].url, "raw", page->planes[0].raw);
-    if (page->planes[1].url)
-        put(&json, "alpha",
-            json_pack("{ssss*}", "url", page->planes[1].url, "raw", page->planes[1].raw));
+    if (page->planes[PLANE_ALPHA].url)
+        put(&json, "alpha", plane_write(page->planes[PLANE_ALPHA]));
+    for (int i = 0; i < WIRE_MAX_MAPS; i++)
+        if (page->planes[PLANE_FIRST_MAP + i].url)
+            put_map(&json, page->maps->at[i], plane_write(page->planes[PLANE_FIRST_MAP + i]));
     if (page->preview)
         put(&json, "preview", json_string(page->preview));
     if (page->mip_levels)
@@ -173,6 +218,9 @@ json_t *atlasd_wire_patch_write(const struct wire_patch *patch)
     put(&json, "raw", json_string(patch->raws[0]));
     if (patch->raws[1])
         put(&json, "alpha", json_string(patch->raws[1]));
+    for (int i = 0; i < WIRE_MAX_MAPS; i++)
+        if (patch->raws[PLANE_FIRST_MAP + i])
+            put_map(&json, patch->maps->at[i], json_string(patch->raws[PLANE_FIRST_MAP + i]));
     return json;
 }
 
@@ -298,6 +346,35 @@ const char *atlasd_wire_animation_frame(const json_t *json, size_t index, int *m
     return json_string_value(json_array_get(json_object_get(json, "frames"), index));
 }
 
+/* It may be absent. It has raw texels if the page's colour has. */
+static bool further_plane_read(const json_t *json, struct wire_page *page, int plane)
+{
+    return !json || (text_read(json_object_get(json, "url"), &page->planes[plane].url) &&
+                     (!page->planes[PLANE_COLOUR].raw ||
+                      text_read(json_object_get(json, "raw"), &page->planes[plane].raw)));
+}
+
+static const json_t *map_in(const json_t *json, const char *suffix)
+{
+    return *suffix ? json_object_get(json_object_get(json, "maps"), suffix) : NULL;
+}
+
+const char *atlasd_wire_page_read_maps(const json_t *json, const struct map_suffixes *wanted,
+                                       struct wire_page *page)
+{
+    for (int i = 0; i < WIRE_MAX_MAPS; i++)
+        if (!further_plane_read(map_in(json, wanted->at[i]), page, PLANE_FIRST_MAP + i))
+            return "a page's map has a bad URL";
+    return NULL;
+}
+
+void atlasd_wire_patch_read_maps(const json_t *json, const struct map_suffixes *wanted,
+                                 struct wire_patch *patch)
+{
+    for (int i = 0; i < WIRE_MAX_MAPS; i++)
+        patch->raws[PLANE_FIRST_MAP + i] = json_string_value(map_in(json, wanted->at[i]));
+}
+
 const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page)
 {
     *page = (struct wire_page){ .nearest = has_hint(json, "filter", "nearest"),
@@ -314,9 +391,7 @@ const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page)
     if (!text_read(json_object_get(json, "url"), &page->planes[0].url) ||
         (raw && !text_read(raw, &page->planes[0].raw)))
         return "a page has a bad URL";
-    const json_t *alpha = json_object_get(json, "alpha");
-    if (alpha && (!text_read(json_object_get(alpha, "url"), &page->planes[1].url) ||
-                  (raw && !text_read(json_object_get(alpha, "raw"), &page->planes[1].raw))))
+    if (!further_plane_read(json_object_get(json, "alpha"), page, PLANE_ALPHA))
         return "a page's alpha has a bad URL";
     const json_t *levels = json_object_get(json, "mipmaps");
     if (levels && !integer_read(levels, 0, TEXTURE_MAX_MIP_LEVELS, &page->mip_levels))

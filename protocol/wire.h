@@ -17,8 +17,18 @@ struct wire_rect {
     int x, y, width, height;
 };
 
-/* A page is the colour, and then any further picture of its size: ETC1's alpha. */
-enum { WIRE_MAX_PLANES = 2 };
+/* A page's planes are pictures of its size: the colour, and any of ETC1's alpha and the maps. */
+enum { WIRE_MAX_MAPS = 4, MAP_SUFFIX_SIZE = 16 };
+enum { PLANE_COLOUR, PLANE_ALPHA, PLANE_FIRST_MAP, WIRE_MAX_PLANES = 2 + WIRE_MAX_MAPS };
+
+/* Which map each plane from PLANE_FIRST_MAP on is, such as "_n". All the rest is zero. */
+struct map_suffixes {
+    char at[WIRE_MAX_MAPS][MAP_SUFFIX_SIZE];
+};
+#define MAP_SUFFIXES_SYNTAX                                                                        \
+    "1 to 4 different suffixes of up to 15 letters, digits or _-. such as _n,_e"
+bool atlasd_map_suffixes_parse(const char *text, struct map_suffixes *maps);
+int atlasd_map_suffixes_find(const struct map_suffixes *maps, const char *suffix); /* Or -1. */
 
 struct wire_plane {
     const char *url;
@@ -33,6 +43,7 @@ struct wire_page {
     bool nearest;   /* "filter": "nearest" */
     bool repeat;    /* "wrap": "repeat" */
     struct wire_plane planes[WIRE_MAX_PLANES]; /* Those that it lacks have no URL. */
+    const struct map_suffixes *maps;           /* For writing, if it has any. */
     int mip_levels;
     const char *preview; /* A PNG of a live page in a GPU container, or NULL. Not read back. */
 };
@@ -66,6 +77,7 @@ struct wire_patch {
     int page;
     struct wire_rect rect;
     const char *raws[WIRE_MAX_PLANES]; /* One for each plane of its page. */
+    const struct map_suffixes *maps;   /* For writing, if it has any. */
 };
 
 /* How a tileset's picture was cut in the source, and how its tiles lie now. Each is a tile's width
@@ -116,6 +128,11 @@ bool atlasd_wire_box_read(const json_t *json, struct wire_box *box);
 const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page);
 const char *atlasd_wire_frame_read(const json_t *json, struct wire_frame *frame);
 const char *atlasd_wire_patch_read(const json_t *json, struct wire_patch *patch);
+/* These two follow the readers above, and add the planes of the wanted maps that are there. */
+const char *atlasd_wire_page_read_maps(const json_t *json, const struct map_suffixes *wanted,
+                                       struct wire_page *page);
+void atlasd_wire_patch_read_maps(const json_t *json, const struct map_suffixes *wanted,
+                                 struct wire_patch *patch);
 const char *atlasd_wire_file_read(const json_t *json, struct wire_file *file);
 const char *atlasd_wire_problem_read(const json_t *json, struct wire_problem *problem);
 

@@ -36,6 +36,13 @@ static const char *want_object(struct pull *pull, json_t *record)
     return ok ? NULL : OUT_OF_MEMORY;
 }
 
+static const char *want_plane(struct pull *pull, json_t *plane)
+{
+    json_object_del(plane, "raw");
+    return json_is_string(json_object_get(plane, "url")) ? want_object(pull, plane)
+                                                         : "a page has a plane with no URL";
+}
+
 static const char *want_page(struct pull *pull, json_t *json)
 {
     struct wire_page page;
@@ -47,11 +54,14 @@ static const char *want_page(struct pull *pull, json_t *json)
         return "a page has an unknown texture format";
     atlasd_built_needs_add(&pull->needs, page.width, page.height, texture);
     json_object_del(json, "preview");
-    json_object_del(json, "raw");
-    json_t *alpha = json_object_get(json, "alpha");
-    json_object_del(alpha, "raw");
-    wrong = want_object(pull, json);
-    return wrong || !alpha ? wrong : want_object(pull, alpha);
+    wrong = want_plane(pull, json);
+    json_t *plane = json_object_get(json, "alpha");
+    if (!wrong && plane)
+        wrong = want_plane(pull, plane);
+    const char *suffix;
+    json_object_foreach (json_object_get(json, "maps"), suffix, plane)
+        wrong = wrong ? wrong : want_plane(pull, plane);
+    return wrong;
 }
 
 static const char *want_objects(struct pull *pull, json_t *manifest)

@@ -23,18 +23,27 @@ const char *atlasd_shape_of_page(const struct wire_page *page, struct shape *sha
     if (atlasd_textures[texture].blends_blocks &&
         (page->width != page->height || page->width & (page->width - 1)))
         return "a pvrtc4 page is not a square whose side is a power of two";
-    int plane_count = 1;
-    while (plane_count < WIRE_MAX_PLANES && page->planes[plane_count].url)
-        plane_count++;
-    if (plane_count > atlasd_textures[texture].planes)
+    unsigned further_planes = 0;
+    for (int plane = PLANE_ALPHA; plane < WIRE_MAX_PLANES; plane++)
+        further_planes |= page->planes[plane].url ? 1U << plane : 0;
+    if (page->planes[PLANE_ALPHA].url && atlasd_textures[texture].planes == 1)
         return "a page has more planes than its texture format";
     *shape = (struct shape){ .texture = texture,
                              .mip_levels = page->mip_levels,
                              .page_width = page->width,
                              .page_height = page->height,
                              .rect = { 0, 0, page->width, page->height },
-                             .plane_count = plane_count };
+                             .further_planes = further_planes };
     return NULL;
+}
+
+struct shape atlasd_shape_of_plane(const struct shape *shape, int plane)
+{
+    struct shape alone = *shape;
+    alone.further_planes = 0;
+    if (plane >= PLANE_FIRST_MAP)
+        alone.texture = TEXTURE_RGBA8;
+    return alone;
 }
 
 static bool is_on_grid(int start, int length, int page_side, int grid)
@@ -49,7 +58,7 @@ const char *atlasd_shape_check_patch(const struct shape *page, const struct wire
         !is_on_grid(patch->rect.y, patch->rect.height, page->page_height, grid))
         return "a patch is not made of whole blocks";
     for (int plane = 0; plane < WIRE_MAX_PLANES; plane++)
-        if ((patch->raws[plane] != NULL) != (plane < page->plane_count))
+        if ((patch->raws[plane] != NULL) != shape_has_plane(page, plane))
             return "a patch does not have the planes of its page";
     return NULL;
 }
@@ -69,7 +78,12 @@ size_t atlasd_shape_plane_size(const struct shape *shape)
 
 size_t atlasd_shape_size(const struct shape *shape)
 {
-    return atlasd_shape_plane_size(shape) * (size_t)shape->plane_count;
+    size_t size = 0;
+    for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
+        struct shape alone = atlasd_shape_of_plane(shape, plane);
+        size += shape_has_plane(shape, plane) ? atlasd_shape_plane_size(&alone) : 0;
+    }
+    return size;
 }
 
 static int side_at(int side, int level)
@@ -146,8 +160,11 @@ static void paste_plane(const struct shape *patch, const char *from, char *to)
 
 void atlasd_shape_paste(const struct shape *patch, struct planes from, struct planes page)
 {
-    for (int plane = 0; plane < patch->plane_count; plane++) {
+    for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
+        if (!shape_has_plane(patch, plane))
+            continue;
         assert(from.at[plane].bytes && page.at[plane].bytes);
-        paste_plane(patch, from.at[plane].bytes, page.at[plane].bytes);
+        struct shape alone = atlasd_shape_of_plane(patch, plane);
+        paste_plane(&alone, from.at[plane].bytes, page.at[plane].bytes);
     }
 }

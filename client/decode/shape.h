@@ -16,14 +16,14 @@ struct shape {
     int mip_levels;
     int page_width, page_height;
     struct atlasd_rect rect;  /* The part of the page that the bytes cover. */
-    int plane_count;          /* Each is arranged the same. */
+    unsigned further_planes;  /* Bit `1 << plane` for each but the colour. */
     struct picture_hook hook; /* All zero for our decoders. */
     /* It is a font's page, which may hold coverage as white on black in place of alpha. */
     bool may_be_mask;
     bool premultiplies; /* Its file has straight alpha, which the page has not. */
 };
 
-/* Owned bytes in some shape. Planes past its count have none. */
+/* Owned bytes in some shape. Planes that it lacks have none. */
 struct planes {
     struct pixel_buffer at[WIRE_MAX_PLANES];
 };
@@ -34,6 +34,14 @@ void atlasd_planes_free(struct planes *planes); /* Leaves them NULL. */
  * the second checks a rectangle that is known to lie inside it. */
 const char *atlasd_shape_of_page(const struct wire_page *page, struct shape *shape);
 const char *atlasd_shape_check_patch(const struct shape *page, const struct wire_patch *patch);
+
+static inline bool shape_has_plane(const struct shape *shape, int plane)
+{
+    return plane == PLANE_COLOUR || (shape->further_planes >> plane & 1U) != 0;
+}
+
+/* Of one plane alone. A map is rgba8, whatever the colour is. */
+struct shape atlasd_shape_of_plane(const struct shape *shape, int plane);
 
 size_t atlasd_shape_level_size(const struct shape *shape, int level);
 size_t atlasd_shape_plane_size(const struct shape *shape);

@@ -98,13 +98,17 @@ static void account(struct page *page, bool shared, size_t bytes)
     page->game.bytes = bytes;
 }
 
-static void set_texture(struct page *page, void *texture)
+static void set_textures(struct page *page, struct textures textures)
 {
     const struct atlasd_options *options = &page->atlas->registry->client->options;
-    void *old = page->game.texture;
-    page->game.texture = texture;
-    if (old && options->destroy_texture)
-        options->destroy_texture(options->user, old);
+    struct textures old = page->game.textures;
+    page->game.textures = textures;
+    if (!old.colour || !options->destroy_texture)
+        return;
+    for (int i = 0; i < WIRE_MAX_MAPS; i++)
+        if (old.maps[i])
+            options->destroy_texture(options->user, old.maps[i]);
+    options->destroy_texture(options->user, old.colour);
 }
 
 /* Takes the text, which may be NULL. */
@@ -118,13 +122,13 @@ static void set_failure(struct page *page, char *failure)
 static void apply_patch(const struct page_step *step)
 {
     struct page *page = step->page;
-    if (!step->planes.at[0].bytes || !page->game.texture)
+    if (!step->planes.at[0].bytes || !page->game.textures.colour)
         return;
     if (page->game.copy.at[0].bytes) {
         atlasd_shape_paste(&step->shape, step->planes, page->game.copy);
         page->game.copy_is_newer = true;
     } else {
-        atlasd_upload_patch(page->atlas->registry->client, page->game.texture, &step->shape,
+        atlasd_upload_patch(page->atlas->registry->client, &page->game.textures, &step->shape,
                             step->planes);
     }
 }
@@ -143,10 +147,10 @@ static void upload_copy(const struct page_step *step)
     struct planes copy = page->game.copy;
     page->game.copy = (struct planes){ 0 };
     page->game.copy_is_newer = false;
-    void *texture =
+    struct textures textures =
         atlasd_upload_page(page->atlas->registry->client, &step->info, &step->shape, copy);
     page->game.copy = copy;
-    set_texture(page, texture);
+    set_textures(page, textures);
 }
 
 static void replace_texture(struct page_step *step)
@@ -154,11 +158,13 @@ static void replace_texture(struct page_step *step)
     struct page *page = step->page;
     const struct atlasd_client *client = page->atlas->registry->client;
     bool creates = step->action == PAGE_CREATE && step->epoch == atomic_load(&page->epoch);
-    void *texture =
-        creates ? atlasd_upload_page(client, &step->info, &step->shape, step->planes) : NULL;
+    struct textures textures =
+        creates ? atlasd_upload_page(client, &step->info, &step->shape, step->planes)
+                : (struct textures){ 0 };
     size_t bytes = creates ? atlasd_shape_size(&step->shape) : 0;
     forget_copy(page);
-    if (texture && step->may_be_patched && atlasd_upload_needs_copy(client, step->shape.texture)) {
+    if (textures.colour && step->may_be_patched &&
+        atlasd_upload_needs_copy(client, step->shape.texture)) {
         page->game.copy = step->planes;
         step->planes = (struct planes){ 0 };
         bytes *= 2;
@@ -170,7 +176,7 @@ static void replace_texture(struct page_step *step)
     if (step->failure.message || !step->is_awaited)
         set_failure(page, step->failure.message);
     step->failure.message = NULL;
-    set_texture(page, texture);
+    set_textures(page, textures);
 }
 
 void atlasd_cache_apply(struct page_step *step)
@@ -216,7 +222,7 @@ static void evict(struct page *page)
     atomic_fetch_add(&page->epoch, 1);
     account(page, page->game.shared, 0);
     forget_copy(page);
-    set_texture(page, NULL);
+    set_textures(page, (struct textures){ 0 });
 }
 
 static void mark_pages_of_held_sprites(struct atlasd_atlas *atlas)

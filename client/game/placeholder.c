@@ -23,10 +23,9 @@ void atlasd_placeholder_create(struct atlasd_client *client)
     };
     struct shape shape = { .page_width = CHECK_SIDE,
                            .page_height = CHECK_SIDE,
-                           .rect = { 0, 0, CHECK_SIDE, CHECK_SIDE },
-                           .plane_count = 1 };
+                           .rect = { 0, 0, CHECK_SIDE, CHECK_SIDE } };
     client->registry.game.placeholder =
-        atlasd_upload_page(client, &page, &shape, (struct planes){ .at[0].bytes = pixels });
+        atlasd_upload_page(client, &page, &shape, (struct planes){ .at[0].bytes = pixels }).colour;
 }
 
 void atlasd_placeholder_destroy(struct atlasd_client *client)

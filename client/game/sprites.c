@@ -211,7 +211,7 @@ static bool find_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *
     *frame = origin->game.placement.frame;
     const struct page *page = origin->game.placement.page;
     if (page) {
-        frame->texture = page->game.texture;
+        frame->texture = page->game.textures.colour;
         frame->page_width = page->game.width;
         frame->page_height = page->game.height;
         if (page->atlas->is_picture)
@@ -227,6 +227,14 @@ static bool find_frame(const struct atlasd_sprite *sprite, struct atlasd_frame *
         origin = next;
     }
     return true;
+}
+
+void *atlasd_sprite_map(const struct atlasd_sprite *sprite, int index)
+{
+    struct atlasd_frame frame;
+    if (index < 0 || index >= WIRE_MAX_MAPS || !find_frame(sprite, &frame) || !frame.texture)
+        return NULL;
+    return atlasd_sprite_origin(sprite)->game.placement.page->game.textures.maps[index];
 }
 
 bool atlasd_sprite_frame_sized(const struct atlasd_sprite *sprite, struct atlasd_frame *frame,

@@ -137,10 +137,10 @@ static bool glyph_quad(const struct typeface *face, const uint8_t *glyph, double
     int width = (int)(size & 0xffff), height = (int)(size >> 16);
     const struct page *page =
         number < face->pages->count ? face->pages->at[number]->game.placement.page : NULL;
-    if (!page || !page->game.texture || width == 0 || height == 0)
+    if (!page || !page->game.textures.colour || width == 0 || height == 0)
         return false;
     struct atlasd_frame frame = {
-        .texture = page->game.texture,
+        .texture = page->game.textures.colour,
         .page_width = page->game.width,
         .page_height = page->game.height,
         .rect = { (int)(corner & 0xffff), (int)(corner >> 16), width, height },

@@ -38,8 +38,8 @@ static struct atlasd_texels describe_texels(const struct atlasd_client *client,
     return texels;
 }
 
-void *atlasd_upload_page(const struct atlasd_client *client, const struct atlasd_page *page,
-                         const struct shape *shape, struct planes planes)
+static void *upload_texture(const struct atlasd_client *client, const struct atlasd_page *page,
+                            const struct shape *shape, struct planes planes)
 {
     const struct atlasd_options *options = &client->options;
     if (options->create_gpu_texture) {
@@ -51,8 +51,8 @@ void *atlasd_upload_page(const struct atlasd_client *client, const struct atlasd
                : NULL;
 }
 
-void atlasd_upload_patch(const struct atlasd_client *client, void *texture,
-                         const struct shape *shape, struct planes planes)
+static void patch_texture(const struct atlasd_client *client, void *texture,
+                          const struct shape *shape, struct planes planes)
 {
     const struct atlasd_options *options = &client->options;
     if (options->create_gpu_texture && options->update_gpu_texture) {
@@ -61,4 +61,36 @@ void atlasd_upload_patch(const struct atlasd_client *client, void *texture,
     } else if (!options->create_gpu_texture && options->update_texture) {
         options->update_texture(options->user, texture, shape->rect, planes.at[0].bytes);
     }
+}
+
+static struct planes map_alone(struct planes planes, int index)
+{
+    return (struct planes){ .at[PLANE_COLOUR] = planes.at[PLANE_FIRST_MAP + index] };
+}
+
+struct textures atlasd_upload_page(const struct atlasd_client *client,
+                                   const struct atlasd_page *page, const struct shape *shape,
+                                   struct planes planes)
+{
+    struct textures textures = { .colour = upload_texture(client, page, shape, planes) };
+    struct shape map_shape = atlasd_shape_of_plane(shape, PLANE_FIRST_MAP);
+    struct atlasd_page map = *page;
+    map.premultiplied = false;
+    map.colour = textures.colour;
+    for (int i = 0; textures.colour && i < WIRE_MAX_MAPS; i++) {
+        map.map = client->registry.maps.at[i];
+        if (shape_has_plane(shape, PLANE_FIRST_MAP + i))
+            textures.maps[i] = upload_texture(client, &map, &map_shape, map_alone(planes, i));
+    }
+    return textures;
+}
+
+void atlasd_upload_patch(const struct atlasd_client *client, const struct textures *textures,
+                         const struct shape *shape, struct planes planes)
+{
+    patch_texture(client, textures->colour, shape, planes);
+    struct shape map_shape = atlasd_shape_of_plane(shape, PLANE_FIRST_MAP);
+    for (int i = 0; i < WIRE_MAX_MAPS; i++)
+        if (textures->maps[i] && shape_has_plane(shape, PLANE_FIRST_MAP + i))
+            patch_texture(client, textures->maps[i], &map_shape, map_alone(planes, i));
 }

@@ -29,7 +29,8 @@ struct registry {
     struct table images, crops;   /* Sprites that follow another: see game/sprites.h. */
     struct atlasd_client *client; /* Only game/ can see into it. */
     bool pixel_quads;
-    bool only_rgba8; /* The game's callbacks would mistake any other format for that. */
+    bool only_rgba8;          /* The game's callbacks would mistake any other format for that. */
+    struct map_suffixes maps; /* Those that the game wants. */
     struct picture_hook hook;
     struct pixel_pool pool;
     struct {
@@ -60,6 +61,12 @@ struct wish {
     struct wish *next;
 };
 
+/* The game's own, for one page. Without the colour it has none. */
+struct textures {
+    void *colour; /* With ETC1's alpha. */
+    void *maps[WIRE_MAX_MAPS];
+};
+
 struct page {
     struct atlasd_atlas *atlas;
     int index;
@@ -71,7 +78,7 @@ struct page {
         bool has_held_sprite; /* Only while the cache is being trimmed. */
         size_t bytes;         /* 0 unless it is loaded. */
         char *failure;        /* Why it is not. */
-        void *texture;
+        struct textures textures;
         struct planes copy; /* Of a page whose texture takes no patches. */
         bool copy_is_newer; /* Than the texture; only while an update is being applied. */
         int width, height;

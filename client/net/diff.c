@@ -16,9 +16,10 @@ static bool same_kind_of_texture(const struct page *page, const struct wire_page
 {
     const struct wire_page *a = &page->net.wire;
     return a->texture && b->texture && page->net.shape.texture == shape->texture &&
-           page->net.shape.plane_count == shape->plane_count && a->mip_levels == b->mip_levels &&
-           a->width == b->width && a->height == b->height && a->premultiplied == b->premultiplied &&
-           a->nearest == b->nearest && a->repeat == b->repeat;
+           page->net.shape.further_planes == shape->further_planes &&
+           a->mip_levels == b->mip_levels && a->width == b->width && a->height == b->height &&
+           a->premultiplied == b->premultiplied && a->nearest == b->nearest &&
+           a->repeat == b->repeat;
 }
 
 /* A NULL description removes the page. */
@@ -28,6 +29,8 @@ static const char *describe_page(struct diff *diff, struct page *page, json_t *d
     struct shape shape = { 0 };
     if (description) {
         const char *wrong = atlasd_wire_page_read(description, &wire);
+        if (!wrong)
+            wrong = atlasd_wire_page_read_maps(description, &page->atlas->registry->maps, &wire);
         if (wrong || (wrong = atlasd_shape_of_page(&wire, &shape)))
             return wrong;
     }
@@ -109,8 +112,13 @@ static struct page_step *add_page_step(struct diff *diff, struct page *page, jso
     const struct wire_page *wire = &page->net.wire;
     *step = (struct page_step){
         .page = page,
-        .info = { page->atlas->name, page->index, wire->width, wire->height, wire->premultiplied,
-                  wire->nearest, wire->repeat },
+        .info = { .atlas = page->atlas->name,
+                  .index = page->index,
+                  .width = wire->width,
+                  .height = wire->height,
+                  .premultiplied = wire->premultiplied,
+                  .nearest = wire->nearest,
+                  .repeat = wire->repeat },
         .shape = page->net.shape,
         .shared = page->net.description && !wire->on_demand,
         .may_be_patched = wire->planes[0].raw != NULL,
@@ -133,6 +141,7 @@ static const char *diff_patches(struct diff *diff, struct atlasd_atlas *atlas, j
         const char *wrong = atlasd_wire_patch_read(json, &patch);
         if (wrong)
             return wrong;
+        atlasd_wire_patch_read_maps(json, &atlas->registry->maps, &patch);
         struct page *page = page_at(atlas, patch.page);
         struct atlasd_rect rect = { patch.rect.x, patch.rect.y, patch.rect.width,
                                     patch.rect.height };
@@ -151,7 +160,7 @@ static const char *diff_patches(struct diff *diff, struct atlasd_atlas *atlas, j
         step->shape.rect = rect;
         step->repaints = true;
         if (page->net.held && !page->net.stale && atlasd_page_is_wanted(page))
-            for (int plane = 0; plane < step->shape.plane_count; plane++)
+            for (int plane = 0; plane < WIRE_MAX_PLANES; plane++)
                 step->requests[plane].request.path = patch.raws[plane];
         page->net.patched = true;
     }
@@ -162,7 +171,7 @@ static void make_creation(struct page_step *step)
 {
     const struct wire_page *wire = &step->page->net.wire;
     step->action = PAGE_CREATE;
-    for (int plane = 0; plane < step->shape.plane_count; plane++)
+    for (int plane = 0; plane < WIRE_MAX_PLANES; plane++)
         step->requests[plane].request.path =
             step->may_be_patched ? wire->planes[plane].raw : wire->planes[plane].url;
 }

@@ -80,7 +80,7 @@ static void plane_decoded(struct job *job)
     step->planes.at[plane - step->requests] = job->plane;
     job->plane.bytes = NULL;
     if (!wrong) {
-        step->update->weight += atlasd_shape_plane_size(&step->shape);
+        step->update->weight += atlasd_shape_plane_size(&job->shape);
         if (step->action != PAGE_PATCH)
             atlasd_reply_keep(reply);
     } else if (step->failure.message ||
@@ -105,15 +105,16 @@ static void plane_arrived(void *context, const struct reply *reply)
     if (!job.wrong && step->page->atlas->is_picture)
         job.wrong = atlasd_picture_arrived(step, reply, &job.reply.path);
     step->shape.hook = step->page->atlas->registry->hook;
-    size_t size = atlasd_shape_plane_size(&step->shape);
+    job.shape = atlasd_shape_of_plane(&step->shape, (int)(plane - step->requests));
+    size_t size = atlasd_shape_plane_size(&job.shape);
     if (!job.wrong && step->action != PAGE_PATCH && size >= WORTH_A_THREAD &&
-        atlasd_workers_add(&downloads->workers, request, &job.reply, &step->shape))
+        atlasd_workers_add(&downloads->workers, request, &job.reply, &job.shape))
         return;
     if (!job.wrong) {
         job.plane = atlasd_pool_take(NULL, size);
         job.wrong = job.plane.bytes
                         ? atlasd_texels_decode(&downloads->decoder, job.reply.path, reply->body,
-                                               reply->size, &step->shape, job.plane.bytes)
+                                               reply->size, &job.shape, job.plane.bytes)
                         : OUT_OF_MEMORY;
     }
     plane_decoded(&job);
@@ -158,13 +159,16 @@ static void start_page(struct page_step *step)
 {
     const struct shape *shape = &step->shape;
     if (shape->texture == TEXTURE_RGBA8 || !step->page->atlas->registry->only_rgba8) {
-        for (int i = 0; i < shape->plane_count; i++) {
+        for (int i = 0; i < WIRE_MAX_PLANES; i++) {
+            if (!shape_has_plane(shape, i))
+                continue;
+            struct shape alone = atlasd_shape_of_plane(shape, i);
             struct plane_request *plane = &step->requests[i];
             plane->step = step;
             size_t limit =
                 step->page->atlas->is_picture
                     ? file_limit(json_integer_value(json_object_get(step->source, "bytes")))
-                    : atlasd_texels_limit(plane->request.path, shape);
+                    : atlasd_texels_limit(plane->request.path, &alone);
             start_request(step->update, &plane->request, limit, plane, plane_arrived);
         }
     } else if (step->action == PAGE_CREATE) {

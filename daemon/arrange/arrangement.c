@@ -379,7 +379,7 @@ bool arrangement_is_wasteful(const struct arrangement *arrangement)
 }
 
 void arrangement_seal(struct arrangement *arrangement, struct page_style packed,
-                      struct atlas *atlas)
+                      const struct map_suffixes *maps, struct atlas *atlas)
 {
     /* An empty page of its own keeps its number for the sake of later ones, unless it is last. */
     while (arrangement->page_count) {
@@ -398,6 +398,8 @@ void arrangement_seal(struct arrangement *arrangement, struct page_style packed,
         struct atlas_page *entry = &arrangement->pages[i];
         if (entry->in_layout >= 0 && memcmp(&entry->page->style, &packed, sizeof packed) != 0)
             edit_page(arrangement, (int)i)->style = packed;
+        if (memcmp(&entry->page->maps, maps, sizeof *maps) != 0)
+            edit_page(arrangement, (int)i)->maps = *maps;
         if (entry->has_changed && entry->in_layout < 0 && !entry->page->slots) {
             entry->page->area = (struct rect){ 0, 0, 1, 1 };
             entry->page->style =

@@ -30,8 +30,9 @@ void arrangement_place(struct arrangement *arrangement, struct arrival *arrivals
 
 bool arrangement_is_wasteful(const struct arrangement *arrangement);
 
-/* Gives the atlas its pages. `packed` is the style of those that sprites share. */
+/* Gives the atlas its pages. `packed` is the style of those that sprites share.
+ * All get the same maps, since engines list those by page. */
 void arrangement_seal(struct arrangement *arrangement, struct page_style packed,
-                      struct atlas *atlas);
+                      const struct map_suffixes *maps, struct atlas *atlas);
 
 #endif

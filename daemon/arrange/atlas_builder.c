@@ -18,6 +18,7 @@ static void atlas_builder_clear(void *block)
     release(builder->files);
     release(builder->frames);
     release(builder->animations);
+    release(builder->map_counts);
     free(builder->name);
 }
 
@@ -50,6 +51,9 @@ static struct digest frame_digest(const char *name, const struct frame *frame)
 
 static void count_style(struct atlas_builder *builder, const struct frame *frame, int change)
 {
+    const struct map_sources *maps = frame->asset->recipe.maps;
+    for (int i = 0; maps && i < maps->count; i++)
+        map_tally(&builder->map_counts, maps->suffixes.at[i], change);
     if (frame->style.alone)
         return;
     builder->smooth_count += frame->style.nearest ? 0 : change;
@@ -192,8 +196,27 @@ static void restore(struct atlas_builder *builder, const struct edit *edit,
     atlas_rows_free(&rows);
 }
 
+/* Each rule keeps within the limit, but several may feed one atlas. */
+static struct map_suffixes list_maps(struct atlas_builder *builder)
+{
+    struct map_suffixes maps = { 0 };
+    struct problem *problem = NULL;
+    int count = 0;
+    MAP_EACH (entry, builder->map_counts) {
+        if (count < WIRE_MAX_MAPS)
+            memcpy(maps.at[count++], entry->key, strlen(entry->key) + 1);
+        else if (!problem)
+            problem = problem_new(
+                SEVERITY_ERROR, builder->name, 0,
+                "this atlas has more than the limit of %d kinds of map, so \"%s\" is left out",
+                WIRE_MAX_MAPS, entry->key);
+    }
+    problems_put(&builder->names.problems, KEY_JOIN "maps", problem);
+    return maps;
+}
+
 static struct atlas *arrange(struct atlas_builder *builder, const struct edit *edit,
-                             struct arrivals *arrivals)
+                             const struct map_suffixes *maps, struct arrivals *arrivals)
 {
     struct page_rules rules = texturing_rules(edit->profile, compression_of(builder));
     struct atlas *atlas = atlas_new();
@@ -223,7 +246,7 @@ static struct atlas *arrange(struct atlas_builder *builder, const struct edit *e
                                  .data = !builder->colour_count,
                                  .texturing = texturing_for(edit->profile, compression_of(builder),
                                                             !builder->translucent_count) };
-    arrangement_seal(builder->arrangement, packed, atlas);
+    arrangement_seal(builder->arrangement, packed, maps, atlas);
     atlas->frames = retain(builder->frames);
     atlas->animations = retain(builder->animations);
     return atlas;
@@ -248,7 +271,8 @@ void atlas_builder_apply(struct atlas_builder *builder, const struct edit *edit)
     sequences_apply(&builder->sequences, &builder->animations, &builder->names.problems);
 
     builder->was_repacked = builder->was_packed = false;
-    struct atlas *atlas = builder->frames ? arrange(builder, edit, &arrivals) : NULL;
+    struct map_suffixes maps = list_maps(builder);
+    struct atlas *atlas = builder->frames ? arrange(builder, edit, &maps, &arrivals) : NULL;
     if (!atlas || !builder->is_sticky) {
         arrangement_free(builder->arrangement);
         builder->arrangement = NULL;

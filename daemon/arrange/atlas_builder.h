@@ -22,6 +22,7 @@ struct atlas_builder {
     /* How many of the packed frames are so. */
     int smooth_count, premultiplied_count, translucent_count, colour_count;
     int compression_counts[CHOICE_NO + 1];
+    struct map *map_counts; /* The frames that have each map, by its suffix. */
     struct sequences sequences;
     struct arrangement *arrangement;
 };

@@ -59,6 +59,8 @@ static struct problem *problem_of(const struct asset *asset)
     const struct art_file *file = asset->recipe.file;
     if (asset->rendition->failure)
         return problem_from(file->path, asset->rendition->failure);
+    if (asset->problem)
+        return retain(asset->problem);
     const char *warning =
         asset->recipe.making == MAKE_NOTHING ? NULL : bitmap_warning(&file->row.facts);
     return warning ? problem_new(SEVERITY_WARNING, file->path, 0, "%s", warning) : NULL;

@@ -104,8 +104,11 @@ static void fill(const void *context, int y, const struct image *band)
     int align = MAX(composition->align, 1);
 
     /* Clearing a band costs less than finding what no sprite covers. */
-    for (int row = 0; row < band->height; row++)
-        memset(image_at(band, 0, row), 0, (size_t)band->width * TEXEL);
+    for (int row = 0; row < band->height; row++) {
+        uint8_t *texels = memset(image_at(band, 0, row), 0, (size_t)band->width * TEXEL);
+        for (int x = 0; composition->background && x < band->width; x++)
+            memcpy(texels + x * TEXEL, composition->background, TEXEL);
+    }
     for (size_t i = 0; i < composition->count; i++) {
         const struct drawing *drawing = &composition->drawings[i];
         /* Nearly all miss the band, above or below: one comparison for both predicts well. */

@@ -15,9 +15,10 @@ struct composition {
     const struct drawing *drawings;
     size_t count;
     int align; /* If above 1, the padding goes on to the right and below, to fill whole blocks. */
+    const uint8_t *background; /* A texel, or NULL for all zero. */
 };
 
-/* Borrows the composition. Texels that no sprite or padding covers are all zero. */
+/* Borrows the composition. Texels that no sprite or padding covers are the background. */
 struct rows compose(const struct composition *composition);
 
 /* The texels that change when the part `changed` of an upright sprite does, with the padding that

@@ -40,6 +40,9 @@ static const char *reason_for(const struct asset *old, const struct asset *new)
     if (old->recipe.linked && new->recipe.linked &&
         !digest_equal(old->recipe.linked->digest, new->recipe.linked->digest))
         return "a file that it needs changed";
+    const struct map_sources *had = old->recipe.maps, *has = new->recipe.maps;
+    if (had && has ? !digest_equal(had->digest, has->digest) : had != has)
+        return "its maps changed";
     return "its settings changed";
 }
 

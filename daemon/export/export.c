@@ -67,21 +67,28 @@ char *export_suffixed(struct naming naming, const char *path)
     return xformat("%.*s%s%s", (int)(end - path), path, naming.suffix ? naming.suffix : "", end);
 }
 
-char *export_page_path(const struct format *format, struct naming naming, const char *atlas_name,
-                       size_t number, const struct page *page)
+char *export_plane_path(const struct format *format, struct naming naming, const char *atlas_name,
+                        size_t number, const struct page *page, int plane)
 {
-    return xformat("%s%zu%s%s%s", atlas_name, number + format->first_page_number,
-                   format->page_infix ? format->page_infix : "", naming.suffix ? naming.suffix : "",
-                   page_extension(page, 0, PAGE_FILE).text);
+    return xformat("%s%zu%s%s%s%s", atlas_name, number + format->first_page_number,
+                   format->page_infix ? format->page_infix : "", page_map_suffix(page, plane),
+                   naming.suffix ? naming.suffix : "", page_file_extension(page, plane).text);
+}
+
+char *export_plane_name(const struct export *export, const char *atlas_name,
+                        const struct atlas *atlas, size_t number, int plane)
+{
+    const struct page *page = atlas->pages[number];
+    if (export->naming.pages_by_id)
+        return xformat("%s%s", digest_hex(page->id).text,
+                       page_extension(page, plane, PAGE_FILE).text);
+    return export_plane_path(export->format, export->naming, atlas_name, number, page, plane);
 }
 
 char *export_page_name(const struct export *export, const char *atlas_name,
                        const struct atlas *atlas, size_t number)
 {
-    const struct page *page = atlas->pages[number];
-    if (export->naming.pages_by_id)
-        return xformat("%s%s", digest_hex(page->id).text, page_extension(page, 0, PAGE_FILE).text);
-    return export_page_path(export->format, export->naming, atlas_name, number, page);
+    return export_plane_name(export, atlas_name, atlas, number, PLANE_COLOUR);
 }
 
 const char *export_16_bit_name(enum texture texture)
@@ -163,17 +170,19 @@ static void report_case_clashes(struct export *export)
 static void add_pages(struct export *export, const char *name, const struct atlas *atlas)
 {
     for (size_t i = 0; i < atlas->page_count; i++) {
-        char *path = export_page_path(export->format, export->naming, name, i, atlas->pages[i]);
-        for (int plane = 0; plane < atlas->pages[i]->plane_count; plane++) {
-            char *plane_path = xformat("%s%s", path, plane_suffix(plane));
-            add_file(export, plane_path,
-                     (struct export_file){ .page = retain(atlas->pages[i]),
-                                           .plane = plane,
-                                           .origin = xformat("page %zu%s of the atlas \"%s\"", i,
-                                                             plane_suffix(plane), name) });
-            free(plane_path);
+        struct page *page = atlas->pages[i];
+        for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
+            if (!page_has_plane(page, plane))
+                continue;
+            char *path = export_plane_path(export->format, export->naming, name, i, page, plane);
+            const char *which = plane == PLANE_ALPHA ? "@alpha" : page_map_suffix(page, plane);
+            add_file(export, path,
+                     (struct export_file){
+                         .page = retain(page),
+                         .plane = plane,
+                         .origin = xformat("page %zu%s of the atlas \"%s\"", i, which, name) });
+            free(path);
         }
-        free(path);
     }
 }
 

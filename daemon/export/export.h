@@ -65,10 +65,10 @@ struct export *export_make(const struct format *format, const struct snapshot *s
                            struct naming naming, struct bytes filter_module,
                            const struct map *earlier_texts);
 
-/* The path of a page's first plane, for the caller to free. It needs no snapshot, so that a build
+/* The path of a page's plane, for the caller to free. It needs no snapshot, so that a build
  * can write each page as soon as it is ready. */
-char *export_page_path(const struct format *format, struct naming naming, const char *atlas_name,
-                       size_t number, const struct page *page);
+char *export_plane_path(const struct format *format, struct naming naming, const char *atlas_name,
+                        size_t number, const struct page *page, int plane);
 char *export_suffixed(struct naming naming, const char *path); /* Likewise. */
 
 /* For the formats: */
@@ -76,6 +76,9 @@ char *export_suffixed(struct naming naming, const char *path); /* Likewise. */
 /* What a text calls that page, for the caller to free. */
 char *export_page_name(const struct export *export, const char *atlas_name,
                        const struct atlas *atlas, size_t number);
+
+char *export_plane_name(const struct export *export, const char *atlas_name,
+                        const struct atlas *atlas, size_t number, int plane); /* Likewise. */
 
 /* "RGBA4444" or "RGB565", as engines spell them; NULL for any other. */
 const char *export_16_bit_name(enum texture texture);

@@ -382,17 +382,8 @@ void folder_put_plane(struct folder *folder, const char *path, struct page *page
     struct output output = { .listed.id = page->id, .content = { .page = page, .plane = plane } };
     output.is_optimized = optimizes(folder, content_extension(output.content).text);
     if (plane)
-        digest_mix_text(&output.listed.id, plane_suffix(plane));
+        digest_mix_text(&output.listed.id, content_extension(output.content).text);
     put(folder, path, output);
-}
-
-void folder_put_page(struct folder *folder, const char *path, struct page *page)
-{
-    for (int plane = 0; plane < page->plane_count; plane++) {
-        char *plane_path = xformat("%s%s", path, plane_suffix(plane));
-        folder_put_plane(folder, plane_path, page, plane);
-        free(plane_path);
-    }
 }
 
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file)

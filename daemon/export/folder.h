@@ -26,8 +26,6 @@ bool folder_is_current(const struct folder *folder, struct digest fingerprint);
  * each only once: further paths for it become hard links. Texts, which are shared blocks, wait for
  * folder_commit, so that none names a file that is not there yet. */
 void folder_put_plane(struct folder *folder, const char *path, struct page *page, int plane);
-void folder_put_page(struct folder *folder, const char *path,
-                     struct page *page); /* Each plane, with its suffix. */
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file);
 void folder_put_text(struct folder *folder, const char *path, struct buffer *text,
                      struct digest digest);

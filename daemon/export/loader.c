@@ -107,7 +107,7 @@ static bool takes_page(const struct loader *loader, const struct profile *profil
     struct texturing texturing = page->style.texturing;
     if (!takes(loader, texturing, err))
         return false;
-    if (page->plane_count > 1 && !has(loader->plane_containers, texturing.container))
+    if (page->has_alpha_plane && !has(loader->plane_containers, texturing.container))
         return error_set(err, 0,
                          "it has transparency, and its loader does not read the alpha page of %s "
                          "in %s",

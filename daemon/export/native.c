@@ -13,9 +13,13 @@ void native_put_pages(struct folder *folder, const struct atlas *atlas)
 {
     for (size_t i = 0; i < atlas->page_count; i++) {
         struct page *page = atlas->pages[i];
-        char *path = object_path(page->id, page_extension(page, 0, PAGE_FILE).text);
-        folder_put_page(folder, path, page);
-        free(path);
+        for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
+            if (!page_has_plane(page, plane))
+                continue;
+            char *path = object_path(page->id, page_extension(page, plane, PAGE_FILE).text);
+            folder_put_plane(folder, path, page, plane);
+            free(path);
+        }
     }
 }
 

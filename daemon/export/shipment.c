@@ -90,6 +90,21 @@ static struct naming naming_of(const struct parcel *parcel)
     return (struct naming){ .suffix = parcel->format->is_text_only ? NULL : parcel->suffix };
 }
 
+static void put_page(struct shipment *shipment, const struct parcel *parcel, const char *atlas_name,
+                     size_t number, struct page *page)
+{
+    for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
+        if (!page_has_plane(page, plane))
+            continue;
+        char *file =
+            export_plane_path(parcel->format, naming_of(parcel), atlas_name, number, page, plane);
+        char *path = xformat("%s/%s", parcel->folder, file);
+        folder_put_plane(shipment->folder, path, page, plane);
+        free(path);
+        free(file);
+    }
+}
+
 static void put_pages(void *context, const struct profile *profile, const char *name,
                       const struct atlas *atlas)
 {
@@ -103,14 +118,8 @@ static void put_pages(void *context, const struct profile *profile, const char *
         if (!parcel->format)
             native_put_pages(shipment->folder, atlas);
         for (size_t i = 0; parcel->format && !parcel->format->is_text_only && i < atlas->page_count;
-             i++) {
-            char *file =
-                export_page_path(parcel->format, naming_of(parcel), name, i, atlas->pages[i]);
-            char *path = xformat("%s/%s", parcel->folder, file);
-            folder_put_page(shipment->folder, path, atlas->pages[i]);
-            free(path);
-            free(file);
-        }
+             i++)
+            put_page(shipment, parcel, name, i, atlas->pages[i]);
     }
 }
 

@@ -16,12 +16,14 @@ struct totals {
 
 static void count_page(struct totals *totals, struct store *store, struct page *page)
 {
-    struct texturing texturing = page->style.texturing;
     struct size size = page_size(page);
     totals->pages++;
     totals->area += (json_int_t)size.width * size.height;
     totals->filled_area += page->filled_area;
-    for (int plane = 0; plane < page->plane_count; plane++) {
+    for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
+        if (!page_has_plane(page, plane))
+            continue;
+        struct texturing texturing = page_texturing(page, plane);
         for (int level = 0; level <= texturing.mip_levels; level++)
             totals->gpu_bytes +=
                 (json_int_t)atlasd_texture_size(texturing.texture, size.width, size.height, level);

@@ -8,6 +8,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/kernels_avx2.c \
 	daemon/image/kernels_neon.c \
 	daemon/image/kernels_vector.h \
+	daemon/image/map.c \
+	daemon/image/map.h \
 	daemon/image/orientation.c daemon/image/orientation.h \
 	daemon/image/pixel.h \
 	daemon/image/redraw.c daemon/image/redraw.h \

@@ -3,14 +3,39 @@
 #include <assert.h>
 #include <stdio.h>
 
+#include "project/maps.h"
 #include "source/bitmap.h"
 
-const char *plane_suffix(int plane)
+const char *page_map_suffix(const struct page *page, int plane)
 {
-    /* cocos2d-x looks for ETC1's alpha under this name. */
-    static const char *const suffixes[WIRE_MAX_PLANES] = { "", "@alpha" };
     assert(plane >= 0 && plane < WIRE_MAX_PLANES);
-    return suffixes[plane];
+    return plane < PLANE_FIRST_MAP ? "" : page->maps.at[plane - PLANE_FIRST_MAP];
+}
+
+bool page_has_plane(const struct page *page, int plane)
+{
+    return plane == PLANE_COLOUR ||
+           (plane == PLANE_ALPHA ? page->has_alpha_plane : *page_map_suffix(page, plane) != '\0');
+}
+
+int page_normal_plane(const struct page *page)
+{
+    for (int plane = PLANE_FIRST_MAP; plane < WIRE_MAX_PLANES; plane++)
+        if (maps_suffix_is_normal(page_map_suffix(page, plane)))
+            return plane;
+    return 0;
+}
+
+struct texturing page_texturing(const struct page *page, int plane)
+{
+    struct texturing texturing = page->style.texturing;
+    if (plane < PLANE_FIRST_MAP)
+        return texturing;
+    texturing.texture = TEXTURE_RGBA8;
+    texturing.container = texturing.mip_levels
+                              ? atlasd_texture_container(TEXTURE_RGBA8, texturing.container, true)
+                              : CONTAINER_PNG;
+    return texturing;
 }
 
 struct slot_key slot_key(struct place place)
@@ -75,7 +100,8 @@ void page_seal(struct page *page)
 {
     struct texturing texturing = page->style.texturing;
     if (!page->is_patch)
-        page->plane_count = page->translucent_count ? atlasd_textures[texturing.texture].planes : 1;
+        page->has_alpha_plane =
+            page->translucent_count && atlasd_textures[texturing.texture].planes > 1;
     bool is_plain = texturing_is_plain(texturing);
     const double settings[] = { PIPELINE_VERSION,
                                 page->area.x,
@@ -85,7 +111,7 @@ void page_seal(struct page *page)
                                 page->padding,
                                 page->align,
                                 page->is_patch,
-                                page->plane_count - 1,
+                                page->has_alpha_plane,
                                 page->style.jpeg,
                                 texturing.texture,
                                 texturing.container,
@@ -96,6 +122,8 @@ void page_seal(struct page *page)
     struct digest id = digest_of(settings, sizeof settings);
     if (page->is_patch)
         digest_mix(&id, digest_of(&page->drawn, sizeof page->drawn));
+    if (page_has_plane(page, PLANE_FIRST_MAP))
+        digest_mix(&id, digest_of(&page->maps, sizeof page->maps));
     digest_mix(&id, page->slot_sum);
     page->id = object_id(id);
 }

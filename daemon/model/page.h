@@ -3,8 +3,12 @@
 #define MODEL_PAGE_H
 #include "model/snapshot.h"
 
-/* A plane is one picture of a page. The first is its colour. */
-const char *plane_suffix(int plane); /* It follows the extension of that plane's files. */
+/* A plane is one picture of a page, numbered as in protocol/wire.h. */
+bool page_has_plane(const struct page *page, int plane);
+const char *page_map_suffix(const struct page *page, int plane); /* "" unless it is a map. */
+int page_normal_plane(const struct page *page);                  /* 0 if it has none. */
+/* A map is never lossy, whatever the colour is. */
+struct texturing page_texturing(const struct page *page, int plane);
 
 struct slot_key {
     char text[40];

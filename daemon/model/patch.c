@@ -58,8 +58,32 @@ static struct rect footprint(const struct page *page, const struct frame *frame,
     return (struct rect){ cell.x, cell.y, cell.width + page->align, cell.height + page->align };
 }
 
+static struct rect around_both(struct rect a, struct rect b)
+{
+    if (rect_is_empty(a) || rect_is_empty(b))
+        return rect_is_empty(a) ? b : a;
+    int x = MIN(a.x, b.x), y = MIN(a.y, b.y);
+    return (struct rect){ x, y, MAX(a.x + a.width, b.x + b.width) - x,
+                          MAX(a.y + a.height, b.y + b.height) - y };
+}
+
+/* In any plane, of two loaded frames of one size. */
+static struct rect difference(const struct page *page, struct slot_change change)
+{
+    struct rect part = image_difference(&change.old->part->image, &change.new->part->image);
+    for (int i = 0; i < WIRE_MAX_MAPS && *page->maps.at[i]; i++) {
+        const struct image *old = frame_map(change.old, page->maps.at[i]);
+        const struct image *new = frame_map(change.new, page->maps.at[i]);
+        if (old && new)
+            part = around_both(part, image_difference(old, new));
+        else if (old || new)
+            return whole_sprite(change.new);
+    }
+    return part;
+}
+
 /* The part of the new sprite that differs from the one that lay there. Never empty. */
-static struct rect changed_part(struct slot_change change)
+static struct rect changed_part(const struct page *page, struct slot_change change)
 {
     struct rect part = whole_sprite(change.new);
     if (!change.old || change.old->wire.rotated != change.new->wire.rotated ||
@@ -71,7 +95,7 @@ static struct rect changed_part(struct slot_change change)
     struct error err;
     if ((rendition_is_loaded(old) || part.width * part.height >= WORTH_RELOADING_PIXELS) &&
         rendition_load(old, &err) && rendition_load(new, &err))
-        part = image_difference(&change.old->part->image, &change.new->part->image);
+        part = difference(page, change);
     rendition_drop(old);
     rendition_drop(new);
     return rect_is_empty(part) ? (struct rect){ 0, 0, 1, 1 } : part;
@@ -98,7 +122,8 @@ static void append(struct patches *patches, int number, const struct page *page,
     struct page *texels = page_new(area, page->padding, page->align, page->style);
     texels->style.alone = texels->style.jpeg = false;
     texels->is_patch = true;
-    texels->plane_count = page->plane_count;
+    texels->has_alpha_plane = page->has_alpha_plane;
+    texels->maps = page->maps;
     texels->drawn = frame ? with_bleeding(page, frame, area) : area;
     if (frame)
         page_add(texels, frame);
@@ -121,7 +146,8 @@ void patches_expect_client(const struct page *page)
 static bool is_patchable(const struct page *old, const struct page *new)
 {
     if (!size_equal(page_size(old), page_size(new)) || old->padding != new->padding ||
-        old->align != new->align || old->plane_count != new->plane_count ||
+        old->align != new->align || old->has_alpha_plane != new->has_alpha_plane ||
+        memcmp(&old->maps, &new->maps, sizeof old->maps) != 0 ||
         memcmp(&old->style, &new->style, sizeof old->style) != 0)
         return false;
     if (!new->style.alone)
@@ -161,7 +187,7 @@ bool patches_add(struct patches *patches, int number, const struct page *old,
     }
     for (const struct slot_change *c = changes.items; c < changes.items + changes.count; c++)
         if (c->new)
-            append(patches, number, new, footprint(new, c->new, changed_part(*c)), c->new);
+            append(patches, number, new, footprint(new, c->new, changed_part(new, *c)), c->new);
     return true;
 }
 

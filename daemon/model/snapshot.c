@@ -175,6 +175,13 @@ bool frame_is_blank(const struct frame *frame)
     return frame->wire.rect.width == 0;
 }
 
+const struct image *frame_map(const struct frame *frame, const char *suffix)
+{
+    const struct map_sources *maps = frame->asset->recipe.maps;
+    int index = maps ? atlasd_map_suffixes_find(&maps->suffixes, suffix) : -1;
+    return index < 0 ? NULL : &frame->part->maps[index];
+}
+
 struct frame_row frame_row_of(const struct frame *frame)
 {
     const struct wire_frame *wire = &frame->wire;

@@ -26,9 +26,10 @@ struct page {
     struct rect drawn; /* Of a patch: its area, and any texels that lend it bled colour. */
     int padding, align;
     bool is_patch;
-    int plane_count;
-    int translucent_count; /* Of its slots. */
-    int64_t filled_area;   /* By its slots, without padding. */
+    bool has_alpha_plane;
+    struct map_suffixes maps; /* Those of its atlas, sorted. */
+    int translucent_count;    /* Of its slots. */
+    int64_t filled_area;      /* By its slots, without padding. */
     struct page_style style;
     struct map *slots; /* Of frames, by slot_key: one of those that share each place. */
     struct digest slot_sum;
@@ -76,6 +77,8 @@ struct frame *frame_new(struct asset *asset, const struct part *part);
 struct frame *frame_copy(const struct frame *frame);
 bool frame_is_blank(const struct frame *frame);
 bool frame_is_as_stored(const struct frame *frame); /* Not scaled, turned or converted. */
+/* While its pixels are loaded. NULL if it has no such map. */
+const struct image *frame_map(const struct frame *frame, const char *suffix);
 struct frame_row frame_row_of(const struct frame *frame);
 void frame_move(struct frame *frame, struct place place);
 /* Whether the two look the same to a client, wherever they lie. */

@@ -31,6 +31,7 @@ struct asset {
     char *animations;       /* The value of that rule key, or NULL. */
     double fps;             /* For those. */
     struct measures pivot, slice, realrect;
+    struct problem *problem; /* Or NULL. What is wrong with its maps, or with it as a map. */
 
     struct digest signature; /* Of all the above. */
     struct rendition *rendition;

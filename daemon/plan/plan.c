@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "plan/copies.h"
 #include "plan/fit.h"
+#include "plan/maps.h"
 #include "plan/skins.h"
 #include "project/alternates.h"
 #include "project/groups.h"
@@ -22,6 +23,8 @@ static void asset_clear(void *block)
     free(asset->known_as);
     free(asset->animations);
     release(asset->recipe.linked);
+    release(asset->recipe.maps);
+    release(asset->problem);
     release(asset->rendition);
 }
 
@@ -133,6 +136,7 @@ static void plan_frames(struct asset *asset, const struct project *project,
     struct order *order = &asset->recipe.order;
     bool leaves_lossy_atlas = plan_texturing(asset, profile, treatment);
     struct size size = fit_frames(asset, project, profile, treatment);
+    maps_plan(asset, project, profile, treatment);
 
     bool is_one_picture = order_yields_picture(order, facts->kind) && !order->grid.cell.width;
     bool is_large = MAX(size.width, size.height) > asset->largest_packed ||
@@ -143,6 +147,7 @@ static void plan_frames(struct asset *asset, const struct project *project,
     /* One that is past the limits, or needs other files, may fail, which must show at once. */
     struct error err;
     bool can_wait = is_one_picture && !facts->kind->is_banded && !asset->recipe.linked &&
+                    (!asset->recipe.maps || bitmap_is_photo(facts)) && /* To stay a JPEG. */
                     !needs_opacity(asset) && image_check_size(size.width, size.height, &err);
     asset->recipe.making = asset->is_alone && can_wait ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
     order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&
@@ -192,6 +197,10 @@ static struct digest signature_of(const struct asset *asset, const struct profil
         digest_mix_text(&signature, asset->animations);
         digest_mix(&signature, digest_of(&asset->fps, sizeof asset->fps));
     }
+    if (asset->problem) {
+        digest_mix_text(&signature, asset->problem->path);
+        digest_mix_text(&signature, asset->problem->message);
+    }
     mix_measures(&signature, &asset->pivot);
     mix_measures(&signature, &asset->slice);
     mix_measures(&signature, &asset->realrect);
@@ -205,6 +214,8 @@ static const char *reason_to_leave_out(const struct project *project, const stru
                     project_is_linked(project, name, LINK_OWNS_OR_REGION);
     if (is_owned && treatment->as != AS_FRAME && treatment->as != AS_BOTH)
         return "it belongs to another file, and is made together with that";
+    if (maps_take(project, profile, name))
+        return "it is a map, and so a further plane of its sprite";
     if (alternate_is_passed_over(project, name, treatment, profile))
         return "another of its alternates is closer to the screen's shape";
     return NULL;

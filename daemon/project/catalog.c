@@ -8,6 +8,7 @@
 #include "os/path.h"
 #include "project/alternates.h"
 #include "project/groups.h"
+#include "project/maps.h"
 #include "project/names.h"
 
 /* Two files may differ only in how their accents are spelled. The composed one sorts first. */
@@ -354,6 +355,7 @@ static void start_afresh(struct catalog *catalog)
     map_clear(&catalog->counted_skips);
     map_clear(&catalog->committed_files);
     map_diff(NULL, catalog->rulesets, index_ruleset, catalog);
+    maps_index_rules(project);
     MAP_EACH (entry, catalog->problems)
         map_set(&catalog->changed_problems, entry->key, NULL);
     catalog->must_review_rules = true;
@@ -387,6 +389,7 @@ void catalog_commit(struct catalog *catalog)
     alternates_list_members(project, catalog->stale_sets, &catalog->stale_names);
     map_clear(&catalog->stale_sets);
     groups_update(project, &catalog->stale_names);
+    maps_spread_staleness(project, &catalog->stale_names);
 
     MAP_EACH (entry, catalog->changed_problems)
         show_problem(catalog, entry->key);

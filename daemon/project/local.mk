@@ -10,6 +10,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/lines.c daemon/project/lines.h \
 	daemon/project/links.c daemon/project/links.h \
 	daemon/project/locations.c daemon/project/locations.h \
+	daemon/project/maps.c \
+	daemon/project/maps.h \
 	daemon/project/names.c daemon/project/names.h \
 	daemon/project/paths.c daemon/project/paths.h \
 	daemon/project/portability.c daemon/project/portability.h \

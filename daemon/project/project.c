@@ -38,6 +38,7 @@ void project_assign(struct project *project, const struct project *other)
     map_assign(&project->device_folders, other->device_folders);
     map_assign(&project->scalings, other->scalings);
     map_assign(&project->alternates, other->alternates);
+    map_assign(&project->map_suffixes, other->map_suffixes);
     map_assign(&project->problems, other->problems);
 }
 

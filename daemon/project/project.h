@@ -62,6 +62,7 @@ struct project {
     struct map *device_folders; /* Keys: the roots whose top-level folders are variants. */
     struct map *scalings;       /* See project/groups.h. */
     struct map *alternates;     /* See project/alternates.h. */
+    struct map *map_suffixes;   /* Keys: all that any rule's `maps` lists. */
     struct map *problems;
 };
 

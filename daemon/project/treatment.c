@@ -190,6 +190,16 @@ static const char *read_grid(const char *value, void *field)
     return NULL;
 }
 
+static const char *read_maps(const char *value, void *field)
+{
+    struct maps_rule *maps = field;
+    *maps = (struct maps_rule){ .is_off = strcasecmp(value, "no") == 0 ||
+                                          strcasecmp(value, "false") == 0 };
+    return maps->is_off || atlasd_map_suffixes_parse(value, &maps->suffixes)
+               ? NULL
+               : "no, or " MAP_SUFFIXES_SYNTAX;
+}
+
 static int read_measures(const char *value, struct measures *measures)
 {
     *measures = (struct measures){ 0 };
@@ -272,6 +282,7 @@ static const struct key {
     { "ignore", read_choice, FIELD(ignore) },
     { "as", read_as, FIELD(as) },
     { "icc", read_icc, FIELD(icc) },
+    { "maps", read_maps, FIELD(maps) },
     { "layers", read_layers, FIELD(layers) },
 };
 static_assert(ARRAY_LEN(keys) <= TREATMENT_MOST_KEYS, "a set of keys is one number");

@@ -3,6 +3,7 @@
 #define PROJECT_TREATMENT_H
 #include "base/error.h"
 #include "image/sprite_spec.h"
+#include "protocol/wire.h"
 
 enum choice { CHOICE_UNSAID, CHOICE_YES, CHOICE_NO };
 
@@ -45,6 +46,11 @@ struct measures {
 /* The count of a slice that is given as left, top, 0, 0, and its middle's width and height. */
 enum { SLICE_BY_MIDDLE = 6 };
 
+struct maps_rule {
+    struct map_suffixes suffixes;
+    bool is_off; /* The file has no maps, and is none. */
+};
+
 enum { RULE_NAME_SIZE = 128, RULE_ANIMATIONS_SIZE = 1024 };
 
 /* All zero is what a file gets with no rule. Lengths are in art units. */
@@ -66,6 +72,7 @@ struct treatment {
     enum { ICC_CONVERT, ICC_IGNORE } icc;
     enum layering layers;
     struct grid grid;
+    struct maps_rule maps;
     struct measures pivot;    /* x, y */
     struct measures slice;    /* left, top, right, bottom; or see SLICE_BY_MIDDLE */
     struct measures realrect; /* left, top, right, bottom, with y up; then factors for x and y */

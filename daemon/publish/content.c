@@ -8,6 +8,8 @@
 #include "atlas/compose.h"
 #include "codec/decode.h"
 #include "codec/jpeg_segments.h"
+#include "image/map.h"
+#include "project/maps.h"
 #include "texture/texture.h"
 
 struct content content_retain(struct content content)
@@ -29,19 +31,38 @@ static bool needs_preview(const struct page *page)
            (!texturing_is_plain(page->style.texturing) || page->style.premultiplied);
 }
 
+static bool is_jpeg(const struct page *page, int plane)
+{
+    return page->style.jpeg && plane == PLANE_COLOUR;
+}
+
+struct extension page_file_extension(const struct page *page, int plane)
+{
+    struct extension extension;
+    /* cocos2d-x looks for ETC1's alpha under this name. */
+    snprintf(extension.text, sizeof extension.text, "%s%s",
+             is_jpeg(page, plane)
+                 ? ".jpg"
+                 : atlasd_containers[page_texturing(page, plane).container].extension,
+             plane == PLANE_ALPHA ? "@alpha" : "");
+    return extension;
+}
+
 struct extension page_extension(const struct page *page, int plane, enum page_form form)
 {
-    assert(plane < page->plane_count && form < PAGE_FORMS);
+    assert(page_has_plane(page, plane) && form < PAGE_FORMS);
+    struct extension file = page_file_extension(page, plane);
     const char *const by_form[PAGE_FORMS] = {
-        [PAGE_FILE] = page->style.jpeg
-                          ? ".jpg"
-                          : atlasd_containers[page->style.texturing.container].extension,
-        [PAGE_RAW] = ".raw",
-        [PAGE_PREVIEW] = plane == 0 && needs_preview(page) ? ".preview.png" : NULL,
+        [PAGE_FILE] = file.text,
+        [PAGE_RAW] = plane == PLANE_ALPHA ? ".raw@alpha" : ".raw",
+        [PAGE_PREVIEW] = plane == PLANE_COLOUR && needs_preview(page) ? ".preview.png" : NULL,
     };
     struct extension extension = { "" };
-    if (by_form[form])
-        snprintf(extension.text, sizeof extension.text, "%s%s", by_form[form], plane_suffix(plane));
+    if (by_form[form] && plane >= PLANE_FIRST_MAP)
+        snprintf(extension.text, sizeof extension.text, ".map%c%.*s", '0' + plane - PLANE_FIRST_MAP,
+                 EXTENSION_SIZE, by_form[form]);
+    else if (by_form[form])
+        snprintf(extension.text, sizeof extension.text, "%s", by_form[form]);
     return extension;
 }
 
@@ -63,10 +84,10 @@ bool content_select(struct content *content, const char *extension)
 {
     if (!content->page)
         return strcmp(extension, content->file->extension) == 0;
-    for (content->plane = 0; *extension && content->plane < content->page->plane_count;
-         content->plane++)
+    for (content->plane = 0; *extension && content->plane < WIRE_MAX_PLANES; content->plane++)
         for (content->form = PAGE_FILE; content->form < PAGE_FORMS; content->form++)
-            if (strcmp(extension, content_extension(*content).text) == 0)
+            if (page_has_plane(content->page, content->plane) &&
+                strcmp(extension, content_extension(*content).text) == 0)
                 return true;
     return false;
 }
@@ -74,7 +95,9 @@ bool content_select(struct content *content, const char *extension)
 struct art_file *content_original(struct content content)
 {
     if (content.page)
-        return content.form == PAGE_FILE ? page_original(content.page) : NULL;
+        return content.form == PAGE_FILE && content.plane == PLANE_COLOUR
+                   ? page_original(content.page)
+                   : NULL;
     return loose_file_original(content.file);
 }
 
@@ -91,9 +114,9 @@ static bool encode(struct workers *workers, const struct page *page, int plane, 
                    struct rows rows, const struct mip_bleeding *bleeding, struct buffer *out,
                    struct error *err)
 {
-    struct texturing texturing = page->style.texturing;
-    bool is_raw = form == PAGE_RAW;
-    if (page->style.jpeg)
+    struct texturing texturing = page_texturing(page, plane);
+    bool is_raw = form == PAGE_RAW, is_map = plane >= PLANE_FIRST_MAP;
+    if (is_jpeg(page, plane))
         return encode_jpeg(rows, out, err);
     if (is_raw && texturing.texture == TEXTURE_RGBA8 && !texturing.mip_levels)
         return encode_raw(rows, out, err);
@@ -103,14 +126,15 @@ static bool encode(struct workers *workers, const struct page *page, int plane, 
     struct texture_job job = { .rows = rows,
                                .texture = texturing.texture,
                                .mip_levels = texturing.mip_levels,
-                               .premultiplied = page->style.premultiplied,
-                               .is_data = page->style.data,
-                               .plane = plane,
+                               .premultiplied = page->style.premultiplied && !is_map,
+                               .is_data = page->style.data || is_map,
+                               .is_normal = maps_suffix_is_normal(page_map_suffix(page, plane)),
+                               .plane = is_map ? PLANE_COLOUR : plane,
                                .is_patch = page->is_patch,
                                .bleeding = bleeding,
                                .pool = page->is_patch ? workers->urgent : workers->bulk };
     if (form == PAGE_PREVIEW)
-        return encode_texture_preview(&job, page->plane_count, out, err);
+        return encode_texture_preview(&job, 1 + page->has_alpha_plane, out, err);
     return is_raw ? encode_texture_raw(&job, out, err)
                   : encode_texture_file(&job, texturing.container, out, err);
 }
@@ -139,18 +163,25 @@ static bool draw(struct workers *workers, const struct page *page, int plane, en
                  struct buffer *out, struct error *err)
 {
     struct drawing *drawings = xcalloc(map_count(page->slots), sizeof *drawings);
-    struct composition composition = { drawn_area(page), page->padding, drawings, 0, page->align };
+    const char *map = page_map_suffix(page, plane);
+    bool bleeds = !*map && page_bleeds_levels(page);
+    struct composition composition = { .area = *map ? page->area : drawn_area(page),
+                                       .padding = page->padding,
+                                       .drawings = drawings,
+                                       .align = page->align,
+                                       .background =
+                                           *map ? map_neutral(maps_suffix_is_normal(map)) : NULL };
     struct rect *cells = xcalloc(map_count(page->slots), sizeof *cells);
     struct mip_bleeding bleeding = { .cells = cells,
                                      .wraps = page->style.repeat,
                                      .wanted = within(drawn_area(page), page->area) };
-    bool bleeds = page_bleeds_levels(page);
     page_hold(page);
     bool ok = page_load(page, err);
-    MAP_EACH (slot, page->slots) {
+    MAP_EACH (slot, ok ? page->slots : NULL) {
         const struct frame *frame = slot->value;
-        drawings[composition.count++] =
-            (struct drawing){ &frame->part->image, frame_row_of(frame).place };
+        const struct image *image = *map ? frame_map(frame, map) : &frame->part->image;
+        if (image)
+            drawings[composition.count++] = (struct drawing){ image, frame_row_of(frame).place };
         if (bleeds)
             cells[bleeding.count++] = cell_of(page, frame_row_of(frame));
     }
@@ -208,7 +239,7 @@ bool content_make(struct workers *workers, struct content content, struct buffer
     if (!page)
         return loose_file_read(content.file, out, err);
     workers->counts.encoded++;
-    if (page->style.jpeg)
+    if (is_jpeg(page, content.plane))
         return (content.form == PAGE_RAW ? encode_jpeg_raw : encode_jpeg_file)(workers, page, out,
                                                                                err);
     return draw(workers, page, content.plane, content.form, out, err);

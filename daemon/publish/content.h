@@ -24,7 +24,9 @@ void content_release(struct content content);
 struct extension {
     char text[2 * EXTENSION_SIZE];
 };
-/* Empty for a form that the page does not have. */
+/* For a file whose name tells a map from the colour before that. */
+struct extension page_file_extension(const struct page *page, int plane);
+/* What follows the id in an object's name. Empty for a form that the page does not have. */
 struct extension page_extension(const struct page *page, int plane, enum page_form form);
 
 /* An object's name is these two. */

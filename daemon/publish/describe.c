@@ -62,9 +62,12 @@ json_t *describe_page(const struct page *page, struct object_urls urls)
                               .on_demand = page->style.alone,
                               .nearest = page->style.nearest,
                               .repeat = page->style.repeat,
+                              .maps = &page->maps,
                               .preview = has_preview ? preview.text : NULL };
     struct url files[WIRE_MAX_PLANES], raws[WIRE_MAX_PLANES];
-    for (int plane = 0; plane < page->plane_count; plane++) {
+    for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
+        if (!page_has_plane(page, plane))
+            continue;
         files[plane] = page_url(urls, page, plane, PAGE_FILE);
         raws[plane] = page_url(urls, page, plane, PAGE_RAW);
         wire.planes[plane] =
@@ -77,9 +80,12 @@ json_t *describe_patch(const struct patch *patch)
 {
     struct rect rect = patch->rect;
     struct wire_patch wire = { .page = patch->page,
+                               .maps = &patch->texels->maps,
                                .rect = { rect.x, rect.y, rect.width, rect.height } };
     struct url raws[WIRE_MAX_PLANES];
-    for (int plane = 0; plane < patch->texels->plane_count; plane++) {
+    for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
+        if (!page_has_plane(patch->texels, plane))
+            continue;
         raws[plane] = page_url(live_urls, patch->texels, plane, PAGE_RAW);
         wire.raws[plane] = raws[plane].text;
     }

@@ -136,7 +136,9 @@ static void prepare_planes(struct objects *objects, struct wanted wanted, enum p
 {
     struct content *content = &wanted.content;
     content->form = form;
-    for (content->plane = 0; content->plane < content->page->plane_count; content->plane++) {
+    for (content->plane = 0; content->plane < WIRE_MAX_PLANES; content->plane++) {
+        if (!page_has_plane(content->page, content->plane))
+            continue;
         struct extension room;
         if (!wanted.is_current || !store_has(objects->store, content_stored_name(*content, &room)))
             byte_cache_prepare(objects->cache, wanted);

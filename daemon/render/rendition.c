@@ -6,6 +6,7 @@
 #include <utlist.h>
 
 #include "base/abandon.h"
+#include "render/maps.h"
 
 /* Past this, a picture that was only being checked is made again when its page is. */
 #define MOST_KEPT_FROM_CHECKS (192 * MEBIBYTE)
@@ -50,6 +51,7 @@ static void rendition_clear(void *block)
     free(rendition->failure);
     release(rendition->decoding);
     release(rendition->recipe.linked);
+    release(rendition->recipe.maps);
     release(rendition->recipe.file);
 }
 
@@ -99,6 +101,7 @@ struct rendition *rendition_new(struct renderer *renderer, const struct recipe *
     rendition->recipe = *recipe;
     retain(recipe->file);
     retain(recipe->linked);
+    retain(recipe->maps);
     rendition->key = recipe_key(recipe);
     lock_init(&rendition->load_lock, RANK_RENDITION_LOAD);
     if (recipe->making != MAKE_AT_ONCE)
@@ -116,6 +119,9 @@ void rendition_check(struct rendition *rendition, struct map **decodings)
 
 void rendition_succeed(struct rendition *rendition, struct rendition *earlier)
 {
+    /* A frame's origin does not take in its maps. */
+    if (rendition->recipe.maps || earlier->recipe.maps)
+        return;
     const struct source_kind *kind = rendition->recipe.file->row.facts.kind;
     if (rendition->decoding &&
         (kind->yield == YIELDS_FRAMES || kind->is_banded || rendition->recipe.order.layers))
@@ -165,20 +171,52 @@ static void end_reading(struct reading *reading)
     free(reading->inputs);
 }
 
+static bool render_source(const struct recipe *recipe, const struct order *orders, size_t count,
+                          struct product *products, struct error *err)
+{
+    struct reading reading;
+    bool ok = read_inputs(recipe, &reading, err) &&
+              recipe->file->row.facts.kind->render(reading.inputs, orders, count, products, err);
+    end_reading(&reading);
+    return ok;
+}
+
+/* One more order gives the sprite's coverage before it is scaled, from the same decoding. */
+static bool render_with_maps(const struct recipe *recipe, const struct order *orders, size_t count,
+                             struct product *products, struct error *err)
+{
+    struct order *all = memcpy(xcalloc(count + 1, sizeof *all), orders, count * sizeof *all);
+    struct product *made = xcalloc(count + 1, sizeof *made);
+    all[count] = recipe_plain_order(recipe);
+    bool ok = render_source(recipe, all, count + 1, made, err);
+    for (int index = 0; ok && index < recipe->maps->count; index++) {
+        struct recipe source = maps_recipe(recipe, index);
+        struct product map = { 0 };
+        ok = render_source(&source, &source.order, 1, &map, err);
+        for (size_t i = 0; ok && i < count; i++)
+            ok = maps_add(recipe, index, &made[count], &map, &orders[i], &made[i], err);
+        if (!ok)
+            error_set(err, 0, "its map %s: %s", source.file->path, err->message);
+        product_free(&map);
+    }
+    memcpy(products, made, count * sizeof *made);
+    product_free(&made[count]);
+    free(made);
+    free(all);
+    return ok;
+}
+
 /* On failure the products are left empty. */
 static bool render(const struct rendition *rendition, const struct order *orders, size_t count,
                    struct product *products, struct error *err)
 {
     const struct recipe *recipe = &rendition->recipe;
-    const struct art_file *file = recipe->file;
     struct workers *workers = rendition->renderer->workers;
     if (work_is_abandoned())
         return error_set(err, 0, "is no longer wanted");
     workers->counts.decoded++;
-    struct reading reading;
-    bool ok = read_inputs(recipe, &reading, err) &&
-              file->row.facts.kind->render(reading.inputs, orders, count, products, err);
-    end_reading(&reading);
+    bool ok =
+        (recipe->maps ? render_with_maps : render_source)(recipe, orders, count, products, err);
     for (size_t i = 0; !ok && i < count; i++)
         product_free(&products[i]);
     return ok;
@@ -211,6 +249,8 @@ static void take_pixels(struct rendition *rendition, struct product *fresh)
     for (size_t i = 0; i < fresh->count; i++) {
         rendition->product.parts[i].image = fresh->parts[i].image;
         rendition->product.parts[i].bytes = fresh->parts[i].bytes;
+        rendition->product.parts[i].maps = fresh->parts[i].maps;
+        fresh->parts[i].maps = NULL;
         fresh->parts[i].image = (struct image){ 0 };
         fresh->parts[i].bytes = (struct buffer){ 0 };
     }

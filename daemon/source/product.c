@@ -303,8 +303,12 @@ bool order_draw(const struct order *order, const struct image *picture, const st
 size_t product_weight(const struct product *product)
 {
     size_t weight = 0;
-    for (const struct part *part = product->parts; part != product->parts + product->count; part++)
+    for (const struct part *part = product->parts; part != product->parts + product->count;
+         part++) {
         weight += part->image.stride * part->image.height + part->bytes.capacity;
+        for (int i = 0; part->maps && i < WIRE_MAX_MAPS; i++)
+            weight += part->maps[i].stride * part->maps[i].height;
+    }
     return weight;
 }
 
@@ -312,6 +316,10 @@ void product_unload(struct product *product)
 {
     for (size_t i = 0; i < product->count; i++) {
         image_free(&product->parts[i].image);
+        for (int k = 0; product->parts[i].maps && k < WIRE_MAX_MAPS; k++)
+            image_free(&product->parts[i].maps[k]);
+        free(product->parts[i].maps);
+        product->parts[i].maps = NULL;
         buffer_free(&product->parts[i].bytes);
     }
 }

@@ -38,8 +38,9 @@ struct part {
     struct size size;        /* Untrimmed, as made. */
     struct rect trimmed;     /* Within `size`. */
     struct image image;      /* The pixels of `trimmed`. */
-    bool is_opaque;          /* All of those are. */
-    struct digest origin;    /* Zero, or of all that its pixels were made from. Not stored. */
+    struct image *maps;   /* NULL, or WIRE_MAX_MAPS of that size, in the order of the recipe's. */
+    bool is_opaque;       /* All of those are. */
+    struct digest origin; /* Zero, or of all that its pixels were made from. Not stored. */
     /* Or NULL. Of a frame: "slice" and "content" (left, top, right, bottom in the source's
      * pixels), "pivot" (x, y from 0 to 1, y down), "aliases" and "boxes" (as a manifest's,
      * but in the source's pixels). Of an animation: see

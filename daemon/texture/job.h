@@ -22,9 +22,10 @@ struct texture_job {
     enum texture texture;
     int mip_levels; /* Below the full size. */
     bool premultiplied;
-    bool is_data;  /* Mip levels are plain averages, not of linear light weighted by alpha. */
-    int plane;     /* Of the format's: 0 is the colour, and 1 the alpha as grey. */
-    bool is_patch; /* PVRTC blocks stay in rows, where a page has them in Morton order. */
+    bool is_data;   /* Mip levels are plain averages, not of linear light weighted by alpha. */
+    bool is_normal; /* They are directions, of length 1. */
+    int plane;      /* Of the format's: 0 is the colour, and 1 the alpha as grey. */
+    bool is_patch;  /* PVRTC blocks stay in rows, where a page has them in Morton order. */
     const struct mip_bleeding *bleeding; /* Or NULL. Only with mip levels. */
     struct pool *pool;                   /* Shares the work; or NULL. */
 };

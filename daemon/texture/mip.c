@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "image/bleed.h"
+#include "image/map.h"
 #include "image/srgb.h"
 
 enum { BAND_ROWS = 32 };
@@ -15,6 +16,13 @@ struct halving {
 static uint8_t average(const uint8_t *const four[4], int channel)
 {
     return (four[0][channel] + four[1][channel] + four[2][channel] + four[3][channel] + 2) / 4;
+}
+
+/* Four times the average, in the units of a normal's channel. */
+static float signed_sum(const uint8_t *const four[4], int channel)
+{
+    return (float)(four[0][channel] + four[1][channel] + four[2][channel] + four[3][channel] -
+                   2 * 255);
 }
 
 static bool are_alike(const uint8_t *const four[4])
@@ -64,6 +72,9 @@ static void halve_band(void *context, size_t band)
             uint8_t *out = image_at(halving->half, x, y);
             if (are_alike(four))
                 memcpy(out, in, 4);
+            else if (halving->job->is_normal)
+                map_store_normal(out, signed_sum(four, 0), signed_sum(four, 1),
+                                 signed_sum(four, 2));
             else if (halving->job->is_data)
                 for (int c = 0; c < 4; c++)
                     out[c] = average(four, c);

@@ -4,6 +4,7 @@ EXTRA_DIST += \
 	tests/engines/dashboard.test.js \
 	tests/engines/filters.test.js \
 	tests/engines/formats.test.js \
+	tests/engines/lights.test.js \
 	tests/engines/package-lock.json \
 	tests/engines/package.json \
 	tests/engines/pages/cocos2.js \

@@ -185,6 +185,10 @@ check_PROGRAMS += tests/system/client_textures
 TESTS += tests/system/client_textures
 tests_system_client_textures_LDADD = client/libatlasd.la protocol/libprotocol.la $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/planes
+TESTS += tests/system/planes
+tests_system_planes_LDADD = tests/support/libaseprite.la $(GAME_LINK) -lm
+
 check_PROGRAMS += tests/system/maps
 TESTS += tests/system/maps
 tests_system_maps_LDADD = $(SYSTEM_LINK)

@@ -85,7 +85,7 @@ static struct rect random_part(uint64_t *seed, struct size size)
 /* Composes the area in bands of any height. Returns the page's texels that are not as expected. */
 static struct rect difference(uint64_t *seed, struct rect area)
 {
-    struct composition composition = { area, rules.padding, drawings, SPRITES, 1 };
+    struct composition composition = { area, rules.padding, drawings, SPRITES, 1, NULL };
     struct rows rows = compose(&composition);
     struct image out = noise(seed, rows.size);
     for (int y = 0, height; y < area.height; y += height) {
@@ -116,7 +116,7 @@ START_TEST(a_rotated_sprite_is_turned_clockwise_with_its_edges_repeated)
 {
     struct image image = { 3, 2, 12, (uint8_t[]){ "aaaabbbbccccddddeeeeffff" } };
     struct drawing drawing = { &image, { .x = 1, .y = 1, .rotated = true } };
-    struct composition composition = { { 0, 0, 5, 5 }, 2, &drawing, 1, 1 };
+    struct composition composition = { { 0, 0, 5, 5 }, 2, &drawing, 1, 1, NULL };
     uint8_t texels[25][4];
     struct rows rows = compose(&composition);
     rows.fill(rows.context, 0, &(struct image){ 5, 5, 20, texels[0] });

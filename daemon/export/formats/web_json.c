@@ -48,25 +48,37 @@ double web_page_draw(const struct map *frames)
     return middle;
 }
 
+/* Takes over the file's name. */
+static void write_url(struct buffer *out, const char *key, char *file, const char *query)
+{
+    char *path = url_of_file_name(file);
+    char *url = xformat("%s%s", path, query);
+    text_add(out, key);
+    write_json_string(out, url);
+    free(url);
+    free(path);
+    free(file);
+}
+
 void web_write_page(struct buffer *out, const struct export *export, const char *atlas_name,
                     const struct atlas *atlas, size_t number, double page_draw, const char *query,
                     bool quotes_scale)
 {
-    char *file = export_page_name(export, atlas_name, atlas, number);
-    char *path = url_of_file_name(file);
-    char *url = xformat("%s%s", path, query);
-    struct size size = page_size(atlas->pages[number]);
-    text_add(out, "\"image\":");
-    write_json_string(out, url);
+    const struct page *page = atlas->pages[number];
+    struct size size = page_size(page);
+    write_url(out, "\"image\":", export_page_name(export, atlas_name, atlas, number), query);
+    /* Phaser's loader of GPU textures would take the map for one of those. */
+    int normals = page_normal_plane(page);
+    if (normals && texturing_is_plain(page->style.texturing))
+        write_url(out,
+                  ",\"normalMap\":", export_plane_name(export, atlas_name, atlas, number, normals),
+                  query);
     text_add_format(out,
                     ",\"format\":\"RGBA8888\",\"size\":{\"w\":%d,\"h\":%d},\"scale\":", size.width,
                     size.height);
     text_add(out, quotes_scale ? "\"" : "");
     write_number(out, export->snapshot->profile.scale / page_draw);
     text_add(out, quotes_scale ? "\"" : "");
-    free(url);
-    free(path);
-    free(file);
 }
 
 static void write_point(struct buffer *out, const char *key, double x, double y)

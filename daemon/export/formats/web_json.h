@@ -10,8 +10,8 @@ struct map **web_labels_by_page(struct export *export, const struct atlas *atlas
 /* A page has one scale, but each of its frames has a `draw`. This is the middle one of those. */
 double web_page_draw(const struct map *frames);
 
-/* "image", "format", "size" and "scale", which is the page's pixels to an art unit. `query` ends
- * the image's URL. */
+/* "image", any "normalMap", "format", "size" and "scale", which is the page's pixels to an art
+ * unit. `query` ends the image's URL. */
 void web_write_page(struct buffer *out, const struct export *export, const char *atlas_name,
                     const struct atlas *atlas, size_t number, double page_draw, const char *query,
                     bool quotes_scale);

@@ -25,8 +25,13 @@ export async function pixi(daemon, profile, module = "pixi.js") {
 /** @type {(daemon: string, profile: string) => Promise<Game>} */
 export const oldestPixi = (daemon, profile) => pixi(daemon, profile, "pixi-oldest");
 
-/** @type {(daemon: string, profile: string, renderer?: string, module?: string) => Promise<Game>} */
-export async function phaser(daemon, profile, renderer = "WEBGL", module = "phaser3") {
+/**
+ * @param {string} daemon
+ * @param {string} profile
+ * @param {boolean} isLit By a white light, far to the right.
+ * @returns {Promise<Game>}
+ */
+export async function phaser(daemon, profile, renderer = "WEBGL", module = "phaser3", isLit = false) {
     const [Phaser, { watchPhaser }] = await load(module, daemon);
     const scene = new Phaser.Scene("live");
     scene.preload = () => {
@@ -41,6 +46,11 @@ export async function phaser(daemon, profile, renderer = "WEBGL", module = "phas
     const game = new Phaser.Game({ ...SIZE, ...settings, type: Phaser[renderer], scene });
     await created;
     const sprite = scene.add.sprite(0, 0, "hero").setOrigin(0);
+    if (isLit) {
+        scene.lights.enable().setAmbientColor(0).addLight(200, 32, 2000, 0xffffff, 1);
+        if (sprite.setLighting) sprite.setLighting(true);
+        else sprite.setPipeline("Light2D");
+    }
     return {
         show: (frame) => sprite.setFrame(frame),
         drawn: () => new Promise((done) => game.events.once("postrender", done)),

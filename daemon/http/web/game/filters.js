@@ -67,20 +67,28 @@ function filterPhaserPage(texture, source) {
     const pixelArt = frames.filter((frame) => frame.customData.filter === "nearest");
     const { scaleMode } = source;
     if (pixelArt.length === 0 || scaleMode === PHASER_NEAREST) return undefined;
+    // A page and its normal map have the same index, each in its list.
+    const index = texture.source.indexOf(source);
+    const lists = [texture.source, texture.dataSource].filter((list) => list[index]);
     if (pixelArt.length === frames.length) {
-        source.setFilter(PHASER_NEAREST);
-        return () => source.setFilter(scaleMode);
+        const planes = lists.map((list) => list[index]);
+        planes.forEach((plane) => plane.setFilter(PHASER_NEAREST));
+        return () => planes.forEach((plane) => plane.setFilter(scaleMode));
     }
     // A filter holds for a whole source, so a page with both kinds of art needs a second.
-    const twin = new source.constructor(texture, source.source);
-    twin.setFilter(PHASER_NEAREST);
-    const sourceIndex = texture.source.push(twin) - 1;
-    for (const frame of pixelArt) Object.assign(frame, { source: twin, sourceIndex });
+    const sourceIndex = texture.source.length;
+    const twins = lists.map((list) => {
+        list[sourceIndex] = new source.constructor(texture, list[index].source);
+        list[sourceIndex].setFilter(PHASER_NEAREST);
+        return list[sourceIndex];
+    });
+    for (const frame of pixelArt) Object.assign(frame, { source: twins[0], sourceIndex });
     return () => {
-        const original = { source, sourceIndex: texture.source.indexOf(source) };
-        for (const frame of pixelArt) Object.assign(frame, original);
-        texture.source.splice(texture.source.indexOf(twin), 1);
-        twin.destroy();
+        for (const frame of pixelArt) Object.assign(frame, { source, sourceIndex: index });
+        twins.forEach((twin, i) => {
+            lists[i].splice(lists[i].indexOf(twin), 1);
+            twin.destroy();
+        });
     };
 }
 

@@ -6,12 +6,14 @@ import { fileOf, getImage } from "./daemon.js";
 /** @typedef {any} Sheet One page's part of the engine's JSON. */
 /** @typedef {{ page: number, rect: number[], raw: string }} Patch */
 /** @typedef {{ from: string, to: string, patches: Patch[] }} Step From one page file to the next. */
-/** @typedef {{ file: string, image: HTMLCanvasElement | HTMLImageElement | ImageBitmap }} Page */
+/** @typedef {{ file: string, image: HTMLCanvasElement | HTMLImageElement | ImageBitmap }} Plane */
+/** @typedef {Plane & { normals?: Plane }} Page */
+/** @typedef {{ file: string, normals?: string }} PageFiles */
 /**
  * @typedef {object} Atlas One that the game has loaded.
  * @property {Page[]} pages
  * @property {() => boolean} isLoaded
- * @property {() => Promise<{ file: string, sheet: Sheet }[]>} read The daemon's current sheets.
+ * @property {() => Promise<(PageFiles & { sheet: Sheet })[]>} read The daemon's current sheets.
  * @property {(pages: Page[], sheets?: Sheet[]) => void} show No sheets: only pixels have changed.
  */
 
@@ -31,6 +33,13 @@ function patchesBetween(steps, from, to) {
     return from === to ? patches : undefined;
 }
 
+/**
+ * The files of a page's planes, and of a patch's, differ only in what follows the id.
+ * @param {string} file Gives the id.
+ * @param {string} like Gives the rest.
+ */
+const samePlane = (file, like) => file.split(".")[0] + like.slice(like.indexOf("."));
+
 /** @param {Page["image"]} image */
 function canvasOf(image) {
     if (image instanceof HTMLCanvasElement) return image;
@@ -42,23 +51,20 @@ function canvasOf(image) {
 }
 
 /**
- * Downloads what a page lacks, but touches nothing until the function it returns is called.
- * @param {Page | undefined} held
+ * @param {Plane | undefined} held
  * @param {string} file
- * @param {Step[]} steps
- * @returns {Promise<() => Page>}
+ * @param {Patch[] | undefined} patches What leads to it from the one that is held.
+ * @returns {Promise<() => Plane>}
  */
-async function preparePage(held, file, steps) {
-    if (held?.file === file) return () => held;
-    const patches = held && patchesBetween(steps, held.file, file);
-    if (!patches) {
+async function preparePlane(held, file, patches) {
+    if (!held || !patches) {
         const whole = await getImage(file);
         const image = canvasOf(whole);
         whole.close();
         return () => ({ file, image });
     }
     const pieces = await Promise.all(
-        patches.map((patch) => getImage(fileOf(patch.raw).replace(/\.raw$/, ".png"))),
+        patches.map((patch) => getImage(samePlane(fileOf(patch.raw), file.replace(/\.jpg$/, ".png")))),
     );
     return () => {
         const image = canvasOf(held.image);
@@ -70,6 +76,23 @@ async function preparePage(held, file, steps) {
         });
         return { file, image };
     };
+}
+
+/**
+ * Downloads what a page lacks, but touches nothing until the function it returns is called.
+ * @param {Page | undefined} held
+ * @param {PageFiles} files
+ * @param {Step[]} steps
+ * @returns {Promise<() => Page>}
+ */
+async function preparePage(held, { file, normals }, steps) {
+    if (held?.file === file) return () => held;
+    const patches = held && patchesBetween(steps, held.file, file);
+    const [makeColour, makeNormals] = await Promise.all([
+        preparePlane(held, file, patches),
+        normals ? preparePlane(held?.normals, normals, patches) : undefined,
+    ]);
+    return () => ({ ...makeColour(), normals: makeNormals?.() });
 }
 
 /** What has happened to one loaded atlas since it was last shown. */
@@ -90,10 +113,15 @@ export class Backlog {
             held.length === latest.length &&
             held.every((page, i) => patchesBetween(this.steps, page.file, latest[i]));
         const read = isRepaint ? undefined : await atlas.read();
-        const files = read?.map((page) => page.file) ?? latest;
+        const files =
+            read ??
+            latest.map((file, i) => {
+                const { normals } = held[i];
+                return { file, normals: normals && samePlane(file, normals.file) };
+            });
         const sheets = read?.map((page) => page.sheet);
         const makers = await Promise.all(
-            files.map((file, i) => preparePage(held[i], file, this.steps)),
+            files.map((page, i) => preparePage(held[i], page, this.steps)),
         );
         return () => {
             const pages = makers.map((make) => make());

@@ -7,11 +7,16 @@ import { followerOf, reportUnfollowed } from "./follow.js";
 /** @typedef {import("./pages.js").Atlas} Atlas */
 /** @typedef {import("./pages.js").Engine} Engine */
 /** @typedef {import("./pages.js").Page} Page */
+/** @typedef {import("./pages.js").Plane} Plane */
 /** @typedef {import("./pages.js").Sheet} Sheet */
 
 /** @param {{ textures: Sheet[] }} multiatlas */
 const phaserSheets = (multiatlas) =>
-    multiatlas.textures.map((sheet) => ({ file: fileOf(sheet.image), sheet }));
+    multiatlas.textures.map((sheet) => ({
+        file: fileOf(sheet.image),
+        normals: sheet.normalMap && fileOf(sheet.normalMap),
+        sheet,
+    }));
 
 /** @implements {Atlas} */
 class PhaserAtlas {
@@ -31,7 +36,11 @@ class PhaserAtlas {
         this.#url = new URL(file.src, location.href).href;
         const loaded = phaserSheets(file.data);
         this.#sheets = loaded.map((page) => page.sheet);
-        this.pages = loaded.map((page, i) => ({ file: page.file, image: texture.source[i].image }));
+        this.pages = loaded.map((page, i) => ({
+            file: page.file,
+            image: texture.source[i].image,
+            normals: page.normals && { file: page.normals, image: texture.dataSource[i].image },
+        }));
     }
 
     isLoaded() {
@@ -49,9 +58,17 @@ class PhaserAtlas {
     show(pages, sheets) {
         const texture = this.#texture;
         unfilterPhaserTexture(texture);
-        const old = texture.source;
-        texture.source = pages.map((page, i) => this.#sourceFor(page, i));
-        const unused = old.filter((/** @type {Engine} */ it) => !texture.source.includes(it));
+        const old = [...texture.source, ...texture.dataSource];
+        const sources = pages.map((page, i) =>
+            this.#sourceFor(page, this.pages[i], texture.source[i]),
+        );
+        // A game may have set a normal map of its own on an atlas that has none.
+        if (pages[0].normals || this.pages[0].normals)
+            texture.dataSource = pages.flatMap(({ normals }, i) =>
+                normals ? this.#sourceFor(normals, this.pages[i]?.normals, texture.dataSource[i]) : [],
+            );
+        texture.source = sources;
+        const unused = old.filter((it) => !sources.includes(it) && !texture.dataSource.includes(it));
         this.#sheets = sheets ?? this.#sheets;
         const resized = sheets || unused.length > 0 ? this.#moveFrames() : new Set();
         filterPhaserTexture(texture);
@@ -61,15 +78,15 @@ class PhaserAtlas {
     }
 
     /**
-     * @param {Page} page
-     * @param {number} number
+     * @param {Plane} plane
+     * @param {Plane | undefined} shown
+     * @param {Engine} source The one that shows it, if any.
      */
-    #sourceFor(page, number) {
-        let source = this.#texture.source[number];
-        if (page === this.pages[number]) return source;
+    #sourceFor(plane, shown, source) {
+        if (plane === shown) return source;
         const { scaleMode } = source ?? this.#texture.source[0];
-        if (source?.image === page.image) source.update();
-        else source = new this.#phaser.Textures.TextureSource(this.#texture, page.image);
+        if (source?.image === plane.image) source.update();
+        else source = new this.#phaser.Textures.TextureSource(this.#texture, plane.image);
         if (scaleMode !== this.#phaser.ScaleModes.DEFAULT) source.setFilter(scaleMode);
         return source;
     }
