@@ -16,6 +16,14 @@ struct rows rows_of_image(const struct image *image)
     return (struct rows){ { image->width, image->height }, copy_rows, image };
 }
 
+bool image_of_rows(struct rows rows, struct image *image, struct error *err)
+{
+    if (!image_create(image, rows.size, err))
+        return false;
+    rows.fill(rows.context, 0, image);
+    return true;
+}
+
 bool bands_open(struct bands *bands, struct rows rows, struct error *err)
 {
     struct size size = rows.size;

@@ -1,7 +1,10 @@
 #include "codec/decode.h"
 
+#include <assert.h>
+
 #include "base/memory.h"
 #include "base/path.h"
+#include "codec/canvas.h"
 
 #define ROW(name, extensions) { &codec_##name, extensions },
 static const struct {
@@ -26,9 +29,10 @@ static const struct codec *recognise(struct bytes file, struct error *err)
     for (size_t i = 0; i < ARRAY_LEN(codecs); i++)
         if (codecs[i].codec->recognises(file))
             return codecs[i].codec;
-    error_fill(err, 0, 0, "the file is neither a %s", codecs[0].codec->title);
+    error_fill(err, 0, 0, "the file is not a %s", codecs[0].codec->title);
     for (size_t i = 1; i < ARRAY_LEN(codecs); i++)
-        error_fill(err, 0, 0, "%s nor a %s", err->message, codecs[i].codec->title);
+        error_fill(err, 0, 0, "%s%s %s", err->message, i + 1 < ARRAY_LEN(codecs) ? "," : " or",
+                   codecs[i].codec->title);
     return NULL;
 }
 
@@ -64,4 +68,19 @@ bool image_decode_as_seen(struct bytes file, bool keeps_colours, struct image *i
                           struct error *err)
 {
     return decode(file, !keeps_colours, true, image, err);
+}
+
+bool image_play(struct bytes file, bool keeps_colours, const struct viewer *viewer,
+                struct error *err)
+{
+    struct image_info info;
+    if (!image_probe(file, &info, err))
+        return false;
+    assert(info.frame_count);
+    struct canvas canvas = { .converts = !keeps_colours,
+                             .viewer = viewer,
+                             .orientation = info.orientation };
+    bool ok = info.codec->play(file, &canvas, err);
+    canvas_free(&canvas);
+    return ok;
 }

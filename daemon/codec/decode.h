@@ -18,4 +18,9 @@ bool image_decode(struct bytes file, struct image *image, struct error *err);
 bool image_decode_as_seen(struct bytes file, bool keeps_colours, struct image *image,
                           struct error *err);
 
+/* Likewise for each frame of a file that has a frame_count. The two above give its first frame, or
+ * the picture that an APNG keeps for viewers that cannot animate. */
+bool image_play(struct bytes file, bool keeps_colours, const struct viewer *viewer,
+                struct error *err);
+
 #endif

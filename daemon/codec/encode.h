@@ -13,6 +13,8 @@ struct rows {
 };
 
 struct rows rows_of_image(const struct image *image); /* Borrows the image. */
+/* For a library that needs the picture whole. Its rows have no gaps. */
+bool image_of_rows(struct rows rows, struct image *image, struct error *err);
 
 /* The first is faster, but its bytes depend on the CPU. That suits a page, which is named by its
  * pixels. A file's bytes give it its name, and their count is in the manifest. */

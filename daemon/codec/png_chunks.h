@@ -3,6 +3,8 @@
 #define CODEC_PNG_CHUNKS_H
 #include "codec/png_file.h"
 
+void png_put_number(uint8_t *at, size_t number);
+
 /* The signature and IHDR, for 8 bits a channel. */
 bool png_put_header(struct buffer *out, struct size size, enum png_colour colour,
                     struct error *err);

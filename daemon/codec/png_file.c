@@ -7,11 +7,6 @@
 
 enum { DEFLATE_MAX_RATIO = 1032 };
 
-struct chunk {
-    char type[5];
-    struct bytes body;
-};
-
 bool png_file_recognise(struct bytes file)
 {
     if (file.size < PNG_SIGNATURE_SIZE)
@@ -20,17 +15,19 @@ bool png_file_recognise(struct bytes file)
            (file.size >= 16 && memcmp(file.data + 12, "IHDR", 4) == 0);
 }
 
-static bool is_type(const struct chunk *chunk, const char *type)
-{
-    return memcmp(chunk->type, type, 4) == 0;
-}
-
-static bool is_critical(const struct chunk *chunk)
+static bool is_critical(const struct png_chunk *chunk)
 {
     return chunk->type[0] <= 'Z';
 }
 
-static bool next_chunk(struct bytes *rest, struct chunk *chunk, struct error *err)
+bool png_chunk_check(const struct png_chunk *chunk, struct error *err)
+{
+    struct bytes body = chunk->body;
+    return libdeflate_crc32(0, body.data - 4, body.size + 4) == png_number(body.data + body.size) ||
+           error_set(err, 0, "the PNG's %s chunk has a wrong checksum", chunk->type);
+}
+
+bool png_next_chunk(struct bytes *rest, struct png_chunk *chunk, struct error *err)
 {
     if (rest->size < PNG_CHUNK_OVERHEAD)
         return error_set(err, 0, "the PNG ends early");
@@ -42,17 +39,16 @@ static bool next_chunk(struct bytes *rest, struct chunk *chunk, struct error *er
     if (size > rest->size - PNG_CHUNK_OVERHEAD)
         return error_set(err, 0, "the PNG ends early");
 
-    *chunk = (struct chunk){ .body = { type + 4, size } };
+    *chunk = (struct png_chunk){ .body = { type + 4, size } };
     memcpy(chunk->type, type, 4);
-    if ((is_critical(chunk) || is_type(chunk, "tRNS")) &&
-        libdeflate_crc32(0, type, size + 4) != png_number(type + 4 + size))
-        return error_set(err, 0, "the PNG's %s chunk has a wrong checksum", chunk->type);
+    if ((is_critical(chunk) || png_chunk_is(chunk, "tRNS")) && !png_chunk_check(chunk, err))
+        return false;
     rest->data += size + PNG_CHUNK_OVERHEAD;
     rest->size -= size + PNG_CHUNK_OVERHEAD;
     return true;
 }
 
-static bool read_header(const struct chunk *chunk, struct png_file *png, struct error *err)
+static bool read_header(const struct png_chunk *chunk, struct png_file *png, struct error *err)
 {
     static const struct {
         int channels, least_depth, most_depth;
@@ -60,9 +56,9 @@ static bool read_header(const struct chunk *chunk, struct png_file *png, struct 
         [PNG_GREY] = { 1, 1, 16 },       [PNG_RGB] = { 3, 8, 16 },  [PNG_INDEXED] = { 1, 1, 8 },
         [PNG_GREY_ALPHA] = { 2, 8, 16 }, [PNG_RGBA] = { 4, 8, 16 },
     };
-    if (is_type(chunk, "CgBI"))
+    if (png_chunk_is(chunk, "CgBI"))
         return error_set(err, 0, "the PNG is in Xcode's own variant (CgBI); use the original");
-    if (!is_type(chunk, "IHDR") || chunk->body.size != PNG_HEADER_SIZE)
+    if (!png_chunk_is(chunk, "IHDR") || chunk->body.size != PNG_HEADER_SIZE)
         return error_set(err, 0, "the PNG does not start with a header");
 
     const uint8_t *header = chunk->body.data;
@@ -109,55 +105,57 @@ static bool holds_numbers(struct bytes body, const uint32_t *numbers, size_t cou
     return is_same;
 }
 
-static void read_metadata(const struct chunk *chunk, struct png_file *png)
+static void read_metadata(const struct png_chunk *chunk, struct png_file *png)
 {
     /* What the specification has an sRGB picture say in gAMA and cHRM. */
     static const uint32_t gamma = 45455;
     static const uint32_t gamut[] = { 31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000 };
     struct bytes body = chunk->body;
-    if (is_type(chunk, "iCCP")) {
+    if (png_chunk_is(chunk, "iCCP")) {
         /* The profile follows a name and the number of a compression method. */
         size_t start = strnlen((const char *)body.data, body.size) + 2;
         if (start < body.size)
             png->space.profile = (struct bytes){ body.data + start, body.size - start };
         png->space.is_deflated = png->has_metadata = true;
-    } else if (is_type(chunk, "cICP") && body.size == CICP_SIZE) {
+    } else if (png_chunk_is(chunk, "cICP") && body.size == CICP_SIZE) {
         memcpy(png->space.cicp, body.data, CICP_SIZE);
         png->has_metadata = true;
-    } else if (is_type(chunk, "eXIf")) {
+    } else if (png_chunk_is(chunk, "eXIf")) {
         png->orientation = orientation_in_exif(body);
         png->has_metadata = true;
-    } else if (is_type(chunk, "gAMA")) {
+    } else if (png_chunk_is(chunk, "gAMA")) {
         png->has_metadata |= !holds_numbers(body, &gamma, 1);
-    } else if (is_type(chunk, "cHRM")) {
+    } else if (png_chunk_is(chunk, "cHRM")) {
         png->has_metadata |= !holds_numbers(body, gamut, ARRAY_LEN(gamut));
-    } else if (is_type(chunk, "acTL") && body.size >= 4) {
-        png->is_animated = png_number(body.data) > 1;
+    } else if (png_chunk_is(chunk, "acTL") && body.size >= 4 && !png->first_data.data) {
+        png->frame_count = png_number(body.data);
+    } else if (png_chunk_is(chunk, "fcTL") && !png->first_data.data) {
+        png->starts_animation = true;
     }
 }
 
-static bool read_chunk(const struct chunk *chunk, bool follows_data, struct png_file *png,
+static bool read_chunk(const struct png_chunk *chunk, bool follows_data, struct png_file *png,
                        struct error *err)
 {
     size_t size = chunk->body.size;
     bool late = png->first_data.data;
-    if (is_type(chunk, "IDAT")) {
+    if (png_chunk_is(chunk, "IDAT")) {
         png->irregular |= late && !follows_data;
         png->data_size += size;
         if (!late)
             png->first_data = chunk->body;
         if (png->colour == PNG_INDEXED && !png->palette.size)
             return error_set(err, 0, "the PNG has no palette");
-    } else if (is_type(chunk, "PLTE")) {
+    } else if (png_chunk_is(chunk, "PLTE")) {
         png->irregular |= late || png->palette.data || png->transparency.data || size == 0 ||
                           size % 3 || size / 3 > 1U << MIN(png->depth, 8);
         png->palette = chunk->body;
-    } else if (is_type(chunk, "tRNS")) {
+    } else if (png_chunk_is(chunk, "tRNS")) {
         png->irregular |= late || png->transparency.data || !transparency_fits(png, size);
         png->transparency = chunk->body;
     } else if (!is_critical(chunk)) {
         read_metadata(chunk, png);
-    } else if (!is_type(chunk, "IEND")) {
+    } else if (!png_chunk_is(chunk, "IEND")) {
         return error_set(err, 0, "the PNG has an unexpected %s chunk", chunk->type);
     }
     return true;
@@ -173,12 +171,12 @@ bool png_file_parse(struct bytes file, struct png_file *png, struct error *err)
                          "the PNG's signature is damaged, as when a file is copied as text");
 
     struct bytes rest = { file.data + PNG_SIGNATURE_SIZE, file.size - PNG_SIGNATURE_SIZE };
-    struct chunk chunk;
-    if (!next_chunk(&rest, &chunk, err) || !read_header(&chunk, png, err))
+    struct png_chunk chunk;
+    if (!png_next_chunk(&rest, &chunk, err) || !read_header(&chunk, png, err))
         return false;
-    while (!is_type(&chunk, "IEND")) {
-        bool follows_data = is_type(&chunk, "IDAT");
-        if (!next_chunk(&rest, &chunk, err) || !read_chunk(&chunk, follows_data, png, err))
+    while (!png_chunk_is(&chunk, "IEND")) {
+        bool follows_data = png_chunk_is(&chunk, "IDAT");
+        if (!png_next_chunk(&rest, &chunk, err) || !read_chunk(&chunk, follows_data, png, err))
             return false;
     }
     if (png->data_size == 0)

@@ -1,7 +1,7 @@
-/* WebP as a codec: still pictures in, and lossless ones out. */
+/* WebP as a codec: stills and animations in, and lossless stills out. */
 #include <string.h>
 
-#include "codec/codec.h"
+#include "codec/canvas.h"
 
 enum { RIFF_HEADER = 8, FIRST_CHUNK = 12 };
 
@@ -13,6 +13,7 @@ static bool recognises(struct bytes file)
 
 #ifdef HAVE_WEBP
 #include <webp/decode.h>
+#include <webp/demux.h>
 #include <webp/encode.h>
 
 enum { HAS_XMP = 1 << 2, HAS_EXIF = 1 << 3, HAS_PROFILE = 1 << 5 }; /* In VP8X's first byte. */
@@ -47,7 +48,8 @@ static struct bytes body_of(struct bytes file, const char *type)
 
 static bool holds_pixels(struct bytes chunk)
 {
-    return memcmp(chunk.data, "VP8", 3) == 0 || memcmp(chunk.data, "ALPH", 4) == 0;
+    return memcmp(chunk.data, "VP8", 3) == 0 || memcmp(chunk.data, "ALPH", 4) == 0 ||
+           memcmp(chunk.data, "ANIM", 4) == 0 || memcmp(chunk.data, "ANMF", 4) == 0;
 }
 
 static bool has_metadata(struct bytes file)
@@ -58,6 +60,16 @@ static bool has_metadata(struct bytes file)
     return false;
 }
 
+/* libwebp finds each frame by walking a list from its start, so a long one is refused unread. */
+static bool count_frames(struct bytes file, uint32_t *count, struct error *err)
+{
+    *count = 0;
+    for (struct bytes rest = chunks_of(file), chunk; (chunk = take_chunk(&rest)).size;)
+        *count += memcmp(chunk.data, "ANMF", 4) == 0;
+    return *count ? animation_check_length(*count, err)
+                  : error_set(err, 0, "the WebP's animation has no frames");
+}
+
 static bool probe(struct bytes file, struct image_info *info, struct error *err)
 {
     if (file.size < FIRST_CHUNK || file.size - RIFF_HEADER < little_endian(file.data + 4, 4))
@@ -65,32 +77,87 @@ static bool probe(struct bytes file, struct image_info *info, struct error *err)
     WebPBitstreamFeatures features;
     if (WebPGetFeatures(file.data, file.size, &features) != VP8_STATUS_OK)
         return error_set(err, 0, "the WebP's header is damaged");
-    if (features.has_animation)
-        return error_set(err, 0, "the WebP is animated; save its frames as numbered files");
+    uint32_t frame_count = 0;
+    if (features.has_animation && !count_frames(file, &frame_count, err))
+        return false;
     struct orientation orientation = orientation_in_exif(body_of(file, "EXIF"));
     *info = (struct image_info){
         .size = orientation_size(orientation, (struct size){ features.width, features.height }),
         .orientation = orientation,
         .colours = colour_judge(&(struct colour_space){ .profile = body_of(file, "ICCP") }),
         .has_metadata = has_metadata(file),
+        .frame_count = frame_count > 1 ? frame_count : 0,
     };
     return image_check_size(features.width, features.height, err);
+}
+
+static bool read_pixels(struct bytes coded, struct size size, struct bytes profile,
+                        struct image *image, struct error *err)
+{
+    if (!image_create(image, size, err))
+        return false;
+    if (!WebPDecodeRGBAInto(coded.data, coded.size, image->pixels, image->stride * image->height,
+                            (int)image->stride))
+        return error_set(err, 0, "the WebP's pixels are damaged");
+    if (profile.size)
+        colour_apply_profile(profile, image);
+    return true;
+}
+
+static struct bytes profile_to_apply(struct bytes file, bool converts)
+{
+    return converts ? body_of(file, "ICCP") : (struct bytes){ 0 };
+}
+
+static bool show_frame(const WebPIterator *frame, struct bytes profile, struct canvas *canvas,
+                       struct error *err)
+{
+    bool clears = frame->dispose_method == WEBP_MUX_DISPOSE_BACKGROUND;
+    struct canvas_patch patch = {
+        .place = { frame->x_offset, frame->y_offset, frame->width, frame->height },
+        .blends = frame->blend_method == WEBP_MUX_BLEND,
+        .disposal = clears ? DISPOSAL_CLEAR : DISPOSAL_KEEP,
+    };
+    struct bytes coded = { frame->fragment.bytes, frame->fragment.size };
+    struct image pixels;
+    bool ok =
+        read_pixels(coded, (struct size){ frame->width, frame->height }, profile, &pixels, err) &&
+        canvas_draw(canvas, patch, &pixels, err) && canvas_show(canvas, frame->duration, err);
+    image_free(&pixels);
+    return ok;
+}
+
+static bool play(struct bytes file, struct canvas *canvas, struct error *err)
+{
+    WebPDemuxer *demuxer = WebPDemux(&(WebPData){ file.data, file.size });
+    WebPIterator frame;
+    if (!demuxer || !WebPDemuxGetFrame(demuxer, 1, &frame)) {
+        WebPDemuxDelete(demuxer);
+        return error_set(err, 0, "the WebP's animation is damaged");
+    }
+    struct size size = { (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
+                         (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT) };
+    struct bytes profile = profile_to_apply(file, canvas->converts);
+    bool ok = canvas_begin(canvas, size, err);
+    for (bool has_frame = true; ok && has_frame && !canvas->is_finished;
+         has_frame = WebPDemuxNextFrame(&frame))
+        ok = show_frame(&frame, profile, canvas, err);
+    WebPDemuxReleaseIterator(&frame);
+    WebPDemuxDelete(demuxer);
+    return ok;
 }
 
 static bool decode(struct bytes file, bool converts, struct image *image,
                    struct orientation *orientation, struct error *err)
 {
     struct image_info info;
-    if (!probe(file, &info, err) ||
-        !image_create(image, orientation_size(info.orientation, info.size), err))
+    if (!probe(file, &info, err))
         return false;
-    if (!WebPDecodeRGBAInto(file.data, file.size, image->pixels, image->stride * image->height,
-                            (int)image->stride))
-        return error_set(err, 0, "the WebP's pixels are damaged");
-    if (converts)
-        colour_apply_profile(body_of(file, "ICCP"), image);
     *orientation = info.orientation;
-    return true;
+    if (body_of(file, "ANMF").size)
+        return canvas_first_frame(&codec_webp, file, converts, image, err);
+    return read_pixels(file, orientation_size(info.orientation, info.size),
+                       profile_to_apply(file, converts), image, err);
 }
 
 static bool strip(struct bytes file, struct buffer *out, struct error *err)
@@ -132,9 +199,8 @@ static bool encode(struct rows rows, struct buffer *out, struct error *err)
     picture.custom_ptr = out;
 
     struct image image;
-    if (!image_create(&image, rows.size, err))
+    if (!image_of_rows(rows, &image, err))
         return false;
-    rows.fill(rows.context, 0, &image);
     bool ok = WebPPictureImportRGBA(&picture, image.pixels, (int)image.stride);
     image_free(&image);
     ok = ok && WebPEncode(&config, &picture);
@@ -157,6 +223,7 @@ const struct codec codec_webp = {
     .probe = probe,
 #ifdef HAVE_WEBP
     .decode = decode,
+    .play = play,
     .encode = encode,
     .strip = strip,
 #endif

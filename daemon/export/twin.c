@@ -19,7 +19,8 @@ void twin_list_targets(const struct export *export, const struct export_file *fi
                        struct map **names)
 {
     if (!file->loose || loose_file_original(file->loose) ||
-        path_has_extension(file->own_path, ".png .jpg .jpeg .webp .pvr .ccz .gz .road"))
+        path_has_extension(file->own_path,
+                           ".png .jpg .jpeg .webp .apng .gif .bmp .tga .qoi .pvr .ccz .gz .road"))
         return;
     const struct asset *asset = file->loose->asset;
     const struct linked *linked = asset->recipe.linked;

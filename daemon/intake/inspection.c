@@ -192,6 +192,7 @@ static bool is_whole(const struct reading *reading)
         return false;
 
     const struct source_kind *kind = reading->row.facts.kind;
+    /* Every codec refuses a file that is cut short, an animation included. */
     if (kind->decode)
         return is_whole_picture(reading);
     /* These are inspected to their last byte. */

@@ -11,7 +11,7 @@ static bool is_font_with_fixed_pages(const struct asset *asset)
     const struct linked *linked = asset->recipe.linked;
     for (size_t i = 1;
          version_facts(asset->version)->kind == &source_font && linked && i < linked->count; i++)
-        if (version_facts(linked->versions[i])->kind->yield != YIELDS_PICTURE)
+        if (!source_has_one_picture(version_facts(linked->versions[i])->kind))
             return true;
     return false;
 }
@@ -204,7 +204,7 @@ const struct version *fit_inherit(const struct asset *asset, const struct projec
     const struct linked *linked = asset->recipe.linked;
     const struct version *image = NULL;
     for (size_t i = 1; linked && i < linked->count; i++) {
-        if (version_facts(linked->versions[i])->kind->yield != YIELDS_PICTURE)
+        if (!source_has_one_picture(version_facts(linked->versions[i])->kind))
             continue;
         image = linked->versions[i];
         struct treatment other = rulebook_decide(project, image->name);

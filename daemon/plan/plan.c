@@ -254,7 +254,8 @@ static struct asset *plan_made(const struct project *project, const struct profi
     const char *name = version->name;
     struct asset *asset = asset_new(version);
     enum yield yield = asset->recipe.file->row.facts.kind->yield;
-    if (yield == YIELDS_PICTURE && !treatment.as && project_is_linked(project, name, LINK_KEEPS))
+    if (source_has_one_picture(version_facts(version)->kind) && !treatment.as &&
+        project_is_linked(project, name, LINK_KEEPS))
         yield = YIELDS_ITSELF;
     if (yield == YIELDS_ITSELF) {
         asset->recipe.making = MAKE_NOTHING;

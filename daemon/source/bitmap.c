@@ -1,9 +1,10 @@
-/* A kind of source for each codec: one picture a file. */
+/* A kind of source for each codec, and a second for the animations of those that have them. */
 #include "source/bitmap.h"
 
 #include <stdlib.h>
 
 #include "codec/decode.h"
+#include "source/animation.h"
 
 /* Takes over the value. Most pictures have no details at all. */
 static void note(struct facts *facts, const char *key, json_t *value)
@@ -53,10 +54,14 @@ bool bitmap_is_bare(const struct facts *facts)
     return !is_noted(facts, "metadata") && bitmap_is_as_stored(facts, false);
 }
 
-static const struct source_kind *kind_of(const struct codec *codec)
+static const struct source_kind *kind_of(const struct image_info *info)
 {
+#define TRY_ANIMATED(name)                                                                         \
+    if (info->frame_count && info->codec == &codec_##name)                                         \
+        return &source_animated_##name;
+    EACH_ANIMATED_CODEC(TRY_ANIMATED)
 #define TRY(name, extensions)                                                                      \
-    if (codec == &codec_##name)                                                                    \
+    if (info->codec == &codec_##name)                                                              \
         return &source_##name;
     EACH_CODEC(TRY)
     abort();
@@ -68,18 +73,13 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
     struct image_info info;
     if (!image_probe(bytes, &info, err))
         return false;
-    facts->kind = kind_of(info.codec);
+    facts->kind = kind_of(&info);
     facts->size = info.size;
     bitmap_note_colours(facts, info.colours);
     if (info.has_metadata)
         note(facts, "metadata", json_true());
     if (info.is_exotic || !orientation_is_upright(info.orientation))
         note(facts, "redrawn", json_true());
-    if (info.is_animated)
-        note(facts, "warning",
-             json_sprintf("the %s is animated, and only its first picture is used; save its "
-                          "frames as numbered files, or pass it on with as=file",
-                          info.codec->title));
     return true;
 }
 
@@ -110,6 +110,20 @@ static bool decode(const struct source_input *input, struct image *picture, bool
         .decode = decode,                                                                          \
     };
 EACH_CODEC(DEFINE_KIND)
+
+/* Only `inspect` tells these from stills. */
+#define DEFINE_ANIMATED_KIND(codec_name)                                                           \
+    const struct source_kind source_animated_##codec_name = {                                      \
+        .name = "animated-" #codec_name,                                                           \
+        .extensions = "",                                                                          \
+        .yield = YIELDS_FRAMES,                                                                    \
+        .is_picture = true,                                                                        \
+        .codec = &codec_##codec_name,                                                              \
+        .inspect = inspect,                                                                        \
+        .render = animation_render,                                                                \
+        .decode = decode,                                                                          \
+    };
+EACH_ANIMATED_CODEC(DEFINE_ANIMATED_KIND)
 
 /* A kind with no `decode` may still be a picture by its bytes, as a nine-patch is. */
 bool source_decode_stored(const struct source_input *input, struct image *picture,

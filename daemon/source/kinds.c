@@ -6,6 +6,7 @@
 #include "source/source.h"
 
 #define ROW(name, extensions) &source_##name,
+#define ANIMATED_ROW(name) &source_animated_##name,
 
 /* clang-format off */
 /* The first whose extension fits is tried. */
@@ -14,6 +15,7 @@ static const struct source_kind *const kinds[] = {
     &source_road,
     &source_particles,
     EACH_CODEC(ROW)
+    EACH_ANIMATED_CODEC(ANIMATED_ROW)
     &source_svg,
     &source_font,
     &source_font_sizes,

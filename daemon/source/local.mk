@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/source/animation.c daemon/source/animation.h \
 	daemon/source/aseprite/aseprite.c \
 	daemon/source/aseprite/boxes.c daemon/source/aseprite/boxes.h \
 	daemon/source/aseprite/file.h \

@@ -10,7 +10,7 @@
 #include "os/lock.h"
 
 /* Pictures of no kind of source, and the Tiled files whose pixel values a JSON map depends on. */
-#define OTHER_EXTENSIONS ".gif .bmp .tga .dds .tsx .tx"
+#define OTHER_EXTENSIONS ".dds .tsx .tx"
 
 /* Without their dots. */
 static struct {

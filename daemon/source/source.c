@@ -48,3 +48,8 @@ bool source_reads_all_of(const struct source_kind *kind)
 {
     return kind->decode && !kind->has_layers && (!kind->codec || kind->codec->media_type);
 }
+
+bool source_has_one_picture(const struct source_kind *kind)
+{
+    return kind->yield == YIELDS_PICTURE || kind->codec;
+}

@@ -46,6 +46,9 @@ const struct source_input *source_follow(const struct source_input *from, const 
 /* atlasd reads every valid file of the kind, so one that fails is broken, even under `as=file`. */
 bool source_reads_all_of(const struct source_kind *kind);
 
+/* It can stand where a file names one picture, as an animation does by its first frame. */
+bool source_has_one_picture(const struct source_kind *kind);
+
 /* The picture of a linked file, with straight alpha. The error names the file. */
 bool source_decode(const struct source_input *input, struct image *picture, struct error *err);
 /* Likewise, but with its alpha as the file has it. */
@@ -82,7 +85,7 @@ struct source_kind {
         has_layers; /* An order may ask for them, and it then yields frames, whatever `yield` is. */
     /* An editor's working file, which is passed over unless a rule asks for it. */
     bool is_taken_on_request;
-    const struct codec *codec; /* Or NULL. The file is one picture, in that format. */
+    const struct codec *codec; /* Or NULL. The file is a picture in that format. */
 
     /* Optional. Whether a file that no extension accounts for starts as one of this kind does. */
     bool (*recognises)(struct bytes start);
@@ -109,6 +112,8 @@ static inline bool order_yields_picture(const struct order *order, const struct 
 
 #define DECLARE_KIND(name, extensions) extern const struct source_kind source_##name;
 EACH_CODEC(DECLARE_KIND)
+#define DECLARE_ANIMATED_KIND(name) extern const struct source_kind source_animated_##name;
+EACH_ANIMATED_CODEC(DECLARE_ANIMATED_KIND)
 extern const struct source_kind source_svg;
 extern const struct source_kind source_ninepatch, source_road, source_particles;
 extern const struct source_kind source_font, source_font_sizes, source_regions;

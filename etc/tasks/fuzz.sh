@@ -23,7 +23,8 @@ declare -A FUZZ_WORDS=(
 declare -A FUZZ_REAL_FILES=(
     [aseprite]='\.(ase|aseprite)' [fonts]='\.fnt' [sheets]='\.(plist|json)' [tiled]='\.(tmx|tsx|tx)'
     [spine]='\.atlas'
-    [small]='\.(road|9\.png)' [png]='\.png' [pvr]='\.pvr(\.ccz|\.gz)?' [rules]='resize\.data'
+    [small]='\.(road|9\.png)' [png]='\.png' [pictures]='\.gif'
+    [pvr]='\.pvr(\.ccz|\.gz)?' [rules]='resize\.data'
 )
 
 write_dictionary() (
@@ -41,7 +42,7 @@ add_real_files() {
     while IFS= read -r file && ((++count <= 100)); do
         name=${file##*/}
         {
-            [[ $1 =~ ^(png|pvr|rules)$ ]] || printf '=== a.%s\n' "${name#*.}"
+            [[ $1 =~ ^(png|pictures|pvr|rules)$ ]] || printf '=== a.%s\n' "${name#*.}"
             cat "$file"
         } >"$2/real-$count"
     done < <(find "$ATLASD_CORPUS" -type f -size -8 -regextype posix-extended \

@@ -9,7 +9,7 @@ in_top = $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$1)))
 PARSERS := $(call in_top,client/client.c $(patsubst %,client/%/*.c,io decode model net game) \
 	protocol/*.c daemon/source/*/*.c $(patsubst %,daemon/%/*.c,project source import plan) \
 	daemon/intake/skip.c daemon/intake/keys.c daemon/intake/secrets.c daemon/texture/unpack*.c \
-	$(patsubst %,daemon/codec/%.c,decode png* jpeg* webp) \
+	$(patsubst %,daemon/codec/%.c,decode png* jpeg* webp apng bmp canvas gif qoi tga) \
 	$(patsubst %,daemon/image/%.c,cicp colour orientation))
 PARSERS := $(filter-out client/io/http.c,$(PARSERS)) # replies.c stands in for it.
 # Checked, but not steered by: their loops would cost more than their branches tell.

@@ -9,6 +9,7 @@ EXTRA_DIST += \
 	tests/fuzz/game.c tests/fuzz/game.h \
 	tests/fuzz/main.c \
 	tests/fuzz/mutate.c \
+	tests/fuzz/pictures.c \
 	tests/fuzz/pixels.c \
 	tests/fuzz/planning.c \
 	tests/fuzz/png_draft.c \

@@ -25,6 +25,7 @@ static const struct target {
     { "tiled", fuzz_tiled, NULL },
     { "spine", fuzz_spine, NULL },
     { "png", fuzz_png, seed_png },
+    { "pictures", fuzz_pictures, seed_pictures },
     { "config", fuzz_config, NULL },
     { "tps", fuzz_tps, NULL },
     { "rules", fuzz_rules, NULL },

@@ -286,14 +286,14 @@ END_TEST
 START_TEST(a_font_whose_page_cannot_be_scaled_ships_whole_with_a_draw_factor)
 {
     write_text("art/a.fnt", font_text);
-    write_text("art/a.tga", "pixels");
-    must_run("sed -i s/a.png/a.tga/ art/a.fnt");
+    write_text("art/a.dds", "pixels");
+    must_run("sed -i s/a.png/a.dds/ art/a.fnt");
     struct daemon *atlasd = daemon_start("art");
     json_t *manifest = daemon_manifest(atlasd, "half");
     assert_no_errors(manifest);
     assert_json(json_at(manifest, "files", "a.fnt", "draw"), "[0.5,0.5]");
     assert_same_bytes(served(atlasd, "half", "a.fnt"), read_file("art/a.fnt"));
-    assert_same_bytes(served(atlasd, "half", "a.tga"), read_file("art/a.tga"));
+    assert_same_bytes(served(atlasd, "half", "a.dds"), read_file("art/a.dds"));
 }
 END_TEST
 

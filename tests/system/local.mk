@@ -87,6 +87,10 @@ check_PROGRAMS += tests/system/kinds
 TESTS += tests/system/kinds
 tests_system_kinds_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/picture_formats
+TESTS += tests/system/picture_formats
+tests_system_picture_formats_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/vector
 TESTS += tests/system/vector
 tests_system_vector_LDADD = $(SYSTEM_LINK)

@@ -314,7 +314,7 @@ static const struct {
 } unscalable[] = {
     { "<tileset source='b.tsj'/>", "b.tsj", "{\"tilewidth\":16}" },
     { "<objectgroup><object template='b.tj'/></objectgroup>", "b.tj", "{\"object\":{}}" },
-    { WITH_IMAGE("<image source='b.bmp'/>"), "b.bmp", "BM" },
+    { WITH_IMAGE("<image source='b.dds'/>"), "b.dds", "DDS " },
     { WITH_IMAGE("<image source='b.svg'/>"), "b.svg",
       "<svg xmlns='http://www.w3.org/2000/svg' width='16' height='16'/>" },
     { WITH_IMAGE(EMBEDDED), "b.txt", "" },

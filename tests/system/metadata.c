@@ -297,16 +297,13 @@ END_TEST
 START_TEST(what_a_frame_loses_is_reported)
 {
     struct blob plain = png_of(shaded(false));
-    struct blob animated = with_chunk(plain, "acTL", BLOB("\0\0\0\3\0\0\0\0"));
-    write_file("art/animated.png", animated);
-    write_file("art/raw.png", animated);
+    write_file("art/raw.png", with_profile(plain, BLOB("not a profile")));
     write_file("art/junk.png", with_profile(plain, BLOB("not a profile")));
     write_text("art/resize.data", "glob=raw.*:as=file\n");
     for (int i = 0; i < 2; i++) {
         struct outcome built =
             run(text_of("atlasd build art --profile full --store store --out out%d", i));
         ck_assert_int_eq(built.status, 0);
-        assert_contains(built.err, "animated.png: the PNG is animated");
         assert_contains(built.err, "junk.png: its colour profile is damaged");
         assert_lacks(built.err, "raw.png");
     }

@@ -157,7 +157,7 @@ START_TEST(a_large_svg_with_a_bad_picture_is_an_error_as_a_small_one_is)
 {
     write_text("art/a.svg", SVG("width='3000' height='3000'", "<image xlink:href='b.gif'/>"));
     if (_i)
-        write_text("art/b.gif", "GIF89a");
+        must_run("convert xc:red art/b.gif");
     save_sprite("art/c.png", 1, 8, 8);
     assert_error(daemon_start("art"), "a.svg", "b.gif", 2);
     ck_assert_int_eq(run("atlasd build art --profile full --out out").status, 1);
@@ -371,14 +371,13 @@ START_TEST(a_sheet_is_cut_from_a_webp_and_an_animated_one_can_ship_as_a_file)
 }
 END_TEST
 
-START_TEST(animated_or_cut_off_webp_is_an_error)
+START_TEST(a_cut_off_webp_is_an_error)
 {
     save_sprite("a.png", 1, 33, 21);
     save_sprite("b.png", 2, 33, 21);
     must_run("mkdir art && img2webp a.png b.png -o art/film.webp &&"
              "head -c 100 art/film.webp >art/cut.webp");
     struct daemon *atlasd = daemon_start("art");
-    assert_error(atlasd, "film.webp", "animated", 0);
     assert_error(atlasd, "cut.webp", "ends early", 0);
 }
 END_TEST
@@ -417,7 +416,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, webp_gives_the_pixels_that_dwebp_does);
     tcase_add_loop_test(tests, webp_as_a_tileset_or_a_fonts_page_is_rescaled_as_a_png_is, 0, 2);
     tcase_add_test(tests, a_sheet_is_cut_from_a_webp_and_an_animated_one_can_ship_as_a_file);
-    tcase_add_test(tests, animated_or_cut_off_webp_is_an_error);
+    tcase_add_test(tests, a_cut_off_webp_is_an_error);
 #else
     tcase_add_test(tests, webp_without_libwebp_is_an_error);
 #endif

@@ -178,7 +178,7 @@ END_TEST
 
 START_TEST(other_files_are_named_for_what_they_are)
 {
-    check_refused((struct bytes){ (const uint8_t *)"GIF89a", 6 }, "neither a PNG nor a JPEG");
+    check_refused((struct bytes){ (const uint8_t *)"%PDF-1", 6 }, "not a PNG, JPEG");
 }
 END_TEST
 

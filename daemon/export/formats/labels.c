@@ -38,7 +38,8 @@ void labels_by_page_free(struct map **pages, const struct atlas *atlas)
 static bool has_export_beside(struct export *export, const char *name, size_t stem_length,
                               const struct frame *frame)
 {
-    if (!path_has_extension(frame->asset->version->name, ".aseprite .ase .svg"))
+    if (!path_has_extension(frame->asset->version->name,
+                            ".aseprite .ase .svg .apng .gif .bmp .tga .qoi"))
         return false;
     const struct atlas *atlas = map_get(export->snapshot->atlases, frame->asset->atlas);
     char *stem = xformat("%.*s", (int)stem_length, name);

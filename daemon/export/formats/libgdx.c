@@ -56,9 +56,19 @@ static void write_region(struct buffer *out, const char *name, int index, const 
         text_add_format(out, "index:%d\n", index);
 }
 
+/* findRegion gives the region of index 0 for an animated picture's plain name anyway, and
+ * findRegions would take a region without an index for one more frame. */
+static bool repeats_first_frame(const struct frame *frame)
+{
+    const struct source_kind *kind = version_facts(frame->asset->version)->kind;
+    return kind->codec && kind->yield == YIELDS_FRAMES && !frame->part->name;
+}
+
 static void add_region(struct export *export, struct buffer *out, const struct map *entry,
                        struct map **taken)
 {
+    if (repeats_first_frame(entry->value))
+        return;
     char *name = label_without_extension(export, entry->key, entry->value);
     int index = cut_index(name, entry->value);
     char *label = xformat("%s" KEY_JOIN "%d", name, index);
