@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "intake/secrets.h"
 #include "os/fs.h"
+#include "source/json_kinds.h"
 #include "source/mentions.h"
 
 #define ASKED_FOR "asked for"
@@ -44,15 +45,19 @@ static bool is_lfs_pointer(struct bytes start)
            memcmp(start.data, first_line, strlen(first_line)) == 0;
 }
 
-/* A large JSON file is most likely a level, which is not to be held in memory. */
-static bool may_be_json_sheet(int fd)
+/* A large JSON file is most likely a game's own data, which is not to be held in memory. */
+static bool may_be_sheet_or_map(int fd, int64_t file_size)
 {
     static const char key[] = "\"frame\"";
-    char *start = xcalloc(MEBIBYTE, 1);
-    int64_t size = fs_read_at(fd, start, MEBIBYTE, 0);
-    bool has_key = size > 0 && memmem(start, size, key, strlen(key));
-    free(start);
-    return has_key;
+    uint8_t *piece = xcalloc(MEBIBYTE, 1);
+    int64_t size = fs_read_at(fd, piece, MEBIBYTE, 0);
+    bool may_be = size > 0 && (memmem(piece, size, key, strlen(key)) ||
+                               json_hints_at_map((struct bytes){ piece, size }));
+    /* Tiled sorts its keys, which puts the telling ones after the layers. */
+    size = may_be ? 0 : fs_read_at(fd, piece, MEBIBYTE, file_size - MEBIBYTE);
+    may_be |= size > 0 && json_hints_at_map((struct bytes){ piece, size });
+    free(piece);
+    return may_be;
 }
 
 static int most_mebibytes(const struct source_kind *kind)
@@ -81,8 +86,8 @@ static bool choose_kind(struct reading *reading, struct error *err)
     bool is_too_large = kind->inspect && size > most_mebibytes(kind) * MEBIBYTE;
     if (is_too_large && kind == by_name && !kind->passes_on_larger)
         return error_set(err, 0, "is larger than the limit of %d MiB", most_mebibytes(kind));
-    bool is_large_level =
-        kind == &source_json_sheet && size > LARGEST_COPIED && !may_be_json_sheet(reading->fd);
+    bool is_large_level = kind == &source_json_sheet && size > LARGEST_COPIED &&
+                          !may_be_sheet_or_map(reading->fd, size);
     reading->row.facts.kind = is_too_large || is_large_level ? &source_plain : kind;
     return true;
 }
@@ -197,7 +202,8 @@ static bool is_whole(const struct reading *reading)
         return is_whole_picture(reading);
     /* These are inspected to their last byte. */
     if (kind == &source_svg || kind == &source_ninepatch || kind == &source_tiled ||
-        kind == &source_tiled_world || kind->is_sheet)
+        kind == &source_tiled_world || kind == &source_ldtk || kind == &source_ldtk_level ||
+        kind->is_sheet)
         return true;
     return bytes.size && path_has_extension(reading->inquiry->path, ".json") &&
            is_whole_json(bytes);

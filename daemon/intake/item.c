@@ -288,7 +288,7 @@ void item_stand_in(struct intake *intake, const struct item *item)
     struct art_file *stand_in =
         art_file_recall(intake->art_files, key_of(item).path, item->location,
                         &(struct file_row){ .facts.kind = &source_unread });
-    catalog_put_file(&intake->catalog, key_of(item), stand_in, (struct size){ 0 }, NULL);
+    catalog_put_file(&intake->catalog, key_of(item), stand_in, (struct size){ 0 }, 0, NULL);
     release(stand_in);
 }
 
@@ -321,9 +321,9 @@ static void put_art(struct intake *intake, struct item *item, struct art_file *f
     item->has_stand_in = is_ignored && !file;
     if (file && file != item->before)
         catalog_put_file(&intake->catalog, key_of(item), file, file->row.facts.size,
-                         facts_links(&file->row.facts));
+                         facts_pixel_step(&file->row.facts), facts_links(&file->row.facts));
     else if (!file && !is_ignored)
-        catalog_put_file(&intake->catalog, key_of(item), NULL, (struct size){ 0 }, NULL);
+        catalog_put_file(&intake->catalog, key_of(item), NULL, (struct size){ 0 }, 0, NULL);
     else if (!file && !has_stand_in)
         item_stand_in(intake, item);
 

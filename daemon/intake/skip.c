@@ -347,6 +347,19 @@ static bool is_listed(const char *names, const struct spelling *spelling)
            (*spelling->name.text && strstr(names, spelling->name.text));
 }
 
+#define BACKUP_TIME "_2[0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]_[0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
+
+/* LDtk copies a project and its levels into a folder that is named by the project's id, or once by
+ * "backup", and the time. */
+static bool is_ldtk_backup(const char *path)
+{
+    if (!path_has_extension(path, ".ldtk .ldtkl .json"))
+        return false;
+    return path_has_extension(path, ".backup.ldtk") ||
+           glob_matches("*-*-*-*-*" BACKUP_TIME "*/*", path) ||
+           glob_matches("*backups/backup" BACKUP_TIME "*/*", path);
+}
+
 enum skip skip_by_name(const char *path)
 {
     const char *name = path_name(path);
@@ -354,7 +367,7 @@ enum skip skip_by_name(const char *path)
         return SKIP_BUILT;
     if (name_is_hidden(name, false))
         return SKIP_HIDDEN;
-    if (name_is_temporary(name))
+    if (name_is_temporary(name) || is_ldtk_backup(path))
         return SKIP_TEMPORARY;
     struct spelling spelling = spelling_of(name);
     for (size_t i = 0; i < ARRAY_LEN(sure_names); i++)

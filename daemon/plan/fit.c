@@ -229,6 +229,8 @@ void fit_files(struct asset *asset, const struct project *project, const struct 
         fit_road(asset, project, profile, image);
     } else {
         fit_to_scale(asset, project, profile, &treatment);
+        if (!group_scales_exactly(project, asset->version, order->factor[0]))
+            order->factor[0] = order->factor[1] = 1;
         order->wrap = false;
         asset->is_pixel_art = treatment.filter == FILTER_PIXEL;
     }

@@ -65,21 +65,22 @@ static void version_clear(void *block)
 }
 
 static struct version *version_new(struct file_key key, const void *file, struct size size,
-                                   const json_t *links)
+                                   int pixel_step, const json_t *links)
 {
     struct version *version = shared_new(sizeof *version, version_clear);
     *version = (struct version){ .root = key.root,
                                  .path = xstrdup(key.path),
                                  .size = size,
+                                 .pixel_step = pixel_step,
                                  .links = links,
                                  .file = retain(file) };
     return version;
 }
 
 void catalog_put_file(struct catalog *catalog, struct file_key key, const void *file,
-                      struct size size, const json_t *links)
+                      struct size size, int pixel_step, const json_t *links)
 {
-    struct version *version = file ? version_new(key, file, size, links) : NULL;
+    struct version *version = file ? version_new(key, file, size, pixel_step, links) : NULL;
     put(&catalog->files, key, version);
     release(version);
 }
@@ -217,8 +218,8 @@ static void index_file(void *context, const char *text, void *old_file, void *ne
     struct catalog *catalog = context;
     struct project *project = &catalog->project;
     const struct version *unnamed = new_file ? new_file : old_file;
-    struct version *version =
-        version_new(key_of(text), unnamed->file, unnamed->size, unnamed->links);
+    struct version *version = version_new(key_of(text), unnamed->file, unnamed->size,
+                                          unnamed->pixel_step, unnamed->links);
     version->name = project_name_of(project, version->root, version->path, &version->variant);
     char *key = xformat("%s" KEY_JOIN "%s", version->name, text);
 

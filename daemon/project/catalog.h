@@ -44,7 +44,7 @@ void catalog_clear(struct catalog *catalog);
 
 /* Each adds, replaces or, given NULL, removes. They retain what they are given. */
 void catalog_put_file(struct catalog *catalog, struct file_key key, const void *file,
-                      struct size size, const json_t *links);
+                      struct size size, int pixel_step, const json_t *links);
 void catalog_put_rules(struct catalog *catalog, struct file_key key, const struct ruleset *rules);
 void catalog_put_problem(struct catalog *catalog, struct file_key key, struct problem *problem);
 void catalog_put_config(struct catalog *catalog, struct config *config);

@@ -1,5 +1,6 @@
 #include "project/groups.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 struct scaling {
     bool keeps_source_pixels, is_pinned;
     double scale;
+    int pixel_step;
 };
 
 static void meet(const char *name, struct map **members, struct map **to_visit)
@@ -104,6 +106,11 @@ static struct scaling scaling_of(const struct project *project, const struct map
         scaling.is_pinned |=
             ships_as_it_is(project, entry->key, &treatment) || is_shared_page(project, entry->key);
         scaling.scale = scaling.scale ? scaling.scale : treatment.scale;
+        char *prefix = xformat("%s" KEY_JOIN, entry->key);
+        MAP_EACH_WITH_PREFIX (version, project->versions, prefix)
+            scaling.pixel_step = pixel_step_join(
+                scaling.pixel_step, ((const struct version *)version->value)->pixel_step);
+        free(prefix);
     }
     return scaling;
 }
@@ -128,10 +135,11 @@ void groups_update(struct project *project, struct map **stale_names)
             map_set(&done, member->key, NULL);
             struct scaling before = scaling_for(project, member->key);
             if (before.keeps_source_pixels == now.keeps_source_pixels &&
-                before.is_pinned == now.is_pinned && before.scale == now.scale)
+                before.is_pinned == now.is_pinned && before.scale == now.scale &&
+                before.pixel_step == now.pixel_step)
                 continue;
             map_set(stale_names, member->key, NULL);
-            if (now.keeps_source_pixels || now.is_pinned || now.scale)
+            if (now.keeps_source_pixels || now.is_pinned || now.scale || now.pixel_step)
                 map_give(&project->scalings, member->key, shared_copy(&now, sizeof now));
             else
                 map_remove(&project->scalings, member->key);
@@ -154,4 +162,12 @@ void group_apply(const struct project *project, const char *name, struct treatme
 bool group_is_pinned(const struct project *project, const char *name)
 {
     return scaling_for(project, name).is_pinned;
+}
+
+bool group_scales_exactly(const struct project *project, const struct version *version,
+                          double factor)
+{
+    const double slack = 1e-9; /* For a factor such as 0.3, which has no binary form. */
+    int step = pixel_step_join(version->pixel_step, scaling_for(project, version->name).pixel_step);
+    return step != PIXEL_STEP_FIXED && fabs(step * factor - round(step * factor)) < slack;
 }

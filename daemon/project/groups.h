@@ -13,4 +13,8 @@ void group_apply(const struct project *project, const char *name, struct treatme
 /* Whether some file of the group ships as it is, so that the others must keep their size too. */
 bool group_is_pinned(const struct project *project, const char *name);
 
+/* Whether the pixel values that must stay whole, in the file and in its group, do so. */
+bool group_scales_exactly(const struct project *project, const struct version *version,
+                          double factor);
+
 #endif

@@ -217,6 +217,7 @@ struct resolution {
     struct written *written;
     const char *key;
     struct map *linkers;
+    const struct project *project;
 };
 
 static void add_linker(void *context, const char *name, const char *path)
@@ -235,14 +236,25 @@ static void add_linker(void *context, const char *name, const char *path)
     free(key);
 }
 
+/* An LDtk level repeats the paths of the pictures that its project is made with. */
+static void add_unless_owned(void *context, const char *name, const char *path)
+{
+    const struct resolution *resolution = context;
+    if (!project_is_linked(resolution->project, name, LINK_OWNS))
+        add_linker(context, name, path);
+}
+
 static void look_up(const struct project *project, struct resolution *resolution)
 {
     const struct written *written = resolution->written;
     const struct version *from = map_get(project->versions, written->from_key);
     if (written->role == LINK_MENTIONS) {
         struct treatment treatment = rulebook_decide(project, from->name);
-        if (treatment.ignore != CHOICE_YES && !project_is_linked(project, from->name, LINK_OWNS))
-            paths_resolve_mention(project, from->name, written->text, add_linker, resolution);
+        bool is_owned = project_is_linked(project, from->name, LINK_OWNS);
+        if (treatment.ignore != CHOICE_YES &&
+            (!is_owned || path_has_extension(from->name, ".ldtkl")))
+            paths_resolve_mention(project, from->name, written->text,
+                                  is_owned ? add_unless_owned : add_linker, resolution);
         return;
     }
     if (written->role == LINK_BESIDE) {
@@ -278,7 +290,7 @@ static void publish_linker(void *context, const char *key, void *old, void *new)
 
 static void resolve(struct change *change, const char *key, struct written *written)
 {
-    struct resolution resolution = { written, key, NULL };
+    struct resolution resolution = { written, key, NULL, change->project };
     look_up(change->project, &resolution);
     map_diff(written->linkers, resolution.linkers, publish_linker, change);
     release(written->linkers);

@@ -11,6 +11,18 @@ struct link link_at(const json_t *links, size_t index)
                           (enum link_role)json_integer_value(json_array_get(link, 1)) };
 }
 
+int pixel_step_join(int a, int b)
+{
+    if (a == PIXEL_STEP_FIXED || b == PIXEL_STEP_FIXED)
+        return PIXEL_STEP_FIXED;
+    while (a) {
+        int rest = b % a;
+        b = a;
+        a = rest;
+    }
+    return b;
+}
+
 size_t version_link_count(const struct version *version)
 {
     size_t low = 0, high = json_array_size(version->links);

@@ -34,6 +34,11 @@ struct linker {
     char *path;     /* What a game would open for it, beside the file as that ships. */
 };
 
+/* A file that can be rescaled only exactly has a pixel step: the greatest common divisor of its
+ * pixel values. Any other has 0. This gives the step of two together. */
+enum { PIXEL_STEP_FIXED = -1 }; /* No factor but 1 will do. */
+int pixel_step_join(int a, int b);
+
 /* One file that may stand for a name: a shared block. */
 struct version {
     int root;
@@ -41,6 +46,7 @@ struct version {
     char *name;
     struct variant variant;
     struct size size;
+    int pixel_step;
     const json_t *links; /* Of [path as written, role], or NULL. Borrowed from `file`. */
     const void *file;    /* The caller's shared block. */
 };

@@ -22,6 +22,8 @@ static const struct source_kind *const kinds[] = {
     &source_regions,
     &source_tiled,
     &source_tiled_world,
+    &source_ldtk,
+    &source_ldtk_level,
     &source_plist_sheet,
     &source_json_sheet,
     &source_pvr,

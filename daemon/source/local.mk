@@ -17,6 +17,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/font/page.c daemon/source/font/page.h \
 	daemon/source/font/sizes.c \
 	daemon/source/font/text.c \
+	daemon/source/json_kinds.c daemon/source/json_kinds.h \
+	daemon/source/json_text.c daemon/source/json_text.h \
 	daemon/source/kinds.c \
 	daemon/source/layers/blend.c daemon/source/layers/blend.h \
 	daemon/source/layers/compositor.c daemon/source/layers/compositor.h \
@@ -27,6 +29,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/layers/split.c daemon/source/layers/split.h \
 	daemon/source/layers/survey.c daemon/source/layers/survey.h \
 	daemon/source/layers/tree.c \
+	daemon/source/ldtk/ldtk.c \
+	daemon/source/ldtk/lengths.c daemon/source/ldtk/lengths.h \
 	daemon/source/mentions.c daemon/source/mentions.h \
 	daemon/source/ninepatch.c \
 	daemon/source/plist.c daemon/source/plist.h \
@@ -58,7 +62,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/svg/drawing.c daemon/source/svg/drawing.h \
 	daemon/source/svg/rsvg.c daemon/source/svg/rsvg.h \
 	daemon/source/svg/svg.c \
+	daemon/source/tiled/document.c daemon/source/tiled/document.h \
 	daemon/source/tiled/grid.c daemon/source/tiled/grid.h \
+	daemon/source/tiled/json.c daemon/source/tiled/json.h \
 	daemon/source/tiled/map.c \
 	daemon/source/tiled/numbers.c daemon/source/tiled/numbers.h \
 	daemon/source/tiled/rescale.h \

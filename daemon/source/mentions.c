@@ -9,8 +9,8 @@
 #include "base/path.h"
 #include "os/lock.h"
 
-/* Pictures of no kind of source, and the Tiled files whose pixel values a JSON map depends on. */
-#define OTHER_EXTENSIONS ".dds .tsx .tx"
+/* Pictures of no kind of source, and the Tiled files whose pixel values a map in Lua depends on. */
+#define OTHER_EXTENSIONS ".dds .tsx .tx .tsj .tj"
 
 /* Without their dots. */
 static struct {

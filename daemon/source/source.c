@@ -21,6 +21,18 @@ const json_t *facts_links(const struct facts *facts)
     return json_object_get(facts->details, "links");
 }
 
+void facts_set_pixel_step(struct facts *facts, int step)
+{
+    if (!facts->details)
+        facts->details = json_object();
+    json_object_set_new(facts->details, "pixel step", json_integer(step));
+}
+
+int facts_pixel_step(const struct facts *facts)
+{
+    return (int)json_integer_value(json_object_get(facts->details, "pixel step"));
+}
+
 int source_link_compare(const void *a, const void *b)
 {
     return strcmp(((const struct source_link *)a)->written,

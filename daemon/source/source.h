@@ -20,6 +20,10 @@ struct facts {
 void facts_add_link(struct facts *facts, const char *written, enum link_role role);
 const json_t *facts_links(const struct facts *facts);
 
+/* For a file whose pixel values must stay whole. See pixel_step_join. */
+void facts_set_pixel_step(struct facts *facts, int step);
+int facts_pixel_step(const struct facts *facts);
+
 struct source_link {
     const char *written;
     bool is_found;
@@ -117,7 +121,7 @@ EACH_ANIMATED_CODEC(DECLARE_ANIMATED_KIND)
 extern const struct source_kind source_svg;
 extern const struct source_kind source_ninepatch, source_road, source_particles;
 extern const struct source_kind source_font, source_font_sizes, source_regions;
-extern const struct source_kind source_tiled, source_tiled_world;
+extern const struct source_kind source_tiled, source_tiled_world, source_ldtk, source_ldtk_level;
 extern const struct source_kind source_aseprite;
 extern const struct source_kind source_plist_sheet, source_json_sheet, source_pvr;
 extern const struct source_kind source_psd;

@@ -5,6 +5,7 @@
 #include <libxml/parser.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "os/lock.h"
 
@@ -47,10 +48,24 @@ static void on_start_element(void *parser, const xmlChar *name, const xmlChar *p
                               attribute_count, defaulted_count, attributes);
 }
 
-xmlParserCtxt *xml_new_parser(struct error *err)
+static void start_library(void)
 {
     static struct once once = ONCE_INITIALIZER;
     once_run(&once, xmlInitParser);
+}
+
+xmlDoc *xml_new_document(void)
+{
+    start_library();
+    xmlDoc *document = xmlNewDoc(NULL);
+    if (!document)
+        out_of_memory();
+    return document;
+}
+
+xmlParserCtxt *xml_new_parser(struct error *err)
+{
+    start_library();
     xmlParserCtxt *parser = xmlNewParserCtxt();
     if (!parser) {
         error_set(err, ENOMEM, "cannot be parsed");

@@ -8,6 +8,8 @@
 /* For the caller to xmlFreeDoc. NULL on failure, with the line. */
 xmlDoc *xml_parse(struct bytes text, struct error *err);
 
+xmlDoc *xml_new_document(void); /* Empty, for the caller to xmlFreeDoc. */
+
 /* Appends the document to *out, in UTF-8. */
 bool xml_write(xmlDoc *document, struct buffer *out, struct error *err);
 

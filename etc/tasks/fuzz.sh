@@ -10,6 +10,7 @@ declare -A FUZZ_WORDS=(
     [sheets]="daemon/source/sheet/*.c daemon/source/plist.c"
     [spine]="daemon/source/spine/file.c"
     [tiled]="daemon/source/tiled/*.c"
+    [ldtk]="daemon/source/ldtk/*.c"
     [png]="daemon/codec/png_file.c"
     [config]="daemon/project/config.c daemon/project/rule.c daemon/project/treatment.c protocol/profile.c protocol/texture.c"
     [rules]="daemon/project/rule.c daemon/project/treatment.c"
@@ -25,6 +26,7 @@ declare -A FUZZ_REAL_FILES=(
     [spine]='\.atlas'
     [small]='\.(road|9\.png)' [png]='\.png' [pictures]='\.gif'
     [pvr]='\.pvr(\.ccz|\.gz)?' [rules]='resize\.data'
+    [ldtk]='\.ldtkl?'
 )
 
 write_dictionary() (

@@ -13,6 +13,7 @@ EXTRA_DIST += \
 	tests/engines/pages/pixi.js \
 	tests/engines/pages/spine.js \
 	tests/engines/pages/stage.js \
+	tests/engines/pages/tilemap.js \
 	tests/engines/pages/zoom.js \
 	tests/engines/panels.test.js \
 	tests/engines/reload.test.js \
@@ -24,4 +25,5 @@ EXTRA_DIST += \
 	tests/engines/support/pictures.js \
 	tests/engines/support/project.js \
 	tests/engines/textures.test.js \
+	tests/engines/tilemap.test.js \
 	tests/engines/token.test.js

@@ -24,6 +24,7 @@ static const struct target {
     { "sheets", fuzz_sheets, seed_sheets },
     { "tiled", fuzz_tiled, NULL },
     { "spine", fuzz_spine, NULL },
+    { "ldtk", fuzz_ldtk, NULL },
     { "png", fuzz_png, seed_png },
     { "pictures", fuzz_pictures, seed_pictures },
     { "config", fuzz_config, NULL },

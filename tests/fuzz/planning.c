@@ -24,7 +24,7 @@ static void add_files(struct catalog *catalog)
         struct art_file *file = shared_new(sizeof *file, NULL);
         file->row.facts = (struct facts){ .kind = files[i].kind, .size = files[i].size };
         catalog_put_file(catalog, (struct file_key){ .path = files[i].path }, file, files[i].size,
-                         NULL);
+                         0, NULL);
         release(file);
     }
 }

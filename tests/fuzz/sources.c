@@ -183,7 +183,12 @@ void fuzz_sheets(struct bytes input)
 
 void fuzz_tiled(struct bytes input)
 {
-    build(input, ".tmx .tsx .tx .world");
+    build(input, ".tmx .tsx .tx .tmj .tsj .tj .json .world");
+}
+
+void fuzz_ldtk(struct bytes input)
+{
+    build(input, ".ldtk .ldtkl");
 }
 
 void fuzz_small(struct bytes input)

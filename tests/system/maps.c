@@ -312,8 +312,7 @@ START_TEST(unscaled_files_keep_their_bytes)
 static const struct {
     const char *in_map, *path, *text;
 } unscalable[] = {
-    { "<tileset source='b.tsj'/>", "b.tsj", "{\"tilewidth\":16}" },
-    { "<objectgroup><object template='b.tj'/></objectgroup>", "b.tj", "{\"object\":{}}" },
+    { "<tileset source='b.lua'/>", "b.lua", "return { tilewidth = 16 }" },
     { WITH_IMAGE("<image source='b.dds'/>"), "b.dds", "DDS " },
     { WITH_IMAGE("<image source='b.svg'/>"), "b.svg",
       "<svg xmlns='http://www.w3.org/2000/svg' width='16' height='16'/>" },

@@ -147,7 +147,7 @@ END_TEST
 static const char *const json_maps[] = { "{\"tilesets\": [{\"source\": \"t.tsx\"}]}",
                                          "{\"tilesets\": [{\"image\": \"tiles.png\"}]}" };
 
-START_TEST(what_a_json_map_shares_with_an_xml_one_keeps_its_size)
+START_TEST(what_an_unknown_map_shares_with_tileds_keeps_its_size)
 {
     write_text("art/maps/t.tsx", TILESET);
     write_text("art/maps/m.tmx",
@@ -317,7 +317,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, names_are_found_wherever_they_lie_in_a_long_text, 0, 2);
     tcase_add_test(tests, a_rule_settles_it_either_way_and_explain_says_who_asked);
     tcase_add_test(tests, each_variant_of_a_text_gets_its_own_picture);
-    tcase_add_loop_test(tests, what_a_json_map_shares_with_an_xml_one_keeps_its_size, 0,
+    tcase_add_loop_test(tests, what_an_unknown_map_shares_with_tileds_keeps_its_size, 0,
                         COUNT_OF(json_maps));
     tcase_add_test(tests, a_property_may_name_a_namesake_of_a_maps_own_image);
     tcase_add_test(tests, a_name_in_binary_data_may_be_followed_by_any_byte);

@@ -60,14 +60,13 @@ START_TEST(a_rule_that_keeps_one_maps_pixels_keeps_the_whole_worlds)
 }
 END_TEST
 
-START_TEST(a_json_map_keeps_the_whole_world_at_its_size)
+START_TEST(a_json_map_is_placed_as_an_xml_one_is)
 {
     save_map("a.tmx", 16);
     write_text("art/b.tmj", "{\"tilewidth\":16,\"tileheight\":16}");
     write_text("art/all.world", WORLD(PLACE("a.tmx", 0, 0, 160) "," PLACE("b.tmj", 160, 0, 160)));
-    struct daemon *atlasd = daemon_start("art");
-    ck_assert_str_eq(served(atlasd, "all.world"), read_file("art/all.world").data);
-    ck_assert_str_eq(served(atlasd, "a.tmx"), read_file("art/a.tmx").data);
+    ck_assert_str_eq(served(daemon_start("art"), "all.world"),
+                     WORLD(PLACE("a.tmx", 0, 0, 50) "," PLACE("b.tmj", 50, 0, 50)));
 }
 END_TEST
 
@@ -92,10 +91,11 @@ START_TEST(a_pattern_follows_the_maps_that_it_matches)
 }
 END_TEST
 
-START_TEST(a_pattern_of_json_maps_keeps_its_size_as_they_do)
+START_TEST(a_pattern_follows_json_maps_too)
 {
+    write_text("art/m0_0.tmj", "{\"tilewidth\":16,\"tileheight\":16}");
     write_text("art/all.world", PATTERN(160, "tmj"));
-    ck_assert_str_eq(served(daemon_start("art"), "all.world"), PATTERN(160, "tmj"));
+    ck_assert_str_eq(served(daemon_start("art"), "all.world"), PATTERN(50, "tmj"));
 }
 END_TEST
 
@@ -121,9 +121,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, places_follow_the_tiles_as_they_round);
     tcase_add_test(tests, maps_whose_tiles_round_differently_still_meet);
     tcase_add_test(tests, a_rule_that_keeps_one_maps_pixels_keeps_the_whole_worlds);
-    tcase_add_test(tests, a_json_map_keeps_the_whole_world_at_its_size);
+    tcase_add_test(tests, a_json_map_is_placed_as_an_xml_one_is);
     tcase_add_test(tests, a_pattern_follows_the_maps_that_it_matches);
-    tcase_add_test(tests, a_pattern_of_json_maps_keeps_its_size_as_they_do);
+    tcase_add_test(tests, a_pattern_follows_json_maps_too);
     tcase_add_loop_test(tests, a_missing_map_or_a_cut_off_world_is_an_error, 0, 2);
     tcase_add_test(tests, another_programs_world_is_passed_on);
 }

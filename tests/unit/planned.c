@@ -44,7 +44,7 @@ void put_file(const char *path, struct size size, const char *text)
         mentions_read(mentions, bytes_of(text));
         mentions_finish(mentions, &file->row.facts);
     }
-    catalog_put_file(&catalog, (struct file_key){ .path = path }, file, size,
+    catalog_put_file(&catalog, (struct file_key){ .path = path }, file, size, 0,
                      facts_links(&file->row.facts));
     release(file);
     catalog_commit(&catalog);
@@ -52,7 +52,8 @@ void put_file(const char *path, struct size size, const char *text)
 
 void remove_file(const char *path)
 {
-    catalog_put_file(&catalog, (struct file_key){ .path = path }, NULL, (struct size){ 0 }, NULL);
+    catalog_put_file(&catalog, (struct file_key){ .path = path }, NULL, (struct size){ 0 }, 0,
+                     NULL);
     catalog_commit(&catalog);
 }
 

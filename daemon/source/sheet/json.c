@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "project/lines.h"
 #include "project/names.h"
+#include "source/json_kinds.h"
 #include "source/sheet/sheet.h"
 #include "source/utf16.h"
 
@@ -261,7 +262,9 @@ static bool read_sheet(struct bytes bytes, struct sprite_sheet *sheet, struct er
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
     if (!source_font.recognises(bytes))
-        return sprite_sheet_inspect(read_sheet, path, bytes, facts, err);
+        return json_inspect_map(path, bytes, facts, err) &&
+               (facts->kind != &source_json_sheet ||
+                sprite_sheet_inspect(read_sheet, path, bytes, facts, err));
     facts->kind = &source_font;
     return source_font.inspect(path, bytes, facts, err);
 }

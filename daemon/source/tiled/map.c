@@ -1,30 +1,24 @@
 /* Maps, their layers and objects, and templates. */
+#include "source/tiled/document.h"
 #include "source/tiled/grid.h"
 #include "source/tiled/rescale.h"
 
 enum { DEFAULT_PIXELSIZE = 16 };
 
-static void document_clear(void *block)
-{
-    xmlFreeDoc(*(xmlDoc **)block);
-}
-
 /* The <object> in the template of an instance. */
 static xmlNode *find_model(struct rescale *rescale, const xmlNode *instance)
 {
     const char *written = xml_attribute(instance, "template");
-    xmlDoc **document = map_get(rescale->templates, written);
+    const struct tiled_document *document = map_get(rescale->templates, written);
     if (!document) {
         const struct source_input *input =
             source_follow(rescale->input, written, NULL, rescale->err);
-        xmlDoc *parsed = input ? xml_parse(input->bytes, rescale->err) : NULL;
-        if (!parsed)
+        document = input ? tiled_document_parse(input->name, input->bytes, rescale->err) : NULL;
+        if (!document)
             return NULL;
-        document = shared_new(sizeof(xmlDoc *), document_clear);
-        *document = parsed;
         map_give(&rescale->templates, written, document);
     }
-    xmlNode *model = tiled_child(xmlDocGetRootElement(*document), "object");
+    xmlNode *model = tiled_child(document->root, "object");
     if (!model)
         error_fill(rescale->err, 0, line_of(instance), "\"%s\" holds no <object>", written);
     return model;

@@ -1,4 +1,4 @@
-/* Rescales the XML of a Tiled file in place, and plans its images. Private to this folder. */
+/* Rescales the tree of a Tiled file in place, and plans its images. Private to this folder. */
 #ifndef SOURCE_TILED_RESCALE_H
 #define SOURCE_TILED_RESCALE_H
 #include "base/map.h"
@@ -31,25 +31,21 @@ static inline struct ratio ratio_of(const struct order *order)
     return (struct ratio){ order->factor[0], order->factor[1] };
 }
 
-static inline bool order_is_scaled(const struct order *order)
-{
-    return order->factor[0] != 1 || order->factor[1] != 1;
-}
-
 /* In tiled.c. */
 
 /* The attribute by which the element names another file, or NULL if it names none. */
 const char *tiled_link_attribute(const xmlNode *node);
+bool tiled_may_be_named(const char *path);                /* By its extension. */
 xmlNode *tiled_child(xmlNode *node, const char *element); /* The first, or NULL. */
 bool tiled_says(const xmlNode *node, const char *name, const char *value);
 
-/* In tiled_map.c. Links must be as they were written, and known to lead to the right kind. */
+/* In map.c. Links must be as they were written, and known to lead to the right kind. */
 
 bool rescale_map(struct rescale *rescale, xmlNode *map);
 bool rescale_template(struct rescale *rescale, xmlNode *template);
 bool rescale_layers(struct rescale *rescale, xmlNode *parent, struct plane plane);
 
-/* In tiled_tileset.c. */
+/* In tileset.c. */
 
 bool rescale_tileset(struct rescale *rescale, xmlNode *tileset);
 bool rescale_image_layer(struct rescale *rescale, xmlNode *layer, struct ratio by);

@@ -5,9 +5,26 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "codec/decode.h"
+#include "source/bitmap.h"
 
-enum { MAX_TILES = 512 * 512 };
+enum { MAX_TILES = 512 * 512, MAX_TILES_IN_ALL = 1 << 22 };
+
+static bool becomes_png(const char *path)
+{
+    return path_has_extension(path, source_aseprite.extensions);
+}
+
+enum link_role tile_image_role(const char *path)
+{
+    return codec_that_writes(path) || becomes_png(path) ? LINK_OWNS : LINK_AS_IS;
+}
+
+char *tile_image_name(const char *path)
+{
+    return xformat("%s%s", path, becomes_png(path) ? ".png" : "");
+}
 
 static void tile_image_clear(void *block)
 {
@@ -36,12 +53,10 @@ void tile_image_lay_whole(struct tile_image *tiles, struct size size)
     tiles->size = size;
 }
 
-bool tile_image_lay_grid(struct tile_image *tiles, struct grid grid, const struct order *order,
-                         struct error *err)
+bool tile_image_lay_grid(struct tile_image *tiles, struct grid grid, struct size count,
+                         const struct order *order, struct error *err)
 {
-    /* As in Tiled, the image counts as it is now, whatever size the tileset states. */
     struct size source = tiles->input->facts->size;
-    struct size count = grid_count(grid, source);
     int columns = count.width, rows = count.height;
     if (columns < 1 || rows < 1)
         return error_set(err, 0, "%s is %dx%d, too small for a tile of %dx%d", tiles->input->name,
@@ -56,13 +71,14 @@ bool tile_image_lay_grid(struct tile_image *tiles, struct grid grid, const struc
     struct size step = { tile.width + 2 * rim, tile.height + 2 * rim };
     for (int i = 0; i < columns * rows; i++) {
         int column = i % columns, row = i / columns;
-        struct cut cut = {
-            grid_cell(grid, column, row),
-            { rim + column * step.width, rim + row * step.height, tile.width, tile.height },
-        };
-        ARRAY_PUSH(tiles->cuts, tiles->count, cut);
+        struct rect from = rect_intersect(grid_cell(grid, column, row),
+                                          (struct rect){ 0, 0, source.width, source.height });
+        struct size size = order_size(order, (struct size){ from.width, from.height });
+        struct rect to = { rim + column * step.width, rim + row * step.height, size.width,
+                           size.height };
+        ARRAY_PUSH(tiles->cuts, tiles->count, (struct cut){ from, to });
+        tiles->size = (struct size){ to.x + to.width + rim, to.y + to.height + rim };
     }
-    tiles->size = (struct size){ columns * step.width, rows * step.height };
     return true;
 }
 
@@ -90,7 +106,15 @@ void tile_image_lay_cuts(struct tile_image *tiles, const struct order *order)
     }
 }
 
-void tile_image_apply_key(const struct tile_image *tiles, const struct image *picture)
+bool tile_image_tally(const struct tile_image *tiles, size_t *total, struct error *err)
+{
+    *total += tiles->count;
+    return *total <= MAX_TILES_IN_ALL ||
+           error_set(err, 0, "its tilesets have more tiles than the limit of %d", MAX_TILES_IN_ALL);
+}
+
+/* Turns the colour key into alpha, which scaling then keeps from smearing. */
+static void apply_key(const struct tile_image *tiles, const struct image *picture)
 {
     for (int y = 0; tiles->colour_key != NO_COLOUR_KEY && y < picture->height; y++) {
         for (int x = 0; x < picture->width; x++) {
@@ -113,18 +137,18 @@ static void repeat_edges(const struct image *image, struct rect tile)
     memcpy(image_at(image, tile.x - 1, bottom), image_at(image, tile.x - 1, bottom - 1), size);
 }
 
-static bool add_image(const struct tile_image *tiles, const struct image *image,
+static bool add_image(const struct tile_image *tiles, const char *name, const struct image *image,
                       struct product *product, struct error *err)
 {
-    const struct codec *codec = codec_that_writes(tiles->input->name);
+    const struct codec *codec = codec_that_writes(name);
     if (tiles->colour_key == NO_COLOUR_KEY || !codec || !codec->is_photo)
-        return product_add_image(product, tiles->input->name, image, err);
+        return product_add_image(product, name, image, err);
 
     /* A PNG whatever its name, since a JPEG has no alpha to take the key's place. */
     struct buffer bytes = { 0 };
     bool ok = encode_png_portably(rows_of_image(image), &bytes, err);
     if (ok)
-        product_add_file(product, tiles->input->name, &bytes);
+        product_add_file(product, name, &bytes);
     buffer_free(&bytes);
     return ok;
 }
@@ -142,8 +166,8 @@ static json_t *notes_of(const struct tile_image *tiles)
                      2 * tiles->rim);
 }
 
-bool tile_image_draw(const struct tile_image *tiles, const struct image *picture,
-                     const struct order *order, struct product *product, struct error *err)
+static bool draw(const struct tile_image *tiles, const char *name, const struct image *picture,
+                 const struct order *order, struct product *product, struct error *err)
 {
     /* A map may have any number of images, so reading and drawing each once is free. */
     int64_t pixels = size_area(tiles->size);
@@ -163,9 +187,38 @@ bool tile_image_draw(const struct tile_image *tiles, const struct image *picture
         if (tiles->rim)
             repeat_edges(&image, tiles->cuts[i].to);
     }
-    ok = ok && add_image(tiles, &image, product, err);
+    ok = ok && add_image(tiles, name, &image, product, err);
     if (ok)
         product->parts[product->count - 1].notes = notes_of(tiles);
     image_free(&image);
+    return ok;
+}
+
+bool tile_image_add(const struct source_input *image, struct map *const *layouts,
+                    const struct order *orders, size_t count, struct product *products,
+                    struct error *err)
+{
+    char *name = tile_image_name(image->name);
+    struct image picture = { 0 };
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const struct tile_image *tiles = map_get(layouts[i], image->name);
+        if (!tiles && !(becomes_png(image->name) && image->facts->kind->decode)) {
+            ok = bitmap_pass_on(&products[i], name, image, err);
+            continue;
+        }
+        ok = picture.pixels || source_decode(image, &picture, err);
+        if (ok && !tiles) {
+            ok = product_add_image(&products[i], name, &picture, err);
+        } else if (ok) {
+            apply_key(tiles, &picture);
+            ok = draw(tiles, name, &picture, &orders[i], &products[i], err);
+            /* An order that keeps the image's size keeps its key too. */
+            if (tiles->colour_key != NO_COLOUR_KEY && becomes_png(image->name))
+                image_free(&picture);
+        }
+    }
+    image_free(&picture);
+    free(name);
     return ok;
 }

@@ -3,27 +3,9 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "codec/decode.h"
-#include "source/bitmap.h"
+#include "source/tiled/document.h"
 #include "source/tiled/grid.h"
 #include "source/tiled/rescale.h"
-
-static const struct format {
-    const char *extension, *root;
-    bool (*rescale)(struct rescale *rescale, xmlNode *root);
-} formats[] = {
-    { ".tmx", "map", rescale_map },
-    { ".tsx", "tileset", rescale_tileset },
-    { ".tx", "template", rescale_template },
-};
-
-static const struct format *format_of(const char *path)
-{
-    size_t i = 0;
-    while (i + 1 < ARRAY_LEN(formats) && !path_has_extension(path, formats[i].extension))
-        i++;
-    return &formats[i];
-}
 
 xmlNode *tiled_child(xmlNode *node, const char *element)
 {
@@ -80,13 +62,18 @@ static bool has_embedded_image(xmlNode *node)
     return node;
 }
 
-/* What cannot be rescaled, such as a GIF or a JSON tileset, keeps all else at its own size. */
+/* What cannot be rescaled, such as a tileset in Lua, keeps all else at its own size. */
 static enum link_role role_of(const xmlNode *link)
 {
     const char *written = linked_path(link);
-    if (!xml_is(link, "image"))
-        return path_has_extension(written, source_tiled.extensions) ? LINK_READS : LINK_AS_IS;
-    return codec_that_writes(written) ? LINK_OWNS : LINK_AS_IS;
+    if (xml_is(link, "image"))
+        return tile_image_role(written);
+    return tiled_may_be_named(written) ? LINK_READS : LINK_AS_IS;
+}
+
+bool tiled_may_be_named(const char *path)
+{
+    return path_has_extension(path, source_tiled.extensions) || path_has_extension(path, ".json");
 }
 
 static void add_links(const char *path, xmlNode *root, struct facts *facts)
@@ -104,24 +91,28 @@ static void add_links(const char *path, xmlNode *root, struct facts *facts)
 
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
-    const char *element = format_of(path)->root;
-    xmlDoc *document = xml_parse(bytes, err);
-    if (!document && xml_may_open_with(bytes.size ? (const char *)bytes.data : "", element))
+    struct tiled_document *document = tiled_document_parse(path, bytes, err);
+    if (!document)
         return false;
-    xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
-    if (!xml_is(root, element)) {
+    if (document->root)
+        add_links(path, document->root, facts);
+    else
         facts->kind = &source_plain;
-        xmlFreeDoc(document);
-        return true;
-    }
-
-    add_links(path, root, facts);
     struct map_grid grid;
     bool ok = true;
-    if (xml_is(root, "map") && (ok = map_grid_read(root, &grid, err)))
+    if (xml_is(document->root, "map") && (ok = map_grid_read(document->root, &grid, err)))
         map_grid_remember(&grid, facts);
-    xmlFreeDoc(document);
+    release(document);
     return ok;
+}
+
+/* For the caller to free: the path that the link has in what ships. NULL if it leads nowhere. */
+static char *shipped_path(const struct source_input *input, const xmlNode *link, struct error *err)
+{
+    const char *reference;
+    if (!source_follow(input, linked_path(link), &reference, err))
+        return NULL;
+    return xml_is(link, "image") ? tile_image_name(reference) : xstrdup(reference);
 }
 
 /* What the links of one file come to. */
@@ -134,13 +125,15 @@ struct survey {
 static bool check_link(const struct source_input *input, const xmlNode *link, struct survey *survey,
                        struct error *err)
 {
-    const char *written = linked_path(link), *reference;
-    const struct source_input *target = source_follow(input, written, &reference, err);
+    const char *written = linked_path(link);
+    const struct source_input *target = source_follow(input, written, NULL, err);
     if (!target) {
         err->line = line_of(link);
         return false;
     }
-    survey->is_renamed |= strcmp(written, reference) != 0;
+    char *path = shipped_path(input, link, err);
+    survey->is_renamed |= strcmp(written, path) != 0;
+    free(path);
     if (role_of(link) == LINK_OWNS) {
         struct source_input *image = shared_copy(target, sizeof *target);
         const struct source_input *known = map_get(survey->images, target->name);
@@ -153,62 +146,53 @@ static bool check_link(const struct source_input *input, const xmlNode *link, st
     const struct source_kind *kind = target->facts->kind;
     if (!xml_is(link, "image"))
         return kind == &source_tiled ||
-               error_at(err, line_of(link), "needs \"%s\", which is not in Tiled's XML", written);
-    return kind->codec ||
+               error_at(err, line_of(link), "needs \"%s\", which is not in Tiled's %s", written,
+                        path_has_extension(written, ".tsx .tx") ? "XML" : "JSON");
+    return kind->decode ||
            error_at(err, line_of(link), "needs \"%s\", which is not a plain picture", written);
 }
 
-static bool add_rewritten(struct rescale *rescale, xmlDoc *original, struct product *product)
+static bool rescale_root(struct rescale *rescale, xmlNode *root)
 {
-    const struct source_input *input = rescale->input;
-    xmlDoc *document = xmlCopyDoc(original, 1);
-    if (!document)
+    return xml_is(root, "map")       ? rescale_map(rescale, root)
+           : xml_is(root, "tileset") ? rescale_tileset(rescale, root)
+                                     : rescale_template(rescale, root);
+}
+
+static bool add_rewritten(struct rescale *rescale, const struct tiled_document *document,
+                          struct product *product)
+{
+    xmlDoc *copy = tiled_document_copy(document);
+    if (!copy)
         return error_set(rescale->err, 0, "is too large to copy");
-    xmlNode *root = xmlDocGetRootElement(document);
-    bool ok = !order_is_scaled(rescale->order) || format_of(input->name)->rescale(rescale, root);
+    xmlNode *root = xmlDocGetRootElement(copy);
+    bool ok = !order_is_scaled(rescale->order) || rescale_root(rescale, root);
     for (xmlNode *link = next_link(root); ok && link; link = next_link(link)) {
-        const char *reference;
-        ok = source_follow(input, linked_path(link), &reference, rescale->err);
+        char *path = shipped_path(rescale->input, link, rescale->err);
+        ok = path;
         if (ok)
-            xmlSetProp(link, BAD_CAST tiled_link_attribute(link), BAD_CAST reference);
+            xmlSetProp(link, BAD_CAST tiled_link_attribute(link), BAD_CAST path);
+        free(path);
     }
 
     struct buffer text = { 0 };
-    ok = ok && xml_write(document, &text, rescale->err);
+    ok = ok && tiled_document_write(document, copy, &text, rescale->err);
     if (ok)
         product_add_file(product, NULL, &text);
     buffer_free(&text);
-    xmlFreeDoc(document);
-    return ok;
-}
-
-/* Decodes it at most once, for all the orders. */
-static bool add_image(const struct source_input *image, const struct rescale *rescales,
-                      size_t count, struct product *products, struct error *err)
-{
-    struct image picture = { 0 };
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        const struct tile_image *tiles = map_get(rescales[i].tile_images, image->name);
-        if (!tiles) {
-            ok = bitmap_pass_on(&products[i], image->name, image, err);
-            continue;
-        }
-        if (!picture.pixels && (ok = source_decode(image, &picture, err)))
-            tile_image_apply_key(tiles, &picture);
-        ok = ok && tile_image_draw(tiles, &picture, rescales[i].order, &products[i], err);
-    }
-    image_free(&picture);
+    xmlFreeDoc(copy);
     return ok;
 }
 
 static bool render(const struct source_input *input, const struct order *orders, size_t count,
                    struct product *products, struct error *err)
 {
-    xmlDoc *document = xml_parse(input->bytes, err);
-    if (!document)
+    struct tiled_document *document = tiled_document_parse(input->name, input->bytes, err);
+    xmlNode *root = document ? document->root : NULL;
+    if (!root) {
+        release(document);
         return false;
-    xmlNode *root = xmlDocGetRootElement(document);
+    }
     struct survey survey = { 0 };
     for (size_t i = 0; i < count; i++)
         survey.is_scaled |= order_is_scaled(&orders[i]);
@@ -216,28 +200,28 @@ static bool render(const struct source_input *input, const struct order *orders,
     for (xmlNode *link = next_link(root); ok && link; link = next_link(link))
         ok = check_link(input, link, &survey, err);
 
-    struct rescale *rescales = xcalloc(count, sizeof *rescales);
+    struct map **layouts = xcalloc(count, sizeof(struct map *));
     for (size_t i = 0; ok && i < count; i++) {
-        rescales[i] = (struct rescale){ .input = input, .order = &orders[i], .err = err };
+        struct rescale rescale = { .input = input, .order = &orders[i], .err = err };
         ok = survey.is_renamed || order_is_scaled(&orders[i])
-                 ? add_rewritten(&rescales[i], document, &products[i])
+                 ? add_rewritten(&rescale, document, &products[i])
                  : product_add_copy(&products[i], NULL, input->bytes, err);
+        layouts[i] = rescale.tile_images;
+        release(rescale.templates);
     }
-    xmlFreeDoc(document);
+    release(document);
     MAP_EACH (entry, survey.images)
-        ok = ok && add_image(entry->value, rescales, count, products, err);
+        ok = ok && tile_image_add(entry->value, layouts, orders, count, products, err);
 
-    for (size_t i = 0; i < count; i++) {
-        release(rescales[i].tile_images);
-        release(rescales[i].templates);
-    }
-    free(rescales);
+    for (size_t i = 0; i < count; i++)
+        release(layouts[i]);
+    free(layouts);
     release(survey.images);
     return ok;
 }
 
 const struct source_kind source_tiled = { .name = "tiled",
-                                          .extensions = ".tmx .tsx .tx",
+                                          .extensions = ".tmx .tsx .tx .tmj .tsj .tj",
                                           .yield = YIELDS_FILES,
                                           .max_mebibytes = 256,
                                           .inspect = inspect,

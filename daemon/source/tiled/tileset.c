@@ -4,8 +4,6 @@
 
 #include "source/tiled/rescale.h"
 
-enum { MAX_TILES_IN_ALL = 1 << 22 };
-
 static bool read_colour_key(const xmlNode *image, int32_t *key, struct error *err)
 {
     const char *text = xml_attribute(image, "trans");
@@ -86,10 +84,10 @@ static bool rescale_grid_image(struct rescale *rescale, xmlNode *tileset, xmlNod
     if (!tiles)
         return false;
 
-    bool ok = tile_image_lay_grid(tiles, grid, rescale->order, err);
-    if (ok && (rescale->tile_count += tiles->count) > MAX_TILES_IN_ALL)
-        ok = error_set(err, 0, "its tilesets have more tiles than the limit of %d",
-                       MAX_TILES_IN_ALL);
+    /* As in Tiled, the image counts as it is now, whatever size the tileset states. */
+    struct size count = grid_count(grid, tiles->input->facts->size);
+    bool ok = tile_image_lay_grid(tiles, grid, count, rescale->order, err) &&
+              tile_image_tally(tiles, &rescale->tile_count, err);
     if (!ok)
         err->line = line_of(image);
     if (grid.margin || grid.spacing) {

@@ -1,29 +1,20 @@
 /* Tiled's worlds: JSON that places maps side by side, in pixels. */
 #include <ctype.h>
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/glob.h"
 #include "base/path.h"
-#include "project/lines.h"
+#include "source/json_text.h"
 #include "source/tiled/grid.h"
 #include "source/tiled/rescale.h"
 
-static const char *text_in(const json_t *object, const char *key)
+/* For the caller to free. */
+static char *text_in(const struct span *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-static json_t *parse(struct bytes bytes, struct error *err)
-{
-    json_error_t syntax;
-    json_t *world = json_loads((const char *)without_bom(bytes).data, 0, &syntax);
-    if (!world)
-        error_fill(err, 0, syntax.line, "%s", syntax.text);
-    return world;
+    char *text = span_string(span_member(object, key));
+    return text ? text : xstrdup("");
 }
 
 /* Simulators and some games have a `.world` of their own. */
@@ -33,35 +24,41 @@ static bool looks_like_a_world(const char *text)
            (strstr(text, "\"fileName\"") || strstr(text, "\"regexp\""));
 }
 
+static void add_links(const struct span *world, struct facts *facts)
+{
+    SPAN_EACH (entry, span_member(world, "maps")) {
+        char *name = text_in(entry, "fileName");
+        if (*name)
+            facts_add_link(facts, name, tiled_may_be_named(name) ? LINK_READS : LINK_AS_IS);
+        free(name);
+    }
+    struct map *globs = NULL;
+    SPAN_EACH (entry, span_member(world, "patterns")) {
+        char *pattern = text_in(entry, "regexp");
+        if (strstr(pattern, "json"))
+            map_set(&globs, "*.json", NULL);
+        map_set(&globs, "*.tmj", NULL);
+        map_set(&globs, "*.tmx", NULL);
+        free(pattern);
+    }
+    MAP_EACH (glob, globs)
+        facts_add_link(facts, glob->key, LINK_BESIDE);
+    release(globs);
+}
+
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
-    if (!bytes.size)
-        return error_set(err, 0, "the file is empty");
-    if (!looks_like_a_world((const char *)without_bom(bytes).data)) {
+    struct json_text text;
+    bool ok = json_text_parse(bytes, &text, err);
+    bool is_world = !bytes.size || (looks_like_a_world((const char *)text.bytes.data) &&
+                                    (path_has_extension(path, ".world") ||
+                                     span_says(span_member(text.root, "type"), "world")));
+    if (is_world)
+        add_links(text.root, facts);
+    else
         facts->kind = &source_plain;
-        return true;
-    }
-    json_t *world = parse(bytes, err), *entry;
-    if (!world)
-        return false;
-    size_t i;
-    json_array_foreach (json_object_get(world, "maps"), i, entry) {
-        const char *name = text_in(entry, "fileName");
-        if (*name)
-            facts_add_link(facts, name, path_has_extension(name, ".tmx") ? LINK_READS : LINK_AS_IS);
-    }
-    bool has_tmx_pattern = false;
-    json_array_foreach (json_object_get(world, "patterns"), i, entry) {
-        const char *pattern = text_in(entry, "regexp");
-        if (strstr(pattern, ".tmj") || strstr(pattern, ".json"))
-            facts_add_link(facts, path_name(path), LINK_AS_IS);
-        else
-            has_tmx_pattern = true;
-    }
-    if (has_tmx_pattern)
-        facts_add_link(facts, "*.tmx", LINK_BESIDE);
-    json_decref(world);
-    return true;
+    json_text_free(&text);
+    return ok || !is_world;
 }
 
 static bool ratio_of_map(const struct source_input *map, const struct order *order,
@@ -74,34 +71,36 @@ static bool ratio_of_map(const struct source_input *map, const struct order *ord
     return true;
 }
 
-static double length_in(const json_t *object, const char *key)
+static double length_in(const struct span *object, const char *key)
 {
-    return fmax(fmin(json_number_value(json_object_get(object, key)), INT32_MAX), INT32_MIN);
+    return fmax(fmin(span_number(span_member(object, key)), INT32_MAX), INT32_MIN);
 }
 
 /* Tiled reads these as whole numbers. One that is absent stays so. */
-static void set_length(json_t *object, const char *key, double length)
+static void set_length(struct edits *edits, const struct span *object, const char *key,
+                       double length)
 {
-    if (json_is_number(json_object_get(object, key)))
-        json_object_set_new(object, key, json_integer(llround(length)));
+    edits_set_number(edits, span_member(object, key),
+                     round(fmax(fmin(length, INT32_MAX), INT32_MIN)));
 }
 
-static void scale_pair(json_t *object, const char *x, const char *y, struct ratio by)
+static void scale_pair(struct edits *edits, const struct span *object, const char *x, const char *y,
+                       struct ratio by)
 {
-    set_length(object, x, length_in(object, x) * by.x);
-    set_length(object, y, length_in(object, y) * by.y);
+    set_length(edits, object, x, length_in(object, x) * by.x);
+    set_length(edits, object, y, length_in(object, y) * by.y);
 }
 
 /* Where a map lies along one axis. */
-struct span {
-    json_t *entry;
+struct place {
+    const struct span *entry;
     size_t index;
     double start, length, by;
 };
 
-static int compare_spans(const void *first, const void *second)
+static int compare_places(const void *first, const void *second)
 {
-    const struct span *a = first, *b = second;
+    const struct place *a = first, *b = second;
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
     return a->index < b->index ? -1 : 1;
@@ -120,42 +119,49 @@ static double place_edge(struct map **edges, double old_place, double proposal)
 
 /* Maps whose tiles round differently shrink by different ratios. Each therefore starts where its
  * neighbour now ends, and not at its own ratio of where it was. */
-static void place_spans(struct span *spans, size_t count, const char *start, const char *length)
+static void move_places(struct edits *edits, struct place *places, size_t count, const char *start,
+                        const char *length)
 {
     struct map *edges = NULL;
-    qsort(spans, count, sizeof *spans, compare_spans);
-    for (const struct span *span = spans; span < spans + count; span++) {
-        double place = place_edge(&edges, span->start, span->start * span->by);
-        place_edge(&edges, span->start + span->length, place + span->length * span->by);
-        set_length(span->entry, start, place);
-        set_length(span->entry, length, round(place + span->length * span->by) - round(place));
+    qsort(places, count, sizeof *places, compare_places);
+    for (const struct place *old = places; old < places + count; old++) {
+        double place = place_edge(&edges, old->start, old->start * old->by);
+        place_edge(&edges, old->start + old->length, place + old->length * old->by);
+        set_length(edits, old->entry, start, place);
+        set_length(edits, old->entry, length, round(place + old->length * old->by) - round(place));
     }
     release(edges);
 }
 
 /* *by gets the ratio of the last map. */
-static bool rescale_maps(const struct source_input *input, json_t *maps, const struct order *order,
-                         struct ratio *by, struct error *err)
+static bool rescale_maps(struct edits *edits, const struct source_input *input,
+                         const struct span *maps, const struct order *order, struct ratio *by,
+                         struct error *err)
 {
-    size_t count = json_array_size(maps);
-    struct span *across = xcalloc(2 * count + 1, sizeof *across), *down = across + count;
+    size_t count = 0;
+    SPAN_EACH (entry, maps)
+        count++;
+    struct place *across = xcalloc(2 * count + 1, sizeof *across), *down = across + count;
     bool ok = true;
+    const struct span *entry = NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        json_t *entry = json_array_get(maps, i);
-        const char *written = text_in(entry, "fileName"), *reference;
+        entry = span_next(maps, entry);
+        char *written = text_in(entry, "fileName");
+        const char *reference;
         const struct source_input *map = source_follow(input, written, &reference, err);
         ok = map && (!order_is_scaled(order) || ratio_of_map(map, order, by) ||
-                     error_set(err, 0, "needs \"%s\", which is not a map in Tiled's XML", written));
+                     error_set(err, 0, "needs \"%s\", which is not one of Tiled's maps", written));
         if (ok)
-            json_object_set_new(entry, "fileName", json_string(reference));
+            edits_set_string(edits, span_member(entry, "fileName"), reference);
+        free(written);
         across[i] =
-            (struct span){ entry, i, length_in(entry, "x"), length_in(entry, "width"), by->x };
+            (struct place){ entry, i, length_in(entry, "x"), length_in(entry, "width"), by->x };
         down[i] =
-            (struct span){ entry, i, length_in(entry, "y"), length_in(entry, "height"), by->y };
+            (struct place){ entry, i, length_in(entry, "y"), length_in(entry, "height"), by->y };
     }
     if (ok) {
-        place_spans(across, count, "x", "width");
-        place_spans(down, count, "y", "height");
+        move_places(edits, across, count, "x", "width");
+        move_places(edits, down, count, "y", "height");
     }
     free(across);
     return ok;
@@ -203,51 +209,36 @@ static void find_pattern_ratio(const struct source_input *input, const char *pat
     free(glob);
 }
 
-static bool rescale_world(const struct source_input *input, json_t *world,
-                          const struct order *order, struct error *err)
+static bool rescale_world(struct edits *edits, const struct source_input *input,
+                          const struct span *world, const struct order *order, struct error *err)
 {
     struct ratio by = ratio_of(order);
-    if (!rescale_maps(input, json_object_get(world, "maps"), order, &by, err))
+    if (!rescale_maps(edits, input, span_member(world, "maps"), order, &by, err))
         return false;
-    size_t i;
-    json_t *pattern;
-    json_array_foreach (json_object_get(world, "patterns"), i, pattern) {
-        find_pattern_ratio(input, text_in(pattern, "regexp"), order, &by);
-        scale_pair(pattern, "multiplierX", "multiplierY", by);
-        scale_pair(pattern, "offsetX", "offsetY", by);
-        scale_pair(pattern, "mapWidth", "mapHeight", by);
+    SPAN_EACH (pattern, span_member(world, "patterns")) {
+        char *regexp = text_in(pattern, "regexp");
+        find_pattern_ratio(input, regexp, order, &by);
+        free(regexp);
+        scale_pair(edits, pattern, "multiplierX", "multiplierY", by);
+        scale_pair(edits, pattern, "offsetX", "offsetY", by);
+        scale_pair(edits, pattern, "mapWidth", "mapHeight", by);
     }
-    scale_pair(world, "gridWidth", "gridHeight", by);
+    scale_pair(edits, world, "gridWidth", "gridHeight", by);
     return true;
-}
-
-static bool add_world(const struct source_input *input, const json_t *original,
-                      const struct order *order, struct product *product, struct error *err)
-{
-    json_t *world = json_deep_copy(original);
-    bool ok = rescale_world(input, world, order, err);
-    if (ok && json_equal(world, original)) {
-        ok = product_add_copy(product, NULL, input->bytes, err);
-    } else if (ok) {
-        /* Jansson's versions differ in how many digits they write unasked. */
-        char *text = json_dumps(world, JSON_INDENT(4) | JSON_REAL_PRECISION(17));
-        ok = text ? product_add_copy(product, NULL,
-                                     (struct bytes){ (const uint8_t *)text, strlen(text) }, err)
-                  : error_set(err, ENOMEM, "cannot be written");
-        free(text);
-    }
-    json_decref(world);
-    return ok;
 }
 
 static bool render(const struct source_input *input, const struct order *orders, size_t count,
                    struct product *products, struct error *err)
 {
-    json_t *world = parse(input->bytes, err);
-    bool ok = world;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = add_world(input, world, &orders[i], &products[i], err);
-    json_decref(world);
+    struct json_text text;
+    bool ok = json_text_parse(input->bytes, &text, err);
+    for (size_t i = 0; ok && i < count; i++) {
+        struct edits edits = { 0 };
+        ok = rescale_world(&edits, input, text.root, &orders[i], err) &&
+             product_add_edited(&products[i], NULL, input->bytes, &text, &edits, err);
+        edits_free(&edits);
+    }
+    json_text_free(&text);
     return ok;
 }
 
