@@ -94,7 +94,7 @@ void ase_layer(struct ase_file *file, struct ase_layer layer)
     extend(file, 4);
     put(file, layer.blend, 2);
     put(file, 255 - layer.fade, 4);
-    put_text(file, "Layer");
+    put_text(file, layer.name ? layer.name : "Layer");
     if (layer.is_tilemap)
         put(file, 0, 4);
 }

@@ -16,6 +16,7 @@ struct ase_file {
 
 /* All zero is a visible, opaque image layer at the top level. */
 struct ase_layer {
+    const char *name;
     bool is_hidden, is_background, is_reference, is_group, is_tilemap;
     int level, blend, fade; /* `fade` is 255 less the opacity. */
 };

@@ -225,6 +225,10 @@ check_PROGRAMS += tests/system/psd
 TESTS += tests/system/psd
 tests_system_psd_LDADD = tests/support/libpsd.la $(SYSTEM_LINK) $(DAEMON_LIBS)
 
+check_PROGRAMS += tests/system/layers
+TESTS += tests/system/layers
+tests_system_layers_LDADD = tests/support/libaseprite.la tests/support/libpsd.la $(SYSTEM_LINK) $(DAEMON_LIBS)
+
 check_PROGRAMS += tests/system/config_search tests/system/placement tests/system/random_places
 TESTS += tests/system/config_search tests/system/placement tests/system/random_places
 tests_system_config_search_LDADD = $(SYSTEM_LINK)

@@ -121,6 +121,10 @@ check_PROGRAMS += tests/unit/intake
 TESTS += tests/unit/intake
 tests_unit_intake_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
 
+check_PROGRAMS += tests/unit/compositor
+TESTS += tests/unit/compositor
+tests_unit_compositor_LDADD = $(SYSTEM_LINK) $(UNIT_LINK)
+
 check_PROGRAMS += tests/unit/inspection
 TESTS += tests/unit/inspection
 tests_unit_inspection_LDADD = tests/support/libaseprite.la $(SYSTEM_LINK) $(UNIT_LINK)

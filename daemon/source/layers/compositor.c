@@ -179,16 +179,24 @@ static bool refuse_apart(const struct drawing *drawing, int index)
 }
 
 /* A game draws one frame plainly over another, so none may need to blend with what it lacks. */
+static bool check_apart(const struct drawing *drawing, int index, const struct surface *own,
+                        const struct surface *below, const struct blending *how)
+{
+    if (drawing->draws_all || (how->mode == MODE_NORMAL && !how->keeps_alpha))
+        return true;
+    struct rect missing = survey_missing_below(drawing->survey, index, own->place);
+    for (int y = missing.y; y < missing.y + missing.height; y++)
+        if (blend_sees_through(surface_at(below, missing.x, y), surface_at(own, missing.x, y),
+                               missing.width, how))
+            return refuse_apart(drawing, index);
+    return true;
+}
+
 static bool put_in_frame(const struct drawing *drawing, int index, const struct surface *own,
                          const struct surface *onto, const struct blending *how)
 {
-    struct rect missing = { 0 };
-    if (!drawing->draws_all && (how->mode != MODE_NORMAL || how->keeps_alpha))
-        missing = survey_missing_below(drawing->survey, index, own->place);
-    for (int y = missing.y; y < missing.y + missing.height; y++)
-        if (blend_sees_through(surface_at(onto, missing.x, y), surface_at(own, missing.x, y),
-                               missing.width, how))
-            return refuse_apart(drawing, index);
+    if (!check_apart(drawing, index, own, onto, how))
+        return false;
     put(own, onto, how);
     return true;
 }
@@ -250,7 +258,8 @@ static bool draw_cut(const struct drawing *drawing, int index, struct rect part,
     bool ok = draw_alone(drawing, index, part, &own);
     if (base == NO_LAYER)
         ok = ok && surface_create(drawing, part, &shape) &&
-             draw_members(&all, drawing->layers[index].group, index, &shape, part);
+             draw_members(&all, drawing->layers[index].group, index, &shape, part) &&
+             check_apart(drawing, index, &own, &shape, &how);
     else
         ok = ok && draw_alone(&all, base, part, &shape) &&
              draw_clipped(&all, base, index, &shape, NULL);

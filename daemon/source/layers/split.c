@@ -16,7 +16,8 @@ struct splitting {
     struct error *err;
 };
 
-/* `/` and `#` join the parts of a frame's name, and engines' files are read line by line. */
+/* `/` and `#` join the parts of a frame's name, and libGDX's files are split at `:` and at line
+ * ends. */
 static char *plain_name(const char *written)
 {
     written += strspn(written, " ");
@@ -25,7 +26,7 @@ static char *plain_name(const char *written)
         length--;
     char *name = length ? xformat("%.*s", (int)length, written) : xstrdup("Layer");
     for (char *c = name; *c; c++)
-        if (strchr("/\\#", *c) || (unsigned char)*c < ' ')
+        if (strchr("/\\#:", *c) || (unsigned char)*c < ' ')
             *c = '_';
     return name;
 }

@@ -130,6 +130,14 @@ struct rect survey_missing_below(const struct survey *survey, int index, struct 
 {
     const struct node *nodes = survey->nodes;
     struct rect missing = { 0 };
+    /* What gives a layer its shape is drawn with it, and so is not missing. */
+    if (survey_is_cut(survey, index) && nodes[index].base != NO_LAYER) {
+        index = nodes[index].base;
+    } else if (survey_is_cut(survey, index)) {
+        index = survey->tree->layers[index].group;
+        if (index == LAYER_NO_GROUP || !survey->tree->layers[index].passes_through)
+            return missing;
+    }
     do {
         int group = survey->tree->layers[index].group;
         for (int i = nodes[group].first; i != index; i = nodes[i].next)
