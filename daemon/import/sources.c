@@ -120,6 +120,16 @@ static json_t *list_files(struct tps *tps)
     return files;
 }
 
+/* Whether all that there is of the path is a folder such as `/` or /tmp, which can be no root. */
+static bool leads_nowhere(const char *location)
+{
+    char *folder = path_folder(location);
+    bool is_nowhere = path_is_top(folder) || strcmp(folder, ".") == 0 ||
+                      (fs_exists(FS_CWD, folder) ? fs_is_public(folder) : leads_nowhere(folder));
+    free(folder);
+    return is_nowhere;
+}
+
 static void add_source(struct tps *tps, const char *written, const char *location)
 {
     struct fs_info info;
@@ -134,6 +144,11 @@ static void add_source(struct tps *tps, const char *written, const char *locatio
     }
     if (!name_is_utf8(location)) {
         tps_note(tps, "%s is left out, since its path here is not UTF-8", written);
+        return;
+    }
+    if (!is_there && leads_nowhere(location)) {
+        tps_note(tps, "%s is left out, since nothing is at or near %s", written,
+                 path_shown(location).text);
         return;
     }
     if (!is_there)

@@ -92,7 +92,8 @@ bool tps_read(struct tps *tps, const char *name, struct bytes text, struct error
         return false;
     xmlNode *top = xmlDocGetRootElement(document);
     xmlNode *settings = xml_is(top, "data") ? xmlFirstElementChild(top) : NULL;
-    const char *type = xml_is(settings, "struct") ? xml_attribute(settings, "type") : NULL;
+    const char *type =
+        settings && xml_is(settings, "struct") ? xml_attribute(settings, "type") : NULL;
     if (type && strcmp(type, "Settings") == 0)
         tps->settings = read_value(settings, err);
     else

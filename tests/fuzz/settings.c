@@ -1,6 +1,8 @@
 /* What users type: resize.data, atlasd.json, profile strings and projects to import. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "import/import.h"
 #include "project/config.h"
 #include "protocol/match.h"
@@ -86,9 +88,11 @@ void fuzz_tps(struct bytes input)
     struct tps tps;
     struct import import = { 0 };
     struct error err;
-    if (tps_read(&tps, "/nonexistent/game/ui.tps", input, &err))
-        REQUIRE(import_projects(&tps, 1, "/nonexistent/game", &import, &err) ||
+    char *here = path_absolute(".");
+    if (tps_read(&tps, "ui.tps", input, &err))
+        REQUIRE(import_projects(&tps, 1, here, &import, &err) ||
                 !strstr(err.message, "would be refused"));
     import_free(&import);
     tps_free(&tps);
+    free(here);
 }

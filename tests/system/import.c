@@ -103,8 +103,9 @@ START_TEST(far_folders_with_the_same_paths_stay_apart)
 {
     save_project("game/near.tps", FILES(PATH("ui")));
     save_project("game/far.tps", FILES(PATH("../other/ui")) ON("prependSmartFolderName"));
+    save_project("game/stale.tps", FILES(PATH("../../../../../../../../../../gone/a.png")));
     save_art("game/ui/a.png|other/ui/a.png|other/ui/b.png");
-    import_and_build("game", "*.tps");
+    assert_contains(import_and_build("game", "*.tps"), "gone/a.png is left out");
     json_t *manifest = built_manifest("game/native/full/native");
     ck_assert_str_eq(names_in(manifest, "near"), "a.png");
     ck_assert_str_eq(names_in(manifest, "far"), "ui/a.png ui/b.png");
