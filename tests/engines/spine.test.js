@@ -8,6 +8,7 @@ import { Project } from "./support/project.js";
 
 /** @typedef {import("./support/pictures.js").Picture} Picture */
 /** @typedef {import("./support/pictures.js").Box} Box */
+/** @typedef {(url: string, profile: string, scale: number, box?: Box) => Promise<Picture>} Draw */
 
 const [WIDTH, HEIGHT, CELL, COLUMNS] = [56, 44, 64, 3];
 /** @type {Box} */
@@ -62,7 +63,7 @@ function pack() {
 }
 
 /**
- * A mesh of the box. Where the whitespace is there, its outline runs through that.
+ * A mesh whose outline is that box of a part.
  * @param {Box} box
  */
 function meshOf([left, top, width, height]) {
@@ -136,7 +137,7 @@ describe("spine", () => {
 
     /**
      * @param {import("node:test").TestContext} t
-     * @returns {Promise<(built: string, profile: string, scale: number, outline?: Box) => Promise<Picture>>}
+     * @returns {Promise<Draw>}
      */
     async function startGame(t) {
         const page = await openPage(t);

@@ -23,7 +23,9 @@ export async function draw({ atlas, rig, units, pixels }) {
     assets.loadTextureAtlas(atlas);
     await assets.loadAll();
 
-    const loader = new spine.AtlasAttachmentLoader(assets.require(atlas));
+    const regions = assets.require(atlas);
+    if (!(regions instanceof spine.TextureAtlas)) throw new Error(`${atlas} is no atlas`);
+    const loader = new spine.AtlasAttachmentLoader(regions);
     const skeleton = new spine.Skeleton(new spine.SkeletonJson(loader).readSkeletonData(rig));
     skeleton.updateWorldTransform(spine.Physics.none);
     const renderer = new spine.SceneRenderer(canvas, context);
