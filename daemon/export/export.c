@@ -175,7 +175,7 @@ static void add_pages(struct export *export, const char *name, const struct atla
             if (!page_has_plane(page, plane))
                 continue;
             char *path = export_plane_path(export->format, export->naming, name, i, page, plane);
-            const char *which = plane == PLANE_ALPHA ? "@alpha" : page_map_suffix(page, plane);
+            const char *which = page_plane_name(page, plane);
             add_file(export, path,
                      (struct export_file){
                          .page = retain(page),

@@ -382,7 +382,7 @@ void folder_put_plane(struct folder *folder, const char *path, struct page *page
     struct output output = { .listed.id = page->id, .content = { .page = page, .plane = plane } };
     output.is_optimized = optimizes(folder, content_extension(output.content).text);
     if (plane)
-        digest_mix_text(&output.listed.id, content_extension(output.content).text);
+        digest_mix_text(&output.listed.id, page_plane_name(page, plane));
     put(folder, path, output);
 }
 

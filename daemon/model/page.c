@@ -12,6 +12,11 @@ const char *page_map_suffix(const struct page *page, int plane)
     return plane < PLANE_FIRST_MAP ? "" : page->maps.at[plane - PLANE_FIRST_MAP];
 }
 
+const char *page_plane_name(const struct page *page, int plane)
+{
+    return plane == PLANE_ALPHA ? ALPHA_SUFFIX : page_map_suffix(page, plane);
+}
+
 bool page_has_plane(const struct page *page, int plane)
 {
     return plane == PLANE_COLOUR ||

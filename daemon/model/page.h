@@ -3,9 +3,13 @@
 #define MODEL_PAGE_H
 #include "model/snapshot.h"
 
+/* cocos2d-x looks for ETC1's alpha under the colour's name with this after its extension. */
+#define ALPHA_SUFFIX "@alpha"
+
 /* A plane is one picture of a page, numbered as in protocol/wire.h. */
 bool page_has_plane(const struct page *page, int plane);
 const char *page_map_suffix(const struct page *page, int plane); /* "" unless it is a map. */
+const char *page_plane_name(const struct page *page, int plane); /* That, or ALPHA_SUFFIX. */
 int page_normal_plane(const struct page *page);                  /* 0 if it has none. */
 /* A map is never lossy, whatever the colour is. */
 struct texturing page_texturing(const struct page *page, int plane);

@@ -39,12 +39,11 @@ static bool is_jpeg(const struct page *page, int plane)
 struct extension page_file_extension(const struct page *page, int plane)
 {
     struct extension extension;
-    /* cocos2d-x looks for ETC1's alpha under this name. */
     snprintf(extension.text, sizeof extension.text, "%s%s",
              is_jpeg(page, plane)
                  ? ".jpg"
                  : atlasd_containers[page_texturing(page, plane).container].extension,
-             plane == PLANE_ALPHA ? "@alpha" : "");
+             plane == PLANE_ALPHA ? ALPHA_SUFFIX : "");
     return extension;
 }
 
@@ -54,7 +53,7 @@ struct extension page_extension(const struct page *page, int plane, enum page_fo
     struct extension file = page_file_extension(page, plane);
     const char *const by_form[PAGE_FORMS] = {
         [PAGE_FILE] = file.text,
-        [PAGE_RAW] = plane == PLANE_ALPHA ? ".raw@alpha" : ".raw",
+        [PAGE_RAW] = plane == PLANE_ALPHA ? ".raw" ALPHA_SUFFIX : ".raw",
         [PAGE_PREVIEW] = plane == PLANE_COLOUR && needs_preview(page) ? ".preview.png" : NULL,
     };
     struct extension extension = { "" };
