@@ -112,6 +112,21 @@ START_TEST(far_folders_with_the_same_paths_stay_apart)
 }
 END_TEST
 
+START_TEST(normal_maps_are_planes_in_every_atlas_that_shares_them)
+{
+    const char *settings = ON("packNormalMaps") KEY("normalMapSuffix", "string", "_normal")
+        ON("trimSpriteNames") FILES(PATH("art"));
+    save_project("one.tps", settings);
+    save_project("two.tps", settings);
+    save_art("art/rock.png|art/rock_normal.png");
+    import_and_build(".", "*.tps");
+    json_t *manifest = built_manifest("native/full/native");
+    ck_assert_str_eq(names_in(manifest, "one"), "rock");
+    ck_assert_ptr_nonnull(json_at(manifest_page_of(manifest, "one", "rock"), "maps", "_normal"));
+    ck_assert_ptr_nonnull(json_at(manifest_page_of(manifest, "two", "rock"), "maps", "_normal"));
+}
+END_TEST
+
 static const char *const old_places[] = {
     KEY("fileName", "string", "D:/Work/Game/packs/old.tps"),
     "",
@@ -180,6 +195,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_project_keeps_its_names_pivots_and_slices);
     tcase_add_test(tests, projects_that_share_art_each_get_it_in_their_own_way);
     tcase_add_test(tests, far_folders_with_the_same_paths_stay_apart);
+    tcase_add_test(tests, normal_maps_are_planes_in_every_atlas_that_shares_them);
     tcase_add_loop_test(tests, paths_from_another_machine_are_found, 0, COUNT_OF(old_places));
     tcase_add_test(tests, settings_and_variants_are_carried_over_or_listed);
     tcase_add_test(tests, every_damaged_project_is_named_and_no_config_is_printed);
