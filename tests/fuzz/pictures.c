@@ -101,7 +101,7 @@ static void seed_animated_webp(struct rows rows)
 
 void seed_pictures(void)
 {
-    const struct codec *const writers[] = { &codec_gif, &codec_bmp, &codec_tga, &codec_qoi };
+    const struct codec writers[] = { codec_gif, codec_bmp, codec_tga, codec_qoi };
     const struct bytes others[] = {
         TEXT("GIF89a\2\0\1\0\x80\0\0abcdef!\xff\13NETSCAPE2.0\3\1\0\0\0!\xf9\4\15\5\0\1\0"
              ",\0\0\0\0\1\0\1\0\0\2\2\x44\1\0!\xf9\4\10\5\0\0\0,\1\0\0\0\1\0\1\0\x40\2\2\x4c\1\0;"),
@@ -113,7 +113,7 @@ void seed_pictures(void)
     struct image image = { 4, 4, 16, pixels };
     struct buffer out = { 0 };
     for (size_t i = 0; i < ARRAY_LEN(writers); i++) {
-        REQUIRE(writers[i]->encode(rows_of_image(&image), &out, &(struct error){ 0 }));
+        REQUIRE(writers[i].encode(rows_of_image(&image), &out, &(struct error){ 0 }));
         seed_save(&out);
     }
     for (size_t i = 0; i < ARRAY_LEN(others); i++) {
