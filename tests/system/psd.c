@@ -212,6 +212,7 @@ START_TEST(what_cannot_be_drawn_is_refused_by_the_layers_name)
         { { BLOCK("vmsk", "\0\0\0\3\0\0\0\0") }, "has a vector mask" },
         { { BLOCK("knko", "\1\0\0\0") }, "uses Knockout" },
         { { BLOCK("brst", "\0\0\0\1") }, "blends only some channels" },
+        { { BLOCK("artb", "") }, "is an artboard" },
         { { .blends_if = true }, "uses Blend If" },
         { { .mode = "diss" }, "has the mode Dissolve" },
         { { .mask = ROW(0, 1, 9), .is_mask_feathered = true }, "has a feathered mask" },

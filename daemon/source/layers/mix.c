@@ -40,6 +40,11 @@ static int burn(int below, int above)
     return 255 - quotient(255 - below, above);
 }
 
+static int vivid_light(int below, int above)
+{
+    return above < 128 ? burn(below, 2 * above) : dodge(below, 2 * above - 255);
+}
+
 /* Less fill turns the threshold into a slope. */
 static int hard_mix(int below, int above, int fill)
 {
@@ -85,7 +90,9 @@ static int mix_channel(const struct blending *how, int below, int above)
     case MODE_LINEAR_BURN:
         return clamp(below + above - 255);
     case MODE_VIVID_LIGHT:
-        return above < 128 ? burn(below, 2 * above) : dodge(below, 2 * above - 255);
+        return vivid_light(below, above);
+    case MODE_VIVID_LIGHT_PHOTOSHOP:
+        return above == 0 || above == 255 ? above : vivid_light(below, above);
     case MODE_LINEAR_LIGHT:
         return clamp(below + 2 * above - 255);
     case MODE_PIN_LIGHT:
@@ -183,7 +190,7 @@ static int neutral_value(enum blend_mode mode)
         return 0;
     if (mode == MODE_BURN || mode == MODE_LINEAR_BURN)
         return 255;
-    return mode == MODE_VIVID_LIGHT || mode == MODE_LINEAR_LIGHT ? 128 : -1;
+    return mode == MODE_VIVID_LIGHT_PHOTOSHOP || mode == MODE_LINEAR_LIGHT ? 128 : -1;
 }
 
 bool mix_takes_fill(enum blend_mode mode)

@@ -28,6 +28,7 @@ enum blend_mode {
     MODE_SOFT_LIGHT_PHOTOSHOP, /* Krita's "soft_light" too. */
     MODE_LINEAR_BURN,
     MODE_VIVID_LIGHT,
+    MODE_VIVID_LIGHT_PHOTOSHOP, /* Black and white stay so, whatever is below. */
     MODE_LINEAR_LIGHT,
     MODE_PIN_LIGHT,
     MODE_HARD_MIX_PHOTOSHOP,

@@ -72,10 +72,10 @@ static bool read_masks(const struct psd *file, struct psd_cursor in, struct psd_
     first.outside = psd_number(&in, 1);
     int flags = (int)psd_number(&in, 1);
     set_mask_flags(&first, flags);
-    bool has_two = has_second_mask(file, record);
-    record->has_vector_pixels = has_two || flags & MASK_FROM_VECTOR;
+    record->has_two_masks = has_second_mask(file, record);
+    record->has_vector_pixels = record->has_two_masks || flags & MASK_FROM_VECTOR;
     *(record->has_vector_pixels ? &record->vector_mask : &record->painted_mask) = first;
-    if (has_two) {
+    if (record->has_two_masks) {
         set_mask_flags(&record->painted_mask, (int)psd_number(&in, 1));
         record->painted_mask.outside = psd_number(&in, 1);
         record->painted_mask.bounds = read_bounds(&in);

@@ -26,6 +26,7 @@ struct psd_record {
 
     struct psd_mask painted_mask, vector_mask;
     bool has_vector_pixels; /* Photoshop has drawn the vector mask, and stored that too. */
+    bool has_two_masks;     /* Those pixels are then of both together. */
 
     bool is_generated; /* A fill, a shape or a smart object, whose pixels need not be stored. */
     bool is_adjustment, is_artboard;

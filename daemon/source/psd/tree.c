@@ -24,7 +24,7 @@ static const struct {
     { "over", MODE_OVERLAY },
     { "sLit", MODE_SOFT_LIGHT_PHOTOSHOP },
     { "hLit", MODE_HARD_LIGHT },
-    { "vLit", MODE_VIVID_LIGHT },
+    { "vLit", MODE_VIVID_LIGHT_PHOTOSHOP },
     { "lLit", MODE_LINEAR_LIGHT },
     { "pLit", MODE_PIN_LIGHT },
     { "hMix", MODE_HARD_MIX_PHOTOSHOP },
@@ -83,6 +83,9 @@ static const char *obstacle_in(const struct psd_record *record)
     if (needs_vector_mask(record) ? !record->has_vector_pixels
                                   : vector->is_enabled && vector->density < UINT8_MAX)
         return "has a vector mask that was saved with no pixels; rasterize the mask";
+    if (needs_vector_mask(record) && record->has_two_masks &&
+        (!painted->is_enabled || MIN(painted->density, vector->density) < UINT8_MAX))
+        return "has a vector mask and a layer mask, not both in full effect; rasterize the first";
     return NULL;
 }
 
@@ -123,10 +126,36 @@ static void describe(const struct psd *file, const struct psd_record *record,
 
     if (!layer->is_group)
         layer->pixels = psd_raster_of_pixels(tree, record->bounds, channels);
-    if (record->painted_mask.is_enabled)
-        add_mask(tree, layer, &record->painted_mask, channels->painted_mask);
     if (needs_vector_mask(record))
         add_mask(tree, layer, &record->vector_mask, channels->vector_mask);
+    else if (record->painted_mask.is_enabled)
+        add_mask(tree, layer, &record->painted_mask, channels->painted_mask);
+}
+
+/* Photoshop has rules of its own for a pass-through group that is part of a clipping mask or has
+ * less than full fill. They show only where a member has a blend mode. */
+static void check_passing_groups(const struct layer_tree *tree)
+{
+    struct finding {
+        bool has_mode;    /* Among the members that pass through it. */
+        bool awaits_base; /* Of its members, going down. */
+    } *all = xcalloc(tree->count + 1, sizeof *all), *findings = all + 1;
+    for (size_t i = tree->count; i-- > 0;) {
+        struct layer *layer = &tree->layers[i];
+        struct finding *group = &findings[layer->group];
+        bool is_clipped = layer->clipping != CLIP_NONE;
+        bool lets_mode_out = layer->passes_through && findings[i].has_mode;
+        if (lets_mode_out && (is_clipped || group->awaits_base))
+            layer_refuse(layer, "passes blend modes through, and is part of a clipping mask; set "
+                                "its mode to Normal, or merge it");
+        if (lets_mode_out && layer->fill < UINT8_MAX)
+            layer_refuse(layer, "passes blend modes through at less than full fill; lower its "
+                                "opacity instead, or merge it");
+        group->awaits_base = is_clipped && (layer->is_visible || group->awaits_base);
+        group->has_mode |=
+            layer->is_visible && !is_clipped && (lets_mode_out || layer->mode != MODE_NORMAL);
+    }
+    free(all);
 }
 
 static bool unpaired(struct error *err)
@@ -157,6 +186,7 @@ static bool add_layers(const struct psd *file, const struct psd_record *records,
             group = layer->group;
         }
     }
+    check_passing_groups(tree);
     return group == LAYER_NO_GROUP || unpaired(err);
 }
 
