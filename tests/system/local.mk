@@ -229,6 +229,11 @@ check_PROGRAMS += tests/system/layers
 TESTS += tests/system/layers
 tests_system_layers_LDADD = tests/support/libaseprite.la tests/support/libpsd.la $(SYSTEM_LINK) $(DAEMON_LIBS)
 
+check_PROGRAMS += tests/system/psd_corpus
+TESTS += tests/system/psd_corpus
+tests_system_psd_corpus_LDADD = tests/unit/libimage_fixtures.la $(SYSTEM_LINK) $(DAEMON_LINK)
+EXTRA_DIST += tests/system/psd_reference.py
+
 check_PROGRAMS += tests/system/config_search tests/system/placement tests/system/random_places
 TESTS += tests/system/config_search tests/system/placement tests/system/random_places
 tests_system_config_search_LDADD = $(SYSTEM_LINK)
