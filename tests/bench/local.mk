@@ -1,7 +1,7 @@
 EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_bench_bench_LDFLAGS = -static
-tests_bench_bench_LDADD = tests/support/libaseprite.la client/libatlasd.la $(CLIENT_LIBS) $(DAEMON_LINK)
+tests_bench_bench_LDADD = tests/support/libaseprite.la tests/support/libpsd.la client/libatlasd.la $(CLIENT_LIBS) $(DAEMON_LINK)
 tests_bench_bench_SOURCES = \
 	tests/bench/art.c tests/bench/art.h \
 	tests/bench/atlasctl.c \
@@ -20,6 +20,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
 	tests/bench/polling.c \
+	tests/bench/psd.c \
 	tests/bench/repaint.c \
 	tests/bench/routes.c \
 	tests/bench/saves.c tests/bench/saves.h \
