@@ -13,7 +13,7 @@ PARSERS := $(call in_top,client/client.c $(patsubst %,client/%/*.c,io decode mod
 	$(patsubst %,daemon/image/%.c,cicp colour orientation))
 PARSERS := $(filter-out client/io/http.c,$(PARSERS)) # replies.c stands in for it.
 # Checked, but not steered by: their loops would cost more than their branches tell.
-OTHERS := $(filter-out $(PARSERS) daemon/base/process.c,$(call in_top,tests/fuzz/*.c tests/support/aseprite.c \
+OTHERS := $(filter-out $(PARSERS) daemon/base/process.c,$(call in_top,tests/fuzz/*.c tests/support/aseprite.c tests/support/psd.c \
 	daemon/os/*.c $(patsubst %,daemon/%/*.c,os/unix os/posix base image codec atlas) \
 	daemon/texture/astc_none.c))
 OBJECTS := $(PARSERS:.c=.o) $(OTHERS:.c=.o)

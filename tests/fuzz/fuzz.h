@@ -12,12 +12,14 @@ fuzz_target fuzz_png, fuzz_pictures, fuzz_pvr, fuzz_containers;
 fuzz_target fuzz_aseprite, fuzz_fonts, fuzz_sheets, fuzz_tiled, fuzz_ldtk, fuzz_small;
 fuzz_target fuzz_spine;
 fuzz_target fuzz_aseprite, fuzz_fonts, fuzz_sheets, fuzz_tiled, fuzz_ldtk, fuzz_small;
+fuzz_target fuzz_psd;
 fuzz_target fuzz_content;
 fuzz_target fuzz_replies, fuzz_http, fuzz_urls;
 
 /* Seeds that are not text. Each hands its own to seed_save. */
 void seed_pictures(void);
 void seed_png(void), seed_pvr(void), seed_containers(void), seed_replies(void);
+void seed_psd(void);
 void seed_aseprite(void), seed_fonts(void), seed_sheets(void), seed_small(void);
 void seed_save(struct buffer *seed); /* Leaves it empty. */
 

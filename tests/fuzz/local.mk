@@ -13,6 +13,7 @@ EXTRA_DIST += \
 	tests/fuzz/pixels.c \
 	tests/fuzz/planning.c \
 	tests/fuzz/png_draft.c \
+	tests/fuzz/psd.c \
 	tests/fuzz/replies.c \
 	tests/fuzz/seeds tests/fuzz/seeds.c \
 	tests/fuzz/settings.c \

@@ -20,6 +20,7 @@ static const struct target {
     { "http", fuzz_http, NULL },
     { "urls", fuzz_urls, NULL },
     { "aseprite", fuzz_aseprite, seed_aseprite },
+    { "psd", fuzz_psd, seed_psd },
     { "fonts", fuzz_fonts, seed_fonts },
     { "sheets", fuzz_sheets, seed_sheets },
     { "tiled", fuzz_tiled, NULL },
