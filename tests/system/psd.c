@@ -228,6 +228,27 @@ START_TEST(what_cannot_be_drawn_is_refused_by_the_layers_name)
 }
 END_TEST
 
+START_TEST(a_group_that_passes_modes_through_can_have_no_clipping_or_fill)
+{
+    struct draft_layer layers[] = {
+        { .role = DRAFT_DIVIDER },
+        { u"Ground", .pixels = ROW(0, 1, BLUE) },
+        { u"Light", .pixels = ROW(0, 1, GREEN), .mode = "vLit" },
+        { u"Group", DRAFT_GROUP, .mode = "pass" },
+        { u"Clipped", .is_clipped = true },
+    };
+    struct picture blank = picture_blank(1, 1);
+    write_file("art/plain.psd", blob_of(draft_of(blank, layers, 4)));
+    write_file("art/clipped.psd", blob_of(draft_of(blank, layers, 5)));
+    layers[3] = (struct draft_layer){ u"Group", DRAFT_GROUP, .mode = "pass", BLOCK("iOpa", "A\0") };
+    write_file("art/fill.psd", blob_of(draft_of(blank, layers, 4)));
+    struct daemon *atlasd = serve("glob=*:as=frame:layers=top");
+    assert_row(atlasd, "plain.psd#Group", 1, BYTES(GREEN), 0);
+    assert_refused(daemon_manifest(atlasd, "full"), "clipped.psd", "part of a clipping mask");
+    assert_refused(daemon_manifest(atlasd, "full"), "fill.psd", "less than full fill");
+}
+END_TEST
+
 START_TEST(a_damaged_file_or_one_past_a_limit_harms_only_itself)
 {
     enum { HEIGHT_AT = 14, WIDTH_AT = 18, NESTED = 100 };
@@ -315,6 +336,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_profile_is_applied_unless_a_rule_ignores_it);
     tcase_add_test(tests, groups_masks_clipping_and_modes_are_drawn);
     tcase_add_test(tests, what_cannot_be_drawn_is_refused_by_the_layers_name);
+    tcase_add_test(tests, a_group_that_passes_modes_through_can_have_no_clipping_or_fill);
     tcase_add_test(tests, a_damaged_file_or_one_past_a_limit_harms_only_itself);
     tcase_add_test(tests, a_psd_can_be_a_sheets_texture);
     tcase_add_loop_test(tests, a_save_that_changes_some_rows_gives_what_a_new_file_would, 0, 2);
