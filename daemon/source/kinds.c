@@ -29,6 +29,8 @@ static const struct source_kind *const kinds[] = {
     &source_pvr,
     &source_psd,
     &source_aseprite,
+    &source_krita,
+    &source_openraster,
     &source_settings,
     &source_plain,
     NULL,

@@ -20,6 +20,11 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/json_kinds.c daemon/source/json_kinds.h \
 	daemon/source/json_text.c daemon/source/json_text.h \
 	daemon/source/kinds.c \
+	daemon/source/krita/devices.c daemon/source/krita/devices.h \
+	daemon/source/krita/krita.c \
+	daemon/source/krita/modes.c daemon/source/krita/modes.h \
+	daemon/source/krita/spaces.c daemon/source/krita/spaces.h \
+	daemon/source/krita/tiles.c daemon/source/krita/tiles.h \
 	daemon/source/layers/blend.c daemon/source/layers/blend.h \
 	daemon/source/layers/compositor.c daemon/source/layers/compositor.h \
 	daemon/source/layers/frames.c daemon/source/layers/frames.h \
@@ -33,6 +38,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/ldtk/lengths.c daemon/source/ldtk/lengths.h \
 	daemon/source/mentions.c daemon/source/mentions.h \
 	daemon/source/ninepatch.c \
+	daemon/source/openraster/openraster.c \
 	daemon/source/plist.c daemon/source/plist.h \
 	daemon/source/product.c daemon/source/product.h \
 	daemon/source/psd/colours.c daemon/source/psd/colours.h \
@@ -73,4 +79,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/tiled/tileset.c \
 	daemon/source/tiled/world.c \
 	daemon/source/utf16.c daemon/source/utf16.h \
-	daemon/source/xml.c daemon/source/xml.h
+	daemon/source/xml.c daemon/source/xml.h \
+	daemon/source/zip/archive.c daemon/source/zip/archive.h \
+	daemon/source/zip/painting.c daemon/source/zip/painting.h

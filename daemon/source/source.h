@@ -90,6 +90,7 @@ struct source_kind {
     /* An editor's working file, which is passed over unless a rule asks for it. */
     bool is_taken_on_request;
     const struct codec *codec; /* Or NULL. The file is a picture in that format. */
+    const struct painting_format *painting; /* Or NULL. See zip/painting.h. */
 
     /* Optional. Whether a file that no extension accounts for starts as one of this kind does. */
     bool (*recognises)(struct bytes start);
@@ -123,6 +124,7 @@ extern const struct source_kind source_ninepatch, source_road, source_particles;
 extern const struct source_kind source_font, source_font_sizes, source_regions;
 extern const struct source_kind source_tiled, source_tiled_world, source_ldtk, source_ldtk_level;
 extern const struct source_kind source_aseprite;
+extern const struct source_kind source_krita, source_openraster;
 extern const struct source_kind source_plist_sheet, source_json_sheet, source_pvr;
 extern const struct source_kind source_psd;
 

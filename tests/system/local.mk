@@ -177,6 +177,10 @@ tests_system_client_sprites_SOURCES = tests/system/client_sprites.c \
 	tests/system/client_canvas.c tests/system/client_canvas.h
 tests_system_client_sprites_LDADD = $(GAME_LINK) -lm
 
+check_PROGRAMS += tests/system/paintings
+TESTS += tests/system/paintings
+tests_system_paintings_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/boxes
 TESTS += tests/system/boxes
 tests_system_boxes_LDADD = tests/support/libaseprite.la $(GAME_LINK)

@@ -99,6 +99,8 @@ static int mix_channel(const struct blending *how, int below, int above)
         return MAX(2 * above - 255, MIN(below, 2 * above));
     case MODE_HARD_MIX_PHOTOSHOP:
         return hard_mix(below, above, how->fill);
+    case MODE_THRESHOLD:
+        return below + above > 255 ? 255 : 0;
     case MODE_HARD_MIX_KRITA:
         return below > 127 ? dodge(below, above) : burn(below, above);
     case MODE_GRAIN_MERGE:

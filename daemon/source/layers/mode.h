@@ -33,6 +33,7 @@ enum blend_mode {
     MODE_PIN_LIGHT,
     MODE_HARD_MIX_PHOTOSHOP,
     MODE_HARD_MIX_KRITA,
+    MODE_THRESHOLD, /* Krita's "Hard Mix (Photoshop)", which breaks ties otherwise. */
     MODE_DARKER_COLOUR,
     MODE_LIGHTER_COLOUR,
     MODE_GRAIN_MERGE,
