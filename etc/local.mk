@@ -16,6 +16,7 @@ EXTRA_DIST += \
 	etc/tasks/cross.sh \
 	etc/tasks/debian13.sh \
 	etc/tasks/demo.sh \
+	etc/tasks/editors.sh \
 	etc/tasks/fuzz.sh \
 	etc/tasks/installs.sh \
 	etc/tasks/layers.sh \

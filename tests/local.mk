@@ -5,6 +5,7 @@ include tests/engines/local.mk
 include tests/unit/local.mk
 include tests/system/local.mk
 include tests/snippets/local.mk
+include tests/editors/local.mk
 include tests/wine/local.mk
 include tests/manual/local.mk
 include tests/shipping/local.mk

@@ -11,8 +11,8 @@ fuzz_target fuzz_rules, fuzz_config, fuzz_profile, fuzz_tps;
 fuzz_target fuzz_png, fuzz_pictures, fuzz_pvr, fuzz_containers;
 fuzz_target fuzz_aseprite, fuzz_fonts, fuzz_sheets, fuzz_tiled, fuzz_ldtk, fuzz_small;
 fuzz_target fuzz_spine;
-fuzz_target fuzz_aseprite, fuzz_fonts, fuzz_sheets, fuzz_tiled, fuzz_ldtk, fuzz_small;
 fuzz_target fuzz_psd;
+fuzz_target fuzz_krita, fuzz_openraster;
 fuzz_target fuzz_content;
 fuzz_target fuzz_replies, fuzz_http, fuzz_urls;
 
@@ -21,6 +21,7 @@ void seed_pictures(void);
 void seed_png(void), seed_pvr(void), seed_containers(void), seed_replies(void);
 void seed_psd(void);
 void seed_aseprite(void), seed_fonts(void), seed_sheets(void), seed_small(void);
+void seed_krita(void), seed_openraster(void);
 void seed_save(struct buffer *seed); /* Leaves it empty. */
 
 _Noreturn void fuzz_fail(const char *promise, const char *file, int line);

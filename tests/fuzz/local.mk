@@ -10,6 +10,7 @@ EXTRA_DIST += \
 	tests/fuzz/main.c \
 	tests/fuzz/mutate.c \
 	tests/fuzz/pictures.c \
+	tests/fuzz/paintings.c \
 	tests/fuzz/pixels.c \
 	tests/fuzz/planning.c \
 	tests/fuzz/png_draft.c \

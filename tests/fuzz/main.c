@@ -21,6 +21,8 @@ static const struct target {
     { "urls", fuzz_urls, NULL },
     { "aseprite", fuzz_aseprite, seed_aseprite },
     { "psd", fuzz_psd, seed_psd },
+    { "krita", fuzz_krita, seed_krita },
+    { "openraster", fuzz_openraster, seed_openraster },
     { "fonts", fuzz_fonts, seed_fonts },
     { "sheets", fuzz_sheets, seed_sheets },
     { "tiled", fuzz_tiled, NULL },

@@ -115,11 +115,13 @@ START_TEST(a_tileset_ships_as_a_picture)
     write_text("art/resize.data", "glob=a.kra:as=frame\n");
     write_text("art/set.tsx", "<tileset tilewidth='4' tileheight='4' tilecount='6' columns='3'>"
                               "<image source='a.kra' width='12' height='8'/></tileset>");
-    must_run("atlasd build art --profile full --out out");
-    const char *shipped =
-        must_run("cd \"$(dirname \"$(find out -name set.tsx)\")\" && printf %s "
-                 "\"$PWD/$(sed -n 's/.*source=.\\([^\"\\x27]*\\).*/\\1/p' set.tsx)\"");
-    ck_assert(picture_looks_equal(picture_decode(read_file(shipped)), flattened));
+    struct daemon *atlasd = daemon_start("art");
+    json_t *manifest = daemon_manifest(atlasd, _i ? "half" : "full");
+    assert_no_errors(manifest);
+    json_t *url = json_at(manifest, "files", "a.kra", "url");
+    ck_assert_msg(url != NULL, "%s", json_text(manifest));
+    struct picture shipped = picture_decode(http_body(atlasd, json_string_value(url)));
+    ck_assert(_i ? shipped.width < WIDTH : picture_looks_equal(shipped, flattened));
 }
 END_TEST
 
@@ -279,7 +281,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_flattened_picture_is_the_frame, 0, COUNT_OF(zips));
     tcase_add_test(tests, a_file_without_one_says_so_and_still_has_layers);
-    tcase_add_test(tests, a_tileset_ships_as_a_picture);
+    tcase_add_loop_test(tests, a_tileset_ships_as_a_picture, 0, 2);
     tcase_add_loop_test(tests, kritas_layers_are_drawn_as_it_draws_them, 0, COUNT_OF(stacks));
     tcase_add_test(tests, each_depth_gives_its_colours);
     tcase_add_loop_test(tests, what_cannot_be_drawn_is_refused_by_the_layers_name, 0,

@@ -1,0 +1,22 @@
+; For GIMP 2.10's Script-Fu: saves a scene as gimp.psd, and what GIMP shows of it as gimp.png.
+(define (add-disc image parent name colour x y mode opacity)
+  (let ((layer (car (gimp-layer-new image 150 100 RGBA-IMAGE name opacity mode))))
+    (gimp-image-insert-layer image layer parent 0)
+    (gimp-image-select-ellipse image CHANNEL-OP-REPLACE x y 80 60)
+    (gimp-context-set-foreground colour)
+    (gimp-drawable-edit-fill layer FILL-FOREGROUND)
+    (gimp-selection-none image)))
+
+; Only the legacy modes blend as Photoshop's do, and not in linear light.
+(define (save-scene red)
+  (let* ((image (car (gimp-image-new 150 100 RGB)))
+         (all (car (gimp-layer-group-new image))))
+    (gimp-item-set-name all "All")
+    (gimp-image-insert-layer image all 0 0)
+    (gimp-layer-set-mode all LAYER-MODE-NORMAL-LEGACY)
+    (add-disc image all "Back" (list red 90 30) 10 10 LAYER-MODE-NORMAL-LEGACY 100)
+    (add-disc image all "Front" '(20 140 250) 55 30 LAYER-MODE-NORMAL-LEGACY 60)
+    (file-psd-save RUN-NONINTERACTIVE image all "gimp.psd" "gimp.psd" 1 0)
+    (let ((shown (car (gimp-image-merge-visible-layers image CLIP-TO-IMAGE))))
+      (gimp-layer-resize-to-image-size shown)
+      (file-png-save-defaults RUN-NONINTERACTIVE image shown "../gimp.png" "gimp.png"))))
