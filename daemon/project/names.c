@@ -21,7 +21,7 @@ static const char temporary_endings[] = "~ .tmp .temp .bak .swp .swx .orig .crdo
 /* A name that goes on after one of these was made from a whole file's name. */
 static const char familiar_extensions[] = ".png .jpg .jpeg .webp .gif .svg .kra .psd .aseprite "
                                           ".tmx .tsx .json .xml .plist .fnt .txt .ogg .wav .mp3 "
-                                          ".mp4 .zip";
+                                          ".mp4 .zip .apng .bmp .tga .qoi";
 
 static bool is_one_of(const char *name, const char *const *names, size_t count)
 {
