@@ -43,13 +43,21 @@ struct pass {
 void outline_find(const struct kernels *kernels, const struct image *image, bool data,
                   struct outline *outline)
 {
+    outline_find_in(kernels, image, (struct rect){ 0, 0, image->width, image->height }, data,
+                    outline);
+}
+
+void outline_find_in(const struct kernels *kernels, const struct image *image, struct rect part,
+                     bool data, struct outline *outline)
+{
     struct span *rows = xcalloc(image->height + 1, sizeof *rows);
     struct span across = { 0 };
     struct span down = { 0 };
-    for (int y = 0; y < image->height; y++) {
-        rows[y] = kernels->find_visible(image_at(image, 0, y), image->width,
+    for (int y = part.y; y < part.y + part.height; y++) {
+        rows[y] = kernels->find_visible(image_at(image, part.x, y), part.width,
                                         data ? UINT32_MAX : ALPHA_BITS);
         if (!span_is_empty(rows[y])) {
+            rows[y] = (struct span){ part.x + rows[y].start, part.x + rows[y].end };
             across = span_union(across, rows[y]);
             down = span_union(down, (struct span){ y, y + 1 });
         }

@@ -13,6 +13,9 @@ struct outline {
 
 void outline_find(const struct kernels *kernels, const struct image *image, bool data,
                   struct outline *outline);
+/* The same for an image that is all zero outside `part`. */
+void outline_find_in(const struct kernels *kernels, const struct image *image, struct rect part,
+                     bool data, struct outline *outline);
 void outline_free(struct outline *outline);
 
 /* The part of a scaled picture outside which it is all zero. */

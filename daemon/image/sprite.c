@@ -90,13 +90,13 @@ static int threshold_of(const struct sprite_spec *spec)
     return spec->trim ? spec->trim_threshold : 0;
 }
 
-static bool copy_without_faint_margins(const struct image *source, int threshold,
+static bool copy_without_faint_margins(const struct image *source, struct rect drawn, int threshold,
                                        struct image *copy, struct error *err)
 {
     int left = source->width, right = 0, top = source->height, bottom = 0;
-    for (int y = 0; y < source->height; y++) {
+    for (int y = drawn.y; y < drawn.y + drawn.height; y++) {
         const uint8_t *row = image_at(source, 0, y);
-        for (int x = 0; x < source->width; x++) {
+        for (int x = drawn.x; x < drawn.x + drawn.width; x++) {
             if (row[4 * x + 3] < threshold)
                 continue;
             left = MIN(left, x);
@@ -122,14 +122,16 @@ static bool make_group(const struct kernels *kernels, const struct image *source
                        const struct sprite_spec *specs, size_t count, struct sprite *sprites,
                        struct error *err)
 {
+    struct rect whole = { 0, 0, source->width, source->height };
+    struct rect drawn = rect_is_empty(specs->drawn) ? whole : specs->drawn;
     struct image cleared = { 0 };
     if (threshold_of(specs)) {
-        if (!copy_without_faint_margins(source, threshold_of(specs), &cleared, err))
+        if (!copy_without_faint_margins(source, drawn, threshold_of(specs), &cleared, err))
             return false;
         source = &cleared;
     }
     struct outline outline;
-    outline_find(kernels, source, specs->data, &outline);
+    outline_find_in(kernels, source, drawn, specs->data, &outline);
     struct scaled *scaled = xcalloc(count, sizeof *scaled);
     size_t scaled_count = 0;
 

@@ -12,6 +12,7 @@ struct sprite_spec {
     /* With `trim`: the source's margins with less alpha than this count as clear. They are found
      * before scaling, which would make a thin line as faint as a shadow. */
     int trim_threshold;
+    struct rect drawn; /* Or empty. The source is all zero outside it, and is not searched there. */
     bool premultiply;
     bool wrap; /* Filter and bleed round the edges, where they are otherwise clamped. */
     bool data; /* Not colour: four plain channels, with no gamma, bleed or premultiplication. */

@@ -97,6 +97,14 @@ bool products_add_frame(struct product *products, const struct order *orders, si
                         const struct image *picture, const char *name, json_t *notes,
                         struct error *err)
 {
+    struct rect whole = { 0, 0, picture->width, picture->height };
+    return products_add_sparse_frame(products, orders, count, picture, whole, name, notes, err);
+}
+
+bool products_add_sparse_frame(struct product *products, const struct order *orders, size_t count,
+                               const struct image *picture, struct rect drawn, const char *name,
+                               json_t *notes, struct error *err)
+{
     if (!is_wanted(err))
         return false;
     struct size source_size = { picture->width, picture->height };
@@ -104,6 +112,7 @@ bool products_add_frame(struct product *products, const struct order *orders, si
     struct sprite *sprites = xcalloc(count, sizeof *sprites);
     for (size_t i = 0; i < count; i++) {
         specs[i] = order_spec(&orders[i], order_size(&orders[i], source_size));
+        specs[i].drawn = rect_is_empty(drawn) ? (struct rect){ 0, 0, 1, 1 } : drawn;
         /* Insets are measured from the untrimmed edges, and few engines allow for trimming. */
         specs[i].trim &= !json_object_get(notes, "slice");
     }

@@ -85,6 +85,10 @@ void product_add_sprite(struct product *product, const struct sprite *sprite,
 bool products_add_frame(struct product *products, const struct order *orders, size_t count,
                         const struct image *picture, const char *name, json_t *notes,
                         struct error *err);
+/* The same for a picture that is all zero outside `drawn`, which costs no time there. */
+bool products_add_sparse_frame(struct product *products, const struct order *orders, size_t count,
+                               const struct image *picture, struct rect drawn, const char *name,
+                               json_t *notes, struct error *err);
 
 /* For a source of many frames, of which a save changes few. `picture` stands for everything that
  * the next frame is drawn from. The first adds that frame as products_add_frame would, if every

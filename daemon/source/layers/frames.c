@@ -69,8 +69,9 @@ static bool add_whole(struct framer *framer, const struct survey *survey, const 
                       json_t *notes, struct error *err)
 {
     return draw(framer, survey, err) &&
-           products_add_frame(framer->products, framer->orders, framer->count,
-                              &framer->compositor.canvas, name, notes, err);
+           products_add_sparse_frame(framer->products, framer->orders, framer->count,
+                                     &framer->compositor.canvas, framer->compositor.drawn, name,
+                                     notes, err);
 }
 
 struct banded_frame {
