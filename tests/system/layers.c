@@ -185,6 +185,7 @@ START_TEST(the_rule_that_is_advised_takes_in_that_file_alone)
     save_psd(text_of("art/%s", name));
     save_psd("art/concept/a.psd");
     struct daemon *atlasd = daemon_start("art");
+    daemon_sync(atlasd);
     json_t *skipped = json_array_get(json_at(http_json(atlasd, "/v1/status"), "skipped"), 0);
     const char *rule = strstr(json_string_value(json_at(skipped, "message")), "glob=");
     ck_assert_ptr_nonnull(rule);
