@@ -151,7 +151,7 @@ static bool decode(const struct drawing *drawing, int index, const struct surfac
 }
 
 static bool draw_members(const struct drawing *drawing, int group, int end,
-                         const struct surface *onto, struct rect part);
+                         const struct surface *onto, struct rect within);
 
 /* A layer or a group by itself, through its masks. The caller frees the image, even on failure. */
 static bool draw_alone(const struct drawing *drawing, int index, struct rect part,
