@@ -27,17 +27,18 @@ struct draft_pixels {
 struct draft_layer {
     const uint16_t *name; /* As u"Head" is. */
     enum draft_role role;
+    int fade;                   /* 255 less the opacity. */
     struct draft_pixels pixels; /* RGBA. */
     const char *mode;
-    int fade; /* 255 less the opacity. */
-    bool is_hidden, is_clipped, blends_if;
+
+    const char *block_key, *block; /* One more tagged block. */
+    size_t block_size;
 
     struct draft_pixels mask;
     int mask_outside, mask_fade; /* The second is 255 less its density. */
     bool is_mask_disabled, is_mask_feathered;
 
-    const char *block_key, *block; /* One more tagged block. */
-    size_t block_size;
+    bool is_hidden, is_clipped, blends_if;
 };
 
 struct psd_draft {

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <libdeflate.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -166,7 +167,7 @@ static uint16_t sample_of_float(const uint8_t *at, size_t step)
     uint32_t bits = (uint32_t)at[0] << 24 | at[step] << 16 | at[2 * step] << 8 | at[3 * step];
     float value;
     memcpy(&value, &bits, sizeof value);
-    return value >= 1 ? UINT16_MAX : value > 0 ? (uint16_t)(value * UINT16_MAX + 0.5F) : 0;
+    return value >= 1 ? UINT16_MAX : value > 0 ? (uint16_t)lroundf(value * UINT16_MAX) : 0;
 }
 
 bool psd_rows_read(struct psd_rows *rows, int x, int y, int count, uint16_t *samples,
