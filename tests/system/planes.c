@@ -94,7 +94,7 @@ static void assert_map(struct daemon *atlasd, json_t *manifest, const char *name
 
 START_TEST(maps_are_planes_and_decide_what_is_a_duplicate)
 {
-    for (char name = 'a'; name <= 'd'; name++)
+    for (int name = 'a'; name <= 'd'; name++)
         save_sprite(text_of("art/hero/%c.png", name), 1, 20, 14);
     struct picture first = save_normals("art/hero/a_n.png", 2, 20, 14);
     save("art/hero/b_n.png", first);
@@ -148,8 +148,10 @@ END_TEST
 
 START_TEST(every_kind_of_sprite_takes_its_map)
 {
-    save_sprite("art/cells.png", 1, 24, 12);
-    struct picture cells = save_normals("art/cells_n.png", 2, 24, 12);
+    struct picture sheet = picture_blank(36, 12); /* Its last cell is blank. */
+    picture_paste(sheet, picture_draw(1, 24, 12, 2), 0, 0);
+    save("art/cells.png", sheet);
+    struct picture cells = save_normals("art/cells_n.png", 2, 36, 12);
     save_sprite("art/alone.png", 3, 20, 20);
     struct picture alone = save_normals("art/alone_n.png", 4, 20, 20);
     write_file("art/sky.jpg", jpeg_of(normals(5, 16, 16)));
@@ -185,13 +187,19 @@ START_TEST(every_kind_of_sprite_takes_its_map)
     assert_map(atlasd, manifest, "box.9.png", "_n", picture_crop(box, 1, 1, 10, 10));
     assert_map(atlasd, manifest, "panel.9.png", "_n", panel);
     assert_map(atlasd, manifest, "walk.aseprite#1", "_n", cels[3]);
+    assert_no_errors(daemon_manifest(atlasd, "half"));
+
+    must_run("mv art/walk_n.aseprite .");
+    save_normals("art/walk_n.png", 14, 9, 9);
+    assert_contains(json_text(error_for(daemon_manifest(atlasd, "full"), "walk.aseprite")),
+                    "its map walk_n.png: its frames number 1, and the sprite's 2");
 }
 END_TEST
 
 START_TEST(a_variant_takes_its_own_map_or_else_scales_another)
 {
     const uint8_t tilted[] = { 218, 128, 218, 255 };
-    for (char name = 'a'; name <= 'b'; name++) {
+    for (int name = 'a'; name <= 'b'; name++) {
         save_sprite(text_of("art/%c.png", name), 1, 10, 10);
         save_sprite(text_of("art/%c@2x.png", name), name, 20, 20);
         save(text_of("art/%c_n.png", name), filled(10, 10, tilted));
