@@ -204,7 +204,8 @@ const struct version *fit_inherit(const struct asset *asset, const struct projec
     const struct linked *linked = asset->recipe.linked;
     const struct version *image = NULL;
     for (size_t i = 1; linked && i < linked->count; i++) {
-        if (!source_has_one_picture(version_facts(linked->versions[i])->kind))
+        const struct source_kind *kind = version_facts(linked->versions[i])->kind;
+        if (!source_has_one_picture(kind) && kind != &source_aseprite)
             continue;
         image = linked->versions[i];
         struct treatment other = rulebook_decide(project, image->name);

@@ -219,16 +219,6 @@ const struct span *span_item(const struct span *array, size_t index)
     return NULL;
 }
 
-bool span_is_object(const struct span *value)
-{
-    return value && *value->start == '{';
-}
-
-bool span_is_array(const struct span *value)
-{
-    return value && *value->start == '[';
-}
-
 bool span_is_number(const struct span *value)
 {
     return value && starts_number(value->start);

@@ -37,12 +37,20 @@ const struct span *span_next(const struct span *parent, const struct span *previ
 const struct span *span_member(const struct span *object, const char *key);
 const struct span *span_item(const struct span *array, size_t index);
 bool span_has_key(const struct span *member, const char *key);
-bool span_is_object(const struct span *value);
-bool span_is_array(const struct span *value);
 bool span_is_number(const struct span *value);
 bool span_says(const struct span *value, const char *word); /* Whether it is that string. */
 double span_number(const struct span *value);               /* Or 0. */
 char *span_string(const struct span *value);                /* For the caller to free, or NULL. */
+
+static inline bool span_is_object(const struct span *value)
+{
+    return value && *value->start == '{';
+}
+
+static inline bool span_is_array(const struct span *value)
+{
+    return value && *value->start == '[';
+}
 
 /* Changes to one text, in any order. All zero is none. */
 struct edits {
