@@ -123,10 +123,12 @@ static void render(const struct source_input *input)
         { .factor = { 0.01, 0.01 }, .filter = FILTER_BOX, .screen = { 16, 16 } },
         { .factor = { 1, 1 }, .trim = true, .grid = { { 2, 1 }, 0, 1 } },
     };
-    const struct order orders[] = {
+    struct order orders[] = {
         { .factor = { 1, 1 }, .draw = { 1, 1 }, .trim = true, .as_it_is = kind->is_sheet },
         others[input->bytes.size % ARRAY_LEN(others)],
     };
+    if (kind->has_layers)
+        orders[0].layers = orders[1].layers = input->bytes.size % (LAYERS_ALL + 1);
     struct product products[ARRAY_LEN(orders)] = { { 0 } };
     struct error err = { 0 };
     bool ok = kind->render(input, orders, ARRAY_LEN(orders), products, &err);
