@@ -89,6 +89,6 @@ check_choices "log levels" "--log-level " --log-level unknown
 agree settings "the schema" "$(schema_keys)" atlasd.json.5 "$(terms atlasd.json.5 SETTINGS)"
 agree rules "the schema" "$(schema_keys \$defs rule)" atlasd.json.5 "$(terms atlasd.json.5 RULES)"
 agree functions atlasd.h \
-    "$(grep -oP '^ATLASD_API [^(]*\Katlasd_\w+?(?=(_sized)?\()' "$ATLASD_SOURCE_DIR/client/atlasd.h")" \
+    "$(grep -oP '^(ATLASD_API|static inline) [^(]*\Katlasd_\w+?(?=(_sized)?\()' "$ATLASD_SOURCE_DIR/client/atlasd.h")" \
     libatlasd.3 "$(page libatlasd.3 | sed -n '/^.SH FUNCTIONS/,/^.SH/p' | grep -o 'atlasd_\w*')"
 exit "$status"
