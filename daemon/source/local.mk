@@ -26,6 +26,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/krita/spaces.c daemon/source/krita/spaces.h \
 	daemon/source/krita/tiles.c daemon/source/krita/tiles.h \
 	daemon/source/layers/blend.c daemon/source/layers/blend.h \
+	daemon/source/layers/blending.h \
 	daemon/source/layers/compositor.c daemon/source/layers/compositor.h \
 	daemon/source/layers/frames.c daemon/source/layers/frames.h \
 	daemon/source/layers/layers.h \

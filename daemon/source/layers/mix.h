@@ -1,7 +1,7 @@
 /* The colour that a blend mode makes of two opaque ones. */
 #ifndef SOURCE_LAYERS_MIX_H
 #define SOURCE_LAYERS_MIX_H
-#include "source/layers/blend.h"
+#include "source/layers/blending.h"
 
 /* Whether Photoshop's fill weakens the mode's colour, and not its coverage. */
 bool mix_takes_fill(enum blend_mode mode);
