@@ -149,13 +149,14 @@ bool bitmap_pass_on(struct product *product, const char *name, const struct sour
 {
     const struct facts *facts = input->facts;
     const struct codec *codec = facts->kind->codec;
-    if (!codec || bitmap_is_bare(facts))
+    /* An editor's working file holds more than its picture, and no game reads it. */
+    if (!facts->kind->is_taken_on_request && (!codec || bitmap_is_bare(facts)))
         return product_add_copy(product, name, input->bytes, err);
 
     struct buffer stripped = { 0 };
     struct image picture = { 0 };
     bool ok;
-    if (codec->strip && bitmap_is_as_stored(facts, input->keeps_colours)) {
+    if (codec && codec->strip && bitmap_is_as_stored(facts, input->keeps_colours)) {
         ok = codec->strip(input->bytes, &stripped, err);
         if (ok)
             product_add_file(product, name, &stripped);

@@ -118,7 +118,7 @@ START_TEST(a_tileset_ships_as_a_picture)
     struct daemon *atlasd = daemon_start("art");
     json_t *manifest = daemon_manifest(atlasd, _i ? "half" : "full");
     assert_no_errors(manifest);
-    json_t *url = json_at(manifest, "files", "a.kra", "url");
+    json_t *url = json_at(manifest, "files", "a.kra.png", "url");
     ck_assert_msg(url != NULL, "%s", json_text(manifest));
     struct picture shipped = picture_decode(http_body(atlasd, json_string_value(url)));
     ck_assert(_i ? shipped.width < WIDTH : picture_looks_equal(shipped, flattened));

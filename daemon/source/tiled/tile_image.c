@@ -13,7 +13,7 @@ enum { MAX_TILES = 512 * 512, MAX_TILES_IN_ALL = 1 << 22 };
 
 static bool becomes_png(const char *path)
 {
-    return path_has_extension(path, source_aseprite.extensions);
+    return source_kind_for(path)->has_layers;
 }
 
 enum link_role tile_image_role(const char *path)
