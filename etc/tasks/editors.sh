@@ -7,5 +7,6 @@ PACKAGES["editors"]="krita python3-pyqt5 python3-sip gimp unzip"
 task_editors() {
     install_packages build tests editors
     build tests/editors/editors
-    run_tests check-TESTS TESTS=tests/editors/editors check_PROGRAMS= check_LTLIBRARIES=
+    say "Testing"
+    ATLASD_SOURCE_DIR=$SOURCE_DIR ATLASD_BUILD_DIR=$BUILD_DIR "$BUILD_DIR/tests/editors/editors"
 }

@@ -149,7 +149,8 @@ bool painting_render(const struct source_input *input, const struct order *order
 
 void painting_hand_down(struct layer_tree *tree)
 {
-    for (struct layer *layer = tree->layers; layer != tree->layers + tree->count; layer++) {
+    for (size_t i = 0; i < tree->count; i++) {
+        struct layer *layer = &tree->layers[i];
         const struct layer *group =
             layer->group == LAYER_NO_GROUP ? NULL : &tree->layers[layer->group];
         if (!group || !group->passes_through)
