@@ -30,9 +30,13 @@ static void assert_alike(const char *name, struct picture ours, struct picture t
     }
 }
 
+/* Converting a wide gamut would magnify the rounding of a blend. */
 static void take_in(const char *layering)
 {
-    write_text("art/resize.data", text_of("glob=*.???:as=frame:layers=%s\n", layering));
+    write_text(
+        "art/resize.data",
+        text_of("glob=many-wide.kra:as=frame:icc=ignore:layers=%s\nglob=*.???:as=frame:layers=%s\n",
+                layering, layering));
 }
 
 /* Several layers in linear light or in inks, or any in Lab. */
@@ -107,8 +111,8 @@ START_TEST(gimps_saves_reload_in_a_running_game)
     struct atlasd_sprite *group = atlasd_image(game->client, "gimp.psd#All");
     struct picture shown[2];
     for (int save = 0; save < 2; save++) {
-        must_run(text_of(IN_ART "gimp -i -d -f -b \"(load \\\"" SCRIPTS "/gimp_files.scm\\\")\" "
-                                "-b '(save-scene %d)' -b '(gimp-quit 0)'",
+        must_run(text_of(IN_ART "gimp -i -d -f -b \"$(cat \"" SCRIPTS "/gimp_files.scm\") "
+                                "(save-scene %d)\" -b '(gimp-quit 0)'",
                          save ? 250 : 40));
         shown[save] = picture_decode(read_file("gimp.png"));
         game_sync(game);

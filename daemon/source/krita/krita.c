@@ -199,7 +199,7 @@ static bool add_layers(struct painting *painting, const struct order *orders, si
                                        .decode_pixels = devices_decode_pixels,
                                        .decode_mask = devices_decode_mask,
                                        .context = &reader.devices },
-                             .devices = { painting },
+                             .devices = { .painting = painting },
                              .folder = find_folder(&painting->archive),
                              .err = err };
     reader.profile = archive_find(reader.archive, "%sannotations/icc", reader.folder);
