@@ -675,19 +675,20 @@ static inline bool atlasd_sprite_frame(const struct atlasd_sprite *sprite,
     return atlasd_sprite_frame_sized(sprite, frame, sizeof *frame);
 }
 
-/* Counts only the boxes of that name, unless it is NULL. */
 ATLASD_API bool atlasd_sprite_box_sized(const struct atlasd_sprite *sprite, const char *name,
-                                        size_t index, struct atlasd_named_box *box,
-                                        size_t box_size);
+                                        struct atlasd_named_box *box, size_t box_size);
 static inline bool atlasd_sprite_box(const struct atlasd_sprite *sprite, const char *name,
                                      struct atlasd_named_box *box)
 {
-    return atlasd_sprite_box_sized(sprite, name, 0, box, sizeof *box);
+    return atlasd_sprite_box_sized(sprite, name, box, sizeof *box);
 }
+
+ATLASD_API bool atlasd_sprite_box_at_sized(const struct atlasd_sprite *sprite, size_t index,
+                                           struct atlasd_named_box *box, size_t box_size);
 static inline bool atlasd_sprite_box_at(const struct atlasd_sprite *sprite, size_t index,
                                         struct atlasd_named_box *box)
 {
-    return atlasd_sprite_box_sized(sprite, NULL, index, box, sizeof *box);
+    return atlasd_sprite_box_at_sized(sprite, index, box, sizeof *box);
 }
 
 ATLASD_API bool atlasd_sprite_quad_sized(const struct atlasd_sprite *sprite,

@@ -256,21 +256,34 @@ static const struct atlasd_sprite *marked(const struct atlasd_sprite *sprite)
     return sprite;
 }
 
-bool atlasd_sprite_box_sized(const struct atlasd_sprite *sprite, const char *name, size_t index,
-                             struct atlasd_named_box *box, size_t box_size)
+/* The first from that index on that has the name, which NULL leaves open. */
+static bool find_box(const struct atlasd_sprite *sprite, const char *name, size_t index,
+                     struct atlasd_named_box *box, size_t box_size)
 {
     const struct boxes *boxes = sprite ? marked(sprite)->game.boxes : NULL;
-    for (size_t i = name ? 0 : index; boxes && i < boxes->count; i++) {
+    for (size_t i = index; boxes && i < boxes->count; i++) {
         struct atlasd_named_box found = boxes->at[i].box;
         found.name = (const char *)boxes + boxes->at[i].name;
         found.data = (const char *)boxes + boxes->at[i].data;
-        if (!name || (strcmp(found.name, name) == 0 && index-- == 0)) {
+        if (!name || strcmp(found.name, name) == 0) {
             atlasd_copy_sized(box, box_size, &found, sizeof found);
             return true;
         }
     }
     memset(box, 0, box_size);
     return false;
+}
+
+bool atlasd_sprite_box_sized(const struct atlasd_sprite *sprite, const char *name,
+                             struct atlasd_named_box *box, size_t box_size)
+{
+    return find_box(sprite, name, 0, box, box_size);
+}
+
+bool atlasd_sprite_box_at_sized(const struct atlasd_sprite *sprite, size_t index,
+                                struct atlasd_named_box *box, size_t box_size)
+{
+    return find_box(sprite, NULL, index, box, box_size);
 }
 
 bool atlasd_sprite_content(const struct atlasd_sprite *sprite, float insets[4])
