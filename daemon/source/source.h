@@ -89,7 +89,7 @@ struct source_kind {
         has_layers; /* An order may ask for them, and it then yields frames, whatever `yield` is. */
     /* An editor's working file, which is passed over unless a rule asks for it. */
     bool is_taken_on_request;
-    const struct codec *codec; /* Or NULL. The file is a picture in that format. */
+    const struct codec *codec;              /* Or NULL. The file is a picture in that format. */
     const struct painting_format *painting; /* Or NULL. See zip/painting.h. */
 
     /* Optional. Whether a file that no extension accounts for starts as one of this kind does. */

@@ -65,7 +65,8 @@ END_TEST
 START_TEST(json_formats_have_the_boxes)
 {
     save_hero(4);
-    must_run(text_of("atlasd build art --out out --profile full --format %s", _i ? "pixi" : "phaser"));
+    must_run(
+        text_of("atlasd build art --out out --profile full --format %s", _i ? "pixi" : "phaser"));
     assert_contains(must_run("find out -name '*.json' -exec cat {} +"), "\"boxes\":[" BODY "]");
 }
 END_TEST
