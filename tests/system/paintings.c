@@ -107,21 +107,38 @@ START_TEST(a_file_without_one_says_so_and_still_has_layers)
 }
 END_TEST
 
-START_TEST(a_tileset_ships_as_a_picture)
+static const struct {
+    const char *name, *text, *shipped;
+} owners[] = {
+    { "set.tsx",
+      "<tileset tilewidth='4' tileheight='4' tilecount='6' columns='3'>"
+      "<image source='a.kra' width='12' height='8'/></tileset>",
+      "a.kra.png" },
+    { "font.fnt",
+      "info size=8\ncommon lineHeight=8 base=6 scaleW=12 scaleH=8 pages=1\n"
+      "page id=0 file=\"a.kra\"\n"
+      "char id=65 x=2 y=2 width=4 height=4 xoffset=0 yoffset=0 xadvance=4 page=0\n",
+      "a.kra" },
+};
+
+static struct picture shipped_picture(struct daemon *atlasd, const char *profile, const char *name)
+{
+    json_t *manifest = daemon_manifest(atlasd, profile);
+    assert_no_errors(manifest);
+    json_t *url = json_at(manifest, "files", name, "url");
+    ck_assert_msg(url != NULL, "%s", json_text(manifest));
+    return picture_decode(http_body(atlasd, json_string_value(url)));
+}
+
+START_TEST(a_tileset_or_a_fonts_page_ships_as_a_png)
 {
     write_krita(RED);
     struct picture flattened = save_sprite("parts/mergedimage.png", 1, WIDTH, HEIGHT);
     pack("a.kra", "");
-    write_text("art/resize.data", "glob=a.kra:as=frame\n");
-    write_text("art/set.tsx", "<tileset tilewidth='4' tileheight='4' tilecount='6' columns='3'>"
-                              "<image source='a.kra' width='12' height='8'/></tileset>");
-    struct daemon *atlasd = daemon_start("art");
-    json_t *manifest = daemon_manifest(atlasd, _i ? "half" : "full");
-    assert_no_errors(manifest);
-    json_t *url = json_at(manifest, "files", "a.kra.png", "url");
-    ck_assert_msg(url != NULL, "%s", json_text(manifest));
-    struct picture shipped = picture_decode(http_body(atlasd, json_string_value(url)));
-    ck_assert(_i ? shipped.width < WIDTH : picture_looks_equal(shipped, flattened));
+    write_text(text_of("art/%s", owners[_i].name), owners[_i].text);
+    struct daemon *atlasd = serve("flat");
+    ck_assert(picture_looks_equal(shipped_picture(atlasd, "full", owners[_i].shipped), flattened));
+    ck_assert_int_lt(shipped_picture(atlasd, "half", owners[_i].shipped).width, WIDTH);
 }
 END_TEST
 
@@ -281,7 +298,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_flattened_picture_is_the_frame, 0, COUNT_OF(zips));
     tcase_add_test(tests, a_file_without_one_says_so_and_still_has_layers);
-    tcase_add_loop_test(tests, a_tileset_ships_as_a_picture, 0, 2);
+    tcase_add_loop_test(tests, a_tileset_or_a_fonts_page_ships_as_a_png, 0, COUNT_OF(owners));
     tcase_add_loop_test(tests, kritas_layers_are_drawn_as_it_draws_them, 0, COUNT_OF(stacks));
     tcase_add_test(tests, each_depth_gives_its_colours);
     tcase_add_loop_test(tests, what_cannot_be_drawn_is_refused_by_the_layers_name, 0,

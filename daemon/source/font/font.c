@@ -80,7 +80,7 @@ static bool recognises(struct bytes start)
 
 static bool has_picture(const struct font_page *page)
 {
-    return codec_that_writes(page->written) != NULL;
+    return codec_that_writes(page->written) || source_kind_for(page->written)->is_taken_on_request;
 }
 
 static bool read_page(struct font *font, const struct font_record *record, struct error *err)
