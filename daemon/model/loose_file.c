@@ -74,7 +74,9 @@ struct loose_file *loose_file_new(const char *name, struct asset *asset, const s
     file->part = part;
     file->byte_count = part->byte_count;
 
-    const char *extension = path_extension(name);
+    /* An editor's file that another links to is made a PNG, and clients decode by the URL. */
+    bool is_flattened = asset->recipe.linked && source_kind_for(name)->is_taken_on_request;
+    const char *extension = is_flattened ? ".png" : path_extension(name);
     size_t length = 1;
     for (; *extension && length + 1 < sizeof file->extension &&
            isalnum((unsigned char)extension[length]);

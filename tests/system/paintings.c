@@ -127,6 +127,7 @@ static struct picture shipped_picture(struct daemon *atlasd, const char *profile
     assert_no_errors(manifest);
     json_t *url = json_at(manifest, "files", name, "url");
     ck_assert_msg(url != NULL, "%s", json_text(manifest));
+    assert_contains(json_string_value(url), ".png");
     return picture_decode(http_body(atlasd, json_string_value(url)));
 }
 
