@@ -101,6 +101,11 @@ static bool is_same_file(const struct named_part *a, const struct named_part *b)
     return false;
 }
 
+bool named_part_gives_way(const struct named_part *named)
+{
+    return named->part->role == PART_ANIMATION && named->asset->recipe.file->row.facts.kind->codec;
+}
+
 const struct named_part *name_table_decide(struct name_table *names, const char *name)
 {
     char *prefix = xformat("%s" KEY_JOIN, name);
@@ -108,7 +113,10 @@ const struct named_part *name_table_decide(struct name_table *names, const char 
     struct problem *clash = NULL;
     MAP_EACH_WITH_PREFIX (entry, names->parts, prefix) {
         const struct named_part *named = entry->value;
-        if (!winner || (named->asset->is_copy && is_same_file(winner, named)))
+        if (winner && named_part_gives_way(named))
+            continue;
+        if (!winner || named_part_gives_way(winner) ||
+            (named->asset->is_copy && is_same_file(winner, named)))
             winner = named;
         else if (!clash && !is_same_file(winner, named))
             clash = problem_new(SEVERITY_ERROR, named->asset->recipe.file->path, 0,

@@ -13,6 +13,9 @@ struct named_part {
     const struct part *part;
 };
 
+/* An animated picture is often a preview of the art beside it, so its animation yields its name. */
+bool named_part_gives_way(const struct named_part *named);
+
 /* All zero is empty. */
 struct name_table {
     struct map *assets; /* By name; the last good one, where the newest has failed. */

@@ -104,6 +104,10 @@ void sequences_put_named(struct sequences *sequences, const char *name,
                          const struct named_part *named)
 {
     map_set(&sequences->changed, name, NULL);
+    if (named && named_part_gives_way(named))
+        map_set(&sequences->giving_way, name, NULL);
+    else
+        map_remove(&sequences->giving_way, name);
     if (!named || !named->asset->frame_milliseconds) {
         map_remove(&sequences->named, name);
         return;
@@ -142,29 +146,37 @@ struct map *sequences_named_by_frame(const struct sequences *sequences)
     return names;
 }
 
+/* For the caller to release. NULL if there are too few frames. */
+static const struct animation *numbered_animation(const struct sequences *sequences,
+                                                  const char *name)
+{
+    char *prefix = xformat("%s" KEY_JOIN, name);
+    json_t *wire = atlasd_wire_animation_new();
+    size_t count = 0;
+    MAP_EACH_WITH_PREFIX (step, sequences->steps, prefix)
+        count += atlasd_wire_animation_append(wire, strrchr(step->key, KEY_JOIN[0]) + 1,
+                                              *(int *)step->value);
+    free(prefix);
+    if (count >= 2)
+        return animation_new(wire);
+    json_decref(wire);
+    return NULL;
+}
+
 void sequences_apply(struct sequences *sequences, struct map **animations, struct map **problems)
 {
     ruled_apply(&sequences->ruled, &sequences->changed, problems);
-    MAP_EACH (animation, sequences->changed) {
-        const struct animation *named = map_get(sequences->ruled.animations, animation->key);
-        named = named ? named : map_get(sequences->named, animation->key);
-        if (named) {
-            map_set(animations, animation->key, named);
-            continue;
-        }
-        char *prefix = xformat("%s" KEY_JOIN, animation->key);
-        json_t *wire = atlasd_wire_animation_new();
-        size_t count = 0;
-        MAP_EACH_WITH_PREFIX (step, sequences->steps, prefix)
-            count += atlasd_wire_animation_append(wire, strrchr(step->key, KEY_JOIN[0]) + 1,
-                                                  *(int *)step->value);
-        if (count >= 2) {
-            map_give(animations, animation->key, animation_new(wire));
-        } else {
-            map_remove(animations, animation->key);
-            json_decref(wire);
-        }
-        free(prefix);
+    MAP_EACH (entry, sequences->changed) {
+        const char *name = entry->key;
+        const struct animation *ruled = map_get(sequences->ruled.animations, name);
+        const struct animation *named = ruled ? ruled : map_get(sequences->named, name);
+        bool is_decided = ruled || (named && !map_find(sequences->giving_way, name));
+        const struct animation *numbered = is_decided ? NULL : numbered_animation(sequences, name);
+        if (numbered || named)
+            map_set(animations, name, numbered ? numbered : named);
+        else
+            map_remove(animations, name);
+        release(numbered);
     }
     map_clear(&sequences->changed);
 }
@@ -174,5 +186,6 @@ void sequences_clear(struct sequences *sequences)
     ruled_clear(&sequences->ruled);
     map_clear(&sequences->steps);
     map_clear(&sequences->named);
+    map_clear(&sequences->giving_way);
     map_clear(&sequences->changed);
 }

@@ -6,10 +6,11 @@
 
 /* All zero is empty. */
 struct sequences {
-    struct map *steps;   /* Of milliseconds, by animation, number and frame. */
-    struct map *named;   /* Of animations. Each hides a numbered one of its name. */
-    struct map *changed; /* The animations whose steps are not yet in an atlas. */
-    struct ruled ruled;  /* Each hides any other of its name. */
+    struct map *steps;      /* Of milliseconds, by animation, number and frame. */
+    struct map *named;      /* Of animations. Each hides a numbered one of its name. */
+    struct map *giving_way; /* Keys: those of them that a numbered one hides instead. */
+    struct map *changed;    /* The animations whose steps are not yet in an atlas. */
+    struct ruled ruled;     /* Each hides any other of its name. */
 };
 
 /* The animation that a frame would be in, for the caller to free, or NULL. */

@@ -52,7 +52,9 @@ const struct source_input *source_follow(const struct source_input *from, const 
             *reference = link->reference;
         return from + link->step;
     }
-    error_set(err, 0, "needs \"%s\", which is missing, broken or outside the art folders", written);
+    error_set(err, 0, "needs \"%s\", which is missing, broken or outside the art folders%s",
+              written,
+              source_kind_for(written)->is_taken_on_request ? ", or lacks the rule as=frame" : "");
     return NULL;
 }
 

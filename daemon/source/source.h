@@ -85,8 +85,8 @@ struct source_kind {
     bool is_vector; /* It is as sharp at any size, so an order may enlarge it. */
     /* It is art by its extension alone: one that a text names ships beside that text. */
     bool is_picture;
-    bool
-        has_layers; /* An order may ask for them, and it then yields frames, whatever `yield` is. */
+    /* An order may ask for them, and it then yields frames, whatever `yield` is. */
+    bool has_layers;
     /* An editor's working file, which is passed over unless a rule asks for it. */
     bool is_taken_on_request;
     const struct codec *codec;              /* Or NULL. The file is a picture in that format. */

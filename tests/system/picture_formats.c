@@ -166,6 +166,22 @@ START_TEST(untimed_images_are_one_still_unless_the_gif_loops)
 }
 END_TEST
 
+START_TEST(a_preview_leaves_the_animations_name_to_the_art_beside_it)
+{
+    write_file("art/run.gif", (struct blob)BYTES(GIF_START GIF_LOOP GIF_DOTS));
+    save_apng("art/run.png", false, COUNT_OF(steps));
+    for (int i = 1; i <= 3; i++)
+        save_sprite(text_of("art/run_%d.png", i), i, 4, 4);
+    assert_json(durations_of(build(), "run"), "[100,100,100]");
+
+    struct daemon *atlasd = daemon_start("art");
+    assert_json(durations_of(daemon_manifest(atlasd, "full"), "run"), "[100,100,100]");
+    must_run("rm art/run_[12].png");
+    daemon_sync(atlasd);
+    assert_json(durations_of(daemon_manifest(atlasd, "full"), "run"), "[100,100]");
+}
+END_TEST
+
 START_TEST(an_animation_reloads_and_ships_for_a_text_that_names_it)
 {
     save_apng("art/a.png", false, COUNT_OF(steps));
@@ -295,6 +311,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_apng_is_disposed_of_blended_and_timed_as_in_a_browser, 0, 2);
     tcase_add_test(tests, untimed_images_are_one_still_unless_the_gif_loops);
+    tcase_add_test(tests, a_preview_leaves_the_animations_name_to_the_art_beside_it);
     tcase_add_test(tests, an_animation_reloads_and_ships_for_a_text_that_names_it);
     tcase_add_test(tests, each_layout_of_a_still_gives_its_picture);
     tcase_add_test(tests, a_file_that_is_cut_short_or_past_a_limit_harms_only_itself);
