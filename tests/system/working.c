@@ -29,6 +29,24 @@ START_TEST(an_unread_working_file_is_listed_as_skipped_and_never_ships)
 }
 END_TEST
 
+static const struct {
+    const char *working, *export, *regions;
+} pairs[] = {
+    { "a.psd", "a.png", "a\na.psd\n" },
+    { "a.psd", "a.tga", "a\na.psd\n" },
+    { "a.gif", "a.bmp", "a\na.gif\n" },
+};
+
+START_TEST(a_file_beside_its_export_keeps_its_extension)
+{
+    write_text("art/resize.data", "glob=*.psd:as=frame\n");
+    must_run(text_of("convert -size 4x4 xc:red -type truecolor art/%s", pairs[_i].working));
+    must_run(text_of("convert -size 4x4 xc:blue art/%s", pairs[_i].export));
+    must_run("atlasd build art --profile full --format libgdx,starling,mkatlas,c --out out");
+    ck_assert_str_eq(must_run("grep '^a' out/full/libgdx/main.atlas | sort"), pairs[_i].regions);
+}
+END_TEST
+
 START_TEST(a_script_named_ai_is_an_ordinary_file)
 {
     write_text("art/orc.ai", "chase the player");
@@ -42,5 +60,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_unread_working_file_is_listed_as_skipped_and_never_ships, 0,
                         COUNT_OF(unread));
+    tcase_add_loop_test(tests, a_file_beside_its_export_keeps_its_extension, 0, COUNT_OF(pairs));
     tcase_add_test(tests, a_script_named_ai_is_an_ordinary_file);
 }

@@ -34,29 +34,43 @@ void labels_by_page_free(struct map **pages, const struct atlas *atlas)
     free(pages);
 }
 
+/* Of files with one stem, those of the lowest rank go without their extension. */
+static size_t rank_of(const struct frame *frame)
+{
+    static const char *const later[] = {
+        ".aseprite .ase .svg", ".tga",     ".bmp", ".qoi", ".apng", ".gif", ".ora",
+        ".kra .krz",           ".psd .psb"
+    };
+    for (size_t i = 0; i < ARRAY_LEN(later); i++)
+        if (path_has_extension(frame->asset->version->name, later[i]))
+            return i + 1;
+    return 0;
+}
+
 /* As `hero.png`, `hero1.png` and `hero_01.png` may be of `hero.aseprite`. */
 static bool has_export_beside(struct export *export, const char *name, size_t stem_length,
                               const struct frame *frame)
 {
-    if (!path_has_extension(frame->asset->version->name,
-                            ".aseprite .ase .svg .apng .gif .bmp .tga .qoi"))
+    size_t rank = rank_of(frame);
+    if (!rank)
         return false;
     const struct atlas *atlas = map_get(export->snapshot->atlases, frame->asset->atlas);
     char *stem = xformat("%.*s", (int)stem_length, name);
     char *key = xformat("%s/%s", frame->asset->atlas, stem);
-    const bool *known = map_get(export->exported_stems, key);
-    bool has_export = known && *known;
+    const size_t *known = map_get(export->exported_stems, key);
+    size_t lowest = known ? *known : rank;
     MAP_EACH_WITH_PREFIX (entry, known ? NULL : atlas->frames, stem) {
         const char *rest = entry->key + stem_length;
         rest += strspn(rest, " _-()0123456789");
-        has_export |=
-            rest == path_extension(entry->key) && path_has_extension(rest, ".png .jpg .jpeg .webp");
+        const char *end = *rest == '.' ? rest + 1 + strspn(rest + 1, LETTERS) : NULL;
+        if (end && (!*end || *end == '#'))
+            lowest = MIN(lowest, rank_of(entry->value));
     }
     if (!known)
-        map_give(&export->exported_stems, key, shared_copy(&has_export, sizeof has_export));
+        map_give(&export->exported_stems, key, shared_copy(&lowest, sizeof lowest));
     free(key);
     free(stem);
-    return has_export;
+    return lowest < rank;
 }
 
 static bool has_plain_twin(const struct export *export, const char *name, int stem_length,
