@@ -1,8 +1,9 @@
 -- Prints C that compiles only if the module's declarations agree with atlasd.h.
 local ffi = require("ffi")
 
--- The library is told the size of these, so the module may know just their first members.
+-- The library owns these or is told their size, so the module may know just their first members.
 local MAY_GROW = {
+    atlasd_page = true,
     atlasd_options = true,
     atlasd_frame = true,
     atlasd_quad = true,

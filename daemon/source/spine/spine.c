@@ -48,6 +48,8 @@ static void note_facts(const struct region_file *file, struct facts *facts)
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {
     (void)path;
+    if (!bytes.size) /* As a failed export leaves it. Its pages would become frames. */
+        return error_set(err, 0, "the file is empty");
     struct region_file file;
     bool ok = region_file_read(&file, bytes, err) || !file.is_placed;
     if (!file.is_placed)
