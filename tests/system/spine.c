@@ -220,12 +220,12 @@ START_TEST(a_damaged_file_is_an_error_with_its_line)
         const char *text, *cause;
         int line;
     } faults[] = {
+        { "", "empty", 0 },
         { "a.png\nr\nbounds:0,0,8\n", "4 whole numbers", 3 },
         { "a.png\nr\nbounds:0,0,-8,8\n", "negative", 2 },
         { "gone.png\nr\nbounds:0,0,8,8\n", "gone.png", 1 },
         { "a.png\nr\nbounds:30,0,8,8\n", "lies outside a.png", 2 },
         { "a.png\nr\nbounds:0,0,8,8\noffsets:0,0,99999,99999\n", "limit", 0 },
-        { "", "empty", 0 },
     };
     save_halves("art/a.png", RED, BLUE);
     write_text("art/defold.atlas", "images {\n  image: \"/b.png\"\n}\nsize: big\n");
