@@ -200,6 +200,24 @@ START_TEST(groups_masks_clipping_and_modes_are_drawn)
 }
 END_TEST
 
+START_TEST(layers_in_linear_light_are_not_laid_over_each_other)
+{
+    const struct draft_layer layers[] = {
+        { u"", .role = DRAFT_DIVIDER },
+        { u"Face", .pixels = ROW(0, 1, RED) },
+        { u"Blush", .pixels = ROW(0, 1, 0, 0, 255, 128) },
+        { u"Head", .role = DRAFT_GROUP },
+    };
+    struct psd_draft draft = draft_of(picture_blank(1, 1), layers, COUNT_OF(layers));
+    draft.depth = 32;
+    write_file("art/top.psd", blob_of(draft));
+    write_file("art/all.psd", blob_of(draft));
+    struct daemon *atlasd = serve("glob=*:as=frame:layers=all\nglob=top*:layers=top");
+    assert_refused(daemon_manifest(atlasd, "full"), "top.psd", "Blush\\\" is blended in");
+    assert_row(atlasd, "all.psd#Head/Face", 1, BYTES(RED), 0);
+}
+END_TEST
+
 START_TEST(what_cannot_be_drawn_is_refused_by_the_layers_name)
 {
     const struct {
@@ -335,6 +353,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_colour_mode_and_kind_of_transparency_looks_as_in_the_editor);
     tcase_add_test(tests, a_profile_is_applied_unless_a_rule_ignores_it);
     tcase_add_test(tests, groups_masks_clipping_and_modes_are_drawn);
+    tcase_add_test(tests, layers_in_linear_light_are_not_laid_over_each_other);
     tcase_add_test(tests, what_cannot_be_drawn_is_refused_by_the_layers_name);
     tcase_add_test(tests, a_group_that_passes_modes_through_can_have_no_clipping_or_fill);
     tcase_add_test(tests, a_damaged_file_or_one_past_a_limit_harms_only_itself);

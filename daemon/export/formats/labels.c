@@ -38,8 +38,8 @@ void labels_by_page_free(struct map **pages, const struct atlas *atlas)
 static size_t rank_of(const struct frame *frame)
 {
     static const char *const later[] = {
-        ".aseprite .ase .svg", ".tga",     ".bmp", ".qoi", ".apng", ".gif", ".ora",
-        ".kra .krz",           ".psd .psb"
+        ".aseprite .ase .svg", ".tga", ".bmp", ".qoi", ".apng", ".gif", ".ora",
+        ".kra .krz",           ".psd", ".psb"
     };
     for (size_t i = 0; i < ARRAY_LEN(later); i++)
         if (path_has_extension(frame->asset->version->name, later[i]))

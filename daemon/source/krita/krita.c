@@ -187,7 +187,8 @@ static bool read_tree(struct reader *reader, const xmlNode *image, struct bytes 
         return false;
     painting_hand_down(&reader->tree);
     if (!is_srgb && !reader->shares_profile)
-        painting_refuse_blending(&reader->tree, layering, "convert the image to sRGB (not linear)");
+        layer_tree_refuse_blending(&reader->tree, layering,
+                                   "convert the image to sRGB (not linear)");
     return true;
 }
 

@@ -75,6 +75,11 @@ void layer_add_mask(struct layer *layer, struct layer_mask mask);
  * The first reason is kept. */
 void layer_refuse(struct layer *layer, const char *format, ...) PRINTF_LIKE(2);
 
+/* For a file whose editor mixes colours in another space than the one that its layers are decoded
+ * to: refuses each layer that those frames would lay over another. */
+void layer_tree_refuse_blending(struct layer_tree *tree, enum layering layering,
+                                const char *remedy);
+
 char *layer_path(const struct layer_tree *tree, int index); /* "Head/Eyes". The caller frees it. */
 
 void layer_tree_free(struct layer_tree *tree);

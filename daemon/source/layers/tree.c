@@ -70,3 +70,29 @@ void layer_tree_free(struct layer_tree *tree)
     free(tree->layers);
     *tree = (struct layer_tree){ 0 };
 }
+
+static bool shows(const struct layer_tree *tree, int index)
+{
+    while (index != LAYER_NO_GROUP && tree->layers[index].is_visible)
+        index = tree->layers[index].group;
+    return index == LAYER_NO_GROUP;
+}
+
+void layer_tree_refuse_blending(struct layer_tree *tree, enum layering layering, const char *remedy)
+{
+    if (layering == LAYERS_ALL)
+        return;
+    bool is_drawn_on = false;
+    for (size_t i = 0; i < tree->count; i++) {
+        struct layer *layer = &tree->layers[i];
+        is_drawn_on &= layer->group != LAYER_NO_GROUP || layer->clipping == CLIP_TO_BASE;
+        if (layer->is_group || rect_is_empty(layer->pixels.bounds) || !shows(tree, (int)i))
+            continue;
+        if (is_drawn_on)
+            layer_refuse(layer,
+                         "is blended in a colour space that atlasd does not blend in; %s, or "
+                         "merge it down",
+                         remedy);
+        is_drawn_on = true;
+    }
+}

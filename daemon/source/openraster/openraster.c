@@ -195,7 +195,7 @@ static bool add_layers(struct painting *painting, const struct order *orders, si
     if (ok) {
         painting_hand_down(&reader.tree);
         if (!reader.keeps_colours && has_other_profile(reader.archive))
-            painting_refuse_blending(&reader.tree, orders[0].layers, "convert the image to sRGB");
+            layer_tree_refuse_blending(&reader.tree, orders[0].layers, "convert the image to sRGB");
         ok = products_add_layers(products, orders, count, &reader.tree, err);
     }
     layer_tree_free(&reader.tree);

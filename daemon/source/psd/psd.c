@@ -3,6 +3,7 @@
 #include "source/bitmap.h"
 #include "source/psd/colours.h"
 #include "source/psd/picture.h"
+#include "source/psd/rasters.h"
 #include "source/psd/tree.h"
 #include "source/source.h"
 
@@ -56,8 +57,11 @@ static bool render(const struct source_input *input, const struct order *orders,
     if (orders->layers == LAYERS_FLAT)
         return add_flattened(&file, orders, count, products, err);
     struct layer_tree tree;
-    bool ok = psd_tree_read(&file, !orders->keeps_colours, &tree, err) &&
-              products_add_layers(products, orders, count, &tree, err);
+    bool ok = psd_tree_read(&file, !orders->keeps_colours, &tree, err);
+    if (ok && !psd_is_mixed_as_stored(&file))
+        layer_tree_refuse_blending(&tree, orders->layers,
+                                   "convert the file to RGB of 8 or 16 bits");
+    ok = ok && products_add_layers(products, orders, count, &tree, err);
     psd_tree_free(&tree);
     return ok;
 }

@@ -166,29 +166,3 @@ void painting_hand_down(struct layer_tree *tree)
         }
     }
 }
-
-static bool shows(const struct layer_tree *tree, int index)
-{
-    while (index != LAYER_NO_GROUP && tree->layers[index].is_visible)
-        index = tree->layers[index].group;
-    return index == LAYER_NO_GROUP;
-}
-
-void painting_refuse_blending(struct layer_tree *tree, enum layering layering, const char *remedy)
-{
-    if (layering == LAYERS_ALL)
-        return;
-    bool is_drawn_on = false;
-    for (size_t i = 0; i < tree->count; i++) {
-        struct layer *layer = &tree->layers[i];
-        is_drawn_on &= layer->group != LAYER_NO_GROUP;
-        if (layer->is_group || rect_is_empty(layer->pixels.bounds) || !shows(tree, (int)i))
-            continue;
-        if (is_drawn_on)
-            layer_refuse(layer,
-                         "is blended in a colour space that atlasd does not blend in; %s, or "
-                         "merge its group",
-                         remedy);
-        is_drawn_on = true;
-    }
-}

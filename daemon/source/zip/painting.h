@@ -37,14 +37,8 @@ const char *outline_text(const xmlNode *node, const char *attribute, const char 
 double outline_number(const xmlNode *node, const char *attribute, double otherwise);
 bool outline_says(const xmlNode *node, const char *attribute, const char *value);
 
-/* Each takes a whole tree, and decodes nothing. */
-
 /* Krita does not fade a pass-through group as a whole, but hands its opacity and its "inherit
  * alpha" to each member. */
 void painting_hand_down(struct layer_tree *tree);
-
-/* For a file whose editor mixes colours in another space than the one that its layers are decoded
- * to: refuses each layer that those frames would lay over another. */
-void painting_refuse_blending(struct layer_tree *tree, enum layering layering, const char *remedy);
 
 #endif
