@@ -80,15 +80,16 @@ cross_compile() {
     (cd "$1" && "$1-gcc" -c -std=c11 -Wall -Wextra -Werror -isystem ../include -I"$SOURCE_DIR" "${@:2}")
 }
 
+# The wine task builds atlasctl for Windows.
 compile_for_other_machines() {
     local library=(-D_POSIX_C_SOURCE=200809L -DATLASD_BUILDING "$SOURCE_DIR"/{client,client/{io,decode,model,net,game},protocol}/*.c)
-    local tool=(-D_POSIX_C_SOURCE=200809L '-DPACKAGE_VERSION=""' "$SOURCE_DIR"/client/ctl/*.c)
+    local tool
+    mapfile -t tool < <(find "$SOURCE_DIR/client/ctl" -name '*.c' ! -name '*_windows.c')
     say "Compiling for Windows and aarch64"
     lend_headers
     cross_compile x86_64-w64-mingw32 -DDLL_EXPORT "${library[@]}"
-    cross_compile x86_64-w64-mingw32 "${tool[@]}"
     cross_compile aarch64-linux-gnu "${library[@]}"
-    cross_compile aarch64-linux-gnu "${tool[@]}"
+    cross_compile aarch64-linux-gnu -D_POSIX_C_SOURCE=200809L '-DPACKAGE_VERSION=""' "${tool[@]}"
     cross_compile aarch64-linux-gnu -D_GNU_SOURCE -I"$SOURCE_DIR/daemon" -isystem ../include/stb \
         "$SOURCE_DIR"/daemon/image/*.c
 }
