@@ -195,7 +195,7 @@ void seed_pvr(void)
     }
 }
 
-static void seed_pictures(void)
+static void seed_picture_pages(void)
 {
     struct buffer out = { 0 };
     PUT_NUMBERS(&out, 1, 1, TEXTURE_RGBA8, 0, 3, 3);
@@ -235,7 +235,7 @@ void seed_containers(void)
     PUT_NUMBERS(&out, 4, 0x8363, 2, 0x1907, 0x1907, 0x1907, 3, 2, 0, 0, 1, 1, 0, 16);
     put_noise(&out, 16);
     seed_save(&out);
-    seed_pictures();
+    seed_picture_pages();
 }
 
 static void put_metrics(struct buffer *out)
