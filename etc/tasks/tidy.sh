@@ -4,7 +4,8 @@
 # CROSS_HOST names the system that BUILD_DIR is for, if that is another.
 set -euo pipefail
 build=$1 passed=$2 file=$3 options=("${@:4}")
-[[ ! ${CROSS_HOST:-} ]] || options+=(--extra-arg=--target="$CROSS_HOST")
+# Clang would look for that system's headers beside the compiler on PATH, which may be ccache.
+[[ ! ${CROSS_HOST:-} ]] || options+=(--extra-arg={--target="$CROSS_HOST",--sysroot=/usr})
 
 # All that the verdict depends on. The files are taken whole, since preprocessing would drop the
 # macros and NOLINT comments. Paths are relative, so that one clone's verdicts serve another.
