@@ -8,13 +8,7 @@ prepare_wine_rows() {
     configure_target windows-x86_64 "$folder" >&2
     BUILD_DIR=$folder run_make daemon/atlasd.exe >&2
     export ATLASD_EXE=$folder/daemon/atlasd.exe
-    export WINEPREFIX=$TASK_CACHE/bench-wine WINEDEBUG=-all LC_ALL=C.UTF-8
-    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-    unset DISPLAY
-    wineboot >/dev/null 2>&1
-    wineserver --wait
-    wineserver --persistent
-    trap 'wineserver --kill' EXIT
+    start_wine_server "$TASK_CACHE/bench-wine" >/dev/null 2>&1
     wine cmd /c exit >/dev/null 2>&1
 }
 

@@ -89,13 +89,22 @@ build_wine_tests() {
     build_two_file_games "$BUILD_DIR/two-files"
 }
 
-# One server and its services outlive the tests, each of which ends all that it started.
-start_wine() {
-    say "Starting Wine"
+# start_wine_server PREFIX: it lasts as long as the calling shell.
+start_wine_server() {
+    export WINEPREFIX=$1 WINEDEBUG=-all LC_ALL=C.UTF-8
+    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
+    unset DISPLAY
+    trap 'wineserver --kill' EXIT
     wineserver --kill || : # That of a run that was killed would never end.
     wineboot
     wineserver --wait
     wineserver --persistent
+}
+
+# One server and its services outlive the tests, each of which ends all that it started.
+start_wine() {
+    say "Starting Wine"
+    start_wine_server "$TASK_CACHE/wine"
     # Without the first, each test can have its own. The others keep a real browser from opening.
     wine reg delete 'HKCU\Volatile Environment' /v LOCALAPPDATA /f
     wine reg delete 'HKCR\http\shell\open' /f
@@ -198,10 +207,6 @@ task_wine() (
     build_wine_tests "${names[@]}"
     [[ ! $only_builds ]] || return 0
 
-    export WINEPREFIX=$TASK_CACHE/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
-    unset DISPLAY
-    trap 'wineserver --kill' EXIT
     start_wine >"$WINDOWS_DIR/wine.log" 8>&- 2>&1 </dev/null
     run_wine_tests "${names[@]}"
 )
