@@ -33,13 +33,13 @@ static long status_of(const char *path, const char *header)
     return http_request(atlasd, "GET", path, header).status;
 }
 
-/* What `serve` prints. It is stopped once it has. */
+/* All that `serve` prints. A signal could cut that short under Wine, which writes line by line. */
 static struct outcome serve_and_stop(const char *before, const char *listen)
 {
-    struct outcome outcome =
-        run(text_of(": >out; %s " SERVE "%s >>out & while ! test -s out && kill -0 $!; do :; done; "
-                    "kill $!; wait $!",
-                    before, listen));
+    struct outcome outcome = run(text_of(
+        ": >out; %s " SERVE "%s >>out & while ! test -s out && kill -0 $!; do :; done; "
+        "atlasctl --url http://127.0.0.1:$(sed -n '1s/.*://p' out) stop || kill $!; wait $!",
+        before, listen));
     outcome.out = read_file("out").data;
     return outcome;
 }

@@ -174,7 +174,9 @@ START_TEST(a_folder_swapped_for_a_link_is_never_read_through)
         daemon_sync(atlasd);
     ck_assert_int_eq(status, 0);
     assert_served(atlasd, "top/secret/a.png", picture_draw(2, 8, 8, 2));
-    assert_quiet(guard);
+    if (!skips_on_windows("the watch on a folder that is being swapped",
+                          "Wine finds where an open file is by its name"))
+        assert_quiet(guard);
 }
 END_TEST
 
