@@ -21,6 +21,18 @@ bool image_of_rows(struct rows rows, struct image *image, struct error *err);
 bool encode_png(struct rows rows, struct buffer *out, struct error *err);
 bool encode_png_portably(struct rows rows, struct buffer *out, struct error *err);
 
+/* A picture whose palette the caller has chosen. */
+struct indexed_image {
+    struct size size;
+    const uint8_t *indices; /* A byte a pixel, with no gap between rows. */
+    int colour_count;       /* 1 to 256. */
+    const uint8_t *colours; /* R, G, B, A each. The file is smallest with the opaque ones last. */
+};
+
+/* Portable. `level` is libdeflate's, from 1 to 12. */
+bool encode_png_indexed(const struct indexed_image *image, int level, struct buffer *out,
+                        struct error *err);
+
 bool encode_jpeg(struct rows rows, struct buffer *out, struct error *err); /* Drops alpha. */
 
 /* The texels as the GPU takes them, in one zstd frame that states its size. */

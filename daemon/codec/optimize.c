@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "codec/decode.h"
+#include "codec/encode.h"
 #include "codec/png_chunks.h"
 
 enum { LEVEL = 8, TRIAL_LEVEL = 4 };
@@ -151,7 +152,8 @@ static void filter_band(uint8_t *out, const struct samples *samples, int top,
     filter_rows(out, samples, top, count, best);
 }
 
-static bool put_samples(struct buffer *out, const struct samples *samples, struct error *err)
+static bool put_samples(struct buffer *out, const struct samples *samples, int level,
+                        struct error *err)
 {
     size_t stride = samples->row_size + 1;
     size_t size = stride * samples->size.height;
@@ -159,7 +161,7 @@ static bool put_samples(struct buffer *out, const struct samples *samples, struc
     size_t start = out->size;
     uint8_t *filtered = malloc(size);
     struct libdeflate_compressor *trial = libdeflate_alloc_compressor(TRIAL_LEVEL);
-    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(LEVEL);
+    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(level);
     bool ok = filtered && trial && packer;
     if (!ok)
         error_set(err, ENOMEM, "cannot compress the PNG");
@@ -196,7 +198,7 @@ bool png_optimize(struct buffer *file, struct error *err)
     struct buffer out = { 0 };
     bool ok = png_put_header(&out, samples.size, samples.colour, err) &&
               (samples.colour != PNG_INDEXED || put_palette(&out, &palette, err)) &&
-              put_samples(&out, &samples, err) &&
+              put_samples(&out, &samples, LEVEL, err) &&
               png_put_chunk(&out, "IEND", (struct bytes){ 0 }, err);
     image_free(&image);
     if (ok && out.size < file->size) {
@@ -206,4 +208,18 @@ bool png_optimize(struct buffer *file, struct error *err)
         buffer_free(&out);
     }
     return ok;
+}
+
+bool encode_png_indexed(const struct indexed_image *image, int level, struct buffer *out,
+                        struct error *err)
+{
+    struct palette palette = { .count = image->colour_count };
+    for (size_t i = 0; i < palette.count; i++) {
+        memcpy(palette.colours[i], image->colours + 4 * i, 3);
+        palette.alphas[i] = image->colours[4 * i + 3];
+    }
+    struct samples samples = { image->size, PNG_INDEXED, 1, image->size.width, image->indices };
+    return png_put_header(out, image->size, PNG_INDEXED, err) && put_palette(out, &palette, err) &&
+           put_samples(out, &samples, level, err) &&
+           png_put_chunk(out, "IEND", (struct bytes){ 0 }, err);
 }
