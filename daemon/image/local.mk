@@ -11,6 +11,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/map.c \
 	daemon/image/map.h \
 	daemon/image/orientation.c daemon/image/orientation.h \
+	daemon/image/outline.h daemon/image/outline/outline.c \
 	daemon/image/pixel.h \
 	daemon/image/redraw.c daemon/image/redraw.h \
 	daemon/image/resample.c daemon/image/resample.h \
