@@ -4,7 +4,7 @@
 
 _atlasd_bases="full half quarter android iphone standard hd ipad ipadhd"
 _atlasd_keys="scale compressed texture container mipmaps max limit padding trim pot square rotate
-    premultiply enlarge"
+    premultiply enlarge fidelity mesh"
 _atlasd_textures="rgba8 rgba4444 rgb565 etc1 etc2 pvrtc4 astc4x4 astc6x6 astc8x8 bc1 bc3"
 _atlasd_containers="png pkm pvr pvr2 pvr.ccz ktx"
 _atlasd_formats="native pixi phaser json libgdx starling cocos cocos2 pkgjson pkgjson-compact mkatlas c"
@@ -39,6 +39,7 @@ _atlasd_offer_profile() {
         esac
         ;;
     container=*) _atlasd_offer "$_atlasd_containers" ;;
+    fidelity=*) _atlasd_offer lossless ;;
     trim=* | pot=* | square=* | rotate=* | premultiply=* | enlarge=* | mipmaps=*)
         _atlasd_offer "yes no"
         ;;

@@ -33,6 +33,8 @@ enum value_type {
     VALUE_SIDE,
     VALUE_PADDING,
     VALUE_LEVELS,
+    VALUE_FIDELITY,
+    VALUE_VERTICES,
     VALUE_SWITCH,
     VALUE_TEXTURE,
     VALUE_CONTAINER
@@ -47,6 +49,7 @@ static const struct override {
     { "compressed", VALUE_TEXTURE, offsetof(struct profile, compressed) },
     { "texture", VALUE_TEXTURE, offsetof(struct profile, texture) },
     { "container", VALUE_CONTAINER, offsetof(struct profile, container) },
+    { "fidelity", VALUE_FIDELITY, offsetof(struct profile, fidelity) },
     { "mipmaps", VALUE_LEVELS, offsetof(struct profile, mip_levels) },
     { "max", VALUE_SIDE, offsetof(struct profile, max) },
     { "limit", VALUE_SIDE, offsetof(struct profile, limit) },
@@ -57,6 +60,7 @@ static const struct override {
     { "rotate", VALUE_SWITCH, offsetof(struct profile, rotate) },
     { "premultiply", VALUE_SWITCH, offsetof(struct profile, premultiply) },
     { "enlarge", VALUE_SWITCH, offsetof(struct profile, enlarge) },
+    { "mesh", VALUE_VERTICES, offsetof(struct profile, mesh) },
 };
 
 struct complaint {
@@ -156,6 +160,22 @@ static bool set_value(struct profile *profile, const struct override *override, 
                             TEXTURE_MAX_MIP_LEVELS);
         *(int *)field = (int)number;
         return true;
+    case VALUE_FIDELITY:
+        if (strcmp(value, "lossless") == 0)
+            number = PROFILE_LOSSLESS;
+        else if (number < PROFILE_MIN_FIDELITY || number > PROFILE_MAX_FIDELITY)
+            return complain(why, "fidelity must be lossless, or a PSNR from %d to %d dB",
+                            PROFILE_MIN_FIDELITY, PROFILE_MAX_FIDELITY);
+        *(double *)field = number;
+        return true;
+    case VALUE_VERTICES:
+        if (strcmp(value, "no") == 0 || strcmp(value, "none") == 0)
+            number = 0;
+        else if (!is_whole_between(number, PROFILE_MIN_MESH, PROFILE_MAX_MESH))
+            return complain(why, "mesh must be none, or a number of vertices from %d to %d",
+                            PROFILE_MIN_MESH, PROFILE_MAX_MESH);
+        *(int *)field = (int)number;
+        return true;
     case VALUE_SWITCH:
         choice = choose_name(override->key, value, answer_at, 2, why);
         *(bool *)field = choice > 0;
@@ -179,9 +199,9 @@ bool atlasd_profile_same_settings(const struct profile *a, const struct profile 
 {
     for (size_t i = 0; i < COUNT(overrides); i++) {
         enum value_type type = overrides[i].type;
-        size_t size = type == VALUE_SCALE    ? sizeof(double)
-                      : type == VALUE_SWITCH ? sizeof(bool)
-                                             : sizeof(int);
+        size_t size = type == VALUE_SCALE || type == VALUE_FIDELITY ? sizeof(double)
+                      : type == VALUE_SWITCH                        ? sizeof(bool)
+                                                                    : sizeof(int);
         if (memcmp((const char *)a + overrides[i].offset, (const char *)b + overrides[i].offset,
                    size) != 0)
             return false;

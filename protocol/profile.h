@@ -15,6 +15,11 @@ enum {
     PROFILE_MIN_PAGE = 16,
     PROFILE_MAX_PAGE = 16384,
     PROFILE_MAX_PADDING = 64,
+    PROFILE_MIN_FIDELITY = 10,
+    PROFILE_MAX_FIDELITY = 99,
+    PROFILE_LOSSLESS = -1,
+    PROFILE_MIN_MESH = 3,
+    PROFILE_MAX_MESH = 64,
 };
 
 /* Hand-made versions to look for, best first. An empty name ends the list. */
@@ -30,9 +35,11 @@ struct profile {
     enum texture texture;    /* For atlases without compression=no. */
     enum texture compressed; /* For atlases with compression=yes; TEXTURE_RGBA8 if not set. */
     enum container container;
-    int mip_levels; /* Below the full size. */
-    int max;        /* The side of a page that sprites share. */
-    int limit;      /* The device's largest texture, which no page exceeds; 0 if unknown. */
+    double fidelity; /* In dB, or PROFILE_LOSSLESS, or 0 for the container's default. */
+    int mesh;        /* The most vertices of a frame's outline, or 0 for no outlines. */
+    int mip_levels;  /* Below the full size. */
+    int max;         /* The side of a page that sprites share. */
+    int limit;       /* The device's largest texture, which no page exceeds; 0 if unknown. */
     int padding;
     bool trim, pot, square, rotate, premultiply;
     bool enlarge; /* Bitmaps are stored as large as they are drawn, and not with a `draw`. */
