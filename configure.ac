@@ -157,10 +157,31 @@ AC_SUBST([SYSTEM_CFLAGS])
 AC_ARG_WITH([astcenc],
     [AS_HELP_STRING([--without-astcenc], [make no ASTC textures, and need no C++ compiler])])
 AC_ARG_WITH([rsvg], [AS_HELP_STRING([--without-rsvg], [draw no SVG files])])
-AC_ARG_WITH([webp], [AS_HELP_STRING([--without-webp], [read no WebP files])])
 
 dnl LACKING(OPTION, MESSAGE): an error if --with-OPTION asked for it.
 AC_DEFUN([LACKING], [AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$2])], [AC_MSG_WARN([$2])])])
+
+AC_ARG_WITH([webp], [AS_HELP_STRING([--without-webp], [read and write no WebP files])])
+AS_IF([test "$with_webp" != no], [PKG_CHECK_MODULES([WEBP], [libwebpdemux libwebp], [
+    AC_DEFINE([HAVE_WEBP], [1], [WebP files are read and written.])
+    AC_DEFINE([ATLASD_WITH_WEBP], [1], [The client loads WebP pages.])
+    CLIENT_CFLAGS="$CLIENT_CFLAGS $WEBP_CFLAGS" CLIENT_LIBS="$CLIENT_LIBS `$PKG_CONFIG --libs libwebp`"
+    CLIENT_PACKAGES="$CLIENT_PACKAGES libwebp"
+], [LACKING([webp], [without libwebp, WebP files cannot be read or written TO_INSTALL([libwebp-dev], [libwebp], [webp])])])])
+
+dnl Its codecs would slow every start, so where it has a soname it is loaded at the first AVIF.
+AC_ARG_WITH([avif], [AS_HELP_STRING([--without-avif], [make and load no AVIF pages])])
+AS_IF([test "$with_avif" != no], [PKG_CHECK_MODULES([AVIF], [libavif >= 0.11], [
+    AC_DEFINE([HAVE_AVIF], [1], [AVIF pages are made.])
+    AC_DEFINE([ATLASD_WITH_AVIF], [1], [The client loads AVIF pages.])
+    CLIENT_CFLAGS="$CLIENT_CFLAGS $AVIF_CFLAGS"
+    avif_library=`$OBJDUMP -p "$($PKG_CONFIG --variable=libdir libavif)/libavif.so" 2>/dev/null | sed -n 's/^ *SONAME *//p'`
+    AS_IF([test -n "$avif_library"], [
+        AC_DEFINE_UNQUOTED([ATLASD_AVIF_LIBRARY], ["$avif_library"], [What is loaded to do both.])
+        AC_SEARCH_LIBS([dlopen], [dl])
+        AVIF_LIBS=
+    ], [CLIENT_LIBS="$CLIENT_LIBS $AVIF_LIBS" CLIENT_PACKAGES="$CLIENT_PACKAGES libavif"])
+], [LACKING([avif], [without libavif, AVIF pages cannot be made or loaded TO_INSTALL([libavif-dev], [libavif], [libavif])])])])
 
 AS_IF([test "$enable_daemon" != no], [
     PKG_CHECK_MODULES([DAEMON], [$modules])
@@ -174,10 +195,7 @@ AS_IF([test "$enable_daemon" != no], [
         [AC_MSG_ERROR([gif_lib.h is missing TO_INSTALL([libgif-dev], [giflib], [giflib])])])
     AC_CHECK_HEADERS([qoi.h], [],
         [AC_MSG_WARN([without qoi.h, QOI files cannot be read (Debian: libqoi-dev)])])
-    AS_IF([test "$with_webp" != no], [PKG_CHECK_MODULES([WEBP], [libwebpdemux libwebp], [
-        AC_DEFINE([HAVE_WEBP], [1], [WebP files are read.])
-        DAEMON_CFLAGS="$DAEMON_CFLAGS $WEBP_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $WEBP_LIBS"
-    ], [LACKING([webp], [without libwebp, WebP files cannot be read TO_INSTALL([libwebp-dev], [libwebp], [webp])])])])
+    DAEMON_CFLAGS="$DAEMON_CFLAGS $WEBP_CFLAGS $AVIF_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $WEBP_LIBS $AVIF_LIBS"
     dnl It is loaded when the first SVG is met, to start faster. Where the loader would not find it,
     dnl or cairo and GLib through it, it is linked.
     AS_IF([test "$with_rsvg" != no], [PKG_CHECK_MODULES([RSVG], [librsvg-2.0 >= 2.52], [

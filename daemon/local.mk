@@ -8,6 +8,7 @@ include daemon/base/local.mk
 include daemon/image/local.mk
 include daemon/codec/local.mk
 include daemon/texture/local.mk
+include daemon/lossy/local.mk
 include daemon/project/local.mk
 include daemon/source/local.mk
 include daemon/import/local.mk

@@ -11,6 +11,24 @@
     "or build atlasd from source with libastcenc"
 #endif
 
+#ifdef HAVE_WEBP
+#define WITHOUT_WEBP NULL
+#else
+#define WITHOUT_WEBP                                                                               \
+    "this atlasd was built without libwebp, so it cannot make WebP; ask for png8 or auto "         \
+    "instead, "                                                                                    \
+    "or build atlasd from source with libwebp"
+#endif
+
+#ifdef HAVE_AVIF
+#define WITHOUT_AVIF NULL
+#else
+#define WITHOUT_AVIF                                                                               \
+    "this atlasd was built without libavif, so it cannot make AVIF; ask for webp or auto "         \
+    "instead, "                                                                                    \
+    "or build atlasd from source with libavif"
+#endif
+
 /* How PVR 3 spells an uncompressed format: the channels' letters, and then their bits. */
 #define CHANNELS(r, g, b, a)                                                                       \
     ('r' | 'g' << 8 | 'b' << 16 | ((a) ? 'a' << 24 : 0) |                                          \
@@ -18,12 +36,16 @@
 
 enum { RGB = 0x1907, RGBA = 0x1908 };
 enum { GPU_FILES = 1 << CONTAINER_PVR | 1 << CONTAINER_PVR_CCZ | 1 << CONTAINER_KTX };
+enum {
+    PICTURE_FILES = 1 << CONTAINER_PNG | 1 << CONTAINER_PNG8 | 1 << CONTAINER_WEBP |
+                    1 << CONTAINER_AVIF | 1 << CONTAINER_AUTO
+};
 
 /* clang-format off */
 const struct texture_format atlasd_textures[TEXTURE_COUNT] = {
     [TEXTURE_RGBA8] = {
         .name = "rgba8", .block = { 1, 4 }, .planes = 1,
-        .containers = GPU_FILES | 1 << CONTAINER_PVR2 | 1 << CONTAINER_PNG, .usual = CONTAINER_PNG,
+        .containers = GPU_FILES | 1 << CONTAINER_PVR2 | PICTURE_FILES, .usual = CONTAINER_PNG,
         .gl = { 0x8058, .base = RGBA, .type = 0x1401 },
         .pvr3 = { .code = CHANNELS(8, 8, 8, 8) },
         .pvr2 = { 0x12 | PVR2_ALPHA, { 0xff, 0xff00, 0xff0000, 0xff000000 } },
@@ -105,6 +127,12 @@ const struct container_format atlasd_containers[CONTAINER_COUNT] = {
     [CONTAINER_PVR2] = { "pvr2", ".pvr", .has_mipmaps = true },
     [CONTAINER_PVR_CCZ] = { "pvr.ccz", ".pvr.ccz", .has_mipmaps = true },
     [CONTAINER_KTX] = { "ktx", ".ktx", .has_mipmaps = true },
+    [CONTAINER_PNG8] = { "png8", ".png", .is_picture = true, .is_searched = true },
+    [CONTAINER_WEBP] = { "webp", ".webp", .is_picture = true, .is_searched = true,
+                         .missing = WITHOUT_WEBP },
+    [CONTAINER_AVIF] = { "avif", ".avif", .is_picture = true, .is_searched = true,
+                         .missing = WITHOUT_AVIF },
+    [CONTAINER_AUTO] = { "auto", .is_picture = true, .is_searched = true },
 };
 
 enum texture atlasd_texture_named(const char *name, size_t length)

@@ -28,6 +28,10 @@ enum container {
     CONTAINER_PVR2,
     CONTAINER_PVR_CCZ,
     CONTAINER_KTX,
+    CONTAINER_PNG8,
+    CONTAINER_WEBP,
+    CONTAINER_AVIF,
+    CONTAINER_AUTO, /* For each page, the smallest picture. No file is of this kind. */
     CONTAINER_COUNT
 };
 
@@ -81,9 +85,11 @@ enum { PVR3_PREMULTIPLIED = 2 };
 
 struct container_format {
     const char *name;
-    const char *extension; /* With the dot. */
+    const char *extension; /* With the dot. NULL for CONTAINER_AUTO. */
     bool has_mipmaps;
-    bool is_picture; /* An ordinary picture file, which a browser shows. */
+    bool is_picture;     /* An ordinary picture file, which a browser shows. */
+    bool is_searched;    /* The smallest file that meets a fidelity is searched for. */
+    const char *missing; /* Why the daemon of this build cannot make it, or NULL. */
 };
 extern const struct container_format atlasd_containers[CONTAINER_COUNT];
 

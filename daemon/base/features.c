@@ -16,6 +16,9 @@ static const struct feature {
 #ifndef HAVE_QOI_H
     { 1 << 3, "QOI", "qoi.h" },
 #endif
+#ifndef HAVE_AVIF
+    { 1 << 4, "AVIF", "libavif" },
+#endif
     { 0, NULL, NULL },
 };
 

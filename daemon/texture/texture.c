@@ -204,6 +204,10 @@ bool encode_texture_file(const struct texture_job *job, enum container container
                          atlasd_textures[job->texture].name, has_mipmaps ? " with mipmaps" : "");
     switch (able) {
     case CONTAINER_PNG:
+    case CONTAINER_PNG8: /* These four are lossless until lossy/ makes what ships. */
+    case CONTAINER_WEBP:
+    case CONTAINER_AVIF:
+    case CONTAINER_AUTO:
         return encode_png(job->rows, out, err);
     case CONTAINER_PKM:
         return write_pkm(job, out, err);

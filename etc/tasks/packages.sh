@@ -7,7 +7,7 @@ declare -A PACKAGES=(
              libdeflate-dev libzstd-dev libxxhash-dev libutf8proc-dev libxml2-dev libplist-dev uthash-dev
              libastcenc-dev libstb-dev libcurl4-openssl-dev zlib1g-dev librsvg2-dev libwebp-dev
              libgif-dev libqoi-dev libminizip-dev liblzf-dev
-             libsystemd-dev liblcms2-dev"
+             libsystemd-dev liblcms2-dev libavif-dev"
     [art]="libcairo2-dev"
     [examples]="libsdl2-dev libgles-dev libgl1-mesa-dri"
     [picture]="pngquant"

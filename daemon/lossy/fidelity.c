@@ -1,0 +1,98 @@
+#include "lossy/fidelity.h"
+
+#include <assert.h>
+
+#include "image/pixel.h"
+
+static uint64_t squared_difference(const uint8_t *a, const uint8_t *b, bool is_premultiplied)
+{
+    int weight_a = is_premultiplied ? 255 : a[3], weight_b = is_premultiplied ? 255 : b[3];
+    int64_t difference = 255 * (int64_t)(a[3] - b[3]);
+    int64_t sum = difference * difference;
+    for (int channel = 0; channel < 3; channel++) {
+        difference = a[channel] * weight_a - b[channel] * weight_b;
+        sum += difference * difference;
+    }
+    return (uint64_t)sum;
+}
+
+struct distortion distortion_between(const struct image *a, const struct image *b,
+                                     bool is_premultiplied)
+{
+    assert(a->width == b->width && a->height == b->height);
+    /* Premultiplied colour adds light even where alpha is 0. */
+    uint32_t visible_bits = is_premultiplied ? UINT32_MAX : ALPHA_BITS;
+    struct distortion distortion = { 0 };
+    for (int y = 0; y < a->height; y++) {
+        const uint8_t *p = image_at(a, 0, y), *q = image_at(b, 0, y);
+        for (int x = 0; x < a->width; x++, p += 4, q += 4) {
+            if (!((pixel_load(p) | pixel_load(q)) & visible_bits))
+                continue;
+            distortion.sum += squared_difference(p, q, is_premultiplied);
+            distortion.pixels++;
+        }
+    }
+    return distortion;
+}
+
+double distortion_mean(struct distortion distortion)
+{
+    return distortion.sum ? (double)distortion.sum / (4.0 * 255 * 255 * (double)distortion.pixels)
+                          : 0;
+}
+
+double distortion_psnr(struct distortion distortion)
+{
+    return distortion.sum ? 10 * log10(255 * 255 / distortion_mean(distortion)) : INFINITY;
+}
+
+double fidelity_mean_allowed(double fidelity)
+{
+    if (fidelity == FIDELITY_LOSSLESS)
+        return 0;
+    assert(fidelity >= 0 && fidelity < 1000);
+    double mean = 255 * 255, factor = 0.99770006382255331; /* A hundredth of a dB. */
+    for (int hundredths = (int)ceil(fidelity * 100 - 1e-6); hundredths; hundredths /= 2) {
+        if (hundredths % 2)
+            mean *= factor;
+        factor *= factor;
+    }
+    return mean;
+}
+
+static bool keeps_coverage(const struct image *original, const struct image *copy)
+{
+    for (int y = 0; y < original->height; y++) {
+        const uint8_t *p = image_at(original, 0, y), *q = image_at(copy, 0, y);
+        for (int x = 0; x < original->width; x++, p += 4, q += 4)
+            if (p[3] != q[3] && (p[3] == 0 || p[3] == 255))
+                return false;
+    }
+    return true;
+}
+
+struct closeness closeness_of(const struct original *original, const struct image *copy)
+{
+    struct closeness closeness = {
+        .page = distortion_between(original->image, copy, original->is_premultiplied),
+        .keeps_coverage = keeps_coverage(original->image, copy),
+    };
+    for (size_t i = 0; i < original->sprite_count; i++) {
+        struct image a = image_view(original->image, original->sprites[i]);
+        struct image b = image_view(copy, original->sprites[i]);
+        struct distortion sprite = distortion_between(&a, &b, original->is_premultiplied);
+        if (distortion_mean(sprite) > distortion_mean(closeness.worst_sprite)) {
+            closeness.worst_sprite = sprite;
+            closeness.worst_index = i;
+        }
+    }
+    return closeness;
+}
+
+bool closeness_meets(const struct closeness *closeness, double fidelity)
+{
+    return closeness->keeps_coverage &&
+           distortion_mean(closeness->page) <= fidelity_mean_allowed(fidelity) &&
+           distortion_mean(closeness->worst_sprite) <=
+               fidelity_mean_allowed(MAX(fidelity - SPRITE_SHORTFALL, 0));
+}
