@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += protocol/libprotocol.la
 protocol_libprotocol_la_CPPFLAGS = $(CLIENT_CPPFLAGS)
 protocol_libprotocol_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 protocol_libprotocol_la_SOURCES = \
+	protocol/avif.h \
 	protocol/built.c protocol/built.h \
 	protocol/jpeg.h \
 	protocol/match.c protocol/match.h \

@@ -15,7 +15,7 @@ const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const SYSTEM_NAMES = /^(__.*|malloc|calloc|free|isnan|isinf)$/;
 const LIBRARY_HEADERS = /^(jansson|png|zlib|zstd|stb_image)\.h$/;
 /** These stay where they are included, since their library is not always there. */
-const DECODER_HEADERS = /^protocol\/(jpeg|png_rgba)\.h$/;
+const DECODER_HEADERS = /^protocol\/(avif|jpeg|png_rgba)\.h$/;
 
 /**
  * @param {Library} library
