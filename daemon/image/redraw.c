@@ -75,14 +75,14 @@ static bool scale_rows(const struct image *source, struct span rows, struct scal
 {
     const struct kernels *kernels = kernels_for_this_cpu();
     struct image view = image_view(source, rect_of_rows(rows, source->width));
-    struct outline part;
-    outline_find(kernels, &view, result->spec->data, &part);
-    struct outline whole = { source, part.box, xcalloc(source->height + 1, sizeof *whole.rows) };
+    struct visible part;
+    visible_find(kernels, &view, result->spec->data, &part);
+    struct visible whole = { source, part.box, xcalloc(source->height + 1, sizeof *whole.rows) };
     whole.box.y += rows.start;
     memcpy(whole.rows + rows.start, part.rows, view.height * sizeof *part.rows);
     bool ok = resample(kernels, &whole, result, 1, err);
-    outline_free(&whole);
-    outline_free(&part);
+    visible_free(&whole);
+    visible_free(&part);
     return ok;
 }
 
@@ -93,11 +93,11 @@ static void include_visible(struct rect *box, struct placed pixels, struct rect 
     if (rect_is_empty(part))
         return;
     struct image view = view_of(pixels, part);
-    struct outline outline;
-    outline_find(kernels_for_this_cpu(), &view, data, &outline);
-    struct rect found = { part.x + outline.box.x, part.y + outline.box.y, outline.box.width,
-                          outline.box.height };
-    outline_free(&outline);
+    struct visible visible;
+    visible_find(kernels_for_this_cpu(), &view, data, &visible);
+    struct rect found = { part.x + visible.box.x, part.y + visible.box.y, visible.box.width,
+                          visible.box.height };
+    visible_free(&visible);
     if (!rect_is_empty(found))
         *box = rect_around(*box, found);
 }

@@ -32,7 +32,7 @@ struct job {
 
 struct pass {
     const struct kernels *kernels;
-    const struct outline *source;
+    const struct visible *source;
     bool wrap, data;
     int pitch; /* Of the ring and the sums, whose rows hold the columns of the source's box. */
     float4 *ring;
@@ -40,15 +40,15 @@ struct pass {
     int first_row;                  /* Of the source, in ring row 0. May lie above the image. */
 };
 
-void outline_find(const struct kernels *kernels, const struct image *image, bool data,
-                  struct outline *outline)
+void visible_find(const struct kernels *kernels, const struct image *image, bool data,
+                  struct visible *visible)
 {
-    outline_find_in(kernels, image, (struct rect){ 0, 0, image->width, image->height }, data,
-                    outline);
+    visible_find_in(kernels, image, (struct rect){ 0, 0, image->width, image->height }, data,
+                    visible);
 }
 
-void outline_find_in(const struct kernels *kernels, const struct image *image, struct rect part,
-                     bool data, struct outline *outline)
+void visible_find_in(const struct kernels *kernels, const struct image *image, struct rect part,
+                     bool data, struct visible *visible)
 {
     struct span *rows = xcalloc(image->height + 1, sizeof *rows);
     struct span across = { 0 };
@@ -64,13 +64,13 @@ void outline_find_in(const struct kernels *kernels, const struct image *image, s
     }
     struct rect box = { across.start, down.start, across.end - across.start,
                         down.end - down.start };
-    *outline = (struct outline){ image, box, rows };
+    *visible = (struct visible){ image, box, rows };
 }
 
-void outline_free(struct outline *outline)
+void visible_free(struct visible *visible)
 {
-    free(outline->rows);
-    outline->rows = NULL;
+    free(visible->rows);
+    visible->rows = NULL;
 }
 
 static float4 *allocate_pixels(size_t count, struct error *err)
@@ -304,7 +304,7 @@ static bool run_jobs(struct pass *pass, struct job *jobs, size_t count, struct e
     return true;
 }
 
-bool resample(const struct kernels *kernels, const struct outline *source, struct scaled *results,
+bool resample(const struct kernels *kernels, const struct visible *source, struct scaled *results,
               size_t count, struct error *err)
 {
     if (count == 0 || rect_is_empty(source->box))

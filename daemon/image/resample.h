@@ -5,18 +5,18 @@
 #include "image/sprite_spec.h"
 
 /* A picture, and where in it anything shows. */
-struct outline {
+struct visible {
     const struct image *image;
     struct rect box;
     struct span *rows; /* One for each row of the image. */
 };
 
-void outline_find(const struct kernels *kernels, const struct image *image, bool data,
-                  struct outline *outline);
+void visible_find(const struct kernels *kernels, const struct image *image, bool data,
+                  struct visible *visible);
 /* The same for an image that is all zero outside `part`. */
-void outline_find_in(const struct kernels *kernels, const struct image *image, struct rect part,
-                     bool data, struct outline *outline);
-void outline_free(struct outline *outline);
+void visible_find_in(const struct kernels *kernels, const struct image *image, struct rect part,
+                     bool data, struct visible *visible);
+void visible_free(struct visible *visible);
 
 /* The part of a scaled picture outside which it is all zero. */
 struct scaled {
@@ -27,7 +27,7 @@ struct scaled {
 
 /* Fills in each result from its spec. The specs agree on `wrap` and `data`. The caller frees the
  * images, which it has zeroed, even on failure. */
-bool resample(const struct kernels *kernels, const struct outline *source, struct scaled *results,
+bool resample(const struct kernels *kernels, const struct visible *source, struct scaled *results,
               size_t count, struct error *err);
 
 #endif

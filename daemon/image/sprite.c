@@ -51,7 +51,7 @@ struct digest sprite_digest(const struct image *image)
 /* Makes a sprite of pixels at their final scale, whose corner is at (x, y) of the untrimmed size.
  */
 static bool finish(const struct kernels *kernels, const struct sprite_spec *spec,
-                   const struct outline *pixels, int x, int y, struct sprite *sprite,
+                   const struct visible *pixels, int x, int y, struct sprite *sprite,
                    struct error *err)
 {
     struct rect place = pixels->box;
@@ -78,10 +78,10 @@ static bool finish(const struct kernels *kernels, const struct sprite_spec *spec
 static bool finish_scaled(const struct kernels *kernels, const struct scaled *scaled,
                           struct sprite *sprite, struct error *err)
 {
-    struct outline outline;
-    outline_find(kernels, &scaled->image, scaled->spec->data, &outline);
-    bool ok = finish(kernels, scaled->spec, &outline, scaled->x, scaled->y, sprite, err);
-    outline_free(&outline);
+    struct visible visible;
+    visible_find(kernels, &scaled->image, scaled->spec->data, &visible);
+    bool ok = finish(kernels, scaled->spec, &visible, scaled->x, scaled->y, sprite, err);
+    visible_free(&visible);
     return ok;
 }
 
@@ -130,8 +130,8 @@ static bool make_group(const struct kernels *kernels, const struct image *source
             return false;
         source = &cleared;
     }
-    struct outline outline;
-    outline_find_in(kernels, source, drawn, specs->data, &outline);
+    struct visible visible;
+    visible_find_in(kernels, source, drawn, specs->data, &visible);
     struct scaled *scaled = xcalloc(count, sizeof *scaled);
     size_t scaled_count = 0;
 
@@ -140,17 +140,17 @@ static bool make_group(const struct kernels *kernels, const struct image *source
         if (!share_work(specs, &specs[i]))
             continue;
         if (size_equal(specs[i].size, (struct size){ source->width, source->height }))
-            ok = finish(kernels, &specs[i], &outline, 0, 0, &sprites[i], err);
+            ok = finish(kernels, &specs[i], &visible, 0, 0, &sprites[i], err);
         else
             scaled[scaled_count++].spec = &specs[i];
     }
-    ok = ok && resample(kernels, &outline, scaled, scaled_count, err);
+    ok = ok && resample(kernels, &visible, scaled, scaled_count, err);
     for (size_t i = 0; i < scaled_count; i++) {
         ok = ok && finish_scaled(kernels, &scaled[i], &sprites[scaled[i].spec - specs], err);
         image_free(&scaled[i].image);
     }
     free(scaled);
-    outline_free(&outline);
+    visible_free(&visible);
     image_free(&cleared);
     return ok;
 }

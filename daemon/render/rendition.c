@@ -77,7 +77,7 @@ static void join_decoding(struct rendition *rendition, struct map **decodings)
     rendition->renderer->workers->counts.ordered++;
 }
 
-static struct part outline(const struct rendition *rendition)
+static struct part foreseen_part(const struct rendition *rendition)
 {
     const struct file_row *row = &rendition->recipe.file->row;
     if (rendition->recipe.making == MAKE_NOTHING)
@@ -105,7 +105,7 @@ struct rendition *rendition_new(struct renderer *renderer, const struct recipe *
     rendition->key = recipe_key(recipe);
     lock_init(&rendition->load_lock, RANK_RENDITION_LOAD);
     if (recipe->making != MAKE_AT_ONCE)
-        ARRAY_PUSH(rendition->product.parts, rendition->product.count, outline(rendition));
+        ARRAY_PUSH(rendition->product.parts, rendition->product.count, foreseen_part(rendition));
     else
         join_decoding(rendition, decodings);
     return rendition;
@@ -234,13 +234,13 @@ static void mark_loaded(struct rendition *rendition)
 static bool recall(struct rendition *rendition)
 {
     struct renderer *renderer = rendition->renderer;
-    struct product outlined = { 0 }; /* Its being there shows that it has passed a check. */
+    struct product checked = { 0 }; /* Its being there shows that it has passed a check. */
     rendition->is_in_index =
         renderer->may_recall &&
         index_read_product(renderer->index, rendition->recipe.file->row.content, rendition->key,
-                           rendition->recipe.making == MAKE_ON_DEMAND ? &outlined
+                           rendition->recipe.making == MAKE_ON_DEMAND ? &checked
                                                                       : &rendition->product);
-    product_free(&outlined);
+    product_free(&checked);
     return rendition->is_in_index;
 }
 
@@ -272,7 +272,7 @@ static bool agrees(const struct rendition *rendition, const struct product *fres
     return true;
 }
 
-/* One that is made on demand keeps its outline, so that a check changes no id. */
+/* One that is made on demand keeps its foreseen part, so that a check changes no id. */
 static void take_product(struct rendition *rendition, struct product *fresh)
 {
     struct renderer *renderer = rendition->renderer;
