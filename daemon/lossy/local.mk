@@ -1,3 +1,11 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/lossy/cells.c daemon/lossy/cells.h \
+	daemon/lossy/cluster.c daemon/lossy/cluster.h \
 	daemon/lossy/fidelity.c daemon/lossy/fidelity.h \
-	daemon/lossy/search.c daemon/lossy/search.h
+	daemon/lossy/fit.c daemon/lossy/fit.h \
+	daemon/lossy/fringe.c daemon/lossy/fringe.h \
+	daemon/lossy/palette.c daemon/lossy/palette.h \
+	daemon/lossy/quantise.c daemon/lossy/quantise.h \
+	daemon/lossy/remap.c daemon/lossy/remap.h \
+	daemon/lossy/search.c daemon/lossy/search.h \
+	daemon/lossy/slopes.c daemon/lossy/slopes.h

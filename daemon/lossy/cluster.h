@@ -1,0 +1,31 @@
+/* Fits a palette to weighted points. Private to the quantiser. */
+#ifndef LOSSY_CLUSTER_H
+#define LOSSY_CLUSTER_H
+#include "lossy/palette.h"
+
+enum { SAMPLES_MAX = 1 << 15 };
+
+struct sample {
+    float4 point;
+    float weight;   /* Above 0. */
+    bool is_opaque; /* It then only ever has an opaque entry. */
+    uint8_t entry;
+};
+
+struct samples {
+    struct sample *items;
+    int count; /* Up to SAMPLES_MAX. */
+};
+
+/* Each leaves the palette linked, and every sample with its nearest entry. */
+
+/* From nothing, the fewest entries that give each sample one. */
+void cluster_start(struct palette *palette, struct samples samples);
+
+/* Adds entries where they lessen the error most, up to `count` in all while any does. */
+void cluster_grow(struct palette *palette, struct samples samples, int count);
+
+/* Moves each entry to the middle of its samples, and drops those that have none. */
+void cluster_settle(struct palette *palette, struct samples samples);
+
+#endif
