@@ -188,11 +188,12 @@ bool atlasd_wire_frame_print(const struct wire_frame *frame, json_dump_callback_
         out = text_print(out, ",\"rotated\":true");
     if (frame->nearest)
         out = text_print(out, ",\"filter\":\"nearest\"");
-    const json_t *lists[] = { frame->aliases, frame->boxes };
-    for (int i = 0; i < 2; i++) {
-        if (json_array_size(lists[i]) == 0)
+    static const char *const keys[] = { ",\"aliases\":", ",\"boxes\":", ",\"mesh\":" };
+    const json_t *lists[] = { frame->aliases, frame->boxes, frame->mesh };
+    for (int i = 0; i < 3; i++) {
+        if (json_array_size(lists[i]) == 0 && !json_is_object(lists[i]))
             continue;
-        out = text_print(out, i ? ",\"boxes\":" : ",\"aliases\":");
+        out = text_print(out, keys[i]);
         if (emit(text, out - text, context) < 0 ||
             json_dump_callback(lists[i], emit, context, WIRE_JSON_FLAGS) < 0)
             return false;
@@ -419,6 +420,34 @@ static bool is_box_array(const json_t *json)
     return json_is_array(json);
 }
 
+struct wire_mesh atlasd_wire_mesh_of(const struct wire_frame *frame)
+{
+    const json_t *vertices = json_object_get(frame->mesh, "vertices");
+    const json_t *triangles = json_object_get(frame->mesh, "triangles");
+    return (struct wire_mesh){ vertices, triangles, json_array_size(vertices) / 2,
+                               json_array_size(triangles) };
+}
+
+static bool has_sound_mesh(const struct wire_frame *frame)
+{
+    struct wire_mesh mesh = atlasd_wire_mesh_of(frame);
+    const int sides[] = { frame->rect.width, frame->rect.height };
+    if (!sides[0] || !sides[1] || mesh.vertex_count > WIRE_MAX_MESH_VERTICES || !mesh.index_count ||
+        mesh.index_count % 3 || mesh.index_count / 3 > WIRE_MAX_MESH_TRIANGLES)
+        return false;
+    for (size_t i = 0; i < json_array_size(mesh.vertices); i++) {
+        const json_t *number = json_array_get(mesh.vertices, i);
+        double place = json_number_value(number) - frame->offset[i % 2];
+        if (!json_is_number(number) || place < 0 || place > sides[i % 2])
+            return false;
+    }
+    int index;
+    for (size_t i = 0; i < mesh.index_count; i++)
+        if (!integer_read(json_array_get(mesh.triangles, i), 0, (int)mesh.vertex_count - 1, &index))
+            return false;
+    return json_array_size(mesh.vertices) % 2 == 0;
+}
+
 static const char *frame_options_read(const json_t *json, struct wire_frame *frame)
 {
     const json_t *draw = json_object_get(json, "draw");
@@ -428,6 +457,7 @@ static const char *frame_options_read(const json_t *json, struct wire_frame *fra
     const json_t *realrect = json_object_get(json, "realrect");
     frame->aliases = json_object_get(json, "aliases");
     frame->boxes = json_object_get(json, "boxes");
+    frame->mesh = json_object_get(json, "mesh");
     frame->nearest = has_hint(json, "filter", "nearest");
     frame->has_pivot = pivot != NULL;
     frame->has_slice = slice != NULL;
@@ -441,6 +471,8 @@ static const char *frame_options_read(const json_t *json, struct wire_frame *fra
         return "a frame's aliases are not a list of names";
     if (frame->boxes && !is_box_array(frame->boxes))
         return "a frame has a bad box";
+    if (frame->mesh && !has_sound_mesh(frame))
+        return "a frame has a bad mesh";
     if (pivot && !numbers_read(pivot, -MAX_MAGNITUDE, frame->pivot, 2))
         return "a frame has a bad pivot";
     if (slice && !integers_read(slice, 0, MAX_MAGNITUDE, frame->slice, 4))

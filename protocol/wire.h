@@ -61,8 +61,18 @@ struct wire_frame {
     int slice[4];
     int content[4]; /* A nine-patch's padding round its content; as `slice`. */
     double realrect[4];
-    json_t *aliases; /* An array of text, or NULL. */
-    json_t *boxes;   /* An array of what atlasd_wire_box_read takes, or NULL. */
+    json_t *aliases;    /* An array of text, or NULL. */
+    json_t *boxes;      /* An array of what atlasd_wire_box_read takes, or NULL. */
+    const json_t *mesh; /* For atlasd_wire_mesh_of, or NULL. */
+};
+
+enum { WIRE_MAX_MESH_VERTICES = 256, WIRE_MAX_MESH_TRIANGLES = 2 * WIRE_MAX_MESH_VERTICES };
+
+/* Flat arrays. Vertices are x and y in stored pixels of the frame's upright, untrimmed `size`, and
+ * lie within the part that is stored. A triangle is three indices of those. */
+struct wire_mesh {
+    const json_t *vertices, *triangles;
+    size_t vertex_count, index_count;
 };
 
 /* In stored pixels of the frame's upright, untrimmed `size`. */
@@ -123,6 +133,8 @@ json_t *atlasd_wire_problem_write(const struct wire_problem *problem);
 /* Frames come by the ten thousand, so they go straight to text. False if `emit` or memory fails. */
 bool atlasd_wire_frame_print(const struct wire_frame *frame, json_dump_callback_t emit,
                              void *context);
+
+struct wire_mesh atlasd_wire_mesh_of(const struct wire_frame *frame); /* All zero for a quad. */
 
 bool atlasd_wire_box_read(const json_t *json, struct wire_box *box);
 const char *atlasd_wire_page_read(const json_t *json, struct wire_page *page);

@@ -55,15 +55,18 @@ static bool finish(const struct kernels *kernels, const struct sprite_spec *spec
                    struct error *err)
 {
     struct rect place = pixels->box;
-    struct size size = spec->trim ? (struct size){ place.width, place.height } : spec->size;
+    struct rect stored = { x + place.x, y + place.y, place.width, place.height };
+    if (!rect_is_empty(stored))
+        stored = rect_around(stored, spec->kept);
+    struct size size = spec->trim ? (struct size){ stored.width, stored.height } : spec->size;
     if (!image_create(&sprite->image, size, err))
         return false;
     const struct image *image = &sprite->image;
 
     if (!rect_is_empty(place)) {
         struct image from = image_view(pixels->image, place);
-        sprite->x = spec->trim ? x + place.x : 0;
-        sprite->y = spec->trim ? y + place.y : 0;
+        sprite->x = spec->trim ? stored.x : 0;
+        sprite->y = spec->trim ? stored.y : 0;
         place.x += x - sprite->x;
         place.y += y - sprite->y;
         if (!draw(kernels, spec, &from, image, place, err))

@@ -13,6 +13,7 @@ struct sprite_spec {
      * before scaling, which would make a thin line as faint as a shadow. */
     int trim_threshold;
     struct rect drawn; /* Or empty. The source is all zero outside it, and is not searched there. */
+    struct rect kept;  /* Or empty. Of the result: trimming leaves it, unless nothing shows. */
     bool premultiply;
     bool wrap; /* Filter and bleed round the edges, where they are otherwise clamped. */
     bool data; /* Not colour: four plain channels, with no gamma, bleed or premultiplication. */

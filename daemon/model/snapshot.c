@@ -161,6 +161,8 @@ struct frame *frame_new(struct asset *asset, const struct part *part)
     wire->nearest = asset->is_pixel_art;
     set_insets(wire, asset, part);
     set_marks(wire, asset, part);
+    const json_t *mesh = json_object_get(part->notes, "mesh");
+    wire->mesh = json_is_object(mesh) ? mesh : NULL;
     frame->style = style_of(asset, part);
     return frame;
 }
@@ -218,6 +220,7 @@ static bool records_alike(const struct wire_frame *a, const struct wire_frame *b
            memcmp(a->content, b->content, sizeof a->content) == 0 &&
            a->has_realrect == b->has_realrect && numbers_equal(a->realrect, b->realrect, 4) &&
            (a->boxes == b->boxes || json_equal(a->boxes, b->boxes)) &&
+           (a->mesh == b->mesh || json_equal(a->mesh, b->mesh)) &&
            (json_array_size(a->aliases) + json_array_size(b->aliases) == 0 ||
             json_equal(a->aliases, b->aliases));
 }

@@ -129,6 +129,22 @@ static bool needs_opacity(const struct asset *asset)
            atlasd_textures[by_opacity[true].texture].planes > 1;
 }
 
+/* A nine-slice or a repeating picture is drawn in parts, a photo is opaque, and the alpha of data
+ * does not say what shows. */
+static void plan_mesh(struct asset *asset, const struct profile *profile,
+                      const struct treatment *treatment)
+{
+    struct order *order = &asset->recipe.order;
+    if (!profile->mesh || treatment->slice.count || order->wrap || order->data ||
+        bitmap_is_photo(&asset->recipe.file->row.facts))
+        return;
+    order->mesh = profile->mesh;
+    order->mesh_margin = texturing_spread(profile, asset->compression);
+    /* The other frames of its atlas have a say in the format. */
+    for (enum choice choice = CHOICE_UNSAID; !asset->is_alone && choice <= CHOICE_NO; choice++)
+        order->mesh_margin = MAX(order->mesh_margin, texturing_spread(profile, choice));
+}
+
 static void plan_frames(struct asset *asset, const struct project *project,
                         const struct profile *profile, const struct treatment *treatment)
 {
@@ -144,11 +160,13 @@ static void plan_frames(struct asset *asset, const struct project *project,
     asset->is_alone = order->wrap || leaves_lossy_atlas ||
                       strcasecmp(treatment->atlas, "none") == 0 ||
                       (is_one_picture && (is_large || bitmap_is_photo(facts)));
+    plan_mesh(asset, profile, treatment);
     /* One that is past the limits, or needs other files, may fail, which must show at once. */
     struct error err;
     bool can_wait = is_one_picture && !facts->kind->is_banded && !asset->recipe.linked &&
                     (!asset->recipe.maps || bitmap_is_photo(facts)) && /* To stay a JPEG. */
-                    !needs_opacity(asset) && image_check_size(size.width, size.height, &err);
+                    !needs_opacity(asset) && !order->mesh &&
+                    image_check_size(size.width, size.height, &err);
     asset->recipe.making = asset->is_alone && can_wait ? MAKE_ON_DEMAND : MAKE_AT_ONCE;
     order->trim = (treatment->trim ? treatment->trim == CHOICE_YES : profile->trim) &&
                   !asset->is_alone && !treatment->slice.count;
@@ -389,6 +407,7 @@ struct asset *plan_whole_file(const struct asset *asset)
     const struct facts *facts = &whole->recipe.file->row.facts;
     struct order order = asset->recipe.order;
     order.trim = order.premultiply = false;
+    order.mesh = order.mesh_margin = 0;
     order.grid = (struct grid){ 0 };
     order.layers = LAYERS_FLAT;
     bool is_unchanged = bitmap_suits_any_loader(facts) && bitmap_is_bare(facts) &&

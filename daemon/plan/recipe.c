@@ -6,7 +6,7 @@ struct order recipe_plain_order(const struct recipe *recipe)
     order.factor[0] = order.factor[1] = 1;
     order.filter = FILTER_MITCHELL;
     order.trim = order.premultiply = order.wrap = false;
-    order.trim_threshold = 0;
+    order.trim_threshold = order.mesh = order.mesh_margin = 0;
     order.data = true;
     return order;
 }

@@ -36,6 +36,15 @@ struct page_rules texturing_rules(const struct profile *profile, enum choice com
     return rules;
 }
 
+int texturing_spread(const struct profile *profile, enum choice compression)
+{
+    const struct texture_format *format =
+        &atlasd_textures[texturing_for(profile, compression, false).texture];
+    /* In the smallest level: to the end of a block, or of the next, and half a texel on. */
+    int texels = format->block.side * (format->blends_blocks ? 2 : 1);
+    return (texels << profile->mip_levels) - 1 + (1 << profile->mip_levels) / 2;
+}
+
 struct digest page_rules_digest(const struct page_rules *rules)
 {
     const double settings[] = { rules->max,    rules->padding, rules->pot,  rules->square,

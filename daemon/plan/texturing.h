@@ -18,6 +18,9 @@ struct texturing texturing_for(const struct profile *profile, enum choice compre
 struct page_rules texturing_rules(const struct profile *profile, enum choice compression);
 struct digest page_rules_digest(const struct page_rules *rules);
 
+/* How many pixels further than a plain page's its blocks and mip levels can spread alpha. */
+int texturing_spread(const struct profile *profile, enum choice compression);
+
 static inline bool texturing_is_plain(struct texturing texturing)
 {
     return atlasd_containers[texturing.container].is_picture;

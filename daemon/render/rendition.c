@@ -7,6 +7,7 @@
 
 #include "base/abandon.h"
 #include "render/maps.h"
+#include "render/meshes.h"
 
 /* Past this, a picture that was only being checked is made again when its page is. */
 #define MOST_KEPT_FROM_CHECKS (192 * MEBIBYTE)
@@ -311,9 +312,11 @@ static void finish_together(const struct decoding *decoding)
     bool ok = count && render(unknown[0], orders, count, products, &err);
     for (size_t i = 0; i < count; i++) {
         /* One profile's order may be past a limit, which must not fail the others. */
-        if (ok || (count > 1 && render(unknown[i], &orders[i], 1, &products[i], &err))) {
+        if ((ok || (count > 1 && render(unknown[i], &orders[i], 1, &products[i], &err))) &&
+            meshes_add(&unknown[i]->recipe, &products[i], &err)) {
             take_product(unknown[i], &products[i]);
         } else {
+            product_free(&products[i]);
             unknown[i]->failure = memcpy(xcalloc(1, sizeof err), &err, sizeof err);
             unknown[i]->was_abandoned = work_is_abandoned();
             unknown[i]->has_failed = true;

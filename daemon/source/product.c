@@ -1,5 +1,6 @@
 #include "source/product.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +35,12 @@ struct digest order_digest(const struct order *order)
                                 order->limit,
                                 order->draw[0],
                                 order->draw[1] };
-    return digest_of(settings, sizeof settings);
+    struct digest digest = digest_of(settings, sizeof settings);
+    if (order->mesh) {
+        digest_mix_number(&digest, order->mesh);
+        digest_mix_number(&digest, order->mesh_margin);
+    }
+    return digest;
 }
 
 struct size order_size(const struct order *order, struct size source_size)
@@ -101,6 +107,20 @@ bool products_add_frame(struct product *products, const struct order *orders, si
     return products_add_sparse_frame(products, orders, count, picture, whole, name, notes, err);
 }
 
+/* Where a sheet's polygon lies in the frame as it is made. Empty if there is none. */
+static struct rect polygon_bounds(const json_t *notes, struct size from, struct size to)
+{
+    struct rect rect;
+    json_t *noted = json_object_get(json_object_get(notes, "polygon"), "rect");
+    if (!noted || json_unpack(noted, "[iiii]", &rect.x, &rect.y, &rect.width, &rect.height) < 0)
+        return (struct rect){ 0 };
+    int left = (int)floor((double)rect.x * to.width / from.width);
+    int top = (int)floor((double)rect.y * to.height / from.height);
+    int right = (int)ceil((double)(rect.x + rect.width) * to.width / from.width);
+    int bottom = (int)ceil((double)(rect.y + rect.height) * to.height / from.height);
+    return (struct rect){ left, top, right - left, bottom - top };
+}
+
 bool products_add_sparse_frame(struct product *products, const struct order *orders, size_t count,
                                const struct image *picture, struct rect drawn, const char *name,
                                json_t *notes, struct error *err)
@@ -115,6 +135,8 @@ bool products_add_sparse_frame(struct product *products, const struct order *ord
         specs[i].drawn = rect_is_empty(drawn) ? (struct rect){ 0, 0, 1, 1 } : drawn;
         /* Insets are measured from the untrimmed edges, and few engines allow for trimming. */
         specs[i].trim &= !json_object_get(notes, "slice");
+        if (orders[i].mesh)
+            specs[i].kept = polygon_bounds(notes, source_size, specs[i].size);
     }
 
     bool ok = sprites_make(picture, specs, count, sprites, err);

@@ -16,6 +16,8 @@ struct order {
     enum layering layers; /* For a kind that has them. */
     bool trim, premultiply, wrap, data;
     int trim_threshold; /* See struct sprite_spec. */
+    int mesh;           /* The most vertices of a frame's outline, or 0 for quads. */
+    int mesh_margin;    /* As in outline_find. */
     bool keeps_colours; /* A colour profile in the source is not applied. */
     bool as_it_is;      /* For a sheet: its files, and not its frames. */
     struct grid grid;   /* In the source's pixels. */
@@ -43,7 +45,9 @@ struct part {
     struct digest origin; /* Zero, or of all that its pixels were made from. Not stored. */
     /* Or NULL. Of a frame: "slice" and "content" (left, top, right, bottom in the source's
      * pixels), "pivot" (x, y from 0 to 1, y down), "aliases" and "boxes" (as a manifest's,
-     * but in the source's pixels). Of an animation: see
+     * but in the source's pixels), "mesh" (as a manifest's, or null for a quad), and until it has
+     * that, any "polygon" from its sheet ("vertices", "triangles" and the "rect" that was stored,
+     * in the source's pixels). Of an animation: see
      * products_add_animation. Of a file: "shrunk", the further factor that made a font fit the
      * order's limit; or "sheet", with the "image" and, by name, the "frames" of a sheet that is
      * passed on; each has "rect" (upright), "size", "corner" (of the rect in that), "rotated" and

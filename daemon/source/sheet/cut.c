@@ -96,11 +96,28 @@ static bool mask(const struct sheet_frame *frame, const struct image *picture, s
     return true;
 }
 
+static struct rect stored_rect(const struct sheet_frame *frame)
+{
+    return (struct rect){ extent_of(frame, 0).start, extent_of(frame, 1).start, (int)frame->width,
+                          (int)frame->height };
+}
+
+json_t *sheet_frame_polygon(const struct sheet_frame *frame)
+{
+    json_t *vertices = json_array();
+    for (size_t i = 0; i < json_array_size(frame->vertices); i++)
+        json_array_append_new(vertices,
+                              json_real(json_number_value(json_array_get(frame->vertices, i)) +
+                                        extent_of(frame, (int)(i % 2)).margin));
+    struct rect rect = stored_rect(frame);
+    return json_pack("{so sO s[iiii]}", "vertices", vertices, "triangles", frame->triangles, "rect",
+                     rect.x, rect.y, rect.width, rect.height);
+}
+
 bool sheet_frame_cut(const struct sheet_frame *frame, const struct image *texture,
                      bool is_premultiplied, struct image *picture, struct error *err)
 {
-    struct rect kept = { extent_of(frame, 0).start, extent_of(frame, 1).start, (int)frame->width,
-                         (int)frame->height };
+    struct rect kept = stored_rect(frame);
     struct rect slot = { (int)frame->x, (int)frame->y, frame->is_rotated ? kept.height : kept.width,
                          frame->is_rotated ? kept.width : kept.height };
     if (!rect_contains((struct rect){ 0, 0, texture->width, texture->height }, slot))

@@ -163,9 +163,11 @@ static bool add_frames(const struct sprite_sheet *sheet, const struct source_inp
                        struct error *err)
 {
     struct image texture = { 0 };
-    bool ok = true, is_premultiplied = false;
-    for (size_t i = 0; ok && i < count; i++)
+    bool ok = true, is_premultiplied = false, wants_polygons = false;
+    for (size_t i = 0; ok && i < count; i++) {
         ok = check_order(sheet, &orders[i], err);
+        wants_polygons |= orders[i].mesh != 0;
+    }
     for (size_t i = 0; ok && i < sheet->frame_count; i++) {
         const struct sheet_frame *frame = &sheet->frames[i];
         if (i == 0 || frame->texture != frame[-1].texture) {
@@ -175,6 +177,8 @@ static bool add_frames(const struct sprite_sheet *sheet, const struct source_inp
                  product_spend(products, size_area((struct size){ texture.width, texture.height }),
                                err);
         }
+        if (wants_polygons && json_array_size(frame->triangles))
+            json_object_set_new(frame->notes, "polygon", sheet_frame_polygon(frame));
         struct image picture = { 0 };
         char *name = xformat("/%s", frame->name);
         ok = ok && product_spend(products, cost_of_mask(frame), err) &&

@@ -58,6 +58,9 @@ bool sprite_sheet_render(sheet_reader *read, const struct source_input *input,
 /* The untrimmed size, grown about its centre if the stored pixels stick out of it. */
 struct size sheet_frame_size(const struct sheet_frame *frame);
 
+/* A new value: the "polygon" in a part's notes, for the picture that is cut. */
+json_t *sheet_frame_polygon(const struct sheet_frame *frame);
+
 /* Makes the upright, untrimmed picture, clear outside the frame's polygon, with straight alpha. */
 bool sheet_frame_cut(const struct sheet_frame *frame, const struct image *texture,
                      bool is_premultiplied, struct image *picture, struct error *err);
