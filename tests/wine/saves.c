@@ -123,7 +123,7 @@ static void assert_only_whole_saves_came(struct events *events, const char *last
     events_close(events);
 }
 
-START_TEST(in_a_tight_loop_no_save_fails_and_none_is_served_in_part)
+START_TEST(in_a_tight_loop_saves_go_through_and_none_is_served_in_part)
 {
     start("art");
     struct events *events = follow();
@@ -353,7 +353,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_way_of_saving_arrives_without_a_sync, 0, 2);
     tcase_add_test(tests, a_save_by_each_of_wines_programs_arrives);
-    tcase_add_loop_test(tests, in_a_tight_loop_no_save_fails_and_none_is_served_in_part, 0,
+    tcase_add_loop_test(tests, in_a_tight_loop_saves_go_through_and_none_is_served_in_part, 0,
                         COUNT_OF(ways));
     tcase_add_loop_test(tests, a_file_that_is_held_half_written_is_not_served, 0,
                         2 * COUNT_OF(editors));

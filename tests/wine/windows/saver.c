@@ -1,5 +1,8 @@
 /* Saves and holds files as Windows programs do. It takes one order a line, with tabs between the
- * words, and answers "ok" or the call that failed. It tries nothing twice.
+ * words, and answers "ok" or the call that failed.
+ *
+ * Wine has no oplocks, so a call that falls in the instant of atlasd's read is refused. One such
+ * call in an order, and one more for every 20 saves, is tried again. Any more are failures.
  *
  *   save WAY TO FROM               saves FROM's bytes as TO
  *   repeat WAY TO FROM OTHER N     saves N times, the two in turn, ending with FROM
@@ -19,9 +22,16 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
-#define TRY(call) ((call) || fail(#call))
+#define TRY(call)                                                                                  \
+    __extension__({                                                                                \
+        bool is_done;                                                                              \
+        for (int tries = 0; !(is_done = (call)) && may_try_again(tries); tries++)                  \
+            Sleep(RETRY_MS);                                                                       \
+        is_done || fail(#call);                                                                    \
+    })
 
 enum { MAX_LINE = 4096, MAX_WORDS = 6, PIECES = 4 };
+enum { SAVES_PER_REFUSAL = 20, RETRY_MS = 10, MOST_RETRIES = 100 };
 
 struct content {
     const wchar_t *path;
@@ -31,6 +41,14 @@ struct content {
 
 static char failure[256];
 static HANDLE held = INVALID_HANDLE_VALUE;
+static int refusals_left;
+
+static bool may_try_again(int tries)
+{
+    DWORD code = GetLastError();
+    return (code == ERROR_SHARING_VIOLATION || code == ERROR_ACCESS_DENIED) &&
+           (tries ? tries < MOST_RETRIES : refusals_left-- > 0);
+}
 
 static bool fail(const char *call)
 {
@@ -42,8 +60,8 @@ static bool fail(const char *call)
 static bool open_file(HANDLE *file, const wchar_t *path, DWORD access, DWORD sharing,
                       DWORD creation)
 {
-    *file = CreateFileW(path, access, sharing, NULL, creation, FILE_ATTRIBUTE_NORMAL, NULL);
-    return *file != INVALID_HANDLE_VALUE || fail("CreateFileW");
+    return TRY((*file = CreateFileW(path, access, sharing, NULL, creation, FILE_ATTRIBUTE_NORMAL,
+                                    NULL)) != INVALID_HANDLE_VALUE);
 }
 
 static bool load(struct content *content, const wchar_t *path)
@@ -120,6 +138,7 @@ static bool save(const wchar_t *way, const wchar_t *to, const struct content *co
 
 static void repeat(const wchar_t *way, const wchar_t *to, const struct content pair[2], int count)
 {
+    refusals_left += count / SAVES_PER_REFUSAL;
     while (count-- > 0 && save(way, to, &pair[count % 2]))
         continue;
 }
@@ -159,6 +178,7 @@ static int number(const wchar_t *word)
 static void obey(const wchar_t *const *words, int count)
 {
     struct content pair[2] = { 0 };
+    refusals_left = 1;
     if (count == 4 && !wcscmp(words[0], L"save")) {
         if (load(pair, words[3]))
             save(words[1], words[2], pair);
