@@ -4,9 +4,9 @@
 
 _atlasd_bases="full half quarter android iphone standard hd ipad ipadhd"
 _atlasd_keys="scale compressed texture container mipmaps max limit padding trim pot square rotate
-    premultiply enlarge fidelity mesh"
+    premultiply enlarge fidelity webp avif mesh"
 _atlasd_textures="rgba8 rgba4444 rgb565 etc1 etc2 pvrtc4 astc4x4 astc6x6 astc8x8 bc1 bc3"
-_atlasd_containers="png pkm pvr pvr2 pvr.ccz ktx"
+_atlasd_containers="png pkm pvr pvr2 pvr.ccz ktx png8 webp avif auto"
 _atlasd_formats="native pixi phaser json libgdx starling cocos cocos2 pkgjson pkgjson-compact mkatlas c"
 _atlasd_levels="error warning info debug"
 
@@ -40,7 +40,7 @@ _atlasd_offer_profile() {
         ;;
     container=*) _atlasd_offer "$_atlasd_containers" ;;
     fidelity=*) _atlasd_offer lossless ;;
-    trim=* | pot=* | square=* | rotate=* | premultiply=* | enlarge=* | mipmaps=*)
+    trim=* | pot=* | square=* | rotate=* | premultiply=* | enlarge=* | mipmaps=* | webp=* | avif=*)
         _atlasd_offer "yes no"
         ;;
     *=*) ;;

@@ -16,6 +16,18 @@ void atlasd_built_needs_add(struct built_needs *needs, int width, int height, en
     needs->textures[texture] = true;
 }
 
+void atlasd_built_needs_add_file(struct built_needs *needs, const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    for (int i = 0; extension && i < CONTAINER_COUNT; i++) {
+        const struct container_format *format = &atlasd_containers[i];
+        if (format->is_picture && format->extension && strcmp(format->extension, extension) == 0) {
+            needs->containers[i] = true;
+            return;
+        }
+    }
+}
+
 json_t *atlasd_built_index_new(void)
 {
     return json_pack("{si s[]}", "version", BUILT_VERSION, "profiles");
@@ -31,11 +43,15 @@ static bool set_native(json_t *profile, const struct built_entry *entry)
 {
     bool ok = set(profile, "manifest", json_sprintf("%s/manifest.json", entry->folder)) &&
               set(profile, "largest_page", json_integer(entry->needs.largest_page)) &&
-              set(profile, "textures", json_array());
+              set(profile, "textures", json_array()) && set(profile, "containers", json_array());
     for (int i = 0; ok && i < TEXTURE_COUNT; i++)
         ok = !entry->needs.textures[i] ||
              json_array_append_new(json_object_get(profile, "textures"),
                                    json_string(atlasd_textures[i].name)) == 0;
+    for (int i = 0; ok && i < CONTAINER_COUNT; i++)
+        ok = !entry->needs.containers[i] ||
+             json_array_append_new(json_object_get(profile, "containers"),
+                                   json_string(atlasd_containers[i].name)) == 0;
     return ok;
 }
 

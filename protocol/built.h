@@ -24,8 +24,10 @@ void atlasd_built_set_revision(char *manifest, const char *revision);
 struct built_needs {
     int largest_page;
     bool textures[TEXTURE_COUNT];
+    bool containers[CONTAINER_COUNT]; /* Only those of pictures. An indexed PNG counts as PNG. */
 };
 void atlasd_built_needs_add(struct built_needs *needs, int width, int height, enum texture texture);
+void atlasd_built_needs_add_file(struct built_needs *needs, const char *name); /* Of a plane. */
 
 /* One profile in one format, for BUILT_INDEX. */
 struct built_entry {

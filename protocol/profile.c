@@ -50,6 +50,8 @@ static const struct override {
     { "texture", VALUE_TEXTURE, offsetof(struct profile, texture) },
     { "container", VALUE_CONTAINER, offsetof(struct profile, container) },
     { "fidelity", VALUE_FIDELITY, offsetof(struct profile, fidelity) },
+    { "webp", VALUE_SWITCH, offsetof(struct profile, webp) },
+    { "avif", VALUE_SWITCH, offsetof(struct profile, avif) },
     { "mipmaps", VALUE_LEVELS, offsetof(struct profile, mip_levels) },
     { "max", VALUE_SIDE, offsetof(struct profile, max) },
     { "limit", VALUE_SIDE, offsetof(struct profile, limit) },
@@ -113,7 +115,7 @@ static const char *texture_at(int index)
 
 static const char *container_at(int index)
 {
-    return atlasd_containers[index].name;
+    return atlasd_containers[index].missing ? NULL : atlasd_containers[index].name;
 }
 
 /* Gives -1 for a value that is none of the names. */
@@ -188,6 +190,9 @@ static bool set_value(struct profile *profile, const struct override *override, 
         *(enum texture *)field = choice;
         break;
     case VALUE_CONTAINER:
+        for (int i = CONTAINER_PNG; i < CONTAINER_COUNT; i++)
+            if (atlasd_containers[i].missing && strcmp(value, atlasd_containers[i].name) == 0)
+                return complain(why, "%s", atlasd_containers[i].missing);
         choice = choose_name(override->key, value, container_at, CONTAINER_COUNT, why);
         *(enum container *)field = choice;
         break;
@@ -399,7 +404,8 @@ static bool check_container(const struct profile *profile, struct complaint why)
     complain(why, "the container %s cannot hold %s%s; use one of", atlasd_containers[wanted].name,
              atlasd_textures[profile->texture].name, has_mipmaps ? " with mipmaps" : "");
     for (enum container other = CONTAINER_PNG; other < CONTAINER_COUNT; other++)
-        if (atlasd_texture_container(profile->texture, other, has_mipmaps) == other)
+        if (container_at(other) &&
+            atlasd_texture_container(profile->texture, other, has_mipmaps) == other)
             complain(why, " %s", atlasd_containers[other].name);
     return false;
 }
@@ -413,7 +419,7 @@ bool atlasd_profile_parse(const struct profile_space *space, const char *text,
     if (strlen(text) >= sizeof base)
         return complain(why, "a profile has at most %d characters", PROFILE_TEXT_SIZE - 1);
 
-    *profile = (struct profile){ .padding = 2, .trim = true };
+    *profile = (struct profile){ .padding = 2, .trim = true, .webp = true, .avif = true };
     memcpy(profile->name, text, strlen(text) + 1);
     char *list = cut_at(memcpy(base, text, strlen(text) + 1), ',');
     if (!apply_named_base(space, base, profile, why) || !apply_overrides(profile, list, why))

@@ -17,6 +17,7 @@ enum {
     PROFILE_MAX_PADDING = 64,
     PROFILE_MIN_FIDELITY = 10,
     PROFILE_MAX_FIDELITY = 99,
+    PROFILE_USUAL_FIDELITY = 40,
     PROFILE_LOSSLESS = -1,
     PROFILE_MIN_MESH = 3,
     PROFILE_MAX_MESH = 64,
@@ -42,7 +43,8 @@ struct profile {
     int limit;       /* The device's largest texture, which no page exceeds; 0 if unknown. */
     int padding;
     bool trim, pot, square, rotate, premultiply;
-    bool enlarge; /* Bitmaps are stored as large as they are drawn, and not with a `draw`. */
+    bool webp, avif; /* Whether a page may be such a file. If not, it is a PNG. */
+    bool enlarge;    /* Bitmaps are stored as large as they are drawn, and not with a `draw`. */
 };
 
 /* With neither a scale nor a density, the scale follows from the screen. With no screen, that

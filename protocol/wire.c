@@ -111,6 +111,8 @@ json_t *atlasd_wire_page_write(const struct wire_page *page)
             put_map(&json, page->maps->at[i], plane_write(page->planes[PLANE_FIRST_MAP + i]));
     if (page->preview)
         put(&json, "preview", json_string(page->preview));
+    if (page->shipped)
+        put(&json, "shipped", json_string(page->shipped));
     if (page->mip_levels)
         put(&json, "mipmaps", json_integer(page->mip_levels));
     if (page->on_demand)

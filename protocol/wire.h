@@ -35,6 +35,10 @@ struct wire_plane {
     const char *raw; /* NULL in a built folder. */
 };
 
+/* How a page's `shipped` URL ends, and what takes its place to ask what the search found. */
+#define SHIPPED_EXTENSION ".shipped"
+#define VERDICT_EXTENSION ".verdict"
+
 struct wire_page {
     int width, height;
     const char *texture;
@@ -46,6 +50,7 @@ struct wire_page {
     const struct map_suffixes *maps;           /* For writing, if it has any. */
     int mip_levels;
     const char *preview; /* A PNG of a live page in a GPU container, or NULL. Not read back. */
+    const char *shipped; /* A live page as it will ship, if that differs; or NULL. Likewise. */
 };
 
 struct wire_frame {

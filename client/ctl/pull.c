@@ -10,37 +10,69 @@
 #define OBJECT_ROUTE "/v1/" BUILT_OBJECTS
 
 struct pull {
+    const struct invocation *invocation;
     struct mirror mirror;
     json_t *wanted;  /* By path in the folder: an object's route, or true. */
     json_t *guarded; /* The daemon's roots and store. */
     struct built_needs needs;
-    const char **routes; /* Of the objects that the folder lacks. */
+    const char **routes, **paths; /* Of the objects that the folder lacks. */
     bool sink_failed;
 };
 
-static const char *path_of_route(const char *route)
+/* NULL for a route that names no object. */
+static const char *name_in_route(const char *route)
 {
-    return route + strlen(OBJECT_ROUTE) - strlen(BUILT_OBJECTS);
+    return strncmp(route, OBJECT_ROUTE, strlen(OBJECT_ROUTE)) == 0 ? route + strlen(OBJECT_ROUTE)
+                                                                   : NULL;
 }
 
-/* Notes the object that a page or file names, and makes its URL relative. */
+/* Notes that the folder is to have the route's answer under this name, which the record then gets.
+ */
+static const char *want_as(struct pull *pull, json_t *record, const char *route, const char *name)
+{
+    if (!name || !name_in_route(route) || !atlasd_built_path_is_inside(name))
+        return "it names an object outside " OBJECT_ROUTE;
+    json_t *url = json_sprintf(BUILT_TO_ROOT BUILT_OBJECTS "%s", name);
+    bool ok = url &&
+              json_object_set_new(pull->wanted, json_string_value(url) + strlen(BUILT_TO_ROOT),
+                                  json_string(route)) == 0 &&
+              json_object_set(record, "url", url) == 0;
+    json_decref(url);
+    return ok ? NULL : OUT_OF_MEMORY;
+}
+
 static const char *want_object(struct pull *pull, json_t *record)
 {
     const char *route = atlasd_json_text(record, "url");
-    if (strncmp(route, OBJECT_ROUTE, strlen(OBJECT_ROUTE)) != 0 ||
-        !atlasd_built_path_is_inside(path_of_route(route)))
-        return "it names an object outside " OBJECT_ROUTE;
-    const char *path = path_of_route(route);
-    bool ok = json_object_set_new(pull->wanted, path, json_string(route)) == 0 &&
-              json_object_set_new(record, "url", json_sprintf(BUILT_TO_ROOT "%s", path)) == 0;
-    return ok ? NULL : OUT_OF_MEMORY;
+    return want_as(pull, record, route, name_in_route(route));
+}
+
+/* Only the search, which this waits for, can tell the file's name. */
+static const char *want_shipped(struct pull *pull, json_t *page, const char *route)
+{
+    json_t *asking = json_sprintf("%.*s" VERDICT_EXTENSION, (int)strcspn(route, "."), route);
+    if (!asking)
+        return OUT_OF_MEMORY;
+    json_t *verdict = name_in_route(route)
+                          ? ask(pull->invocation, json_string_value(asking), ATLASD_FOREVER, "file")
+                          : NULL;
+    const char *wrong = verdict ? want_as(pull, page, route, atlasd_json_text(verdict, "file"))
+                                : "a page cannot be had as it ships";
+    json_decref(verdict);
+    json_decref(asking);
+    return wrong;
 }
 
 static const char *want_plane(struct pull *pull, json_t *plane)
 {
+    if (!json_is_string(json_object_get(plane, "url")))
+        return "a page has a plane with no URL";
+    const char *shipped = atlasd_json_text(plane, "shipped");
+    const char *wrong = shipped ? want_shipped(pull, plane, shipped) : want_object(pull, plane);
+    json_object_del(plane, "shipped");
     json_object_del(plane, "raw");
-    return json_is_string(json_object_get(plane, "url")) ? want_object(pull, plane)
-                                                         : "a page has a plane with no URL";
+    atlasd_built_needs_add_file(&pull->needs, atlasd_json_text(plane, "url"));
+    return wrong;
 }
 
 static const char *want_page(struct pull *pull, json_t *json)
@@ -89,21 +121,25 @@ static bool object_received(void *context, size_t index, const void *data, size_
 {
     struct pull *pull = context;
     pull->sink_failed = data ? !mirror_write(&pull->mirror, data, size)
-                             : !mirror_finish(&pull->mirror, path_of_route(pull->routes[index]));
+                             : !mirror_finish(&pull->mirror, pull->paths[index]);
     return !pull->sink_failed;
 }
 
 static bool fetch_lacking(struct pull *pull, const char *url, size_t *count)
 {
     pull->routes = calloc(json_object_size(pull->wanted), sizeof *pull->routes);
+    pull->paths = calloc(json_object_size(pull->wanted), sizeof *pull->paths);
+    bool has_room = pull->routes && pull->paths;
     const char *path;
     json_t *route;
-    json_object_foreach (pull->wanted, path, route)
-        if (pull->routes && json_is_string(route) && !mirror_has_intact(&pull->mirror, path))
-            pull->routes[(*count)++] = json_string_value(route);
+    json_object_foreach (pull->wanted, path, route) {
+        if (!has_room || !json_is_string(route) || mirror_has_intact(&pull->mirror, path))
+            continue;
+        pull->paths[*count] = path;
+        pull->routes[(*count)++] = json_string_value(route);
+    }
     struct atlasd_error error = { OUT_OF_MEMORY };
-    bool ok =
-        pull->routes && atlasd_download(url, pull->routes, *count, object_received, pull, &error);
+    bool ok = has_room && atlasd_download(url, pull->routes, *count, object_received, pull, &error);
     if (!ok && !pull->sink_failed) {
         complain(error.message, NULL);
         mirror_write_list(&pull->mirror); /* So that the next pull goes on from here. */
@@ -215,7 +251,7 @@ int command_pull(const struct invocation *invocation)
         return EXIT_FAILURE;
     }
     const char *name = atlasd_json_text(json_object_get(manifest, "profile"), "name");
-    struct pull pull = { .wanted = json_object(), .guarded = guarded };
+    struct pull pull = { .invocation = invocation, .wanted = json_object(), .guarded = guarded };
     struct text path = { 0 };
     int status = EXIT_FAILURE;
     if (!name || strchr(name, '/') || !atlasd_built_path_is_inside(name))
@@ -227,6 +263,7 @@ int command_pull(const struct invocation *invocation)
     mirror_close(&pull.mirror);
     atlasd_text_free(&path);
     free(pull.routes);
+    free(pull.paths);
     json_decref(pull.wanted);
     json_decref(guarded);
     json_decref(manifest);

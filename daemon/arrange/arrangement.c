@@ -30,6 +30,9 @@ static struct digest_hex pixels_key(const struct frame *frame)
     struct digest digest = frame->part->digest;
     if (frame->style.alone)
         digest_mix(&digest, digest_of(&frame->style, sizeof frame->style));
+    /* A page knows only one of the frames that share a place. */
+    if (frame_must_be_exact(frame))
+        digest_mix_text(&digest, "exact");
     return digest_hex(digest);
 }
 

@@ -6,7 +6,7 @@
 
 #include "os/thread.h"
 
-enum { BULK_NICENESS = 5 };
+enum { BULK_NICENESS = 5, SEARCH_NICENESS = 10 };
 
 /* One slow file takes a thread in each live profile. Bulk steps are long, and large, by nature. */
 enum { URGENT_SPARES = 16, BULK_SPARES = 2 };
@@ -21,6 +21,7 @@ bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct
     lock_init(&workers->lock, RANK_WORKERS);
     workers->urgent = pool_new(jobs, 0);
     workers->bulk = expects_saves ? pool_new(jobs, BULK_NICENESS) : workers->urgent;
+    workers->searches = expects_saves ? pool_new(jobs, SEARCH_NICENESS) : workers->urgent;
     if (expects_saves) {
         pool_allow_spares(workers->urgent, URGENT_SPARES, URGENT_PATIENCE);
         pool_allow_spares(workers->bulk, BULK_SPARES, BULK_PATIENCE);
@@ -31,10 +32,12 @@ bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct
 void workers_stop(struct workers *workers)
 {
     workers->are_stopping = true;
-    if (workers->bulk != workers->urgent)
+    if (workers->bulk != workers->urgent) {
         pool_free(workers->bulk);
+        pool_free(workers->searches);
+    }
     pool_free(workers->urgent);
-    workers->urgent = workers->bulk = NULL;
+    workers->urgent = workers->bulk = workers->searches = NULL;
     workers_deliver(workers);
 }
 

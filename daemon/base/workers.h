@@ -25,6 +25,7 @@ struct work_counts {
 struct workers {
     /* A saved sprite must not queue behind a cold build, so each has its own threads. */
     struct pool *urgent, *bulk;
+    struct pool *searches;    /* For the smallest files, which must hold up no page or save. */
     atomic_bool are_stopping; /* Jobs give up early. */
     struct work_counts counts;
 
@@ -35,7 +36,7 @@ struct workers {
 };
 
 /* `jobs` is how many work at once in each pool, or 0 for one a CPU. Where there will be no saves,
- * the two pools are one. */
+ * the pools are one. */
 bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct error *err);
 void workers_stop(struct workers *workers); /* Waits for them, and delivers their last reports. */
 void workers_clear(struct workers *workers);

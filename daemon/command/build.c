@@ -135,6 +135,8 @@ static enum exit_status write_folder(struct build *build, const struct last_buil
     bool ok = last || folder_commit(build->shipment.folder, errors ? NULL : &fingerprint);
     json_t *lines = last ? json_incref(last->lines) : summary_of_profiles(state->snapshots);
     if (!last)
+        shipment_add_summary(&build->shipment, lines);
+    if (!last)
         last_build_write(build->settings->store, fingerprint, lines, problems);
     if (ok && !build->has_shown_summary)
         print_summary(state, json_incref(lines));
@@ -197,8 +199,7 @@ static enum exit_status run_once(struct build *build)
     struct folder_options options = { .only_checks = build->arguments->check,
                                       .optimizes = build->arguments->optimize };
     placement_guard(build->settings, &build->fence);
-    struct folder *folder = folder_open(&build->fence, engine_workers(build->engine),
-                                        store_index(engine_store(build->engine)), options, &err);
+    struct folder *folder = folder_open(&build->fence, build->engine, options, &err);
     build->shipment.folder = folder;
     struct last_build last = { 0 };
     bool is_current = false;

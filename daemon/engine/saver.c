@@ -177,6 +177,8 @@ static void save(struct saver *saver)
         index_forget_products(pass.index, pass.left_contents[i]);
     if (saver->is_live && (!saver->has_saved || pass.has_other_profiles))
         store_collect(store);
+    else if (pass.has_other_profiles) /* A build leaves alone what only a daemon uses. */
+        store_review_all(store, SHIPPED_EXTENSION);
     keep_to_budget(&pass);
 
     if (store_commit(store)) {

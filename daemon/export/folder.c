@@ -32,12 +32,14 @@ struct output {
 struct folder {
     const struct fence *fence;
     const char *path;
+    struct engine *engine;
     struct workers *workers;
     struct index *index;
     struct folder_options options;
     struct map *listing;
     struct map *stamps;          /* Of output_row: how this machine's last build left each file. */
     struct line_ends *line_ends; /* Only if it checks. */
+    struct map *extensions;      /* Likewise: of the listed files, by id. */
 
     struct lock lock;
     struct condition is_quiet;
@@ -81,9 +83,10 @@ static void write_listing(struct folder *folder, const struct map *listing)
         fail(folder, BUILT_LIST, &err);
 }
 
-struct folder *folder_open(const struct fence *fence, struct workers *workers, struct index *index,
+struct folder *folder_open(const struct fence *fence, struct engine *engine,
                            struct folder_options options, struct error *err)
 {
+    struct index *index = store_index(engine_store(engine));
     const char *path = fence->path;
     if (!options.only_checks && !listing_recover(fence, err)) {
         error_set(err, 0, "%s/" BUILT_LIST ": %s", path, err->message);
@@ -92,13 +95,17 @@ struct folder *folder_open(const struct fence *fence, struct workers *workers, s
     struct folder *folder = xcalloc(1, sizeof *folder);
     *folder = (struct folder){ .fence = fence,
                                .path = path,
-                               .workers = workers,
+                               .engine = engine,
+                               .workers = engine_workers(engine),
                                .index = index,
                                .options = options,
                                .listing = listing_read(path),
                                .stamps = index_read_outputs(index, path) };
     if (options.only_checks)
         folder->line_ends = line_ends_new(folder->listing);
+    MAP_EACH (entry, options.only_checks ? folder->listing : NULL)
+        map_give(&folder->extensions, digest_hex(((struct listed *)entry->value)->id).text,
+                 shared_text(path_extension(entry->key)));
     lock_init(&folder->lock, RANK_EXPORT_FOLDER);
     condition_init(&folder->is_quiet);
     /* First of all, so that a daemon that watches this folder never takes a page for art. */
@@ -123,12 +130,23 @@ void folder_close(struct folder *folder)
     release(folder->listing);
     release(folder->stamps);
     release(folder->line_ends);
+    release(folder->extensions);
     release(folder->outputs);
     release(folder->by_id);
     spellings_close(&folder->spellings);
     condition_destroy(&folder->is_quiet);
     lock_destroy(&folder->lock);
     free(folder);
+}
+
+struct engine *folder_engine(const struct folder *folder)
+{
+    return folder->engine;
+}
+
+const char *folder_listed_extension(const struct folder *folder, struct digest id)
+{
+    return map_get(folder->extensions, digest_hex(id).text);
 }
 
 void folder_report_names(struct folder *folder, struct map **problems)
@@ -193,13 +211,32 @@ static struct art_file *original_of(const struct output *output)
     return output->content.file ? loose_file_original(output->content.file) : NULL;
 }
 
+static bool is_searched(struct content content)
+{
+    return content.page && content.page->live && content.plane == PLANE_COLOUR;
+}
+
+static bool make_content(const struct folder *folder, struct content content, struct buffer *made,
+                         struct error *err)
+{
+    if (!is_searched(content))
+        return content_make(folder->workers, content, made, err);
+    struct page_verdict verdict;
+    if (!objects_obtain_shipped(engine_objects(folder->engine), content.page->live, made, &verdict,
+                                err))
+        return false;
+    const struct container_format *found = &atlasd_containers[verdict.container];
+    return strcmp(found->extension, content_extension(content).text) == 0 ||
+           error_set(err, 0, "has come out as %s this time; build again", found->name);
+}
+
 /* Finds its checksum, and makes its bytes unless they lie somewhere already. */
 static bool make_output(struct output *output, struct buffer *made, struct error *err)
 {
     const struct art_file *original = original_of(output);
     bool ok = true;
     if (!output->text && !output->first && !original)
-        ok = content_make(output->folder->workers, output->content, made, err);
+        ok = make_content(output->folder, output->content, made, err);
     if (ok && output->is_optimized)
         ok = png_optimize(made, err);
     struct bytes bytes = buffer_bytes(output->text ? output->text : made);
@@ -380,7 +417,8 @@ static bool optimizes(const struct folder *folder, const char *extension)
 void folder_put_plane(struct folder *folder, const char *path, struct page *page, int plane)
 {
     struct output output = { .listed.id = page->id, .content = { .page = page, .plane = plane } };
-    output.is_optimized = optimizes(folder, content_extension(output.content).text);
+    output.is_optimized =
+        !is_searched(output.content) && optimizes(folder, content_extension(output.content).text);
     if (plane)
         digest_mix_text(&output.listed.id, page_plane_name(page, plane));
     put(folder, path, output);

@@ -5,6 +5,7 @@
  * folder_commit. */
 #ifndef EXPORT_FOLDER_H
 #define EXPORT_FOLDER_H
+#include "engine/engine.h"
 #include "export/fence.h"
 #include "publish/content.h"
 
@@ -12,12 +13,17 @@ struct folder;
 
 struct folder_options {
     bool only_checks; /* Nothing is touched, and each file that would be is logged. */
-    bool optimizes;   /* The PNGs that atlasd encodes; never those that it copies. */
+    bool optimizes; /* The PNGs that atlasd encodes; never those that it copies or searches for. */
 };
 
 /* The fence is borrowed. */
-struct folder *folder_open(const struct fence *fence, struct workers *workers, struct index *index,
+struct folder *folder_open(const struct fence *fence, struct engine *engine,
                            struct folder_options options, struct error *err);
+
+struct engine *folder_engine(const struct folder *folder);
+
+/* For one that only checks: the extension of a file that it lists under this id, or NULL. */
+const char *folder_listed_extension(const struct folder *folder, struct digest id);
 
 /* Whether the last build into it had this fingerprint, and no file of it has been touched since. */
 bool folder_is_current(const struct folder *folder, struct digest fingerprint);

@@ -96,6 +96,9 @@ static bool pin_for_atlas(const struct format *format, const char *atlas,
                           const struct config *config, struct profile *profile, struct error *err)
 {
     bool ok = pin(PROFILE_PIN_ALL, format->overrides, atlas, config, profile, err);
+    if (atlasd_containers[atlas_profile(&config->atlases, profile, atlas).container].is_searched)
+        ok = ok && pin(PROFILE_PIN_ALL, loader_search_overrides(format->loader), atlas, config,
+                       profile, err);
     for (bool is_done = false, has_yielded = false; ok && !is_done; has_yielded = true) {
         struct profile own = atlas_profile(&config->atlases, profile, atlas);
         char *list = overrides_in_any_container(format->loader, own);
@@ -116,6 +119,9 @@ bool format_profile(const struct format *format, const struct config *config, co
         return false;
     if (!format || !format->loader)
         return true;
+    if (profile->container == CONTAINER_AUTO &&
+        !apply_overrides(loader_search_overrides(format->loader), config, profile, err))
+        return false;
     char *for_loader = loader_overrides(format->loader, profile, err);
     if (!for_loader)
         return error_set(err, 0, "the format %s cannot have this profile: %s", format->name,

@@ -1,7 +1,5 @@
 #include "export/loader.h"
 
-const struct loader png_loader = { .containers[TEXTURE_RGBA8] = IN_PNG };
-
 static bool has(unsigned set, enum container container)
 {
     return set >> container & 1;
@@ -31,7 +29,7 @@ static bool list_choices(const struct loader *loader, struct error *err)
             continue;
         const char *joint = " in ";
         for (enum container container = CONTAINER_PNG; container < CONTAINER_COUNT; container++) {
-            if (!has(set, container))
+            if (!has(set, container) || atlasd_containers[container].missing)
                 continue;
             error_set(err, 0, "%s%s%s", err->message, joint, atlasd_containers[container].name);
             joint = " or ";
@@ -50,17 +48,21 @@ static bool takes(const struct loader *loader, struct texturing texturing, struc
             err, 0,
             "its loader miscounts the small mipmaps of %s; use mipmaps=no, or another texture",
             atlasd_textures[texturing.texture].name);
-    if (has(loader->containers[texturing.texture], texturing.container))
+    unsigned lacking = (1U << texturing.container | texturing.search.containers) &
+                       ~loader->containers[texturing.texture];
+    if (!lacking)
         return true;
     error_set(err, 0, "its loader cannot read %s%s in %s", atlasd_textures[texturing.texture].name,
               texturing.mip_levels ? " with mipmaps" : "",
-              atlasd_containers[texturing.container].name);
+              atlasd_containers[__builtin_ctz(lacking)].name);
     return list_choices(loader, err);
 }
 
 static bool takes_container(const struct loader *loader, enum container container,
                             struct error *err)
 {
+    if (atlasd_containers[container].is_searched) /* What counts is what the search may choose. */
+        return true;
     for (int texture = 0; texture < TEXTURE_COUNT; texture++)
         if (has(loader->containers[texture], container))
             return true;
@@ -84,6 +86,14 @@ static enum container choose_container(const struct loader *loader, const struct
     return CONTAINER_USUAL;
 }
 
+const char *loader_search_overrides(const struct loader *loader)
+{
+    unsigned set = loader->containers[TEXTURE_RGBA8];
+    if (set & IN_WEBP)
+        return set & IN_AVIF ? "" : "avif=no";
+    return set & IN_AVIF ? "webp=no" : "webp=no,avif=no";
+}
+
 char *loader_overrides(const struct loader *loader, const struct profile *profile,
                        struct error *err)
 {
@@ -105,6 +115,7 @@ static bool takes_page(const struct loader *loader, const struct profile *profil
                        const struct page *page, struct error *err)
 {
     struct texturing texturing = page->style.texturing;
+    texturing.search = page_search_terms(page);
     if (!takes(loader, texturing, err))
         return false;
     if (page->has_alpha_plane && !has(loader->plane_containers, texturing.container))

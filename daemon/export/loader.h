@@ -5,7 +5,10 @@
 
 /* Sets of containers. */
 enum {
-    IN_PNG = 1 << CONTAINER_PNG,
+    IN_PNG = 1 << CONTAINER_PNG | 1 << CONTAINER_PNG8 | 1 << CONTAINER_AUTO,
+    IN_WEBP = 1 << CONTAINER_WEBP,
+    IN_AVIF = 1 << CONTAINER_AVIF,
+    IN_ANY_PICTURE = IN_PNG | IN_WEBP | IN_AVIF,
     IN_PKM = 1 << CONTAINER_PKM,
     IN_KTX = 1 << CONTAINER_KTX,
     IN_PVR3 = 1 << CONTAINER_PVR,
@@ -25,7 +28,8 @@ struct loader {
     bool miscounts_small_mipmaps;
 };
 
-extern const struct loader png_loader;
+/* The overrides that keep a search from choosing what the loader cannot read. */
+const char *loader_search_overrides(const struct loader *loader);
 
 /* The overrides that make the profile's `texture` suit the loader, for the caller to free; or NULL,
  * with an error that lists what it takes. `compressed` has no say: no atlas may be using it. */

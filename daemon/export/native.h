@@ -4,7 +4,7 @@
 #include "export/folder.h"
 #include "protocol/built.h"
 
-void native_put_pages(struct folder *folder, const struct atlas *atlas);
+void native_put_page(struct folder *folder, struct page *page);
 void native_put_profile(struct folder *folder, const struct snapshot *snapshot);
 struct built_needs native_needs(const struct snapshot *snapshot);
 

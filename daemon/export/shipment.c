@@ -64,6 +64,7 @@ bool shipment_plan(struct shipment *shipment, const struct shipment_request *req
 {
     *shipment = (struct shipment){ .filter_module = request->filter_module };
     lock_init(&shipment->lock, RANK_SHIPMENT);
+    choices_init(&shipment->choices);
     bool ok = true;
     for (size_t i = 0; ok && i < request->profile_count; i++) {
         char *list = xstrdup(request->formats ? request->formats : NATIVE_FORMAT);
@@ -76,6 +77,8 @@ bool shipment_plan(struct shipment *shipment, const struct shipment_request *req
 
 void shipment_clear(struct shipment *shipment)
 {
+    choices_clear(&shipment->choices);
+    release(shipment->snapshots);
     for (size_t i = 0; i < shipment->count; i++)
         free(shipment->parcels[i].folder);
     for (size_t i = 0; i < shipment->held_count; i++)
@@ -88,6 +91,11 @@ void shipment_clear(struct shipment *shipment)
 static struct naming naming_of(const struct parcel *parcel)
 {
     return (struct naming){ .suffix = parcel->format->is_text_only ? NULL : parcel->suffix };
+}
+
+static bool has_pages(const struct parcel *parcel)
+{
+    return !parcel->format || !parcel->format->is_text_only;
 }
 
 static void put_page(struct shipment *shipment, const struct parcel *parcel, const char *atlas_name,
@@ -109,17 +117,25 @@ static void put_pages(void *context, const struct profile *profile, const char *
                       const struct atlas *atlas)
 {
     struct shipment *shipment = context;
+    /* Or the store would drop what is found for a page that is not published yet. */
+    for (size_t i = 0; i < atlas->page_count; i++)
+        if (page_is_searched(atlas->pages[i]))
+            store_use(engine_store(folder_engine(shipment->folder)), atlas->pages[i]->id);
+
     for (const struct parcel *parcel = shipment->parcels;
          parcel < shipment->parcels + shipment->count; parcel++) {
         struct error err;
-        if (strcmp(parcel->profile.name, profile->name) != 0 ||
+        if (strcmp(parcel->profile.name, profile->name) != 0 || !has_pages(parcel) ||
             (parcel->format && !loader_takes_atlas(parcel->format->loader, profile, atlas, &err)))
             continue;
-        if (!parcel->format)
-            native_put_pages(shipment->folder, atlas);
-        for (size_t i = 0; parcel->format && !parcel->format->is_text_only && i < atlas->page_count;
-             i++)
-            put_page(shipment, parcel, name, i, atlas->pages[i]);
+        for (size_t i = 0; i < atlas->page_count; i++) {
+            struct page *page = choices_page(&shipment->choices, shipment->folder, atlas->pages[i]);
+            if (page && parcel->format)
+                put_page(shipment, parcel, name, i, page);
+            else if (page)
+                native_put_page(shipment->folder, page);
+            release(page);
+        }
     }
 }
 
@@ -284,8 +300,65 @@ static void put_index(struct shipment *shipment, const struct map *snapshots)
 void shipment_put(struct shipment *shipment, struct pool *pool, const struct map *snapshots,
                   struct map **problems)
 {
+    struct map *with_pages = NULL;
+    for (const struct parcel *parcel = shipment->parcels;
+         parcel < shipment->parcels + shipment->count; parcel++)
+        if (has_pages(parcel))
+            map_set(&with_pages, parcel->profile.name, map_get(snapshots, parcel->profile.name));
+    shipment->snapshots = choices_snapshots(&shipment->choices, shipment->folder, with_pages);
+    MAP_EACH (entry, snapshots)
+        if (!map_find(with_pages, entry->key))
+            map_set(&shipment->snapshots, entry->key, entry->value);
+    release(with_pages);
+
     pool_share(pool, shipment->count, put_parcel,
-               &(struct putting){ shipment, snapshots, problems });
-    put_index(shipment, snapshots);
+               &(struct putting){ shipment, shipment->snapshots, problems });
+    put_index(shipment, shipment->snapshots);
     folder_report_names(shipment->folder, problems);
+}
+
+static void add_needs(const struct parcel *parcel, const struct snapshot *snapshot, json_t *lines)
+{
+    struct built_needs needs = native_needs(snapshot);
+    bool webp = needs.containers[CONTAINER_WEBP], avif = needs.containers[CONTAINER_AVIF];
+    if (webp || avif)
+        json_array_append_new(lines,
+                              json_sprintf("%s: needs a libatlasd that was built with %s%s%s",
+                                           parcel->asked, webp ? "WebP" : "",
+                                           webp && avif ? " and " : "", avif ? "AVIF" : ""));
+}
+
+/* Would be lossy but for some of its sprites. */
+static bool is_held_lossless(const struct page *page)
+{
+    return page->live && page->live->style.texturing.search.fidelity != HUNDREDTHS_LOSSLESS &&
+           page->exact_count && (size_t)page->exact_count < map_count(page->slots);
+}
+
+static void add_hint(const struct snapshot *snapshot, json_t *lines)
+{
+    const char *first = NULL;
+    size_t count = 0;
+    MAP_EACH (entry, snapshot->atlases) {
+        const struct atlas *atlas = entry->value;
+        for (size_t i = 0; i < atlas->page_count; i++)
+            if (is_held_lossless(atlas->pages[i]) && count++ == 0)
+                first = entry->key;
+    }
+    if (count)
+        json_array_append_new(
+            lines,
+            json_sprintf("%s: pixel art, data or compression=no keeps %zu page%s of other art "
+                         "lossless, as in \"%s\"; give it an atlas of its own",
+                         snapshot->profile.name, count, count == 1 ? "" : "s", first));
+}
+
+void shipment_add_summary(const struct shipment *shipment, json_t *lines)
+{
+    for (const struct parcel *parcel = shipment->parcels;
+         parcel < shipment->parcels + shipment->count; parcel++)
+        if (!parcel->format)
+            add_needs(parcel, map_get(shipment->snapshots, parcel->profile.name), lines);
+    MAP_EACH (entry, shipment->snapshots)
+        add_hint(entry->value, lines);
 }

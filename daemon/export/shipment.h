@@ -2,7 +2,7 @@
 #ifndef EXPORT_SHIPMENT_H
 #define EXPORT_SHIPMENT_H
 #include "engine/target.h"
-#include "export/folder.h"
+#include "export/choices.h"
 #include "export/format.h"
 #include "os/lock.h"
 
@@ -28,6 +28,8 @@ struct shipment {
     size_t count;
     struct bytes filter_module;
     struct folder *folder; /* The caller's to set, before anything is put. */
+    struct choices choices;
+    struct map *snapshots; /* After shipment_put: by profile, with their pages as they ship. */
 
     struct lock lock;
     struct rendition **held;
@@ -45,5 +47,8 @@ struct early_delivery shipment_early_delivery(struct shipment *shipment);
 /* Puts in all the rest, from snapshots by profile. Adds what a format cannot hold to *problems. */
 void shipment_put(struct shipment *shipment, struct pool *pool, const struct map *snapshots,
                   struct map **problems);
+
+/* After that: appends to an array of texts what a person should know of its containers. */
+void shipment_add_summary(const struct shipment *shipment, json_t *lines);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "http/listener.h"
 #include "http/reply.h"
+#include "http/shipped.h"
 #include "http/ticket.h"
 #include "os/process.h"
 #include "os/socket.h"
@@ -178,7 +179,9 @@ void access_add_headers(const struct request *request, struct MHD_Response *resp
 {
     if (request->origin) {
         response_add(response, MHD_HTTP_HEADER_ACCESS_CONTROL_ALLOW_ORIGIN, request->origin);
-        response_add(response, "Access-Control-Expose-Headers", "ETag, Content-Range");
+        response_add(response, "Access-Control-Expose-Headers",
+                     "ETag, Content-Range, " CONTAINER_HEADER ", " PSNR_HEADER
+                     ", " WORST_SPRITE_HEADER);
     }
     if (request->earns_cookie)
         add_cookie(request, response);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "http/reply.h"
+#include "http/shipped.h"
 #include "http/web.h"
 #include "project/names.h"
 
@@ -131,7 +132,7 @@ enum outcome route_format(struct request *request, const struct format *format, 
 {
     struct digest id;
     if (digest_parse(path, &id) && object_id_is_genuine(id))
-        return reply_object(request, (struct object_name){ id, path + DIGEST_HEX_LENGTH }, true);
+        return reply_named_object(request, (struct object_name){ id, path + DIGEST_HEX_LENGTH });
     struct served_format *served = served_for(request, format);
     if (!served)
         return OUTCOME_SLOW;

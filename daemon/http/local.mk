@@ -17,6 +17,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/response.c daemon/http/response.h \
 	daemon/http/routes.c daemon/http/routes.h \
 	daemon/http/server.c daemon/http/server.h \
+	daemon/http/shipped.c daemon/http/shipped.h \
 	daemon/http/status.c daemon/http/status.h \
 	daemon/http/streams.c daemon/http/streams.h \
 	daemon/http/ticket.c daemon/http/ticket.h \

@@ -9,6 +9,7 @@
 #include "http/manifests.h"
 #include "http/metrics.h"
 #include "http/reply.h"
+#include "http/shipped.h"
 #include "http/status.h"
 #include "http/streams.h"
 #include "http/web.h"
@@ -82,7 +83,7 @@ static enum outcome route_object(struct request *request, const char *name)
     struct digest id;
     if (!digest_parse(name, &id))
         return reply_no_object(request);
-    return reply_object(request, (struct object_name){ id, name + DIGEST_HEX_LENGTH }, true);
+    return reply_named_object(request, (struct object_name){ id, name + DIGEST_HEX_LENGTH });
 }
 
 static enum outcome reply_no_such_name(struct request *request, const char *name)

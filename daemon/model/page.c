@@ -37,10 +37,51 @@ struct texturing page_texturing(const struct page *page, int plane)
     if (plane < PLANE_FIRST_MAP)
         return texturing;
     texturing.texture = TEXTURE_RGBA8;
+    texturing.search = (struct search_terms){ 0 };
     texturing.container = texturing.mip_levels
                               ? atlasd_texture_container(TEXTURE_RGBA8, texturing.container, true)
                               : CONTAINER_PNG;
     return texturing;
+}
+
+bool frame_must_be_exact(const struct frame *frame)
+{
+    const struct asset *asset = frame->asset;
+    const struct order *order = &asset->recipe.order;
+    return asset->own_texturing[false].search.containers &&
+           (asset->is_pixel_art || order->filter == FILTER_NEAREST || order->data ||
+            asset->compression == CHOICE_NO);
+}
+
+struct search_terms page_search_terms(const struct page *page)
+{
+    if (page->is_patch || page->style.jpeg)
+        return (struct search_terms){ 0 };
+    struct search_terms terms = page->style.texturing.search;
+    return page->exact_count ? search_terms_exact(terms) : terms;
+}
+
+bool page_is_searched(const struct page *page)
+{
+    return page_search_terms(page).containers;
+}
+
+struct digest page_shipped_id(const struct page *page)
+{
+    struct digest id = page->id;
+    digest_mix_text(&id, "shipped");
+    return object_id(id);
+}
+
+struct page *page_as_shipped(struct page *page, enum container container)
+{
+    assert(page_is_searched(page) && atlasd_containers[container].extension);
+    struct page *shipped = retain(page);
+    page_edit(&shipped);
+    shipped->id = page_shipped_id(page);
+    shipped->style.texturing = (struct texturing){ TEXTURE_RGBA8, .container = container };
+    shipped->live = retain(page);
+    return shipped;
 }
 
 struct slot_key slot_key(struct place place)
@@ -52,7 +93,9 @@ struct slot_key slot_key(struct place place)
 
 static void page_clear(void *block)
 {
-    release(((struct page *)block)->slots);
+    struct page *page = block;
+    release(page->slots);
+    release(page->live);
 }
 
 struct page *page_new(struct rect area, int padding, int align, struct page_style style)
@@ -64,6 +107,7 @@ struct page *page_new(struct rect area, int padding, int align, struct page_styl
 
 struct page *page_edit(struct page **page)
 {
+    assert(!(*page)->live);
     if (!shared_is_unique(*page)) {
         struct page *copy = shared_new(sizeof *copy, page_clear);
         *copy = **page;
@@ -89,6 +133,7 @@ void page_add(struct page *page, const struct frame *frame)
     digest_add(&page->slot_sum, slot_digest(frame));
     page->filled_area += (int64_t)frame->wire.rect.width * frame->wire.rect.height;
     page->translucent_count += !frame->part->is_opaque;
+    page->exact_count += frame_must_be_exact(frame);
 }
 
 void page_remove(struct page *page, struct place place)
@@ -98,6 +143,7 @@ void page_remove(struct page *page, struct place place)
     digest_subtract(&page->slot_sum, slot_digest(frame));
     page->filled_area -= (int64_t)frame->wire.rect.width * frame->wire.rect.height;
     page->translucent_count -= !frame->part->is_opaque;
+    page->exact_count -= frame_must_be_exact(frame);
     map_remove(&page->slots, key.text);
 }
 
@@ -129,6 +175,9 @@ void page_seal(struct page *page)
         digest_mix(&id, digest_of(&page->drawn, sizeof page->drawn));
     if (page_has_plane(page, PLANE_FIRST_MAP))
         digest_mix(&id, digest_of(&page->maps, sizeof page->maps));
+    struct search_terms terms = page_search_terms(page);
+    if (terms.containers)
+        digest_mix(&id, digest_of(&terms, sizeof terms));
     digest_mix(&id, page->slot_sum);
     page->id = object_id(id);
 }

@@ -316,6 +316,16 @@ struct snapshot *snapshot_after(const struct snapshot *before)
     return snapshot;
 }
 
+struct snapshot *snapshot_copy(const struct snapshot *snapshot)
+{
+    struct snapshot *copy = snapshot_after(snapshot);
+    copy->profile = snapshot->profile;
+    copy->run = snapshot->run;
+    copy->assets = retain(snapshot->assets);
+    project_assign(&copy->project, &snapshot->project);
+    return copy;
+}
+
 struct digest object_id(struct digest digest)
 {
     const uint64_t check_bits = 0xffff;

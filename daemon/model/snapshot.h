@@ -29,10 +29,12 @@ struct page {
     bool has_alpha_plane;
     struct map_suffixes maps; /* Those of its atlas, sorted. */
     int translucent_count;    /* Of its slots. */
+    int exact_count;          /* Likewise: see frame_must_be_exact. */
     int64_t filled_area;      /* By its slots, without padding. */
     struct page_style style;
     struct map *slots; /* Of frames, by slot_key: one of those that share each place. */
     struct digest slot_sum;
+    struct page *live; /* Only from page_as_shipped: the page whose search gives its colour. */
 };
 
 struct animation {
@@ -90,6 +92,7 @@ struct atlas *atlas_new(void);
 struct loose_file *loose_file_new(const char *name, struct asset *asset, const struct part *part);
 /* A copy to change; accepts NULL. */
 struct snapshot *snapshot_after(const struct snapshot *before);
+struct snapshot *snapshot_copy(const struct snapshot *snapshot); /* Of all of it. */
 /* Its own and its project's, as problems_collect sorts them. The caller releases the map. */
 struct map *snapshot_errors(const struct snapshot *snapshot);
 /* By its own name, or by that of a frame or file that it gives. NULL if there is none. */

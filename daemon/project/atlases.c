@@ -71,6 +71,17 @@ static void apply(const struct atlas_setting *setting, struct profile *profile)
         profile->container = before.container;
 }
 
+bool atlas_settings_name_searched_container(const struct atlas_settings *settings)
+{
+    for (size_t i = 0; i < settings->count; i++) {
+        struct profile profile = { 0 };
+        apply(&settings->items[i], &profile);
+        if (atlasd_containers[profile.container].is_searched)
+            return true;
+    }
+    return false;
+}
+
 struct profile atlas_profile(const struct atlas_settings *settings, const struct profile *profile,
                              const char *atlas)
 {

@@ -32,4 +32,6 @@ struct profile atlas_profile(const struct atlas_settings *settings, const struct
 void atlas_settings_review(const struct atlas_settings *settings, const struct map *atlases,
                            struct map **problems);
 
+bool atlas_settings_name_searched_container(const struct atlas_settings *settings);
+
 #endif

@@ -55,12 +55,25 @@ struct config *config_default(void)
     return memcpy(shared_new(sizeof defaults, config_clear), &defaults, sizeof defaults);
 }
 
+/* A base's fidelity may go unused by one who asks for that base in another container. */
+static bool has_idle_fidelity(const struct config *config, const struct profile *profile)
+{
+    if (profile->fidelity <= 0 || atlasd_containers[profile->container].is_searched ||
+        (strstr(profile->name, ",container=") && !strstr(profile->name, ",fidelity=")))
+        return false;
+    return !atlas_settings_name_searched_container(&config->atlases);
+}
+
 bool config_profile(const struct config *config, const char *text, struct profile *profile,
                     struct error *err)
 {
     err->code = err->line = 0;
-    return atlasd_profile_parse(&config->profiles, text, profile, err->message,
-                                sizeof err->message);
+    if (!atlasd_profile_parse(&config->profiles, text, profile, err->message, sizeof err->message))
+        return false;
+    return !has_idle_fidelity(config, profile) ||
+           error_set(err, 0,
+                     "fidelity is for the containers png8, webp, avif and auto; add one, such as "
+                     "container=auto");
 }
 
 static void mention(struct reading *reading, const struct document *document, int kind,
@@ -199,7 +212,8 @@ static bool read_variant_order(struct document *document, json_t *value, struct 
     return ok;
 }
 
-/* Whether a container suits depends on the other overrides, so that waits for all of them. */
+/* Whether a container or a fidelity suits depends on the other overrides, so that waits for all of
+ * them. */
 static bool check_override(struct document *document, struct reading *reading, const char *key,
                            const char *text, const struct profile_base *base)
 {
@@ -207,10 +221,13 @@ static bool check_override(struct document *document, struct reading *reading, c
         mention(reading, document, OF_PROFILE, base->name);
         return true;
     }
+    if (strcmp(key, "fidelity") == 0)
+        mention(reading, document, OF_PROFILE, base->name);
     char *alone = xformat("full,%s=%s", key, text);
     struct profile profile;
-    bool ok = config_profile(&(struct config){ 0 }, alone, &profile, document->err);
-    document->err->line = document->line;
+    *document->err = (struct error){ .line = document->line };
+    bool ok = atlasd_profile_parse(&(struct profile_space){ 0 }, alone, &profile,
+                                   document->err->message, sizeof document->err->message);
     free(alone);
     return ok;
 }

@@ -174,6 +174,18 @@ static bool find_on_disk(struct store *store, struct content content, struct err
     return fd >= 0;
 }
 
+static bool read_stored(struct store *store, struct content content, struct buffer *out)
+{
+    struct extension room;
+    int64_t size;
+    int fd = store_get(store, content_stored_name(content, &room), &size);
+    bool ok = fd >= 0 && file_read_stream(fd, size, out, &(struct error){ 0 });
+    if (!ok)
+        buffer_free(out);
+    fs_close(fd);
+    return ok;
+}
+
 /* One page is far less to decode than the sources of all its sprites. */
 static bool raw_from_stored_file(struct store *store, struct content content, struct buffer *out)
 {
@@ -181,19 +193,13 @@ static bool raw_from_stored_file(struct store *store, struct content content, st
         !texturing_is_plain(content.page->style.texturing) || page_is_loaded(content.page))
         return false;
     content.form = PAGE_FILE;
-    struct extension room;
-    int64_t size;
-    int fd = store_get(store, content_stored_name(content, &room), &size);
-    if (fd < 0)
-        return false;
     struct buffer file = { 0 };
     struct error err;
     bool ok =
-        file_read_stream(fd, size, &file, &err) && page_file_to_raw(buffer_bytes(&file), out, &err);
+        read_stored(store, content, &file) && page_file_to_raw(buffer_bytes(&file), out, &err);
     if (!ok)
         buffer_free(out);
     buffer_free(&file);
-    fs_close(fd);
     return ok;
 }
 
@@ -227,6 +233,17 @@ static void put_in_store(struct byte_cache *cache, struct wanted wanted, struct 
     workers_wake_owner(cache->workers);
 }
 
+bool byte_cache_obtain(struct byte_cache *cache, struct content content, struct buffer *out,
+                       struct error *err)
+{
+    if (read_stored(cache->store, content, out))
+        return true;
+    if (!content_make(cache->workers, content, out, err))
+        return false;
+    put_in_store(cache, (struct wanted){ .content = content }, out);
+    return true;
+}
+
 static void run_task(struct job *job)
 {
     struct task *task = (struct task *)job;
@@ -254,6 +271,13 @@ static void run_task(struct job *job)
     release(task);
 }
 
+static struct pool *pool_for(struct workers *workers, struct content content)
+{
+    if (is_patch(content))
+        return workers->urgent;
+    return content.page && content.form == PAGE_SHIPPED ? workers->searches : workers->bulk;
+}
+
 static struct task *start(struct byte_cache *cache, const struct key *key, struct wanted wanted,
                           void (*enqueue)(struct pool *pool, struct job *job))
 {
@@ -265,7 +289,7 @@ static struct task *start(struct byte_cache *cache, const struct key *key, struc
     *task = (struct task){ .job.finish = run_task, .cache = cache, .wanted = wanted };
     content_retain(wanted.content);
     map_set(&cache->tasks, key->text, task);
-    enqueue(is_patch(wanted.content) ? cache->workers->urgent : cache->workers->bulk, &task->job);
+    enqueue(pool_for(cache->workers, wanted.content), &task->job);
     return task;
 }
 

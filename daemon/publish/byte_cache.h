@@ -40,6 +40,10 @@ enum fetch_result byte_cache_fetch(struct byte_cache *cache, struct wanted wante
                                    struct waiter *waiter, struct payload *payload,
                                    struct error *err);
 
+/* Fills the empty *out from the store, or else makes the bytes on this thread and stores them. */
+bool byte_cache_obtain(struct byte_cache *cache, struct content content, struct buffer *out,
+                       struct error *err);
+
 /* Starts on the bytes before anyone asks, behind the work that is waiting. */
 void byte_cache_prepare(struct byte_cache *cache, struct wanted wanted);
 

@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "atlas/compose.h"
+#include "base/abandon.h"
 #include "codec/decode.h"
 #include "codec/jpeg_segments.h"
 #include "image/map.h"
+#include "lossy/search.h"
 #include "project/maps.h"
 #include "texture/texture.h"
 
@@ -55,6 +57,7 @@ struct extension page_extension(const struct page *page, int plane, enum page_fo
         [PAGE_FILE] = file.text,
         [PAGE_RAW] = plane == PLANE_ALPHA ? ".raw" ALPHA_SUFFIX : ".raw",
         [PAGE_PREVIEW] = plane == PLANE_COLOUR && needs_preview(page) ? ".preview.png" : NULL,
+        [PAGE_SHIPPED] = plane == PLANE_COLOUR && page_is_searched(page) ? SHIPPED_EXTENSION : NULL,
     };
     struct extension extension = { "" };
     if (by_form[form] && plane >= PLANE_FIRST_MAP)
@@ -109,12 +112,61 @@ struct object_name content_stored_name(struct content content, struct extension 
     return (struct object_name){ content_id(content), room->text };
 }
 
+static struct rect *sprites_of(const struct page *page)
+{
+    struct rect *sprites = xcalloc(map_count(page->slots), sizeof *sprites), *next = sprites;
+    MAP_EACH (slot, page->slots) {
+        const struct wire_frame *wire = &((const struct frame *)slot->value)->wire;
+        struct wire_rect rect = wire->rect;
+        *next++ = wire->rotated ? (struct rect){ rect.x, rect.y, rect.height, rect.width }
+                                : (struct rect){ rect.x, rect.y, rect.width, rect.height };
+    }
+    return sprites;
+}
+
+static bool are_stopping(const void *workers)
+{
+    return ((const struct workers *)workers)->are_stopping;
+}
+
+static bool encode_shipped(struct workers *workers, const struct page *page, struct rows rows,
+                           struct buffer *out, struct error *err)
+{
+    struct image image;
+    if (!image_of_rows(rows, &image, err))
+        return false;
+    struct rect *sprites = sprites_of(page);
+    struct search_terms terms = page_search_terms(page);
+    struct search search = {
+        .original = { &image, sprites, map_count(page->slots), page->style.premultiplied },
+        .containers = terms.containers,
+        .fidelity =
+            terms.fidelity == HUNDREDTHS_LOSSLESS ? FIDELITY_LOSSLESS : terms.fidelity / 100.0,
+        .pool = workers->searches,
+    };
+    struct encoded found = { 0 };
+    work_abandon_when(are_stopping, workers);
+    bool ok = search_smallest(&search, &found, err);
+    work_abandon_when(NULL, NULL);
+
+    struct page_verdict verdict = { found.container, (int64_t)found.file.size, found.psnr,
+                                    found.worst_sprite_psnr, page_shipped_id(page) };
+    ok = ok && buffer_append(out, found.file.data, found.file.size, err) &&
+         verdict_append(out, &verdict, err);
+    buffer_free(&found.file);
+    free(sprites);
+    image_free(&image);
+    return ok;
+}
+
 static bool encode(struct workers *workers, const struct page *page, int plane, enum page_form form,
                    struct rows rows, const struct mip_bleeding *bleeding, struct buffer *out,
                    struct error *err)
 {
     struct texturing texturing = page_texturing(page, plane);
     bool is_raw = form == PAGE_RAW, is_map = plane >= PLANE_FIRST_MAP;
+    if (form == PAGE_SHIPPED)
+        return encode_shipped(workers, page, rows, out, err);
     if (is_jpeg(page, plane))
         return encode_jpeg(rows, out, err);
     if (is_raw && texturing.texture == TEXTURE_RGBA8 && !texturing.mip_levels)
@@ -237,6 +289,9 @@ bool content_make(struct workers *workers, struct content content, struct buffer
     const struct page *page = content.page;
     if (!page)
         return loose_file_read(content.file, out, err);
+    assert(!page->live || content.plane != PLANE_COLOUR);
+    if (content.form == PAGE_SHIPPED && workers->are_stopping)
+        return error_set(err, 0, "atlasd is stopping");
     workers->counts.encoded++;
     if (is_jpeg(page, content.plane))
         return (content.form == PAGE_RAW ? encode_jpeg_raw : encode_jpeg_file)(workers, page, out,

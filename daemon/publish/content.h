@@ -2,11 +2,13 @@
 #ifndef PUBLISH_CONTENT_H
 #define PUBLISH_CONTENT_H
 #include "model/page.h"
+#include "publish/verdict.h"
 
 enum page_form {
     PAGE_FILE, /* In its container. */
     PAGE_RAW,
     PAGE_PREVIEW, /* One PNG of all planes, for a page that a browser cannot show as it is. */
+    PAGE_SHIPPED, /* Of a page that is searched for: see verdict.h. */
     PAGE_FORMS
 };
 

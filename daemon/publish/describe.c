@@ -54,6 +54,7 @@ json_t *describe_page(const struct page *page, struct object_urls urls)
 {
     struct url preview = page_url(urls, page, 0, PAGE_PREVIEW);
     bool has_preview = urls.has_raw && *page_extension(page, 0, PAGE_PREVIEW).text;
+    struct url shipped = page_url(urls, page, 0, PAGE_SHIPPED);
     struct wire_page wire = { .width = page->area.width,
                               .height = page->area.height,
                               .texture = atlasd_textures[page->style.texturing.texture].name,
@@ -63,7 +64,8 @@ json_t *describe_page(const struct page *page, struct object_urls urls)
                               .nearest = page->style.nearest,
                               .repeat = page->style.repeat,
                               .maps = &page->maps,
-                              .preview = has_preview ? preview.text : NULL };
+                              .preview = has_preview ? preview.text : NULL,
+                              .shipped = page_is_searched(page) ? shipped.text : NULL };
     struct url files[WIRE_MAX_PLANES], raws[WIRE_MAX_PLANES];
     for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
         if (!page_has_plane(page, plane))

@@ -9,4 +9,5 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/publish/objects.c daemon/publish/objects.h \
 	daemon/publish/publish.c daemon/publish/publish.h \
 	daemon/publish/text.c daemon/publish/text.h \
+	daemon/publish/verdict.c daemon/publish/verdict.h \
 	daemon/publish/whole_file.c daemon/publish/whole_file.h

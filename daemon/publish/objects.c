@@ -248,3 +248,20 @@ enum fetch_result objects_fetch_content(struct objects *objects, struct content 
     }
     return fetch(objects, wanted, content_extension(content).text, waiter, payload, err);
 }
+
+bool objects_obtain_shipped(struct objects *objects, struct page *page, struct buffer *file,
+                            struct page_verdict *verdict, struct error *err)
+{
+    assert(page_is_searched(page));
+    struct content content = { .page = page, .form = PAGE_SHIPPED };
+    struct buffer object = { 0 };
+    bool ok = byte_cache_obtain(objects->cache, content, &object, err) &&
+              verdict_read(&object, -1, (int64_t)object.size, verdict, err);
+    if (ok && file) {
+        *file = object;
+        file->size = (size_t)verdict->bytes;
+    } else {
+        buffer_free(&object);
+    }
+    return ok;
+}

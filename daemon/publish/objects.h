@@ -33,4 +33,9 @@ enum fetch_result objects_fetch_content(struct objects *objects, struct content 
                                         struct waiter *waiter, struct payload *payload,
                                         struct error *err);
 
+/* Any thread that may wait. The result of a page's search, which this runs unless the store has it.
+ * `file` is empty, or NULL for the verdict alone. */
+bool objects_obtain_shipped(struct objects *objects, struct page *page, struct buffer *file,
+                            struct page_verdict *verdict, struct error *err);
+
 #endif

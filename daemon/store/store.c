@@ -324,6 +324,17 @@ static struct map *current_objects(struct store *store)
     return objects;
 }
 
+void store_review_all(struct store *store, const char *extension)
+{
+    struct map *objects = current_objects(store);
+    MAP_EACH (entry, objects) {
+        struct digest id;
+        if (digest_parse(entry->key, &id) && strcmp(entry->key + DIGEST_HEX_LENGTH, extension) == 0)
+            store_review(store, id);
+    }
+    release(objects);
+}
+
 static bool is_in_use(struct store *store, const char *id)
 {
     lock_take(&store->lock);

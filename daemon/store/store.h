@@ -47,6 +47,7 @@ int store_peek(struct store *store, struct object_name name, int64_t *size);
 void store_use(struct store *store, struct digest id);
 void store_unuse(struct store *store, struct digest id);
 void store_review(struct store *store, struct digest id); /* For a page that has left the index. */
+void store_review_all(struct store *store, const char *extension); /* The ids that have one. */
 
 /* A transaction on the index, which also lists the new objects and removes the unused. */
 struct store_start {

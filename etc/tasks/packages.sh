@@ -12,7 +12,7 @@ declare -A PACKAGES=(
     [examples]="libsdl2-dev libgles-dev libgl1-mesa-dri"
     [picture]="pngquant"
     [tests]="check xvfb imagemagick sqlite3 git rsync vim-tiny libglib2.0-bin curl tiled busybox
-             librsvg2-bin webp nginx-light bash-completion
+             librsvg2-bin webp libavif-bin nginx-light bash-completion
              astcenc etc1tool libegl-dev libegl-mesa0 libgles-dev libgl1-mesa-dri python3 python3-psd-tools
              love xauth zip"
     [shipping]="cmake gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross"

@@ -210,7 +210,8 @@ START_TEST(a_pulled_folder_gives_the_live_texels_in_every_container)
     save_art(texture);
     struct daemon *atlasd = daemon_start("art");
     for (enum container container = CONTAINER_PNG; container < CONTAINER_COUNT; container++) {
-        if (atlasd_texture_container(texture, container, _i % 2) != container)
+        if (atlasd_texture_container(texture, container, _i % 2) != container ||
+            atlasd_containers[container].is_searched)
             continue;
         const char *asked = text_of("%s,container=%s", profile_of(texture, _i % 2),
                                     atlasd_containers[container].name);

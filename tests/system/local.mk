@@ -78,6 +78,10 @@ tests_system_profiles_LDADD = $(SYSTEM_LINK)
 tests_system_rules_LDADD = $(SYSTEM_LINK)
 tests_system_variants_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/containers
+TESTS += tests/system/containers
+tests_system_containers_LDADD = $(SYSTEM_LINK) -lm
+
 check_PROGRAMS += tests/system/by_atlas tests/system/import
 TESTS += tests/system/by_atlas tests/system/import
 tests_system_by_atlas_LDADD = $(SYSTEM_LINK)

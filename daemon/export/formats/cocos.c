@@ -152,7 +152,7 @@ static void write_index(struct export *export)
 
 /* cocos2d-x's. cocos2d-html5 reads the same plists, but only with images. */
 static const struct loader loader = {
-    .containers[TEXTURE_RGBA8] = IN_PNG | IN_ANY_PVR,
+    .containers[TEXTURE_RGBA8] = IN_PNG | IN_WEBP | IN_ANY_PVR,
     .containers[TEXTURE_RGBA4444] = IN_ANY_PVR,
     .containers[TEXTURE_RGB565] = IN_ANY_PVR,
     .containers[TEXTURE_ETC1] = IN_PKM | IN_PVR3 | IN_PVR_CCZ,

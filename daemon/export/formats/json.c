@@ -19,8 +19,10 @@ static void write_atlas(struct export *export, const char *name, const struct at
     hash_sheets_write(export, name, atlas, &dialect);
 }
 
+static const struct loader loader = { .containers[TEXTURE_RGBA8] = IN_ANY_PICTURE };
+
 const struct format json_format = {
     .name = "json",
-    .loader = &png_loader,
+    .loader = &loader,
     .write_atlas = write_atlas,
 };

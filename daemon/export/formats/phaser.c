@@ -60,7 +60,7 @@ static void write_atlas(struct export *export, const char *name, const struct at
 
 /* Phaser blends as if premultiplied. WebGL multiplies an image as it uploads, but never blocks. */
 static const struct loader loader = {
-    .containers[TEXTURE_RGBA8] = IN_PNG,
+    .containers[TEXTURE_RGBA8] = IN_ANY_PICTURE,
     .containers[TEXTURE_ETC1] = IN_PVR3 | IN_KTX,
     .containers[TEXTURE_ETC2] = IN_PVR3 | IN_KTX,
     .containers[TEXTURE_ASTC4X4] = IN_PVR3 | IN_KTX,

@@ -23,7 +23,7 @@ static void write_atlas(struct export *export, const char *name, const struct at
 
 /* Its KTX reader knows neither ETC1 nor RGBA8, and measures every level in 4x4 blocks. */
 static const struct loader loader = {
-    .containers[TEXTURE_RGBA8] = IN_PNG,
+    .containers[TEXTURE_RGBA8] = IN_ANY_PICTURE,
     .containers[TEXTURE_ETC2] = IN_KTX,
     .containers[TEXTURE_ASTC4X4] = IN_KTX,
     .containers[TEXTURE_BC1] = IN_KTX,

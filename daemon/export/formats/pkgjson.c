@@ -127,12 +127,15 @@ static void write_package(struct export *export)
     export_text_end(export, &text, "assets.pkgJson", NULL);
 }
 
+/* cocos2d-html5 picks a loader by the extension, and has none for AVIF. */
+static const struct loader loader = { .containers[TEXTURE_RGBA8] = IN_PNG | IN_WEBP };
+
 const struct format pkgjson_format = { .name = "pkgjson",
                                        .overrides = COCOS_OVERRIDES,
-                                       .loader = &png_loader,
+                                       .loader = &loader,
                                        .write_profile = write_package };
 
 const struct format pkgjson_compact_format = { .name = "pkgjson-compact",
                                                .overrides = COCOS_OVERRIDES,
-                                               .loader = &png_loader,
+                                               .loader = &loader,
                                                .write_profile = write_package };

@@ -170,9 +170,11 @@ static void write_atlas(struct export *export, const char *name, const struct at
 }
 
 /* Its runtime multiplies by alpha as it decodes a PNG, and has no field for `draw`. */
+static const struct loader loader = { .containers[TEXTURE_RGBA8] = IN_PNG };
+
 const struct format starling_format = {
     .name = "starling",
     .overrides = "premultiply=no,enlarge=yes",
-    .loader = &png_loader,
+    .loader = &loader,
     .write_atlas = write_atlas,
 };
