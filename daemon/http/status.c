@@ -7,6 +7,7 @@
 #include "http/listener.h"
 #include "http/reply.h"
 #include "http/streams.h"
+#include "os/notifier.h"
 #include "protocol/match.h"
 
 struct totals {
@@ -112,9 +113,9 @@ enum outcome route_status(struct request *request, const char *rest)
         "{ss ss ss so so s{ss so*} sI so so so so so}", "version", PACKAGE_VERSION, "revision",
         revision_text(revision.run, revision.number).text, "state",
         state->is_idle ? "idle" : "building", "roots", roots, "store",
-        describe_text(options->store), "watching", "mode", reason ? "polling" : "inotify", "reason",
-        reason ? describe_text(reason) : NULL, "files", (json_int_t)state->file_count, "profiles",
-        describe_live_profiles(engine_store(engine), state), "clients",
+        describe_text(options->store), "watching", "mode", reason ? "polling" : notifier_name,
+        "reason", reason ? describe_text(reason) : NULL, "files", (json_int_t)state->file_count,
+        "profiles", describe_live_profiles(engine_store(engine), state), "clients",
         streams_describe(request->server->streams), "errors",
         describe_problems(state->problems, SEVERITY_ERROR), "warnings",
         describe_problems(state->problems, SEVERITY_WARNING), "work",

@@ -21,6 +21,8 @@ struct notice {
     const char *name; /* NULL if it is about the folder itself. */
 };
 
+extern const char notifier_name[]; /* The system's own, such as "inotify". */
+
 /* Gives a descriptor that is readable while there is news, or -1 and the reason. */
 int notifier_open(const char **reason);
 void notifier_close(int fd);

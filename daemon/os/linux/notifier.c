@@ -41,6 +41,8 @@ const char *notifier_blind_spot(int folder_fd)
     return NULL;
 }
 
+const char notifier_name[] = "inotify";
+
 int notifier_open(const char **reason)
 {
     *reason = "inotify cannot be started (raise the sysctl fs.inotify.max_user_instances)";

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+const char notifier_name[] = "polling";
+
 int notifier_open(const char **reason)
 {
     *reason = "this build of atlasd has no other way to follow changes";

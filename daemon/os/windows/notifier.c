@@ -57,6 +57,8 @@ const char *notifier_blind_spot(int folder_fd)
     return reason;
 }
 
+const char notifier_name[] = "ReadDirectoryChangesW";
+
 int notifier_open(const char **reason)
 {
     *reason = "Windows has run out of handles";
