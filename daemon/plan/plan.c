@@ -264,6 +264,15 @@ static void plan_files(struct asset *asset, const struct project *project,
         asset->recipe.order.limit = 0;
 }
 
+static enum yield yield_of(const struct project *project, const struct version *version,
+                           const struct treatment *treatment)
+{
+    const struct source_kind *kind = version_facts(version)->kind;
+    bool is_kept = source_has_one_picture(kind) && !treatment->as &&
+                   project_is_linked(project, version->name, LINK_KEEPS);
+    return is_kept ? YIELDS_ITSELF : kind->yield;
+}
+
 /* `into` is the atlas for its frames, or NULL to leave that to the treatment. */
 static struct asset *plan_made(const struct project *project, const struct profile *profile,
                                const struct version *version, struct treatment treatment,
@@ -271,10 +280,7 @@ static struct asset *plan_made(const struct project *project, const struct profi
 {
     const char *name = version->name;
     struct asset *asset = asset_new(version);
-    enum yield yield = asset->recipe.file->row.facts.kind->yield;
-    if (source_has_one_picture(version_facts(version)->kind) && !treatment.as &&
-        project_is_linked(project, name, LINK_KEEPS))
-        yield = YIELDS_ITSELF;
+    enum yield yield = yield_of(project, version, &treatment);
     if (yield == YIELDS_ITSELF) {
         asset->recipe.making = MAKE_NOTHING;
         asset->units[0] = asset->units[1] = 1 / version_density(project, version);
@@ -308,18 +314,37 @@ static struct asset *plan_made(const struct project *project, const struct profi
 
 /* Atlases that rules pack it `into` take the place of its usual one, but not of one that is stated.
  */
+static bool keeps_usual_atlas(const struct version *version, const struct treatment *treatment,
+                              const struct map *atlases)
+{
+    if (!atlases || !*treatment->atlas)
+        return !atlases;
+    char *stated =
+        atlas_name_for(version->name, treatment->atlas, version_facts(version)->kind->is_sheet);
+    bool is_kept = !map_find(atlases, stated);
+    free(stated);
+    return is_kept;
+}
+
 static void add_made(struct map **assets, const struct project *project,
                      const struct profile *profile, const struct version *version,
                      const struct treatment *treatment)
 {
     const char *name = version->name;
     struct map *atlases = rulebook_atlases(project, name);
-    struct asset *usual = plan_made(project, profile, version, *treatment, NULL);
-    if (!*usual->atlas)
-        map_clear(&atlases);
-    if (!atlases || (*treatment->atlas && !map_find(atlases, usual->atlas)))
-        map_set(assets, name, usual);
-    release(usual);
+    enum yield yield = yield_of(project, version, treatment);
+    /* Only its plan tells whether a sheet is cut up. */
+    bool may_be_loose =
+        yield == YIELDS_ITSELF || yield == YIELDS_FILES || version_facts(version)->kind->is_sheet;
+    bool keeps_usual = keeps_usual_atlas(version, treatment, atlases);
+    if (keeps_usual || may_be_loose) {
+        struct asset *usual = plan_made(project, profile, version, *treatment, NULL);
+        if (!*usual->atlas)
+            map_clear(&atlases);
+        if (keeps_usual || !*usual->atlas)
+            map_set(assets, name, usual);
+        release(usual);
+    }
     MAP_EACH (atlas, atlases) {
         struct treatment own = rulebook_decide_in(project, name, atlas->key);
         if (own.ignore == CHOICE_YES)
