@@ -40,9 +40,18 @@ static bool holds(const struct project *project, const struct version *skin,
 
 static bool holds_a_font(const struct project *project, const struct version *skin)
 {
-    MAP_EACH (font, project->skin_fonts)
-        if (holds(project, skin, font->value))
+    json_t *regions = project->skin_fonts ? regions_by_name(version_facts(skin)) : NULL, *value;
+    const char *region;
+    json_object_foreach (regions, region, value) {
+        char *prefix = xformat("%s" KEY_JOIN, region);
+        bool holds_one = false;
+        MAP_EACH_WITH_PREFIX (font, project->skin_fonts, prefix)
+            if ((holds_one = holds(project, skin, font->value)))
+                break;
+        free(prefix);
+        if (holds_one)
             return true;
+    }
     return false;
 }
 

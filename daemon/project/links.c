@@ -172,16 +172,32 @@ static bool put_listed(struct map **list, const char *key, const struct version 
     return version || was_listed;
 }
 
+/* Under each region that a skin may hold it as. Says whether the version is such a font. */
+static bool list_font(struct project *project, const char *key, const struct version *version,
+                      bool is_there)
+{
+    if (!version || link_at(version->links, 0).role != LINK_OWNS_OR_REGION)
+        return false;
+    const char *const paths[] = { version->name, link_at(version->links, 0).written };
+    for (size_t i = 0; i < ARRAY_LEN(paths); i++) {
+        const char *name = path_name(paths[i]);
+        char *entry = xformat("%.*s" KEY_JOIN "%s", (int)(path_extension(name) - name), name, key);
+        put_listed(&project->skin_fonts, entry, is_there ? version : NULL);
+        free(entry);
+    }
+    return true;
+}
+
 static void note_skins(const struct change *change, const char *key, const struct version *old,
                        const struct version *new)
 {
     struct project *project = change->project;
     const char *name = (new ? new : old)->name;
     bool is_skin = path_has_extension(name, REGIONS_EXTENSIONS);
-    bool is_font = new &&link_at(new->links, 0).role == LINK_OWNS_OR_REGION;
     bool *have_changed = &change->index->skins_have_changed;
     *have_changed |= put_listed(&project->skins, key, is_skin ? new : NULL);
-    *have_changed |= put_listed(&project->skin_fonts, key, is_font ? new : NULL);
+    *have_changed |= list_font(project, key, old, false);
+    *have_changed |= list_font(project, key, new, true);
     *have_changed |= (!old || !new) && project_is_linked(project, name, LINK_OWNS_OR_REGION);
 }
 

@@ -62,7 +62,7 @@ struct project {
     struct map *linkers;    /* By the name that they lead to, and then their role. */
     struct map *endings;    /* See project/paths.h. Empty until some file names another. */
     struct map *skins;      /* Of the versions of libGDX atlases, by their keys. */
-    struct map *skin_fonts; /* Likewise, of the fonts that one may hold. */
+    struct map *skin_fonts; /* Of the fonts that one may hold, by region and then key. */
     /* By folder (as in names, with a last `/`), and then in order of effect. */
     struct map *rulesets;
     struct map *device_folders; /* Keys: the roots whose top-level folders are variants. */

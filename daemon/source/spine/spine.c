@@ -60,11 +60,15 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
     return ok;
 }
 
+json_t *regions_by_name(const struct facts *facts)
+{
+    return json_object_get(facts->details, "regions");
+}
+
 bool regions_have_file(const struct facts *facts, const char *path)
 {
     const char *name = path_name(path);
-    return json_object_getn(json_object_get(facts->details, "regions"), name,
-                            path_extension(name) - name);
+    return json_object_getn(regions_by_name(facts), name, path_extension(name) - name);
 }
 
 /* Where a picture is not of the stated size, Spine goes by the one and libGDX by the other. */

@@ -6,6 +6,8 @@
 /* Whether it has a region that is named like this file, without its folder and extension. */
 bool regions_have_file(const struct facts *facts, const char *path);
 
+json_t *regions_by_name(const struct facts *facts); /* Borrowed; only its keys matter. */
+
 /* Whether it can only be passed on as it is. It needs no input's bytes. */
 bool regions_keep_size(const struct source_input *input);
 
