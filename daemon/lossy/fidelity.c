@@ -4,6 +4,8 @@
 
 #include "image/pixel.h"
 
+enum { STRETCH = 8 }; /* Pixels. */
+
 static uint64_t squared_difference(const uint8_t *a, const uint8_t *b, bool is_premultiplied)
 {
     int weight_a = is_premultiplied ? 255 : a[3], weight_b = is_premultiplied ? 255 : b[3];
@@ -16,21 +18,50 @@ static uint64_t squared_difference(const uint8_t *a, const uint8_t *b, bool is_p
     return (uint64_t)sum;
 }
 
+static void add_pixels(struct distortion *distortion, const uint8_t *p, const uint8_t *q, int count,
+                       bool is_premultiplied)
+{
+    /* Premultiplied colour adds light even where alpha is 0. */
+    uint32_t visible_bits = is_premultiplied ? UINT32_MAX : ALPHA_BITS;
+    for (int i = 0; i < count; i++, p += 4, q += 4) {
+        if (!((pixel_load(p) | pixel_load(q)) & visible_bits))
+            continue;
+        distortion->sum += squared_difference(p, q, is_premultiplied);
+        distortion->pixels++;
+    }
+}
+
+/* Most stretches are all opaque or all zero, and these loops become vector code. */
+static void add_stretch(struct distortion *distortion, const uint8_t *p, const uint8_t *q,
+                        bool is_premultiplied)
+{
+    uint32_t in_all = UINT32_MAX, in_any = 0;
+    for (size_t i = 0; i < STRETCH; i++) {
+        in_all &= pixel_load(p + 4 * i) & pixel_load(q + 4 * i);
+        in_any |= pixel_load(p + 4 * i) | pixel_load(q + 4 * i);
+    }
+    if ((in_all & ALPHA_BITS) == ALPHA_BITS) {
+        int sum = 0;
+        for (int i = 0; i < 4 * STRETCH; i++)
+            sum += (p[i] - q[i]) * (p[i] - q[i]);
+        distortion->sum += (uint64_t)sum * 255 * 255;
+        distortion->pixels += STRETCH;
+    } else if (in_any) {
+        add_pixels(distortion, p, q, STRETCH, is_premultiplied);
+    }
+}
+
 struct distortion distortion_between(const struct image *a, const struct image *b,
                                      bool is_premultiplied)
 {
     assert(a->width == b->width && a->height == b->height);
-    /* Premultiplied colour adds light even where alpha is 0. */
-    uint32_t visible_bits = is_premultiplied ? UINT32_MAX : ALPHA_BITS;
     struct distortion distortion = { 0 };
     for (int y = 0; y < a->height; y++) {
-        const uint8_t *p = image_at(a, 0, y), *q = image_at(b, 0, y);
-        for (int x = 0; x < a->width; x++, p += 4, q += 4) {
-            if (!((pixel_load(p) | pixel_load(q)) & visible_bits))
-                continue;
-            distortion.sum += squared_difference(p, q, is_premultiplied);
-            distortion.pixels++;
-        }
+        int x = 0;
+        for (; x + STRETCH <= a->width; x += STRETCH)
+            add_stretch(&distortion, image_at(a, x, y), image_at(b, x, y), is_premultiplied);
+        add_pixels(&distortion, image_at(a, x, y), image_at(b, x, y), a->width - x,
+                   is_premultiplied);
     }
     return distortion;
 }
