@@ -14,8 +14,17 @@
     each(avifDecoderNextImage) \
     each(avifDecoderParse) \
     each(avifDecoderSetIOMemory) \
+    each(avifEncoderCreate) \
+    each(avifEncoderDestroy) \
+    each(avifEncoderSetCodecSpecificOption) \
+    each(avifEncoderWrite) \
+    each(avifImageCreate) \
+    each(avifImageDestroy) \
+    each(avifImageRGBToYUV) \
     each(avifImageYUVToRGB) \
-    each(avifRGBImageSetDefaults)
+    each(avifRGBImageSetDefaults) \
+    each(avifRWDataFree) \
+    each(avifResultToString)
 /* clang-format on */
 
 #ifdef ATLASD_AVIF_LIBRARY

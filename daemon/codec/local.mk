@@ -1,5 +1,6 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/codec/apng.c \
+	daemon/codec/avif.c daemon/codec/avif.h \
 	daemon/codec/bands.c daemon/codec/bands.h \
 	daemon/codec/bmp.c \
 	daemon/codec/canvas.c daemon/codec/canvas.h \
@@ -23,4 +24,4 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/codec/qoi.c \
 	daemon/codec/stb.c daemon/codec/stb.h \
 	daemon/codec/tga.c \
-	daemon/codec/webp.c
+	daemon/codec/webp.c daemon/codec/webp.h

@@ -1,7 +1,11 @@
-/* WebP as a codec: stills and animations in, and lossless stills out. */
+/* WebP as a codec: stills and animations in, and stills out. */
+#include "codec/webp.h"
+
 #include <string.h>
 
+#include "base/abandon.h"
 #include "codec/canvas.h"
+#include "protocol/texture.h"
 
 enum { RIFF_HEADER = 8, FIRST_CHUNK = 12 };
 
@@ -181,31 +185,72 @@ static int append(const uint8_t *data, size_t size, const WebPPicture *picture)
     return buffer_append(picture->custom_ptr, data, size, &(struct error){ 0 });
 }
 
-static bool encode(struct rows rows, struct buffer *out, struct error *err)
+static bool refuse_version(struct error *err)
 {
-    if (rows.size.width > WEBP_MAX_DIMENSION || rows.size.height > WEBP_MAX_DIMENSION)
-        return error_set(err, 0, "%dx%d pixels is past a WebP's limit of %d a side",
-                         rows.size.width, rows.size.height, WEBP_MAX_DIMENSION);
-    WebPConfig config;
+    return error_set(err, 0, "libwebp is not the version that atlasd was built for");
+}
+
+static int goes_on(int percent, const WebPPicture *picture)
+{
+    (void)percent, (void)picture;
+    return !work_is_abandoned();
+}
+
+static bool write_still(const struct image *image, WebPConfig *config, struct buffer *out,
+                        struct error *err)
+{
+    if (image->width > WEBP_MAX_SIDE || image->height > WEBP_MAX_SIDE)
+        return error_set(err, 0, "%dx%d pixels is past a WebP's limit of %d a side", image->width,
+                         image->height, WEBP_MAX_SIDE);
     WebPPicture picture;
-    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, LOSSLESS_EFFORT) ||
-        !WebPPictureInit(&picture))
-        return error_set(err, 0, "libwebp is not the version that atlasd was built for");
-    config.exact = 1; /* Filtering reaches the colour under clear pixels. */
+    if (!WebPPictureInit(&picture))
+        return refuse_version(err);
+    config->exact = 1; /* Filtering reaches the colour under clear pixels. */
     picture.use_argb = 1;
-    picture.width = rows.size.width;
-    picture.height = rows.size.height;
+    picture.width = image->width;
+    picture.height = image->height;
     picture.writer = append;
     picture.custom_ptr = out;
+    picture.progress_hook = goes_on;
 
+    bool ok = WebPPictureImportRGBA(&picture, image->pixels, (int)image->stride) &&
+              WebPEncode(config, &picture);
+    WebPPictureFree(&picture);
+    if (picture.error_code == VP8_ENC_ERROR_PARTITION0_OVERFLOW ||
+        picture.error_code == VP8_ENC_ERROR_PARTITION_OVERFLOW)
+        return error_too_large(err, "the picture has more detail than a lossy WebP can hold");
+    return ok || error_set(err, ENOMEM, "the WebP cannot be written");
+}
+
+bool encode_webp_lossless(const struct image *image, int effort, struct buffer *out,
+                          struct error *err)
+{
+    WebPConfig config;
+    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, effort))
+        return refuse_version(err);
+    return write_still(image, &config, out, err);
+}
+
+bool encode_webp_lossy(const struct image *image, int quality, struct buffer *out,
+                       struct error *err)
+{
+    WebPConfig config;
+    if (!WebPConfigInit(&config))
+        return refuse_version(err);
+    config.quality = (float)quality;
+    config.sns_strength = 0; /* It takes bits from busy sprites, which are the worst already. */
+    config.use_sharp_yuv = 1;
+    return write_still(image, &config, out, err);
+}
+
+static bool encode(struct rows rows, struct buffer *out, struct error *err)
+{
     struct image image;
     if (!image_of_rows(rows, &image, err))
         return false;
-    bool ok = WebPPictureImportRGBA(&picture, image.pixels, (int)image.stride);
+    bool ok = encode_webp_lossless(&image, LOSSLESS_EFFORT, out, err);
     image_free(&image);
-    ok = ok && WebPEncode(&config, &picture);
-    WebPPictureFree(&picture);
-    return ok || error_set(err, ENOMEM, "the WebP cannot be written");
+    return ok;
 }
 #else
 static bool probe(struct bytes file, struct image_info *info, struct error *err)
@@ -214,6 +259,19 @@ static bool probe(struct bytes file, struct image_info *info, struct error *err)
     return error_set(err, 0,
                      "this atlasd was built without libwebp, so it cannot read WebP; "
                      "save the picture as PNG, or build atlasd from source with libwebp");
+}
+
+bool encode_webp_lossless(const struct image *image, int effort, struct buffer *out,
+                          struct error *err)
+{
+    (void)image, (void)effort, (void)out;
+    return error_set(err, 0, "%s", atlasd_containers[CONTAINER_WEBP].missing);
+}
+
+bool encode_webp_lossy(const struct image *image, int quality, struct buffer *out,
+                       struct error *err)
+{
+    return encode_webp_lossless(image, quality, out, err);
 }
 #endif
 

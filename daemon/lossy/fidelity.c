@@ -91,12 +91,14 @@ double fidelity_mean_allowed(double fidelity)
     return mean;
 }
 
-static bool keeps_coverage(const struct image *original, const struct image *copy)
+static bool keeps_coverage(const struct image *original, const struct image *copy,
+                           bool is_premultiplied)
 {
     for (int y = 0; y < original->height; y++) {
         const uint8_t *p = image_at(original, 0, y), *q = image_at(copy, 0, y);
         for (int x = 0; x < original->width; x++, p += 4, q += 4)
-            if (p[3] != q[3] && (p[3] == 0 || p[3] == 255))
+            if ((p[3] != q[3] && (p[3] == 0 || p[3] == 255)) ||
+                (is_premultiplied && !pixel_load(p) && pixel_load(q)))
                 return false;
     }
     return true;
@@ -106,7 +108,7 @@ struct closeness closeness_of(const struct original *original, const struct imag
 {
     struct closeness closeness = {
         .page = distortion_between(original->image, copy, original->is_premultiplied),
-        .keeps_coverage = keeps_coverage(original->image, copy),
+        .keeps_coverage = keeps_coverage(original->image, copy, original->is_premultiplied),
     };
     for (size_t i = 0; i < original->sprite_count; i++) {
         struct image a = image_view(original->image, original->sprites[i]);
@@ -120,10 +122,18 @@ struct closeness closeness_of(const struct original *original, const struct imag
     return closeness;
 }
 
+double closeness_excess(const struct closeness *closeness, double fidelity)
+{
+    assert(fidelity != FIDELITY_LOSSLESS);
+    double page = distortion_mean(closeness->page) / fidelity_mean_allowed(fidelity);
+    double sprite = distortion_mean(closeness->worst_sprite) /
+                    fidelity_mean_allowed(MAX(fidelity - SPRITE_SHORTFALL, 0));
+    return MAX(page, sprite);
+}
+
 bool closeness_meets(const struct closeness *closeness, double fidelity)
 {
     return closeness->keeps_coverage &&
-           distortion_mean(closeness->page) <= fidelity_mean_allowed(fidelity) &&
-           distortion_mean(closeness->worst_sprite) <=
-               fidelity_mean_allowed(MAX(fidelity - SPRITE_SHORTFALL, 0));
+           (fidelity == FIDELITY_LOSSLESS ? !closeness->page.sum
+                                          : closeness_excess(closeness, fidelity) <= 1);
 }

@@ -44,6 +44,9 @@ double fidelity_mean_allowed(double fidelity);
 
 struct closeness closeness_of(const struct original *original, const struct image *copy);
 
+/* How far the page or a sprite is over its limit, as a ratio of mean squares. Not for lossless. */
+double closeness_excess(const struct closeness *closeness, double fidelity);
+
 /* The page has the fidelity, no sprite is past its shortfall, and coverage is kept. */
 bool closeness_meets(const struct closeness *closeness, double fidelity);
 

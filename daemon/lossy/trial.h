@@ -1,0 +1,26 @@
+/* A file that might ship, and what decoding it showed. Private to lossy/. */
+#ifndef LOSSY_TRIAL_H
+#define LOSSY_TRIAL_H
+#include "lossy/fidelity.h"
+#include "protocol/texture.h"
+
+/* All zero is none. */
+struct trial {
+    enum container container;
+    struct buffer file;
+    struct closeness closeness;
+};
+
+/* Fails too if the work has been abandoned. */
+bool trial_decode(const struct trial *trial, struct image *image, struct error *err);
+
+/* The size that another has to be under. */
+static inline size_t trial_size(const struct trial *trial)
+{
+    return trial->file.size ? trial->file.size : SIZE_MAX;
+}
+
+/* Leaves the smaller in *best, and frees the other. */
+void trial_keep_smaller(struct trial *best, struct trial *trial);
+
+#endif
