@@ -12,6 +12,15 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/image/map.h \
 	daemon/image/orientation.c daemon/image/orientation.h \
 	daemon/image/outline.h daemon/image/outline/outline.c \
+	daemon/image/outline/bitmap.c daemon/image/outline/bitmap.h \
+	daemon/image/outline/bridges.c daemon/image/outline/bridges.h \
+	daemon/image/outline/chords.c daemon/image/outline/chords.h \
+	daemon/image/outline/contour.c daemon/image/outline/contour.h \
+	daemon/image/outline/fit.c daemon/image/outline/fit.h \
+	daemon/image/outline/polygon.c daemon/image/outline/polygon.h \
+	daemon/image/outline/tighten.c daemon/image/outline/tighten.h \
+	daemon/image/outline/triangulate.c daemon/image/outline/triangulate.h \
+	daemon/image/outline/point.h \
 	daemon/image/pixel.h \
 	daemon/image/redraw.c daemon/image/redraw.h \
 	daemon/image/resample.c daemon/image/resample.h \

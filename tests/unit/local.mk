@@ -43,6 +43,10 @@ tests_unit_image_redraw_LDADD = $(IMAGE_LINK)
 tests_unit_image_resample_LDADD = $(IMAGE_LINK)
 tests_unit_image_sprite_LDADD = $(IMAGE_LINK)
 
+check_PROGRAMS += tests/unit/image_outline
+TESTS += tests/unit/image_outline
+tests_unit_image_outline_LDADD = $(UNIT_LINK)
+
 check_PROGRAMS += tests/unit/image_etc
 TESTS += tests/unit/image_etc
 tests_unit_image_etc_LDADD = $(GPU_LINK) $(IMAGE_LINK)
