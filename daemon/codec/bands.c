@@ -24,16 +24,24 @@ bool image_of_rows(struct rows rows, struct image *image, struct error *err)
     return true;
 }
 
-bool bands_open(struct bands *bands, struct rows rows, struct error *err)
+bool bands_check_size(struct size size, struct error *err)
 {
-    struct size size = rows.size;
     if (size.width < 1 || size.height < 1)
         return error_set(err, 0, "cannot encode %dx%d pixels", size.width, size.height);
-    if (!image_check_size(size.width, size.height, err))
-        return false;
+    return image_check_size(size.width, size.height, err);
+}
+
+int bands_height(struct size size)
+{
+    return MIN(size.height, howmany(BAND_BYTES, size.width * 4));
+}
+
+bool bands_open(struct bands *bands, struct rows rows, struct error *err)
+{
     *bands = (struct bands){ .rows = rows };
-    size.height = MIN(size.height, howmany(BAND_BYTES, size.width * 4));
-    return image_create(&bands->band, size, err);
+    return bands_check_size(rows.size, err) &&
+           image_create(&bands->band, (struct size){ rows.size.width, bands_height(rows.size) },
+                        err);
 }
 
 void bands_close(struct bands *bands)

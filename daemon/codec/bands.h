@@ -9,7 +9,10 @@ struct bands {
     int end;           /* The row after the band. */
 };
 
-/* Refuses a picture of no area. On failure there is nothing to close. */
+bool bands_check_size(struct size size, struct error *err); /* Refuses one of no area, too. */
+int bands_height(struct size size);
+
+/* Checks the size. On failure there is nothing to close. */
 bool bands_open(struct bands *bands, struct rows rows, struct error *err);
 void bands_close(struct bands *bands);
 

@@ -16,10 +16,13 @@ struct rows rows_of_image(const struct image *image); /* Borrows the image. */
 /* For a library that needs the picture whole. Its rows have no gaps. */
 bool image_of_rows(struct rows rows, struct image *image, struct error *err);
 
-/* The first is faster, but its bytes depend on the CPU. That suits a page, which is named by its
+/* Each writes a palette or RGB where that keeps every texel.
+ * The first is faster, but its bytes depend on the CPU. That suits a page, which is named by its
  * pixels. A file's bytes give it its name, and their count is in the manifest. */
 bool encode_png(struct rows rows, struct buffer *out, struct error *err);
 bool encode_png_portably(struct rows rows, struct buffer *out, struct error *err);
+/* Portable, and several times as slow. Only this one holds all the rows at once. */
+bool encode_png_smallest(struct rows rows, struct buffer *out, struct error *err);
 
 /* A picture whose palette the caller has chosen. */
 struct indexed_image {

@@ -16,11 +16,13 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/codec/jpeg_segments.c daemon/codec/jpeg_segments.h \
 	daemon/codec/jpeg_trap.c daemon/codec/jpeg_trap.h \
 	daemon/codec/optimize.c daemon/codec/optimize.h \
+	daemon/codec/packer.c daemon/codec/packer.h \
 	daemon/codec/png.c \
 	daemon/codec/png_any.c \
 	daemon/codec/png_chunks.c daemon/codec/png_chunks.h \
 	daemon/codec/png_fast.c \
 	daemon/codec/png_file.c daemon/codec/png_file.h \
+	daemon/codec/png_samples.c daemon/codec/png_samples.h \
 	daemon/codec/qoi.c \
 	daemon/codec/stb.c daemon/codec/stb.h \
 	daemon/codec/tga.c \
