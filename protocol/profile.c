@@ -190,9 +190,6 @@ static bool set_value(struct profile *profile, const struct override *override, 
         *(enum texture *)field = choice;
         break;
     case VALUE_CONTAINER:
-        for (int i = CONTAINER_PNG; i < CONTAINER_COUNT; i++)
-            if (atlasd_containers[i].missing && strcmp(value, atlasd_containers[i].name) == 0)
-                return complain(why, "%s", atlasd_containers[i].missing);
         choice = choose_name(override->key, value, container_at, CONTAINER_COUNT, why);
         *(enum container *)field = choice;
         break;
@@ -232,6 +229,9 @@ static bool apply_override(struct profile *profile, char *key, struct complaint 
 {
     const char *value = cut_at(key, '=');
     value = value ? value : "";
+    for (int i = CONTAINER_PNG; strcmp(key, "container") == 0 && i < CONTAINER_COUNT; i++)
+        if (atlasd_containers[i].missing && strcmp(value, atlasd_containers[i].name) == 0)
+            return complain(why, "%s", atlasd_containers[i].missing);
     for (size_t i = 0; i < COUNT(overrides); i++)
         if (strcmp(key, overrides[i].key) == 0)
             return set_value(profile, &overrides[i], value, why) ||

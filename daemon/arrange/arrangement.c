@@ -31,7 +31,7 @@ static struct digest_hex pixels_key(const struct frame *frame)
     if (frame->style.alone)
         digest_mix(&digest, digest_of(&frame->style, sizeof frame->style));
     /* A page knows only one of the frames that share a place. */
-    if (frame_must_be_exact(frame))
+    if (frame->asset->is_exact)
         digest_mix_text(&digest, "exact");
     return digest_hex(digest);
 }

@@ -45,7 +45,7 @@ static struct digest frame_digest(const char *name, const struct frame *frame)
 {
     struct digest digest = digest_of(&frame->style, sizeof frame->style);
     digest_mix(&digest, frame->part->digest);
-    digest_mix_number(&digest, frame_must_be_exact(frame));
+    digest_mix_number(&digest, frame->asset->is_exact);
     digest_mix_text(&digest, name);
     return digest;
 }

@@ -44,15 +44,6 @@ struct texturing page_texturing(const struct page *page, int plane)
     return texturing;
 }
 
-bool frame_must_be_exact(const struct frame *frame)
-{
-    const struct asset *asset = frame->asset;
-    const struct order *order = &asset->recipe.order;
-    return asset->own_texturing[false].search.containers &&
-           (asset->is_pixel_art || order->filter == FILTER_NEAREST || order->data ||
-            asset->compression == CHOICE_NO);
-}
-
 struct search_terms page_search_terms(const struct page *page)
 {
     if (page->is_patch || page->style.jpeg)
@@ -133,7 +124,7 @@ void page_add(struct page *page, const struct frame *frame)
     digest_add(&page->slot_sum, slot_digest(frame));
     page->filled_area += (int64_t)frame->wire.rect.width * frame->wire.rect.height;
     page->translucent_count += !frame->part->is_opaque;
-    page->exact_count += frame_must_be_exact(frame);
+    page->exact_count += frame->asset->is_exact;
 }
 
 void page_remove(struct page *page, struct place place)
@@ -143,7 +134,7 @@ void page_remove(struct page *page, struct place place)
     digest_subtract(&page->slot_sum, slot_digest(frame));
     page->filled_area -= (int64_t)frame->wire.rect.width * frame->wire.rect.height;
     page->translucent_count -= !frame->part->is_opaque;
-    page->exact_count -= frame_must_be_exact(frame);
+    page->exact_count -= frame->asset->is_exact;
     map_remove(&page->slots, key.text);
 }
 

@@ -14,9 +14,6 @@ int page_normal_plane(const struct page *page);                  /* 0 if it has 
 /* A map is never lossy, whatever the colour is. */
 struct texturing page_texturing(const struct page *page, int plane);
 
-/* Whether it keeps a page that would be lossy from being so. */
-bool frame_must_be_exact(const struct frame *frame);
-
 /* Of the colour. A page that is searched for is a quick PNG while live, and ships as the result. */
 struct search_terms page_search_terms(const struct page *page);
 bool page_is_searched(const struct page *page);

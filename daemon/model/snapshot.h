@@ -29,7 +29,7 @@ struct page {
     bool has_alpha_plane;
     struct map_suffixes maps; /* Those of its atlas, sorted. */
     int translucent_count;    /* Of its slots. */
-    int exact_count;          /* Likewise: see frame_must_be_exact. */
+    int exact_count;          /* Likewise, those whose asset is exact. */
     int64_t filled_area;      /* By its slots, without padding. */
     struct page_style style;
     struct map *slots; /* Of frames, by slot_key: one of those that share each place. */

@@ -26,6 +26,7 @@ struct asset {
     struct texturing own_texturing[2]; /* Likewise, by whether the frame is opaque. */
     bool is_copy; /* It ships byte for byte because a rule or another file asks for that. */
     bool is_pixel_art;
+    bool is_exact; /* The search for its page's file must lose nothing. */
     enum choice compression;
     int frame_milliseconds; /* In an animation; 0 to be in none. */
     char *animations;       /* The value of that rule key, or NULL. */

@@ -111,6 +111,9 @@ static bool plan_texturing(struct asset *asset, const struct profile *profile,
     asset->own_rules = texturing_rules(profile, asset->compression);
     for (int is_opaque = 0; is_opaque < 2; is_opaque++)
         asset->own_texturing[is_opaque] = texturing_for(profile, asset->compression, is_opaque);
+    asset->is_exact = asset->own_texturing[false].search.containers &&
+                      (asset->compression == CHOICE_NO || treatment->filter == FILTER_PIXEL ||
+                       (enum filter)treatment->filter == FILTER_NEAREST);
 
     /* The other frames of its atlas have a say in the format, so it must fit whichever that is. */
     asset->largest_packed = profile->max;
@@ -211,6 +214,7 @@ static struct digest signature_of(const struct asset *asset, const struct profil
     digest_mix_text(&signature, asset->atlas);
     digest_mix_text(&signature, asset->known_as);
     digest_mix_number(&signature, asset->is_bare);
+    digest_mix_number(&signature, asset->is_exact);
     if (asset->animations) {
         digest_mix_text(&signature, asset->animations);
         digest_mix(&signature, digest_of(&asset->fps, sizeof asset->fps));
