@@ -186,10 +186,10 @@ struct atlasd_options {
     /* What the daemon's dashboard calls this device. The host name by default. */
     const char *name;
 
-    /* Replaces the library's decoders of PNG and JPEG. Fill `pixels` as create_texture takes them,
-     * with no change of colour or orientation, and say whether that worked; fail if the picture is
-     * not of that size. Both buffers stay the library's, so free only what you allocate. It runs on
-     * the client's threads, on several at once, and may call nothing here. */
+    /* Replaces the library's decoders of PNG, JPEG, WebP and AVIF. Fill `pixels` as create_texture
+     * takes them, with no change of colour, alpha or orientation, and say whether that worked; fail
+     * if the picture is not of that size. Both buffers stay the library's, so free only what you
+     * allocate. It runs on the client's threads, on several at once, and may call nothing here. */
     bool (*decode_picture)(void *user, const void *bytes, size_t size, int width, int height,
                            void *pixels);
 

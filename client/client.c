@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/decode/texels.h"
 #include "client/game/apply.h"
 #include "client/game/cache.h"
 #include "client/game/files.h"
@@ -41,7 +42,8 @@ struct atlasd_client *atlasd_open_sized(const struct atlasd_options *options, si
     if (!are_maps_valid)
         atlasd_error_set(&why, "options.maps must be " MAP_SUFFIXES_SYNTAX);
     struct atlasd_client *client = are_maps_valid ? calloc(1, sizeof *client) : NULL;
-    struct transport *transport = client ? atlasd_source_open(&given, &why) : NULL;
+    struct transport *transport =
+        client ? atlasd_source_open(&given, atlasd_texels_support, &why) : NULL;
     free(url);
     given.url = NULL;
     if (!transport)

@@ -1,4 +1,5 @@
 client_libatlasd_la_SOURCES += \
+	client/decode/avif.c \
 	client/decode/containers.c client/decode/containers.h \
 	client/decode/jpeg.c \
 	client/decode/pictures.h \
@@ -7,4 +8,5 @@ client_libatlasd_la_SOURCES += \
 	client/decode/raw.c client/decode/raw.h \
 	client/decode/shape.c client/decode/shape.h \
 	client/decode/texels.c client/decode/texels.h \
+	client/decode/webp.c \
 	client/decode/workers.c client/decode/workers.h

@@ -33,7 +33,8 @@ const char *atlasd_shape_of_page(const struct wire_page *page, struct shape *sha
                              .page_width = page->width,
                              .page_height = page->height,
                              .rect = { 0, 0, page->width, page->height },
-                             .further_planes = further_planes };
+                             .further_planes = further_planes,
+                             .is_premultiplied = page->premultiplied };
     return NULL;
 }
 
@@ -41,8 +42,10 @@ struct shape atlasd_shape_of_plane(const struct shape *shape, int plane)
 {
     struct shape alone = *shape;
     alone.further_planes = 0;
-    if (plane >= PLANE_FIRST_MAP)
+    if (plane >= PLANE_FIRST_MAP) {
         alone.texture = TEXTURE_RGBA8;
+        alone.is_premultiplied = false;
+    }
     return alone;
 }
 

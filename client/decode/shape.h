@@ -5,7 +5,7 @@
 #include "client/decode/pool.h"
 #include "protocol/wire.h"
 
-/* The game's own decoder of PNG and JPEG files, from its options. */
+/* The game's own decoder of picture files, from its options. */
 struct picture_hook {
     bool (*decode)(void *user, const void *bytes, size_t size, int width, int height, void *pixels);
     void *user;
@@ -20,7 +20,8 @@ struct shape {
     struct picture_hook hook; /* All zero for our decoders. */
     /* It is a font's page, which may hold coverage as white on black in place of alpha. */
     bool may_be_mask;
-    bool premultiplies; /* Its file has straight alpha, which the page has not. */
+    bool is_premultiplied; /* The page is, and so is its file. */
+    bool premultiplies;    /* Its file has straight alpha, which the page has not. */
 };
 
 /* Owned bytes in some shape. Planes that it lacks have none. */

@@ -4,6 +4,10 @@
 #define CLIENT_DECODE_TEXELS_H
 #include "client/decode/raw.h"
 #include "client/decode/shape.h"
+#include "client/io/support.h"
+
+/* With a hook, pictures go to the game's own decoder. */
+struct support atlasd_texels_support(enum container container, bool has_hook);
 
 /* The most bytes that a download of one plane can honestly have. */
 size_t atlasd_texels_limit(const char *path, const struct shape *shape);

@@ -10,11 +10,14 @@
 #include "protocol/match.h"
 
 enum { MAX_INDEX_BYTES = 1 << 20 };
+enum { UNLOADABLE = 1 << TEXTURE_COUNT }; /* A texture that no device takes. */
 
 struct built {
     struct relay relay;
     bool is_on_web; /* So paths need escaping. */
     struct device device;
+    support_test test;
+    bool has_hook;
 };
 
 static void fetch_file(struct built *built, struct request *request, const char *name)
@@ -46,9 +49,34 @@ static bool read_built_profile(json_t *json, struct built_profile *profile)
     for (size_t i = 0; i < json_array_size(textures); i++) {
         const char *name = json_string_value(json_array_get(textures, i));
         unsigned bit = name ? atlasd_match_textures(name) : 0;
-        profile->textures |= bit ? bit : 1U << TEXTURE_COUNT; /* Which no device takes. */
+        profile->textures |= bit ? bit : UNLOADABLE;
     }
     return true;
+}
+
+/* The worst among a profile's containers. */
+static struct support support_of(const struct built *built, const json_t *profile)
+{
+    const json_t *names = json_object_get(profile, "containers");
+    struct support all = { 0 };
+    for (size_t i = 0; !all.lack && i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        struct support one = { .lack = "its pages are of a kind that needs a newer libatlasd" };
+        for (enum container container = CONTAINER_PNG; name && container < CONTAINER_COUNT;
+             container++)
+            if (strcmp(name, atlasd_containers[container].name) == 0)
+                one = built->test(container, built->has_hook);
+        all = (struct support){ one.lack, all.is_doubtful || one.is_doubtful };
+    }
+    return all;
+}
+
+static void fail_for_lack(struct request *request, const json_t *profile, const char *lack)
+{
+    struct atlasd_error error;
+    atlasd_error_set(&error, "the built folder's profile \"%s\" cannot be loaded: %s",
+                     atlasd_json_text(profile, "name"), lack);
+    atlasd_request_fail(request, error.message);
 }
 
 static void fail_with_profiles(struct request *request, struct atlasd_error *error,
@@ -62,10 +90,29 @@ static void fail_with_profiles(struct request *request, struct atlasd_error *err
     atlasd_request_fail(request, error->message);
 }
 
-static void answer_match(struct request *request, const struct device *device,
-                         const json_t *profiles, const struct built_profile *measures)
+/* Strikes out the profiles that cannot be decoded, and then those that only may be. The last best
+ * that is left wins, so one that cannot be decoded does only if nothing else suits the device. */
+static int match_decodable(const struct built *built, const json_t *profiles,
+                           struct built_profile *measures)
 {
-    int best = atlasd_match_built(device, measures, json_array_size(profiles));
+    size_t count = json_array_size(profiles);
+    int best = atlasd_match_built(&built->device, measures, count);
+    for (int is_strict = 0; is_strict < 2; is_strict++) {
+        for (size_t i = 0; i < count; i++) {
+            struct support support = support_of(built, json_array_get(profiles, i));
+            if (support.lack || (is_strict && support.is_doubtful))
+                measures[i].textures |= UNLOADABLE;
+        }
+        int left = atlasd_match_built(&built->device, measures, count);
+        best = left < 0 ? best : left;
+    }
+    return best;
+}
+
+static void answer_match(const struct built *built, struct request *request, const json_t *profiles,
+                         struct built_profile *measures)
+{
+    int best = match_decodable(built, profiles, measures);
     if (best < 0) {
         struct atlasd_error error;
         atlasd_error_set(&error, "the built folder has no profile whose pages this device can "
@@ -93,12 +140,15 @@ static void answer_manifest(struct built *built, struct request *request, const 
         atlasd_request_fail(request, OUT_OF_MEMORY);
         return;
     }
-    const char *manifest = NULL;
-    for (size_t i = 0; !manifest && i < json_array_size(profiles); i++)
+    const json_t *profile = NULL;
+    for (size_t i = 0; !profile && i < json_array_size(profiles); i++)
         if (strcmp(atlasd_json_text(json_array_get(profiles, i), "name"), name.data) == 0)
-            manifest = atlasd_json_text(json_array_get(profiles, i), "manifest");
-    if (manifest) {
-        fetch_file(built, request, manifest);
+            profile = json_array_get(profiles, i);
+    const char *lack = support_of(built, profile).lack;
+    if (lack) {
+        fail_for_lack(request, profile, lack);
+    } else if (profile) {
+        fetch_file(built, request, atlasd_json_text(profile, "manifest"));
     } else {
         struct atlasd_error error;
         atlasd_error_set(&error, "the built folder has no profile \"%s\"", name.data);
@@ -124,7 +174,7 @@ static void answer_from_index(struct built *built, struct request *request, cons
     else if (!valid)
         atlasd_request_fail(request, BUILT_INDEX " is damaged, or not from `atlasd build`");
     else if (atlasd_route_kind(request->path) == ROUTE_MATCH)
-        answer_match(request, &built->device, profiles, measures);
+        answer_match(built, request, profiles, measures);
     else
         answer_manifest(built, request, profiles);
     free(measures);
@@ -170,8 +220,9 @@ static void built_release(struct relay *relay)
 }
 
 struct transport *atlasd_built_open(struct transport *files, bool is_on_web,
-                                    const struct atlasd_device *device)
+                                    const struct atlasd_options *options, support_test test)
 {
+    const struct atlasd_device *device = &options->device;
     struct built *built = malloc(sizeof *built);
     if (!built) {
         files->close(files);
@@ -180,6 +231,8 @@ struct transport *atlasd_built_open(struct transport *files, bool is_on_web,
     *built = (struct built){
         .relay = { .below = files, .serve = built_serve, .release = built_release },
         .is_on_web = is_on_web,
+        .test = test,
+        .has_hook = options->decode_picture != NULL,
         .device = { { device->width, device->height },
                     device->max_texture,
                     device->textures ? atlasd_match_textures(device->textures) : 0 },

@@ -24,6 +24,7 @@ client_libio_la_SOURCES = \
 	client/io/socket.c client/io/socket.h \
 	client/io/source.c client/io/source.h \
 	client/io/stall.c client/io/stall.h \
+	client/io/support.h \
 	client/io/system.c client/io/system.h \
 	client/io/system_posix.c \
 	client/io/system_windows.c \

@@ -29,7 +29,8 @@ static size_t root_length(const char *url)
     return last && strcmp(last + 1, BUILT_INDEX) == 0 ? (size_t)(last - url) : strlen(url);
 }
 
-static struct transport *open_folder(const char *url, const struct atlasd_options *options)
+static struct transport *open_folder(const char *url, const struct atlasd_options *options,
+                                     support_test test)
 {
     struct text path = { 0 };
     size_t length = root_length(url);
@@ -43,18 +44,18 @@ static struct transport *open_folder(const char *url, const struct atlasd_option
     bool has_drive = ok && path.size > 2 && path.data[0] == '/' && path.data[2] == ':';
     struct transport *files = ok ? atlasd_folder_open(path.data + has_drive, options) : NULL;
     atlasd_text_free(&path);
-    return files ? atlasd_built_open(files, false, &options->device) : NULL;
+    return files ? atlasd_built_open(files, false, options, test) : NULL;
 }
 
 static struct transport *open_network(const char *url, const struct atlasd_options *options,
-                                      struct atlasd_error *error)
+                                      support_test test, struct atlasd_error *error)
 {
     struct text root = { 0 };
     if (!atlasd_text_append(&root, url, root_length(url)))
         return NULL;
     struct transport *transport = atlasd_http_open(root.data, error);
     if (transport && url[root.size])
-        transport = atlasd_built_open(transport, true, &options->device);
+        transport = atlasd_built_open(transport, true, options, test);
     atlasd_text_free(&root);
 #ifndef ATLASD_NO_NETWORK
     if (transport && options->cache_folder && options->cache_folder[0])
@@ -63,13 +64,13 @@ static struct transport *open_network(const char *url, const struct atlasd_optio
     return transport;
 }
 
-struct transport *atlasd_source_open(const struct atlasd_options *options,
+struct transport *atlasd_source_open(const struct atlasd_options *options, support_test test,
                                      struct atlasd_error *error)
 {
     const char *url = options->url && options->url[0] ? options->url : ATLASD_DEFAULT_URL;
     struct atlasd_error why = { OUT_OF_MEMORY };
-    struct transport *transport =
-        is_on_network(url) ? open_network(url, options, &why) : open_folder(url, options);
+    struct transport *transport = is_on_network(url) ? open_network(url, options, test, &why)
+                                                     : open_folder(url, options, test);
     if (!transport && error)
         *error = why;
     return transport;
