@@ -50,9 +50,11 @@ WEB_FILES = \
 	daemon/http/web/list.js \
 	daemon/http/web/live.js \
 	daemon/http/web/main.js \
+	daemon/http/web/mesh.js \
 	daemon/http/web/panels.css \
 	daemon/http/web/problems.js \
 	daemon/http/web/shell.js \
+	daemon/http/web/shipped.js \
 	daemon/http/web/store.js \
 	daemon/http/web/token.js \
 	daemon/http/web/units.js \

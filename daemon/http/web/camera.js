@@ -21,13 +21,19 @@ export class Camera {
     #moved;
 
     /**
-     * @param {HTMLElement} element
+     * @param {HTMLElement[]} elements Views of the same place, each the size of the first.
      * @param {() => void} moved
      * @param {(event: MouseEvent) => void} clicked
      */
-    constructor(element, moved, clicked) {
-        this.#element = element;
+    constructor(elements, moved, clicked) {
+        [this.#element] = elements;
         this.#moved = moved;
+        for (const element of elements) this.#listen(element, clicked);
+        new ResizeObserver(() => this.setPageSize(this.#pageSize)).observe(this.#element);
+    }
+
+    /** @type {(element: HTMLElement, clicked: (event: MouseEvent) => void) => void} */
+    #listen(element, clicked) {
         element.onpointerdown = (event) => {
             if (event.button) return;
             if (!this.#pointers.size) this.#travel = 0;
@@ -46,7 +52,6 @@ export class Camera {
             this.zoomBy(2 ** (-event.deltaY * rate), event.offsetX, event.offsetY);
         };
         element.addEventListener("wheel", wheel, { passive: false });
-        new ResizeObserver(() => this.setPageSize(this.#pageSize)).observe(element);
     }
 
     /** @param {number[]} size */

@@ -137,7 +137,8 @@ async function fetchPicture(url) {
 function describe(frame, page) {
     const factors = frame.draw?.map((factor) => Number(factor.toFixed(2)));
     const drawn = factors && `drawn ×${[...new Set(factors)].join(", ×")}`;
-    return [frame.size.join("×"), page?.texture, drawn].filter(Boolean).join(" · ");
+    const stage = page?.shipped && "before encoding";
+    return [frame.size.join("×"), page?.texture, drawn, stage].filter(Boolean).join(" · ");
 }
 
 /**

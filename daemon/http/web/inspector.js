@@ -2,6 +2,7 @@
 import { counted, el, fill } from "./dom.js";
 import { downloadJson } from "./game/connection.js";
 import { profileUrl } from "./live.js";
+import { describeMesh } from "./mesh.js";
 
 /**
  * @typedef {object} Explanation
@@ -36,6 +37,7 @@ function frameFacts(frame) {
         "Art units": joined(units, "×"),
         Trimmed: `${joined(rect.slice(2), "×")} from ${joined(offset)}`,
         Place: `page ${page + 1} at ${joined(rect.slice(0, 2))}${rotated ? ", turned" : ""}`,
+        Mesh: describeMesh(frame),
         Pivot: joined(pivot),
         "Nine-slice": joined(slice),
         Boxes: boxes?.map((box) => `${box.name}: ${joined(box.rect)}`).join("; "),

@@ -4,10 +4,11 @@ import { downloadJson, followEvents } from "./game/connection.js";
 /**
  * @typedef {{ page: number, rect: number[], offset: number[], size: number[], units: number[],
  *     draw?: number[], rotated?: boolean, pivot?: number[], slice?: number[], filter?: string,
- *     boxes?: { name: string, rect: number[] }[] }} Frame
+ *     boxes?: { name: string, rect: number[] }[],
+ *     mesh?: { vertices: number[], triangles: number[] } }} Frame
  * @typedef {{ width: number, height: number, texture: string, premultiplied: boolean, url: string,
  *     raw: string, preview?: string, mipmaps?: number, alpha?: { url: string, raw: string },
- *     on_demand?: boolean, filter?: string }} Page
+ *     shipped?: string, on_demand?: boolean, filter?: string }} Page
  * @typedef {{ frames: string[], durations: number[] }} Animation
  * @typedef {{ pages: Page[], frames: Record<string, Frame>,
  *     animations: Record<string, Animation> }} Atlas

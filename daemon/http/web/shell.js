@@ -1,6 +1,15 @@
 // The header: views, the profile picker, the state of the connection, and dark or light.
 import { el, fill, find } from "./dom.js";
 
+/** Overrides that the picker offers on top of the current profile. */
+const TRIALS = ["container=png8", "container=webp", "container=avif", "container=auto", "mesh=14"];
+
+/** @type {(profile: string, override: string) => string} It replaces one with the same key. */
+function withOverride(profile, override) {
+    const key = override.slice(0, override.indexOf("=") + 1);
+    return [...profile.split(",").filter((part) => !part.startsWith(key)), override].join();
+}
+
 /** @param {import("./store.js").Store} store */
 export function mount(store) {
     mountViews();
@@ -11,7 +20,9 @@ export function mount(store) {
         const labels = new Map(
             store.profiles.map((p) => [p.name, `${p.name} · ${p.screen.join("×")}`]),
         );
-        for (const name of [store.profile, ...(store.status?.profiles.map((p) => p.name) ?? [])])
+        const inUse = store.status?.profiles.map((p) => p.name) ?? [];
+        const trials = store.profile ? TRIALS.map((it) => withOverride(store.profile, it)) : [];
+        for (const name of [store.profile, ...inUse, ...trials])
             if (name && !labels.has(name)) labels.set(name, name);
         // Refilling closes an open picker.
         if ([...labels.values()].join() !== [...picker.options].map((option) => option.text).join())

@@ -1,15 +1,19 @@
-// One page of the selected atlas, with its frames marked and its changes flashed.
+// One page of the selected atlas, with its frames marked and its changes flashed, and beside it
+// the same page as it will ship.
 import { Camera } from "./camera.js";
 import { el, fill, find } from "./dom.js";
 import { coveredBy, pictureUrl } from "./live.js";
+import { outlinesOf } from "./mesh.js";
+import { Shipped } from "./shipped.js";
 
 const FLASH_MS = 1200;
 
 export class Viewer {
-    #canvas = /** @type {HTMLCanvasElement} */ (find("#stage canvas"));
+    #canvases = /** @type {HTMLCanvasElement[]} */ (["#stage canvas", "#shipped canvas"].map(find));
+    #shipped = new Shipped(() => this.#redraw());
     #picker = /** @type {HTMLSelectElement} */ (find("#page"));
     #camera = new Camera(
-        this.#canvas,
+        this.#canvases,
         () => this.#redraw(),
         (event) => this.#store.select({ atlas: this.#atlasName, frame: this.#frameAt(event) }),
     );
@@ -22,6 +26,8 @@ export class Viewer {
     #hovered;
     /** @type {{ rect: number[], start?: number }[]} Each starts once its pixels are there. */
     #flashes = [];
+    /** @type {Path2D | undefined} Of the meshes on this page, if it has any. */
+    #outlines;
     #isDrawDue = false;
     #store;
 
@@ -35,8 +41,16 @@ export class Viewer {
             if (!change) this.#showSelection();
             else if (news !== undefined) this.#show(this.#atlasName, this.#selectedFrame()?.page);
         });
-        this.#canvas.addEventListener("pointermove", (event) => this.#hover(event));
-        this.#canvas.onpointerleave = () => this.#hover();
+        store.on("profile", () => this.#shipped.want(undefined, ""));
+        for (const canvas of this.#canvases) {
+            canvas.addEventListener("pointermove", (event) => this.#hover(event));
+            canvas.onpointerleave = () => this.#hover();
+        }
+        const outlines = find("#outlines");
+        outlines.onclick = () => {
+            outlines.ariaPressed = String(outlines.ariaPressed !== "true");
+            this.#redraw();
+        };
         this.#picker.onchange = () => {
             this.#show(this.#atlasName, this.#picker.selectedIndex);
             store.select({ atlas: this.#atlasName });
@@ -90,9 +104,19 @@ export class Viewer {
             fill(this.#picker, ...pages.map((_, i) => el("option", {}, `Page ${i + 1}`)));
         this.#picker.selectedIndex = index;
         this.#picker.hidden = pages.length < 2;
+        this.#shipped.want(page?.shipped, `${index}/${atlasName}`);
+        this.#findOutlines();
         if (!page) return;
         this.#camera.setPageSize([page.width, page.height]);
         if (pictureUrl(page) !== this.#url) this.#load(pictureUrl(page));
+    }
+
+    #findOutlines() {
+        const frames = Object.values(this.#atlas?.frames ?? {}).filter(
+            ({ page, mesh }) => mesh && page === this.#pageIndex,
+        );
+        this.#outlines = frames.length ? outlinesOf(frames) : undefined;
+        find("#outlines").hidden = !this.#outlines;
     }
 
     /** @param {string} src */
@@ -152,49 +176,69 @@ export class Viewer {
 
     #draw() {
         this.#isDrawDue = false;
-        const [canvas, camera] = [this.#canvas, this.#camera];
-        canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
-        canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
-        find("#zoom").textContent = `${Math.round(camera.zoom * 100)}%`;
-        const context = canvas.getContext("2d");
-        if (!context || !this.#picture) return;
-        context.scale(devicePixelRatio, devicePixelRatio);
-
-        /** @type {(rect: number[], colour: string, lineWidth: number, tint?: string) => void} */
-        const mark = (rect, strokeStyle, lineWidth, fillStyle = "transparent") => {
-            const [x, y, width, height] = camera.toScreen(rect);
-            Object.assign(context, { strokeStyle, lineWidth, fillStyle }).fillRect(
-                x,
-                y,
-                width,
-                height,
-            );
-            context.strokeRect(
-                x - lineWidth / 2,
-                y - lineWidth / 2,
-                width + lineWidth,
-                height + lineWidth,
-            );
-        };
-        const whole = [0, 0, this.#picture.width, this.#picture.height];
-        const [left, top, across, down] = camera.toScreen(whole);
-        context.imageSmoothingEnabled = camera.zoom * devicePixelRatio < 1;
-        context.drawImage(this.#picture, left, top, across, down);
-        mark(whole, "#8890a0", 1);
-
-        const hovered = this.#atlas?.frames[this.#hovered ?? ""];
-        if (hovered?.page === this.#pageIndex) mark(coveredBy(hovered), "#4f7cff", 1, "#4f7cff22");
-        for (const frame of this.#selectedFrames())
-            if (frame.page === this.#pageIndex) mark(coveredBy(frame), "#4f7cff", 2);
+        find("#zoom").textContent = `${Math.round(this.#camera.zoom * 100)}%`;
+        this.#drawPage(this.#canvases[1], this.#shipped.picture);
+        const context = this.#drawPage(this.#canvases[0], this.#picture);
+        if (!context) return;
+        if (find("#outlines").ariaPressed === "true") this.#drawOutlines(context);
 
         const now = performance.now();
         this.#flashes = this.#flashes.filter(({ start = now }) => now - start < FLASH_MS);
         for (const { rect, start } of this.#flashes) {
             if (start === undefined) continue;
             context.globalAlpha = 1 - (now - start) / FLASH_MS;
-            mark(rect, "#ffb020", 3, "#ffb02066");
+            this.#mark(context, rect, "#ffb020", 3, "#ffb02066");
             this.#redraw();
         }
+    }
+
+    /**
+     * @param {HTMLCanvasElement} canvas
+     * @param {HTMLImageElement | ImageBitmap | undefined} picture
+     */
+    #drawPage(canvas, picture) {
+        canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
+        canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+        const context = canvas.getContext("2d");
+        if (!context || !picture) return undefined;
+        context.scale(devicePixelRatio, devicePixelRatio);
+        const whole = [0, 0, picture.width, picture.height];
+        const [left, top, across, down] = this.#camera.toScreen(whole);
+        context.imageSmoothingEnabled = this.#camera.zoom * devicePixelRatio < 1;
+        context.drawImage(picture, left, top, across, down);
+        this.#mark(context, whole, "#8890a0", 1);
+
+        const hovered = this.#atlas?.frames[this.#hovered ?? ""];
+        // A tint would spoil the colours that are being compared.
+        const tint = this.#shipped.isShown ? undefined : "#4f7cff22";
+        if (hovered?.page === this.#pageIndex)
+            this.#mark(context, coveredBy(hovered), "#4f7cff", 1, tint);
+        for (const frame of this.#selectedFrames())
+            if (frame.page === this.#pageIndex) this.#mark(context, coveredBy(frame), "#4f7cff", 2);
+        return context;
+    }
+
+    /** @param {CanvasRenderingContext2D} context */
+    #drawOutlines(context) {
+        if (!this.#outlines) return;
+        const { x, y, zoom } = this.#camera;
+        const onScreen = new Path2D();
+        onScreen.addPath(this.#outlines, { a: zoom, d: zoom, e: x, f: y });
+        Object.assign(context, { strokeStyle: "#ff2fb3", lineWidth: zoom < 1 ? 1 : 2 });
+        context.stroke(onScreen);
+    }
+
+    /**
+     * @param {CanvasRenderingContext2D} context
+     * @param {number[]} rect
+     * @param {string} strokeStyle
+     * @param {number} lineWidth
+     */
+    #mark(context, rect, strokeStyle, lineWidth, fillStyle = "transparent") {
+        const [x, y, width, height] = this.#camera.toScreen(rect);
+        Object.assign(context, { strokeStyle, lineWidth, fillStyle }).fillRect(x, y, width, height);
+        const half = lineWidth / 2;
+        context.strokeRect(x - half, y - half, width + lineWidth, height + lineWidth);
     }
 }
 
