@@ -3,7 +3,7 @@
 TOP := $(patsubst %/tests/fuzz/GNUmakefile,%,$(lastword $(MAKEFILE_LIST)))
 CLANG ?= clang
 PACKAGES := jansson libpng libjpeg libisal libdeflate libzstd libxxhash libutf8proc libxml-2.0 \
-	libplist-2.0 lcms2 minizip liblzf stb zlib libwebp libwebpdemux
+	libplist-2.0 lcms2 minizip liblzf stb zlib libwebp libwebpdemux libavif
 
 in_top = $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$1)))
 PARSERS := $(call in_top,client/client.c $(patsubst %,client/%/*.c,io decode model net game) \
@@ -21,6 +21,7 @@ OBJECTS := $(PARSERS:.c=.o) $(OTHERS:.c=.o)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer -ffp-contract=off -ffunction-sections \
 	-pthread -MMD -D_GNU_SOURCE -DHAVE_WEBP -DHAVE_QOI_H -I$(TOP) -I$(TOP)/daemon \
+	-DATLASD_WITH_WEBP -DATLASD_WITH_AVIF \
 	$(shell pkg-config --cflags $(PACKAGES)) $(SANITIZERS)
 WRAPPED := malloc realloc posix_memalign image_create_blank libdeflate_zlib_decompress \
 	atlasd_texels_decode atlasd_thread_start atlasd_thread_join

@@ -16,9 +16,13 @@ fuzz_target fuzz_krita, fuzz_openraster;
 fuzz_target fuzz_content;
 fuzz_target fuzz_replies, fuzz_http, fuzz_urls;
 
+/* What the first byte chooses in fuzz_containers. */
+enum page_path { PATH_KTX, PATH_PNG, PATH_JPEG, PATH_RAW, PATH_PKM_ALPHA, PATH_WEBP, PATH_AVIF };
+
 /* Seeds that are not text. Each hands its own to seed_save. */
 void seed_pictures(void);
 void seed_png(void), seed_pvr(void), seed_containers(void), seed_replies(void);
+void seed_webp_and_avif_pages(void);
 void seed_psd(void);
 void seed_aseprite(void), seed_fonts(void), seed_sheets(void), seed_small(void);
 void seed_krita(void), seed_openraster(void);

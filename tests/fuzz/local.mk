@@ -9,6 +9,7 @@ EXTRA_DIST += \
 	tests/fuzz/game.c tests/fuzz/game.h \
 	tests/fuzz/main.c \
 	tests/fuzz/mutate.c \
+	tests/fuzz/page_seeds.c \
 	tests/fuzz/pictures.c \
 	tests/fuzz/paintings.c \
 	tests/fuzz/pixels.c \

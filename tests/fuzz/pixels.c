@@ -106,18 +106,27 @@ void fuzz_pvr(struct bytes input)
 /* What the manifest says (extension, format, mip levels and two sides), and then the file. */
 void fuzz_containers(struct bytes input)
 {
-    static const char paths[][12] = { "a.ktx", "a.png", "a.jpg", "a.raw", "a.pkm@alpha" };
+    static const char paths[][12] = {
+        [PATH_KTX] = "a.ktx",
+        [PATH_PNG] = "a.png",
+        [PATH_JPEG] = "a.jpg",
+        [PATH_RAW] = "a.raw",
+        [PATH_PKM_ALPHA] = "a.pkm@alpha",
+        [PATH_WEBP] = "a.webp",
+        [PATH_AVIF] = "a.avif",
+    };
     const char *path = paths[take_byte(&input) % ARRAY_LEN(paths)];
     struct wire_page page = { .texture = atlasd_textures[take_byte(&input) % TEXTURE_COUNT].name };
     page.mip_levels = take_byte(&input) % (TEXTURE_MAX_MIP_LEVELS + 1);
     page.width = take_byte(&input) + 1;
     page.height = take_byte(&input) + 1;
+    page.premultiplied = input.size % 2;
     struct shape shape;
     if (atlasd_shape_of_page(&page, &shape) || input.size > atlasd_texels_limit(path, &shape))
         return;
 
     /* With no NUL after it, as the client gets it. */
-    struct buffer file = path == paths[1] ? png_from_draft(input) : copy_of(input);
+    struct buffer file = path == paths[PATH_PNG] ? png_from_draft(input) : copy_of(input);
     uint8_t *body = memcpy(xcalloc(file.size, 1), file.data, file.size);
     struct decoder decoder = { 0 };
     void *plane = malloc(atlasd_shape_plane_size(&shape));

@@ -198,16 +198,16 @@ void seed_pvr(void)
 static void seed_picture_pages(void)
 {
     struct buffer out = { 0 };
-    PUT_NUMBERS(&out, 1, 1, TEXTURE_RGBA8, 0, 3, 3);
+    PUT_NUMBERS(&out, 1, PATH_PNG, TEXTURE_RGBA8, 0, 3, 3);
     put_noisy_png(&out, 4, 4, PNG_INDEXED, 8);
     seed_save(&out);
 
-    PUT_NUMBERS(&out, 1, 2, TEXTURE_RGBA8, 0, 3, 3);
+    PUT_NUMBERS(&out, 1, PATH_JPEG, TEXTURE_RGBA8, 0, 3, 3);
     put_jpeg(&out);
     seed_save(&out);
 
     uint8_t pixels[64] = { 1, 2, 3 }, packed[128];
-    PUT_NUMBERS(&out, 1, 3, TEXTURE_RGBA8, 0, 3, 3);
+    PUT_NUMBERS(&out, 1, PATH_RAW, TEXTURE_RGBA8, 0, 3, 3);
     put(&out, packed, ZSTD_compress(packed, sizeof packed, pixels, sizeof pixels, 1));
     seed_save(&out);
 }
@@ -215,27 +215,28 @@ static void seed_picture_pages(void)
 void seed_containers(void)
 {
     struct buffer out = { 0 };
-    PUT_NUMBERS(&out, 1, 0, TEXTURE_RGBA8, 0, 3, 3);
+    PUT_NUMBERS(&out, 1, PATH_KTX, TEXTURE_RGBA8, 0, 3, 3);
     put_pvr2(&out);
     seed_save(&out);
-    PUT_NUMBERS(&out, 1, 0, TEXTURE_RGBA8, 2, 3, 3);
+    PUT_NUMBERS(&out, 1, PATH_KTX, TEXTURE_RGBA8, 2, 3, 3);
     put_pvr3(&out);
     seed_save(&out);
-    PUT_NUMBERS(&out, 1, 0, TEXTURE_RGBA8, 0, 3, 3);
+    PUT_NUMBERS(&out, 1, PATH_KTX, TEXTURE_RGBA8, 0, 3, 3);
     put_ccz(&out, true);
     seed_save(&out);
 
-    PUT_NUMBERS(&out, 1, 4, TEXTURE_ETC1, 0, 3, 3);
+    PUT_NUMBERS(&out, 1, PATH_PKM_ALPHA, TEXTURE_ETC1, 0, 3, 3);
     put(&out, "PKM 10\0\0\0\4\0\4\0\4\0\4", 16);
     put_noise(&out, 8);
     seed_save(&out);
 
-    PUT_NUMBERS(&out, 1, 0, TEXTURE_RGB565, 0, 2, 1);
+    PUT_NUMBERS(&out, 1, PATH_KTX, TEXTURE_RGB565, 0, 2, 1);
     put_text(&out, "\xABKTX 11\xBB\r\n\x1A\n\1\2\3\4");
     PUT_NUMBERS(&out, 4, 0x8363, 2, 0x1907, 0x1907, 0x1907, 3, 2, 0, 0, 1, 1, 0, 16);
     put_noise(&out, 16);
     seed_save(&out);
     seed_picture_pages();
+    seed_webp_and_avif_pages();
 }
 
 static void put_metrics(struct buffer *out)
