@@ -3,8 +3,9 @@
 /** @typedef {import("./live.js").Frame} Frame */
 
 /** @type {(frame: Frame) => number[][]} The three vertex numbers of each. */
-function trianglesOf({ mesh: { triangles } = { vertices: [], triangles: [] } }) {
-    return Array.from({ length: triangles.length / 3 }, (_, i) => triangles.slice(3 * i, 3 * i + 3));
+function trianglesOf({ mesh }) {
+    const numbers = mesh?.triangles ?? [];
+    return Array.from({ length: numbers.length / 3 }, (_, i) => numbers.slice(3 * i, 3 * i + 3));
 }
 
 /** @type {(frame: Frame, vertex: number) => [number, number]} */
@@ -21,9 +22,10 @@ export function outlinesOf(frames) {
     const path = new Path2D();
     for (const frame of frames) {
         const edges = new Map();
-        for (const [a, b, c] of trianglesOf(frame)) {
-            for (const edge of [[a, b], [b, c], [c, a]]) {
-                const key = edge.sort().join();
+        for (const corners of trianglesOf(frame)) {
+            for (const [i, from] of corners.entries()) {
+                const edge = [from, corners[(i + 1) % 3]].sort();
+                const key = edge.join();
                 if (!edges.delete(key)) edges.set(key, edge);
             }
         }
