@@ -115,6 +115,21 @@ check_two_files_pictures() {
     "$SOURCE_DIR/tests/shipping/pictures.sh" "$BUILD_DIR/daemon/atlasd" ./pixels-library ./pixels
 }
 
+# Each macro brings its decoder, from the game's own library.
+check_two_files_lossy() {
+    local container seen
+    say "Loading WebP and AVIF pages"
+    CFLAGS="-Wall -Wextra -Werror" cmake -S "$SOURCE_DIR/tests/shipping" -B lossy \
+        -DATLASD_FOLDER="$BUILD_DIR/release/client" -DATLASD_{WEBP,AVIF}=ON -DATLASD_NETWORK=OFF >/dev/null
+    cmake --build lossy >/dev/null
+    for container in webp avif; do
+        "$BUILD_DIR/daemon/atlasd" build art --profile "full,container=$container" --store store \
+            --out "$container"
+        seen=$(ATLASD_URL='' ATLASD_PROFILE=full,container=$container lossy/game "$container" hero hero/idle.png)
+        [[ $seen =~ ^"12x8 #3"[0-6]6[3-9]9[6-9a-c]$ ]] || die "the game saw $seen in $container"
+    done
+}
+
 check_two_files_browser() {
     [[ ${BROWSER_TESTS:-} != no ]] && have_node 20 || return 0
     install_packages emscripten
@@ -138,7 +153,7 @@ check_two_files_system_tests() {
 # task_two-files [CHECK...]
 task_two-files() {
     local check
-    (($#)) || set -- warnings objects neighbours cmake pictures browser system_tests
+    (($#)) || set -- warnings objects neighbours cmake pictures lossy browser system_tests
     install_packages build tests shipping fuzz
     build
     two_files_generate
