@@ -381,6 +381,18 @@ static inline bool atlasd_sprite_box(const struct atlasd_sprite *sprite, const c
 static inline bool atlasd_sprite_box_at(const struct atlasd_sprite *sprite, size_t index,
                                         struct atlasd_named_box *box);
 
+/* Triangles that cover all that shows of a frame, in fewer pixels than its quad. A profile has them
+ * with the override `mesh`. The arrays are good until the next poll. */
+struct atlasd_mesh {
+    /* x and y in turn, in the units of quads, from the top left corner of the untrimmed image. */
+    const float *vertices;
+    const uint16_t *indices; /* Three for each triangle, clockwise. */
+    int vertex_count, index_count;
+};
+
+/* False, with *mesh zeroed, for a sprite that is drawn as a quad. A crop is one. */
+static inline bool atlasd_sprite_mesh(const struct atlasd_sprite *sprite, struct atlasd_mesh *mesh);
+
 /* Every frame or alias handle of an atlas, with a frame or not, for index 0, 1, ... until NULL.
  * Indices never change. Loads nothing. */
 ATLASD_API struct atlasd_sprite *atlasd_sprite_at(struct atlasd_atlas *atlas, size_t index);
@@ -473,14 +485,15 @@ struct atlasd_run {
     int vertex_count, index_count;
 };
 
-/* Gathers quads into a run for each stretch of one texture, or of 16,384 quads. Clear and fill it
- * after each poll; once it has grown to fit, that allocates nothing. NULL for lack of memory. */
+/* Gathers a run for each stretch of one texture, of up to 65,536 vertices. Clear and fill it after
+ * each poll; once it has grown to fit, that allocates nothing. NULL for lack of memory. */
 ATLASD_API struct atlasd_batch *atlasd_batch_new(void);
 ATLASD_API void atlasd_batch_free(struct atlasd_batch *batch); /* Accepts NULL. */
 ATLASD_API void atlasd_batch_clear(struct atlasd_batch *batch);
 
 /* These skip what has nothing to draw, and fail only for lack of memory. Every triangle runs
- * clockwise, also those of a quad that the game has mirrored. */
+ * clockwise, also those of a quad that the game has mirrored. A sprite that has a mesh is added as
+ * that, and any other as its quad. */
 static inline bool atlasd_batch_add(struct atlasd_batch *batch, const struct atlasd_sprite *sprite,
                                     const struct atlasd_pose *pose);
 static inline bool atlasd_batch_add_quad(struct atlasd_batch *batch,
@@ -689,6 +702,13 @@ static inline bool atlasd_sprite_box_at(const struct atlasd_sprite *sprite, size
                                         struct atlasd_named_box *box)
 {
     return atlasd_sprite_box_at_sized(sprite, index, box, sizeof *box);
+}
+
+ATLASD_API bool atlasd_sprite_mesh_sized(const struct atlasd_sprite *sprite,
+                                         struct atlasd_mesh *mesh, size_t mesh_size);
+static inline bool atlasd_sprite_mesh(const struct atlasd_sprite *sprite, struct atlasd_mesh *mesh)
+{
+    return atlasd_sprite_mesh_sized(sprite, mesh, sizeof *mesh);
 }
 
 ATLASD_API bool atlasd_sprite_quad_sized(const struct atlasd_sprite *sprite,

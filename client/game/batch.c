@@ -1,17 +1,19 @@
-/* Quads gathered into draw calls. */
+/* Quads and meshes gathered into draw calls. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "client/game/quads.h"
+#include "client/game/sprites.h"
 #include "client/io/sized.h"
 
 /* As many as 16-bit indices reach, which is all that OpenGL ES 2 promises. */
-enum { MAX_RUN_QUADS = 16384, FIRST_CAPACITY = 64 };
+enum { MAX_RUN_VERTICES = 65536 };
 
 struct atlasd_batch {
     struct atlasd_vertex *vertices;
-    size_t quad_count, quad_capacity;
-    uint16_t *indices; /* Every run has the same pattern, so they share one array. */
+    size_t vertex_count, vertex_capacity;
+    uint16_t *indices;
+    size_t index_count, index_capacity;
     struct atlasd_run *runs;
     size_t run_count, run_capacity;
 };
@@ -33,65 +35,102 @@ void atlasd_batch_free(struct atlasd_batch *batch)
 
 void atlasd_batch_clear(struct atlasd_batch *batch)
 {
-    batch->quad_count = batch->run_count = 0;
+    batch->vertex_count = batch->index_count = batch->run_count = 0;
 }
 
-static bool grow_quads(struct atlasd_batch *batch)
+/* The array with room for that many, or NULL for lack of memory, which leaves it as it was. */
+static void *with_room(void *array, size_t *capacity, size_t count, size_t size)
 {
-    size_t capacity = batch->quad_capacity ? 2 * batch->quad_capacity : FIRST_CAPACITY;
-    if (capacity <= MAX_RUN_QUADS) {
-        static const uint16_t triangles[6] = { 0, 1, 2, 0, 2, 3 };
-        uint16_t *indices = realloc(batch->indices, capacity * sizeof triangles);
-        if (!indices)
-            return false;
-        batch->indices = indices;
-        for (size_t i = 6 * batch->quad_capacity; i < 6 * capacity; i++)
-            indices[i] = (uint16_t)(i / 6 * 4 + triangles[i % 6]);
-    }
-    struct atlasd_vertex *vertices = capacity <= SIZE_MAX / (4 * sizeof *vertices)
-                                         ? realloc(batch->vertices, capacity * 4 * sizeof *vertices)
-                                         : NULL;
+    if (count <= *capacity)
+        return array;
+    void *grown = count < SIZE_MAX / 4 / size ? realloc(array, (2 * count + 8) * size) : NULL;
+    if (grown)
+        *capacity = 2 * count + 8;
+    return grown;
+}
+
+/* Room for a shape, at the end of the run that it joins. */
+struct room {
+    struct atlasd_vertex *vertices;
+    uint16_t *indices;
+    int first; /* The index that its first vertex has in the run. */
+};
+
+static inline bool add_room(struct atlasd_batch *batch, void *texture, int vertex_count,
+                            int index_count, struct room *room)
+{
+    struct atlasd_vertex *vertices =
+        with_room(batch->vertices, &batch->vertex_capacity, batch->vertex_count + vertex_count,
+                  sizeof *vertices);
     if (!vertices)
         return false;
     batch->vertices = vertices;
-    batch->quad_capacity = capacity;
-    return true;
-}
+    uint16_t *indices = with_room(batch->indices, &batch->index_capacity,
+                                  batch->index_count + index_count, sizeof *indices);
+    if (!indices)
+        return false;
+    batch->indices = indices;
 
-/* The run that a quad of that texture joins, or NULL for lack of memory. */
-static struct atlasd_run *run_for(struct atlasd_batch *batch, void *texture)
-{
-    if (batch->run_count > 0) {
-        struct atlasd_run *last = &batch->runs[batch->run_count - 1];
-        if (last->texture == texture && last->vertex_count < 4 * MAX_RUN_QUADS)
-            return last;
+    struct atlasd_run *run = batch->run_count ? &batch->runs[batch->run_count - 1] : NULL;
+    if (!run || run->texture != texture || run->vertex_count + vertex_count > MAX_RUN_VERTICES) {
+        if (!(run =
+                  with_room(batch->runs, &batch->run_capacity, batch->run_count + 1, sizeof *run)))
+            return false;
+        batch->runs = run;
+        run += batch->run_count++;
+        *run = (struct atlasd_run){ .texture = texture };
     }
-    if (batch->run_count == batch->run_capacity) {
-        size_t capacity = 2 * batch->run_capacity + 8;
-        struct atlasd_run *runs = realloc(batch->runs, capacity * sizeof *runs);
-        if (!runs)
-            return NULL;
-        batch->runs = runs;
-        batch->run_capacity = capacity;
-    }
-    batch->runs[batch->run_count] = (struct atlasd_run){ .texture = texture };
-    return &batch->runs[batch->run_count++];
+    *room = (struct room){ vertices + batch->vertex_count, indices + batch->index_count,
+                           run->vertex_count };
+    batch->vertex_count += vertex_count;
+    batch->index_count += index_count;
+    run->vertex_count += vertex_count;
+    run->index_count += index_count;
+    return true;
 }
 
 static bool add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad)
 {
+    static const uint16_t triangles[6] = { 0, 1, 2, 0, 2, 3 };
+    struct room room;
     if (!quad->texture)
         return true;
-    if (batch->quad_count == batch->quad_capacity && !grow_quads(batch))
+    if (!add_room(batch, quad->texture, 4, 6, &room))
         return false;
-    struct atlasd_run *run = run_for(batch, quad->texture);
-    if (!run)
+    memcpy(room.vertices, quad->corners, sizeof quad->corners);
+    atlasd_wind_clockwise(room.vertices);
+    for (int i = 0; i < 6; i++)
+        room.indices[i] = (uint16_t)(room.first + triangles[i]);
+    return true;
+}
+
+/* Each vertex is a blend of the quad's corners, and so gets its trim, rotation and pose. A mirrored
+ * quad has two corners exchanged, which swaps across with down and turns the triangles over. */
+static bool add_mesh(struct atlasd_batch *batch, const struct mesh *mesh,
+                     const struct atlasd_quad *quad, bool is_mirrored)
+{
+    struct room room;
+    if (!add_room(batch, quad->texture, mesh->vertex_count, mesh->index_count, &room))
         return false;
-    struct atlasd_vertex *corners = batch->vertices + 4 * batch->quad_count++;
-    memcpy(corners, quad->corners, sizeof quad->corners);
-    atlasd_wind_clockwise(corners);
-    run->vertex_count += 4;
-    run->index_count += 6;
+    const struct atlasd_vertex *corners = quad->corners;
+    const float *shares = mesh_shares(mesh);
+    for (int i = 0; i < mesh->vertex_count; i++, shares += 2) {
+        float s = shares[is_mirrored], t = shares[!is_mirrored];
+        const float weights[4] = { (1 - s) * (1 - t), s * (1 - t), s * t, (1 - s) * t };
+        struct atlasd_vertex vertex = corners[0];
+        vertex.x = vertex.y = vertex.u = vertex.v = 0;
+        for (int k = 0; k < 4; k++) {
+            vertex.x += weights[k] * corners[k].x;
+            vertex.y += weights[k] * corners[k].y;
+            vertex.u += weights[k] * corners[k].u;
+            vertex.v += weights[k] * corners[k].v;
+        }
+        room.vertices[i] = vertex;
+    }
+    const uint16_t *indices = mesh_indices(mesh);
+    for (int i = 0; i < mesh->index_count; i++)
+        room.indices[i] =
+            (uint16_t)(room.first + indices[is_mirrored ? mesh->index_count - 1 - i : i]);
     return true;
 }
 
@@ -107,18 +146,26 @@ bool atlasd_batch_add_sized(struct atlasd_batch *batch, const struct atlasd_spri
                             const struct atlasd_pose *pose, size_t pose_size)
 {
     struct atlasd_quad quad;
-    return !atlasd_sprite_quad_sized(sprite, pose, pose_size, &quad, sizeof quad) ||
-           add_quad(batch, &quad);
+    if (!atlasd_sprite_quad_sized(sprite, pose, pose_size, &quad, sizeof quad))
+        return true;
+    const struct mesh *mesh = atlasd_mesh_of(sprite);
+    if (!mesh)
+        return add_quad(batch, &quad);
+    struct atlasd_pose ours;
+    atlasd_copy_sized(&ours, sizeof ours, pose, pose_size);
+    return add_mesh(batch, mesh, &quad, pose_mirrors(&ours));
 }
 
 const struct atlasd_run *atlasd_batch_runs(struct atlasd_batch *batch, size_t *count)
 {
     /* Only now, since the arrays move as they grow. */
     const struct atlasd_vertex *vertices = batch->vertices;
+    const uint16_t *indices = batch->indices;
     for (size_t i = 0; i < batch->run_count; i++) {
         batch->runs[i].vertices = vertices;
-        batch->runs[i].indices = batch->indices;
+        batch->runs[i].indices = indices;
         vertices += batch->runs[i].vertex_count;
+        indices += batch->runs[i].index_count;
     }
     *count = batch->run_count;
     return batch->runs;

@@ -65,7 +65,7 @@ void atlasd_pose_quad(const struct atlasd_pose *pose, struct atlasd_quad *quad)
         corner->b = (uint8_t)(colour >> 8);
         corner->a = (uint8_t)colour;
     }
-    if ((scale_x < 0) != (scale_y < 0))
+    if (pose_mirrors(pose))
         atlasd_wind_clockwise(quad->corners);
 }
 

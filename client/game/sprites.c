@@ -286,6 +286,23 @@ bool atlasd_sprite_box_at_sized(const struct atlasd_sprite *sprite, size_t index
     return find_box(sprite, NULL, index, box, box_size);
 }
 
+const struct mesh *atlasd_mesh_of(const struct atlasd_sprite *sprite)
+{
+    return sprite ? marked(sprite)->game.mesh : NULL;
+}
+
+bool atlasd_sprite_mesh_sized(const struct atlasd_sprite *sprite, struct atlasd_mesh *mesh,
+                              size_t mesh_size)
+{
+    const struct mesh *own = atlasd_mesh_of(sprite);
+    struct atlasd_mesh found = { 0 };
+    if (own)
+        found = (struct atlasd_mesh){ own->numbers, mesh_indices(own), own->vertex_count,
+                                      own->index_count };
+    atlasd_copy_sized(mesh, mesh_size, &found, sizeof found);
+    return own != NULL;
+}
+
 bool atlasd_sprite_content(const struct atlasd_sprite *sprite, float insets[4])
 {
     sprite = marked(sprite);
@@ -407,16 +424,25 @@ static bool boxes_equal(const struct boxes *a, const struct boxes *b)
     return a && b ? a->size == b->size && memcmp(a, b, a->size) == 0 : a == b;
 }
 
+static bool meshes_equal(const struct mesh *a, const struct mesh *b)
+{
+    return a && b ? a->size == b->size && memcmp(a, b, a->size) == 0 : a == b;
+}
+
 void atlasd_sprites_apply(const struct update *update)
 {
     for (struct sprite_step *step = update->sprites; step; step = step->next) {
         struct atlasd_sprite *sprite = step->sprite;
         sprite->game.effect = effect_of(&sprite->game.placement, &step->placement);
         struct boxes *old = sprite->game.boxes;
-        if (sprite->game.effect == ATLASD_UNTOUCHED && !boxes_equal(old, step->boxes))
+        struct mesh *old_mesh = sprite->game.mesh;
+        if (sprite->game.effect == ATLASD_UNTOUCHED &&
+            !(boxes_equal(old, step->boxes) && meshes_equal(old_mesh, step->mesh)))
             sprite->game.effect = ATLASD_RESHAPED;
         sprite->game.boxes = step->boxes;
         step->boxes = old;
+        sprite->game.mesh = step->mesh;
+        step->mesh = old_mesh;
         sprite->game.effect_in = update->serial;
         if (step->placement.page != sprite->game.placement.page)
             atlasd_cache_sprite_leaves(sprite);

@@ -13,6 +13,9 @@ void atlasd_sprites_apply(const struct update *update);
 /* The handle in an atlas that this one stands for. An image that was never found gives itself. */
 const struct atlasd_sprite *atlasd_sprite_origin(const struct atlasd_sprite *sprite);
 
+/* NULL for one that is drawn as a quad, as a crop is. Accepts NULL. */
+const struct mesh *atlasd_mesh_of(const struct atlasd_sprite *sprite);
+
 /* Narrows the frame of a sprite to a region, as atlasd_crop would. */
 void atlasd_frame_crop(const struct atlasd_sprite *sprite, struct atlasd_frame *frame,
                        struct atlasd_box region);

@@ -55,6 +55,11 @@ struct atlasd_frame {
     float units[2], draw[2], extent[2], pivot[2], slice[4];
     struct atlasd_box realrect;
 };
+struct atlasd_mesh {
+    const float *vertices;
+    const uint16_t *indices;
+    int vertex_count, index_count;
+};
 struct atlasd_vertex { float x, y, u, v; uint8_t r, g, b, a; };
 struct atlasd_quad { void *texture; struct atlasd_vertex corners[4]; };
 struct atlasd_pose;
@@ -79,6 +84,7 @@ struct atlasd_sprite *atlasd_crop(struct atlasd_sprite *, float, float, float, f
 void atlasd_release_sprite(struct atlasd_sprite *);
 bool atlasd_sprite_check_sized(const struct atlasd_sprite *, struct atlasd_error *, size_t);
 bool atlasd_sprite_frame_sized(const struct atlasd_sprite *, struct atlasd_frame *, size_t);
+bool atlasd_sprite_mesh_sized(const struct atlasd_sprite *, struct atlasd_mesh *, size_t);
 bool atlasd_sprite_quad_sized(const struct atlasd_sprite *, const struct atlasd_pose *, size_t,
                               struct atlasd_quad *, size_t);
 int atlasd_sprite_slices_sized(const struct atlasd_sprite *, float, float, float, float,
@@ -459,6 +465,24 @@ end
 function Sprite:getPivot()
     local pivot = frame_of(handle_of(self)).pivot
     return pivot[0], pivot[1]
+end
+
+-- In the form of love.math.triangulate, and from the pivot, as Sprite:draw places the picture.
+function Sprite:getTriangles()
+    local sprite, mesh = handle_of(self), ffi.new("struct atlasd_mesh")
+    if not C.atlasd_sprite_mesh_sized(sprite, mesh, ffi.sizeof(mesh)) then
+        return nil
+    end
+    local triangles, pivot = {}, frame_of(sprite).pivot
+    for first = 0, mesh.index_count - 1, 3 do
+        local triangle = {}
+        for i = 0, 5 do
+            local vertex, axis = mesh.indices[first + math.floor(i / 2)], i % 2
+            triangle[i + 1] = mesh.vertices[2 * vertex + axis] - pivot[axis]
+        end
+        triangles[#triangles + 1] = triangle
+    end
+    return triangles
 end
 
 function Sprite:crop(x, y, width, height)

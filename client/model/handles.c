@@ -84,6 +84,8 @@ static void free_names(struct atlasd_atlas *atlas)
         json_decref(sprite->net.aliases);
         json_decref(sprite->net.boxes);
         free(sprite->game.boxes);
+        free(sprite->net.mesh);
+        free(sprite->game.mesh);
     }
     table_free(&atlas->sprites);
     for (size_t i = 0; i < atlas->animations.count; i++)

@@ -12,6 +12,7 @@
 #include "client/io/json.h"
 #include "client/io/thread.h"
 #include "client/model/boxes.h"
+#include "client/model/mesh.h"
 
 struct table {
     json_t *positions; /* From a name to its index in `items`. NULL for an atlas's sprites. */
@@ -126,6 +127,7 @@ struct atlasd_sprite {
     struct {
         struct placement placement;
         struct boxes *boxes; /* Or NULL. */
+        struct mesh *mesh;   /* Likewise. */
         struct atlasd_sprite *follows;
         struct atlasd_box region; /* Of a crop, in art units. */
         size_t holds;
@@ -139,6 +141,7 @@ struct atlasd_sprite {
         struct page *delivered_page; /* As last handed to the game. */
         struct placement own;        /* As a frame, which comes before being an alias. */
         json_t *aliases, *boxes;
+        struct mesh *mesh; /* Of `own`, or NULL. */
         struct atlasd_sprite *alias_of;
         bool has_step; /* Only while an update is being made. */
     } net;

@@ -1,5 +1,5 @@
 client_libatlasd_la_SOURCES += \
-	client/model/boxes.h \
+	client/model/boxes.h client/model/mesh.h \
 	client/model/handles.c client/model/handles.h \
 	client/model/mailbox.c client/model/mailbox.h \
 	client/model/revision.c client/model/revision.h \

@@ -96,6 +96,7 @@ void atlasd_update_free_steps(struct update *update)
     for (struct sprite_step *step = update->sprites, *next; step; step = next) {
         next = step->next;
         free(step->boxes);
+        free(step->mesh);
         free(step);
     }
     for (struct animation_step *step = update->animations, *next; step; step = next) {

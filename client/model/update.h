@@ -46,6 +46,7 @@ struct sprite_step {
     struct atlasd_sprite *sprite;
     struct placement placement;
     struct boxes *boxes; /* Or NULL. Applying the step exchanges them for the sprite's. */
+    struct mesh *mesh;   /* Likewise. */
     /* The namesake in another atlas that an image shows now, and may leave for this one.
      */
     struct atlasd_sprite *predecessor;

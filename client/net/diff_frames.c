@@ -93,6 +93,31 @@ static struct boxes *measure_boxes(const json_t *list, const struct atlasd_frame
     return boxes;
 }
 
+/* For a frame that has one, which has been checked. NULL for lack of memory. */
+static struct mesh *measure_mesh(const struct wire_frame *wire, const struct atlasd_frame *frame)
+{
+    struct wire_mesh from = atlasd_wire_mesh_of(wire);
+    size_t count = 2 * from.vertex_count;
+    size_t size =
+        sizeof(struct mesh) + 2 * count * sizeof(float) + from.index_count * sizeof(uint16_t);
+    struct mesh *mesh = malloc(size);
+    if (!mesh)
+        return NULL;
+    *mesh = (struct mesh){ size, (int)from.vertex_count, (int)from.index_count };
+    const int sides[] = { wire->rect.width, wire->rect.height };
+    for (size_t i = 0; i < count; i++) {
+        size_t axis = i % 2;
+        double place = json_number_value(json_array_get(from.vertices, i));
+        mesh->numbers[i] =
+            wire->size[axis] ? (float)(place * frame->extent[axis] / wire->size[axis]) : 0;
+        mesh->numbers[count + i] = (float)((place - wire->offset[axis]) / sides[axis]);
+    }
+    uint16_t *indices = (uint16_t *)mesh_indices(mesh);
+    for (size_t i = 0; i < from.index_count; i++)
+        indices[i] = (uint16_t)json_integer_value(json_array_get(from.triangles, i));
+    return mesh;
+}
+
 /* One revision may speak of a name several times, as a frame and as an alias, but it gets one step.
  * The step is filled in by finish_sprite. */
 static bool add_step(struct diff *diff, struct atlasd_sprite *sprite)
@@ -143,6 +168,10 @@ static const char *diff_frame(struct diff *diff, struct atlasd_sprite *sprite, c
     sprite->net.aliases = json_incref(wire.aliases);
     json_decref(sprite->net.boxes);
     sprite->net.boxes = json_incref(wire.boxes);
+    free(sprite->net.mesh);
+    sprite->net.mesh = wire.mesh ? measure_mesh(&wire, &placement.frame) : NULL;
+    if (wire.mesh && !sprite->net.mesh)
+        return OUT_OF_MEMORY;
     return diff_aliases(diff, sprite, true) ? NULL : OUT_OF_MEMORY;
 }
 
@@ -178,6 +207,13 @@ static bool finish_sprite(struct diff *diff, struct sprite_step *step)
     }
     sprite->net.page = page;
     sprite->net.has_step = false;
+    const struct mesh *mesh = owner->net.mesh;
+    if (mesh) {
+        if (!(step->mesh = malloc(mesh->size)))
+            return false;
+        memcpy(step->mesh, mesh, mesh->size);
+        diff->update->weight += mesh->size;
+    }
     if (!owner->net.boxes)
         return true;
     step->boxes = measure_boxes(owner->net.boxes, &step->placement.frame);

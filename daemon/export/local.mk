@@ -23,5 +23,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/formats/phaser.c \
 	daemon/export/formats/pixi.c \
 	daemon/export/formats/pkgjson.c \
+	daemon/export/formats/polygon.c daemon/export/formats/polygon.h \
 	daemon/export/formats/starling.c \
 	daemon/export/formats/web_json.c daemon/export/formats/web_json.h

@@ -12,6 +12,9 @@
 
 enum { MOST_VARIANTS = 16 };
 
+/* About what TexturePacker gives a figure at its usual tolerance. */
+enum { POLYGON_VERTICES = 14 };
+
 /* TexturePacker's word, as a glob, and atlasd's. A NULL row ends a list. */
 struct translation {
     const char *theirs, *ours;
@@ -204,11 +207,18 @@ static void put_layout(struct entry *entry)
 
     const char *trim = tps_text(settings, "globalSpriteSettings.trimMode");
     put(entry, "trim", json_boolean(strcmp(trim, "None") != 0));
-    if (*trim && strcmp(trim, "None") != 0 && strcmp(trim, "Trim") != 0)
+    if (strcmp(trim, "Polygon") == 0) {
+        put(entry, "mesh", json_integer(POLYGON_VERTICES));
+        tps_note(tps,
+                 "its tracer tolerance becomes at most %d vertices a frame, and frames are "
+                 "packed as rectangles",
+                 POLYGON_VERTICES);
+    } else if (*trim && strcmp(trim, "None") != 0 && strcmp(trim, "Trim") != 0) {
         tps_note(tps,
                  "the trim mode %s becomes Trim: frames are rectangles, and keep their "
                  "untrimmed size and place",
                  trim);
+    }
     if (is_ever_scaled(tps, enlarges))
         put(entry, "enlarge", json_true());
 }

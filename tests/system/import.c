@@ -173,6 +173,15 @@ START_TEST(settings_and_variants_are_carried_over_or_listed)
 }
 END_TEST
 
+START_TEST(the_polygon_trim_mode_becomes_a_mesh)
+{
+    save_project("fx.tps", ALL_SPRITES(KEY("trimMode", "enum", "Polygon")) FILES(PATH(".")));
+    save_art("a.png");
+    assert_contains(import_and_build(".", "fx.tps"), "packed as rectangles");
+    assert_json(json_at(parse_json(read_file("atlasd.json").data), "atlases", "fx", "mesh"), "14");
+}
+END_TEST
+
 START_TEST(every_damaged_project_is_named_and_no_config_is_printed)
 {
     save_project("good.tps", FILES(PATH("art")));
@@ -198,5 +207,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, normal_maps_are_planes_in_every_atlas_that_shares_them);
     tcase_add_loop_test(tests, paths_from_another_machine_are_found, 0, COUNT_OF(old_places));
     tcase_add_test(tests, settings_and_variants_are_carried_over_or_listed);
+    tcase_add_test(tests, the_polygon_trim_mode_becomes_a_mesh);
     tcase_add_test(tests, every_damaged_project_is_named_and_no_config_is_printed);
 }

@@ -84,6 +84,7 @@ static json_t *parse(const char *script)
 
 #define A_PAGE "'width':4,'height':2,'texture':'rgba8','premultiplied':false,'url':'a.png'"
 #define A_FRAME "'page':1,'rect':[1,2,3,4],'offset':[5,6],'size':[7,8],'units':[14,16.5]"
+#define MESH(vertices, triangles) ",'mesh':{'vertices':[" vertices "],'triangles':[" triangles "]}"
 
 static const struct {
     enum kind kind;
@@ -92,6 +93,7 @@ static const struct {
     { PAGE, "{" A_PAGE "}" },
     { PAGE, "{" A_PAGE ",'raw':'a.raw','on_demand':true,'filter':'nearest','wrap':'repeat'}" },
     { FRAME, "{" A_FRAME "}" },
+    { FRAME, "{" A_FRAME MESH("5,6,8,6,5,10", "0,1,2") "}" },
     { FRAME, "{" A_FRAME ",'draw':[1,1.5],'rotated':true,'filter':'nearest','aliases':['b'],"
              "'pivot':[0.5,-1],'slice':[1,2,3,4],'realrect':[-1,2.25,3,4]}" },
     { PATCH, "{'page':0,'rect':[1,2,3,4],'raw':'p.raw'}" },
@@ -135,6 +137,14 @@ static const struct {
     { FRAME, "{" A_FRAME ",'pivot':'centre'}", "pivot" },
     { FRAME, "{" A_FRAME ",'slice':[1,1,1,-1]}", "slice" },
     { FRAME, "{" A_FRAME ",'realrect':[]}", "realrect" },
+    { FRAME, "{" A_FRAME ",'mesh':[]}", "mesh" },
+    { FRAME, "{" A_FRAME MESH("5,6,8,6,5,10", "0,1,3") "}", "mesh" },
+    { FRAME, "{" A_FRAME MESH("5,6,8,6,5,10", "0,1,-1") "}", "mesh" },
+    { FRAME, "{" A_FRAME MESH("5,6,8,6,5,10", "0,1,2,0") "}", "mesh" },
+    { FRAME, "{" A_FRAME MESH("5,6,8,6,5,10,5", "0,1,2") "}", "mesh" },
+    { FRAME, "{" A_FRAME MESH("5,6,9,6,5,10", "0,1,2") "}", "mesh" },
+    { FRAME, "{" A_FRAME MESH("", "0,0,0") "}", "mesh" },
+    { FRAME, "{" A_FRAME ",'rect':[0,0,0,0]" MESH("5,6", "0,0,0") "}", "mesh" },
     { PATCH, "{'page':0,'rect':[1,2,0,4],'raw':'p.raw'}", "rect" },
     { PATCH, "{'page':0,'rect':[1,2,3,4]}", "URL" },
     { FILE_RECORD, "{'url':'a.ogg','bytes':-1}", "size" },

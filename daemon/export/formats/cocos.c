@@ -2,6 +2,7 @@
 #include "export/format.h"
 #include "export/formats/cocos_sheet.h"
 #include "export/formats/escape.h"
+#include "export/formats/polygon.h"
 
 extern const struct format cocos2_format;
 
@@ -64,10 +65,15 @@ static void write_frame_3(struct buffer *out, const struct cocos_frame *cocos)
                     "\t\t\t<key>spriteSize</key><string>{%d,%d}</string>\n"
                     "\t\t\t<key>spriteSourceSize</key><string>{%d,%d}</string>\n"
                     "\t\t\t<key>textureRect</key><string>{{%d,%d},{%d,%d}}</string>\n"
-                    "\t\t\t<key>textureRotated</key><%s/>\n\t\t</dict>\n",
+                    "\t\t\t<key>textureRotated</key><%s/>\n",
                     cocos->offset[0], cocos->offset[1], rect.width, rect.height, wire->size[0],
                     wire->size[1], rect.x, rect.y, rect.width, rect.height,
                     wire->rotated ? "true" : "false");
+    /* cocos2d-x splits these at every single space. */
+    static const struct polygon_syntax syntax = { "\t\t\t<key>", "</key><string>", " ", " ",
+                                                  "</string>\n" };
+    polygon_write(out, cocos->frame, &syntax);
+    text_add(out, "\t\t</dict>\n");
 }
 
 static void write_entry_2(struct buffer *out, const char *name, const struct cocos_frame *cocos)

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 
 #include "export/formats/escape.h"
+#include "export/formats/polygon.h"
+
+static const struct polygon_syntax as_arrays = { ",\"", "\":[[", ",", "],[", "]]" };
 
 static void write_frames(struct buffer *out, const struct map *frames, double profile_scale,
                          double draw, const struct hash_dialect *dialect)
@@ -17,6 +20,8 @@ static void write_frames(struct buffer *out, const struct map *frames, double pr
         web_write_frame(out, frame, dialect->pivot_key, draw);
         if (frame->wire.has_slice)
             dialect->write_slice(out, frame, profile_scale / draw);
+        if (dialect->has_polygons)
+            polygon_write(out, frame, &as_arrays);
         text_add_char(out, '}');
     }
     text_add_char(out, '}');

@@ -10,6 +10,7 @@ struct hash_dialect {
     void (*write_slice)(struct buffer *out, const struct frame *frame, double scale);
     const char *more_meta; /* Or NULL. Members, each with a comma after it. */
     bool quotes_scale;
+    bool has_polygons;
     bool relates_every_page; /* Otherwise only the first sheet names the others. */
 };
 

@@ -15,6 +15,7 @@ static void write_atlas(struct export *export, const char *name, const struct at
                                                  .write_slice = write_slice,
                                                  .more_meta = "\"version\":\"1.0\",",
                                                  .quotes_scale = true,
+                                                 .has_polygons = true,
                                                  .relates_every_page = true };
     hash_sheets_write(export, name, atlas, &dialect);
 }
