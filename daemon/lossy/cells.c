@@ -4,10 +4,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "lossy/cluster.h"
 
 enum { SLOT_BITS = 16, SLOT_COUNT = 1 << SLOT_BITS };
-enum { CELLS_MAX = SAMPLES_MAX / 2 };
+enum { CELLS_MAX = 1 << 14 };
 
 struct counter {
     const struct original *original;

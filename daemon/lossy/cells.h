@@ -22,7 +22,7 @@ struct use {
 
 struct cells {
     struct cell *items;
-    int count;      /* Up to SAMPLES_MAX. */
+    int count;
     bool are_exact; /* Each holds one colour. */
     bool has_clear; /* The page does. */
 
@@ -46,8 +46,9 @@ static inline float4 cell_mean(const struct cell *cell)
 static inline float cell_error(const struct cell *cell, float4 point)
 {
     float4 shift = point - cell->origin;
-    return point_dot(shift, shift) +
-           (cell->squares - 2 * point_dot(shift, cell->offsets)) / (float)cell->pixels;
+    float error = point_dot(shift, shift) +
+                  (cell->squares - 2 * point_dot(shift, cell->offsets)) / (float)cell->pixels;
+    return MAX(error, 0); /* Rounding may take it below. */
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 
-enum { CUT_BINS = 32, AXIS_ITERATIONS = 6 };
+enum { CUT_BINS = 32, AXIS_ITERATIONS = 6, MERGES_TRIED = 3 };
 
 typedef double double4 __attribute__((vector_size(32), aligned(8)));
 
@@ -23,6 +23,7 @@ struct cluster {
     float4 mean, axis;
     float cut;   /* Those past this along the axis, from the mean, would leave. */
     double gain; /* By how much the error would fall. */
+    double weight;
 };
 
 static void mass_add(struct mass *mass, float4 point, float weight)
@@ -43,7 +44,7 @@ static double mass_gain(const struct mass *mass)
     return (squares[0] + squares[1] + squares[2] + squares[3]) / mass->weight;
 }
 
-static void assign(struct palette *palette, struct samples samples)
+static void assign_nearest(struct palette *palette, struct samples samples)
 {
     palette_link(palette);
     for (int i = 0; i < samples.count; i++) {
@@ -52,6 +53,7 @@ static void assign(struct palette *palette, struct samples samples)
     }
 }
 
+/* Leaves the palette unlinked. */
 static void move_entries(struct palette *palette, struct samples samples)
 {
     struct mass masses[PALETTE_MAX] = { 0 };
@@ -79,13 +81,54 @@ static void move_entries(struct palette *palette, struct samples samples)
 void cluster_settle(struct palette *palette, struct samples samples)
 {
     move_entries(palette, samples);
-    assign(palette, samples);
+    assign_nearest(palette, samples);
 }
 
 void cluster_start(struct palette *palette, struct samples samples)
 {
     for (int i = 0; i < samples.count; i++)
         samples.items[i].entry = 1 + samples.items[i].is_opaque;
+    cluster_settle(palette, samples);
+}
+
+/* Ward's measure: by how much the error would rise. */
+static double cost_of_merging(const struct palette *palette, const double *weights, int a, int b)
+{
+    return squared_distance(palette->points[a], palette->points[b]) * weights[a] * weights[b] /
+           MAX(weights[a] + weights[b], 1);
+}
+
+void cluster_shrink(struct palette *palette, struct samples samples, int count)
+{
+    double weights[PALETTE_MAX] = { 0 };
+    for (int i = 0; i < samples.count; i++)
+        weights[samples.items[i].entry] += samples.items[i].weight;
+    uint8_t heirs[PALETTE_MAX];
+    bool is_taken[PALETTE_MAX] = { palette->has_clear };
+    for (int entry = 0; entry < PALETTE_MAX; entry++)
+        heirs[entry] = entry;
+
+    for (int left = palette->count; left > count; left--) {
+        int from = 0, into = 0;
+        double least = INFINITY;
+        for (int a = 0; a < palette->count; a++) {
+            for (int i = 0; !is_taken[a] && i < MIN(MERGES_TRIED, palette->count - 1); i++) {
+                int b = palette->neighbours[a][i].entry;
+                double cost = cost_of_merging(palette, weights, a, b);
+                if (cost < least && !is_taken[b]) {
+                    least = cost;
+                    from = a;
+                    into = b;
+                }
+            }
+        }
+        if (from == into)
+            break;
+        heirs[from] = into;
+        is_taken[from] = is_taken[into] = true;
+    }
+    for (int i = 0; i < samples.count; i++)
+        samples.items[i].entry = heirs[samples.items[i].entry];
     cluster_settle(palette, samples);
 }
 
@@ -122,14 +165,21 @@ static float along_axis(const struct cluster *cluster, const struct sample *samp
     return point_dot(sample->point - cluster->mean, cluster->axis);
 }
 
+static struct mass mass_of(const struct cluster *cluster)
+{
+    struct mass mass = { 0 };
+    for (int i = 0; i < cluster->count; i++)
+        mass_add(&mass, cluster->members[i]->point, cluster->members[i]->weight);
+    return mass;
+}
+
 static void find_cut(struct cluster *cluster)
 {
     cluster->gain = 0;
     if (cluster->count < 2)
         return;
-    struct mass whole = { 0 };
-    for (int i = 0; i < cluster->count; i++)
-        mass_add(&whole, cluster->members[i]->point, cluster->members[i]->weight);
+    struct mass whole = mass_of(cluster);
+    cluster->weight = whole.weight;
     cluster->mean = mass_centre(&whole);
     cluster->axis = principal_axis(cluster);
 
@@ -166,9 +216,8 @@ static void find_cut(struct cluster *cluster)
 /* The clear entry cannot move towards its samples, so they would all leave. */
 static void find_cut_of_clear(struct cluster *cluster)
 {
-    struct mass whole = { 0 };
-    for (int i = 0; i < cluster->count; i++)
-        mass_add(&whole, cluster->members[i]->point, cluster->members[i]->weight);
+    struct mass whole = mass_of(cluster);
+    cluster->weight = whole.weight;
     cluster->cut = -1;
     cluster->gain = cluster->count ? mass_gain(&whole) : 0;
 }
@@ -206,7 +255,17 @@ static void gather(struct cluster *clusters, struct samples samples, struct samp
     }
 }
 
-void cluster_grow(struct palette *palette, struct samples samples, int count)
+/* A split costs one entry, and up to a bit for each pixel. To divide by the whole weight would
+ * spend every entry on stray pixels, so this takes it to the power of 3/4. */
+static double worth(const struct cluster *cluster, enum thrift thrift)
+{
+    if (thrift == SAVE_ENTRIES || cluster->gain == 0)
+        return cluster->gain;
+    double root = sqrt(cluster->weight);
+    return cluster->gain / (root * sqrt(root));
+}
+
+void cluster_grow(struct palette *palette, struct samples samples, int count, enum thrift thrift)
 {
     struct cluster clusters[PALETTE_MAX] = { 0 };
     struct sample **members = xcalloc(samples.count + 1, sizeof(struct sample *));
@@ -216,14 +275,19 @@ void cluster_grow(struct palette *palette, struct samples samples, int count)
     for (int entry = palette->has_clear; entry < palette->count; entry++)
         find_cut(&clusters[entry]);
 
+    double worths[PALETTE_MAX] = { 0 };
+    for (int entry = 0; entry < palette->count; entry++)
+        worths[entry] = worth(&clusters[entry], thrift);
     for (int added = palette->count; added < count; added++) {
-        struct cluster *best = &clusters[0];
+        int best = 0;
         for (int entry = 1; entry < added; entry++)
-            if (clusters[entry].gain > best->gain)
-                best = &clusters[entry];
-        if (best->gain == 0)
+            if (worths[entry] > worths[best])
+                best = entry;
+        if (worths[best] == 0)
             break;
-        split(best, &clusters[added], added);
+        split(&clusters[best], &clusters[added], added);
+        worths[best] = worth(&clusters[best], thrift);
+        worths[added] = worth(&clusters[added], thrift);
     }
     free(members);
     cluster_settle(palette, samples);

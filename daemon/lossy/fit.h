@@ -4,14 +4,14 @@
 #include "lossy/cells.h"
 
 /* Each is a mean squared error, summed over the channels. */
-struct goals {
-    double page, sprite;
-    double slopes; /* A wish: what misses it is dithered. */
+struct errors {
+    double page, worst_sprite;
+    double slopes; /* As a goal this is only a wish, since dither makes up for it. */
 };
 
-/* With at most `most` entries; the nearest that it can come if those are too few. The palette's
- * flags are the caller's to set. Gives the error that it expects of the page. */
-double fit_palette(const struct cells *cells, struct goals goals, int most,
-                   struct palette *palette);
+/* Meets the goals, which are above 0, or comes as near as `most` entries allow. Gives the errors to
+ * expect without dither. The palette's flags are the caller's to set. */
+struct errors fit_palette(const struct cells *cells, struct errors goals, int most,
+                          struct palette *palette);
 
 #endif

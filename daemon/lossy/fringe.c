@@ -89,6 +89,6 @@ void fringe_choose(const struct fringe *fringe, int most, struct palette *palett
         cluster_start(palette, fringe->samples);
     for (int count = 1; count < most && is_seen(fringe, palette);) {
         count = MIN(count + 1 + count / 4, most);
-        cluster_grow(palette, fringe->samples, count);
+        cluster_grow(palette, fringe->samples, count, SAVE_ENTRIES);
     }
 }

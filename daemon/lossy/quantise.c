@@ -12,12 +12,14 @@
 #include "lossy/fringe.h"
 #include "lossy/remap.h"
 
-enum { MAX_ATTEMPTS = 4, DEFLATE_LEVEL = 7 };
+enum { MAX_RETRIES = 3, DEFLATE_LEVEL = 6 };
 
 /* Entries for the colour under clear pixels: set aside beforehand, and taken if they are spare. */
 enum { FRINGE_RESERVED = 12, FRINGE_MOST = 64 };
 
 enum { NO_DITHER = 256 };
+
+#define LEAST_GOAL 1e-6
 
 struct quantiser {
     const struct original *original;
@@ -25,7 +27,7 @@ struct quantiser {
     struct cells cells;
     struct fringe fringe;
     struct palette palette, fringe_palette;
-    struct goals goals;
+    struct errors goals;
     int banding_step;
 };
 
@@ -34,14 +36,14 @@ static bool can_be_exact(const struct cells *cells)
     return cells->are_exact && cells->count + cells->has_clear <= PALETTE_MAX;
 }
 
-/* Gives the error to expect, as a goal states it. */
-static double choose_colours(struct quantiser *quantiser)
+/* Gives the errors to expect. */
+static struct errors choose_colours(struct quantiser *quantiser)
 {
     const struct cells *cells = &quantiser->cells;
     struct palette *palette = &quantiser->palette;
     palette->is_premultiplied = quantiser->original->is_premultiplied;
     palette->has_clear = cells->has_clear;
-    double error = 0;
+    struct errors errors = { 0 };
     if (can_be_exact(cells)) {
         palette_reset(palette);
         for (int i = 0; i < cells->count; i++)
@@ -50,11 +52,11 @@ static double choose_colours(struct quantiser *quantiser)
     } else {
         fringe_choose(&quantiser->fringe, FRINGE_RESERVED, &quantiser->fringe_palette);
         int room = PALETTE_MAX - quantiser->fringe_palette.count;
-        error = fit_palette(cells, quantiser->goals, room, palette);
+        errors = fit_palette(cells, quantiser->goals, room, palette);
     }
     fringe_choose(&quantiser->fringe, MIN(PALETTE_MAX - palette->count, FRINGE_MOST),
                   &quantiser->fringe_palette);
-    return error;
+    return errors;
 }
 
 /* Drops the colours that no pixel has, puts the rest in order of alpha, and looks each pixel up. */
@@ -107,31 +109,44 @@ static void apply(const struct quantiser *quantiser, struct pool *pool, struct q
     quantised->closeness = closeness_of(quantiser->original, &quantised->image);
 }
 
+/* Lowers a goal by as much as the result was over. */
+static void tighten(double *goal, double expected, double measured, double allowed)
+{
+    if (measured > allowed)
+        *goal = MAX(MIN(*goal, expected) * 0.95 * allowed / measured, LEAST_GOAL);
+}
+
 static void make_attempts(struct quantiser *quantiser, double fidelity, struct pool *pool,
                           struct quantised *quantised)
 {
-    double page = 4 * fidelity_mean_allowed(fidelity);
-    double sprite = 4 * fidelity_mean_allowed(MAX(fidelity - SPRITE_SHORTFALL, 0));
-    /* The margins are for what dither and fringes add. No goal is 0, since it divides. */
-    struct goals *goals = &quantiser->goals;
-    *goals = (struct goals){ 0.95 * page + 1e-6, 0.8 * sprite + 1e-6, page / 6 + 1e-6 };
+    double page = MAX(4 * fidelity_mean_allowed(fidelity), LEAST_GOAL);
+    double sprite = MAX(4 * fidelity_mean_allowed(MAX(fidelity - SPRITE_SHORTFALL, 0)), LEAST_GOAL);
+    /* The margins are for what dither and fringes add. At 40 dB, slopes aim at steps of 4 levels,
+     * and those of 5 are dithered. */
+    struct errors *goals = &quantiser->goals;
+    *goals =
+        (struct errors){ .page = 0.95 * page, .worst_sprite = 0.8 * sprite, .slopes = page / 6 };
     quantiser->banding_step = MAX((int)sqrt(page), 3);
 
-    for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-        double expected = choose_colours(quantiser);
-        apply(quantiser, pool, quantised);
-        if (closeness_meets(&quantised->closeness, fidelity) || can_be_exact(&quantiser->cells) ||
-            expected > 1.1 * page || work_is_abandoned())
+    struct errors expected = choose_colours(quantiser);
+    apply(quantiser, pool, quantised);
+    if (can_be_exact(&quantiser->cells) || expected.page > page || expected.worst_sprite > sprite)
+        return;
+    const struct closeness *closeness = &quantised->closeness;
+    for (int retry = 1; retry <= MAX_RETRIES; retry++) {
+        if (closeness_meets(closeness, fidelity) || work_is_abandoned())
             return;
-        double page_error = 4 * distortion_mean(quantised->closeness.page);
-        double sprite_error = 4 * distortion_mean(quantised->closeness.worst_sprite);
-        if (page_error > page)
-            goals->page = MIN(goals->page, expected + 1e-6) * 0.97 * page / page_error;
-        if (sprite_error > sprite)
-            goals->sprite *= 0.8 * sprite / sprite_error;
-        if (attempt > 1 || expected > goals->page * 1.2)
-            quantiser->banding_step =
-                attempt + 1 < MAX_ATTEMPTS ? 2 * quantiser->banding_step : NO_DITHER;
+        bool can_improve =
+            expected.page <= goals->page && expected.worst_sprite <= goals->worst_sprite;
+        if (can_improve) {
+            tighten(&goals->page, expected.page, 4 * distortion_mean(closeness->page), page);
+            tighten(&goals->worst_sprite, expected.worst_sprite,
+                    4 * distortion_mean(closeness->worst_sprite), sprite);
+            expected = choose_colours(quantiser);
+        }
+        if (!can_improve || retry > 1)
+            quantiser->banding_step = retry < MAX_RETRIES ? 2 * quantiser->banding_step : NO_DITHER;
+        apply(quantiser, pool, quantised);
     }
 }
 
