@@ -105,7 +105,7 @@ static bool add_to_frame(const struct recipe *recipe, struct part *part, struct 
 /* One that is repeated from an earlier save has been dealt with. */
 static bool needs_mesh(const struct part *part)
 {
-    return part->role == PART_FRAME && !rect_is_empty(part->trimmed) &&
+    return part->role == PART_FRAME && !rect_is_empty(part->trimmed) && !part->is_opaque &&
            !json_object_get(part->notes, "slice") && !json_object_get(part->notes, "mesh");
 }
 

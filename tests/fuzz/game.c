@@ -125,6 +125,10 @@ static void draw_sprite(const struct atlasd_sprite *sprite)
     atlasd_sprite_check(sprite, &error);
     atlasd_sprite_quad(sprite, NULL, quads);
     REQUIRE(atlasd_sprite_slices(sprite, 0, 0, 20, 5, quads) <= 9);
+    struct atlasd_mesh mesh;
+    atlasd_sprite_mesh(sprite, &mesh);
+    for (int i = 0; i < mesh.index_count; i++)
+        REQUIRE(mesh.indices[i] < mesh.vertex_count);
     if (!atlasd_sprite_frame(sprite, &frame) || !frame.texture)
         return;
     const struct texture_size *texture = frame.texture;

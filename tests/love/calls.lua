@@ -76,6 +76,21 @@ function tests.sprites_are_batched_cropped_and_stretched()
     equal(pixel(1, 1) .. pixel(2, 2) .. pixel(48, 28) .. pixel(51, 28), "0000ff0000000000ff000000")
 end
 
+function tests.a_mesh_is_given_as_triangles()
+    assert(os.execute("convert -size 64x64 xc:none +antialias -draw 'polygon 0,0 63,0 0,63' "
+        .. "PNG32:new.png && mv new.png art/hero/wedge.png") == 0)
+    local art, hero = open({ profile = "full,mesh=5" })
+    local wedge, idle = hero:sprite("hero/wedge.png"), hero:sprite("hero/idle.png")
+    assert(art:sync())
+    equal(idle:getTriangles(), nil)
+    local pixel = render(function()
+        for _, triangle in ipairs(wedge:getTriangles()) do
+            graphics.polygon("fill", triangle)
+        end
+    end)
+    equal(pixel(1, 1) .. pixel(60, 1) .. pixel(1, 60) .. pixel(45, 45), "ffffffffffffffffff000000")
+end
+
 function tests.a_premultiplied_page_fades_and_leaves_the_state_alone()
     local art, hero = open({ profile = "full,premultiply=yes" })
     assert(art:sync())

@@ -61,13 +61,19 @@ static void open_context(void)
                   "Mesa is missing (Debian: libegl-mesa0, libgl1-mesa-dri)");
     context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     ck_assert(context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
-    program = glCreateProgram();
-    attach_shader(GL_VERTEX_SHADER, vertex_shader);
-    attach_shader(GL_FRAGMENT_SHADER, fragment_shader);
-    glLinkProgram(program);
-    glUseProgram(program);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glDisable(GL_DITHER);
+}
+
+void gpu_use_shaders(const char *vertex, const char *fragment)
+{
+    if (!context)
+        open_context();
+    program = glCreateProgram();
+    attach_shader(GL_VERTEX_SHADER, vertex);
+    attach_shader(GL_FRAGMENT_SHADER, fragment);
+    glLinkProgram(program);
+    glUseProgram(program);
 }
 
 static void upload(enum texture texture, int width, int height, const uint8_t *texels, size_t size,
@@ -90,7 +96,13 @@ static void upload(enum texture texture, int width, int height, const uint8_t *t
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, last_level);
 }
 
-static uint8_t *draw_level(int width, int height, int level)
+static void draw_level(void *level)
+{
+    glUniform1i(glGetUniformLocation(program, "level"), *(const int *)level);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+uint8_t *gpu_draw(int width, int height, void (*draw)(void *user), void *user)
 {
     GLuint target, frame;
     glGenRenderbuffers(1, &target);
@@ -100,8 +112,7 @@ static uint8_t *draw_level(int width, int height, int level)
     glBindFramebuffer(GL_FRAMEBUFFER, frame);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);
     glViewport(0, 0, width, height);
-    glUniform1i(glGetUniformLocation(program, "level"), level);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    draw(user);
     uint8_t *pixels = malloc((size_t)width * height * 4);
     ck_assert_ptr_nonnull(pixels);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
@@ -114,12 +125,12 @@ uint8_t *gpu_decode_level(enum texture texture, int width, int height, const voi
                           size_t size, int level)
 {
     if (!context)
-        open_context();
+        gpu_use_shaders(vertex_shader, fragment_shader);
     GLuint page;
     glGenTextures(1, &page);
     glBindTexture(GL_TEXTURE_2D, page);
     upload(texture, width, height, texels, size, level);
-    uint8_t *pixels = draw_level(MAX(1, width >> level), MAX(1, height >> level), level);
+    uint8_t *pixels = gpu_draw(MAX(1, width >> level), MAX(1, height >> level), draw_level, &level);
     glDeleteTextures(1, &page);
     GLenum error = glGetError();
     ck_assert_msg(error == GL_NO_ERROR, "GL error %#x for %s", error,

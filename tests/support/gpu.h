@@ -18,6 +18,11 @@ static inline uint8_t *gpu_decode(enum texture texture, int width, int height, c
     return gpu_decode_level(texture, width, height, texels, size, 0);
 }
 
+/* For a test that calls GL itself, which it may after the first. Not on Windows. The second gives
+ * what `draw` leaves in a new target, as gpu_decode does. */
+void gpu_use_shaders(const char *vertex, const char *fragment);
+uint8_t *gpu_draw(int width, int height, void (*draw)(void *user), void *user);
+
 /* GL's name for the format. */
 unsigned gpu_internal_format(enum texture texture);
 

@@ -221,6 +221,20 @@ tests_system_textures_LDADD = $(GPU_LINK) $(SYSTEM_LINK) $(DAEMON_LINK)
 tests_system_textures_edits_SOURCES = tests/system/textures_edits.c $(TEXTURE_PAGES)
 tests_system_textures_edits_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/meshes tests/system/meshes_drawn
+TESTS += tests/system/meshes tests/system/meshes_drawn
+MESHES_ART = tests/system/meshes_art.c tests/system/meshes_art.h
+tests_system_meshes_SOURCES = tests/system/meshes.c $(MESHES_ART)
+tests_system_meshes_LDADD = $(SYSTEM_LINK) -lm
+tests_system_meshes_drawn_SOURCES = tests/system/meshes_drawn.c $(MESHES_ART)
+tests_system_meshes_drawn_CPPFLAGS = $(AM_CPPFLAGS) $(GPU_CFLAGS)
+tests_system_meshes_drawn_LDADD = $(GPU_LINK) protocol/libprotocol.la client/libatlasd.la \
+	$(SYSTEM_LINK) -lm
+check_PROGRAMS += tests/system/client_meshes
+TESTS += tests/system/client_meshes
+tests_system_client_meshes_SOURCES = tests/system/client_meshes.c $(MESHES_ART)
+tests_system_client_meshes_LDADD = $(GAME_LINK) -lm
+
 check_PROGRAMS += tests/system/working
 TESTS += tests/system/working
 tests_system_working_LDADD = $(SYSTEM_LINK)
