@@ -30,6 +30,7 @@ client_atlasctl_SOURCES = \
 	client/ctl/explain.c \
 	client/ctl/get.c \
 	client/ctl/ls.c \
+	client/ctl/ls_atlases.c \
 	client/ctl/main.c \
 	client/ctl/mirror.c client/ctl/mirror.h \
 	client/ctl/print.c \

@@ -21,6 +21,7 @@ include daemon/render/local.mk
 include daemon/model/local.mk
 include daemon/arrange/local.mk
 include daemon/publish/local.mk
+include daemon/cost/local.mk
 include daemon/engine/local.mk
 include daemon/export/local.mk
 include daemon/http/local.mk

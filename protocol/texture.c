@@ -159,6 +159,14 @@ size_t atlasd_texture_size(enum texture texture, int width, int height, int leve
            format->block.bytes;
 }
 
+int64_t atlasd_texture_chain_size(enum texture texture, int width, int height, int mip_levels)
+{
+    int64_t size = 0;
+    for (int level = 0; level <= mip_levels; level++)
+        size += (int64_t)atlasd_texture_size(texture, width, height, level);
+    return size;
+}
+
 size_t atlasd_pvrtc_index(unsigned x, unsigned y)
 {
     size_t index = 0;

@@ -99,6 +99,9 @@ enum texture atlasd_texture_named(const char *name, size_t length);
 /* The bytes of one level, whose sides are max(1, side >> level). */
 size_t atlasd_texture_size(enum texture texture, int width, int height, int level);
 
+/* Of the full size and that many levels below it. */
+int64_t atlasd_texture_chain_size(enum texture texture, int width, int height, int mip_levels);
+
 /* Where block (x, y) lies in a square PVRTC level. */
 size_t atlasd_pvrtc_index(unsigned x, unsigned y);
 

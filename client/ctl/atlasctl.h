@@ -30,6 +30,8 @@ int command_explain(const struct invocation *invocation);
 int command_url(const struct invocation *invocation);
 int command_stop(const struct invocation *invocation);
 
+int list_atlases(const struct invocation *invocation); /* `ls` with no operands. */
+
 /* The URL with the token, if there is one to send, for the caller to free. Complains on failure.
  * `url` and `token_file` are as given, or NULL. */
 char *url_with_token(const char *url, const char *token_file, bool always_needs_token);

@@ -5,27 +5,6 @@
 #include "client/io/text.h"
 #include "protocol/nearest.h"
 
-static void list_atlases(struct atlasd_client *client)
-{
-    struct atlasd_atlas *atlas;
-    puts("FRAMES  PAGES  ATLAS");
-    for (size_t i = 0; (atlas = atlasd_atlas_at(client, i)); i++) {
-        if (atlasd_atlas_state(atlas) == ATLASD_MISSING)
-            continue;
-        int frames = 0, pages = 0;
-        const struct atlasd_sprite *sprite;
-        for (size_t j = 0; (sprite = atlasd_sprite_at(atlas, j)); j++) {
-            struct atlasd_frame frame;
-            frames += atlasd_sprite_frame(sprite, &frame);
-            if (frame.rect.width > 0 && frame.page >= pages)
-                pages = frame.page + 1;
-        }
-        printf("%6d  %5d  ", frames, pages);
-        print_text(stdout, atlasd_atlas_name(atlas));
-        putchar('\n');
-    }
-}
-
 static void list_frames(struct atlasd_atlas *atlas)
 {
     const struct atlasd_sprite *sprite;
@@ -81,16 +60,14 @@ static int list_named(struct atlasd_client *client, const struct invocation *inv
 
 int command_ls(const struct invocation *invocation)
 {
+    if (!invocation->operand_count)
+        return list_atlases(invocation);
     struct atlasd_error error;
     struct atlasd_options options = { .url = invocation->url, .profile = invocation->profile };
     struct atlasd_client *client = atlasd_open(&options, &error);
-    int status = EXIT_SUCCESS;
-    if (!client || !atlasd_sync(client, ATLASD_FOREVER, &error))
-        status = complain(error.message, NULL);
-    else if (invocation->operand_count > 0)
-        status = list_named(client, invocation);
-    else
-        list_atlases(client);
+    int status = client && atlasd_sync(client, ATLASD_FOREVER, &error)
+                     ? list_named(client, invocation)
+                     : complain(error.message, NULL);
     atlasd_close(client);
     return status;
 }

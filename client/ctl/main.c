@@ -21,7 +21,7 @@ static const struct command {
       "List the built-in profiles and those of the config, with their screens and scales." },
     { "ls", command_ls, 0, INT_MAX, true, " [ATLAS]...",
       "list the atlases, or the frames of those named",
-      "List the profile's atlases, or the frames of each ATLAS." },
+      "List the profile's atlases with their GPU memory and fill, or the frames of each ATLAS." },
     { "frame", command_frame, 1, 2, true, " [ATLAS] NAME", "where a frame is, and its measures",
       "Print a frame's page, place and measures. Without ATLAS, its atlas is looked up." },
     { "get", command_get, 1, 2, true, " NAME [FILE]",

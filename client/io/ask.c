@@ -1,4 +1,6 @@
 /* Requests to a daemon on the caller's thread. */
+#include "client/io/ask.h"
+
 #include <stdlib.h>
 
 #include "client/io/clock.h"
@@ -22,12 +24,9 @@ static void question_answered(void *context, const struct reply *reply)
         atlasd_error_set(question->error, OUT_OF_MEMORY);
 }
 
-static char *ask_daemon(const char *url, const char *route, int timeout_ms,
-                        struct atlasd_error *error)
+char *atlasd_ask_through(struct transport *transport, const char *route, int timeout_ms,
+                         struct atlasd_error *error)
 {
-    struct transport *transport = atlasd_http_open(url, error);
-    if (!transport)
-        return NULL;
     struct question question = { .error = error };
     struct request request = {
         .path = route, .limit = MAX_TEXT_BYTES, .context = &question, .finished = question_answered
@@ -37,10 +36,22 @@ static char *ask_daemon(const char *url, const char *route, int timeout_ms,
     do
         transport->run(transport, atlasd_time_left(deadline));
     while (!question.finished && atlasd_time_left(deadline) != 0);
-    if (!question.finished)
+    if (!question.finished) {
         atlasd_error_set(error, "the daemon did not answer within %d ms", timeout_ms);
-    transport->close(transport);
+        transport->cancel(transport, &request);
+    }
     return question.answer.data;
+}
+
+static char *ask_daemon(const char *url, const char *route, int timeout_ms,
+                        struct atlasd_error *error)
+{
+    struct transport *transport = atlasd_http_open(url, error);
+    if (!transport)
+        return NULL;
+    char *answer = atlasd_ask_through(transport, route, timeout_ms, error);
+    transport->close(transport);
+    return answer;
 }
 
 char *atlasd_ask_sized(const char *url, const char *route, int timeout_ms,

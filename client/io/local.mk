@@ -1,6 +1,6 @@
 client_libio_la_SOURCES = \
 	client/io/ascii.h \
-	client/io/ask.c \
+	client/io/ask.c client/io/ask.h \
 	client/io/built.c client/io/built.h \
 	client/io/cache_folder.c client/io/cache_folder.h \
 	client/io/carrier.c client/io/carrier.h \

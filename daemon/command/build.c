@@ -8,9 +8,10 @@
 #include "command/command.h"
 #include "command/last_build.h"
 #include "command/placement.h"
+#include "command/report.h"
 #include "command/stores.h"
 #include "engine/summary.h"
-#include "export/shipment.h"
+#include "export/billing.h"
 #include "http/web.h"
 #include "intake/skip.h"
 #include "os/console.h"
@@ -75,6 +76,8 @@ static struct digest fingerprint_of(const struct build *build)
     struct digest fingerprint = engine_fingerprint(build->engine);
     digest_mix_text(&fingerprint, PACKAGE_VERSION);
     digest_mix_number(&fingerprint, build->arguments->optimize);
+    /* The last build's report has the sizes of that folder's files. */
+    digest_mix_text(&fingerprint, build->settings->out);
     for (size_t i = 0; i < build->shipment.count; i++) {
         const struct parcel *parcel = &build->shipment.parcels[i];
         digest_mix_text(&fingerprint, parcel->asked);
@@ -88,33 +91,63 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-static enum exit_status report(const struct build *build, size_t errors)
+static FILE *summary_stream(const struct build *build)
 {
+    return report_goes_to_output(build->arguments) ? stderr : stdout;
+}
+
+static enum exit_status print_outcome(const struct build *build, size_t errors,
+                                      size_t failed_budgets)
+{
+    FILE *stream = summary_stream(build);
     const char *out = build->arguments->out;
     size_t changes = folder_change_count(build->shipment.folder);
     bool is_out_of_date = build->arguments->check && changes;
     if (is_out_of_date)
-        printf("%s: out of date in %zu file%s", out, changes, plural(changes));
+        fprintf(stream, "%s: out of date in %zu file%s", out, changes, plural(changes));
     else if (changes)
-        printf("%s: changed %zu file%s in %.2f s", out, changes, plural(changes),
-               (double)(clock_steady() - build->started_at) / SECOND);
+        fprintf(stream, "%s: changed %zu file%s in %.2f s", out, changes, plural(changes),
+                (double)(clock_steady() - build->started_at) / SECOND);
     else
-        printf("%s: up to date", out);
+        fprintf(stream, "%s: up to date", out);
     if (errors && build->arguments->watch)
-        printf(", but for the %zu error%s above", errors, plural(errors));
+        fprintf(stream, ", but for the %zu error%s above", errors, plural(errors));
     else if (errors)
-        printf(", leaving out what had the %zu error%s above", errors, plural(errors));
-    putchar('\n');
-    fflush(stdout);
-    return errors || is_out_of_date ? EXIT_FAILED : EXIT_OK;
+        fprintf(stream, ", leaving out what had the %zu error%s above", errors, plural(errors));
+    if (failed_budgets)
+        fprintf(stream, "; it fails %zu budget%s", failed_budgets, plural(failed_budgets));
+    fputc('\n', stream);
+    fflush(stream);
+    return errors || is_out_of_date || failed_budgets ? EXIT_FAILED : EXIT_OK;
 }
 
-static void print_summary(const struct engine_state *state, json_t *profile_lines)
+static void print_summary(const struct build *build, const struct engine_state *state,
+                          json_t *profile_lines)
 {
     json_t *lines = summary_of_all(state, profile_lines);
     for (size_t i = 0; i < json_array_size(lines); i++)
-        puts(json_string_value(json_array_get(lines, i)));
+        fprintf(summary_stream(build), "%s\n", json_string_value(json_array_get(lines, i)));
+    fflush(summary_stream(build));
     json_decref(lines);
+}
+
+/* Writes the folder, and fills *done with what there is to say of it. */
+static bool ship(struct build *build, const struct engine_state *state, struct map *problems,
+                 struct last_build *done)
+{
+    struct digest fingerprint = fingerprint_of(build);
+    bool ok = folder_commit(build->shipment.folder,
+                            problems_count(problems, SEVERITY_ERROR) ? NULL : &fingerprint);
+    done->lines = summary_of_profiles(state->snapshots);
+    shipment_add_summary(&build->shipment, done->lines);
+    struct error err;
+    if (ok && report_is_needed(build->arguments, state->config) &&
+        !(done->report = billing_report(&build->shipment, &err))) {
+        log_error("%s", err.message);
+        ok = false;
+    }
+    last_build_write(build->settings->store, fingerprint, done->lines, done->report, problems);
+    return ok;
 }
 
 /* Once the engine is idle. Given the last build, the folder is known to be current. */
@@ -129,22 +162,23 @@ static enum exit_status write_folder(struct build *build, const struct last_buil
                      &problems);
     MAP_EACH (entry, problems)
         problem_log(entry->value);
-    size_t errors = problems_count(problems, SEVERITY_ERROR);
 
-    struct digest fingerprint = fingerprint_of(build);
-    bool ok = last || folder_commit(build->shipment.folder, errors ? NULL : &fingerprint);
-    json_t *lines = last ? json_incref(last->lines) : summary_of_profiles(state->snapshots);
-    if (!last)
-        shipment_add_summary(&build->shipment, lines);
-    if (!last)
-        last_build_write(build->settings->store, fingerprint, lines, problems);
-    if (ok && !build->has_shown_summary)
-        print_summary(state, json_incref(lines));
-    build->has_shown_summary |= ok;
-    json_decref(lines);
+    struct last_build fresh = { 0 };
+    const struct last_build *done = last ? last : &fresh;
+    enum exit_status status = EXIT_FAILED;
+    if (last || ship(build, state, problems, &fresh)) {
+        if (!build->has_shown_summary)
+            print_summary(build, state, json_incref(done->lines));
+        build->has_shown_summary = true;
+        size_t failed_budgets = report_hold_to_budgets(done->report, state->config);
+        bool is_reported = report_write(done->report, build->arguments, build->settings);
+        status = print_outcome(build, problems_count(problems, SEVERITY_ERROR), failed_budgets);
+        status = is_reported ? status : EXIT_FAILED;
+    }
+    last_build_clear(&fresh);
     release(problems);
     release(state);
-    return ok ? report(build, errors) : EXIT_FAILED;
+    return status;
 }
 
 static void leave_profiles(struct build *build)
@@ -196,7 +230,9 @@ static bool check_something_is_left(struct engine *engine, struct error *err)
 static enum exit_status run_once(struct build *build)
 {
     struct error err;
+    bool needs_report = report_is_needed(build->arguments, build->settings->config);
     struct folder_options options = { .only_checks = build->arguments->check,
+                                      .measures = needs_report,
                                       .optimizes = build->arguments->optimize };
     placement_guard(build->settings, &build->fence);
     struct folder *folder = folder_open(&build->fence, build->engine, options, &err);
@@ -209,7 +245,8 @@ static enum exit_status run_once(struct build *build)
         struct digest fingerprint = fingerprint_of(build);
         is_current = !problems_count(state->problems, SEVERITY_ERROR) &&
                      folder_is_current(folder, fingerprint) &&
-                     last_build_read(build->settings->store, fingerprint, &last);
+                     last_build_read(build->settings->store, fingerprint, &last) &&
+                     (last.report || !needs_report);
         release(state);
     }
 
@@ -233,7 +270,9 @@ static bool plan_shipment(struct build *build, const struct config *config, stru
     struct shipment_request request = { arguments->profiles, arguments->profile_count,
                                         arguments->format, arguments->suffix, web_filter_module() };
     return shipment_plan(&build->shipment, &request, config, err) &&
-           (!arguments->out || placement_check_shipment(build->settings, &build->shipment, err));
+           (!arguments->out ||
+            (placement_check_shipment(build->settings, &build->shipment, err) &&
+             placement_check_report(build->settings, &build->shipment, !arguments->check, err)));
 }
 
 /* Waits for any other build into it. After a failure, too, the caller closes the fence. */

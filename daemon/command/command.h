@@ -14,7 +14,7 @@ struct arguments {
     size_t root_count;
     const char **profiles;
     size_t profile_count;
-    const char *config, *listen, *token_file, *store, *out, *format;
+    const char *config, *listen, *token_file, *store, *out, *format, *report;
     const char *pid_file, *log_file, *log_level, *jobs;
     bool poll, suffix, check, watch, optimize, daemon, open;
     const char *default_root; /* For a config that names none. */
@@ -31,6 +31,7 @@ struct settings {
     char **roots;
     size_t root_count;
     char *store, *out;
+    char *report;              /* NULL unless it goes to a file. */
     char *pid_file, *log_file; /* Or NULL. */
     char **own_files;          /* Those two and the like, which are no art. */
     size_t own_file_count;

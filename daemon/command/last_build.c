@@ -6,12 +6,12 @@
 #include "base/file.h"
 #include "publish/describe.h"
 
-void last_build_write(const char *store, struct digest fingerprint, json_t *lines,
+void last_build_write(const char *store, struct digest fingerprint, json_t *lines, json_t *report,
                       const struct map *problems)
 {
-    char *text =
-        json_text(json_pack("{ss sO so}", "fingerprint", digest_hex(fingerprint).text, "lines",
-                            lines, "warnings", describe_problems(problems, SEVERITY_WARNING)));
+    char *text = json_text(json_pack("{ss sO sO* so}", "fingerprint", digest_hex(fingerprint).text,
+                                     "lines", lines, "report", report, "warnings",
+                                     describe_problems(problems, SEVERITY_WARNING)));
     char *path = xformat("%s/" LAST_BUILD_NAME, store);
     file_write(path, (struct bytes){ (const uint8_t *)text, strlen(text) }, &(struct error){ 0 });
     free(path);
@@ -24,7 +24,8 @@ bool last_build_read(const char *store, struct digest fingerprint, struct last_b
     json_t *json = json_load_file(path, 0, NULL);
     free(path);
     const char *stated = json_string_value(json_object_get(json, "fingerprint"));
-    *last = (struct last_build){ .lines = json_incref(json_object_get(json, "lines")) };
+    *last = (struct last_build){ .lines = json_incref(json_object_get(json, "lines")),
+                                 .report = json_incref(json_object_get(json, "report")) };
     bool ok = stated && strcmp(stated, digest_hex(fingerprint).text) == 0;
     for (size_t i = 0; ok && i < json_array_size(last->lines); i++)
         ok = json_is_string(json_array_get(last->lines, i));
@@ -46,5 +47,6 @@ bool last_build_read(const char *store, struct digest fingerprint, struct last_b
 void last_build_clear(struct last_build *last)
 {
     json_decref(last->lines);
+    json_decref(last->report);
     release(last->warnings);
 }

@@ -11,11 +11,12 @@
 
 struct last_build {
     json_t *lines;        /* From summary_of_profiles. */
+    json_t *report;       /* From billing_report, or NULL if that build needed none. */
     struct map *warnings; /* Of problems. */
 };
 
 /* A failure only makes the next build do its work again. */
-void last_build_write(const char *store, struct digest fingerprint, json_t *lines,
+void last_build_write(const char *store, struct digest fingerprint, json_t *lines, json_t *report,
                       const struct map *problems);
 
 /* False unless it had this fingerprint. Either way the caller clears *last. */

@@ -9,6 +9,7 @@ daemon_atlasd_SOURCES = \
 	daemon/command/main.c \
 	daemon/command/placement.c daemon/command/placement.h \
 	daemon/command/reload.c daemon/command/reload.h \
+	daemon/command/report.c daemon/command/report.h \
 	daemon/command/serve.c \
 	daemon/command/settings.c \
 	daemon/command/signals.c \

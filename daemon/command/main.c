@@ -43,6 +43,8 @@ static const struct flag {
       "lay the profiles into one folder, as @2x or -hd twins" },
     { "optimize", NULL, FIELD(optimize), "build",
       "spend time on smaller PNGs, with the same texels" },
+    { "report", "FILE", FIELD(report), "build",
+      "write what ships costs, as JSON; - is standard output" },
     { "check", NULL, FIELD(check), "build",
       "write nothing, and exit with 1 if the folder is out of date" },
     { "watch", NULL, FIELD(watch), "build", "keep the folder up to date" },
@@ -81,8 +83,8 @@ static const struct command {
 };
 
 #define ABOUT_EXIT_STATUS                                                                          \
-    "\nExit status: 0; 1 if an asset had an error or the work failed; 2 for usage or config "      \
-    "errors.\n"
+    "\nExit status: 0; 1 if an asset had an error, a budget was exceeded or the work failed;\n"    \
+    "2 for usage or config errors.\n"
 
 static bool takes(const struct command *command, const struct flag *flag)
 {

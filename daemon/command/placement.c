@@ -193,6 +193,53 @@ static bool check_part(const struct settings *settings, const char *option, cons
     return ok;
 }
 
+/* Even one that this build left out would be art to the next, or to a daemon. */
+static bool would_be_art(const struct settings *settings, const char *path, bool makes_out)
+{
+    bool is_built =
+        folder_holds(settings->out, path) && (makes_out || folder_has(settings->out, BUILT_LIST));
+    char *folder = path_folder(path);
+    const char *root;
+    for (size_t i = 0; (root = root_at(settings, i)); i++)
+        if (folder_holds(root, folder) && !has_ignored_step(root, folder) &&
+            !(is_built && folder_holds(root, settings->out)))
+            break;
+    free(folder);
+    return root;
+}
+
+static bool is_in_output(const struct settings *settings, const char *name, const char *path)
+{
+    char *output = path_join(settings->out, name);
+    bool is_in = folder_holds(output, path) || folder_holds(path, output);
+    free(output);
+    return is_in;
+}
+
+bool placement_check_report(const struct settings *settings, const struct shipment *shipment,
+                            bool makes_out, struct error *err)
+{
+    const char *path = settings->report;
+    if (!path)
+        return true;
+    bool is_output = is_in_output(settings, BUILT_INDEX, path) ||
+                     is_in_output(settings, BUILT_LIST, path) ||
+                     is_in_output(settings, BUILT_OBJECTS, path);
+    for (size_t i = 0; i < shipment->count; i++)
+        is_output = is_output || is_in_output(settings, shipment->parcels[i].folder, path);
+    const char *fault = folder_holds(settings->config_path, path) ? "replace the config"
+                        : would_be_art(settings, path, makes_out) ? "be part of the art"
+                        : folder_holds(settings->store, path)     ? "lie in the store"
+                        : is_output ? "be in the way of the build's own files"
+                                    : NULL;
+    return !fault ||
+           error_set(
+               err, 0,
+               "the report %s would %s; put it outside the art folders, or beside " BUILT_INDEX
+               " in the output folder",
+               path_shown(path).text, fault);
+}
+
 bool placement_check_shipment(const struct settings *settings, const struct shipment *shipment,
                               struct error *err)
 {

@@ -13,6 +13,10 @@ bool placement_check_pid_file(const struct settings *settings, struct error *err
 bool placement_check_shipment(const struct settings *settings, const struct shipment *shipment,
                               struct error *err);
 
+/* `makes_out` is false for a build that only checks. */
+bool placement_check_report(const struct settings *settings, const struct shipment *shipment,
+                            bool makes_out, struct error *err);
+
 /* An output folder inside a root is left out of the art, so it must hold none.
  * No build into it may be running. */
 bool placement_check_out_hides_no_art(const struct settings *settings, struct error *err);

@@ -7,6 +7,7 @@
 #include "command/command.h"
 #include "command/config_search.h"
 #include "command/placement.h"
+#include "command/report.h"
 #include "command/stores.h"
 #include "project/ignoring.h"
 #include "project/names.h"
@@ -142,6 +143,8 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
                        : config->listen  ? config->listen
                                          : DEFAULT_LISTEN;
     settings->out = arguments->out ? path_absolute(arguments->out) : NULL;
+    if (arguments->report && !report_goes_to_output(arguments))
+        settings->report = path_absolute(arguments->report);
     settings->has_default_store = !store;
     settings->store = store ? path_absolute(store) : stores_default(settings, err);
     return settings->store && resolve_own_files(arguments, settings, err) &&
@@ -161,6 +164,7 @@ void settings_free(struct settings *settings)
     free(settings->config_path);
     free(settings->store);
     free(settings->out);
+    free(settings->report);
     release(settings->config);
 }
 

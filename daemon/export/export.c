@@ -13,6 +13,7 @@ static void export_file_clear(void *block)
     release(file->page);
     release(file->loose);
     free(file->own_path);
+    free(file->atlas);
     free(file->origin);
 }
 
@@ -111,6 +112,7 @@ void export_text_end(struct export *export, struct export_text *text, const char
     add_file(export, suffixed,
              (struct export_file){ .text = text->out,
                                    .text_digest = digest_of(text->out->data, text->out->size),
+                                   .atlas = origin ? xstrdup(origin) : NULL,
                                    .origin = origin ? xformat("the atlas \"%s\"", origin)
                                                     : xstrdup("the format's own file") });
     free(suffixed);

@@ -41,6 +41,7 @@ struct export_file {
     struct digest text_digest;
     int plane;      /* The page's. */
     char *own_path; /* A loose file's, without the suffix. */
+    char *atlas;    /* A text's, if it is for one alone. */
     char *origin;   /* What it was made for, in words. */
 };
 

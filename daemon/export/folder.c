@@ -19,6 +19,7 @@ struct output {
     struct folder *folder;
     char *path, *full_path;
     struct listed listed;
+    int64_t size; /* Once it has been made. */
     bool is_optimized;
     bool is_there;   /* The listed checksum is then known. */
     bool is_foreign; /* Someone else's file has these very bytes. It serves, and stays theirs. */
@@ -161,6 +162,28 @@ size_t folder_change_count(const struct folder *folder)
     return folder->changes;
 }
 
+static int64_t size_of(const struct output *output)
+{
+    struct stamp stamp;
+    if (output->is_there && stamp_at(output->folder, output->path, &stamp))
+        return stamp.size;
+    return output->first ? size_of(output->first) : output->size;
+}
+
+int64_t folder_size_of(const struct folder *folder, const char *path)
+{
+    const struct output *output = map_get(folder->outputs, path);
+    return output ? size_of(output) : -1;
+}
+
+int64_t folder_size(const struct folder *folder)
+{
+    int64_t size = 0;
+    MAP_EACH (entry, folder->outputs)
+        size += size_of(entry->value);
+    return size;
+}
+
 static bool is_as_left(const struct folder *folder, const char *path, struct digest id)
 {
     const struct output_row *row = map_get(folder->stamps, path);
@@ -243,6 +266,7 @@ static bool make_output(struct output *output, struct buffer *made, struct error
     output->listed.checksum = output->first ? output->first->listed.checksum
                               : original    ? original->row.content
                                             : digest_of(bytes.data, bytes.size);
+    output->size = original ? original->row.stamp.size : (int64_t)bytes.size;
     return ok;
 }
 
@@ -328,6 +352,9 @@ static void check_output(struct output *output)
         report_difference(folder, output->path, "is missing or out of date");
         examine_line_ends(output);
     }
+    if (!output->is_there && !output->size && folder->options.measures &&
+        !make_output(output, &made, &err))
+        fail(folder, output->path, &err);
     buffer_free(&made);
 }
 

@@ -13,6 +13,7 @@ struct folder;
 
 struct folder_options {
     bool only_checks; /* Nothing is touched, and each file that would be is logged. */
+    bool measures;    /* Even so, such a file is made, to learn its size. */
     bool optimizes; /* The PNGs that atlasd encodes; never those that it copies or searches for. */
 };
 
@@ -42,6 +43,10 @@ bool folder_commit(struct folder *folder, const struct digest *fingerprint);
 
 /* Once all has been put: adds to sorted problems the outputs that some system cannot hold. */
 void folder_report_names(struct folder *folder, struct map **problems);
+
+/* After folder_commit, in bytes: of the file that was put at that path, or -1; and of them all. */
+int64_t folder_size_of(const struct folder *folder, const char *path);
+int64_t folder_size(const struct folder *folder);
 
 size_t folder_change_count(const struct folder *folder); /* Files written or removed. */
 void folder_close(struct folder *folder);

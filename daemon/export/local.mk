@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/export/billing.c daemon/export/billing.h \
 	daemon/export/choices.c daemon/export/choices.h \
 	daemon/export/export.c daemon/export/export.h \
 	daemon/export/fence.c daemon/export/fence.h \

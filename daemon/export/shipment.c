@@ -88,7 +88,7 @@ void shipment_clear(struct shipment *shipment)
     lock_destroy(&shipment->lock);
 }
 
-static struct naming naming_of(const struct parcel *parcel)
+struct naming parcel_naming(const struct parcel *parcel)
 {
     return (struct naming){ .suffix = parcel->format->is_text_only ? NULL : parcel->suffix };
 }
@@ -104,8 +104,8 @@ static void put_page(struct shipment *shipment, const struct parcel *parcel, con
     for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
         if (!page_has_plane(page, plane))
             continue;
-        char *file =
-            export_plane_path(parcel->format, naming_of(parcel), atlas_name, number, page, plane);
+        char *file = export_plane_path(parcel->format, parcel_naming(parcel), atlas_name, number,
+                                       page, plane);
         char *path = xformat("%s/%s", parcel->folder, file);
         folder_put_plane(shipment->folder, path, page, plane);
         free(path);
@@ -243,7 +243,7 @@ static void put_export(struct putting *putting, const struct parcel *parcel,
                        const struct snapshot *snapshot)
 {
     struct folder *folder = putting->shipment->folder;
-    struct export *export = export_make(parcel->format, snapshot, naming_of(parcel),
+    struct export *export = export_make(parcel->format, snapshot, parcel_naming(parcel),
                                         putting->shipment->filter_module, NULL);
     MAP_EACH (entry, export->files) {
         const struct export_file *file = entry->value;

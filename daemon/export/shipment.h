@@ -23,6 +23,8 @@ struct parcel {
     char suffix[PROFILE_NAME_SIZE + 1];
 };
 
+struct naming parcel_naming(const struct parcel *parcel); /* Not for native. */
+
 struct shipment {
     struct parcel *parcels;
     size_t count;

@@ -4,6 +4,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/connections.c daemon/http/connections.h \
 	daemon/http/content_type.c daemon/http/content_type.h \
 	daemon/http/context.h \
+	daemon/http/costs.c daemon/http/costs.h \
 	daemon/http/dispatch.c daemon/http/dispatch.h \
 	daemon/http/feed.c daemon/http/feed.h \
 	daemon/http/formats.c daemon/http/formats.h \

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "http/access.h"
+#include "http/costs.h"
 #include "http/formats.h"
 #include "http/manifests.h"
 #include "http/metrics.h"
@@ -199,6 +200,7 @@ static enum outcome route_in_profile(struct request *request, const char *path)
         { "manifest", route_manifest },
         { "events", route_events },
         { "sync", route_profile_sync },
+        { "costs", route_costs },
         { "frames/", route_frame },
         { "files/", route_file },
         { "explain/", route_explain },

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cost/gpu.h"
 #include "engine/summary.h"
 #include "http/access.h"
 #include "http/listener.h"
@@ -19,16 +20,11 @@ static void count_page(struct totals *totals, struct store *store, struct page *
 {
     struct size size = page_size(page);
     totals->pages++;
+    totals->gpu_bytes += page_gpu_bytes(page);
     totals->area += (json_int_t)size.width * size.height;
     totals->filled_area += page->filled_area;
     for (int plane = 0; plane < WIRE_MAX_PLANES; plane++) {
-        if (!page_has_plane(page, plane))
-            continue;
-        struct texturing texturing = page_texturing(page, plane);
-        for (int level = 0; level <= texturing.mip_levels; level++)
-            totals->gpu_bytes +=
-                (json_int_t)atlasd_texture_size(texturing.texture, size.width, size.height, level);
-        if (totals->lacks_a_size)
+        if (!page_has_plane(page, plane) || totals->lacks_a_size)
             continue;
         struct extension room;
         int64_t bytes = store_size(

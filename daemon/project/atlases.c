@@ -41,9 +41,9 @@ bool atlas_setting_add(struct atlas_setting *setting, const char *key, const cha
     return ok;
 }
 
-static bool is_for(const struct atlas_setting *setting, const char *atlas)
+bool atlas_glob_matches(const char *glob, const char *atlas)
 {
-    return strcmp(setting->glob, atlas) == 0 || glob_matches_any_case(setting->glob, atlas);
+    return strcmp(glob, atlas) == 0 || glob_matches_any_case(glob, atlas);
 }
 
 /* Later turns win: globs and then whole names, first of all profiles and then of this one. */
@@ -56,7 +56,7 @@ static int turn_of(const struct atlas_setting *setting, const struct profile *pr
     if (*setting->base &&
         (strlen(setting->base) != length || strncmp(setting->base, profile->name, length) != 0))
         return NEVER_ITS_TURN;
-    if (!is_for(setting, atlas))
+    if (!atlas_glob_matches(setting->glob, atlas))
         return NEVER_ITS_TURN;
     return (*setting->base ? 2 : 0) + (strcmp(setting->glob, atlas) == 0);
 }
@@ -112,7 +112,7 @@ void atlas_settings_review(const struct atlas_settings *settings, const struct m
         const struct atlas_setting *setting = &settings->items[i];
         bool is_used = map_find(atlases, setting->glob);
         MAP_EACH (atlas, is_used ? NULL : atlases)
-            is_used = is_used || is_for(setting, atlas->key);
+            is_used = is_used || atlas_glob_matches(setting->glob, atlas->key);
         if (is_used)
             continue;
         char *key = xformat(IDLE_KEY "%zu", i);

@@ -20,6 +20,8 @@ struct atlas_settings {
 
 void atlas_settings_free(struct atlas_settings *settings);
 
+bool atlas_glob_matches(const char *glob, const char *atlas); /* Or is its very name. */
+
 /* Leaves the setting as it was if that is refused. */
 bool atlas_setting_add(struct atlas_setting *setting, const char *key, const char *value,
                        struct error *err);

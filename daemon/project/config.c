@@ -39,6 +39,7 @@ static void config_clear(void *block)
     free(config->log_level);
     free(config->profiles.bases);
     atlas_settings_free(&config->atlases);
+    budgets_free(&config->budgets);
     free(config->variants.added);
     release(config->rules);
     release(config->warnings);
@@ -441,6 +442,7 @@ static const struct field settings[] = {
     { "art_density", read_factor, offsetof(struct config, profiles.art_density) },
     { "profiles", read_bases, 0 },
     { "atlases", read_atlases, offsetof(struct config, atlases) },
+    { "budgets", budgets_read, offsetof(struct config, budgets) },
     { "variants", read_variants, offsetof(struct config, variants) },
     { "rules", read_rules, 0 },
     { NULL, NULL, 0 },
@@ -477,6 +479,11 @@ struct config *config_parse(const char *path, struct bytes text, struct error *e
         free(reading.mentions[i].text);
     }
     free(reading.mentions);
+    for (size_t i = 0; ok && i < reading.config.budgets.count; i++) {
+        const struct budget *budget = &reading.config.budgets.items[i];
+        ok = check_mention(&reading.config,
+                           &(struct mention){ OF_PROFILE, budget->profile, budget->line }, err);
+    }
     if (!ok) {
         config_clear(&reading.config);
         return NULL;

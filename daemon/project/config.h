@@ -2,6 +2,7 @@
 #ifndef PROJECT_CONFIG_H
 #define PROJECT_CONFIG_H
 #include "project/atlases.h"
+#include "project/budgets.h"
 #include "project/document.h"
 #include "project/problem.h"
 #include "project/rule.h"
@@ -21,6 +22,7 @@ struct config {
     struct texts origins; /* Web pages that may read what is served, besides local ones. */
     struct profile_space profiles;
     struct atlas_settings atlases;
+    struct budgets budgets;
     struct variant_rules variants;
     struct ruleset *rules; /* Or NULL. */
     struct map *warnings;  /* Of problems. */

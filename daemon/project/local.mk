@@ -1,6 +1,7 @@
 daemon_libdaemon_a_SOURCES += \
 	daemon/project/alternates.c daemon/project/alternates.h \
 	daemon/project/atlases.c daemon/project/atlases.h \
+	daemon/project/budgets.c daemon/project/budgets.h \
 	daemon/project/catalog.c daemon/project/catalog.h \
 	daemon/project/config.c daemon/project/config.h \
 	daemon/project/document.c daemon/project/document.h \

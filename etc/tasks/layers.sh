@@ -4,7 +4,7 @@ set -euo pipefail
 
 # Each may include itself and those before it. A subfolder belongs to its folder.
 DAEMON_LAYERS="os base image codec texture lossy project atlas source import watch store intake plan
-    render model arrange publish engine export http command"
+    render model arrange publish cost engine export http command"
 # The same, but that those joined by | may not include each other. A dot is client/ itself.
 CLIENT_LAYERS="io decode model net|game . ctl|examples"
 

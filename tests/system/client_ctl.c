@@ -58,8 +58,8 @@ START_TEST(ls_lists_atlases_or_the_frames_of_a_profile)
 {
     start();
     const char *atlases = must_run(atlasctl("ls"));
-    assert_has_line(atlases, " +2 +1  hero");
-    assert_has_line(atlases, " +1 +1  tiles");
+    assert_has_line(atlases, " +2 +1 +[0-9.]+ KiB +[0-9]+%  hero");
+    assert_has_line(atlases, " +1 +1 +[0-9.]+ KiB +[0-9]+%  tiles");
     const char *frames = must_run(atlasctl("ls hero --profile half"));
     assert_has_line(frames, "20x15 +0: [0-9x+]+ +hero/idle.png");
     ck_assert_ptr_null(strstr(frames, "grass"));

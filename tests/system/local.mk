@@ -14,6 +14,10 @@ check_PROGRAMS += tests/system/budgets
 TESTS += tests/system/budgets
 tests_system_budgets_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/report
+TESTS += tests/system/report
+tests_system_report_LDADD = $(SYSTEM_LINK) -lm
+
 check_PROGRAMS += tests/system/mixed_team
 TESTS += tests/system/mixed_team
 tests_system_mixed_team_LDADD = $(SYSTEM_LINK)

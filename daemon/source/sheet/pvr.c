@@ -137,6 +137,14 @@ bool pvr_decode(struct bytes file, struct image *image, bool *is_premultiplied, 
     return ok;
 }
 
+int64_t pvr_texel_bytes(struct bytes file)
+{
+    struct pvr pvr = { 0 };
+    bool ok = read_header(file, &pvr, &(struct error){ 0 }) && pvr.pixels_at < pvr.bytes.size;
+    buffer_free(&pvr.inflated);
+    return ok ? (int64_t)(pvr.bytes.size - pvr.pixels_at) : 0;
+}
+
 /* Damage matters only to a sheet, which then reports it and keeps its last good frames. */
 static bool inspect(const char *path, struct bytes bytes, struct facts *facts, struct error *err)
 {

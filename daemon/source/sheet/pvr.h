@@ -6,4 +6,7 @@
 /* Gives the largest level as it is stored, and whether the header calls that premultiplied. */
 bool pvr_decode(struct bytes file, struct image *image, bool *is_premultiplied, struct error *err);
 
+/* Of all its levels, in any format, once inflated. 0 if it is no PVR, or is encrypted. */
+int64_t pvr_texel_bytes(struct bytes file);
+
 #endif
