@@ -44,8 +44,9 @@ static bool trace(const struct image *shown, int max_vertices, int margin, struc
         mesh->vertices[i][0] = outline.vertices[i].x;
         mesh->vertices[i][1] = outline.vertices[i].y;
     }
-    for (int i = 0; i < 3 * outline.triangle_count; i++)
-        mesh->triangles[i / 3][i % 3] = outline.triangles[i / 3][i % 3];
+    for (int i = 0; i < outline.triangle_count; i++)
+        for (int k = 0; k < 3; k++)
+            mesh->triangles[i][k] = outline.triangles[i][k];
     return true;
 }
 
