@@ -259,9 +259,9 @@ START_TEST(the_longest_line_gets_a_thin_outline)
 {
     struct image wide = blank(IMAGE_MAX_SIDE, 40), tall = blank(40, IMAGE_MAX_SIDE);
     fill_line(&wide, 0, 0, IMAGE_MAX_SIDE - 1, 39, 1, 1);
-    ck_assert_double_le(checked_area(wide, 8, 0), 8 * IMAGE_MAX_SIDE);
+    ck_assert_double_le(checked_area(wide, 8, 0), 5 * IMAGE_MAX_SIDE);
     fill_line(&tall, 39, 0, -39, IMAGE_MAX_SIDE - 1, 1, 1);
-    ck_assert_double_le(checked_area(tall, 8, 0), 8 * IMAGE_MAX_SIDE);
+    ck_assert_double_le(checked_area(tall, 8, 0), 5 * IMAGE_MAX_SIDE);
 }
 END_TEST
 

@@ -37,50 +37,92 @@ static int64_t room_past(struct point from, struct point to, struct size size)
     return MIN(across, down);
 }
 
-/* Shortens a chord's extensions to where the loop crosses them. False if it crosses the chord. */
-static bool clip(struct chord *chord, struct point from, struct point to, struct loop loop)
+/* A few edges of the contour and the box round them, which most lines miss. */
+struct stretch {
+    struct point before; /* Where the first edge starts. */
+    const struct point *points, *end;
+    struct point middle, size; /* The middle is doubled. */
+};
+
+/* Ends with one that has no points. */
+static struct stretch *list_stretches(const struct polygon *contour)
 {
-    struct point along = point_minus(to, from), last = loop_point(loop, -1);
+    enum { EDGES = 10 };
+    int most = polygon_point_count(contour) / EDGES + contour->loop_count;
+    struct stretch *stretches = xcalloc(most + 1, sizeof *stretches), *stretch = stretches;
+    for (int index = 0; index < contour->loop_count; index++) {
+        struct loop loop = polygon_loop(contour, index);
+        for (int i = 0; i < loop.count; i += EDGES, stretch++) {
+            struct point low = stretch->before = loop_point(loop, i - 1), high = low;
+            stretch->points = loop.points + i;
+            stretch->end = loop.points + MIN(i + EDGES, loop.count);
+            for (const struct point *point = stretch->points; point < stretch->end; point++) {
+                low = (struct point){ MIN(low.x, point->x), MIN(low.y, point->y) };
+                high = (struct point){ MAX(high.x, point->x), MAX(high.y, point->y) };
+            }
+            stretch->middle = (struct point){ low.x + high.x, low.y + high.y };
+            stretch->size = point_minus(high, low);
+        }
+    }
+    return stretches;
+}
+
+/* Shortens a chord's extensions to where an edge crosses its line, from its left to its right.
+ * False if that is within the chord. */
+static bool clip_at(struct chord *chord, struct point from, struct point along, struct point left,
+                    struct point right)
+{
+    struct point edge = point_minus(right, left);
+    int64_t at = cross(point_minus(left, from), edge), whole = cross(along, edge);
+    if (at > 0 && at < whole)
+        return false;
+    int64_t *room = at <= 0 ? &chord->behind : &chord->ahead;
+    int64_t distance = (at <= 0 ? -at : at - whole) * WHOLE;
+    if (distance < *room * whole)
+        *room = distance / whole;
+    return true;
+}
+
+static bool clip(struct chord *chord, struct point from, struct point to,
+                 const struct stretch *stretch)
+{
+    struct point along = point_minus(to, from), across = { abs(along.y), abs(along.x) };
     int64_t level = cross(along, from);
-    bool was_left = cross(along, last) < level;
-    for (int i = 0; i < loop.count; i++) {
-        if ((cross(along, loop.points[i]) < level) == was_left)
+    for (; stretch->points; stretch++) {
+        if (llabs(cross(along, stretch->middle) - 2 * level) > dot(across, stretch->size))
             continue;
-        was_left = !was_left;
-        last = loop_point(loop, i - 1);
-        struct point edge =
-            was_left ? point_minus(last, loop.points[i]) : point_minus(loop.points[i], last);
-        int64_t at = cross(point_minus(last, from), edge), whole = cross(along, edge);
-        if (at > 0 && at < whole)
-            return false;
-        int64_t *room = at <= 0 ? &chord->behind : &chord->ahead;
-        int64_t distance = (at <= 0 ? -at : at - whole) * WHOLE;
-        if (distance < *room * whole)
-            *room = distance / whole;
+        struct point last = stretch->before;
+        bool was_left = cross(along, last) < level;
+        for (const struct point *point = stretch->points; point < stretch->end; last = *point++) {
+            if ((cross(along, *point) < level) == was_left)
+                continue;
+            if (!clip_at(chord, from, along, was_left ? last : *point, was_left ? *point : last))
+                return false;
+            was_left = !was_left;
+        }
     }
     return true;
 }
 
-static void add_chord(struct chords *chords, const struct polygon *contour, struct chord chord)
+/* The loop's own edges are always taken, so that there is a way round. */
+static void add_chord(struct chords *chords, const struct stretch *stretches, struct chord chord)
 {
     struct point from = chords->loop.points[chord.from], to = chords->loop.points[chord.to];
     chord.behind = room_past(to, from, chords->size);
     chord.ahead = room_past(from, to, chords->size);
-    bool is_clear = true;
-    for (int i = 0; is_clear && i < contour->loop_count; i++)
-        is_clear = clip(&chord, from, to, polygon_loop(contour, i));
+    bool is_clear = clip(&chord, from, to, stretches);
     if (!is_clear)
         chord.ahead = chord.behind = 0;
     if (is_clear || chord.to == wrap_index(chord.from + 1, chords->loop.count))
         ARRAY_PUSH(chords->chords, chords->count, chord);
 }
 
-static void add_chords_from(struct chords *chords, const struct polygon *contour,
+static void add_chords_from(struct chords *chords, const struct stretch *stretches,
                             const int64_t *swept, int from)
 {
     struct loop loop = chords->loop;
     struct point start = loop.points[from];
-    add_chord(chords, contour, (struct chord){ .from = from, .to = (from + 1) % loop.count });
+    add_chord(chords, stretches, (struct chord){ .from = from, .to = (from + 1) % loop.count });
     /* The point so far that hides the most. One that is behind it needs no closer look. */
     struct point horizon = loop_point(loop, from + 1);
     for (int i = 2; i < loop.count; i++) {
@@ -94,7 +136,7 @@ static void add_chords_from(struct chords *chords, const struct polygon *contour
             continue;
         horizon = end;
         if (leaves_outside(loop, to, start))
-            add_chord(chords, contour, (struct chord){ .from = from, .to = to, .waste = waste });
+            add_chord(chords, stretches, (struct chord){ .from = from, .to = to, .waste = waste });
     }
 }
 
@@ -167,9 +209,11 @@ bool chords_find(struct chords *chords, const struct polygon *contour, int index
     int64_t *swept = xcalloc(loop.count + 1, sizeof *swept);
     for (int i = 0; i < loop.count; i++)
         swept[i + 1] = swept[i] + cross(loop.points[i], loop_point(loop, i + 1));
+    struct stretch *stretches = list_stretches(contour);
     for (int i = 0; i < loop.count && chords->count <= MAX_CHORDS; i++)
-        add_chords_from(chords, contour, swept, i);
+        add_chords_from(chords, stretches, swept, i);
     bool ok = chords->count <= MAX_CHORDS && add_joins(chords, swept);
+    free(stretches);
     free(swept);
     return ok;
 }

@@ -10,9 +10,6 @@
 #include "image/outline/chords.h"
 
 enum {
-    /* A search needs a chord to start from. Each but the first takes one from the far side of the
-     * last round, where the start has had the least say. */
-    SEARCHES = 3,
     MAX_REPAIRS = 8,
     /* A vertex must save this much area, and this part of the whole. */
     LEAST_PRICE = 4,
@@ -163,28 +160,31 @@ static bool share_vertices(struct rounds *loops, int count, int max_vertices)
     return least[max_vertices] < WASTE_FORBIDDEN;
 }
 
-/* A hole that was left out may have been so for its start. */
-static void move_start(struct rounds *rounds, int search_index)
+/* To the far side of the last round, where the old start had the least say. A hole that was left
+ * out may have been so only for its start. */
+static void move_start(struct rounds *rounds)
 {
     int length = rounds->length ? rounds->length : 4;
-    if (length >= rounds->width - LANES + 1 || waste_of(rounds, length) >= WASTE_FORBIDDEN)
+    if (waste_of(rounds, length) >= WASTE_FORBIDDEN)
         return;
     trace_path(rounds, length);
-    rounds->start = rounds->path[(length - 1) / (search_index + 1)];
+    rounds->start = rounds->path[(length - 1) / 2];
 }
 
-static bool choose_rounds(struct rounds *loops, int count, int max_vertices, int searches)
+/* A search needs a chord that is in the round, so a first one is made to find a good one. */
+static bool choose_rounds(struct rounds *loops, int count, int max_vertices)
 {
-    for (int pass = 0; pass < searches; pass++) {
-        for (int i = 0; i < count; i++) {
-            if (pass)
-                move_start(&loops[i], pass);
-            search(&loops[i]);
-        }
-        if (!share_vertices(loops, count, max_vertices))
-            return false;
+    for (int i = 0; i < count; i++) {
+        loops[i].start = 0;
+        search(&loops[i]);
     }
-    return true;
+    if (!share_vertices(loops, count, max_vertices))
+        return false;
+    for (int i = 0; i < count; i++) {
+        move_start(&loops[i]);
+        search(&loops[i]);
+    }
+    return share_vertices(loops, count, max_vertices);
 }
 
 /* Where a vertex of the fitted polygon came from: it starts the edge along `chord`. */
@@ -278,12 +278,10 @@ bool polygon_fit(struct polygon *fitted, const struct polygon *contour, struct s
     bool is_found = false;
     for (int repairs = 0; has_chords && !is_found && repairs <= MAX_REPAIRS; repairs++) {
         struct origin origins[OUTLINE_MAX_VERTICES];
-        if (!choose_rounds(loops, count, max_vertices, repairs ? 2 : SEARCHES))
+        if (!choose_rounds(loops, count, max_vertices))
             break;
         assemble(fitted, origins, loops, count);
         is_found = !forbid_crossings(fitted, origins);
-        for (int i = 0; i < count; i++)
-            loops[i].start = 0;
     }
     for (int i = 0; i < count; i++) {
         chords_free(&loops[i].chords);

@@ -16,7 +16,10 @@
 #include "image/outline/triangulate.h"
 
 enum {
-    MAX_GRID_CELLS = 512 * 512,
+    /* The grid has at most as many cells as a square with this side for each vertex. */
+    GRID_SIDE_PER_VERTEX = 16,
+    MIN_GRID_SIDE = 256,
+    MAX_GRID_SIDE = 512,
     /* The most points in a contour that is to be fitted. */
     BASE_POINTS = 160,
     POINTS_PER_VERTEX = 4,
@@ -34,7 +37,6 @@ struct search {
     int failed_fits;
     struct polygon contour, fitted, tightened;
     struct polygon best; /* Of no loops at first. */
-    int64_t best_area;
 };
 
 /* The scale by which a dent, a gap or a hole is too small to spend vertices on. */
@@ -88,10 +90,9 @@ static bool try_contour(struct search *search)
     polygon_tighten(&search->tightened, &search->needed);
     const struct polygon *found =
         polygon_drop_misplaced(&search->tightened) ? &search->fitted : &search->tightened;
-    if (search->best.loop_count && polygon_area(found) >= search->best_area)
+    if (search->best.loop_count && polygon_area(found) >= polygon_area(&search->best))
         return false;
     search->best = *found;
-    search->best_area = polygon_area(found);
     return true;
 }
 
@@ -121,6 +122,14 @@ static bool saves_enough(const struct image *image, int64_t covered)
     return saved >= LEAST_SAVED_PIXELS && 100 * saved >= LEAST_SAVED_PERCENT * whole;
 }
 
+/* A long strip counts as small, or it would lose the little that there is to see across it. */
+static bool is_grid_small(const struct search *search)
+{
+    int side = MAX(MIN_GRID_SIDE, MIN(GRID_SIDE_PER_VERTEX * search->max_vertices, MAX_GRID_SIDE));
+    int width = search->grid.width, height = search->grid.height;
+    return width * height <= side * side || MIN(width, height) <= side / 4;
+}
+
 static bool find_best(struct search *search, const struct image *image, int margin)
 {
     struct bitmap *grid = &search->grid;
@@ -134,10 +143,10 @@ static bool find_best(struct search *search, const struct image *image, int marg
     /* Half of this pixel is for filtering, and half lets the vertices be rounded. */
     bitmap_grow(grid);
     while (search->failed_fits < MAX_FAILED_FITS && grid->width * grid->height > 1) {
-        if (grid->width * grid->height <= MAX_GRID_CELLS)
+        if (is_grid_small(search))
             try_grid(search);
         if (search->best.loop_count)
-            return saves_enough(image, search->best_area / 2);
+            return saves_enough(image, polygon_area(&search->best) / 2);
         bitmap_halve(grid);
         search->shift++;
     }

@@ -127,12 +127,12 @@ static bool try_slides(struct tightening *t, int a, int distance)
 
 static bool try_nudges(struct tightening *t, int a)
 {
+    static const struct point steps[] = { { 0, 0 }, { 1, 0 },  { -1, 0 }, { 0, 1 },  { 0, -1 },
+                                          { 1, 1 }, { -1, 1 }, { 1, -1 }, { -1, -1 } };
     struct point from = t->polygon->points[a], to = t->polygon->points[t->vertices[a].next];
-    for (int i = 0; i < 9; i++)
-        for (int j = 0; j < 9; j++)
-            if (try_move(t, a,
-                         (struct point){ from.x + (i + 1) % 3 - 1, from.y + (i / 3 + 1) % 3 - 1 },
-                         (struct point){ to.x + (j + 1) % 3 - 1, to.y + (j / 3 + 1) % 3 - 1 }))
+    for (size_t i = 0; i < ARRAY_LEN(steps); i++)
+        for (size_t j = 0; j < ARRAY_LEN(steps); j++)
+            if (try_move(t, a, point_minus(from, steps[i]), point_minus(to, steps[j])))
                 return true;
     return false;
 }
