@@ -48,7 +48,7 @@ static struct mix find_mix(const struct palette *palette, const uint8_t *colour,
         /* What is gained in the mean, less a part of the grain that it costs. */
         float length = point_dot(step, step);
         float part = towards / length;
-        float gain = part * towards - part * (1 - part) * length / 16;
+        float gain = part * towards - part * (1 - part) * length / 8;
         if (gain > most) {
             most = gain;
             partner = entry;

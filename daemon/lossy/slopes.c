@@ -7,8 +7,8 @@
 
 #include "lossy/palette.h"
 
-/* In levels: the most that a channel varies in a calm block, and between two on one slope. */
-enum { CALM_RANGE = 8, GENTLE_STEP = 12 };
+/* In levels: the most that a channel varies in a calm block, and between two flat ones on a slope. */
+enum { CALM_RANGE = 8, GENTLE_STEP = 3 };
 
 struct block {
     uint8_t mean[4]; /* Premultiplied. */
@@ -59,11 +59,13 @@ static bool steps_on(const struct block *before, const struct block *tread,
 {
     if (!is_calm(before) || !is_calm(after))
         return false;
+    /* A larger step that the blocks' own slope does not explain is an edge that the artist drew. */
+    int most = GENTLE_STEP + 3 * MIN(tread->range, MIN(before->range, after->range));
     int agreement = 0;
     for (int channel = 0; channel < 4; channel++) {
         int up = tread->mean[channel] - before->mean[channel];
         int on = after->mean[channel] - tread->mean[channel];
-        if (abs(up) > GENTLE_STEP || abs(on) > GENTLE_STEP)
+        if (abs(up) > most || abs(on) > most)
             return false;
         agreement += up * on;
     }
@@ -92,7 +94,7 @@ static bool is_among_treads(const struct slopes *slopes, const struct block *blo
     for (int y = MAX(row - 1, 0); y < MIN(row + 2, slopes->rows); y++)
         for (int x = MAX(column - 1, 0); x < MIN(column + 2, slopes->columns); x++)
             treads += blocks[(size_t)y * slopes->columns + x].is_tread;
-    return treads >= 3;
+    return treads >= (blocks[(size_t)row * slopes->columns + column].is_tread ? 3 : 4);
 }
 
 bool slopes_find(const struct original *original, struct slopes *slopes, struct error *err)

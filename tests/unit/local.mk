@@ -47,6 +47,10 @@ check_PROGRAMS += tests/unit/image_outline
 TESTS += tests/unit/image_outline
 tests_unit_image_outline_LDADD = $(UNIT_LINK)
 
+check_PROGRAMS += tests/unit/quantise
+TESTS += tests/unit/quantise
+tests_unit_quantise_LDADD = $(IMAGE_LINK)
+
 check_PROGRAMS += tests/unit/image_etc
 TESTS += tests/unit/image_etc
 tests_unit_image_etc_LDADD = $(GPU_LINK) $(IMAGE_LINK)
