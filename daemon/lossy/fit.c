@@ -68,11 +68,11 @@ static struct errors assess(const struct fit *fit)
         .page = sum / MAX(pixels, 1),
         .slopes = sloped_pixels < LEAST_SLOPE ? 0 : sloped_sum / sloped_pixels,
     };
-    double par = 0.9 * sprite_goal(fit, errors.page) * MAX(errors.page / fit->goals.page, 1);
+    double par = sprite_goal(fit, errors.page) * MAX(errors.page / fit->goals.page, 1);
     for (size_t group = 0; group + 1 < cells->group_count; group++) {
         double error = group_error(fit, group);
         double lag = error / par;
-        double factor = lag > 1 ? MIN(lag * lag, 16) : MAX(sqrt(lag), 0.8);
+        double factor = lag > 1 ? MIN(lag * lag, 16) : MAX(lag, 0.95);
         fit->emphases[group] = (float)MIN(MAX(fit->emphases[group] * factor, 1), MAX_EMPHASIS);
         errors.worst_sprite = MAX(errors.worst_sprite, error);
     }
@@ -83,6 +83,12 @@ static struct errors assess(const struct fit *fit)
 static double excess_of(const struct fit *fit, struct errors errors)
 {
     return MAX(errors.page / fit->goals.page, errors.worst_sprite / sprite_goal(fit, errors.page));
+}
+
+static bool is_better(const struct fit *fit, struct errors a, struct errors b)
+{
+    bool a_meets = errors_are_within(a, fit->goals), b_meets = errors_are_within(b, fit->goals);
+    return a_meets == b_meets ? excess_of(fit, a) < excess_of(fit, b) : a_meets;
 }
 
 /* Errs low: at best, as along a gradient, error falls with the square of the count. */
@@ -128,7 +134,7 @@ static struct errors rearrange(struct fit *fit, int most, struct errors errors)
         weigh(fit);
         cluster_shrink(fit->palette, fit->samples, most - most / (round + 3));
         errors = grow(fit, most, SAVE_ENTRIES);
-        if (excess_of(fit, errors) < excess_of(fit, least)) {
+        if (is_better(fit, errors, least)) {
             least = errors;
             *best = *fit->palette;
         }

@@ -9,6 +9,11 @@ struct errors {
     double slopes; /* As a goal this is only a wish, since dither makes up for it. */
 };
 
+static inline bool errors_are_within(struct errors errors, struct errors goals)
+{
+    return errors.page <= goals.page && errors.worst_sprite <= goals.worst_sprite;
+}
+
 /* Meets the goals, which are above 0, or comes as near as `most` entries allow. Gives the errors to
  * expect without dither. The palette's flags are the caller's to set. */
 struct errors fit_palette(const struct cells *cells, struct errors goals, int most,

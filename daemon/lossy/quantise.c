@@ -136,8 +136,7 @@ static void make_attempts(struct quantiser *quantiser, double fidelity, struct p
     for (int retry = 1; retry <= MAX_RETRIES; retry++) {
         if (closeness_meets(closeness, fidelity) || work_is_abandoned())
             return;
-        bool can_improve =
-            expected.page <= goals->page && expected.worst_sprite <= goals->worst_sprite;
+        bool can_improve = errors_are_within(expected, *goals);
         if (can_improve) {
             tighten(&goals->page, expected.page, 4 * distortion_mean(closeness->page), page);
             tighten(&goals->worst_sprite, expected.worst_sprite,
