@@ -6,7 +6,7 @@
 
 #define PVR_EXTENSIONS ".pvr .ccz .gz"
 /* They hold little but what is uploaded. */
-#define TEXTURE_EXTENSIONS ".ktx .ktx2 .pkm .dds .astc"
+#define TEXTURE_EXTENSIONS ".ktx .ktx2 .pkm .pkm" ALPHA_SUFFIX " .dds .astc"
 
 int64_t page_gpu_bytes(const struct page *page)
 {
@@ -38,6 +38,8 @@ static int64_t measure_original(struct art_file *original)
     const struct facts *facts = &original->row.facts;
     if (facts->kind->codec)
         return bitmap_bytes(facts->size);
+    if (path_has_extension(original->path, TEXTURE_EXTENSIONS))
+        return original->row.stamp.size;
     /* By its name, since one that is compressed for a GPU counts as a plain file. */
     const struct source_kind *named = source_kind_for(original->path);
     if (named != &source_pvr && !named->codec)
@@ -50,10 +52,10 @@ static int64_t measure_original(struct art_file *original)
 
 int64_t loose_file_gpu_bytes(const struct loose_file *file)
 {
-    if (path_has_extension(file->extension, TEXTURE_EXTENSIONS))
-        return file->byte_count;
     if (loose_file_original(file))
         return measure_original(loose_file_original(file));
+    if (path_has_extension(file->extension, TEXTURE_EXTENSIONS))
+        return file->byte_count;
     if (!source_kind_for(file->extension)->codec &&
         !path_has_extension(file->extension, PVR_EXTENSIONS))
         return 0;

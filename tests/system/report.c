@@ -146,17 +146,18 @@ START_TEST(pages_and_loose_pictures_take_gpu_memory_by_their_format)
 }
 END_TEST
 
-START_TEST(a_rescaled_tileset_counts_at_the_size_that_ships)
+START_TEST(loose_textures_count_at_the_size_that_ships)
 {
     save_sprite("art/tiles.png", 1, 64, 32);
     write_text("art/tiles.tsx",
                "<tileset name=\"t\" tilewidth=\"16\" tileheight=\"16\" tilecount=\"8\" "
                "columns=\"4\"><image source=\"tiles.png\" width=\"64\" height=\"32\"/></tileset>");
+    write_text("art/etc1.pkm@alpha", "sixteen bytes...");
     must_run(BUILD "--profile half --format phaser" REPORT);
     struct picture shipped = picture_decode(read_file("out/half/phaser/tiles.png"));
     ck_assert_int_lt(shipped.width, 64);
     ck_assert_int_eq(number(profile_at(read_report(), 0), "gpu_bytes"),
-                     4L * shipped.width * shipped.height);
+                     4L * shipped.width * shipped.height + 16);
 }
 END_TEST
 
@@ -355,7 +356,7 @@ void add_tests(TCase *tests)
                         COUNT_OF(shipments));
     tcase_add_test(tests, a_report_can_be_asked_of_a_folder_that_was_built_without_one);
     tcase_add_test(tests, pages_and_loose_pictures_take_gpu_memory_by_their_format);
-    tcase_add_test(tests, a_rescaled_tileset_counts_at_the_size_that_ships);
+    tcase_add_test(tests, loose_textures_count_at_the_size_that_ships);
     tcase_add_test(tests, an_outline_draws_less_than_its_rectangle);
     tcase_add_test(tests, lossy_pages_say_so);
     tcase_add_test(tests, a_build_that_is_over_fails_every_time_and_says_what_is_largest);
