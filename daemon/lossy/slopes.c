@@ -7,7 +7,8 @@
 
 #include "lossy/palette.h"
 
-/* In levels: the most that a channel varies in a calm block, and between two flat ones on a slope. */
+/* In levels: the most that a channel varies in a calm block, and between two flat ones on a slope.
+ */
 enum { CALM_RANGE = 8, GENTLE_STEP = 3 };
 
 struct block {
