@@ -6,7 +6,7 @@
 
 enum { STRETCH = 8 }; /* Pixels. */
 
-static uint64_t squared_difference(const uint8_t *a, const uint8_t *b, bool is_premultiplied)
+uint64_t pixel_distortion(const uint8_t *a, const uint8_t *b, bool is_premultiplied)
 {
     int weight_a = is_premultiplied ? 255 : a[3], weight_b = is_premultiplied ? 255 : b[3];
     int64_t difference = 255 * (int64_t)(a[3] - b[3]);
@@ -26,7 +26,7 @@ static void add_pixels(struct distortion *distortion, const uint8_t *p, const ui
     for (int i = 0; i < count; i++, p += 4, q += 4) {
         if (!((pixel_load(p) | pixel_load(q)) & visible_bits))
             continue;
-        distortion->sum += squared_difference(p, q, is_premultiplied);
+        distortion->sum += pixel_distortion(p, q, is_premultiplied);
         distortion->pixels++;
     }
 }

@@ -32,6 +32,9 @@ struct closeness {
     bool keeps_coverage; /* Every clear pixel is still clear, and every opaque one opaque. */
 };
 
+/* What one pixel adds to the sum. */
+uint64_t pixel_distortion(const uint8_t *a, const uint8_t *b, bool is_premultiplied);
+
 /* Of two images of one size. */
 struct distortion distortion_between(const struct image *a, const struct image *b,
                                      bool is_premultiplied);
@@ -41,6 +44,12 @@ double distortion_psnr(struct distortion distortion); /* INFINITY if there is no
  * platform, so they may decide what is written. */
 double distortion_mean(struct distortion distortion);
 double fidelity_mean_allowed(double fidelity);
+
+/* What a pixel may add to a sum, on average. */
+static inline double fidelity_sum_allowed(double fidelity)
+{
+    return 4 * 255 * 255 * fidelity_mean_allowed(fidelity);
+}
 
 struct closeness closeness_of(const struct original *original, const struct image *copy);
 

@@ -7,10 +7,12 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/lossy/hidden.c daemon/lossy/hidden.h \
 	daemon/lossy/ladder.c daemon/lossy/ladder.h \
 	daemon/lossy/leak.c daemon/lossy/leak.h \
+	daemon/lossy/mend.c daemon/lossy/mend.h \
 	daemon/lossy/palette.c daemon/lossy/palette.h \
 	daemon/lossy/quantise.c daemon/lossy/quantise.h \
 	daemon/lossy/remap.c daemon/lossy/remap.h \
 	daemon/lossy/rounding.c daemon/lossy/rounding.h \
+	daemon/lossy/runs.c daemon/lossy/runs.h \
 	daemon/lossy/sample.c daemon/lossy/sample.h \
 	daemon/lossy/search.c daemon/lossy/search.h \
 	daemon/lossy/slopes.c daemon/lossy/slopes.h \

@@ -8,12 +8,15 @@
 #include "codec/encode.h"
 #include "codec/webp.h"
 #include "lossy/ladder.h"
+#include "lossy/mend.h"
 #include "lossy/quantise.h"
 #include "lossy/rounding.h"
+#include "lossy/runs.h"
+#include "lossy/sample.h"
 
 /* libaom needs the page whole, and many times over. */
 enum { AVIF_MAX_PIXELS = 4096 * 4096 };
-enum { WEBP_QUICK = 1, WEBP_THOROUGH = 6 };
+enum { WEBP_QUICK = 1, WEBP_USUAL = 6, WEBP_THOROUGH = 8 };
 
 struct contest {
     const struct original *original;
@@ -71,11 +74,21 @@ static bool enter(struct contest *contest, const struct version *version, struct
     return ok;
 }
 
+/* Effort seldom takes a quarter off a quick encoder's file. */
+static bool could_win_with_effort(const struct contest *contest, const struct trial *quick)
+{
+    return quick->file.size - quick->file.size / 4 < trial_size(&contest->best);
+}
+
 static bool try_png(struct contest *contest, const struct version *version, struct error *err)
 {
+    struct rows rows = rows_of_image(version->image);
     struct trial trial = { .container = CONTAINER_PNG };
-    bool is_written = encode_png_portably(rows_of_image(version->image), &trial.file, err);
-    return enter(contest, version, &trial, is_written, err);
+    bool is_written = encode_png_portably(rows, &trial.file, err);
+    bool is_hopeful = allows(contest, CONTAINER_PNG) && could_win_with_effort(contest, &trial);
+    return enter(contest, version, &trial, is_written, err) &&
+           (!is_hopeful ||
+            enter(contest, version, &trial, encode_png_smallest(rows, &trial.file, err), err));
 }
 
 static bool try_avif(struct contest *contest, const struct version *version, struct error *err)
@@ -85,36 +98,84 @@ static bool try_avif(struct contest *contest, const struct version *version, str
     return enter(contest, version, &trial, is_written, err);
 }
 
-static bool try_webp(struct contest *contest, const struct version *version, struct error *err)
+/* The highest effort that pays. Only that one tries to predict a palette's indices, which takes a
+ * third off soft art, and three times as long. */
+static bool choose_effort(const struct image *image, int *effort, struct error *err)
 {
-    static const int efforts[] = { WEBP_QUICK, WEBP_THOROUGH };
-    for (size_t i = 0; i < ARRAY_LEN(efforts); i++) {
-        struct trial trial = { .container = CONTAINER_WEBP };
-        bool is_written = encode_webp_lossless(version->image, efforts[i], &trial.file, err);
-        size_t size = trial.file.size;
-        if (!enter(contest, version, &trial, is_written, err))
-            return false;
-        if (size - size / 4 >= trial_size(&contest->best)) /* More effort seldom saves that. */
-            break;
-    }
-    return true;
+    *effort = WEBP_THOROUGH;
+    if (!is_worth_sampling(image))
+        return true;
+    struct image sample;
+    if (!take_sample(image, &sample, err))
+        return false;
+    struct buffer usual = { 0 }, thorough = { 0 };
+    bool ok = encode_webp_lossless(&sample, WEBP_USUAL, &usual, err) &&
+              encode_webp_lossless(&sample, WEBP_THOROUGH, &thorough, err);
+    if (thorough.size > usual.size - usual.size / 32)
+        *effort = WEBP_USUAL;
+    buffer_free(&usual);
+    buffer_free(&thorough);
+    image_free(&sample);
+    return ok;
 }
 
-static bool try_rounded(struct contest *contest, struct error *err)
+static bool try_webp(struct contest *contest, const struct version *version, struct error *err)
 {
-    const struct image *image = contest->original->image;
-    struct image rounded;
-    if (!image_create(&rounded, (struct size){ image->width, image->height }, err))
+    int effort;
+    struct trial trial = { .container = CONTAINER_WEBP };
+    bool is_written = choose_effort(version->image, &effort, err) &&
+                      encode_webp_lossless(version->image, effort, &trial.file, err);
+    return enter(contest, version, &trial, is_written, err);
+}
+
+/* For a version that is likely to lose. */
+static bool try_webp_if_close(struct contest *contest, const struct version *version,
+                              struct error *err)
+{
+    if (!contest->best.file.size)
+        return try_webp(contest, version, err);
+    struct trial trial = { .container = CONTAINER_WEBP };
+    bool is_written = encode_webp_lossless(version->image, WEBP_QUICK, &trial.file, err);
+    bool is_hopeful = could_win_with_effort(contest, &trial);
+    return enter(contest, version, &trial, is_written, err) &&
+           (!is_hopeful || try_webp(contest, version, err));
+}
+
+static bool is_close(const struct contest *contest, const struct version *version)
+{
+    return closeness_meets(&version->closeness, contest->fidelity);
+}
+
+/* Changes the version's pixels, if it is close enough to be tried. */
+static bool try_webp_of_few_colours(struct contest *contest, struct version *version,
+                                    struct error *err)
+{
+    return !is_close(contest, version) ||
+           (lengthen_runs(contest->original, contest->fidelity, version->image, &version->closeness,
+                          err) &&
+            try_webp(contest, version, err));
+}
+
+/* For a palette that falls short: rounded colour in place of its worst pixels, or of all. */
+static bool try_more_colours(struct contest *contest, struct version *palette, struct error *err)
+{
+    const struct original *original = contest->original;
+    struct image image;
+    if (!image_create(&image, (struct size){ original->image->width, original->image->height },
+                      err))
         return false;
-    struct version version = { .image = &rounded };
-    bool is_close = false;
-    for (int step = ROUNDING_COARSEST; step > 1 && !is_close; step /= 2) {
-        round_colours(contest->original, step, &rounded);
-        version.closeness = closeness_of(contest->original, &rounded);
-        is_close = closeness_meets(&version.closeness, contest->fidelity);
+    struct version rounded = { .image = &image };
+    for (int step = ROUNDING_COARSEST; step > 1 && !is_close(contest, &rounded); step /= 2) {
+        round_colours(original, step, &image);
+        rounded.closeness = closeness_of(original, &image);
     }
-    bool ok = !is_close || try_webp(contest, &version, err);
-    image_free(&rounded);
+    bool can_round = is_close(contest, &rounded);
+    mend_worst_pixels(original, contest->fidelity, can_round ? &image : original->image,
+                      palette->image);
+    palette->closeness = closeness_of(original, palette->image);
+    bool ok = try_webp_of_few_colours(contest, palette, err) &&
+              (!can_round || try_webp_if_close(contest, &rounded, err));
+    image_free(&image);
     return ok;
 }
 
@@ -124,13 +185,14 @@ static bool try_palette(struct contest *contest, struct error *err)
     if (!quantise(contest->original, contest->fidelity, contest->pool, &quantised, err))
         return false;
     struct version version = { &quantised.image, quantised.closeness };
-    bool is_close = closeness_meets(&version.closeness, contest->fidelity), ok = true;
-    if (is_close && allows(contest, CONTAINER_PNG8)) {
+    bool ok = true;
+    if (allows(contest, CONTAINER_PNG8) && is_close(contest, &version)) {
         struct trial trial = { .container = CONTAINER_PNG8 };
         ok = enter(contest, &version, &trial, quantised_encode(&quantised, &trial.file, err), err);
     }
-    if (ok && is_close && allows(contest, CONTAINER_WEBP))
-        ok = try_webp(contest, &version, err);
+    if (ok && allows(contest, CONTAINER_WEBP))
+        ok = is_close(contest, &version) ? try_webp_of_few_colours(contest, &version, err)
+                                         : try_more_colours(contest, &version, err);
     quantised_free(&quantised);
     return ok;
 }
@@ -142,13 +204,10 @@ static bool try_all(struct contest *contest, struct error *err)
     bool has_webp = allows(contest, CONTAINER_WEBP), has_png8 = allows(contest, CONTAINER_PNG8);
     if (may_lose && (has_png8 || has_webp) && !try_palette(contest, err))
         return false;
-    bool has_palette = contest->best.file.size;
-    if (may_lose && has_webp && !has_palette && !try_rounded(contest, err))
+    if (has_webp && !try_webp_if_close(contest, &exact, err))
         return false;
-    if (has_webp && !try_webp(contest, &exact, err))
-        return false;
-    if ((allows(contest, CONTAINER_PNG) || (has_png8 && !has_palette)) &&
-        !try_png(contest, &exact, err))
+    bool needs_png = has_png8 && !contest->best.file.size;
+    if ((allows(contest, CONTAINER_PNG) || needs_png) && !try_png(contest, &exact, err))
         return false;
     if (may_lose && !climb_ladders(contest->containers, contest->original, contest->fidelity,
                                    &contest->best, err))

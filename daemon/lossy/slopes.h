@@ -1,5 +1,5 @@
 /* Where a page's colour changes so gently that a palette's steps would show as bands. Private to
- * the quantiser. */
+ * lossy/. */
 #ifndef LOSSY_SLOPES_H
 #define LOSSY_SLOPES_H
 #include "lossy/fidelity.h"

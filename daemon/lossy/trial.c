@@ -16,9 +16,9 @@ bool trial_decode(const struct trial *trial, struct image *image, struct error *
 void trial_keep_smaller(struct trial *best, struct trial *trial)
 {
     if (trial_size(trial) < trial_size(best)) {
-        struct trial beaten = *best;
+        struct buffer beaten = best->file;
         *best = *trial;
-        *trial = beaten;
+        trial->file = beaten;
     }
     buffer_free(&trial->file);
 }

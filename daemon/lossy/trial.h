@@ -20,7 +20,7 @@ static inline size_t trial_size(const struct trial *trial)
     return trial->file.size ? trial->file.size : SIZE_MAX;
 }
 
-/* Leaves the smaller in *best, and frees the other. */
+/* Leaves the smaller in *best, and frees the other's file. *trial can then be used again. */
 void trial_keep_smaller(struct trial *best, struct trial *trial);
 
 #endif

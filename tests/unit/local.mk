@@ -59,6 +59,10 @@ check_PROGRAMS += tests/unit/image_texture
 TESTS += tests/unit/image_texture
 tests_unit_image_texture_LDADD = $(GPU_LINK) $(SYSTEM_LINK) $(IMAGE_LINK)
 
+check_PROGRAMS += tests/unit/lossy_search
+TESTS += tests/unit/lossy_search
+tests_unit_lossy_search_LDADD = $(IMAGE_LINK)
+
 check_PROGRAMS += tests/unit/image_unpack
 TESTS += tests/unit/image_unpack
 tests_unit_image_unpack_LDADD = $(GPU_LINK) $(IMAGE_LINK)
