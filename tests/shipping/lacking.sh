@@ -43,6 +43,9 @@ if ! check ASTC etc2 png full,texture=astc4x4; then
     done
 fi
 check WebP PNG webp full || true
+check WebP auto png full,container=webp,fidelity=40 || true
+check AVIF auto png full,container=avif || true
+build png --profile full,container=auto || fail "auto needs what is lacking"
 if ! check SVG as=file svg full; then
     echo 'glob=*.svg:as=file' >"$work/svg/resize.data"
     build svg --profile full || fail "as=file is no way out for SVG"
