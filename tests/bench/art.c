@@ -70,6 +70,16 @@ struct buffer picture_encode(struct picture picture)
     return file;
 }
 
+double squared_error(const uint8_t *a, const uint8_t *b, int channels)
+{
+    double sum = 0;
+    for (int c = 0; c < channels; c++) {
+        double difference = c == 3 ? a[3] - b[3] : (a[c] * a[3] - b[c] * b[3]) / 255.0;
+        sum += difference * difference;
+    }
+    return sum;
+}
+
 struct buffer read_whole(const char *path)
 {
     struct buffer content = { 0 };
@@ -134,7 +144,7 @@ void art_copy(struct bench *bench, const char *folder)
 {
     size_t count;
     struct art_file *sources = pngs_list(folder, &count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i += bench->sample_step) {
         const char *name = sources[i].path + strlen(folder) + 1;
         if (MAX(sources[i].size.width, sources[i].size.height) > LARGEST_SIDE ||
             (bench->is_bench_set && strncmp(name, "backgrounds/", strlen("backgrounds/")) == 0))

@@ -20,6 +20,9 @@ void art_settle(const struct bench *bench);
 
 double art_yardstick(const struct bench *bench);
 
+/* Weighs each colour by its alpha, as it is drawn. Alpha itself counts if there are 4 channels. */
+double squared_error(const uint8_t *a, const uint8_t *b, int channels);
+
 struct buffer read_whole(const char *path);
 void write_whole(const char *path, struct bytes content); /* Makes its folders too. */
 void write_text(const char *path, const char *text);

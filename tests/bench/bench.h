@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/geometry.h"
 
-enum { MOST_RUNS = 99, MOST_SAVES = 1000, MOST_TREE_IMAGES = 10000 };
+enum { MOST_RUNS = 99, MOST_SAVES = 1000, MOST_TREE_IMAGES = 10000, MOST_SAMPLE_STEP = 1000 };
 
 enum tool { ATLASD, ASSETPACK, FREE_TEX_PACKER, TOOL_COUNT };
 extern const char *const tool_names[TOOL_COUNT];
@@ -25,7 +25,8 @@ struct bench {
     char *corpus;    /* Or NULL. */
     int tool_count;  /* 1 leaves the peers out. */
     int runs, saves, tree_images;
-    char **rows; /* Those asked for, ended by NULL. None means all. */
+    int sample_step; /* Only every so many of the PNGs are taken. */
+    char **rows;     /* Those asked for, ended by NULL. None means all. */
 
     bool is_bench_set; /* Most targets hold for this art alone. */
     struct art_file *files;
@@ -42,7 +43,7 @@ struct group {
 extern const struct group cold_group, unchanged_group, optimize_group, formats_group, tree_group,
     profiles_group, library_group, textures_group, repaint_group, company_group, corner_group,
     psd_group, scale_group, wear_group, http_group, wide_group, interfaces_group, polling_group,
-    wine_group;
+    wine_group, downloads_group, containers_group, meshes_group, lossy_repaint_group;
 
 bool row_is_wanted(const struct bench *bench, const char *name);
 

@@ -2,11 +2,10 @@
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "tests/bench/art.h"
+#include "tests/bench/pages.h"
 #include "tests/bench/table.h"
 #include "tests/bench/tools.h"
 
@@ -35,10 +34,7 @@ static void measure_output(enum tool tool, double *bytes, double *area)
     if (count == 0)
         errx(EXIT_FAILURE, "%s wrote no page", tool_names[tool]);
     for (size_t i = 0; i < count; i++) {
-        struct stat status;
-        if (stat(pages[i].path, &status) < 0)
-            err(EXIT_FAILURE, "%s", pages[i].path);
-        *bytes += (double)status.st_size;
+        *bytes += file_bytes(pages[i].path);
         if (tool != ATLASD && !strstr(pages[i].path, "@0.")) /* As in name@0.5x.png. */
             *area += (double)pages[i].size.width * pages[i].size.height;
     }
@@ -55,7 +51,7 @@ static void run_cold(const struct bench *bench)
                         .limit = known ? bench->yardstick : 0,
                         .reason = "Y" };
     struct row memory = { .unit = UNIT_MEMORY, .limit = known ? 200 * MEBIBYTE : 0 };
-    struct row bytes = { .unit = UNIT_BYTES, .limit = known ? 29e6 : 0 };
+    struct row bytes = { .unit = UNIT_BYTES, .limit = known ? 27e6 : 0 };
     struct row area = { .unit = UNIT_PIXELS, .limit = known ? 39.3e6 : 0 };
     for (int tool = 0; tool < bench->tool_count; tool++) {
         struct cost cost = measure_builds(bench, tool, true);

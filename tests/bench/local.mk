@@ -12,6 +12,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/compress.c tests/bench/compress.h \
 	tests/bench/corner.c \
 	tests/bench/documents.c tests/bench/documents.h \
+	tests/bench/downloads.c \
 	tests/bench/generated.c tests/bench/generated.h \
 	tests/bench/http.c \
 	tests/bench/idle.c tests/bench/idle.h \
@@ -19,6 +20,8 @@ tests_bench_bench_SOURCES = \
 	tests/bench/library.c \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
+	tests/bench/meshes.c \
+	tests/bench/pages.c tests/bench/pages.h \
 	tests/bench/polling.c \
 	tests/bench/psd.c \
 	tests/bench/repaint.c \

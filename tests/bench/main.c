@@ -18,10 +18,12 @@ enum { EXIT_USAGE = 2 };
 
 /* Those that change the art come last. */
 static const struct group *const groups[] = {
-    &cold_group,     &unchanged_group, &optimize_group, &formats_group, &tree_group,
-    &profiles_group, &library_group,   &textures_group, &wide_group,    &interfaces_group,
-    &repaint_group,  &company_group,   &polling_group,  &wine_group,    &corner_group,
-    &psd_group,      &scale_group,     &wear_group,     &http_group,    NULL
+    &cold_group,       &unchanged_group,  &optimize_group,      &formats_group,
+    &tree_group,       &profiles_group,   &library_group,       &textures_group,
+    &downloads_group,  &containers_group, &meshes_group,        &wide_group,
+    &interfaces_group, &repaint_group,    &lossy_repaint_group, &company_group,
+    &polling_group,    &wine_group,       &corner_group,        &psd_group,
+    &scale_group,      &wear_group,       &http_group,          NULL
 };
 
 static bool list_has(const char *const *list, const char *name)
@@ -42,6 +44,7 @@ static _Noreturn void exit_with_usage(int status)
     FILE *out = status ? stderr : stdout;
     fputs("Usage: etc/run bench [OPTION...] [ROW...]\n\n"
           "  --art DIR    measure on these PNGs, and not on the bench set in $ATLASD_CORPUS\n"
+          "  --sample N   measure on every Nth PNG of the art\n"
           "  --no-peers   leave out the other tools, some of which take minutes\n"
           "  --runs N     builds, and saves for a peer, to take the median of (default 3)\n"
           "  --saves N    saves of each sprite for atlasd (default 200)\n"
@@ -68,18 +71,17 @@ static int parse_count(const char *option, int most)
 static const char *parse_arguments(int argc, char **argv, struct bench *bench)
 {
     static const struct option options[] = {
-        { "art", required_argument, NULL, 'a' },
-        { "no-peers", no_argument, NULL, 'n' },
-        { "runs", required_argument, NULL, 'r' },
-        { "saves", required_argument, NULL, 's' },
-        { "images", required_argument, NULL, 'i' },
-        { "help", no_argument, NULL, 'h' },
-        { 0 },
+        { "art", required_argument, NULL, 'a' },   { "sample", required_argument, NULL, 'p' },
+        { "no-peers", no_argument, NULL, 'n' },    { "runs", required_argument, NULL, 'r' },
+        { "saves", required_argument, NULL, 's' }, { "images", required_argument, NULL, 'i' },
+        { "help", no_argument, NULL, 'h' },        { 0 },
     };
     const char *art = NULL;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'a')
             art = optarg;
+        else if (option == 'p')
+            bench->sample_step = parse_count("--sample", MOST_SAMPLE_STEP);
         else if (option == 'n')
             bench->tool_count = 1;
         else if (option == 'r')
@@ -128,6 +130,7 @@ static char *find_art(const char *given)
 static void run_groups(struct bench *bench, const char *art)
 {
     art_copy(bench, art);
+    bench->is_bench_set &= bench->sample_step == 1;
     art_settle(bench);
     bench->yardstick = art_yardstick(bench);
     for (size_t i = 0; groups[i]; i++) {
@@ -176,6 +179,7 @@ int main(int argc, char **argv)
     struct bench bench = { .build_dir = getenv("ATLASD_BUILD_DIR"),
                            .tool_count = TOOL_COUNT,
                            .runs = 3,
+                           .sample_step = 1,
                            .saves = 200,
                            .tree_images = 650 };
     const char *given = parse_arguments(argc, argv, &bench);

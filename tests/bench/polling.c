@@ -42,11 +42,11 @@ static void measure_saves(const struct bench *bench, const struct daemon *daemon
                           const char *subject)
 {
     double seconds[MOST_SAVES];
-    time_repaints(bench, daemon->url, path, save_at_once, seconds);
+    time_repaints(bench, daemon->url, "full", path, save_at_once, seconds);
     add_time(bench, seconds[0], 0, subject, "a first save");
     if (bench->saves > 1)
         add_repaints(bench, seconds + 1, bench->saves - 1, subject, "saving it again");
-    time_repaints(bench, daemon->url, path, save_by_rename, seconds);
+    time_repaints(bench, daemon->url, "full", path, save_by_rename, seconds);
     add_repaints(bench, seconds, bench->saves, subject, "saving it again by rename");
 }
 

@@ -95,7 +95,8 @@ int64_t save_by_rename(const char *path, const struct buffer *content)
     return renamed;
 }
 
-void time_repaints(const struct bench *bench, const char *url, const char *path,
+void time_repaints(const struct bench *bench, const char *url, const char *profile,
+                   const char *path,
                    int64_t (*saver)(const char *path, const struct buffer *content),
                    double *seconds)
 {
@@ -103,7 +104,7 @@ void time_repaints(const struct bench *bench, const char *url, const char *path,
     char *atlas = atlas_of(name);
     struct buffer original = read_whole(path);
     struct version *versions = versions_of_png(path, bench->saves);
-    struct viewer *viewer = viewer_open(url, "full", atlas, name);
+    struct viewer *viewer = viewer_open(url, profile, atlas, name);
     sleep(START_UP_SECONDS);
     uint64_t seed = 1;
     for (int i = 0; i < bench->saves; i++) {

@@ -28,9 +28,10 @@ int64_t save_at_once(const char *path, const struct buffer *content);
 /* Under another name, and then by a rename. It gives the time just before that. */
 int64_t save_by_rename(const char *path, const struct buffer *content);
 
-/* Saves bench->saves versions of a PNG, at uneven times, with a new client of `full` connected, and
+/* Saves bench->saves versions of a PNG, at uneven times, with a new client connected, and
  * then the original. It gives the seconds that each took to reach the client's texture. */
-void time_repaints(const struct bench *bench, const char *url, const char *path,
+void time_repaints(const struct bench *bench, const char *url, const char *profile,
+                   const char *path,
                    int64_t (*saver)(const char *path, const struct buffer *content),
                    double *seconds);
 

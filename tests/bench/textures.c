@@ -21,18 +21,12 @@ struct noise {
     double squares, samples;
 };
 
-/* Weighs each colour by its alpha, as it is drawn. Alpha itself counts if there are 4 channels. */
 static void add_noise(struct noise *noise, struct picture source, const uint8_t *pixels,
                       int channels)
 {
     size_t count = (size_t)source.size.width * source.size.height;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *a = source.pixels + 4 * i, *b = pixels + 4 * i;
-        for (int c = 0; c < channels; c++) {
-            double difference = c == 3 ? a[3] - b[3] : (a[c] * a[3] - b[c] * b[3]) / 255.0;
-            noise->squares += difference * difference;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        noise->squares += squared_error(source.pixels + 4 * i, pixels + 4 * i, channels);
     noise->samples += (double)count * channels;
 }
 

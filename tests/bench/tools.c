@@ -121,13 +121,19 @@ struct cost build_cold(const struct bench *bench, const char *profile)
     return process_finish(&process);
 }
 
+json_t *read_json(const char *path)
+{
+    json_error_t error;
+    json_t *json = json_load_file(path, 0, &error);
+    if (!json)
+        errx(EXIT_FAILURE, "%s: %s", path, error.text);
+    return json;
+}
+
 json_t *built_manifest(const char *profile)
 {
     char *path = xformat("atlasd/out/%s/native/manifest.json", profile);
-    json_error_t error;
-    json_t *manifest = json_load_file(path, 0, &error);
-    if (!manifest)
-        errx(EXIT_FAILURE, "%s: %s", path, error.text);
+    json_t *manifest = read_json(path);
     free(path);
     return manifest;
 }

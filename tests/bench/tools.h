@@ -38,6 +38,7 @@ int daemon_send(const struct daemon *daemon, const char *route);
 
 /* One cold build of ART for one profile, into atlasd/out. */
 struct cost build_cold(const struct bench *bench, const char *profile);
+json_t *read_json(const char *path);
 json_t *built_manifest(const char *profile);
 double area_of_pages(json_t *manifest); /* Drops the manifest. */
 

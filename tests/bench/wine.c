@@ -37,7 +37,7 @@ static void measure_repaint(const struct bench *bench, double limit, const char 
     double seconds[MOST_SAVES];
     remove_tree(tool_names[ATLASD]);
     struct daemon daemon = daemon_start(bench);
-    time_repaints(bench, daemon.url, find_small_sprite(bench)->path, save_at_once, seconds);
+    time_repaints(bench, daemon.url, "full", find_small_sprite(bench)->path, save_at_once, seconds);
     daemon_stop(&daemon);
     table_add(bench,
               (struct row){ .unit = UNIT_BRIEF,
