@@ -208,9 +208,12 @@ static void measure_png8(const struct plain *plain, const struct outcome *peer)
     double limit = bench->is_bench_set ? 2.5 * bench->yardstick : 0;
     table_add(bench, (struct row){ UNIT_SECONDS, { ours.seconds }, limit, "2.5 Y" },
               "`png8`: cold build; pngquant alone takes %.3g s", peer->seconds);
-    add_bytes(bench, "`png8`", ours.all, pngquant.name, peer->all, 1);
+    table_add(bench, (struct row){ .unit = UNIT_BYTES, .figures[ATLASD] = ours.all.bytes },
+              "`png8`: bytes, at %.1f dB", tally_psnr(ours.all));
+    const char *title = "`png8` at pngquant's PSNR";
     ours = run_matched(plain, ",container=png8", peer);
-    add_bytes(bench, "`png8` at pngquant's PSNR", ours.all, pngquant.name, peer->all, 1);
+    add_bytes(bench, title, ours.all, pngquant.name, peer->all, 1);
+    add_time(bench, title, ours.seconds, pngquant.name, peer->seconds);
 }
 
 static void measure_auto(const struct plain *plain, const struct outcome *peer)
