@@ -6,7 +6,7 @@
 
 #include "os/thread.h"
 
-enum { BULK_NICENESS = 5, SEARCH_NICENESS = 10 };
+enum { BULK_NICENESS = 5 };
 
 /* One slow file takes a thread in each live profile. Bulk steps are long, and large, by nature. */
 enum { URGENT_SPARES = 16, BULK_SPARES = 2 };
@@ -21,7 +21,7 @@ bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct
     lock_init(&workers->lock, RANK_WORKERS);
     workers->urgent = pool_new(jobs, 0);
     workers->bulk = expects_saves ? pool_new(jobs, BULK_NICENESS) : workers->urgent;
-    workers->searches = expects_saves ? pool_new(jobs, SEARCH_NICENESS) : workers->urgent;
+    workers->searches = expects_saves ? pool_new(jobs, BULK_NICENESS) : workers->urgent;
     if (expects_saves) {
         pool_allow_spares(workers->urgent, URGENT_SPARES, URGENT_PATIENCE);
         pool_allow_spares(workers->bulk, BULK_SPARES, BULK_PATIENCE);
