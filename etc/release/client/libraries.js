@@ -15,12 +15,12 @@ import { read, withPrototypes } from "./c-text.js";
  * @property {(text: string, folder: string) => string} [edit] Is given each file, without comments.
  */
 
-/** Just what protocol/png_rgba.h uses. It has no way to print. */
+/** Just what protocol/png_rgba.h uses. It has no way to print, and so no messages. */
 const PNG_FEATURES = `16BIT ALIGNED_MEMORY BENIGN_ERRORS BENIGN_READ_ERRORS DISABLE_ADLER32_CHECK
-    EASY_ACCESS ERROR_TEXT FIXED_POINT HANDLE_AS_UNKNOWN POINTER_INDEXING READ READ_16BIT
+    EASY_ACCESS FIXED_POINT HANDLE_AS_UNKNOWN POINTER_INDEXING READ READ_16BIT
     READ_ANCILLARY_CHUNKS READ_EXPAND READ_FILLER READ_GRAY_TO_RGB READ_INTERLACING
     READ_INT_FUNCTIONS READ_SCALE_16_TO_8 READ_TRANSFORMS READ_tRNS SEQUENTIAL_READ SETJMP SET_OPTION
-    SET_UNKNOWN_CHUNKS UNKNOWN_CHUNKS USER_LIMITS WARNINGS tRNS`.split(/\s+/);
+    SET_UNKNOWN_CHUNKS UNKNOWN_CHUNKS USER_LIMITS tRNS`.split(/\s+/);
 
 /** @param {string} folder */
 function pngConfiguration(folder) {
