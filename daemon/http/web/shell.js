@@ -7,7 +7,8 @@ const TRIALS = ["container=png8", "container=webp", "container=avif", "container
 /** @type {(profile: string, override: string) => string} It replaces one with the same key. */
 function withOverride(profile, override) {
     const key = override.slice(0, override.indexOf("=") + 1);
-    return [...profile.split(",").filter((part) => !part.startsWith(key)), override].join();
+    const parts = profile.split(",").map((part) => (part.startsWith(key) ? override : part));
+    return [...new Set([...parts, override])].join();
 }
 
 /** @param {import("./store.js").Store} store */

@@ -96,7 +96,7 @@ export class Shipped {
     #show(picture, text) {
         this.picture?.close();
         this.picture = picture;
-        fill(this.#caption, el("b", {}, "As it ships"), ` ${text}`);
+        fill(this.#caption, el("b", {}, "Shipped"), ` ${text}`);
         this.#changed();
     }
 }
