@@ -5,6 +5,7 @@ EXTRA_DIST += \
 	tests/engines/filters.test.js \
 	tests/engines/formats.test.js \
 	tests/engines/lights.test.js \
+	tests/engines/lossy.test.js \
 	tests/engines/package-lock.json \
 	tests/engines/package.json \
 	tests/engines/pages/cocos2.js \

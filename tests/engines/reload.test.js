@@ -18,7 +18,7 @@ const NEIGHBOUR = noise(2, 10, 30);
  * @param {import("node:test").TestContext} t
  * @param {string} engine An export of support/live.js.
  */
-async function startGame(t, engine) {
+async function startGame(t, engine, profile = PROFILE) {
     const page = await openPage(t);
     const session = {
         project: new Project({ "hero/a.png": FIRST, "hero/b.png": NEIGHBOUR }),
@@ -47,8 +47,8 @@ async function startGame(t, engine) {
     t.after(() => session.project.close());
     /** @type {import("playwright-core").JSHandle} */
     const game = await page.evaluateHandle(
-        async ([module, name, daemon, profile]) => (await import(module))[name](daemon, profile),
-        ["/tests/support/live.js", engine, await session.project.serve(), PROFILE],
+        async ([module, name, ...where]) => (await import(module))[name](...where),
+        ["/tests/support/live.js", engine, await session.project.serve(), profile],
     );
     await session.sees(FIRST, "as loaded", "hero/a.png");
     return session;
@@ -123,5 +123,20 @@ for (const engine of ["pixi", "oldestPixi", "phaser", "phaserOnCanvas", "phaser4
         await session.sees(meanwhile, "saved while the daemon was down");
         session.project.save("hero/a.png", later);
         await session.sees(later, "saved after");
+    });
+}
+
+for (const engine of ["pixi", "phaser", "phaser4"]) {
+    test(`${engine}: a profile that ships lossy pages reloads exactly, with no search`, async (t) => {
+        const profile = `${PROFILE},container=auto,fidelity=20`;
+        const { project, page, sees } = await startGame(t, engine, profile);
+        /** @type {string[]} */
+        const fetched = [];
+        page.on("request", (request) => fetched.push(request.url()));
+        for (const art of [noise(4, 24, 20, [3, 2, 16, 12]), noise(5, 44, 28)]) {
+            project.save("hero/a.png", art);
+            await sees(art, "saved");
+        }
+        assert.doesNotMatch(fetched.join(), /\.(shipped|webp|avif)/);
     });
 }

@@ -118,7 +118,8 @@ TESTS += tests/system/store
 tests_system_store_LDADD = $(SYSTEM_LINK)
 
 check_LTLIBRARIES += tests/system/libgame.la
-tests_system_libgame_la_SOURCES = tests/system/client_game.c tests/system/client_game.h
+tests_system_libgame_la_SOURCES = tests/system/client_game.c tests/system/client_game.h \
+	tests/system/client_host.c tests/system/client_host.h
 GAME_LINK = tests/system/libgame.la client/libatlasd.la $(SYSTEM_LINK)
 
 check_PROGRAMS += tests/system/client tests/system/client_ctl tests/system/client_replies \
@@ -196,6 +197,10 @@ tests_system_boxes_LDADD = tests/support/libaseprite.la $(GAME_LINK)
 check_PROGRAMS += tests/system/client_sources
 TESTS += tests/system/client_sources
 tests_system_client_sources_LDADD = $(GAME_LINK)
+
+check_PROGRAMS += tests/system/client_lossy
+TESTS += tests/system/client_lossy
+tests_system_client_lossy_LDADD = $(GAME_LINK) -lm
 
 check_PROGRAMS += tests/system/client_textures
 TESTS += tests/system/client_textures

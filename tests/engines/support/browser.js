@@ -12,12 +12,14 @@ import { decodeDataUrl } from "./pictures.js";
 
 /** @type {Record<string, string>} */
 const TYPES = {
+    ".avif": "image/avif",
     ".html": "text/html",
     ".js": "text/javascript",
     ".json": "application/json",
     ".mjs": "text/javascript",
     ".plist": "application/xml",
     ".png": "image/png",
+    ".webp": "image/webp",
 };
 
 const BLANK_PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">

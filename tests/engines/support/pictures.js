@@ -25,6 +25,22 @@ export function noise(seed, width, height, box = [0, 0, width, height]) {
     return { width, height, data };
 }
 
+/**
+ * Shaded, with a soft edge, and with grain that makes a lossy file the smaller.
+ * @param {number} side
+ * @returns {Picture}
+ */
+export function ball(side, seed = 1) {
+    const { data } = noise(seed, side, side);
+    for (let i = 0; i < side * side; i++) {
+        const [x, y, grain] = [i % side, Math.floor(i / side), data[4 * i] % 4];
+        const inside = side / 2 - Math.hypot(x - side / 2, y - side / 2);
+        const alpha = Math.max(0, Math.min(255, 128 * inside));
+        data.set([90 + x + grain, 200 - y + grain, 120 + grain, alpha], 4 * i);
+    }
+    return { width: side, height: side, data };
+}
+
 /** @param {Picture} picture */
 export function encodePng({ width, height, data }) {
     return PNG.sync.write(Object.assign(new PNG({ width, height }), { data }));

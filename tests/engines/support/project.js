@@ -1,6 +1,6 @@
 // A scratch art folder, and the real atlasd at work on it.
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -15,6 +15,12 @@ import { encodePng } from "./pictures.js";
 const BUILD_DIR =
     process.env.ATLASD_BUILD_DIR ?? fileURLToPath(new URL("../../../_build", import.meta.url));
 const ATLASD = path.resolve(BUILD_DIR, "daemon/atlasd");
+
+/** @param {string} container */
+export function canMake(container) {
+    const version = execFileSync(ATLASD, ["--version"], { encoding: "utf8" });
+    return !version.toLowerCase().includes(`no ${container}: `);
+}
 
 export class Project {
     folder = mkdtempSync(path.join(tmpdir(), "atlasd-engines-"));
