@@ -14,7 +14,7 @@ struct atlasd_batch {
     size_t vertex_count, vertex_capacity;
     uint16_t *indices;
     size_t index_count, index_capacity;
-    struct atlasd_run *runs;
+    struct atlasd_run *runs, *last;
     size_t run_count, run_capacity;
 };
 
@@ -36,6 +36,7 @@ void atlasd_batch_free(struct atlasd_batch *batch)
 void atlasd_batch_clear(struct atlasd_batch *batch)
 {
     batch->vertex_count = batch->index_count = batch->run_count = 0;
+    batch->last = NULL;
 }
 
 /* The array with room for that many, or NULL for lack of memory, which leaves it as it was. */
@@ -49,15 +50,13 @@ static void *with_room(void *array, size_t *capacity, size_t count, size_t size)
     return grown;
 }
 
-/* Room for a shape, at the end of the run that it joins. */
-struct room {
-    struct atlasd_vertex *vertices;
-    uint16_t *indices;
-    int first; /* The index that its first vertex has in the run. */
-};
+static bool can_join(const struct atlasd_run *run, const void *texture, int vertex_count)
+{
+    return run && run->texture == texture && run->vertex_count + vertex_count <= MAX_RUN_VERTICES;
+}
 
-static inline bool add_room(struct atlasd_batch *batch, void *texture, int vertex_count,
-                            int index_count, struct room *room)
+/* Makes the last run one that the shape can join. False for lack of memory. */
+static bool make_room(struct atlasd_batch *batch, void *texture, int vertex_count, int index_count)
 {
     struct atlasd_vertex *vertices =
         with_room(batch->vertices, &batch->vertex_capacity, batch->vertex_count + vertex_count,
@@ -71,36 +70,45 @@ static inline bool add_room(struct atlasd_batch *batch, void *texture, int verte
         return false;
     batch->indices = indices;
 
-    struct atlasd_run *run = batch->run_count ? &batch->runs[batch->run_count - 1] : NULL;
-    if (!run || run->texture != texture || run->vertex_count + vertex_count > MAX_RUN_VERTICES) {
-        if (!(run =
-                  with_room(batch->runs, &batch->run_capacity, batch->run_count + 1, sizeof *run)))
-            return false;
-        batch->runs = run;
-        run += batch->run_count++;
-        *run = (struct atlasd_run){ .texture = texture };
-    }
-    *room = (struct room){ vertices + batch->vertex_count, indices + batch->index_count,
-                           run->vertex_count };
+    if (can_join(batch->last, texture, vertex_count))
+        return true;
+    struct atlasd_run *runs =
+        with_room(batch->runs, &batch->run_capacity, batch->run_count + 1, sizeof *runs);
+    if (!runs)
+        return false;
+    batch->runs = runs;
+    batch->last = &runs[batch->run_count++];
+    *batch->last = (struct atlasd_run){ .texture = texture };
+    return true;
+}
+
+static void count_shape(struct atlasd_batch *batch, int vertex_count, int index_count)
+{
     batch->vertex_count += vertex_count;
     batch->index_count += index_count;
-    run->vertex_count += vertex_count;
-    run->index_count += index_count;
-    return true;
+    batch->last->vertex_count += vertex_count;
+    batch->last->index_count += index_count;
 }
 
 static bool add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad)
 {
-    static const uint16_t triangles[6] = { 0, 1, 2, 0, 2, 3 };
-    struct room room;
     if (!quad->texture)
         return true;
-    if (!add_room(batch, quad->texture, 4, 6, &room))
+    bool has_room = can_join(batch->last, quad->texture, 4) &&
+                    batch->vertex_count + 4 <= batch->vertex_capacity &&
+                    batch->index_count + 6 <= batch->index_capacity;
+    if (!has_room && !make_room(batch, quad->texture, 4, 6))
         return false;
-    memcpy(room.vertices, quad->corners, sizeof quad->corners);
-    atlasd_wind_clockwise(room.vertices);
-    for (int i = 0; i < 6; i++)
-        room.indices[i] = (uint16_t)(room.first + triangles[i]);
+    struct atlasd_vertex *corners = batch->vertices + batch->vertex_count;
+    uint16_t *indices = batch->indices + batch->index_count;
+    int first = batch->last->vertex_count;
+    indices[0] = indices[3] = (uint16_t)first;
+    indices[1] = (uint16_t)(first + 1);
+    indices[2] = indices[4] = (uint16_t)(first + 2);
+    indices[5] = (uint16_t)(first + 3);
+    count_shape(batch, 4, 6);
+    memcpy(corners, quad->corners, sizeof quad->corners);
+    atlasd_wind_clockwise(corners);
     return true;
 }
 
@@ -109,8 +117,7 @@ static bool add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad)
 static bool add_mesh(struct atlasd_batch *batch, const struct mesh *mesh,
                      const struct atlasd_quad *quad, bool is_mirrored)
 {
-    struct room room;
-    if (!add_room(batch, quad->texture, mesh->vertex_count, mesh->index_count, &room))
+    if (!make_room(batch, quad->texture, mesh->vertex_count, mesh->index_count))
         return false;
     const struct atlasd_vertex *corners = quad->corners;
     const float *shares = mesh_shares(mesh);
@@ -125,12 +132,14 @@ static bool add_mesh(struct atlasd_batch *batch, const struct mesh *mesh,
             vertex.u += weights[k] * corners[k].u;
             vertex.v += weights[k] * corners[k].v;
         }
-        room.vertices[i] = vertex;
+        batch->vertices[batch->vertex_count + i] = vertex;
     }
     const uint16_t *indices = mesh_indices(mesh);
     for (int i = 0; i < mesh->index_count; i++)
-        room.indices[i] =
-            (uint16_t)(room.first + indices[is_mirrored ? mesh->index_count - 1 - i : i]);
+        batch->indices[batch->index_count + i] =
+            (uint16_t)(batch->last->vertex_count +
+                       indices[is_mirrored ? mesh->index_count - 1 - i : i]);
+    count_shape(batch, mesh->vertex_count, mesh->index_count);
     return true;
 }
 
