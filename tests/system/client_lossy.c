@@ -230,12 +230,12 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_page_loads_from_a_folder_and_a_host_as_close_as_was_asked, 0,
                         2 * COUNT_OF(encodings));
-    const TTest *const for_each_kind[] = {
-        a_premultiplied_page_never_has_colour_above_its_alpha,
-        a_damaged_page_is_an_error_that_names_its_kind,
-        the_games_decoder_gets_these_pages_unless_a_png_will_do,
-        a_profile_with_no_decoder_is_passed_over_or_refused_with_a_way_out,
-    };
-    for (int i = 0; i < COUNT_OF(for_each_kind); i++)
-        tcase_add_loop_test(tests, for_each_kind[i], 0, COUNT_OF(optional));
+    tcase_add_loop_test(tests, a_premultiplied_page_never_has_colour_above_its_alpha, 0,
+                        COUNT_OF(optional));
+    tcase_add_loop_test(tests, a_damaged_page_is_an_error_that_names_its_kind, 0,
+                        COUNT_OF(optional));
+    tcase_add_loop_test(tests, the_games_decoder_gets_these_pages_unless_a_png_will_do, 0,
+                        COUNT_OF(optional));
+    tcase_add_loop_test(tests, a_profile_with_no_decoder_is_passed_over_or_refused_with_a_way_out,
+                        0, COUNT_OF(optional));
 }
