@@ -56,7 +56,8 @@ static bool can_join(const struct atlasd_run *run, const void *texture, int vert
 }
 
 /* Makes the last run one that the shape can join. False for lack of memory. */
-static bool make_room(struct atlasd_batch *batch, void *texture, int vertex_count, int index_count)
+static bool prepare_run(struct atlasd_batch *batch, void *texture, int vertex_count,
+                        int index_count)
 {
     struct atlasd_vertex *vertices =
         with_room(batch->vertices, &batch->vertex_capacity, batch->vertex_count + vertex_count,
@@ -97,7 +98,7 @@ static bool add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad)
     bool has_room = can_join(batch->last, quad->texture, 4) &&
                     batch->vertex_count + 4 <= batch->vertex_capacity &&
                     batch->index_count + 6 <= batch->index_capacity;
-    if (!has_room && !make_room(batch, quad->texture, 4, 6))
+    if (!has_room && !prepare_run(batch, quad->texture, 4, 6))
         return false;
     struct atlasd_vertex *corners = batch->vertices + batch->vertex_count;
     uint16_t *indices = batch->indices + batch->index_count;
@@ -117,7 +118,7 @@ static bool add_quad(struct atlasd_batch *batch, const struct atlasd_quad *quad)
 static bool add_mesh(struct atlasd_batch *batch, const struct mesh *mesh,
                      const struct atlasd_quad *quad, bool is_mirrored)
 {
-    if (!make_room(batch, quad->texture, mesh->vertex_count, mesh->index_count))
+    if (!prepare_run(batch, quad->texture, mesh->vertex_count, mesh->index_count))
         return false;
     const struct atlasd_vertex *corners = quad->corners;
     const float *shares = mesh_shares(mesh);
