@@ -12,9 +12,11 @@
 
 /* About what a rung does to the mean squared error, and the least that it does to the size. */
 static const double ERROR_PER_RUNG = 1.12, SIZE_PER_RUNG = 1.01;
-/* How far over the best file a sample's forecast may be, for the page still to be tried. */
+/* How far over the best file a sample's forecast may be, for a lone picture still to be tried.
+ * Among several, the worst sprite needs a finer rung than the sample shows, so there is no such
+ * doubt. */
 static const double FORECAST_DOUBT = 1.15;
-static const double ALPHA_SHARE = 0.35;
+static const double ALPHA_SHARE = 0.35; /* Of the error allowed. */
 
 enum { ENOUGH_TRIALS = 3, FIRST_RUNG = 12 };
 
@@ -128,7 +130,7 @@ static bool try_sample(struct climb *job, bool *can_win, struct error *err)
         small.original =
             &(struct original){ &sample, .is_premultiplied = job->original->is_premultiplied };
         small.input = &input;
-        small.size_to_beat *= share * FORECAST_DOUBT;
+        small.size_to_beat *= share * (job->original->sprite_count > 1 ? 1 : FORECAST_DOUBT);
         ok = climb(&small, err);
         *can_win = small.found.file.size && (double)small.found.file.size < small.size_to_beat;
         job->rung = small.rung;
