@@ -8,6 +8,7 @@
 #include "codec/avif.h"
 #include "image/bleed.h"
 #include "lossy/ladder.h"
+#include "lossy/sample.h"
 #include "lossy/search.h"
 #include "tests/unit/image_fixtures.h"
 
@@ -306,6 +307,30 @@ START_TEST(auto_is_no_larger_than_any_one_container_whatever_the_pool)
 }
 END_TEST
 
+START_TEST(a_large_page_is_judged_whole_and_not_by_its_sample)
+{
+    if (lacks(WEBP))
+        return;
+    /* Narrower than a tile, the last column is in no sample. */
+    struct page page = { .image = flat_image(64 + SIDE, 144 * 64, (uint8_t[]){ 90, 90, 90, 255 }) };
+    uint64_t seed = 1;
+    for (int i = 0; i < SPRITES; i++) {
+        page.sprites[i] = (struct rect){ 64, i * SIDE, SIDE, SIDE };
+        for (int y = i * SIDE; y < (i + 1) * SIDE; y++)
+            for (int x = 64; x < 64 + SIDE; x++)
+                memset(image_at(&page.image, x, y), 60 + random_below(&seed, 60), 3);
+    }
+    ck_assert(is_worth_sampling(&page.image));
+    struct original original = original_of(&page);
+    struct trial found = { 0 };
+    ck_assert(climb_ladders(WEBP, &original, 40, &found, &err));
+    struct image copy = texels_of(found.container, &found.file);
+    assert_close(&page, &copy, 40);
+    image_free(&copy);
+    image_free(&page.image);
+}
+END_TEST
+
 START_TEST(tiny_and_blank_pages_are_written)
 {
     if (lacks(choices[_i]))
@@ -377,6 +402,7 @@ void add_tests(TCase *tests)
                         lossless_keeps_every_texel_and_is_what_is_left_when_nothing_else_will_do, 0,
                         2 * count);
     tcase_add_test(tests, auto_is_no_larger_than_any_one_container_whatever_the_pool);
+    tcase_add_test(tests, a_large_page_is_judged_whole_and_not_by_its_sample);
     tcase_add_loop_test(tests, tiny_and_blank_pages_are_written, 0, count);
     tcase_add_test(tests, a_page_past_a_containers_limit_goes_to_another_or_is_refused);
     tcase_add_test(tests, abandoned_work_gives_no_file);
