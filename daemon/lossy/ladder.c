@@ -67,8 +67,6 @@ static double size_after(size_t size, int rungs)
     return forecast;
 }
 
-#include <stdio.h>
-#include <stdlib.h>
 /* *excess is the most by which the trial is over any limit, as a ratio of mean squares. */
 static bool try_rung(const struct climb *job, int rung, struct trial *trial, double *excess,
                      struct error *err)

@@ -208,9 +208,8 @@ static void measure_png8(const struct plain *plain, const struct outcome *peer)
     double limit = bench->is_bench_set ? 2.5 * bench->yardstick : 0;
     table_add(bench, (struct row){ UNIT_SECONDS, { ours.seconds }, limit, "2.5 Y" },
               "`png8`: cold build; pngquant alone takes %.3g s", peer->seconds);
-    table_add(bench, (struct row){ .unit = UNIT_BYTES, .figures[ATLASD] = ours.all.bytes },
-              "`png8`: bytes, at %.1f dB", tally_psnr(ours.all));
-    const char *title = "`png8` at pngquant's PSNR";
+    add_bytes(bench, "`png8`", ours.all, pngquant.name, peer->all, 1);
+    const char *title = "`png8` at pngquant's PSNR in each atlas";
     ours = run_matched(plain, ",container=png8", peer);
     add_bytes(bench, title, ours.all, pngquant.name, peer->all, 1);
     add_time(bench, title, ours.seconds, pngquant.name, peer->seconds);
