@@ -9,6 +9,7 @@ include client/decode/local.mk
 include client/model/local.mk
 include client/net/local.mk
 include client/game/local.mk
+include client/web/local.mk
 # Not AM_CPPFLAGS: the client must do without the daemon's headers and without GNU extensions.
 CLIENT_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -D_DARWIN_C_SOURCE -I$(srcdir) $(CLIENT_CFLAGS)
 client_libatlasd_la_CPPFLAGS = $(CLIENT_CPPFLAGS) -DATLASD_BUILDING $(CURL_CFLAGS)

@@ -28,7 +28,7 @@ daemon_libdaemon_a_SOURCES += \
 
 # A file that is listed here is built into the daemon, and served at /NAME.
 WEB_FILES = \
-	daemon/http/web/atlasd.js \
+	$(BROWSER_MODULE) \
 	daemon/http/web/base.css \
 	daemon/http/web/camera.js \
 	daemon/http/web/compare.js \
@@ -36,14 +36,6 @@ WEB_FILES = \
 	daemon/http/web/devices.js \
 	daemon/http/web/dom.js \
 	daemon/http/web/feed.js \
-	daemon/http/web/game/connection.js \
-	daemon/http/web/game/daemon.js \
-	daemon/http/web/game/filters.js \
-	daemon/http/web/game/follow.js \
-	daemon/http/web/game/pages.js \
-	daemon/http/web/game/phaser.js \
-	daemon/http/web/game/pixi.js \
-	daemon/http/web/game/pkgjson.js \
 	daemon/http/web/icon.svg \
 	daemon/http/web/index.html \
 	daemon/http/web/inspector.js \
@@ -65,7 +57,7 @@ nodist_daemon_libdaemon_a_SOURCES = daemon/http/web_files.c
 EXTRA_DIST += daemon/http/embed.sh $(WEB_FILES)
 CLEANFILES += daemon/http/web_files.c
 
-daemon/http/web_files.c: daemon/http/embed.sh daemon/http/local.mk $(WEB_FILES)
+daemon/http/web_files.c: daemon/http/embed.sh daemon/http/local.mk client/web/local.mk $(WEB_FILES)
 	$(AM_V_GEN)$(MKDIR_P) daemon/http && \
 	$(SHELL) $(srcdir)/daemon/http/embed.sh $(srcdir) \
 		$(WEB_FILES) >$@.tmp && mv $@.tmp $@

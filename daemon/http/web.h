@@ -1,4 +1,4 @@
-/* Serves the files in http/web/ from the root. */
+/* Serves the files in http/web/, and the browser module in client/web/, from the root. */
 #ifndef HTTP_WEB_H
 #define HTTP_WEB_H
 #include "http/request.h"

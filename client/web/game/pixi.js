@@ -61,7 +61,7 @@ class PixiAtlas {
     constructor(pixi, app, url, first) {
         this.#pixi = pixi;
         this.#app = app;
-        this.#url = url;
+        this.#url = new URL(url, location.href).href;
         this.#first = first;
         this.#sheets = [first, ...first.linkedSheets];
         this.pages = this.#sheets.map((sheet) => ({

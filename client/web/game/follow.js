@@ -1,6 +1,6 @@
 // Follows a profile's events, and has each loaded atlas show a revision once all of it is here.
 import { download, followEvents } from "./connection.js";
-import { fileOf, getJson, locate } from "./daemon.js";
+import { fileOf, getJson, locate, routeOf } from "./daemon.js";
 import { Backlog } from "./pages.js";
 
 /** @typedef {import("./pages.js").Atlas} Atlas */
@@ -27,7 +27,7 @@ import { Backlog } from "./pages.js";
 
 const RETRY_MS = 500;
 const IMAGE_FILE = /\.(png|jpg)$/;
-const SHEET_PATH = /^(?:\/t\/[^/]+)?\/v1\/p\/([^/]+)\/(pixi|phaser)\/(.+)\.json$/;
+const SHEET_PATH = /^\/v1\/p\/([^/]+)\/(pixi|phaser)\/(.+)\.json$/;
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 
@@ -260,7 +260,7 @@ function channelFor(profile, format) {
  * @returns {((atlas: Atlas) => void) | undefined} If a daemon serves it: keeps its atlas current.
  */
 export function followerOf(url) {
-    const [, profile, format, name] = SHEET_PATH.exec(new URL(url, location.href).pathname) ?? [];
+    const [, profile, format, name] = SHEET_PATH.exec(routeOf(url)) ?? [];
     if (!name) return undefined;
     return (atlas) => channelFor(profile, format).add(decodeURIComponent(name), atlas);
 }
