@@ -11,5 +11,7 @@ BROWSER_MODULE = \
 	client/web/game/pkgjson.js
 
 EXTRA_DIST += \
+	client/web/bin/atlasctl.js client/web/bin/atlasd.js \
+	client/web/programs/find.js client/web/programs/platforms.js client/web/programs/run.js \
 	client/web/index.js \
 	client/web/package.json

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { run } from "../programs/run.js";
+
+await run("atlasd");
