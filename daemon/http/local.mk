@@ -29,6 +29,7 @@ daemon_libdaemon_a_SOURCES += \
 # A file that is listed here is built into the daemon, and served at /NAME.
 WEB_FILES = \
 	$(BROWSER_MODULE) \
+	daemon/http/web/address.js \
 	daemon/http/web/base.css \
 	daemon/http/web/camera.js \
 	daemon/http/web/compare.js \

@@ -33,6 +33,13 @@ export function find(selector) {
     return element;
 }
 
+/**
+ * A path on one line, for a flex row. If it is too long its start is cut, so the file's name shows.
+ * @param {string} path
+ */
+export const pathLabel = (path, title = path) =>
+    el("span", { className: "path", title }, el("bdi", { dir: "ltr" }, path));
+
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) =>
     `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

@@ -164,7 +164,7 @@ export class List {
             this.#store.select({ atlas });
         } else if (event.key in targets && this.#rows.length) {
             const to = Math.max(0, Math.min(this.#rows.length - 1, targets[event.key]));
-            this.#store.select(this.#rows[to]);
+            this.#store.select(this.#rows[to], event.key === "Enter" ? "visit" : "step");
         } else return;
         event.preventDefault();
     }

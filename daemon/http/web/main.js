@@ -1,4 +1,5 @@
 // Puts the dashboard together.
+import * as address from "./address.js";
 import * as compare from "./compare.js";
 import * as connect from "./connect.js";
 import * as devices from "./devices.js";
@@ -21,8 +22,11 @@ new Viewer(store);
 for (const [id, panel] of Object.entries({ inspector, compare, feed, devices, connect }))
     panel.mount(find(`#${id}`), store);
 
-store.on("manifest", () => {
+const selectFirst = () => {
     const [atlas] = Object.keys(store.manifest?.atlases ?? {});
-    if (atlas && !store.selection) store.select({ atlas });
-});
-store.start(new URLSearchParams(location.search).get("profile") ?? "");
+    if (atlas && !store.selection) store.select({ atlas }, "amend");
+};
+store.on("manifest", selectFirst);
+store.on("details", selectFirst);
+address.mount(store);
+store.start();

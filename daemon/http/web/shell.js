@@ -13,7 +13,7 @@ function withOverride(profile, override) {
 
 /** @param {import("./store.js").Store} store */
 export function mount(store) {
-    mountViews();
+    mountViews(store);
     mountTheme();
 
     const picker = /** @type {HTMLSelectElement} */ (find("#profile"));
@@ -30,10 +30,7 @@ export function mount(store) {
             fill(picker, ...[...labels].map(([value, label]) => el("option", { value }, label)));
         if (picker.value !== store.profile) picker.value = store.profile;
     };
-    picker.onchange = () => {
-        history.replaceState(null, "", `?profile=${encodeURIComponent(picker.value)}`);
-        store.setProfile(picker.value);
-    };
+    picker.onchange = () => store.setProfile(picker.value);
     store.on("profile", showProfiles);
 
     const connection = find("#connection");
@@ -47,15 +44,18 @@ export function mount(store) {
     store.on("manifest", showConnection);
 }
 
-function mountViews() {
+/** @param {import("./store.js").Store} store */
+function mountViews(store) {
     const buttons = [...find("nav").querySelectorAll("button")];
-    for (const chosen of buttons)
-        chosen.onclick = () => {
-            for (const button of buttons) {
-                button.ariaPressed = String(button === chosen);
-                find(`#${button.getAttribute("aria-controls")}`).hidden = button !== chosen;
-            }
-        };
+    const views = buttons.map((button) => button.getAttribute("aria-controls") ?? "");
+    for (const [i, view] of views.entries()) buttons[i].onclick = () => store.setView(view);
+    store.on("view", () => {
+        if (!views.includes(store.view)) return store.setView(views[0], "amend");
+        for (const [i, view] of views.entries()) {
+            buttons[i].ariaPressed = String(view === store.view);
+            find(`#${view}`).hidden = view !== store.view;
+        }
+    });
 }
 
 function mountTheme() {

@@ -6,7 +6,11 @@ import { LiveManifest } from "./live.js";
  * @typedef {import("./live.js").Manifest} Manifest
  * @typedef {import("./live.js").Change} Change
  * @typedef {import("./live.js").Problem} Problem
- * @typedef {{ atlas: string, frame?: string, animation?: string }} Selection
+ * @typedef {{ atlas: string, frame?: string, animation?: string, page?: number }} Selection
+ * @typedef {{ profile: string, view: string, selection?: Selection,
+ *     details: Record<string, string> }} Place All that the address holds.
+ * @typedef {"visit" | "step" | "amend"} Move Back undoes a visit, and a run of steps as one. To
+ *     amend adds nothing to the history.
  * @typedef {{ state: string, roots: string[], profiles: { name: string, revision: string }[],
  *     clients: any[], errors: Problem[], warnings: Problem[], skipped: Problem[],
  *     summary: string[], needs_token: boolean }} Status
@@ -17,6 +21,9 @@ import { LiveManifest } from "./live.js";
  * @property {undefined} profiles The list of them differs.
  * @property {Change | undefined} manifest With the event that changed it, unless it is all new.
  * @property {undefined} selection
+ * @property {undefined} view
+ * @property {undefined} details They were read from an address, after its view and selection.
+ * @property {Move} move The address is out of date.
  * @property {undefined} status Each second, and after each change.
  */
 
@@ -32,6 +39,10 @@ export class Store {
     manifest;
     /** @type {Selection | undefined} */
     selection;
+    /** The id of the part of the page that shows. */
+    view = "art";
+    /** @type {Place["details"]} What panels keep in the address, such as a search. */
+    details = {};
     /** @type {Status | undefined} Absent while the daemon does not answer. */
     status;
     /** @type {Map<string, LiveManifest>} */
@@ -46,9 +57,7 @@ export class Store {
         return this.#followed.get(this.profile)?.failure ?? "";
     }
 
-    /** @param {string} profile Empty for the config's first. */
-    start(profile) {
-        if (profile) this.setProfile(profile);
+    start() {
         const wake = () => {
             if (!document.hidden) localStorage.setItem("front", this.#tab);
             this.#poll();
@@ -71,17 +80,57 @@ export class Store {
         );
     }
 
-    /** @param {Selection | undefined} selection */
-    select(selection) {
+    /** @param {Place} place With no profile, the config's first. */
+    goTo({ profile, view, selection, details }) {
+        const wanted = profile || this.profiles[0]?.name;
+        if (wanted && wanted !== this.profile) this.setProfile(wanted, "amend");
+        this.setView(view, "amend");
+        this.select(selection, "amend");
+        this.details = details;
+        this.#tell("details");
+    }
+
+    /**
+     * @param {Selection | undefined} selection
+     * @param {Move} move
+     */
+    select(selection, move = "visit") {
         this.selection = selection;
+        this.#tell("move", move);
         this.#tell("selection");
     }
 
-    /** @param {string} profile */
-    setProfile(profile) {
+    /** @param {Selection} selection Is selected, and shown whichever view was open. */
+    show(selection) {
+        this.setView("art");
+        this.select(selection);
+    }
+
+    /**
+     * @param {string} view
+     * @param {Move} move
+     */
+    setView(view, move = "visit") {
+        this.view = view;
+        this.#tell("move", move);
+        this.#tell("view");
+    }
+
+    /** @type {(key: string, value: string) => void} */
+    setDetail(key, value) {
+        this.details[key] = value;
+        this.#tell("move", "amend");
+    }
+
+    /**
+     * @param {string} profile
+     * @param {Move} move
+     */
+    setProfile(profile, move = "visit") {
         this.#unfollow();
         this.profile = profile;
         this.manifest = undefined;
+        this.#tell("move", move);
         this.#tell("profile");
         this.#unfollow = this.follow(profile, (manifest, change) => {
             this.manifest = manifest;
@@ -107,7 +156,7 @@ export class Store {
         return () => void live.listeners.delete(listener);
     }
 
-    /** @type {(topic: keyof Topics, detail?: Change) => void} */
+    /** @type {(topic: keyof Topics, detail?: Topics[keyof Topics]) => void} */
     #tell(topic, detail) {
         this.#topics.dispatchEvent(new CustomEvent(topic, { detail }));
     }
@@ -138,7 +187,7 @@ export class Store {
         this.status = status;
         if (listed && JSON.stringify(listed.profiles) !== JSON.stringify(this.profiles)) {
             this.profiles = listed.profiles;
-            if (!this.profile) this.setProfile(this.profiles[0].name);
+            if (!this.profile) this.setProfile(this.profiles[0].name, "amend");
             this.#tell("profiles");
         }
         if (status) this.#tend();
