@@ -28,6 +28,7 @@ declare -A PACKAGES=(
     [bench]="curl imagemagick libavif-bin librsvg2-bin nginx-light pngquant webp wrk"
     [lint]="clang-format clang-tidy shellcheck lua-check"
     [browser]="chromium"
+    [firefox]="firefox-esr"
     [node]="nodejs npm"
 )
 

@@ -49,9 +49,13 @@ run_tests() {
 # Where these cannot be had, tests/engines/run.sh says why it skips.
 install_browser_tests() {
     [[ ${BROWSER_TESTS:-} != no ]] && have_node 20 || return 0
-    # Ubuntu has Chromium only as a snap, under another name.
-    if [[ ! ${CHROMIUM:-} ]] && ! grep -qs '^ID=ubuntu' /etc/os-release; then
-        install_packages browser
+    # Ubuntu has its browsers only as snaps, under other names.
+    if ! grep -qs '^ID=ubuntu' /etc/os-release; then
+        if [[ ${BROWSER_ENGINE:-} == firefox ]]; then
+            [[ ${FIREFOX:-} ]] || install_packages firefox
+        else
+            [[ ${CHROMIUM:-} ]] || install_packages browser
+        fi
     fi
     install_node_modules "$SOURCE_DIR/tests/engines" "$SOURCE_DIR/tests/engines"
 }

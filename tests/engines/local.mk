@@ -22,9 +22,11 @@ EXTRA_DIST += \
 	tests/engines/silence.test.js \
 	tests/engines/spine.test.js \
 	tests/engines/support/browser.js \
+	tests/engines/support/launch.js \
 	tests/engines/support/live.js \
 	tests/engines/support/pictures.js \
 	tests/engines/support/project.js \
+	tests/engines/support/touch.js \
 	tests/engines/textures.test.js \
 	tests/engines/tilemap.test.js \
 	tests/engines/token.test.js

@@ -11,10 +11,14 @@ skip() {
 [[ ${BROWSER_TESTS:-} != no ]] || skip "are switched off by BROWSER_TESTS=no"
 node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null ||
     skip "need Node.js 20 or later"
-command -v "${CHROMIUM:-chromium}" >/dev/null || skip "need chromium, or its path in CHROMIUM"
+if [[ ${BROWSER_ENGINE:-} == firefox ]]; then
+    command -v "${FIREFOX:-firefox-esr}" >/dev/null || skip "need firefox-esr, or a path in FIREFOX"
+else
+    command -v "${CHROMIUM:-chromium}" >/dev/null || skip "need chromium, or its path in CHROMIUM"
+fi
 [[ -d $here/node_modules ]] || skip "need their npm packages, which etc/run tests installs"
 
-# Chromium keeps files in the home folder, and atlasd would by default.
+# A browser keeps files in the home folder, and atlasd would by default.
 home=$(mktemp -d -t atlasd-home-XXXXXX)
 trap 'rm -rf "$home"' EXIT
 unset XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME

@@ -1,13 +1,12 @@
-// One headless Chromium for all tests, and a web server on localhost for its pages.
+// One headless browser for all tests, and a web server on localhost for its pages.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launch } from "./launch.js";
 import { decodeDataUrl } from "./pictures.js";
 
 /** @type {Record<string, string>} */
@@ -51,16 +50,7 @@ const { port } = /** @type {import("node:net").AddressInfo} */ (server.address()
 /** A blank page that can import the engines by name. tests/engines is served below /tests/. */
 export const site = `http://127.0.0.1:${port}`;
 
-const executablePath =
-    process.env.CHROMIUM ??
-    process.env.PATH?.split(path.delimiter)
-        .map((folder) => path.join(folder, "chromium"))
-        .find(existsSync);
-const browser = await chromium.launch({
-    executablePath,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
-});
-
+const browser = await launch();
 const context = await browser.newContext({ viewport: { width: 320, height: 240 } });
 
 after(async () => {
