@@ -18,6 +18,7 @@ static atomic_int last_level = LOG_LEVEL_INFO;
 /* Nothing here needs to allocate, since running out of memory is logged too. */
 static struct lock lock = LOCK_INITIALIZER(RANK_LOG);
 static char file_path[4096];
+static void (*diversion)(enum log_level level, const char *line);
 
 bool log_level_named(const char *name, enum log_level *level)
 {
@@ -48,6 +49,13 @@ bool log_to_file(const char *path, struct error *err)
         snprintf(file_path, sizeof file_path, "%s", path);
     lock_drop(&lock);
     return ok;
+}
+
+void log_divert(void (*take)(enum log_level level, const char *line))
+{
+    lock_take(&lock);
+    diversion = take;
+    lock_drop(&lock);
 }
 
 static void make_room(void)
@@ -82,7 +90,9 @@ void log_line(enum log_level level, const char *format, ...)
         if (iscntrl((unsigned char)*c))
             *c = '?';
     lock_take(&lock);
-    if (*file_path)
+    if (diversion)
+        diversion(level, line);
+    else if (*file_path)
         write_stamped(level, line);
     else if (level == LOG_LEVEL_INFO)
         fprintf(stderr, "atlasd: %s\n", line);

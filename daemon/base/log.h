@@ -29,4 +29,7 @@ enum { LOG_FILE_LIMIT = 8 << 20 };
  * before each line. Call it again once the file has been moved. On failure nothing changes. */
 bool log_to_file(const char *path, struct error *err);
 
+/* Hands each line to a function instead, one at a time. It must not log. */
+void log_divert(void (*take)(enum log_level level, const char *line));
+
 #endif

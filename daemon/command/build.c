@@ -52,9 +52,10 @@ static void erase_progress(int columns)
     fprintf(stderr, "\r%*s\r", columns, "");
 }
 
-static void run_until_idle(struct engine *engine)
+static void run_until_idle(const struct build *build)
 {
-    bool shows_progress = console_is_terminal(CONSOLE_ERRORS);
+    struct engine *engine = build->engine;
+    bool shows_progress = !build->arguments->take_report && console_is_terminal(CONSOLE_ERRORS);
     int64_t draw_at = shows_progress ? 0 : NEVER;
     int columns = 0;
     do {
@@ -206,7 +207,7 @@ static bool build_profiles(struct build *build, struct error *err)
     if (!ok)
         return false;
     workers_wake_owner(engine_workers(build->engine));
-    run_until_idle(build->engine);
+    run_until_idle(build);
     return true;
 }
 
@@ -240,7 +241,7 @@ static enum exit_status run_once(struct build *build)
     struct last_build last = { 0 };
     bool is_current = false;
     if (folder && !build->arguments->watch) {
-        run_until_idle(build->engine);
+        run_until_idle(build);
         struct engine_state *state = engine_state(build->engine);
         struct digest fingerprint = fingerprint_of(build);
         is_current = !problems_count(state->problems, SEVERITY_ERROR) &&

@@ -19,6 +19,8 @@ struct arguments {
     bool poll, suffix, check, watch, optimize, daemon, open;
     const char *default_root; /* For a config that names none. */
     int spare_ports;          /* How many of the next ones will do, if the port is taken. */
+    /* For a trial build, which draws no progress and gives its report to this. */
+    void (*take_report)(const json_t *report);
 };
 
 /* The same with the config merged in. Paths are absolute. */

@@ -14,4 +14,5 @@ daemon_atlasd_SOURCES = \
 	daemon/command/settings.c \
 	daemon/command/signals.c \
 	daemon/command/stores.c daemon/command/stores.h \
+	daemon/command/trial.c daemon/command/trial.h \
 	daemon/command/verify.c

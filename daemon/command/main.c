@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "command/command.h"
 #include "command/drop.h"
+#include "command/trial.h"
 #include "export/format.h"
 #include "os/console.h"
 #include "os/desktop.h"
@@ -254,6 +255,7 @@ int main(int argc, char **argv)
     svg_child_run_if_asked(argc, argv);
     process_init(argv[0]);
     console_init();
+    trial_run_if_asked(argc, argv);
     if (!find_command(argv[1]) && drop_is_meant(argv + 1, argc - 1))
         return (int)drop_run(argv + 1, argc - 1);
 

@@ -23,7 +23,7 @@ static bool asked_profile(const struct config *config, const char *asked, struct
 
 bool report_is_needed(const struct arguments *arguments, const struct config *config)
 {
-    bool is_needed = arguments->report;
+    bool is_needed = arguments->report || arguments->take_report;
     struct profile profile;
     for (size_t i = 0; i < arguments->profile_count; i++)
         if (asked_profile(config, arguments->profiles[i], &profile))
@@ -64,6 +64,8 @@ static bool write_text(const char *path, const char *text, struct error *err)
 bool report_write(const json_t *report, const struct arguments *arguments,
                   const struct settings *settings)
 {
+    if (arguments->take_report)
+        arguments->take_report(report);
     if (!arguments->report)
         return true;
     char *json = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(12));

@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "command/last_build.h"
 #include "command/placement.h"
+#include "http/trial.h"
 #include "os/process.h"
 #include "protocol/built.h"
 
@@ -107,21 +108,31 @@ static bool is_bookkeeping(const char *name)
 }
 
 /* The lock goes last, so that nobody starts on a store that is half gone. */
-static void clear_if_orphan(const char *store)
+static void clear(const char *store)
 {
     char *lock_path = xformat("%s/" STORE_LOCK, store);
     char *objects = xformat("%s/" STORE_OBJECTS, store);
+    folder_remove_files(objects, is_object);
+    fs_remove_folder(FS_CWD, objects);
+    folder_remove_files(store, is_bookkeeping);
+    fs_remove(FS_CWD, lock_path);
+    fs_remove_folder(FS_CWD, store);
+    free(objects);
+    free(lock_path);
+}
+
+static void clear_if_orphan(const char *store)
+{
+    char *lock_path = xformat("%s/" STORE_LOCK, store);
+    char *trial = xformat("%s/" TRIAL_STORE, store);
     int lock = fs_open(FS_CWD, lock_path, FS_WRITE | FS_NO_SYMLINKS);
     if (lock >= 0 && is_orphan(store, lock) && fs_lock(lock, false)) {
         log_debug("clearing the store %s, whose folders are gone", store);
-        folder_remove_files(objects, is_object);
-        fs_remove_folder(FS_CWD, objects);
-        folder_remove_files(store, is_bookkeeping);
-        fs_remove(FS_CWD, lock_path);
-        fs_remove_folder(FS_CWD, store);
+        clear(trial);
+        clear(store);
     }
     fs_close(lock);
-    free(objects);
+    free(trial);
     free(lock_path);
 }
 

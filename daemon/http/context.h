@@ -22,6 +22,7 @@ struct server {
     struct connections *connections;
     struct streams *streams;
     struct cache *cache;
+    struct trials *trials;
     int64_t started_at;                  /* clock_wall */
     atomic_size_t answers[STATUS_LIMIT]; /* By status. */
 };

@@ -1,8 +1,12 @@
 #include "http/costs.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "cost/budgeting.h"
 #include "cost/costs.h"
 #include "http/reply.h"
+#include "http/trial.h"
 #include "protocol/built.h"
 #include "publish/describe.h"
 
@@ -29,11 +33,8 @@ static int64_t measure(struct store *store, struct bill_item *item)
     return is_known ? item->verdict.bytes : BYTES_UNKNOWN;
 }
 
-enum outcome route_costs(struct request *request, const char *rest)
+static json_t *live_costs(const struct request *request)
 {
-    (void)rest;
-    if (!request->is_aside)
-        return OUTCOME_SLOW;
     const struct snapshot *snapshot = request->snapshot;
     struct bill bill = { 0 };
     bill_add_objects(&bill, snapshot, live_urls.prefix);
@@ -46,9 +47,37 @@ enum outcome route_costs(struct request *request, const char *rest)
     struct engine_state *state = engine_state(request->server->engine);
     budgeting_apply(&state->config->budgets, &snapshot->profile, costs, NULL);
     release(state);
+    return costs;
+}
+
+/* NULL while the trial is under way. */
+static json_t *built_costs(const struct request *request)
+{
+    /* As it was asked for, since budgets go by that and not by a format's overrides. */
+    const char *asked = request->path + strlen("/v1/p/");
+    char *profile = xformat("%.*s", (int)strcspn(asked, "/"), asked);
+    json_t *costs = trials_ask(request->server->trials, request->snapshot, profile,
+                               request->headers.format_argument);
+    free(profile);
+    return costs;
+}
+
+enum outcome route_costs(struct request *request, const char *rest)
+{
+    (void)rest;
+    if (!request->is_aside)
+        return OUTCOME_SLOW;
+    const char *layout = request_argument(request, "layout");
+    bool is_built = layout && strcmp(layout, "built") == 0;
+    if (layout && !is_built && strcmp(layout, "live") != 0)
+        return reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_layout",
+                           "layout must be live or built");
+    const struct snapshot *snapshot = request->snapshot;
+    json_t *costs = is_built ? built_costs(request) : live_costs(request);
     json_t *answer =
-        json_pack("{ss ss}", "revision", revision_text(snapshot->run, snapshot->revision).text,
-                  "layout", "live");
-    json_object_update_new(answer, costs);
+        json_pack("{ss ss so*}", "revision", revision_text(snapshot->run, snapshot->revision).text,
+                  "layout", is_built ? "built" : "live", "pending", costs ? NULL : json_true());
+    if (costs)
+        json_object_update_new(answer, costs);
     return reply_json(request, answer);
 }

@@ -23,6 +23,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/streams.c daemon/http/streams.h \
 	daemon/http/ticket.c daemon/http/ticket.h \
 	daemon/http/token.c daemon/http/token.h \
+	daemon/http/trial.c daemon/http/trial.h \
 	daemon/http/web.c daemon/http/web.h \
 	protocol/token.h
 

@@ -11,6 +11,7 @@
 #include "http/listener.h"
 #include "http/streams.h"
 #include "http/ticket.h"
+#include "http/trial.h"
 #include "os/socket.h"
 
 /* Where no peer needs the token, having none costs only `POST /v1/stop`. */
@@ -59,6 +60,7 @@ struct server *server_start(struct engine *engine, struct server_options options
     server->engine = engine;
     server->started_at = clock_wall();
     server->cache = cache_new();
+    server->trials = trials_new(engine);
     server->streams = streams_new();
     server->connections = connections_start(server, err);
     if (server->connections && start_listening(server, options, err))
@@ -75,6 +77,7 @@ void server_stop(struct server *server)
         MHD_stop_daemon(server->daemon);
     connections_free(server->connections);
     streams_free(server->streams);
+    trials_free(server->trials);
     cache_free(server->cache);
     free(server->browser_url);
     free(server->url);

@@ -1,9 +1,11 @@
 #include "http/status.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cost/gpu.h"
 #include "engine/summary.h"
+#include "export/format.h"
 #include "http/access.h"
 #include "http/listener.h"
 #include "http/reply.h"
@@ -91,6 +93,19 @@ static json_t *describe_storage(struct store *store, const struct engine_state *
                      "writable", !health.trouble.message[0]);
 }
 
+static json_t *describe_skipped(const struct map *problems)
+{
+    json_t *list = describe_problems(problems, SEVERITY_SKIPPED);
+    size_t i = 0;
+    MAP_EACH (entry, problems) {
+        const struct problem *problem = entry->value;
+        if (problem->rule)
+            json_object_set_new(json_array_get(list, i), "rule", describe_text(problem->rule));
+        i += problem->severity == SEVERITY_SKIPPED;
+    }
+    return list;
+}
+
 enum outcome route_status(struct request *request, const char *rest)
 {
     (void)rest;
@@ -116,7 +131,15 @@ enum outcome route_status(struct request *request, const char *rest)
         describe_problems(state->problems, SEVERITY_ERROR), "warnings",
         describe_problems(state->problems, SEVERITY_WARNING), "work",
         describe_work(&engine_workers(engine)->counts));
-    json_object_set_new(status, "skipped", describe_problems(state->problems, SEVERITY_SKIPPED));
+    const char *skipped = request_argument(request, "skipped");
+    if (!skipped || strcmp(skipped, "no") != 0)
+        json_object_set_new(status, "skipped", describe_skipped(state->problems));
+    json_object_update_new(
+        status, json_pack("{sI ss ss}", "skipped_count",
+                          (json_int_t)problems_count(state->problems, SEVERITY_SKIPPED),
+                          "skipped_digest",
+                          digest_hex(problems_digest(state->problems, SEVERITY_SKIPPED)).text,
+                          "config_digest", digest_hex(state->config->digest).text));
     json_object_set_new(status, "summary",
                         summary_of_all(state, summary_of_profiles(state->snapshots)));
     json_object_set_new(status, "needs_token", json_boolean(access_needs_token(request)));
@@ -137,6 +160,22 @@ static json_t *describe_base(const struct profile_base *base, const struct profi
     return json;
 }
 
+/* What this build of the daemon can make. */
+static json_t *describe_choices(void)
+{
+    json_t *textures = json_array(), *containers = json_array(), *formats = json_array();
+    for (int i = 0; i < TEXTURE_COUNT; i++)
+        if (!atlasd_textures[i].missing)
+            json_array_append_new(textures, json_string(atlasd_textures[i].name));
+    for (int i = 0; i < CONTAINER_COUNT; i++)
+        if (atlasd_containers[i].is_searched && !atlasd_containers[i].missing)
+            json_array_append_new(containers, json_string(atlasd_containers[i].name));
+    for (size_t i = 0; format_name_at(i); i++)
+        json_array_append_new(formats, json_string(format_name_at(i)));
+    return json_pack("{so so so}", "textures", textures, "small_containers", containers, "formats",
+                     formats);
+}
+
 enum outcome route_profiles(struct request *request, const char *rest)
 {
     (void)rest;
@@ -150,7 +189,7 @@ enum outcome route_profiles(struct request *request, const char *rest)
             json_array_append_new(profiles, describe_base(base, &profile));
     }
     release(state);
-    return reply_json(request, json_pack("{so}", "profiles", profiles));
+    return reply_json(request, json_pack("{so so}", "profiles", profiles, "choices", describe_choices()));
 }
 
 /* -1 for what is not a whole number in that range. */

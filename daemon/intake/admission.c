@@ -86,16 +86,23 @@ const struct source_kind *admission_kind(struct admission admission, const char 
     return kind->is_taken_on_request && !admission.is_packed ? &source_plain : kind;
 }
 
-char *admission_refusal(const struct project *project, int root, const char *path, enum skip skip)
+struct problem *admission_refusal(const struct project *project, int root, const char *path,
+                                  enum skip skip)
 {
-    if (skip != SKIP_EDITOR || !source_kind_for(path)->is_taken_on_request)
-        return xstrdup(skip_message(skip));
+    /* No rule is offered for what may be a secret, or is nobody's work. */
+    if (skip != SKIP_EDITOR && skip != SKIP_CODE)
+        return problem_new(SEVERITY_SKIPPED, path, 0, "%s", skip_message(skip));
+    bool can_be_packed = skip == SKIP_EDITOR && source_kind_for(path)->is_taken_on_request;
     struct variant variant;
     char *name = project_name_of(project, root, path, &variant);
     char *glob = rule_glob_for(name);
-    char *refusal = xformat("%s" SKIP_ADVICE "to pack it, add the rule glob=%s:as=frame",
-                            skip_message(skip), glob);
+    char *rule = xformat("glob=%s:as=%s", glob, can_be_packed ? "frame" : "file");
+    struct problem *problem =
+        problem_new(SEVERITY_SKIPPED, path, 0, "%s%s%s", skip_message(skip),
+                    can_be_packed ? SKIP_ADVICE "to pack it, add the rule " : "",
+                    can_be_packed ? rule : "");
+    problem->rule = rule;
     free(glob);
     free(name);
-    return refusal;
+    return problem;
 }

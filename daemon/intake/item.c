@@ -339,10 +339,7 @@ static void put_art(struct intake *intake, struct item *item, struct art_file *f
 
 static struct problem *passed_over(const struct intake *intake, struct file_key key, enum skip skip)
 {
-    char *refusal = admission_refusal(&intake->catalog.project, key.root, key.path, skip);
-    struct problem *problem = problem_new(SEVERITY_SKIPPED, key.path, 0, "%s", refusal);
-    free(refusal);
-    return problem;
+    return admission_refusal(&intake->catalog.project, key.root, key.path, skip);
 }
 
 static void put_problem(struct intake *intake, const struct item *item, bool has_version)

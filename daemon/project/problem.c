@@ -13,6 +13,7 @@ static void problem_clear(void *block)
     struct problem *problem = block;
     free(problem->path);
     free(problem->message);
+    free(problem->rule);
 }
 
 struct problem *problem_new(enum severity severity, const char *path, int line, const char *format,
@@ -25,7 +26,7 @@ struct problem *problem_new(enum severity severity, const char *path, int line, 
     va_end(args);
 
     struct problem *problem = shared_new(sizeof *problem, problem_clear);
-    *problem = (struct problem){ severity, name_printable(path), line, name_printable(message) };
+    *problem = (struct problem){ severity, name_printable(path), line, name_printable(message), NULL };
     return problem;
 }
 
@@ -61,6 +62,19 @@ size_t problems_count(const struct map *problems, enum severity severity)
     MAP_EACH (entry, problems)
         count += ((struct problem *)entry->value)->severity == severity;
     return count;
+}
+
+struct digest problems_digest(const struct map *problems, enum severity severity)
+{
+    struct digest digest = { 0 };
+    MAP_EACH (entry, problems) {
+        const struct problem *problem = entry->value;
+        if (problem->severity != severity)
+            continue;
+        digest_mix_text(&digest, problem->path);
+        digest_mix_text(&digest, problem->message);
+    }
+    return digest;
 }
 
 void problem_log(const struct problem *problem)

@@ -1,6 +1,7 @@
 /* Something wrong with one of the user's files. A problem is a shared block that never changes. */
 #ifndef PROJECT_PROBLEM_H
 #define PROJECT_PROBLEM_H
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/map.h"
 
@@ -14,6 +15,7 @@ struct problem {
     char *path;
     int line; /* 0 for none. */
     char *message;
+    char *rule; /* That would bring in a file that is passed over; or NULL. */
 };
 
 struct problem *problem_new(enum severity severity, const char *path, int line, const char *format,
@@ -28,6 +30,7 @@ void problems_put(struct map **problems, const char *key, struct problem *proble
 void problems_collect(struct map **sorted, const struct map *problems);
 
 size_t problems_count(const struct map *problems, enum severity severity);
+struct digest problems_digest(const struct map *problems, enum severity severity);
 void problem_log(const struct problem *problem);
 
 #endif
