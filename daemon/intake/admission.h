@@ -34,8 +34,19 @@ static inline bool admission_suits(struct admission admission, const struct fact
     return admission.is_packed == facts->kind->is_taken_on_request;
 }
 
-/* Why a file is passed over. In its message, after SKIP_ADVICE, may come the rule to add. */
+/* Why a file is passed over, for the caller to release. */
 struct problem *admission_refusal(const struct project *project, int root, const char *path,
                                   enum skip skip);
+
+/* Where a rule file or config lies. */
+struct rules_place {
+    int root;
+    char path[];
+};
+
+/* `location` is where any link leads. `broken_rules` has the rules_place of each file of rules that
+ * has no good version. */
+struct admission admission_of(const struct project *project, const struct map *broken_rules,
+                              int root, const char *path, const char *location);
 
 #endif
