@@ -204,6 +204,10 @@ AS_IF([test "$enable_daemon" != no], [
         AS_CASE([$host_os], [darwin*|mingw*], [DAEMON_LIBS="$DAEMON_LIBS $RSVG_LIBS"],
             [AC_DEFINE([RSVG_LIBRARY], ["librsvg-2.so.2"], [What is loaded to do so.])])
     ], [LACKING([rsvg], [without librsvg, SVG files cannot be drawn TO_INSTALL([librsvg2-dev], [librsvg], [librsvg])])])])
+    PKG_CHECK_MODULES([QRCODEGEN], [qrcodegen], [
+        AC_DEFINE([HAVE_QRCODEGEN], [1], [The dashboard shows a QR code.])
+        DAEMON_CFLAGS="$DAEMON_CFLAGS $QRCODEGEN_CFLAGS" DAEMON_LIBS="$DAEMON_LIBS $QRCODEGEN_LIBS"
+    ], [AC_MSG_WARN([without qrcodegen, the dashboard shows no QR code (Debian: libqrcodegen-dev)])])
     SERVICE_TYPE=exec
     AS_IF([test "$with_os" = linux], [
         PKG_CHECK_MODULES([SYSTEMD], [libsystemd], [

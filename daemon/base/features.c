@@ -19,6 +19,9 @@ static const struct feature {
 #ifndef HAVE_AVIF
     { 1 << 4, "AVIF", "libavif" },
 #endif
+#ifndef HAVE_QRCODEGEN
+    { 1 << 5, "QR codes", "qrcodegen" },
+#endif
     { 0, NULL, NULL },
 };
 

@@ -7,7 +7,7 @@ declare -A PACKAGES=(
              libdeflate-dev libzstd-dev libxxhash-dev libutf8proc-dev libxml2-dev libplist-dev uthash-dev
              libastcenc-dev libstb-dev libcurl4-openssl-dev zlib1g-dev librsvg2-dev libwebp-dev
              libgif-dev libqoi-dev libminizip-dev liblzf-dev
-             libsystemd-dev liblcms2-dev libavif-dev"
+             libsystemd-dev liblcms2-dev libavif-dev libqrcodegen-dev"
     [art]="libcairo2-dev"
     [examples]="libsdl2-dev libgles-dev libgl1-mesa-dri"
     [picture]="pngquant"
@@ -27,7 +27,7 @@ declare -A PACKAGES=(
     [chroot]="debootstrap debian-archive-keyring"
     [bench]="curl imagemagick libavif-bin librsvg2-bin nginx-light pngquant webp wrk"
     [lint]="clang-format clang-tidy shellcheck lua-check"
-    [browser]="chromium"
+    [browser]="zbar-tools chromium"
     [firefox]="firefox-esr"
     [node]="nodejs npm"
 )

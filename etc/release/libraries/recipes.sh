@@ -6,7 +6,7 @@
 
 # The slowest to compile are first, so that all cores finish together. astcenc is added on demand.
 LIBRARIES=(sqlite3 zstd xml2 webp jpeg lcms2 microhttpd png z isal deflate xxhash jansson utf8proc
-    plist gif minizip lzf stb iconv)
+    plist gif minizip lzf stb iconv qrcodegen)
 
 # Debian's source package, and the files in it that hold its licence. A package that Debian 12's
 # mirrors lack names the release of Debian that has it.
@@ -24,6 +24,7 @@ declare -A LIBRARY_SOURCES=(
     [minizip]="zlib LICENSE"
     [plist]="libplist COPYING.LESSER"
     [png]="libpng1.6 LICENSE"
+    [qrcodegen]="qr-code-generator/trixie Readme.markdown"
     [sqlite3]="sqlite3 LICENSE.md"
     [stb]="libstb LICENSE"
     [utf8proc]="utf8proc LICENSE.md"
@@ -163,6 +164,12 @@ recipe_png() {
     [[ $TARGET != macos-* ]] || simd+=(-fno-define-target-os-macros)
     compile "${simd[@]}" png{,error,get,mem,pread,r*,set,trans,w*}.c
     provides libpng -lz -lm
+}
+
+recipe_qrcodegen() {
+    headers . c/qrcodegen.h
+    compile c/qrcodegen.c
+    provides qrcodegen
 }
 
 # Debian has the source as it is written, and not the one file that is made from it.
