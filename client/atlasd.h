@@ -183,7 +183,7 @@ struct atlasd_options {
      * NULL, that all is well again. */
     void (*connection_changed)(void *user, const char *trouble);
 
-    /* What the daemon's dashboard calls this device. The host name by default. */
+    /* What the daemon's dashboard calls this game. By default "PROGRAM on HOST (pid N)". */
     const char *name;
 
     /* Replaces the library's decoders of PNG, JPEG, WebP and AVIF. Fill `pixels` as create_texture

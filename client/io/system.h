@@ -32,7 +32,8 @@ void atlasd_disk_list(const char *folder,
 /* An environment variable, for the caller to free. NULL if it is not set, or empty. */
 char *atlasd_variable(const char *name);
 
-void atlasd_host_name(char *name, size_t size); /* Into zeroed memory. Empty if unknown. */
+void atlasd_host_name(char *name, size_t size);    /* Into zeroed memory. Empty if unknown. */
+void atlasd_program_name(char *name, size_t size); /* Likewise. Without its folder. */
 uint32_t atlasd_process_id(void);
 
 #endif

@@ -74,6 +74,23 @@ void atlasd_host_name(char *name, size_t size)
         name[0] = '\0';
 }
 
+void atlasd_program_name(char *name, size_t size)
+{
+#ifdef __APPLE__
+    snprintf(name, size, "%s", getprogname());
+#else
+    /* Its first argument, which on Android is the app's package. */
+    char path[4096] = "";
+    FILE *file = open_stream("/proc/self/cmdline", O_RDONLY, "rb");
+    if (!file)
+        return;
+    path[fread(path, 1, sizeof path - 1, file)] = '\0';
+    fclose(file);
+    const char *slash = strrchr(path, '/');
+    snprintf(name, size, "%.*s", (int)size - 1, slash ? slash + 1 : path);
+#endif
+}
+
 uint32_t atlasd_process_id(void)
 {
     return (uint32_t)getpid();

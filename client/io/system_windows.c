@@ -118,6 +118,15 @@ void atlasd_host_name(char *name, size_t size)
         name[0] = '\0';
 }
 
+void atlasd_program_name(char *name, size_t size)
+{
+    wchar_t path[WIDE_SIZE] = L"";
+    GetModuleFileNameW(NULL, path, WIDE_SIZE - 1);
+    const wchar_t *slash = wcsrchr(path, L'\\');
+    if (!slash || !narrow(slash + 1, name, size))
+        name[0] = '\0';
+}
+
 uint32_t atlasd_process_id(void)
 {
     return GetCurrentProcessId();

@@ -671,6 +671,9 @@ function atlasd.open(settings)
         missing = {},
     }, Client)
     options.url = client.url
+    -- The program is LÖVE for every game.
+    local name = settings.name or love.filesystem.getIdentity() .. " (LÖVE)"
+    options.name = name
     client.handle = C.atlasd_open_sized(options, ffi.sizeof(options), why, WHY_SIZE)
     if client.handle == nil then
         error("atlasd: " .. ffi.string(why.message), 2)

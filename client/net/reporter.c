@@ -11,13 +11,23 @@
 
 enum { MAX_ANSWER_BYTES = 4096, REPORT_DELAY_MS = 100 };
 
+/* The process's id tells two windows of one game apart. */
+static void name_after_program(struct reporter *reporter)
+{
+    char program[128] = "", host[100] = "";
+    atlasd_program_name(program, sizeof program);
+    atlasd_host_name(host, sizeof host);
+    snprintf(reporter->name, sizeof reporter->name, "%s%s%s (pid %" PRIu32 ")", program,
+             program[0] && host[0] ? " on " : "", host, atlasd_process_id());
+}
+
 void atlasd_reporter_init(struct reporter *reporter, const char *name)
 {
     *reporter = (struct reporter){ 0 };
     if (name && name[0])
         snprintf(reporter->name, sizeof reporter->name, "%s", name);
     else
-        atlasd_host_name(reporter->name, sizeof reporter->name);
+        name_after_program(reporter);
     /* It need only differ from other clients' ids, so it is no secret. */
     static atomic_uint opened;
     snprintf(reporter->id, sizeof reporter->id, "%08" PRIx32 "%08" PRIx32 "%x",

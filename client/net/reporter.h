@@ -16,7 +16,7 @@ struct reporter {
     uint64_t sent;  /* The number of the last report on this stream. */
 };
 
-/* A NULL or empty name stands for the host's. */
+/* A NULL or empty name stands for the program's and the host's. */
 void atlasd_reporter_init(struct reporter *reporter, const char *name);
 void atlasd_reporter_free(struct reporter *reporter);
 

@@ -86,7 +86,8 @@ START_TEST(the_library_reports_each_revision_under_its_name)
     struct game *game = game_open_with((struct atlasd_options){
         .url = atlasd->url, .name = name, .cache_folder = _i ? "cache" : NULL });
     json_t *before = await_report(atlasd, game);
-    ck_assert_str_eq(json_string_value(json_at(before, "name")), name ? name : host);
+    ck_assert_str_eq(json_string_value(json_at(before, "name")),
+                     name ? name : text_of("devices on %s (pid %d)", host, getpid()));
     save_sprite("art/hero/a.png", 2, 40, 20);
     json_t *after = await_report(atlasd, game);
     ck_assert(!json_equal(json_at(before, "revision"), json_at(after, "revision")));
