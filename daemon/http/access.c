@@ -4,15 +4,18 @@
 
 #include "base/text.h"
 #include "http/listener.h"
+#include "http/refusal.h"
 #include "http/reply.h"
 #include "http/shipped.h"
 #include "http/ticket.h"
+#include "http/web.h"
 #include "os/process.h"
 #include "os/socket.h"
 
 /* Relative URLs keep a path's start but lose its query, and engines find pages by relative URLs. */
 #define TOKEN_FOLDER "/t/"
 #define BEARER "Bearer "
+#define CHALLENGE "Bearer realm=\"atlasd\""
 #define COOKIE_NAME "atlasd"
 enum { COOKIE_SECONDS = 365 * 24 * 60 * 60 };
 
@@ -26,8 +29,14 @@ static bool has_token_in_path(const struct request *request, const char **path)
     if (!has_prefix(*path, TOKEN_FOLDER))
         return false;
     const char *given = *path + strlen(TOKEN_FOLDER);
-    *path = given + strcspn(given, "/");
-    return is_token(request->server, given, *path - given);
+    size_t length = strcspn(given, "/");
+    *path = given[length] ? given + length : "/";
+    return is_token(request->server, given, length);
+}
+
+static bool is_dashboard(const char *path)
+{
+    return strcmp(path, "/") == 0 || strcmp(path, "/index.html") == 0;
 }
 
 static bool has_token_in_header(const struct request *request)
@@ -69,7 +78,8 @@ static void find_credential(struct request *request, const char **path)
     const struct headers *headers = &request->headers;
     bool is_in_path = has_token_in_path(request, path);
     bool is_in_query = has_token_in_query(request);
-    request->earns_cookie = is_in_query && !headers->origin;
+    request->earns_cookie =
+        (is_in_query || (is_in_path && is_dashboard(*path))) && !headers->origin;
     if (is_in_path || is_in_query || has_token_in_header(request))
         request->credential = CREDENTIAL_TOKEN;
     else if (headers->cookie &&
@@ -99,11 +109,26 @@ static enum outcome answer_preflight(struct request *request)
     return reply_with(request, MHD_HTTP_NO_CONTENT, "text/plain", response);
 }
 
-static enum outcome ask_for_token(struct request *request, const char *message)
+enum outcome access_ask_for_token(struct request *request, const char *message)
 {
     struct MHD_Response *response = response_error("bad_token", message);
-    response_add(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer realm=\"atlasd\"");
+    response_add(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, CHALLENGE);
     return reply_with(request, MHD_HTTP_UNAUTHORIZED, JSON_TYPE, response);
+}
+
+static bool wants_page(const struct request *request, const char *path)
+{
+    const char *accepted =
+        MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_ACCEPT);
+    return is_dashboard(path) && accepted && strstr(accepted, "text/html");
+}
+
+static enum outcome refuse_with_page(struct request *request, unsigned status)
+{
+    struct MHD_Response *response = refusal_page();
+    if (status == MHD_HTTP_UNAUTHORIZED)
+        response_add(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, CHALLENGE);
+    return reply_with(request, status, HTML_TYPE, response);
 }
 
 enum verdict { ADMITTED, LACKS_TOKEN, BAD_HOST, BAD_ORIGIN };
@@ -145,12 +170,18 @@ bool access_admit(struct request *request, const char *method, const char **path
 
     if (request->origin && strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0)
         *outcome = answer_preflight(request);
+    else if ((verdict == LACKS_TOKEN || verdict == BAD_HOST) && wants_page(request, *path))
+        *outcome = refuse_with_page(request, verdict == BAD_HOST ? MHD_HTTP_FORBIDDEN
+                                                                 : MHD_HTTP_UNAUTHORIZED);
     else if (verdict == LACKS_TOKEN && request->peer == PEER_OTHER_USER)
-        *outcome = ask_for_token(request, "this daemon is another user's, so the token is needed; "
+        *outcome =
+            access_ask_for_token(request, "this daemon is another user's, so the token is needed; "
                                           "use the whole URL that `atlasctl url` prints for them");
     else if (verdict == LACKS_TOKEN)
-        *outcome = ask_for_token(request, "the token is missing or wrong; use the whole URL that "
-                                          "`atlasctl url` prints on the daemon's machine");
+        *outcome =
+            access_ask_for_token(request, "the token is missing or wrong; use the whole URL that "
+                                          "`atlasctl url` prints on the daemon's machine, given "
+                                          "the same --token-file if atlasd has one");
     else if (verdict == BAD_HOST)
         *outcome = reply_error(request, MHD_HTTP_FORBIDDEN, "bad_host",
                                "without the token, the Host header must be localhost or a "
@@ -193,11 +224,19 @@ enum outcome route_access(struct request *request, const char *rest)
     return reply_with(request, MHD_HTTP_NO_CONTENT, "text/plain", response_empty());
 }
 
+enum outcome route_token(struct request *request, const char *rest)
+{
+    return request->credential == CREDENTIAL_TOKEN
+               ? route_access(request, rest)
+               : access_ask_for_token(request, "the token is missing or wrong");
+}
+
 enum outcome route_stop(struct request *request, const char *rest)
 {
     (void)rest;
     if (request->credential != CREDENTIAL_TOKEN)
-        return ask_for_token(request, "the token is missing or wrong; stopping always needs it");
+        return access_ask_for_token(request,
+                                    "the token is missing or wrong; stopping always needs it");
     request->stops_daemon = true;
     return reply_json(request, json_pack("{sb si}", "stopping", true, "pid", process_id()));
 }

@@ -17,10 +17,13 @@ bool access_admit(struct request *request, const char *method, const char **path
 
 bool access_needs_token(const struct request *request); /* Whether it would be refused without. */
 
+enum outcome access_ask_for_token(struct request *request, const char *message); /* Status 401. */
+
 /* The CORS headers, and the cookie where one is due. */
 void access_add_headers(const struct request *request, struct MHD_Response *response);
 
 enum outcome route_access(struct request *request, const char *rest);
+enum outcome route_token(struct request *request, const char *rest);
 #define STOP_PATH "/v1/stop"
 enum outcome route_stop(struct request *request, const char *rest);
 

@@ -153,3 +153,8 @@ int64_t feed_deadline(const struct feed *feed)
 {
     return feed->heartbeat_at;
 }
+
+uint64_t feed_revision(const struct feed *feed)
+{
+    return feed->previous;
+}

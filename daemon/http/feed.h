@@ -34,5 +34,6 @@ void feed_close(struct feed *feed);
  * deadline. */
 size_t feed_read(struct feed *feed, char *out, size_t room);
 int64_t feed_deadline(const struct feed *feed);
+uint64_t feed_revision(const struct feed *feed); /* The last that it has begun to tell of. */
 
 #endif

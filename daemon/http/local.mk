@@ -5,14 +5,18 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/content_type.c daemon/http/content_type.h \
 	daemon/http/context.h \
 	daemon/http/costs.c daemon/http/costs.h \
+	daemon/http/digests.c daemon/http/digests.h \
 	daemon/http/dispatch.c daemon/http/dispatch.h \
 	daemon/http/feed.c daemon/http/feed.h \
 	daemon/http/formats.c daemon/http/formats.h \
 	daemon/http/invitation.c daemon/http/invitation.h \
 	daemon/http/library.h \
+	daemon/http/lag.c daemon/http/lag.h \
 	daemon/http/listener.c daemon/http/listener.h \
 	daemon/http/manifests.c daemon/http/manifests.h \
 	daemon/http/metrics.c daemon/http/metrics.h \
+	daemon/http/qr.c daemon/http/qr.h \
+	daemon/http/refusal.c daemon/http/refusal.h \
 	daemon/http/reply.c daemon/http/reply.h \
 	daemon/http/request.c daemon/http/request.h \
 	daemon/http/response.c daemon/http/response.h \
@@ -42,15 +46,19 @@ WEB_FILES = \
 	daemon/http/web/index.html \
 	daemon/http/web/inspector.js \
 	daemon/http/web/layout.css \
+	daemon/http/web/link.js \
 	daemon/http/web/list.js \
 	daemon/http/web/live.js \
 	daemon/http/web/main.js \
 	daemon/http/web/mesh.js \
 	daemon/http/web/panels.css \
 	daemon/http/web/problems.js \
+	daemon/http/web/reachable.js \
+	daemon/http/web/requests.js \
 	daemon/http/web/shell.js \
 	daemon/http/web/shipped.js \
 	daemon/http/web/store.js \
+	daemon/http/web/token.css \
 	daemon/http/web/token.js \
 	daemon/http/web/units.js \
 	daemon/http/web/viewer.js

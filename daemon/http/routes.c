@@ -6,9 +6,11 @@
 
 #include "http/access.h"
 #include "http/costs.h"
+#include "http/digests.h"
 #include "http/formats.h"
 #include "http/manifests.h"
 #include "http/metrics.h"
+#include "http/qr.h"
 #include "http/reply.h"
 #include "http/shipped.h"
 #include "http/status.h"
@@ -201,6 +203,7 @@ static enum outcome route_in_profile(struct request *request, const char *path)
         { "events", route_events },
         { "sync", route_profile_sync },
         { "costs", route_costs },
+        { "digests", route_digests },
         { "frames/", route_frame },
         { "files/", route_file },
         { "explain/", route_explain },
@@ -244,6 +247,8 @@ enum outcome route(struct request *request, const char *path)
         { "/v1/status", route_status },
         { REPORT_PATH, route_report },
         { "/v1/access", route_access },
+        { "/v1/token", route_token },
+        { "/v1/qr", route_qr },
         { STOP_PATH, route_stop },
         { "/v1/profiles", route_profiles },
         { "/v1/match", route_match },

@@ -5,8 +5,10 @@
 #include <string.h>
 #include <utlist.h>
 
+#include "base/clock.h"
 #include "http/connections.h"
 #include "http/feed.h"
+#include "http/lag.h"
 #include "http/reply.h"
 #include "os/lock.h"
 #include "os/socket.h"
@@ -20,8 +22,10 @@ struct stream {
     char address[HOST_TEXT_SIZE];
     char profile[PROFILE_TEXT_SIZE];
     char name[MAX_NAME + 1], client[MAX_ID + 1];
-    struct revision_text applied; /* Empty until it is reported. Under the lock, as is the next. */
+    struct revision_text
+        applied; /* Empty until it is reported. Under the lock, as are the next two. */
     json_int_t apply_us;
+    struct lag lag; /* Only the HTTP thread changes it. */
     struct stream *prev, *next;
 };
 
@@ -52,6 +56,10 @@ static json_t *describe_client(const struct stream *stream)
     if (stream->applied.text[0])
         json_object_update_new(client, json_pack("{ss sI}", "revision", stream->applied.text,
                                                  "apply_us", stream->apply_us));
+    if (stream->lag.count)
+        json_object_update_new(
+            client, json_pack("{sI sI}", "behind", (json_int_t)stream->lag.count, "behind_us",
+                              (json_int_t)((clock_steady() - stream->lag.sent[0].at) / 1000)));
     return client;
 }
 
@@ -76,6 +84,17 @@ size_t streams_count(struct streams *streams)
     return count;
 }
 
+/* A stream with no client makes no reports, so nothing is known of its lag. */
+static void note_sent(struct stream *stream)
+{
+    uint64_t revision = feed_revision(&stream->feed);
+    if (!stream->client[0] || revision == stream->lag.latest)
+        return;
+    lock_take(&stream->streams->lock);
+    lag_note_sent(&stream->lag, revision);
+    lock_drop(&stream->streams->lock);
+}
+
 /* libmicrohttpd asks for more only once it has sent all that came before, so a client that stalls
  * has nothing queued for it. */
 static ssize_t read_stream(void *context, uint64_t position, char *out, size_t room)
@@ -85,6 +104,7 @@ static ssize_t read_stream(void *context, uint64_t position, char *out, size_t r
     struct feed *feed = &request->stream->feed;
     while (!request->is_abandoned && !connections_are_stopping(request->server->connections)) {
         size_t size = feed_read(feed, out, room);
+        note_sent(request->stream);
         if (size || connection_park(request, feed_deadline(feed)))
             return (ssize_t)size;
     }
@@ -147,6 +167,7 @@ enum outcome route_events(struct request *request, const char *rest)
     const char *since = request->headers.last_event_id;
     feed_open(&stream->feed, request, since ? since : request_argument(request, "since"),
               &stream->streams->last_change);
+    stream->lag.latest = feed_revision(&stream->feed);
     enlist(stream, request->connection);
     socket_send_at_once(request->socket);
 
@@ -160,16 +181,19 @@ enum outcome route_events(struct request *request, const char *rest)
 }
 
 /* A client that has reconnected may have two streams, until the first is found dead. */
-static bool record_report(struct streams *streams, const char *client, struct revision_text applied,
+static bool record_report(struct server *server, const char *client, struct revision applied,
                           json_int_t apply_us)
 {
+    struct streams *streams = server->streams;
+    uint32_t run = engine_revision(server->engine).run;
     bool is_known = false;
     struct stream *stream;
     lock_take(&streams->lock);
     DL_FOREACH (streams->list, stream) {
         if (strcmp(stream->client, client) != 0)
             continue;
-        stream->applied = applied;
+        stream->applied = revision_text(applied.run, applied.number);
+        lag_note_applied(&stream->lag, applied.run == run ? applied.number : 0);
         stream->apply_us = apply_us;
         is_known = true;
     }
@@ -191,7 +215,7 @@ enum outcome route_report(struct request *request, const char *rest)
                            "a report needs client, a revision as the daemon gave it, and apply_us, "
                            "a whole number of at most %d digits",
                            MAX_DIGITS);
-    if (!record_report(request->server->streams, client, revision_text(run, revision),
+    if (!record_report(request->server, client, (struct revision){ .run = run, .number = revision },
                        strtoll(time, NULL, 10)))
         return reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_client",
                            "no open event stream has that client");

@@ -7,9 +7,7 @@
 
 /* File names reach the dashboard, so it may run and fetch nothing but what we serve. */
 static const char page_policy[] =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'";
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " WEB_POLICY_END;
 
 const struct web_file *web_file_named(const char *name)
 {
@@ -28,7 +26,7 @@ struct bytes web_filter_module(void)
 const char *web_type_of(const char *name)
 {
     if (path_has_extension(name, ".html"))
-        return "text/html; charset=utf-8";
+        return HTML_TYPE;
     if (path_has_extension(name, ".js"))
         return "text/javascript; charset=utf-8";
     if (path_has_extension(name, ".css"))

@@ -3,6 +3,12 @@
 #define HTTP_WEB_H
 #include "http/request.h"
 
+#define HTML_TYPE "text/html; charset=utf-8"
+/* What the Content-Security-Policy of each of our pages ends with. */
+#define WEB_POLICY_END                                                                             \
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "            \
+    "require-trusted-types-for 'script'"
+
 struct web_file {
     const char *name;
     struct bytes content;

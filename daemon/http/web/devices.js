@@ -1,11 +1,15 @@
 // The games that are connected, and what each live profile costs.
-import { el } from "./dom.js";
-import { downloadJson } from "./game/connection.js";
+import { counted, el, find } from "./dom.js";
 import { profileUrl } from "./live.js";
+import { getJson, request } from "./requests.js";
 import { formatBytes, formatTime } from "./units.js";
 
-/** @typedef {{ name?: string, address: string, profile: string, revision?: string, apply_us?: number }} Client */
+/** @typedef {{ name?: string, address: string, profile: string, revision?: string, apply_us?: number,
+ *     behind?: number, behind_us?: number }} Client */
 /** @typedef {{ name: string, pages?: number, fill?: number, gpu_bytes?: number, download_bytes?: number }} Profile */
+
+/** A game that is well needs a moment to apply a change and to say so. */
+const GRACE_US = 1_500_000;
 
 /** @type {<T>(value: T | undefined, format: (value: T) => string) => string} */
 const ifKnown = (value, format) => (value === undefined ? "–" : format(value));
@@ -29,12 +33,25 @@ function card(name, aside, facts) {
 }
 
 /** @param {Client} client */
+const isBehind = ({ behind_us = 0 }) => behind_us > GRACE_US;
+
+/** @param {Client} client */
+function stateOf(client) {
+    if (isBehind(client)) return `${counted(client.behind ?? 0, "change")} behind`;
+    if (client.behind) return "Updating";
+    return client.revision ? "Up to date" : "Not reported";
+}
+
+/** @param {Client} client */
 function clientCard(client) {
-    return card(client.name || "Unnamed", client.address, {
+    const item = card(client.name || "Unnamed", client.address, {
+        State: stateOf(client),
         Profile: client.profile,
         Revision: ifKnown(client.revision, String),
         "Applied in": ifKnown(client.apply_us, formatTime),
     });
+    item.classList.toggle("behind", isBehind(client));
+    return item;
 }
 
 /**
@@ -43,14 +60,15 @@ function clientCard(client) {
  */
 async function encodePages(profile) {
     /** @type {import("./live.js").Manifest} */
-    const { atlases } = await downloadJson(profileUrl(profile, "manifest"));
+    const { atlases } = await getJson(profileUrl(profile, "manifest"));
     for (const page of Object.values(atlases).flatMap(({ pages }) => pages))
         for (const { url } of page.alpha ? [page, page.alpha] : [page])
-            await fetch(url, { method: "HEAD", cache: "no-store" });
+            await request(url, { method: "HEAD", cache: "no-store" });
 }
 
 /** @type {(element: HTMLElement, store: import("./store.js").Store) => void} */
 export function mount(element, store) {
+    const tab = find(`nav [aria-controls="${element.id}"]`);
     const problem = el("p", { className: "muted", role: "status", hidden: true });
     const hint = el("p", { className: "muted" });
     const clients = el("ul", { className: "panel-list", ariaLabel: "Connected devices" });
@@ -113,9 +131,12 @@ export function mount(element, store) {
     }
 
     function refresh() {
-        if (element.hidden) return;
         const { status } = store;
-        const games = status?.clients.filter(({ name }) => name !== "dashboard") ?? [];
+        const games = status?.clients.filter((it) => it.name !== "dashboard" || it.revision) ?? [];
+        const late = games.filter(isBehind).length;
+        if (late) tab.dataset.note = `${late} behind`;
+        else delete tab.dataset.note;
+        if (element.hidden) return;
         hint.hidden = games.length > 0;
         hint.textContent = status ? "No game is connected." : "The daemon does not answer.";
         const live = [...(status?.profiles ?? [])].sort((a, b) => a.name.localeCompare(b.name));

@@ -1,5 +1,7 @@
 // One profile's manifest, kept up to date from its events. docs/http.md describes the types.
-import { downloadJson, followEvents } from "./game/connection.js";
+import { followEvents } from "./game/connection.js";
+import { link } from "./link.js";
+import { getJson } from "./requests.js";
 
 /**
  * @typedef {{ page: number, rect: number[], offset: number[], size: number[], units: number[],
@@ -24,6 +26,9 @@ import { downloadJson, followEvents } from "./game/connection.js";
  *     files?: Record<string, PlainFile | null>, errors?: Problem[], profile?: Profile,
  *     saved?: number, published?: number }} Change
  */
+
+/** A stream that brings nothing for so long, while the status knows better, is dead. */
+const OVERDUE_MS = 2500;
 
 /** @type {(profile: string, route: string) => string} */
 export const profileUrl = (profile, route) => `/v1/p/${encodeURIComponent(profile)}/${route}`;
@@ -84,6 +89,8 @@ export class LiveManifest {
     /** @type {AbortController | undefined} */
     #events;
     #isLoading = false;
+    /** @type {number | undefined} */
+    #behindSince;
 
     /** @param {string} profile */
     constructor(profile) {
@@ -97,23 +104,32 @@ export class LiveManifest {
      */
     async tend(mayStream, revision) {
         if (!mayStream) this.close();
+        if (this.#events && this.#isOverdue(revision)) {
+            this.close();
+            link.renew();
+        }
         if (this.#events || this.#isLoading) return;
         if (!this.manifest || this.manifest.revision !== revision) await this.#load();
-        if (mayStream && this.manifest && !this.failure && this.listeners.size)
-            this.#listen(this.manifest);
+        const isWanted = mayStream && this.listeners.size && link.state === "up";
+        if (isWanted && this.manifest && !this.failure) this.#listen(this.manifest);
     }
 
     close() {
         this.#events?.abort();
-        this.#events = undefined;
+        this.#events = this.#behindSince = undefined;
+    }
+
+    /** @param {string} [revision] The profile's latest. */
+    #isOverdue(revision) {
+        if (!revision || revision === this.manifest?.revision) this.#behindSince = undefined;
+        else this.#behindSince ??= performance.now();
+        return performance.now() - (this.#behindSince ?? Infinity) > OVERDUE_MS;
     }
 
     async #load() {
         this.#isLoading = true;
         /** @type {Manifest | Error} */
-        const loaded = await downloadJson(profileUrl(this.profile, "manifest")).catch(
-            (error) => error,
-        );
+        const loaded = await getJson(profileUrl(this.profile, "manifest")).catch((error) => error);
         this.#isLoading = false;
         this.failure = loaded instanceof Error ? loaded.message : "";
         if (loaded instanceof Error || loaded.revision === this.manifest?.revision) return;
@@ -128,10 +144,11 @@ export class LiveManifest {
         const url = profileUrl(this.profile, `events?name=dashboard&since=${manifest.revision}`);
         /** @param {Change} change */
         const onChange = (change) => {
+            this.#behindSince = undefined;
             apply(manifest, change);
             for (const listener of [...this.listeners]) listener(manifest, change);
         };
-        followEvents(url, { onChange }, control).then(() => {
+        link.carry(control, () => followEvents(url, { onChange }, control)).then(() => {
             if (this.#events === control) this.close();
         });
     }

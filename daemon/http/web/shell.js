@@ -1,4 +1,4 @@
-// The header: views, the profile picker, the state of the connection, and dark or light.
+// The header: views, the profile picker, and dark or light.
 import { el, fill, find } from "./dom.js";
 
 /** Overrides that the picker offers on top of the current profile. */
@@ -32,16 +32,7 @@ export function mount(store) {
     };
     picker.onchange = () => store.setProfile(picker.value);
     store.on("profile", showProfiles);
-
-    const connection = find("#connection");
-    const showConnection = () => {
-        const isBusy = store.status?.state === "building" || (!store.manifest && !store.failure);
-        const state = !store.status ? "Offline" : isBusy ? "Building" : "Live";
-        if (connection.className !== state) connection.textContent = connection.className = state;
-    };
     store.on("status", showProfiles);
-    store.on("status", showConnection);
-    store.on("manifest", showConnection);
 }
 
 /** @param {import("./store.js").Store} store */

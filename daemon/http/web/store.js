@@ -1,6 +1,7 @@
 // What the dashboard knows, and who is told when it changes.
-import { downloadJson } from "./game/connection.js";
+import { link } from "./link.js";
 import { LiveManifest } from "./live.js";
+import { getJson } from "./requests.js";
 
 /**
  * @typedef {import("./live.js").Manifest} Manifest
@@ -13,7 +14,7 @@ import { LiveManifest } from "./live.js";
  *     amend adds nothing to the history.
  * @typedef {{ state: string, roots: string[], profiles: { name: string, revision: string }[],
  *     clients: any[], errors: Problem[], warnings: Problem[], skipped: Problem[],
- *     summary: string[], needs_token: boolean }} Status
+ *     summary: string[], needs_token: boolean, urls: string[] }} Status
  */
 /**
  * @typedef {object} Topics What a listener is given.
@@ -28,6 +29,7 @@ import { LiveManifest } from "./live.js";
  */
 
 const POLL_MS = 1000;
+const POLL_PATIENCE_MS = 4000;
 /** A browser opens six connections to a host. Profiles past these follow the status instead. */
 const MAX_STREAMS = 3;
 
@@ -58,14 +60,22 @@ export class Store {
     }
 
     start() {
-        const wake = () => {
-            if (!document.hidden) localStorage.setItem("front", this.#tab);
+        const refresh = () => {
+            link.check();
             this.#poll();
         };
+        const wake = () => {
+            if (!document.hidden) localStorage.setItem("front", this.#tab);
+            refresh();
+        };
+        link.addEventListener("change", () => {
+            this.status = undefined;
+            this.#tell("status");
+        });
         wake();
         addEventListener("focus", wake);
         addEventListener("storage", () => this.#tend());
-        setInterval(() => document.hidden || this.#poll(), POLL_MS);
+        setInterval(() => document.hidden || refresh(), POLL_MS);
         document.addEventListener("visibilitychange", wake);
     }
 
@@ -181,7 +191,7 @@ export class Store {
         if (this.#isPolling) return;
         this.#isPolling = true;
         const [status, listed] = await Promise.all(
-            ["/v1/status", "/v1/profiles"].map(downloadJson),
+            ["/v1/status", "/v1/profiles"].map((url) => getJson(url, { patienceMs: POLL_PATIENCE_MS })),
         ).catch(() => []);
         this.#isPolling = false;
         this.status = status;
