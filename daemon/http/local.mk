@@ -52,11 +52,13 @@ WEB_FILES = \
 	daemon/http/web/main.js \
 	daemon/http/web/mesh.js \
 	daemon/http/web/panels.css \
+	daemon/http/web/player.js \
 	daemon/http/web/problems.js \
 	daemon/http/web/reachable.js \
 	daemon/http/web/requests.js \
 	daemon/http/web/shell.js \
 	daemon/http/web/shipped.js \
+	daemon/http/web/sprite.js \
 	daemon/http/web/store.js \
 	daemon/http/web/token.css \
 	daemon/http/web/token.js \

@@ -1,11 +1,12 @@
 // The selected sprite, or its animation, side by side across profiles.
 import { el } from "./dom.js";
 import { downloadJson } from "./game/connection.js";
-import { coveredBy, pictureUrl, profileUrl } from "./live.js";
+import { pictureUrl, profileUrl } from "./live.js";
+import { Player } from "./player.js";
+import { boxAround, drawSprite, placed, trimmedBox, wholeBox } from "./sprite.js";
 
 /** @typedef {import("./live.js").Frame} Frame */
 /** @typedef {import("./live.js").Page} Page */
-/** @typedef {import("./live.js").Animation} Sequence */
 /** @typedef {import("./store.js").Store} Store */
 
 const DEFAULT_PROFILES = ["full", "half", "quarter"];
@@ -111,18 +112,14 @@ class Tile {
         const context = canvas.getContext("2d");
         if (!frame || !picture || !context) return;
 
-        // An animation's frames share one scale.
-        const longest = [...this.#shown.values()].reduce(
-            (most, other) => Math.max(most, ...other.frame.units),
-            1,
-        );
-        const zoom = side > longest ? Math.floor(side / longest) : side / longest;
-        const [width, height] = frame.units.map((units) => units * zoom);
-        context.translate(Math.round((side - width) / 2), Math.round((side - height) / 2));
-        // `draw` takes stored pixels to the profile's, and the scale takes those to `units`.
-        context.scale(width / frame.size[0], height / frame.size[1]);
-        context.imageSmoothingEnabled = width < frame.size[0];
-        drawFrame(context, picture, frame);
+        // An animation's frames share one scale and one pivot, and leave out margins that all have.
+        const frames = [...this.#shown.values()].map((other) => other.frame);
+        const painted = frames.filter(({ rect }) => rect[2]);
+        const box = boxAround(painted.length > 1 ? painted.map(trimmedBox) : frames.map(wholeBox));
+        const most = side / Math.max(box[2], box[3]);
+        const zoom = most >= 2 ? Math.floor(most) : most;
+        const origin = [0, 1].map((axis) => side / 2 - (box[axis] + box[axis + 2] / 2) * zoom);
+        drawSprite(context, picture, frame, placed(frame, origin, zoom));
     }
 }
 
@@ -139,27 +136,6 @@ function describe(frame, page) {
     const drawn = factors && `drawn ×${[...new Set(factors)].join(", ×")}`;
     const stage = page?.shipped && "before encoding";
     return [frame.size.join("×"), page?.texture, drawn, stage].filter(Boolean).join(" · ");
-}
-
-/**
- * Draws in stored pixels, with the untrimmed corner at the origin.
- * @type {(context: CanvasRenderingContext2D, picture: ImageBitmap, frame: Frame) => void}
- */
-function drawFrame(context, picture, frame) {
-    const [x, y, width, height] = coveredBy(frame);
-    context.translate(frame.offset[0], frame.offset[1]);
-    if (frame.rotated) context.transform(0, -1, 1, 0, 0, width);
-    context.drawImage(picture, x, y, width, height, 0, 0, width, height);
-}
-
-/**
- * The frame on show after `time` milliseconds of looping, and how long it has left.
- * @type {(sequence: Sequence, time: number) => [string, number]}
- */
-function frameAt({ frames, durations }, time) {
-    let left = -(time % durations.reduce((sum, duration) => sum + duration, 0));
-    const index = durations.findIndex((duration) => (left += duration) > 0);
-    return index < 0 ? [frames[0], 0] : [frames[index], left];
 }
 
 /** A daemon may be built without an encoder, and then matches no device to its format. */
@@ -203,23 +179,6 @@ function profileForm(store, add) {
     return form;
 }
 
-/**
- * The selected frame or animation. A frame comes with the first animation that has it.
- * @param {Store} store
- */
-function subjectOf({ selection, manifest }) {
-    const { atlas = "", frame, animation } = selection ?? {};
-    const found = Object.entries(manifest?.atlases[atlas]?.animations ?? {}).find(
-        ([name, { frames }]) => (animation ? name === animation : frames.includes(frame ?? "")),
-    );
-    return {
-        atlas,
-        frame: frame ?? found?.[1].frames[0],
-        animation: found?.[0],
-        sequence: found?.[1],
-    };
-}
-
 /** @type {(element: HTMLElement, store: Store) => void} */
 export function mount(element, store) {
     /** @type {Map<string, Tile>} */
@@ -238,30 +197,22 @@ export function mount(element, store) {
     const form = profileForm(store, add);
     element.append(heading, hint, grid, form);
 
-    let subject = subjectOf(store);
-    let isPlaying = false;
-    let timer = 0;
+    const player = new Player(store, { update, draw });
 
     function draw() {
-        clearTimeout(timer);
-        const { frame, animation, sequence } = subject;
+        if (element.clientWidth) player.advance();
+        const { frame, animation, sequence, isPlaying } = player;
         hint.hidden = Boolean(frame);
         grid.hidden = form.hidden = !frame;
         title.textContent = (isPlaying && animation) || frame || "";
         play.hidden = !sequence;
         play.textContent = isPlaying ? "Stop" : "Play";
         if (!frame || !element.clientWidth) return;
-        const [name, left] =
-            isPlaying && sequence ? frameAt(sequence, performance.now()) : [frame, 0];
-        if (left) timer = window.setTimeout(draw, Math.ceil(left));
-        for (const tile of tiles.values()) tile.draw(name);
+        for (const tile of tiles.values()) tile.draw(frame);
     }
 
     function update() {
-        subject = subjectOf(store);
-        const { atlas, frame, sequence } = subject;
-        for (const tile of tiles.values())
-            tile.want(atlas, frame ? [frame, ...(sequence?.frames ?? [])] : []);
+        for (const tile of tiles.values()) tile.want(player.atlas, player.names);
         draw();
     }
 
@@ -280,15 +231,7 @@ export function mount(element, store) {
         update();
     }
 
-    play.addEventListener("click", () => {
-        isPlaying = !isPlaying;
-        draw();
-    });
+    play.addEventListener("click", () => player.play(!player.isPlaying));
     DEFAULT_PROFILES.forEach(add);
-    store.on("manifest", update);
-    store.on("selection", () => {
-        if (store.selection?.animation) isPlaying = !matchMedia("(prefers-reduced-motion)").matches;
-        update();
-    });
     new ResizeObserver(() => requestAnimationFrame(draw)).observe(grid);
 }
