@@ -7,6 +7,9 @@ import { findProgram } from "./find.js";
 /** @type {NodeJS.Signals[]} */
 const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"];
 
+/** Ctrl-C reaches the program by itself too, and a second signal would cut its tidying short. */
+const GRACE_MS = 250;
+
 /**
  * @param {string} file
  * @returns {Promise<[number, null] | [null, NodeJS.Signals]>}
@@ -14,7 +17,7 @@ const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"];
 async function runToEnd(file) {
     // A Windows console tells the program itself, and kill() would leave it no time to tidy up.
     const passOn = (/** @type {NodeJS.Signals} */ signal) =>
-        process.platform === "win32" || child.kill(signal);
+        process.platform === "win32" || setTimeout(() => child.kill(signal), GRACE_MS).unref();
     for (const signal of SIGNALS) process.on(signal, passOn);
     const child = spawn(file, process.argv.slice(2), { stdio: "inherit" });
     const [status, fatal] = await once(child, "exit");
