@@ -72,6 +72,8 @@ use_wine() {
 
 check_builds() {
     TMPDIR=$work "$tests/same_output.sh" "./native" "${atlasd[*]}" art
+    TMPDIR=$work "$tests/same_output.sh" "./native" "${atlasd[*]}" art \
+        --profile=half,container={png8,webp} --profile=quarter,container=webp,fidelity=36
     "${atlasd[@]}" build art --store store --out astc --profile half,texture=astc6x6 >/dev/null
     grep -rq '5 € café' astc || fail "the tilesets' names were lost"
     grep -rq 'Grüße' astc || fail "the sheet's name was lost"
