@@ -21,6 +21,7 @@ EXTRA_DIST += \
 	etc/tasks/installs.sh \
 	etc/tasks/layers.sh \
 	etc/tasks/lint.sh \
+	etc/tasks/npm.sh \
 	etc/tasks/package.sh \
 	etc/tasks/packages.sh \
 	etc/tasks/races.supp \

@@ -60,8 +60,7 @@ lint_tidy_windows() {
 task_lint() {
     local linter failed=()
     install_packages build art examples tests lint
-    install_node_modules "$SOURCE_DIR" "$SOURCE_DIR"
-    install_node_modules "$SOURCE_DIR/tests/engines" "$SOURCE_DIR/tests/engines" # For their types.
+    install_typescript
     build compile_flags.txt
     configure_target windows-x86_64 "$WINDOWS_DIR" --without-astcenc
     make_for_windows compile_flags.txt

@@ -76,6 +76,8 @@ have_node() {
     command -v node >/dev/null && (($(node -p 'parseInt(process.versions.node)') >= $1))
 }
 
+NPM_QUIETLY=(--ignore-scripts --no-audit --no-fund --loglevel=error)
+
 # install_node_modules FOLDER TARGET: installs what FOLDER/package-lock.json lists into TARGET.
 install_node_modules() {
     local folder=$1 target=$2
@@ -90,6 +92,6 @@ install_node_modules() {
         cp "$folder/package.json" "$folder/package-lock.json" "$target"
     fi
     # Not `npm ci`, which refuses a lock file that lacks optional packages for other platforms.
-    (cd "$target" && npm install --no-save --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+    (cd "$target" && npm install --no-save "${NPM_QUIETLY[@]}" >&2)
     cp "$folder/package-lock.json" "$installed"
 }

@@ -2,7 +2,8 @@
 # What is handed to users. Each target fills $BUILD_DIR/release/TARGET, and gets an archive beside it.
 # shellcheck disable=SC2153 # use_target sets TARGET.
 
-RELEASE_TARGETS=(linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64 client)
+PROGRAM_TARGETS=(linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64)
+RELEASE_TARGETS=("${PROGRAM_TARGETS[@]}" client npm) # In the order that they are made.
 
 # shellcheck disable=SC2034 # install_packages reads it.
 PACKAGES["release"]="imagemagick python3 qemu-user-static xz-utils zip"
@@ -162,12 +163,15 @@ task_release() {
         [[ " ${RELEASE_TARGETS[*]} " == *" $target "* ]] ||
             die "there is no release target \"$target\"; there are: ${RELEASE_TARGETS[*]}"
     done
-    for target; do
+    for target in "${RELEASE_TARGETS[@]}"; do
+        [[ " $* " == *" $target "* ]] || continue
         folder=$BUILD_DIR/release/$target
         rm -rf "$folder" "$BUILD_DIR/release/atlasd-$target-"*
         mkdir -p "$folder"
         if [[ $target == client ]]; then
             release_client "$folder"
+        elif [[ $target == npm ]]; then
+            release_npm "$folder"
         else
             install_packages build art release
             BUILD_DIR=$BUILD_DIR/cross/$target release_programs "$target" "$folder"

@@ -8,6 +8,10 @@ EXTRA_DIST += \
 	tests/engines/lossy.test.js \
 	tests/engines/package-lock.json \
 	tests/engines/package.json \
+	tests/engines/packed/all.js \
+	tests/engines/packed/folder.js \
+	tests/engines/packed/games.js \
+	tests/engines/packed/programs.js \
 	tests/engines/pages/cocos2.js \
 	tests/engines/pages/cocos3.js \
 	tests/engines/pages/phaser.js \

@@ -16,6 +16,7 @@ EXTRA_DIST += \
 EXTRA_DIST += \
 	etc/release/README.txt \
 	etc/release/libraries \
+	etc/release/npm/pack.js etc/release/npm/programs.md etc/release/npm/tsconfig.json \
 	etc/release/relink.txt \
 	etc/release/static_glibc.c \
 	tests/shipping/released.sh
