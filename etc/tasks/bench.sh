@@ -12,15 +12,25 @@ prepare_wine_rows() {
     wine cmd /c exit >/dev/null 2>&1
 }
 
+# prepare_vite_rows FOLDER: installs the npm packages of this build there.
+prepare_vite_rows() {
+    [[ ${CHROMIUM:-} ]] || install_packages browser
+    export CHROMIUM=${CHROMIUM:-$(command -v chromium)}
+    rm -rf "$1"/{packed,node_modules/atlasd*}
+    pack_this_build "$1/packed"
+    (cd "$1" && npm install --no-save "${NPM_QUIETLY[@]}" ./packed/*.tgz >&2)
+}
+
 task_bench() (
     local peers=$BUILD_DIR/bench-peers
     install_packages build bench
     build tests/bench/bench
-    if [[ ! " $* " =~ \ (--no-peers|--help)\  ]]; then
+    if [[ ! " $* " =~ \ (--no-peers|--help)\  || " $* " == *" vite "* ]]; then
         install_node_modules "$SOURCE_DIR/tests/bench/peers" "$peers"
         cp "$SOURCE_DIR"/tests/bench/peers/*.js "$peers" # Node looks for packages beside a script.
     fi
     [[ " $* " != *" wine "* ]] || prepare_wine_rows
+    [[ " $* " != *" vite "* ]] || prepare_vite_rows "$peers"
     export ATLASD_BUILD_DIR=$BUILD_DIR ATLASD_CORPUS=${ATLASD_CORPUS:-$SOURCE_DIR/../shared/corpus}
     "$BUILD_DIR/tests/bench/bench" "$@"
     [[ " $* " == *" --help "* ]] || bench_two_files "$@"

@@ -35,6 +35,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/tree.c tests/bench/tree.h \
 	tests/bench/viewer.c tests/bench/viewer.h \
 	tests/bench/wear.c \
+	tests/bench/web.c \
 	tests/bench/wide.c tests/bench/wide.h \
 	tests/bench/wide_sources.c \
 	tests/bench/wine.c
@@ -45,4 +46,5 @@ EXTRA_DIST += \
 	tests/bench/peers/driver.js \
 	tests/bench/peers/free-tex-packer.js \
 	tests/bench/peers/package.json tests/bench/peers/package-lock.json \
-	tests/bench/peers/peers.d.ts
+	tests/bench/peers/peers.d.ts \
+	tests/bench/peers/web.js tests/bench/peers/web-page.js tests/bench/peers/web-setups.js
