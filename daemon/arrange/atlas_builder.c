@@ -269,7 +269,9 @@ void atlas_builder_apply(struct atlas_builder *builder, const struct edit *edit)
         else
             update_frame(builder, entry->key, named, &arrivals);
     }
-    sequences_apply(&builder->sequences, &builder->animations, &builder->names.problems);
+    sequences_put_speeds(&builder->sequences, builder->name, edit->speeds);
+    sequences_apply(&builder->sequences, builder->name, &builder->animations,
+                    &builder->names.problems);
 
     builder->was_repacked = builder->was_packed = false;
     struct map_suffixes maps = list_maps(builder);

@@ -30,6 +30,7 @@ struct atlas_builder {
 struct edit {
     const struct profile *profile;
     struct map *assets; /* By name, with finished renditions; NULL for one that has left. */
+    struct map *speeds; /* The project's. */
     /* The atlas of this name in other profiles. One with the same frames lends its layout, so that
      * the two share their pages. */
     struct atlas **siblings;

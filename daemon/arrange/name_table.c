@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "plan/marks.h"
 #include "project/names.h"
 #include "source/bitmap.h"
 
@@ -78,6 +79,8 @@ void name_table_put(struct name_table *names, const char *name, struct asset *as
     if (failure && !(old && rendition_is_unchecked(old->rendition) && old->rendition->has_failed))
         return;
 
+    marks_review(asset && !failure ? asset : NULL, asset ? &asset->rendition->product : NULL, name,
+                 &names->problems);
     if (old)
         put_parts(names, name, old, false, touched);
     if (asset && !failure) {

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "project/names.h"
+#include "project/speeds.h"
 
 /* How to read a frame's name. The 9 of `puff.9.png` is its number, unless it is a nine-patch. */
 enum reading { AS_FILE_NAME, AS_NINE_PATCH, AS_BARE_NAME, READING_COUNT };
@@ -129,6 +130,18 @@ void sequences_put_named(struct sequences *sequences, const char *name,
         map_give(&sequences->named, name, animation_new(wire));
 }
 
+void sequences_put_speeds(struct sequences *sequences, const char *atlas, struct map *speeds)
+{
+    struct map *changed = speeds_changed(sequences->speeds, speeds);
+    MAP_EACH (entry, changed) {
+        const struct speed *speed = entry->value;
+        if (strcmp(speed->atlas, atlas) == 0)
+            map_set(&sequences->changed, speed->animation, NULL);
+    }
+    release(changed);
+    map_assign(&sequences->speeds, speeds);
+}
+
 static void name_by_frame(struct map **names, const struct map *animations)
 {
     MAP_EACH (entry, animations) {
@@ -163,7 +176,29 @@ static const struct animation *numbered_animation(const struct sequences *sequen
     return NULL;
 }
 
-void sequences_apply(struct sequences *sequences, struct map **animations, struct map **problems)
+/* For the caller to release. Steps of unequal length keep their rhythm. */
+static const struct animation *at_speed(const struct animation *animation,
+                                        const struct speed *speed)
+{
+    if (!speed)
+        return retain(animation);
+    const json_t *frames = json_object_get(animation->wire, "frames");
+    const json_t *durations = json_object_get(animation->wire, "durations");
+    size_t count = json_array_size(frames);
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += json_number_value(json_array_get(durations, i));
+    json_t *wire = atlasd_wire_animation_new();
+    for (size_t i = 0; i < count; i++) {
+        double share = json_number_value(json_array_get(durations, i)) * (double)count / total;
+        atlasd_wire_animation_append(wire, json_string_value(json_array_get(frames, i)),
+                                     (int)MIN(MAX(share * 1000 / speed->fps + 0.5, 1), INT32_MAX));
+    }
+    return animation_new(wire);
+}
+
+void sequences_apply(struct sequences *sequences, const char *atlas, struct map **animations,
+                     struct map **problems)
 {
     ruled_apply(&sequences->ruled, &sequences->changed, problems);
     MAP_EACH (entry, sequences->changed) {
@@ -173,7 +208,9 @@ void sequences_apply(struct sequences *sequences, struct map **animations, struc
         bool is_decided = ruled || (named && !map_find(sequences->giving_way, name));
         const struct animation *numbered = is_decided ? NULL : numbered_animation(sequences, name);
         if (numbered || named)
-            map_set(animations, name, numbered ? numbered : named);
+            map_give(
+                animations, name,
+                at_speed(numbered ? numbered : named, speeds_find(sequences->speeds, atlas, name)));
         else
             map_remove(animations, name);
         release(numbered);
@@ -184,6 +221,7 @@ void sequences_apply(struct sequences *sequences, struct map **animations, struc
 void sequences_clear(struct sequences *sequences)
 {
     ruled_clear(&sequences->ruled);
+    map_clear(&sequences->speeds);
     map_clear(&sequences->steps);
     map_clear(&sequences->named);
     map_clear(&sequences->giving_way);

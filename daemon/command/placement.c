@@ -82,7 +82,8 @@ static char *find_below(const struct settings *settings, const char *folder, con
         const char *path = path_below(start, location);
         struct fs_info info;
         bool is_folder = fs_info_at(FS_CWD, location, 0, &info) && info.type == FS_TYPE_FOLDER;
-        bool is_hidden = name_is_ignored(name, is_folder) || strcmp(path, CONFIG_NAME) == 0;
+        bool is_hidden = name_is_ignored(name, is_folder) || strcmp(path, CONFIG_NAME) == 0 ||
+                         strcmp(path, EDITS_NAME) == 0;
         bool counts = !is_own(settings, location) && (!is_hidden || search.takes_hidden);
         if (counts && is_folder && !folder_has(location, BUILT_LIST))
             found = find_below(settings, location, start, search);

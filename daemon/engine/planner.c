@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/round.h"
+#include "project/speeds.h"
 
 /* A daemon plans no more at a time, so that a save in another profile does not wait for it. */
 enum { NAMES_A_TURN = 48 };
@@ -104,7 +105,7 @@ static void start_round(struct target *target, const struct project *project)
 {
     bool is_first = !target->round_count;
     if (!is_first && !target->stale_names && target->project.problems == project->problems &&
-        target->project.config == project->config)
+        target->project.config == project->config && target->project.speeds == project->speeds)
         return;
 
     /* If the config no longer has its base, it goes on as it was for those who follow it. */
@@ -112,11 +113,19 @@ static void start_round(struct target *target, const struct project *project)
     struct error err;
     if (config_profile(project->config, target->profile.name, &profile, &err))
         target->profile = profile;
+    struct map *speeds = is_first ? NULL : speeds_changed(target->project.speeds, project->speeds);
     project_assign(&target->project, project);
 
     struct round *round =
         round_new(target, (struct origin){ target->planned_sync, target->saved_at });
     round->is_indivisible = is_first || !target->all->is_serving;
+    /* A speed belongs to no asset, so its atlas gets a task without any. */
+    MAP_EACH (entry, speeds) {
+        const char *atlas = ((struct speed *)entry->value)->atlas;
+        if (map_find(target->builders, atlas))
+            round_task(round, atlas);
+    }
+    release(speeds);
     round->names = retain(is_first ? project->versions : target->stale_names);
     map_clear(&target->stale_names);
     target->saved_at = 0;

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "project/portability.h"
+#include "project/speeds.h"
 
 struct round *round_new(struct target *target, struct origin origin)
 {
@@ -86,6 +87,12 @@ static void merge_task(const struct task *task, struct snapshot *snapshot)
         map_remove(&task->target->builders, task->atlas);
 }
 
+static bool has_animation(const void *snapshot, const struct speed *speed)
+{
+    const struct atlas *atlas = map_get(((const struct snapshot *)snapshot)->atlases, speed->atlas);
+    return atlas && map_find(atlas->animations, speed->animation);
+}
+
 static void record_news(const struct round *round, const struct map *changes)
 {
     /* A file server's clock may be ahead of ours. */
@@ -139,6 +146,7 @@ void round_publish(const struct round *round)
         portability_review_atlases(new->atlases, new->project.problems, &new->problems);
     if (has_other_atlases || !old || old->project.config != new->project.config)
         atlas_settings_review(&new->project.config->atlases, new->atlases, &new->problems);
+    speeds_review(new->project.speeds, has_animation, new, &new->problems);
     struct publication publication = { old, new, changes, target->all->revision + 1,
                                        round->origin.saved_at };
     bool is_news = publish(target->all->objects, target->channel, &publication);

@@ -15,6 +15,7 @@ static void task_clear(void *block)
     free(task->atlas);
     free(task->renditions);
     release(task->edit.assets);
+    release(task->edit.speeds);
     release(task->change);
 }
 
@@ -95,6 +96,7 @@ void task_take_builder(struct task *task)
             atlas_builder_new(task->atlas, target->all->is_serving, target->all->renderer->index));
     map_set(&target->holders, task->atlas, task);
     task->builder = retain(map_get(target->builders, task->atlas));
+    task->edit.speeds = retain(target->project.speeds);
     task->old_atlas = retain(task->builder->atlas);
     task->old_problems = retain(task->builder->names.problems);
     if (!task->old_atlas)

@@ -30,6 +30,7 @@ static void watch_config(struct watches *watches)
                                             .root_count = 1,
                                             .ignores = ignores_folders,
                                             .only = name,
+                                            .also = EDITS_NAME,
                                             .rescans = true,
                                             .report = intake_note_config,
                                             .context = watches->intake });

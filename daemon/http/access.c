@@ -61,6 +61,13 @@ static const char *host_of_origin(const char *origin)
     return scheme_end ? scheme_end + 3 : "";
 }
 
+bool access_is_own_origin(const struct request *request)
+{
+    const struct headers *headers = &request->headers;
+    return headers->origin && headers->host &&
+           strcasecmp(host_of_origin(headers->origin), headers->host) == 0;
+}
+
 static enum MHD_Result check_cookie(void *context, enum MHD_ValueKind kind, const char *name,
                                     const char *value)
 {
@@ -82,9 +89,7 @@ static void find_credential(struct request *request, const char **path)
         (is_in_query || (is_in_path && is_dashboard(*path))) && !headers->origin;
     if (is_in_path || is_in_query || has_token_in_header(request))
         request->credential = CREDENTIAL_TOKEN;
-    else if (headers->cookie &&
-             (!headers->origin ||
-              (headers->host && strcasecmp(host_of_origin(headers->origin), headers->host) == 0)))
+    else if (headers->cookie && (!headers->origin || access_is_own_origin(request)))
         MHD_get_connection_values(request->connection, MHD_COOKIE_KIND, check_cookie, request);
 }
 

@@ -15,7 +15,8 @@
 bool access_admit(struct request *request, const char *method, const char **path,
                   enum outcome *outcome);
 
-bool access_needs_token(const struct request *request); /* Whether it would be refused without. */
+bool access_needs_token(const struct request *request);   /* Whether it would be refused without. */
+bool access_is_own_origin(const struct request *request); /* False without an Origin. */
 
 enum outcome access_ask_for_token(struct request *request, const char *message); /* Status 401. */
 

@@ -23,6 +23,7 @@ struct server {
     struct streams *streams;
     struct cache *cache;
     struct trials *trials;
+    struct lock edits_lock;
     int64_t started_at;                  /* clock_wall */
     atomic_size_t answers[STATUS_LIMIT]; /* By status. */
 };

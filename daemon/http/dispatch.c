@@ -8,10 +8,12 @@
 #include "base/log.h"
 #include "http/access.h"
 #include "http/connections.h"
+#include "http/edits.h"
 #include "http/reply.h"
 #include "http/routes.h"
 #include "http/streams.h"
 #include "os/signals.h"
+#include "project/edit_request.h"
 
 enum { MAX_BODY = 64 << 10 };
 
@@ -36,10 +38,13 @@ static enum outcome answer(struct request *request, const char *method, const ch
 
     request->is_head = strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
     request->needs_post = strcmp(path, REPORT_PATH) == 0 || strcmp(path, STOP_PATH) == 0;
-    if (request->needs_post ? strcmp(method, MHD_HTTP_METHOD_POST) != 0
-                            : !request->is_head && strcmp(method, MHD_HTTP_METHOD_GET) != 0)
+    if (request->is_post ? !request->needs_post && !is_edits_path(path)
+                         : request->needs_post ||
+                               (!request->is_head && strcmp(method, MHD_HTTP_METHOD_GET) != 0))
         return reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "bad_method", "use %s",
-                           request->needs_post ? "POST" : "GET or HEAD");
+                           request->needs_post   ? "POST"
+                           : is_edits_path(path) ? "GET or POST"
+                                                 : "GET or HEAD");
     /* A daemon that is swamped can still be stopped. */
     if (!connection_become_busy(request) && strcmp(path, STOP_PATH) != 0)
         return reply_busy(request, "too_many_requests", "requests can be under way",
@@ -97,15 +102,36 @@ static void *notice_request(void *server, const char *target, struct MHD_Connect
     return request;
 }
 
+static size_t body_limit(const struct request *request)
+{
+    return request->keeps_body ? LARGEST_EDIT_REQUEST : MAX_BODY;
+}
+
+static bool take_body(struct request *request, const char *body, size_t size)
+{
+    struct error err;
+    request->body_size += size;
+    return request->body_size <= body_limit(request) &&
+           (!request->keeps_body || buffer_append(&request->body, body, size, &err));
+}
+
 /* An answer to the headers alone closes the connection, so only a refusal is given here. */
 static enum MHD_Result take_headers(struct request *request, const char *method, const char *path)
 {
     request_read_headers(request);
+    request->is_post = strcmp(method, MHD_HTTP_METHOD_POST) == 0;
+    /* Nothing is kept for one who is not let in. */
+    const char *route_path = path;
+    enum outcome refusal;
+    request->keeps_body = request->is_post && strstr(path, "/edits") &&
+                          access_admit(request, method, &route_path, &refusal) &&
+                          is_edits_path(route_path);
     const char *length = request->headers.content_length;
-    if (!length || strtoull(length, NULL, 10) <= MAX_BODY)
+    if (!length || strtoull(length, NULL, 10) <= body_limit(request))
         return MHD_YES;
-    reply_error(request, MHD_HTTP_CONTENT_TOO_LARGE, "body_too_large",
-                "no route reads a body, and at most %d bytes of one are skipped", MAX_BODY);
+    if (!request->response)
+        reply_error(request, MHD_HTTP_CONTENT_TOO_LARGE, "body_too_large",
+                    "this route takes a body of at most %zu bytes", body_limit(request));
     return send_answer(request, method, path);
 }
 
@@ -113,14 +139,14 @@ static enum MHD_Result handle(void *server, struct MHD_Connection *connection, c
                               const char *method, const char *version, const char *body,
                               size_t *body_size, void **state)
 {
-    (void)server, (void)connection, (void)version, (void)body;
+    (void)server, (void)connection, (void)version;
     struct request *request = *state;
     if (!request->has_headers)
         return take_headers(request, method, path);
     if (*body_size) {
-        request->body_size += *body_size;
+        bool is_taken = take_body(request, body, *body_size);
         *body_size = 0;
-        return request->body_size <= MAX_BODY ? MHD_YES : MHD_NO;
+        return is_taken ? MHD_YES : MHD_NO;
     }
     if (request->is_abandoned)
         return MHD_NO;

@@ -46,8 +46,18 @@ void request_reset(struct request *request)
         MHD_destroy_response(request->response);
     release(request->snapshot);
     channel_leave(request->channel);
+    buffer_free(&request->body);
+    json_decref(request->held);
     size_t kept = offsetof(struct request, headers);
     memset((char *)request + kept, 0, sizeof *request - kept);
+}
+
+bool request_has_synced(struct request *request)
+{
+    struct engine *engine = request->server->engine;
+    if (!request->sync)
+        request->sync = engine_start_sync(engine);
+    return engine_has_synced(engine, request->sync, &request->waiter);
 }
 
 const char *request_argument(const struct request *request, const char *name)

@@ -25,8 +25,10 @@ struct request {
     /* From here on, it is zeroed for each of the connection's requests. */
     struct headers headers;
     size_t body_size;
+    bool keeps_body; /* Its route reads it. */
+    struct buffer body;
     enum credential credential;
-    bool has_headers, is_head, needs_post, earns_cookie, stops_daemon;
+    bool has_headers, is_head, is_post, needs_post, earns_cookie, stops_daemon;
     const char *origin; /* Of a web page that may read the answer; or NULL. */
 
     /* Set for a route below /v1/p/{profile}/. */
@@ -35,6 +37,7 @@ struct request {
 
     const char *path;
     uint64_t sync;
+    json_t *held;      /* An answer that waits for the sync. */
     bool is_aside;     /* Its route is running on a worker. */
     bool is_abandoned; /* Its client has left, or it cannot be answered. */
 
@@ -55,6 +58,9 @@ void request_read_headers(struct request *request);
 /* Once it is answered, so that a slow reader keeps no profile alive. A stream keeps its channel. */
 void request_leave_profile(struct request *request);
 void request_reset(struct request *request); /* Ends it, ready for the connection's next. */
+
+/* Whether all that was written before its first call is published. If not, the request is woken. */
+bool request_has_synced(struct request *request);
 
 const char *request_argument(const struct request *request, const char *name); /* Or NULL. */
 

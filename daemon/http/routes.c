@@ -7,6 +7,7 @@
 #include "http/access.h"
 #include "http/costs.h"
 #include "http/digests.h"
+#include "http/edits.h"
 #include "http/formats.h"
 #include "http/manifests.h"
 #include "http/metrics.h"
@@ -46,14 +47,6 @@ static enum outcome reply_no_route(struct request *request)
                        "there is nothing at this path; try /v1/status or /v1/p/full/manifest");
 }
 
-static bool has_synced(struct request *request)
-{
-    struct engine *engine = request->server->engine;
-    if (!request->sync)
-        request->sync = engine_start_sync(engine);
-    return engine_has_synced(engine, request->sync, &request->waiter);
-}
-
 static enum outcome reply_revision(struct request *request, uint32_t run, uint64_t revision)
 {
     return reply_json(request, json_pack("{ss}", "revision", revision_text(run, revision).text));
@@ -62,7 +55,7 @@ static enum outcome reply_revision(struct request *request, uint32_t run, uint64
 static enum outcome route_sync(struct request *request, const char *rest)
 {
     (void)rest;
-    if (!has_synced(request))
+    if (!request_has_synced(request))
         return OUTCOME_WAITING;
     struct revision revision = engine_revision(request->server->engine);
     return reply_revision(request, revision.run, revision.number);
@@ -71,7 +64,7 @@ static enum outcome route_sync(struct request *request, const char *rest)
 static enum outcome route_profile_sync(struct request *request, const char *rest)
 {
     (void)rest;
-    if (!has_synced(request))
+    if (!request_has_synced(request))
         return OUTCOME_WAITING;
     /* The one that the request holds is from before the wait. */
     release(request->snapshot);
@@ -204,6 +197,7 @@ static enum outcome route_in_profile(struct request *request, const char *path)
         { "sync", route_profile_sync },
         { "costs", route_costs },
         { "digests", route_digests },
+        { "edits", route_edits },
         { "frames/", route_frame },
         { "files/", route_file },
         { "explain/", route_explain },

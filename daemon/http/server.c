@@ -61,6 +61,7 @@ struct server *server_start(struct engine *engine, struct server_options options
     server->started_at = clock_wall();
     server->cache = cache_new();
     server->trials = trials_new(engine);
+    lock_init(&server->edits_lock, RANK_EDITS);
     server->streams = streams_new();
     server->connections = connections_start(server, err);
     if (server->connections && start_listening(server, options, err))
@@ -79,6 +80,7 @@ void server_stop(struct server *server)
     streams_free(server->streams);
     trials_free(server->trials);
     cache_free(server->cache);
+    lock_destroy(&server->edits_lock);
     free(server->browser_url);
     free(server->url);
     free(server);
@@ -94,10 +96,23 @@ const char *server_browser_url(const struct server *server)
     return server->browser_url;
 }
 
+/* Saving needs the token even where nothing else does. */
+static char *invitation_to_edit(const struct server *server, bool is_for_log)
+{
+    if (!engine_options(server->engine)->config->edit || !server->token_length)
+        return xstrdup("");
+    if (is_for_log)
+        return xstrdup("saving edits needs the token; `atlasctl url` prints a URL that has it\n");
+    char *url = invitation_url(&server->address, &server->token);
+    char *line = xformat("to edit, open %s\n", url);
+    free(url);
+    return line;
+}
+
 char *server_invitation(const struct server *server, bool is_for_log)
 {
     if (!server->needs_token)
-        return xstrdup("");
+        return invitation_to_edit(server, is_for_log);
     if (is_for_log)
         return xstrdup("requests need the token; `atlasctl url` prints the URL for devices\n");
     char *url = invitation_url(&server->address, &server->token);

@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "intake/item.h"
 #include "intake/review.h"
+#include "project/edits.h"
 #include "project/names.h"
 
 /* One save is never held back. Files that come faster than any person or tool saves art, as in a
@@ -53,6 +54,7 @@ void intake_init(struct intake *intake, struct workers *workers, struct art_file
                                .roots = roots,
                                .root_count = root_count,
                                .config_path = config_path,
+                               .edits_path = edits_path_for(config_path),
                                .first_grace_end = NEVER };
     catalog_init(&intake->catalog, config);
 }
@@ -65,6 +67,7 @@ void intake_recall(struct intake *intake)
 void intake_clear(struct intake *intake)
 {
     catalog_clear(&intake->catalog);
+    free(intake->edits_path);
     map_clear(&intake->files);
     map_clear(&intake->remembered);
     map_clear(&intake->exceptions);
@@ -143,7 +146,7 @@ static void enqueue(struct intake *intake, struct item *item, const struct sight
 void intake_note(void *context, const struct sighting *sighting)
 {
     struct intake *intake = context;
-    if (sighting->location && strcmp(sighting->location, intake->config_path) == 0)
+    if (sighting->location && item_is_in_use(intake, sighting->location))
         return;
     const char *root = intake->roots[sighting->root];
     /* The doubled slash tells a file's two names apart where one root lies inside another. */
@@ -163,6 +166,13 @@ void intake_note(void *context, const struct sighting *sighting)
 void intake_note_config(void *context, const struct sighting *sighting)
 {
     struct intake *intake = context;
+    if (strcmp(sighting->path, EDITS_NAME) == 0) {
+        struct item *item = item_new(CONFIG_ROOT, xstrdup(intake->edits_path), xstrdup(EDITS_NAME));
+        if (sighting->kind == SIGHTING_PROBLEM)
+            item->problem = problem_new(SEVERITY_ERROR, EDITS_NAME, 0, "%s", sighting->problem);
+        enqueue(intake, item, sighting);
+        return;
+    }
     /* What is wrong with the config's folder shows as the config being gone. */
     if (sighting->kind == SIGHTING_PROBLEM)
         return;
@@ -170,16 +180,24 @@ void intake_note_config(void *context, const struct sighting *sighting)
     enqueue(intake, item_new(CONFIG_ROOT, xstrdup(path), xstrdup(path_name(path))), sighting);
 }
 
+static void forget(struct intake *intake, const char *path)
+{
+    map_remove(&intake->waiting, path);
+    map_remove(&intake->graces, path);
+    map_remove(&intake->files, path);
+    catalog_put_problem(&intake->catalog, (struct file_key){ CONFIG_ROOT, path_name(path), NULL },
+                        NULL);
+}
+
 void intake_move_config(struct intake *intake, const char *path)
 {
-    map_remove(&intake->waiting, intake->config_path);
-    map_remove(&intake->graces, intake->config_path);
-    map_remove(&intake->files, intake->config_path);
+    forget(intake, intake->config_path);
+    forget(intake, intake->edits_path);
+    catalog_put_edits(&intake->catalog, NULL);
+    free(intake->edits_path);
+    intake->edits_path = edits_path_for(path);
     intake->has_new_rules |= map_find(intake->broken_rules, intake->config_path) != NULL;
     map_remove(&intake->broken_rules, intake->config_path);
-    catalog_put_problem(&intake->catalog,
-                        (struct file_key){ CONFIG_ROOT, path_name(intake->config_path), NULL },
-                        NULL);
     intake->config_path = path;
     MAP_EACH (entry, intake->unused_configs)
         if (!map_find(intake->waiting, entry->key) && !map_find(intake->graces, entry->key))

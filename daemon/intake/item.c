@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "project/edits.h"
 #include "project/ignoring.h"
 #include "project/names.h"
 
@@ -37,6 +38,17 @@ struct item *item_new(int root, char *key, char *path)
 bool item_is_settings(const struct item *item)
 {
     return item->root == CONFIG_ROOT || (item->path && name_is_settings(item->path));
+}
+
+bool item_is_in_use(const struct intake *intake, const char *location)
+{
+    return strcmp(location, intake->config_path) == 0 || strcmp(location, intake->edits_path) == 0;
+}
+
+/* Edits cannot ignore anything, so nothing is ever held back for them. */
+static bool is_edits(const struct item *item)
+{
+    return strcasecmp(path_name(item->key), EDITS_NAME) == 0;
 }
 
 static bool holds_rules(const struct item *item)
@@ -145,6 +157,14 @@ static bool put_rules(struct intake *intake, const struct item *item, const stru
                       struct error *err)
 {
     struct bytes text = file ? settings_text(&file->row.facts) : (struct bytes){ 0 };
+    if (is_edits(item)) {
+        struct ruleset *edits = file ? edits_parse(text, err) : NULL;
+        if (file && !edits)
+            return false;
+        catalog_put_edits(&intake->catalog, edits);
+        release(edits);
+        return true;
+    }
     if (item->root == CONFIG_ROOT) {
         struct config *config = file ? read_config(intake, text, err) : config_default();
         if (!config)
@@ -368,7 +388,7 @@ static void put_rule_file(struct intake *intake, const struct item *item,
     bool is_unusable = item->problem || (item->skip && !intake->has_scanned);
     if (!file && !is_unusable && item->before)
         put_rules(intake, item, NULL, &err);
-    if (file && item->skip == SKIP_BEING_WRITTEN)
+    if (is_edits(item) || (file && item->skip == SKIP_BEING_WRITTEN))
         return;
     bool may_leak = is_unusable;
     if (file)
@@ -379,12 +399,12 @@ static void put_rule_file(struct intake *intake, const struct item *item,
     mark_rules(intake, item, may_leak);
 }
 
-/* One that lies in a root, and is not the one in use. */
+/* A config, or its edits, that lies in a root and is not the one in use. */
 static void put_unused_config(struct intake *intake, struct item *item)
 {
     if (item->skip == SKIP_BEING_WRITTEN)
         return;
-    if (item->kind == SIGHTING_FILE && strcmp(item->location, intake->config_path) == 0) {
+    if (item->kind == SIGHTING_FILE && item_is_in_use(intake, item->location)) {
         /* It has just come into use, and is heard of as the config from now on. */
         item->kind = SIGHTING_GONE;
         set_problem(item, NULL);
@@ -394,6 +414,12 @@ static void put_unused_config(struct intake *intake, struct item *item)
         map_set(&intake->unused_configs, item->key, item);
     else
         map_remove(&intake->unused_configs, item->key);
+    if (item->kind == SIGHTING_FILE && is_edits(item))
+        set_problem(item,
+                    problem_new(SEVERITY_WARNING, item->path, 0,
+                                "is not read, since it does not lie beside the config in use"));
+    if (is_edits(item))
+        return;
     if (item->kind == SIGHTING_FILE && item->file)
         set_problem(item, ignoring_unused_config(item->path, item->location,
                                                  settings_text(&item->file->row.facts)));

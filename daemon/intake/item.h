@@ -33,6 +33,7 @@ struct item {
 
 struct item *item_new(int root, char *key, char *path); /* Takes over the texts. */
 bool item_is_settings(const struct item *item);
+bool item_is_in_use(const struct intake *intake, const char *location); /* As config or edits. */
 
 /* Decides about it from the rules, and says whether it must be read. */
 bool item_prepare(struct intake *intake, struct item *item);

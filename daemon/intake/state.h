@@ -11,6 +11,7 @@ struct intake {
     const char *const *roots;
     size_t root_count;
     const char *config_path;
+    char *edits_path; /* Beside that. */
 
     struct catalog catalog;
     struct map *files;      /* The last good art_file, by absolute path. */

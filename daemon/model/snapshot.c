@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "plan/marks.h"
 #include "source/bitmap.h"
 
 static void frame_clear(void *block)
@@ -44,13 +45,14 @@ static void set_insets(struct wire_frame *wire, const struct asset *asset, const
 {
     const json_t *noted_slice = json_object_get(part->notes, "slice");
     const json_t *noted_content = json_object_get(part->notes, "content");
+    struct measures ruled = marks_of(asset, part).slice;
     double slice[4], content[4];
     for (int i = 0; i < 4; i++) {
-        slice[i] = asset->slice.count ? asset->slice.values[i] / asset->lengths[i % 2]
-                                      : json_number_value(json_array_get(noted_slice, i));
+        slice[i] = ruled.count ? ruled.values[i] / asset->lengths[i % 2]
+                               : json_number_value(json_array_get(noted_slice, i));
         content[i] = json_number_value(json_array_get(noted_content, i));
     }
-    wire->has_slice = asset->slice.count || noted_slice;
+    wire->has_slice = ruled.count || noted_slice;
     wire->has_content = noted_content != NULL;
     if (wire->has_slice)
         scale_insets(wire->slice, slice, part);
@@ -92,10 +94,11 @@ static json_t *scaled_boxes(const struct part *part)
 static void set_marks(struct wire_frame *wire, const struct asset *asset, const struct part *part)
 {
     const json_t *pivot = json_object_get(part->notes, "pivot");
-    wire->has_pivot = asset->pivot.count || pivot;
+    struct measures ruled = marks_of(asset, part).pivot;
+    wire->has_pivot = ruled.count || pivot;
     for (int axis = 0; axis < 2; axis++)
-        wire->pivot[axis] = asset->pivot.count ? asset->pivot.values[axis]
-                                               : json_number_value(json_array_get(pivot, axis));
+        wire->pivot[axis] =
+            ruled.count ? ruled.values[axis] : json_number_value(json_array_get(pivot, axis));
     wire->aliases = json_incref(json_object_get(part->notes, "aliases"));
     wire->boxes = scaled_boxes(part);
     wire->has_realrect = asset->realrect.count;

@@ -6,6 +6,7 @@
 
 enum lock_rank {
     /* These may be held while the disk is used, so the HTTP thread takes none of them. */
+    RANK_EDITS,          /* http/edits.c: reading and rewriting their file. */
     RANK_INDEX_WRITER,   /* store/index.c: a transaction. */
     RANK_EXPORT_FOLDER,  /* export/folder.c */
     RANK_SHIPMENT,       /* export/shipment.c */

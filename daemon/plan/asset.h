@@ -32,6 +32,7 @@ struct asset {
     char *animations;       /* The value of that rule key, or NULL. */
     double fps;             /* For those. */
     struct measures pivot, slice, realrect;
+    struct map *marks;       /* What rules say of single frames: see plan/marks.h. */
     struct problem *problem; /* Or NULL. What is wrong with its maps, or with it as a map. */
 
     struct digest signature; /* Of all the above. */

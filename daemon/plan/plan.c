@@ -7,6 +7,7 @@
 #include "plan/copies.h"
 #include "plan/fit.h"
 #include "plan/maps.h"
+#include "plan/marks.h"
 #include "plan/skins.h"
 #include "project/alternates.h"
 #include "project/groups.h"
@@ -24,6 +25,8 @@ static void asset_clear(void *block)
     free(asset->animations);
     release(asset->recipe.linked);
     release(asset->recipe.maps);
+    release(asset->recipe.order.sliced);
+    release(asset->marks);
     release(asset->problem);
     release(asset->rendition);
 }
@@ -85,22 +88,6 @@ static char *frame_name_for(const struct version *version, const struct treatmen
                                                                           : path_extension(name);
     return xformat("%s%.*s%.*s", treatment->prefix, folder_length, folder,
                    end > file ? (int)(end - file) : (int)strlen(file), file);
-}
-
-static struct measures insets_of(const struct asset *asset, const struct treatment *treatment)
-{
-    struct measures slice = treatment->slice;
-    if (slice.count != SLICE_BY_MIDDLE)
-        return slice;
-    struct size cell = asset->recipe.order.grid.cell;
-    struct size size = cell.width ? cell : asset->version->size;
-    const int sides[] = { size.width, size.height };
-    for (int axis = 0; axis < 2; axis++)
-        slice.values[2 + axis] = MAX(scaled_side(sides[axis], asset->lengths[axis]) -
-                                         slice.values[axis] - slice.values[4 + axis],
-                                     0);
-    slice.count = 4;
-    return slice;
 }
 
 /* Says whether it is data that would otherwise keep the rest of its atlas from being compressed. */
@@ -186,14 +173,6 @@ static void plan_frames(struct asset *asset, const struct project *project,
         asset->animations = xstrdup(treatment->animations);
         asset->fps = treatment->fps;
     }
-    asset->pivot = treatment->pivot;
-    asset->slice = insets_of(asset, treatment);
-    asset->realrect = treatment->realrect;
-}
-
-static void mix_measures(struct digest *digest, const struct measures *measures)
-{
-    digest_mix(digest, digest_of(measures->values, measures->count * sizeof *measures->values));
 }
 
 static struct digest signature_of(const struct asset *asset, const struct profile *profile)
@@ -223,9 +202,7 @@ static struct digest signature_of(const struct asset *asset, const struct profil
         digest_mix_text(&signature, asset->problem->path);
         digest_mix_text(&signature, asset->problem->message);
     }
-    mix_measures(&signature, &asset->pivot);
-    mix_measures(&signature, &asset->slice);
-    mix_measures(&signature, &asset->realrect);
+    marks_mix(&signature, asset);
     return signature;
 }
 
@@ -311,6 +288,7 @@ static struct asset *plan_made(const struct project *project, const struct profi
         asset->atlas = into ? xstrdup(into) : atlas_name_for(name, treatment.atlas, is_sheet);
         struct profile own = atlas_profile(&project->config->atlases, profile, asset->atlas);
         plan_frames(asset, project, &own, &treatment);
+        marks_plan(asset, project, &treatment, into);
         asset->signature = signature_of(asset, &own);
     }
     return asset;
@@ -438,6 +416,7 @@ struct asset *plan_whole_file(const struct asset *asset)
     order.trim = order.premultiply = false;
     order.mesh = order.mesh_margin = 0;
     order.grid = (struct grid){ 0 };
+    order.sliced = NULL;
     order.layers = LAYERS_FLAT;
     bool is_unchanged = bitmap_suits_any_loader(facts) && bitmap_is_bare(facts) &&
                         size_equal(order_size(&order, facts->size), facts->size);

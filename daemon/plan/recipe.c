@@ -7,6 +7,7 @@ struct order recipe_plain_order(const struct recipe *recipe)
     order.filter = FILTER_MITCHELL;
     order.trim = order.premultiply = order.wrap = false;
     order.trim_threshold = order.mesh = order.mesh_margin = 0;
+    order.sliced = NULL;
     order.data = true;
     return order;
 }

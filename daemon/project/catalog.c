@@ -10,6 +10,7 @@
 #include "project/groups.h"
 #include "project/maps.h"
 #include "project/names.h"
+#include "project/speeds.h"
 
 /* Two files may differ only in how their accents are spelled. The composed one sorts first. */
 static char *text_of(struct file_key key)
@@ -97,6 +98,13 @@ void catalog_put_problem(struct catalog *catalog, struct file_key key, struct pr
         map_set(&catalog->changed_problems, text, NULL);
     problems_put(&catalog->problems, text, retain(problem));
     free(text);
+}
+
+void catalog_put_edits(struct catalog *catalog, struct ruleset *edits)
+{
+    catalog->has_new_edits |= edits != catalog->project.edits;
+    release(catalog->project.edits);
+    catalog->project.edits = retain(edits);
 }
 
 void catalog_put_config(struct catalog *catalog, struct config *config)
@@ -262,7 +270,9 @@ static void index_ruleset(void *context, const char *text, void *old_rules, void
 static void warn_if_idle(struct catalog *catalog, const struct ruleset *ruleset,
                          const struct rule *rule, enum picker picker, struct map **idle)
 {
-    const char *text = picker == BY_GLOB ? rule->glob : rule->realrect_name;
+    const char *text = picker == BY_REALRECT ? rule->realrect_name
+                       : rule->file          ? rule->file
+                                             : rule->glob;
     char *key = picker_key(ruleset, rule, picker);
     if (text && !map_find(catalog->match_counts, key)) {
         map_set(idle, key, NULL);
@@ -270,7 +280,10 @@ static void warn_if_idle(struct catalog *catalog, const struct ruleset *ruleset,
             &catalog->project.problems, key,
             problem_new(
                 SEVERITY_WARNING, ruleset->path, rule->line, "the %s \"%s\" matches no file%s",
-                picker == BY_GLOB ? "glob" : "realrect's name", text,
+                picker == BY_REALRECT ? "realrect's name"
+                : rule->file          ? "name"
+                                      : "glob",
+                text,
                 path_top_length(PATH_STYLE_WINDOWS, text) > 1
                     ? "; it cannot start at a drive or a share, so write it from the root down"
                     : ""));
@@ -291,6 +304,7 @@ static void review_rules(struct catalog *catalog)
 {
     struct map *idle = NULL;
     warn_of_idle_rules(catalog, catalog->project.config->rules, &idle);
+    warn_of_idle_rules(catalog, catalog->project.edits, &idle);
     MAP_EACH (entry, catalog->rulesets)
         warn_of_idle_rules(catalog, entry->value, &idle);
     MAP_EACH (entry, catalog->idle_rules)
@@ -357,6 +371,7 @@ static void start_afresh(struct catalog *catalog)
     map_clear(&catalog->committed_files);
     map_diff(NULL, catalog->rulesets, index_ruleset, catalog);
     maps_index_rules(project);
+    speeds_index_rules(project);
     MAP_EACH (entry, catalog->problems)
         map_set(&catalog->changed_problems, entry->key, NULL);
     catalog->must_review_rules = true;
@@ -377,11 +392,12 @@ void catalog_commit(struct catalog *catalog)
     }
     map_diff(catalog->has_new_config ? NULL : catalog->committed_files, catalog->files,
              count_device_path, catalog);
-    if (catalog->has_new_config || device_folders != project->device_folders ||
+    if (catalog->has_new_config || catalog->has_new_edits ||
+        device_folders != project->device_folders ||
         catalog->rulesets != catalog->committed_rulesets)
         start_afresh(catalog);
     release(device_folders);
-    catalog->has_new_config = false;
+    catalog->has_new_config = catalog->has_new_edits = false;
 
     map_diff(catalog->committed_files, catalog->files, index_file, catalog);
     resolve_links(catalog);

@@ -18,7 +18,7 @@ struct catalog {
     struct map *problems; /* Also those of files that a rule ignores. */
     struct map *changed_problems;
     struct map *config_warnings; /* As they are in the project. */
-    bool has_new_config, must_review_rules;
+    bool has_new_config, has_new_edits, must_review_rules;
 
     /* Counts: */
     struct map *device_paths; /* The variant folders that hold each path, by root and path. */
@@ -47,6 +47,7 @@ void catalog_put_file(struct catalog *catalog, struct file_key key, const void *
                       struct size size, int pixel_step, const json_t *links);
 void catalog_put_rules(struct catalog *catalog, struct file_key key, const struct ruleset *rules);
 void catalog_put_problem(struct catalog *catalog, struct file_key key, struct problem *problem);
+void catalog_put_edits(struct catalog *catalog, struct ruleset *edits);
 void catalog_put_config(struct catalog *catalog, struct config *config);
 
 void catalog_commit(struct catalog *catalog);

@@ -386,8 +386,9 @@ bool config_read_rule(struct document *document, json_t *members, struct ruleset
         document_enter(document, key);
         rule->line = rule->line ? rule->line : document->line;
         char *text = document_spell(value);
-        bool ok = json_is_null(value)
-                      ? document_expected(document, "given a value, or left out")
+        bool ok = json_is_null(value) ? document_expected(document, "given a value, or left out")
+                  : rule_takes_exact_name(key)
+                      ? rule_set(rule, key, text ? text : "", document->err)
                       : document_check_escapes(document, value) &&
                             rule_set(rule, key, text ? fields_trim(text) : "", document->err);
         document->err->line = document->line;
@@ -395,7 +396,9 @@ bool config_read_rule(struct document *document, json_t *members, struct ruleset
         if (!ok)
             return false;
     }
-    return true;
+    bool ok = rule_check(rule, document->err);
+    document->err->line = rule->line;
+    return ok;
 }
 
 static bool read_rules(struct document *document, json_t *value, void *context)
@@ -432,6 +435,7 @@ static const struct field settings[] = {
     { "listen", document_read_text, offsetof(struct config, listen) },
     { "poll", document_read_switch, offsetof(struct config, poll) },
     { "require_token", document_read_switch, offsetof(struct config, require_token) },
+    { "edit", document_read_switch, offsetof(struct config, edit) },
     { "origins", document_read_texts, offsetof(struct config, origins) },
     { "warm", read_warm, 0 },
     { "memory_budget", read_mebibytes, offsetof(struct config, memory_budget) },

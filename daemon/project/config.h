@@ -14,7 +14,7 @@ struct config {
     char *store, *listen; /* NULL where not set. */
     /* Why a root or the store cannot be had on this system, or NULL. Options may replace them. */
     struct problem *unusable_root, *unusable_store;
-    bool require_token, poll;
+    bool require_token, poll, edit;
     int64_t memory_budget, store_budget; /* In bytes. */
     int64_t idle_profile_time;           /* In nanoseconds. */
     char *log_level;                     /* One that log_level_named knows, or NULL. */

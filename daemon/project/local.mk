@@ -5,6 +5,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/catalog.c daemon/project/catalog.h \
 	daemon/project/config.c daemon/project/config.h \
 	daemon/project/document.c daemon/project/document.h \
+	daemon/project/edit_request.c daemon/project/edit_request.h \
+	daemon/project/edits.c daemon/project/edits.h \
 	daemon/project/fields.c daemon/project/fields.h \
 	daemon/project/groups.c daemon/project/groups.h \
 	daemon/project/ignoring.c daemon/project/ignoring.h \
@@ -22,5 +24,6 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/project/rule.c daemon/project/rule.h \
 	daemon/project/rule_index.c daemon/project/rule_index.h \
 	daemon/project/rulebook.c daemon/project/rulebook.h \
+	daemon/project/speeds.c daemon/project/speeds.h \
 	daemon/project/treatment.c daemon/project/treatment.h \
 	daemon/project/variant.c daemon/project/variant.h

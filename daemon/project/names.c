@@ -103,7 +103,7 @@ bool name_may_be_temporary(const char *name)
 
 bool name_is_settings(const char *path)
 {
-    static const char *const names[] = { CONFIG_NAME, RULES_NAME };
+    static const char *const names[] = { CONFIG_NAME, EDITS_NAME, RULES_NAME };
     return is_one_of(path_name(path), names, ARRAY_LEN(names));
 }
 

@@ -6,6 +6,7 @@
 #include "protocol/nearest.h"
 
 #define CONFIG_NAME "atlasd.json"
+#define EDITS_NAME "atlasd.edits.jsonl" /* Beside the config. */
 #define RULES_NAME "resize.data"
 #define REGIONS_EXTENSIONS ".atlas .atlas.txt" /* Of Spine and libGDX; the second is for Unity. */
 
@@ -17,7 +18,7 @@ bool name_is_ignored(const char *name, bool is_folder); /* Either. */
 /* Also the names that an editor may use during a save, and a game for good. */
 bool name_may_be_temporary(const char *name);
 
-bool name_is_settings(const char *path); /* A config or a resize.data. */
+bool name_is_settings(const char *path); /* A config, its edits or a resize.data. */
 
 bool name_is_picture(const char *path); /* By its extension. */
 

@@ -41,6 +41,10 @@ void project_assign(struct project *project, const struct project *other)
     struct config *config = retain(other->config);
     release(project->config);
     project->config = config;
+    struct ruleset *edits = retain(other->edits);
+    release(project->edits);
+    project->edits = edits;
+    map_assign(&project->speeds, other->speeds);
     map_assign(&project->versions, other->versions);
     map_assign(&project->linkers, other->linkers);
     map_assign(&project->endings, other->endings);

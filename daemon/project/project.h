@@ -58,6 +58,8 @@ enum { ROOT_DIGITS = 4, LAST_ROOT = 9999 };
 
 struct project {
     struct config *config;
+    struct ruleset *edits;  /* Or NULL. See project/edits.h. */
+    struct map *speeds;     /* See project/speeds.h. */
     struct map *versions;   /* By name, root and path. */
     struct map *linkers;    /* By the name that they lead to, and then their role. */
     struct map *endings;    /* See project/paths.h. Empty until some file names another. */

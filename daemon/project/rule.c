@@ -23,6 +23,10 @@ static void ruleset_clear(void *block)
         free(ruleset->rules[i].folded_glob);
         free(ruleset->rules[i].realrect_name);
         free(ruleset->rules[i].into);
+        free(ruleset->rules[i].file);
+        free(ruleset->rules[i].frame);
+        free(ruleset->rules[i].in);
+        free(ruleset->rules[i].speed_of);
     }
     rule_index_clear(&ruleset->index);
     free(ruleset->rules);
@@ -50,7 +54,10 @@ void ruleset_index(struct ruleset *ruleset)
 {
     for (size_t i = 0; ruleset->count >= FEWEST_WORTH_INDEXING && i < ruleset->count; i++) {
         const struct rule *rule = &ruleset->rules[i];
-        rule_index_add(&ruleset->index, rule->realrect_name ? NULL : rule->glob);
+        if (rule->file || rule->speed_of)
+            rule_index_add_path(&ruleset->index, rule->file ? rule->file : "");
+        else
+            rule_index_add(&ruleset->index, rule->realrect_name ? NULL : rule->glob);
     }
 }
 
@@ -112,11 +119,68 @@ static bool set_only(struct rule *rule, const char *value, struct error *err)
     return rule->is_for_pictures || error_set(err, 0, "only must be pictures; not \"%s\"", value);
 }
 
+static bool set_exact(char **name, const char *value, struct error *err)
+{
+    free(*name);
+    *name = name_normalize(value);
+    return *name || error_set(err, 0, "a name must be UTF-8");
+}
+
+static bool set_file(struct rule *rule, const char *value, struct error *err)
+{
+    return set_exact(&rule->file, value, err);
+}
+
+static bool set_frame(struct rule *rule, const char *value, struct error *err)
+{
+    return set_exact(&rule->frame, value, err);
+}
+
+static bool set_in(struct rule *rule, const char *value, struct error *err)
+{
+    return set_exact(&rule->in, value, err);
+}
+
+static bool set_speed_of(struct rule *rule, const char *value, struct error *err)
+{
+    return set_exact(&rule->speed_of, value, err);
+}
+
 /* The keys that say what a rule is for. */
 static const struct {
     const char *name;
     bool (*set)(struct rule *rule, const char *value, struct error *err);
-} selectors[] = { { "glob", set_glob }, { "into", set_into }, { "only", set_only } };
+    bool is_exact;
+} selectors[] = {
+    { "glob", set_glob, false },        { "into", set_into, false },  { "only", set_only, false },
+    { "file", set_file, true },         { "frame", set_frame, true }, { "in", set_in, true },
+    { "speed_of", set_speed_of, true },
+};
+
+bool rule_takes_exact_name(const char *key)
+{
+    for (size_t i = 0; i < ARRAY_LEN(selectors); i++)
+        if (strcasecmp(key, selectors[i].name) == 0)
+            return selectors[i].is_exact;
+    return false;
+}
+
+bool rule_check(const struct rule *rule, struct error *err)
+{
+    if (!rule->file && !rule->frame && !rule->in && !rule->speed_of)
+        return true;
+    const unsigned marks = treatment_key_bit("pivot") | treatment_key_bit("slice");
+    const unsigned fps = treatment_key_bit("fps");
+    bool picks_files = rule->glob || rule->is_for_pictures;
+    if (rule->in || rule->speed_of)
+        return (rule->in && rule->speed_of && rule->stated == fps && !picks_files && !rule->file &&
+                !rule->frame && !rule->into) ||
+               error_set(err, 0, "a rule for one animation has in, speed_of and fps, and no more");
+    if (rule->frame && rule->stated & ~marks)
+        return error_set(err, 0, "a rule with frame sets only pivot and slice");
+    return !rule->file || (!picks_files && !(rule->stated & ~(marks | fps))) ||
+           error_set(err, 0, "a rule with file sets only pivot, slice and fps, and has no glob");
+}
 
 /* Four or six numbers make an even count of values, so an odd count starts with a name. */
 static const char *take_realrect_name(struct rule *rule, const char *value)
@@ -171,7 +235,7 @@ static bool take_line(void *ruleset, const struct field_line *line, struct error
     if (!rule->stated && rule->glob && strchr(rule->glob, '='))
         return error_set(err, 0, "all of \"%s\" reads as the glob; put a colon between fields",
                          rule->glob);
-    return true;
+    return rule_check(rule, err);
 }
 
 struct ruleset *ruleset_parse(const char *path, struct bytes text, struct error *err)
@@ -223,6 +287,8 @@ static bool picks(const char *glob, const char *path)
 
 bool rule_matches(const struct rule *rule, const char *path)
 {
+    if (rule->file || rule->speed_of)
+        return rule->file && strcmp(rule->file, path) == 0;
     if (rule->is_for_pictures && !name_is_picture(path))
         return false;
     if (!rule->glob || picks(rule->glob, path))
@@ -260,6 +326,9 @@ bool rule_apply(const struct rule *rule, const char *path, struct treatment *tre
     unsigned stated = rule_matches(rule, path) ? rule->stated : 0;
     if (rule->realrect_name)
         stated = rule_names_for_realrect(rule, path) ? stated | realrect : stated & ~realrect;
-    treatment_copy(treatment, &rule->treatment, stated);
+    if (rule->frame)
+        treatment->has_rules_by_frame |= stated != 0;
+    else
+        treatment_copy(treatment, &rule->treatment, stated);
     return stated != 0;
 }

@@ -15,6 +15,10 @@ struct rule {
     char *folded_glob;   /* NULL where it is ASCII, whose case the matching ignores anyway. */
     char *realrect_name; /* The one image that `realrect` is for, or NULL. */
     char *into;          /* The one atlas that it is for, and packs its files into; or NULL. */
+    /* Exact names, or NULL: */
+    char *file;          /* The one file that it is for. */
+    char *frame;         /* The one frame of a file, as frame_key gives it. */
+    char *in, *speed_of; /* An atlas, and the animation in it whose speed this sets. */
     bool is_for_pictures;
     unsigned stated; /* A bit for each key. */
     struct treatment treatment;
@@ -33,6 +37,8 @@ struct ruleset *ruleset_new(const char *path);
 struct rule *ruleset_add(struct ruleset *ruleset, int line, struct error *err);
 void ruleset_index(struct ruleset *ruleset); /* Once its rules are whole. */
 bool rule_set(struct rule *rule, const char *key, const char *value, struct error *err);
+bool rule_takes_exact_name(const char *key); /* Then blanks round its value count. */
+bool rule_check(const struct rule *rule, struct error *err); /* That its keys go together. */
 
 /* Reads a resize.data. NULL on failure, with the line. */
 struct ruleset *ruleset_parse(const char *path, struct bytes text, struct error *err);
@@ -44,7 +50,8 @@ char *rule_glob_for(const char *name);
 bool rule_matches(const struct rule *rule, const char *path);
 
 bool rule_names_for_realrect(const struct rule *rule, const char *path); /* Whatever its glob. */
-/* Overwrites what the rule states for that file. True if that was anything. */
+/* Overwrites what the rule states for all of that file. True if it states anything of the file, or
+ * of one of its frames. */
 bool rule_apply(const struct rule *rule, const char *path, struct treatment *treatment);
 
 #endif

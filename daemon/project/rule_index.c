@@ -10,20 +10,24 @@ static void numbers_clear(void *block)
     free(((struct rule_numbers *)block)->items);
 }
 
+void rule_index_add_path(struct rule_index *index, const char *path)
+{
+    char *key = path_fold(path);
+    struct rule_numbers *numbers = map_get(index->by_path, key);
+    if (!numbers) {
+        numbers = shared_new(sizeof *numbers, numbers_clear);
+        map_give(&index->by_path, key, numbers);
+    }
+    free(key);
+    ARRAY_PUSH(numbers->items, numbers->count, index->count++);
+}
+
 void rule_index_add(struct rule_index *index, const char *glob)
 {
-    struct rule_numbers *numbers = &index->others;
-    if (glob && strchr(glob, '/') && !strpbrk(glob, "*?[\\")) {
-        char *key = path_fold(glob + (glob[0] == '/'));
-        numbers = map_get(index->by_path, key);
-        if (!numbers) {
-            numbers = shared_new(sizeof *numbers, numbers_clear);
-            map_give(&index->by_path, key, numbers);
-        }
-        free(key);
-    }
-    ARRAY_PUSH(numbers->items, numbers->count, index->count);
-    index->count++;
+    if (glob && strchr(glob, '/') && !strpbrk(glob, "*?[\\"))
+        rule_index_add_path(index, glob + (glob[0] == '/'));
+    else
+        ARRAY_PUSH(index->others.items, index->others.count, index->count++);
 }
 
 void rule_index_clear(struct rule_index *index)

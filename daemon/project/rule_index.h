@@ -19,6 +19,7 @@ struct rule_index {
 
 /* Covers the next rule. `glob` is NULL for one that may be for any file. */
 void rule_index_add(struct rule_index *index, const char *glob);
+void rule_index_add_path(struct rule_index *index, const char *path); /* Which is no glob. */
 void rule_index_clear(struct rule_index *index);
 
 /* Among the rules that the index covers. The caller frees the items. */

@@ -7,8 +7,8 @@
 typedef void rule_visitor(void *context, const struct ruleset *ruleset, const struct rule *rule,
                           const char *path, size_t folder_length);
 
-/* Calls back for each rule of the config and of the folders above a name that may be for it, in the
- * order in which they take effect. */
+/* Calls back for each rule of the config, the folders above a name and the edits that may be for
+ * it, in the order in which they take effect. */
 void rulebook_visit(const struct project *project, const char *name, rule_visitor *visit,
                     void *context);
 

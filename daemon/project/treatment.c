@@ -234,10 +234,13 @@ static const char *read_slice(const char *value, void *field)
         *slice = (struct measures){
             4, { slice->values[0], slice->values[0], slice->values[0], slice->values[0] }
         };
-    return slice->count == 4 && are_whole_between(slice->values, 4, 0, IMAGE_MAX_SIDE)
-               ? NULL
-               : "left,top,right,bottom in whole pixels, one number for all four, or left,top,WxH "
-                 "of the middle";
+    /* Where art is denser than its units, a border may lie between two of them. */
+    bool ok = slice->count == 4;
+    for (int i = 0; ok && i < 4; i++)
+        ok = slice->values[i] >= 0 && slice->values[i] <= IMAGE_MAX_SIDE;
+    return ok ? NULL
+              : "left,top,right,bottom in pixels, one number for all four, or left,top,WxH "
+                "of the middle";
 }
 
 static const char *read_realrect(const char *value, void *field)
@@ -290,6 +293,15 @@ static_assert(ARRAY_LEN(keys) <= TREATMENT_MOST_KEYS, "a set of keys is one numb
 const char *treatment_key_name(int key)
 {
     return (size_t)key < ARRAY_LEN(keys) ? keys[key].name : NULL;
+}
+
+unsigned treatment_key_bit(const char *name)
+{
+    size_t key = 0;
+    while (key < ARRAY_LEN(keys) && strcmp(keys[key].name, name) != 0)
+        key++;
+    assert(key < ARRAY_LEN(keys));
+    return 1U << key;
 }
 
 bool treatment_set(struct treatment *treatment, int key, const char *value, struct error *err)

@@ -71,6 +71,7 @@ struct treatment {
     enum { AS_UNSAID, AS_FRAME, AS_FILE, AS_BOTH } as;
     enum { ICC_CONVERT, ICC_IGNORE } icc;
     enum layering layers;
+    bool has_rules_by_frame; /* Some rules are for single frames, and are not in this. */
     struct grid grid;
     struct maps_rule maps;
     struct measures pivot;    /* x, y */
@@ -92,7 +93,8 @@ static inline int milliseconds_at(double fps)
 /* Keys are numbered from 0, and sets of them have bit `1 << key` for each. */
 enum { KEY_REALRECT, TREATMENT_MOST_KEYS = 32 };
 
-const char *treatment_key_name(int key); /* NULL past the last. */
+const char *treatment_key_name(int key);      /* NULL past the last. */
+unsigned treatment_key_bit(const char *name); /* Of one that exists. */
 bool treatment_set(struct treatment *treatment, int key, const char *value, struct error *err);
 void treatment_copy(struct treatment *to, const struct treatment *from, unsigned key_set);
 

@@ -3,6 +3,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/publish/channel.c daemon/publish/channel.h \
 	daemon/publish/content.c daemon/publish/content.h \
 	daemon/publish/describe.c daemon/publish/describe.h \
+	daemon/publish/edits.c daemon/publish/edits.h \
 	daemon/publish/event.c daemon/publish/event.h \
 	daemon/publish/explain.c daemon/publish/explain.h \
 	daemon/publish/manifest.c daemon/publish/manifest.h \

@@ -104,16 +104,17 @@ static bool add_to_frame(const struct recipe *recipe, struct part *part, struct 
 }
 
 /* One that is repeated from an earlier save has been dealt with. */
-static bool needs_mesh(const struct part *part)
+static bool needs_mesh(const struct order *order, const struct part *part)
 {
     return part->role == PART_FRAME && !rect_is_empty(part->trimmed) && !part->is_opaque &&
-           !json_object_get(part->notes, "slice") && !json_object_get(part->notes, "mesh");
+           !order_slices(order, part->name, part->notes) && !json_object_get(part->notes, "mesh");
 }
 
 bool meshes_add(const struct recipe *recipe, struct product *product, struct error *err)
 {
     for (size_t i = 0; recipe->order.mesh && i < product->count; i++)
-        if (needs_mesh(&product->parts[i]) && !add_to_frame(recipe, &product->parts[i], err))
+        if (needs_mesh(&recipe->order, &product->parts[i]) &&
+            !add_to_frame(recipe, &product->parts[i], err))
             return false;
     return true;
 }

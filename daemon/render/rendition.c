@@ -53,6 +53,7 @@ static void rendition_clear(void *block)
     release(rendition->decoding);
     release(rendition->recipe.linked);
     release(rendition->recipe.maps);
+    release(rendition->recipe.order.sliced);
     release(rendition->recipe.file);
 }
 
@@ -103,6 +104,7 @@ struct rendition *rendition_new(struct renderer *renderer, const struct recipe *
     retain(recipe->file);
     retain(recipe->linked);
     retain(recipe->maps);
+    retain(recipe->order.sliced);
     rendition->key = recipe_key(recipe);
     lock_init(&rendition->load_lock, RANK_RENDITION_LOAD);
     if (recipe->making != MAKE_AT_ONCE)

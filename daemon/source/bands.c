@@ -71,6 +71,7 @@ static bool redraw(struct product *product, const struct order *order, const str
 {
     const struct part *part = earlier_part(product, order, bands);
     struct sprite_spec spec = order_spec(order, part->size);
+    spec.trim &= !order_slices(order, name, NULL);
     struct sprite earlier = { .image = part->image, .x = part->trimmed.x, .y = part->trimmed.y };
     struct sprite sprite;
     if (!sprite_redraw(source, &spec, changed_rows(part->bands, bands, source->height), &earlier,

@@ -9,8 +9,22 @@
 #include "base/memory.h"
 #include "codec/decode.h"
 #include "os/heap.h"
+#include "project/names.h"
 
 enum { MAX_CELLS = 65536, FARTHEST_MOVE = 512, MAX_PIXELS_SPENT = 1 << 30 };
+
+char *frame_key(const char *part_name)
+{
+    return part_name ? name_normalize(part_name + (*part_name == '#' || *part_name == '/')) : NULL;
+}
+
+bool order_slices(const struct order *order, const char *name, const json_t *notes)
+{
+    char *key = order->sliced ? frame_key(name) : NULL;
+    bool is_sliced = (key && map_find(order->sliced, key)) || json_object_get(notes, "slice");
+    free(key);
+    return is_sliced;
+}
 
 struct digest order_digest(const struct order *order)
 {
@@ -36,6 +50,8 @@ struct digest order_digest(const struct order *order)
                                 order->draw[0],
                                 order->draw[1] };
     struct digest digest = digest_of(settings, sizeof settings);
+    if (order->sliced)
+        digest_mix(&digest, order->sliced_digest);
     if (order->mesh) {
         digest_mix_number(&digest, order->mesh);
         digest_mix_number(&digest, order->mesh_margin);
@@ -133,8 +149,7 @@ bool products_add_sparse_frame(struct product *products, const struct order *ord
     for (size_t i = 0; i < count; i++) {
         specs[i] = order_spec(&orders[i], order_size(&orders[i], source_size));
         specs[i].drawn = rect_is_empty(drawn) ? (struct rect){ 0, 0, 1, 1 } : drawn;
-        /* Insets are measured from the untrimmed edges, and few engines allow for trimming. */
-        specs[i].trim &= !json_object_get(notes, "slice");
+        specs[i].trim &= !order_slices(&orders[i], name, notes);
         if (orders[i].mesh)
             specs[i].kept = polygon_bounds(notes, source_size, specs[i].size);
     }

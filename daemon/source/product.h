@@ -24,6 +24,10 @@ struct order {
     struct size screen; /* For a kind that needs it. */
     int limit;          /* Likewise: the device's largest texture, or 0. */
     double draw[2];     /* For a file with a LINK_ROAD: the `draw` of that image. */
+    /* Keys, as frame_key gives them: the frames that a rule makes nine-slices. A recipe holds it.
+     */
+    struct map *sliced;
+    struct digest sliced_digest;
 };
 
 enum part_role { PART_FRAME, PART_FILE, PART_ANIMATION };
@@ -68,6 +72,14 @@ struct product {
     /* Or NULL. Lent to `render`, with its pixels: what an earlier save of the file gave. */
     const struct product *earlier;
 };
+
+/* What the rule key `frame` calls the part of that name. For the caller to free; NULL for NULL. */
+char *frame_key(const char *part_name);
+
+/* Whether that frame is a nine-slice, by a rule for it alone or by its notes. It is then not
+ * trimmed, since insets are measured from the untrimmed edges, and few engines allow for trimming.
+ */
+bool order_slices(const struct order *order, const char *name, const json_t *notes);
 
 struct digest order_digest(const struct order *order);
 struct size order_size(const struct order *order, struct size source_size);

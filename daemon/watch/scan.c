@@ -93,6 +93,8 @@ static int list(struct watch *watch, struct node *folder, struct fs_entries *ent
     int fd = fs_entries_folder(entries);
     if (watch->options.only) {
         look(watch, node_child(watch, folder, watch->options.only), fd);
+        if (watch->options.also)
+            look(watch, node_child(watch, folder, watch->options.also), fd);
         return 0;
     }
     uint64_t listing = ++watch->listings;

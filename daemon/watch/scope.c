@@ -7,7 +7,8 @@
 bool scope_skips(const struct watch *watch, const char *name)
 {
     if (watch->options.only)
-        return strcmp(name, watch->options.only) != 0;
+        return strcmp(name, watch->options.only) != 0 &&
+               (!watch->options.also || strcmp(name, watch->options.also) != 0);
     return !watch->options.is_fleeting && watch->options.ignores(name, false) &&
            watch->options.ignores(name, true);
 }

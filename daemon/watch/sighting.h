@@ -42,6 +42,7 @@ struct watch_options {
     bool (*is_fleeting)(const char *name);
     const char *marker; /* Optional: a folder below a root that holds this name is left out. */
     const char *only;   /* Optional: the one name to follow. */
+    const char *also;   /* Optional: a second. */
     bool skips_outer;   /* Not to wake for the folder round a root, nor see a root replaced. */
     bool rescans;       /* To look, slowly, for what the notifier misses. */
     void (*report)(void *context, const struct sighting *sighting);

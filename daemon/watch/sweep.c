@@ -75,6 +75,8 @@ static void begin_folder(struct watch *watch, struct sweep *sweep, struct node *
     const char *only = folder->is_marked ? watch->options.marker : watch->options.only;
     if (only) {
         check_name(watch, sweep, only);
+        if (watch->options.also)
+            check_name(watch, sweep, watch->options.also);
         close_folder(sweep);
     }
 }

@@ -15,6 +15,7 @@ declare -A FUZZ_WORDS=(
     [ldtk]="daemon/source/ldtk/*.c"
     [png]="daemon/codec/png_file.c"
     [config]="daemon/project/config.c daemon/project/rule.c daemon/project/treatment.c protocol/profile.c protocol/texture.c"
+    [edits]="daemon/project/edit_request.c daemon/project/edits.c"
     [rules]="daemon/project/rule.c daemon/project/treatment.c"
     [tps]="daemon/import/*.c"
     [pvr]="daemon/source/sheet/pvr.c"

@@ -7,7 +7,7 @@
 #include "project/config.h"
 
 typedef void fuzz_target(struct bytes input);
-fuzz_target fuzz_rules, fuzz_config, fuzz_profile, fuzz_tps;
+fuzz_target fuzz_rules, fuzz_config, fuzz_edits, fuzz_profile, fuzz_tps;
 fuzz_target fuzz_png, fuzz_pictures, fuzz_pvr, fuzz_containers;
 fuzz_target fuzz_aseprite, fuzz_fonts, fuzz_sheets, fuzz_tiled, fuzz_ldtk, fuzz_small;
 fuzz_target fuzz_spine;

@@ -31,6 +31,7 @@ static const struct target {
     { "png", fuzz_png, seed_png },
     { "pictures", fuzz_pictures, seed_pictures },
     { "config", fuzz_config, NULL },
+    { "edits", fuzz_edits, NULL },
     { "tps", fuzz_tps, NULL },
     { "rules", fuzz_rules, NULL },
     { "small", fuzz_small, seed_small },

@@ -1,10 +1,11 @@
-/* What users type: resize.data, atlasd.json, profile strings and projects to import. */
+/* What users type: resize.data, atlasd.json, edits, profile strings and projects to import. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/path.h"
 #include "import/import.h"
 #include "project/config.h"
+#include "project/edit_request.h"
 #include "protocol/match.h"
 #include "source/source.h"
 #include "tests/fuzz/fuzz.h"
@@ -81,6 +82,42 @@ void fuzz_config(struct bytes input)
         use_config(config);
     release(config);
     json_decref(facts.details);
+}
+
+/* What is written can be read, and its undoing is a request that takes it back. */
+static void use_changes(struct bytes file, const struct map *changes)
+{
+    struct buffer changed = { 0 }, restored = { 0 };
+    struct error err;
+    json_t *undo = edits_rewrite(file, changes, &changed, &err) == EDITS_APPLIED
+                       ? edit_request_undoing(changes, &err)
+                       : NULL;
+    if (undo) {
+        char *text = json_dumps(undo, 0);
+        struct edit_request back;
+        REQUIRE(edit_request_read(&back, (struct bytes){ (uint8_t *)text, strlen(text) }, &err));
+        REQUIRE(edits_rewrite(buffer_bytes(&changed), back.changes, &restored, &err) == EDITS_APPLIED);
+        struct ruleset *rules = edits_parse(buffer_bytes(&restored), &err);
+        REQUIRE(rules);
+        release(rules);
+        edit_request_free(&back);
+        free(text);
+    }
+    json_decref(undo);
+    buffer_free(&restored);
+    buffer_free(&changed);
+}
+
+/* The first line is a request's body, and the rest is the file of edits. */
+void fuzz_edits(struct bytes input)
+{
+    const uint8_t *end = memchr(input.data, '\n', input.size);
+    size_t length = end ? (size_t)(end + 1 - input.data) : input.size;
+    struct edit_request request;
+    struct error err;
+    if (edit_request_read(&request, (struct bytes){ input.data, length }, &err))
+        use_changes((struct bytes){ input.data + length, input.size - length }, request.changes);
+    edit_request_free(&request);
 }
 
 void fuzz_tps(struct bytes input)

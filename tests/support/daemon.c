@@ -189,12 +189,17 @@ static void transfer_end(struct transfer *transfer)
     curl_slist_free_all(transfer->extra);
 }
 
-struct response http_request(struct daemon *atlasd, const char *method, const char *path,
-                             const char *header)
+struct response http_send(struct daemon *atlasd, const char *method, const char *path,
+                          const char *const *headers, const char *body)
 {
     CURL *curl = atlasd->curl;
     struct transfer transfer;
-    transfer_begin(&transfer, curl, atlasd, path, header);
+    transfer_begin(&transfer, curl, atlasd, path, NULL);
+    for (; *headers; headers++)
+        transfer.extra = curl_slist_append(transfer.extra, *headers);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, transfer.extra);
+    if (body)
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(strcmp(method, "HEAD") == 0));
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)PATIENCE_SECONDS);
@@ -210,6 +215,12 @@ struct response http_request(struct daemon *atlasd, const char *method, const ch
     curl_easy_getinfo(curl, CURLINFO_NUM_CONNECTS, &connections);
     response.reused_connection = connections == 0;
     return response;
+}
+
+struct response http_request(struct daemon *atlasd, const char *method, const char *path,
+                             const char *header)
+{
+    return http_send(atlasd, method, path, (const char *[]){ header, NULL }, NULL);
 }
 
 struct response http_get(struct daemon *atlasd, const char *path)

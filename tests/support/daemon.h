@@ -59,6 +59,9 @@ struct response {
 /* The path is sent as it is. `header` is one whole line, or NULL. */
 struct response http_request(struct daemon *atlasd, const char *method, const char *path,
                              const char *header);
+/* The same with a list of lines that NULL ends, and a body or NULL. */
+struct response http_send(struct daemon *atlasd, const char *method, const char *path,
+                          const char *const *headers, const char *body);
 struct response http_get(struct daemon *atlasd, const char *path);
 struct blob http_body(struct daemon *atlasd, const char *path); /* Asserts status 200. */
 json_t *http_json(struct daemon *atlasd, const char *path);     /* Likewise. */

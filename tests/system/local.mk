@@ -190,6 +190,10 @@ check_PROGRAMS += tests/system/paintings
 TESTS += tests/system/paintings
 tests_system_paintings_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/editing
+TESTS += tests/system/editing
+tests_system_editing_LDADD = tests/support/libaseprite.la tests/support/libpsd.la $(GAME_LINK) $(DAEMON_LIBS)
+
 check_PROGRAMS += tests/system/boxes
 TESTS += tests/system/boxes
 tests_system_boxes_LDADD = tests/support/libaseprite.la $(GAME_LINK)

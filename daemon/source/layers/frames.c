@@ -29,13 +29,13 @@ void framer_free(struct framer *framer)
 }
 
 /* A frame that is trimmed keeps only what its layers cover, however large the canvas is. */
-static bool count_pixels(struct framer *framer, const struct survey *survey, const json_t *notes,
-                         struct error *err)
+static bool count_pixels(struct framer *framer, const struct survey *survey, const char *name,
+                         const json_t *notes, struct error *err)
 {
     struct rect covered = survey->nodes[LAYER_NO_GROUP].chosen;
     for (size_t i = 0; i < framer->count; i++) {
         const struct order *order = &framer->orders[i];
-        bool is_trimmed = order->trim && !json_object_get(notes, "slice");
+        bool is_trimmed = order->trim && !order_slices(order, name, notes);
         framer->pixels_kept[i] +=
             size_area(order_size(order, is_trimmed ? (struct size){ covered.width, covered.height }
                                                    : survey->tree->size));
@@ -136,7 +136,7 @@ static bool add_banded(struct framer *framer, const struct survey *survey, const
 bool framer_add(struct framer *framer, const struct survey *survey, const char *name, json_t *notes,
                 struct error *err)
 {
-    if (!count_pixels(framer, survey, notes, err))
+    if (!count_pixels(framer, survey, name, notes, err))
         return false;
     struct digest digest = survey_digest(survey, true);
     digest_mix(&digest, framer->profile_digest);

@@ -146,7 +146,9 @@ static bool check_order(const struct sprite_sheet *sheet, const struct order *or
     for (size_t i = 0; i < sheet->frame_count; i++) {
         const struct sheet_frame *frame = &sheet->frames[i];
         struct size stored = { (int)frame->width, (int)frame->height };
-        bool is_trimmed = order->trim && !json_object_get(frame->notes, "slice");
+        char *name = xformat("/%s", frame->name);
+        bool is_trimmed = order->trim && !order_slices(order, name, frame->notes);
+        free(name);
         pixels += size_area(order_size(order, is_trimmed ? stored : sheet_frame_size(frame)));
     }
     return frames_check_total(pixels, err);
