@@ -32,6 +32,8 @@ static const struct flag {
       "what peers need off loopback; default: " USER_STATE_NAME "token" },
     { "open", NULL, FIELD(open), "serve", "show the dashboard in a browser" },
     { "daemon", NULL, FIELD(daemon), "serve", "go into the background once listening" },
+    { "attached", NULL, FIELD(attached), "serve",
+      "for a tool that runs it: take a free store, and stop when\nstandard input ends" },
     { "pid-file", "FILE", FIELD(pid_file), "serve",
       "default, with --daemon: atlasd.pid in the store" },
     { "log-file", "FILE", FIELD(log_file), "serve",
@@ -242,6 +244,10 @@ static const struct command *parse(int argc, char **argv, struct arguments *argu
         } else {
             print_help(stderr, NULL);
         }
+        return NULL;
+    }
+    if (arguments->attached && arguments->daemon) {
+        log_error("--attached needs standard input, which --daemon lets go of; give only one");
         return NULL;
     }
     arguments->roots = argv + optind + 1;

@@ -136,7 +136,9 @@ static enum exit_status serve(struct reload *reload, bool had_terminal, struct e
         return err->code ? EXIT_FAILED : EXIT_USAGE;
 
     /* Last of all, so that every other failure reaches the terminal. */
-    bool has_started = !settings->log_file || log_to_file(settings->log_file, err);
+    bool has_started = (!reload->arguments->attached || signals_stop_with_input() ||
+                        error_set(err, errno, "cannot watch standard input")) &&
+                       (!settings->log_file || log_to_file(settings->log_file, err));
     if (has_started) {
         log_start(settings, server);
         announce(settings, server);

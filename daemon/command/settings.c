@@ -122,7 +122,8 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
     size_t root_count = arguments->root_count ? arguments->root_count : config->roots.count;
     if (!root_count && !arguments->default_root)
         return error_set(err, 0, "which art? Give a folder, or \"roots\" in " CONFIG_NAME);
-    const char *store = arguments->store ? arguments->store : arguments->out ? NULL : config->store;
+    bool has_own_store = arguments->store || arguments->out || arguments->attached;
+    const char *store = has_own_store ? arguments->store : config->store;
     const struct problem *unusable = arguments->root_count ? NULL : config->unusable_root;
     if (!unusable && store == config->store)
         unusable = config->unusable_store;
@@ -146,7 +147,9 @@ bool settings_resolve(const struct arguments *arguments, struct settings *settin
     if (arguments->report && !report_goes_to_output(arguments))
         settings->report = path_absolute(arguments->report);
     settings->has_default_store = !store;
-    settings->store = store ? path_absolute(store) : stores_default(settings, err);
+    settings->store = store                 ? path_absolute(store)
+                      : arguments->attached ? stores_spare(settings, err)
+                                            : stores_default(settings, err);
     return settings->store && resolve_own_files(arguments, settings, err) &&
            placement_check(settings, err);
 }

@@ -12,13 +12,13 @@
 #include "http/trial.h"
 #include "os/process.h"
 #include "protocol/built.h"
+#include "store/claim.h"
 
 #define FOLDERS "folders" /* The roots and the output folder, each followed by a NUL. */
 #define UNLABELLED_LIFE (SECOND * 60 * 60 * 24 * 30)
 enum { KEY_LENGTH = 16 };
 
-/* Each output folder has its own, so that builds can run beside the daemon and each other. */
-char *stores_default(const struct settings *settings, struct error *err)
+static char *store_in_cache(const struct settings *settings, const char *user, struct error *err)
 {
     char *cache = user_cache_folder();
     if (!cache) {
@@ -28,13 +28,31 @@ char *stores_default(const struct settings *settings, struct error *err)
     struct digest key = { 0 };
     for (size_t i = 0; i < settings->root_count; i++)
         digest_mix_text(&key, settings->roots[i]);
-    digest_mix_text(&key, settings->out);
+    digest_mix_text(&key, user);
     char *path = xformat("%s/atlasd/%s-%.*s", cache, settings->out ? "build" : "serve", KEY_LENGTH,
                          digest_hex(key).text);
     char *absolute = path_absolute(path);
     free(path);
     free(cache);
     return absolute;
+}
+
+/* Each output folder has its own, so that builds can run beside the daemon and each other. */
+char *stores_default(const struct settings *settings, struct error *err)
+{
+    return store_in_cache(settings, settings->out, err);
+}
+
+char *stores_spare(const struct settings *settings, struct error *err)
+{
+    for (int number = 1;; number++) {
+        char *user = xformat("spare %d", number);
+        char *store = store_in_cache(settings, user, err);
+        free(user);
+        if (!store || !claim_holder(store))
+            return store;
+        free(store);
+    }
 }
 
 static bool has_default_name(const char *name)

@@ -5,6 +5,8 @@
 
 /* For these roots and this output folder. The caller frees it; NULL on failure. */
 char *stores_default(const struct settings *settings, struct error *err);
+/* Likewise, the first that is free of a series that is never the default. */
+char *stores_spare(const struct settings *settings, struct error *err);
 
 /* Once the store is held. A default one is told which folders it serves, and one inside a root is
  * marked, so that no other command takes it for art. */

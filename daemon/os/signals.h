@@ -17,6 +17,10 @@ void signals_release(void);
 bool signals_want_stop(void);
 void signals_send_stop(void); /* To this process, from any thread. */
 
+/* After signals_catch. The end of standard input asks to stop: a pipe closes however the process at
+ * its other end has ended. Sets errno. */
+bool signals_stop_with_input(void);
+
 /* After signals_catch. SIGHUP wakes too, and makes the next signals_take_hangup true. Once
  * released, it is ignored. */
 void signals_catch_hangup(void);

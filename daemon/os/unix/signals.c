@@ -1,6 +1,7 @@
 #include "os/signals.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -45,6 +46,27 @@ bool signals_want_stop(void)
 void signals_send_stop(void)
 {
     kill(getpid(), SIGTERM);
+}
+
+static void *await_end_of_input(void *unused)
+{
+    char ignored[64];
+    for (ssize_t got = 1; got > 0 || (got < 0 && errno == EINTR);)
+        got = read(STDIN_FILENO, ignored, sizeof ignored);
+    /* A second request would cut the stopping short. */
+    if (!wants_stop)
+        signals_send_stop();
+    return unused;
+}
+
+bool signals_stop_with_input(void)
+{
+    pthread_t thread;
+    int code = pthread_create(&thread, NULL, await_end_of_input, NULL);
+    if (!code)
+        pthread_detach(thread);
+    errno = code;
+    return !code;
 }
 
 void signals_catch_hangup(void)

@@ -1,7 +1,9 @@
 /* The console's events. Windows has nothing like SIGHUP or SIGPIPE. */
 #include "os/signals.h"
 
+#include <process.h>
 #include <stdatomic.h>
+#include <stdint.h>
 
 #include "os/windows/windows.h"
 
@@ -60,6 +62,21 @@ bool signals_want_stop(void)
 void signals_send_stop(void)
 {
     ask_to_stop();
+}
+
+static void await_end_of_input(void *unused)
+{
+    (void)unused;
+    char ignored[64];
+    DWORD got = 1;
+    while (got && ReadFile(GetStdHandle(STD_INPUT_HANDLE), ignored, sizeof ignored, &got, NULL))
+        continue;
+    ask_to_stop();
+}
+
+bool signals_stop_with_input(void)
+{
+    return _beginthread(await_end_of_input, 0, NULL) != UINTPTR_MAX;
 }
 
 void signals_catch_hangup(void)
