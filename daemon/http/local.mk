@@ -41,11 +41,14 @@ WEB_FILES = \
 	daemon/http/web/compare.js \
 	daemon/http/web/connect.js \
 	daemon/http/web/devices.js \
+	daemon/http/web/differences.js \
 	daemon/http/web/dom.js \
+	daemon/http/web/fate.js \
 	daemon/http/web/feed.js \
 	daemon/http/web/icon.svg \
 	daemon/http/web/index.html \
 	daemon/http/web/inspector.js \
+	daemon/http/web/journal.js \
 	daemon/http/web/layout.css \
 	daemon/http/web/link.js \
 	daemon/http/web/list.js \
@@ -53,6 +56,7 @@ WEB_FILES = \
 	daemon/http/web/main.js \
 	daemon/http/web/mesh.js \
 	daemon/http/web/panels.css \
+	daemon/http/web/phone.js \
 	daemon/http/web/player.js \
 	daemon/http/web/problems.js \
 	daemon/http/web/reachable.js \

@@ -2,6 +2,8 @@ TESTS += tests/engines/run.sh
 EXTRA_DIST += \
 	tests/engines/all.js \
 	tests/engines/dashboard.test.js \
+	tests/engines/dashboard_changes.test.js \
+	tests/engines/dashboard_link.test.js \
 	tests/engines/filters.test.js \
 	tests/engines/formats.test.js \
 	tests/engines/lights.test.js \
@@ -30,6 +32,7 @@ EXTRA_DIST += \
 	tests/engines/support/live.js \
 	tests/engines/support/pictures.js \
 	tests/engines/support/project.js \
+	tests/engines/support/tunnel.js \
 	tests/engines/support/touch.js \
 	tests/engines/textures.test.js \
 	tests/engines/tilemap.test.js \

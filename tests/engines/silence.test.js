@@ -1,32 +1,10 @@
-// A tunnel whose open connections go silent: games and the dashboard find a new way through.
+// A tunnel whose open connections go silent: a game finds a new way through.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { test } from "node:test";
 import { openPage } from "./support/browser.js";
 import { noise } from "./support/pictures.js";
 import { Project } from "./support/project.js";
-
-/**
- * @param {import("node:test").TestContext} t
- * @param {string} daemon Its URL.
- */
-async function openTunnel(t, daemon) {
-    /** @type {import("node:net").Socket[]} */
-    const sockets = [];
-    const server = createServer((near) => {
-        const far = connect(Number(new URL(daemon).port), "127.0.0.1");
-        for (const socket of [near, far]) sockets.push(socket.on("error", () => {}));
-        near.pipe(far).pipe(near);
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    t.after(() => {
-        server.close();
-        for (const socket of sockets) socket.destroy();
-    });
-    const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-    return { url: `http://127.0.0.1:${port}`, silence: () => sockets.forEach((it) => it.unpipe()) };
-}
+import { openTunnel } from "./support/tunnel.js";
 
 /** Runs in the page, so that the test need not wait out two heartbeats. */
 function hurryLongTimers() {
@@ -58,14 +36,4 @@ test("a game hears of a save that was made while its connections were silent", a
     project.save("jump.ogg", "boing");
     await page.waitForFunction(() => document.title);
     assert.equal(await page.title(), "jump.ogg");
-});
-
-test("the dashboard shows a save that was made while its connections were silent", async (t) => {
-    const { page, project, tunnel } = await start(t);
-    const joined = page.waitForResponse(/\/events/);
-    await page.goto(`${tunnel.url}/?profile=full`);
-    await joined;
-    tunnel.silence();
-    project.save("zebra/a.png", noise(2, 8, 8));
-    await page.locator("#list [role=option]", { hasText: "zebra" }).first().waitFor();
 });

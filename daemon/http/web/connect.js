@@ -82,14 +82,16 @@ function create() {
 };
 
 /**
- * The selected frame, else the first of the selected atlas or of any, else an example.
+ * The selected frame if it is there, else the first of the selected atlas or of any, else an example.
  * @param {import("./store.js").Store} store
  */
 function someFrame({ selection, manifest }) {
-    if (selection?.frame) return { atlas: selection.atlas, frame: selection.frame };
-    for (const [atlas, { frames }] of Object.entries(manifest?.atlases ?? {}))
-        if (!selection || selection.atlas === atlas)
-            for (const frame in frames) return { atlas, frame };
+    const atlases = manifest?.atlases ?? Object.create(null);
+    const { atlas: own = "", frame: chosen = "", animation = "" } = selection ?? {};
+    const wanted = atlases[own]?.animations[animation]?.frames[0] ?? chosen;
+    if (atlases[own]?.frames[wanted]) return { atlas: own, frame: wanted };
+    for (const atlas of [own, ...Object.keys(atlases)])
+        for (const frame in atlases[atlas]?.frames) return { atlas, frame };
     return { atlas: "hero", frame: "hero/idle.png" };
 }
 
@@ -98,7 +100,11 @@ export function mount(element, store) {
     let language = "C";
     const code = el("pre", { className: "connect-code", tabIndex: 0, ariaLabel: "Code to copy" });
     const copy = el("button", { ariaLive: "polite" }, "Copy");
-    const hint = el("p", { className: "muted" }, "For TOKEN, put the end of what atlasctl url prints.");
+    const hint = el(
+        "p",
+        { className: "muted" },
+        "For TOKEN, put the end of what atlasctl url prints, or what the daemon's --token-file holds.",
+    );
     const choices = Object.keys(SNIPPETS).map((name) => {
         const button = el("button", {}, name);
         button.addEventListener("click", () => {

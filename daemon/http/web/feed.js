@@ -1,69 +1,86 @@
 // Changes as they are published, the newest first.
-import { el } from "./dom.js";
+import { el, fill, pathLabel } from "./dom.js";
 import { formatTime } from "./units.js";
 
 /** @typedef {import("./store.js").Store} Store */
-/** @typedef {import("./live.js").Change} Change */
-/** @typedef {{ name: string, what: string, atlas?: string }} Item `atlas` if it is a frame on show. */
+/** @typedef {import("./differences.js").Item} Item */
 
 const MAX_ENTRIES = 100;
-const MAX_ITEMS = 5;
-
-/**
- * @param {Change} change
- * @returns {Generator<Item>}
- */
-function* itemsOf(change) {
-    for (const [atlas, delta] of Object.entries(change.atlases ?? {})) {
-        if (!delta) {
-            yield { name: atlas, what: "atlas removed" };
-            continue;
-        }
-        for (const [name, frame] of Object.entries(delta.frames ?? {}))
-            yield frame ? { name, what: frame.size.join("×"), atlas } : { name, what: "removed" };
-        for (const [name, animation] of Object.entries(delta.animations ?? {}))
-            yield { name, what: animation ? "animation" : "animation removed" };
-        if (delta.reload?.length) yield { name: atlas, what: "pages sent whole" };
-    }
-    for (const [name, file] of Object.entries(change.files ?? {}))
-        yield { name, what: file ? "file" : "removed" };
-    if (change.profile) yield { name: change.profile.name, what: "profile changed" };
-    if (change.errors?.length === 0) yield { name: "All errors", what: "mended" };
-    for (const { path } of change.errors ?? []) yield { name: path, what: "has an error" };
-}
+const FIRST_ITEMS = 5;
+const MORE_ITEMS = 500;
 
 /** @type {(item: Item, store: Store) => HTMLElement} */
-function itemRow({ name, what, atlas }, store) {
+function itemRow({ name, what, thing, from, detail }, store) {
+    const { kind, atlas } = thing ?? {};
+    const origin = from && `from ${from.name === name ? `the atlas ${from.atlas}` : from.name}`;
+    const note = detail ?? origin;
+    const word = kind === "animation" ? `animation ${what}` : what;
     const parts = [
-        el("span", { className: "panel-name" }, name),
-        el("span", { className: "muted" }, what),
+        pathLabel(name),
+        el("span", { className: "muted" }, word),
+        note && el("small", { className: "muted" }, note),
     ];
-    if (atlas === undefined) return el("div", { className: "feed-item" }, ...parts);
-    const button = el("button", { className: "feed-item" }, ...parts);
-    button.addEventListener("click", () => store.select({ atlas, frame: name }));
-    return button;
+    const className = `feed-item feed-${what.split(" ")[0]}`;
+    if (atlas === undefined || what === "removed") return el("div", { className }, ...parts);
+    const selection = kind === "frame" ? { atlas, frame: name } : { atlas, animation: name };
+    return el("button", { className, onclick: () => store.select(selection) }, ...parts);
 }
 
-/** @type {(change: Change, store: Store) => HTMLElement} */
-function entry(change, store) {
-    const { saved, published } = change;
-    const items = [...itemsOf(change)];
+/** @param {import("./live.js").Change} [change] */
+function headOf(change) {
+    const { saved, published } = change ?? {};
     const when = new Date(published ? published / 1000 : Date.now());
-    const took =
-        saved && published ? `${formatTime(Math.max(0, published - saved))} from save` : "";
-    const more = items.length - MAX_ITEMS;
+    const took = saved && published && `${formatTime(Math.max(0, published - saved))} from save`;
     return el(
-        "li",
-        {},
-        el(
-            "div",
-            { className: "feed-head" },
-            el("time", { dateTime: when.toISOString() }, when.toLocaleTimeString()),
-            el("strong", { title: "From save to published" }, took),
-        ),
-        ...items.slice(0, MAX_ITEMS).map((item) => itemRow(item, store)),
-        more > 0 && el("div", { className: "feed-item muted" }, `and ${more} more`),
+        "div",
+        { className: "feed-head" },
+        el("time", { dateTime: when.toISOString() }, when.toLocaleTimeString()),
+        took ? el("strong", { title: "From save to published" }, took) : null,
+        !change && el("span", {}, "while this page was away"),
     );
+}
+
+class EntryView {
+    element = el("li");
+    #shown = FIRST_ITEMS;
+    #items;
+    #head;
+
+    /**
+     * @param {import("./journal.js").Entry} entry
+     * @param {Store} store
+     */
+    constructor({ items, change }, store) {
+        this.store = store;
+        this.#items = items;
+        this.#head = headOf(change);
+        this.#draw();
+    }
+
+    /** @param {Set<Item>} items */
+    withdraw(items) {
+        const left = this.#items.filter((item) => !items.has(item));
+        if (left.length === this.#items.length) return;
+        this.#items = left;
+        if (left.length) this.#draw();
+        else this.element.remove();
+    }
+
+    #draw() {
+        const more = this.#items.length - this.#shown;
+        const onclick = () => {
+            const first = this.#shown;
+            this.#shown += MORE_ITEMS;
+            this.#draw();
+            /** @type {HTMLElement} */ (this.element.children[first + 1]).focus();
+        };
+        fill(
+            this.element,
+            this.#head,
+            ...this.#items.slice(0, this.#shown).map((item) => itemRow(item, this.store)),
+            more > 0 && el("button", { className: "feed-item feed-more", onclick }, `${more} more`),
+        );
+    }
 }
 
 /** @type {(element: HTMLElement, store: Store) => void} */
@@ -71,10 +88,14 @@ export function mount(element, store) {
     const hint = el("p", { className: "muted" }, "Save a file, and the change appears here.");
     const list = el("ol", { className: "panel-list feed", ariaLabel: "Changes" });
     element.append(el("h2", {}, "Changes"), hint, list);
-    store.on("manifest", (change) => {
-        if (!change) return;
+    /** @type {EntryView[]} */
+    const views = [];
+    store.on("entry", (entry) => {
+        const withdrawn = new Set(entry.withdrawn);
+        if (withdrawn.size) for (const view of views) view.withdraw(withdrawn);
         hint.hidden = true;
-        list.prepend(entry(change, store));
-        list.children[MAX_ENTRIES]?.remove();
+        views.unshift(new EntryView(entry, store));
+        list.prepend(views[0].element);
+        for (const view of views.splice(MAX_ENTRIES)) view.element.remove();
     });
 }

@@ -1,8 +1,10 @@
 // What is known of the selection: its sizes, its source, and why it came out as it did.
 import { counted, el, fill } from "./dom.js";
-import { downloadJson } from "./game/connection.js";
+import { isDeleted } from "./fate.js";
 import { profileUrl } from "./live.js";
 import { describeMesh } from "./mesh.js";
+import { errorsAbout } from "./problems.js";
+import { getJson } from "./requests.js";
 
 /**
  * @typedef {object} Explanation
@@ -84,13 +86,17 @@ function explained({ source, tried, rules, used_by, resized_by, rebuilt, left_ou
     ];
 }
 
+/** @param {import("./store.js").Store} store */
+const absenceOf = (store) =>
+    isDeleted(store) ? "It has been deleted." : "It is not in this profile now.";
+
 /**
  * @param {HTMLElement} element
  * @param {import("./store.js").Store} store
  */
 export function mount(element, store) {
-    const [summary, reasons] = [el("div"), el("div")];
-    fill(element, summary, reasons);
+    const [errors, summary, reasons] = [el("div"), el("div"), el("div")];
+    fill(element, errors, summary, reasons);
     let latest = 0;
 
     const show = async () => {
@@ -124,19 +130,29 @@ export function mount(element, store) {
             );
         } else {
             const text = atlasName
-                ? "It is not in this profile now."
+                ? absenceOf(store)
                 : "Save an image in the art folder, and it shows here.";
             fill(summary, title, el("p", { className: "muted" }, text));
         }
-        if (!frame) return fill(reasons);
+        if (!frameName || !store.manifest || isDeleted(store)) {
+            fill(errors, ...errorsAbout(store, animation?.frames ?? []));
+            return fill(reasons);
+        }
 
-        const parts = await downloadJson(
-            profileUrl(store.profile, `explain/${encodeURIComponent(frameName)}`),
-        )
-            .then(explained)
-            .catch((error) => [el("p", { className: "muted" }, error.message)]);
-        if (turn === latest) fill(reasons, ...parts);
+        const url = profileUrl(store.profile, `explain/${encodeURIComponent(frameName)}`);
+        /** @type {Explanation | Error} */
+        const answer = await getJson(url).catch((error) => error);
+        if (turn !== latest) return;
+        const isKnown = !(answer instanceof Error);
+        fill(errors, ...errorsAbout(store, [isKnown ? answer.source.path : frameName]));
+        if (isKnown) fill(reasons, ...explained(answer));
+        else fill(reasons, frame && el("p", { className: "muted" }, answer.message));
     };
-    store.on("selection", show);
+    store.on("selection", () => {
+        // The last selection's source must not stand under this one's name while it loads.
+        fill(errors);
+        fill(reasons);
+        show();
+    });
     store.on("manifest", show);
 }

@@ -4,9 +4,12 @@ import * as compare from "./compare.js";
 import * as connect from "./connect.js";
 import * as devices from "./devices.js";
 import { find } from "./dom.js";
+import * as fate from "./fate.js";
 import * as feed from "./feed.js";
 import * as inspector from "./inspector.js";
+import * as journal from "./journal.js";
 import { List } from "./list.js";
+import * as phone from "./phone.js";
 import * as problems from "./problems.js";
 import * as reachable from "./reachable.js";
 import * as shell from "./shell.js";
@@ -19,10 +22,13 @@ const store = new Store();
 shell.mount(store);
 reachable.mount(store);
 problems.mount(store);
+journal.mount(store);
+fate.mount(store);
 new List(store);
 new Viewer(store);
 for (const [id, panel] of Object.entries({ inspector, compare, feed, devices, connect }))
     panel.mount(find(`#${id}`), store);
+phone.mount(find("#connect"), store);
 
 const selectFirst = () => {
     const [atlas] = Object.keys(store.manifest?.atlases ?? {});

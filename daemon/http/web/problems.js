@@ -53,7 +53,18 @@ function showSummary(lines) {
 /** @param {Problem[]} errors */
 function showErrors(errors) {
     document.title = errors.length ? `atlasd: ${counted(errors.length, "error")}` : "atlasd";
+    fill(find("#error-count"), errors.length > 0 && counted(errors.length, "error"));
     fill(find("#errors"), ...rowsOf(errors));
+}
+
+/**
+ * For the inspector.
+ * @type {(store: import("./store.js").Store, names: string[]) => HTMLElement[]} Of files or frames.
+ */
+export function errorsAbout({ manifest }, names) {
+    const paths = new Set(names.flatMap((name) => [name, name.replace(/#[^#]*$/, "")]));
+    const rows = rowsOf(manifest?.errors.filter(({ path }) => paths.has(path)) ?? []);
+    return rows.length ? [el("ul", { className: "file-errors", ariaLabel: "Its errors" }, ...rows)] : [];
 }
 
 /** @param {Problem[]} warnings */

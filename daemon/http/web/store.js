@@ -21,6 +21,7 @@ import { getJson } from "./requests.js";
  * @property {undefined} profile Another was chosen. Its manifest follows.
  * @property {undefined} profiles The list of them differs.
  * @property {Change | undefined} manifest With the event that changed it, unless it is all new.
+ * @property {import("./journal.js").Entry} entry What has changed, a moment after the manifest.
  * @property {undefined} selection
  * @property {undefined} view
  * @property {undefined} details They were read from an address, after its view and selection.
@@ -164,6 +165,11 @@ export class Store {
             this.#tend();
         });
         return () => void live.listeners.delete(listener);
+    }
+
+    /** @param {Topics["entry"]} entry */
+    announce(entry) {
+        this.#tell("entry", entry);
     }
 
     /** @type {(topic: keyof Topics, detail?: Topics[keyof Topics]) => void} */

@@ -27,6 +27,8 @@ export class Project {
     art = path.join(this.folder, "art");
     /** The daemon's, once it serves. */
     url = "";
+    /** @type {number | undefined} Likewise. */
+    pid;
     #stop = async () => {};
 
     /** @param {Record<string, Content>} files By path in the art folder. */
@@ -53,6 +55,7 @@ export class Project {
         const daemon = spawn(ATLASD, [...command, ...options], {
             stdio: ["ignore", "pipe", "inherit"],
         });
+        this.pid = daemon.pid;
         const ended = once(daemon, "exit");
         this.#stop = async () => {
             daemon.kill();
@@ -82,6 +85,13 @@ export class Project {
         const command = ["build", this.art, "--out", out, "--store", `${out}-store`];
         await promisify(execFile)(ATLASD, [...command, ...options]);
         return out;
+    }
+
+    /** Stops the daemon, and serves on the same port once `meanwhile` has run. */
+    async restart(meanwhile = () => {}) {
+        await this.#stop();
+        meanwhile();
+        await this.serve("--listen", new URL(this.url).host);
     }
 
     /** Stops the daemon, and removes everything. */
