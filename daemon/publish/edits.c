@@ -67,6 +67,15 @@ static bool report_lack(const char *kind, const char *name, const struct map *th
     return false;
 }
 
+/* For the caller to free. NULL for a file's only frame, which needs no more than the file's name. */
+static char *frame_in_file(const struct frame *frame)
+{
+    const struct asset *asset = frame->asset;
+    bool is_whole =
+        !frame->part->name && asset->rendition->product.count == 1 && !map_find(asset->marks, "");
+    return is_whole ? NULL : frame_key(frame->part->name);
+}
+
 static bool add_for_frame(struct map **changes, const struct atlas *atlas, const char *name,
                           const struct edit_wish *wish, struct error *err)
 {
@@ -82,7 +91,7 @@ static bool add_for_frame(struct map **changes, const struct atlas *atlas, const
     json_t *value = wish->takes_away          ? json_null()
                     : wish->key == EDIT_PIVOT ? pivot_value(numbers)
                                               : slice_value(frame, numbers);
-    char *key = frame_key(frame->part->name);
+    char *key = frame_in_file(frame);
     struct edit_target target = { .file = frame->asset->version->name, .frame = key };
     bool ok = add(changes, target, wish->key, value, err);
     free(key);
@@ -156,7 +165,7 @@ static void list_atlas(const struct listing *listing, const char *name, const st
 {
     MAP_EACH (entry, atlas->frames) {
         const struct frame *frame = entry->value;
-        char *key = frame_key(frame->part->name);
+        char *key = frame_in_file(frame);
         struct edit_target target = { .file = frame->asset->version->name, .frame = key };
         list_target(listing, target, name, "frame", entry->key);
         free(key);

@@ -15,7 +15,8 @@ enum { MAX_CELLS = 65536, FARTHEST_MOVE = 512, MAX_PIXELS_SPENT = 1 << 30 };
 
 char *frame_key(const char *part_name)
 {
-    return part_name ? name_normalize(part_name + (*part_name == '#' || *part_name == '/')) : NULL;
+    char *key = name_normalize(part_name ? part_name + (*part_name == '#' || *part_name == '/') : "");
+    return key ? key : xstrdup(part_name);
 }
 
 bool order_slices(const struct order *order, const char *name, const json_t *notes)
@@ -276,6 +277,7 @@ bool products_take_picture(struct product *products, const struct order *orders,
     }
     struct size size = { picture->width, picture->height };
     struct sprite_spec spec = order_spec(orders, order_size(orders, size));
+    spec.trim &= !order_slices(orders, NULL, NULL);
     struct sprite sprite;
     if (!sprite_make_taking(picture, &spec, &sprite, err))
         return false;

@@ -73,7 +73,8 @@ struct product {
     const struct product *earlier;
 };
 
-/* What the rule key `frame` calls the part of that name. For the caller to free; NULL for NULL. */
+/* What the rule key `frame` calls the part of that name. It is empty for the source's own.
+ * The caller frees it. */
 char *frame_key(const char *part_name);
 
 /* Whether that frame is a nine-slice, by a rule for it alone or by its notes. It is then not

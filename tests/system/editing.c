@@ -145,8 +145,8 @@ static const char *edit_every_frame(const char *profile)
                             json_string_value(json_array_get(made, i)));
 
         const char *other;
-        json_t *now;
-        json_object_foreach (json_at(manifest_now(profile), "atlases", "main", "frames"), other, now) {
+        json_t *after = json_at(manifest_now(profile), "atlases", "main", "frames"), *now;
+        json_object_foreach (after, other, now) {
             json_t *was = json_at(before, other);
             if (strcmp(other, name) == 0) {
                 assert_json(json_at(now, "pivot"), "[0.25,2]");
@@ -175,8 +175,8 @@ START_TEST(each_kind_of_frame_is_edited_alone_and_its_rules_can_be_pasted)
     must_run("atlasd build art --out saved --profile half && rm " EDITS);
     write_text("art/atlasd.json", text_of("{\"rules\": [%s]}", rules));
     must_run("atlasd build art --out pasted --profile half");
-    json_t *saved = built_manifest("saved/half");
-    assert_same_json(json_at(saved, "atlases"), json_at(built_manifest("pasted/half"), "atlases"));
+    json_t *saved = built_manifest("saved/half/native");
+    assert_same_json(json_at(saved, "atlases"), json_at(built_manifest("pasted/half/native"), "atlases"));
     assert_json(json_at(frame_of(saved, "tiles.png#1"), "pivot"), "[0.25,2]");
     assert_json(json_at(saved, "files"), "{}");
 }
@@ -184,8 +184,8 @@ END_TEST
 
 START_TEST(borders_keep_their_detail_across_profiles)
 {
-    save_two();
-    write_text("art/atlasd.json", "{\"edit\": true, \"art_density\": 2}");
+    save_sprite("art/a@2x.png", 1, 16, 16);
+    write_text("art/atlasd.json", "{\"edit\": true}");
     start("art");
     post("full,scale=2", body_of(ON_A ", \"slice\": [3, 3, 5, 1]"), 200);
     assert_file("{\"file\": \"a.png\", \"slice\": \"1.5,1.5,2.5,0.5\"}\n");
@@ -226,11 +226,11 @@ START_TEST(an_animation_gets_a_speed_and_a_pivot_and_a_game_follows)
     edit("\"atlas\": \"main\", \"animation\": \"hero\", \"fps\": 10");
     assert_json(durations_of("main", "hero"), "[50,150]");
     must_run("atlasd build art --out out --profile full");
-    assert_contains(json_text(built_manifest("out/full")), "[50,150]");
+    assert_contains(json_text(built_manifest("out/full/native")), "[50,150]");
     edit("\"atlas\": \"main\", \"animation\": \"hero\", \"fps\": null");
     assert_json(durations_of("main", "hero"), "[100,300]");
     must_run("atlasd build art --out out --profile full");
-    assert_contains(json_text(built_manifest("out/full")), "[100,300]");
+    assert_contains(json_text(built_manifest("out/full/native")), "[100,300]");
 }
 END_TEST
 
@@ -301,7 +301,7 @@ START_TEST(a_broken_file_is_reported_by_line_and_never_overwritten)
         assert_json(json_at(http_json(atlasd, "/v1/p/full/edits"), "error", "line"), "2");
         assert_json(pivot_of("a.png"), "[0.5,1]");
     }
-    struct outcome build = run("atlasd build art --out out");
+    struct outcome build = run("atlasd build art --out out --profile full");
     ck_assert_int_eq(build.status, 1);
     assert_contains(build.err, "atlasd.edits.jsonl:2");
     write_text(EDITS, RULE_B);
