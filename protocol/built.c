@@ -55,6 +55,13 @@ static bool set_native(json_t *profile, const struct built_entry *entry)
     return ok;
 }
 
+static bool set_names(json_t *profile, const struct built_entry *entry)
+{
+    return (json_object_get(profile, "names") || set(profile, "names", json_object())) &&
+           set(json_object_get(profile, "names"), entry->format,
+               json_sprintf("%s/" BUILT_NAMES, entry->folder));
+}
+
 bool atlasd_built_index_add(json_t *index, const struct built_entry *entry)
 {
     json_t *profiles = json_object_get(index, "profiles");
@@ -69,6 +76,7 @@ bool atlasd_built_index_add(json_t *index, const struct built_entry *entry)
     return set(json_object_get(profile, "formats"), entry->format, json_string(entry->folder)) &&
            (!entry->suffix || !*entry->suffix ||
             set(profile, "suffix", json_string(entry->suffix))) &&
+           (!entry->has_names || set_names(profile, entry)) &&
            (strcmp(entry->format, NATIVE_FORMAT) != 0 || set_native(profile, entry));
 }
 

@@ -8,6 +8,8 @@ enum { BUILT_VERSION = 1 };
 #define BUILT_INDEX "index.json"
 #define BUILT_LIST ".atlasd-files" /* A JSON object whose keys are the folder's own files. */
 #define BUILT_OBJECTS "objects/"
+#define BUILT_HASHED "hashed/"          /* Under --hash-names: the engine formats' files. */
+#define BUILT_NAMES "atlasd-names.json" /* Likewise, in a format's folder: where each lies. */
 #define BUILT_MANIFEST "/native/manifest.json" /* After a profile's name. */
 /* Windows cannot lock a folder, so whoever writes one holds the event that is named for its
  * volume's serial number and its file index. */
@@ -35,6 +37,7 @@ struct built_entry {
     json_t *profile; /* As in its manifest. */
     const char *format, *folder;
     const char *suffix;       /* NULL or empty for none. */
+    bool has_names;           /* Its folder has BUILT_NAMES. */
     struct built_needs needs; /* For the native format. */
 };
 

@@ -11,6 +11,7 @@
 #include "command/report.h"
 #include "command/stores.h"
 #include "engine/summary.h"
+#include "export/advice.h"
 #include "export/billing.h"
 #include "http/web.h"
 #include "intake/skip.h"
@@ -77,10 +78,8 @@ static struct digest fingerprint_of(const struct build *build)
     struct digest fingerprint = engine_fingerprint(build->engine);
     digest_mix_text(&fingerprint, PACKAGE_VERSION);
     digest_mix_number(&fingerprint, build->arguments->optimize);
-    /* The last build's report has the sizes of that folder's files. */
-    digest_mix_text(&fingerprint, build->settings->out);
-    for (size_t i = 0; i < build->shipment.count; i++) {
-        const struct parcel *parcel = &build->shipment.parcels[i];
+    digest_mix_number(&fingerprint, build->arguments->hash_names);
+    PARCELS_EACH (parcel, &build->shipment.parcels) {
         digest_mix_text(&fingerprint, parcel->asked);
         digest_mix_text(&fingerprint, parcel->folder);
     }
@@ -140,14 +139,15 @@ static bool ship(struct build *build, const struct engine_state *state, struct m
     bool ok = folder_commit(build->shipment.folder,
                             problems_count(problems, SEVERITY_ERROR) ? NULL : &fingerprint);
     done->lines = summary_of_profiles(state->snapshots);
-    shipment_add_summary(&build->shipment, done->lines);
+    advice_add(&build->shipment, done->lines);
     struct error err;
     if (ok && report_is_needed(build->arguments, state->config) &&
         !(done->report = billing_report(&build->shipment, &err))) {
         log_error("%s", err.message);
         ok = false;
     }
-    last_build_write(build->settings->store, fingerprint, done->lines, done->report, problems);
+    last_build_write(build->settings->store, build->settings->out, fingerprint, done->lines,
+                     done->report, problems);
     return ok;
 }
 
@@ -193,8 +193,8 @@ static bool build_profiles(struct build *build, struct error *err)
 {
     struct map *entered = NULL;
     bool ok = true;
-    for (size_t i = 0; ok && i < build->shipment.count; i++) {
-        const struct profile *profile = &build->shipment.parcels[i].profile;
+    for (size_t i = 0; ok && i < build->shipment.parcels.count; i++) {
+        const struct profile *profile = &build->shipment.parcels.items[i].profile;
         const char *name = profile->name;
         struct channel *channel =
             map_find(entered, name) ? NULL : engine_channel(build->engine, profile, err);
@@ -234,7 +234,8 @@ static enum exit_status run_once(struct build *build)
     bool needs_report = report_is_needed(build->arguments, build->settings->config);
     struct folder_options options = { .only_checks = build->arguments->check,
                                       .measures = needs_report,
-                                      .optimizes = build->arguments->optimize };
+                                      .optimizes = build->arguments->optimize,
+                                      .shuns_links = build->arguments->hash_names };
     placement_guard(build->settings, &build->fence);
     struct folder *folder = folder_open(&build->fence, build->engine, options, &err);
     build->shipment.folder = folder;
@@ -244,10 +245,11 @@ static enum exit_status run_once(struct build *build)
         run_until_idle(build);
         struct engine_state *state = engine_state(build->engine);
         struct digest fingerprint = fingerprint_of(build);
-        is_current = !problems_count(state->problems, SEVERITY_ERROR) &&
-                     folder_is_current(folder, fingerprint) &&
-                     last_build_read(build->settings->store, fingerprint, &last) &&
-                     (last.report || !needs_report);
+        is_current =
+            !problems_count(state->problems, SEVERITY_ERROR) &&
+            folder_is_current(folder, fingerprint) &&
+            last_build_read(build->settings->store, build->settings->out, fingerprint, &last) &&
+            (last.report || !needs_report);
         release(state);
     }
 
@@ -260,6 +262,8 @@ static enum exit_status run_once(struct build *build)
     else
         log_error("%s", err.message);
     last_build_clear(&last);
+    /* After a failure, pages that came early may still be on their way into it. */
+    hashed_pages_wait(&build->shipment.hashed.pages);
     if (folder)
         folder_close(folder);
     return status;
@@ -268,8 +272,12 @@ static enum exit_status run_once(struct build *build)
 static bool plan_shipment(struct build *build, const struct config *config, struct error *err)
 {
     const struct arguments *arguments = build->arguments;
-    struct shipment_request request = { arguments->profiles, arguments->profile_count,
-                                        arguments->format, arguments->suffix, web_filter_module() };
+    struct shipment_request request = { .profiles = arguments->profiles,
+                                        .profile_count = arguments->profile_count,
+                                        .formats = arguments->format,
+                                        .uses_suffixes = arguments->suffix,
+                                        .hashes_names = arguments->hash_names,
+                                        .filter_module = web_filter_module() };
     return shipment_plan(&build->shipment, &request, config, err) &&
            (!arguments->out ||
             (placement_check_shipment(build->settings, &build->shipment, err) &&

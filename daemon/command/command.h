@@ -16,7 +16,7 @@ struct arguments {
     size_t profile_count;
     const char *config, *listen, *token_file, *store, *out, *format, *report;
     const char *pid_file, *log_file, *log_level, *jobs;
-    bool poll, suffix, check, watch, optimize, daemon, open, attached;
+    bool poll, suffix, hash_names, check, watch, optimize, daemon, open, attached;
     const char *default_root; /* For a config that names none. */
     int spare_ports;          /* How many of the next ones will do, if the port is taken. */
     /* For a trial build, which draws no progress and gives its report to this. */

@@ -16,11 +16,12 @@ struct last_build {
 };
 
 /* A failure only makes the next build do its work again. */
-void last_build_write(const char *store, struct digest fingerprint, json_t *lines, json_t *report,
-                      const struct map *problems);
+void last_build_write(const char *store, const char *out, struct digest fingerprint, json_t *lines,
+                      json_t *report, const struct map *problems);
 
 /* False unless it had this fingerprint. Either way the caller clears *last. */
-bool last_build_read(const char *store, struct digest fingerprint, struct last_build *last);
+bool last_build_read(const char *store, const char *out, struct digest fingerprint,
+                     struct last_build *last);
 void last_build_clear(struct last_build *last);
 
 #endif

@@ -44,6 +44,8 @@ static const struct flag {
     { "format", "F[,F]...", FIELD(format), "build", "any of these; default: native" },
     { "suffix", NULL, FIELD(suffix), "build",
       "lay the profiles into one folder, as @2x or -hd twins" },
+    { "hash-names", NULL, FIELD(hash_names), "build",
+      "put a hash of each file in its name, so that a CDN can keep it" },
     { "optimize", NULL, FIELD(optimize), "build",
       "spend time on smaller PNGs, with the same texels" },
     { "report", "FILE", FIELD(report), "build",

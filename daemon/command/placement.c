@@ -226,8 +226,9 @@ bool placement_check_report(const struct settings *settings, const struct shipme
     bool is_output = is_in_output(settings, BUILT_INDEX, path) ||
                      is_in_output(settings, BUILT_LIST, path) ||
                      is_in_output(settings, BUILT_OBJECTS, path);
-    for (size_t i = 0; i < shipment->count; i++)
-        is_output = is_output || is_in_output(settings, shipment->parcels[i].folder, path);
+    PARCELS_EACH (parcel, &shipment->parcels)
+        is_output = is_output || is_in_output(settings, parcel->folder, path) ||
+                    (parcel->is_hashed && is_in_output(settings, BUILT_HASHED, path));
     const char *fault = folder_holds(settings->config_path, path) ? "replace the config"
                         : would_be_art(settings, path, makes_out) ? "be part of the art"
                         : folder_holds(settings->store, path)     ? "lie in the store"
@@ -244,10 +245,12 @@ bool placement_check_report(const struct settings *settings, const struct shipme
 bool placement_check_shipment(const struct settings *settings, const struct shipment *shipment,
                               struct error *err)
 {
-    for (size_t i = 0; i < shipment->count; i++) {
-        const struct parcel *parcel = &shipment->parcels[i];
+    PARCELS_EACH (parcel, &shipment->parcels) {
+        const char *shared = parcel->is_hashed ? BUILT_HASHED
+                             : parcel->format  ? NULL
+                                               : BUILT_OBJECTS;
         if (!check_part(settings, "--out", settings->out, parcel->folder, err) ||
-            (!parcel->format && !check_part(settings, "--out", settings->out, BUILT_OBJECTS, err)))
+            (shared && !check_part(settings, "--out", settings->out, shared, err)))
             return false;
     }
     return true;

@@ -9,7 +9,7 @@ enum { REPORT_VERSION = 1 };
 static void add_in_folder(struct bill *bill, const struct parcel *parcel, const char *file,
                           struct bill_item item)
 {
-    char *path = xformat("%s/%s", parcel->folder, file);
+    char *path = parcel_place(parcel, file);
     item.path = path;
     bill_add(bill, item);
     free(path);
@@ -33,32 +33,23 @@ static void bill_pages(struct bill *bill, const struct parcel *parcel, const str
     }
 }
 
-/* Under --suffix, a game takes the plain file where there is no twin. */
-static const char *path_taken(const struct folder *folder, const struct parcel *parcel,
-                              const char *path, const struct export_file *file)
+static void bill_export(struct bill *bill, const struct parcel *parcel)
 {
-    char *twin = xformat("%s/%s", parcel->folder, path);
-    bool has_twin = folder_size_of(folder, twin) >= 0;
-    free(twin);
-    return has_twin ? path : file->own_path;
-}
-
-static void bill_export(struct bill *bill, const struct shipment *shipment,
-                        const struct parcel *parcel, const struct snapshot *snapshot)
-{
-    struct export *export =
-        export_make(parcel->format, snapshot, parcel_naming(parcel), shipment->filter_module, NULL);
-    bill_pages(bill, parcel, export);
-    MAP_EACH (entry, export->files) {
+    bill_pages(bill, parcel, parcel->export);
+    MAP_EACH (entry, parcel->export->files) {
         const struct export_file *file = entry->value;
         if (file->loose)
             add_in_folder(
-                bill, parcel, path_taken(shipment->folder, parcel, entry->key, file),
+                bill, parcel, entry->key,
                 (struct bill_item){ .name = file->own_path, .content.file = file->loose });
         else if (file->text)
             add_in_folder(bill, parcel, entry->key, (struct bill_item){ .name = file->atlas });
     }
-    release(export);
+    if (parcel->is_hashed) {
+        char *names = xformat("%s/" BUILT_NAMES, parcel->folder);
+        bill_add(bill, (struct bill_item){ .path = names });
+        free(names);
+    }
 }
 
 static void bill_native(struct bill *bill, const struct snapshot *snapshot)
@@ -86,7 +77,7 @@ static json_t *describe_parcel(const struct shipment *shipment, const struct par
     const struct snapshot *snapshot = map_get(shipment->snapshots, parcel->profile.name);
     struct bill bill = { 0 };
     if (parcel->format)
-        bill_export(&bill, shipment, parcel, snapshot);
+        bill_export(&bill, parcel);
     else
         bill_native(&bill, snapshot);
     bool ok = true;
@@ -101,8 +92,8 @@ static json_t *describe_parcel(const struct shipment *shipment, const struct par
 json_t *billing_report(const struct shipment *shipment, struct error *err)
 {
     json_t *profiles = json_array();
-    for (size_t i = 0; i < shipment->count; i++) {
-        json_t *costs = describe_parcel(shipment, &shipment->parcels[i], err);
+    PARCELS_EACH (parcel, &shipment->parcels) {
+        json_t *costs = describe_parcel(shipment, parcel, err);
         if (!costs) {
             json_decref(profiles);
             return NULL;

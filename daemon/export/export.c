@@ -182,6 +182,8 @@ static void add_pages(struct export *export, const char *name, const struct atla
                      (struct export_file){
                          .page = retain(page),
                          .plane = plane,
+                         .number = i,
+                         .atlas = xstrdup(name),
                          .origin = xformat("page %zu%s of the atlas \"%s\"", i, which, name) });
             free(path);
         }

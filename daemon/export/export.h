@@ -40,8 +40,9 @@ struct export_file {
     struct loose_file *loose;
     struct digest text_digest;
     int plane;      /* The page's. */
+    size_t number;  /* Likewise, in its atlas. */
     char *own_path; /* A loose file's, without the suffix. */
-    char *atlas;    /* A text's, if it is for one alone. */
+    char *atlas;    /* A page's; and a text's, if it is for one alone. */
     char *origin;   /* What it was made for, in words. */
 };
 

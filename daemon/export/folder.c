@@ -1,5 +1,6 @@
 #include "export/folder.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,10 @@
 #include "export/spellings.h"
 #include "os/lock.h"
 #include "project/names.h"
+#include "publish/text.h"
+
+/* When an output is written, so that none names a file that is not there yet. */
+enum turn { TURN_AT_ONCE, TURN_COPY, TURN_TEXT, TURN_ENTRY, TURN_COUNT };
 
 /* A shared block: one path that the folder is to have. */
 struct output {
@@ -20,6 +25,7 @@ struct output {
     char *path, *full_path;
     struct listed listed;
     int64_t size; /* Once it has been made. */
+    enum turn turn;
     bool is_optimized;
     bool is_there;   /* The listed checksum is then known. */
     bool is_foreign; /* Someone else's file has these very bytes. It serves, and stays theirs. */
@@ -40,7 +46,7 @@ struct folder {
     struct map *listing;
     struct map *stamps;          /* Of output_row: how this machine's last build left each file. */
     struct line_ends *line_ends; /* Only if it checks. */
-    struct map *extensions;      /* Likewise: of the listed files, by id. */
+    struct map *listed_paths;    /* By id, one of those in the listing. */
 
     struct lock lock;
     struct condition is_quiet;
@@ -71,7 +77,7 @@ static struct shown_path shown(const struct folder *folder, const char *path)
     return shown;
 }
 
-static void fail(struct folder *folder, const char *path, const struct error *err)
+void folder_fail(struct folder *folder, const char *path, const struct error *err)
 {
     log_error("%s: %s", shown(folder, path).text, err->message);
     folder->has_failed = true;
@@ -81,7 +87,7 @@ static void write_listing(struct folder *folder, const struct map *listing)
 {
     struct error err;
     if (!folder->options.only_checks && !listing_write(folder->fence, listing, &err))
-        fail(folder, BUILT_LIST, &err);
+        folder_fail(folder, BUILT_LIST, &err);
 }
 
 struct folder *folder_open(const struct fence *fence, struct engine *engine,
@@ -104,9 +110,9 @@ struct folder *folder_open(const struct fence *fence, struct engine *engine,
                                .stamps = index_read_outputs(index, path) };
     if (options.only_checks)
         folder->line_ends = line_ends_new(folder->listing);
-    MAP_EACH (entry, options.only_checks ? folder->listing : NULL)
-        map_give(&folder->extensions, digest_hex(((struct listed *)entry->value)->id).text,
-                 shared_text(path_extension(entry->key)));
+    MAP_EACH (entry, folder->listing)
+        map_give(&folder->listed_paths, digest_hex(((struct listed *)entry->value)->id).text,
+                 shared_text(entry->key));
     lock_init(&folder->lock, RANK_EXPORT_FOLDER);
     condition_init(&folder->is_quiet);
     /* First of all, so that a daemon that watches this folder never takes a page for art. */
@@ -131,7 +137,7 @@ void folder_close(struct folder *folder)
     release(folder->listing);
     release(folder->stamps);
     release(folder->line_ends);
-    release(folder->extensions);
+    release(folder->listed_paths);
     release(folder->outputs);
     release(folder->by_id);
     spellings_close(&folder->spellings);
@@ -147,7 +153,8 @@ struct engine *folder_engine(const struct folder *folder)
 
 const char *folder_listed_extension(const struct folder *folder, struct digest id)
 {
-    return map_get(folder->extensions, digest_hex(id).text);
+    const char *path = map_get(folder->listed_paths, digest_hex(id).text);
+    return path && folder->options.only_checks ? path_extension(path) : NULL;
 }
 
 void folder_report_names(struct folder *folder, struct map **problems)
@@ -273,7 +280,7 @@ static bool make_output(struct output *output, struct buffer *made, struct error
 /* A hard link would tie the output to a file that someone else may edit. */
 static bool copy_first(const struct output *first, int parent, const char *name, struct error *err)
 {
-    if (!first->is_foreign)
+    if (!first->is_foreign && !first->folder->options.shuns_links)
         return file_link_at(first->full_path, parent, name, err);
     struct stamp stamp;
     int fd = file_open(first->full_path, &stamp, err);
@@ -354,7 +361,7 @@ static void check_output(struct output *output)
     }
     if (!output->is_there && !output->size && folder->options.measures &&
         !make_output(output, &made, &err))
-        fail(folder, output->path, &err);
+        folder_fail(folder, output->path, &err);
     buffer_free(&made);
 }
 
@@ -373,7 +380,7 @@ static void bring_up_to_date(struct output *output)
         parent >= 0 && (is_already_right(output) || (make_output(output, &made, &err) &&
                                                      write_output(output, parent, &made, &err)));
     if (!output->is_there)
-        fail(folder, output->path, &err);
+        folder_fail(folder, output->path, &err);
     fs_close(parent);
     buffer_free(&made);
 }
@@ -385,6 +392,8 @@ static void run_output(struct job *job)
     bring_up_to_date(output);
     if (output->content.page)
         page_drop(output->content.page);
+    release(output->text);
+    output->text = NULL;
     lock_take(&folder->lock);
     if (--folder->running == 0)
         condition_broadcast(&folder->is_quiet);
@@ -403,28 +412,28 @@ static void output_clear(void *block)
 /* Of two things for one path, the first stays; the export reports the clash. */
 static void put(struct folder *folder, const char *path, struct output draft)
 {
-    if (draft.is_optimized)
-        digest_mix_text(&draft.listed.id, "optimized");
+    struct digest_hex id = digest_hex(draft.listed.id);
     lock_take(&folder->lock);
     struct output *output = NULL;
     if (!map_find(folder->outputs, path) &&
         spellings_add(&folder->spellings, path, draft.listed.id)) {
+        struct output *first = draft.text ? NULL : map_get(folder->by_id, id.text);
         output = shared_new(sizeof *output, output_clear);
         *output = (struct output){ .job.finish = run_output,
                                    .folder = folder,
                                    .path = xstrdup(path),
                                    .full_path = path_join(folder->path, path),
                                    .listed = draft.listed,
-                                   .text = retain(draft.text) };
+                                   .turn = first ? TURN_COPY : draft.turn,
+                                   .text = retain(draft.text),
+                                   .first = first };
         map_give(&folder->outputs, path, output);
-        output->first =
-            draft.text ? NULL : map_get(folder->by_id, digest_hex(draft.listed.id).text);
     }
-    bool starts = output && !output->text && !output->first;
+    bool starts = output && output->turn == TURN_AT_ONCE;
     if (starts) {
         output->content = content_retain(draft.content);
         output->is_optimized = draft.is_optimized;
-        map_set(&folder->by_id, digest_hex(draft.listed.id).text, output);
+        map_set(&folder->by_id, id.text, output);
         folder->running++;
     }
     lock_drop(&folder->lock);
@@ -436,33 +445,82 @@ static void put(struct folder *folder, const char *path, struct output draft)
         pool_cut_in(folder->workers->bulk, &output->job);
 }
 
-static bool optimizes(const struct folder *folder, const char *extension)
+static struct output draft_of(struct folder *folder, struct content content)
 {
-    return folder->options.optimizes && strcasecmp(extension, ".png") == 0;
+    struct output draft = { .folder = folder,
+                            .listed.id = content_id(content),
+                            .content = content };
+    draft.is_optimized = folder->options.optimizes && !is_searched(content) &&
+                         !original_of(&draft) &&
+                         strcasecmp(content_extension(content).text, ".png") == 0;
+    if (content.plane)
+        digest_mix_text(&draft.listed.id, page_plane_name(content.page, content.plane));
+    if (draft.is_optimized)
+        digest_mix_text(&draft.listed.id, "optimized");
+    return draft;
 }
 
 void folder_put_plane(struct folder *folder, const char *path, struct page *page, int plane)
 {
-    struct output output = { .listed.id = page->id, .content = { .page = page, .plane = plane } };
-    output.is_optimized =
-        !is_searched(output.content) && optimizes(folder, content_extension(output.content).text);
-    if (plane)
-        digest_mix_text(&output.listed.id, page_plane_name(page, plane));
-    put(folder, path, output);
+    put(folder, path, draft_of(folder, (struct content){ .page = page, .plane = plane }));
 }
 
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file)
 {
-    bool is_optimized = optimizes(folder, file->extension) && !loose_file_original(file);
-    put(folder, path,
-        (struct output){
-            .listed.id = file->id, .content.file = file, .is_optimized = is_optimized });
+    put(folder, path, draft_of(folder, (struct content){ .file = file }));
 }
 
 void folder_put_text(struct folder *folder, const char *path, struct buffer *text,
                      struct digest digest)
 {
-    put(folder, path, (struct output){ .listed.id = digest, .text = text });
+    put(folder, path, (struct output){ .listed.id = digest, .turn = TURN_TEXT, .text = text });
+}
+
+void folder_put_entry(struct folder *folder, const char *path, json_t *json)
+{
+    struct buffer *text = buffer_share(&(struct buffer){ 0 });
+    text_add_json(text, json);
+    put(folder, path,
+        (struct output){
+            .listed.id = digest_of(text->data, text->size), .turn = TURN_ENTRY, .text = text });
+    release(text);
+}
+
+/* A search may have come out as another container where the file was made. */
+static bool read_listed(const struct output *draft, struct buffer *out)
+{
+    const struct folder *folder = draft->folder;
+    const char *path = map_get(folder->listed_paths, digest_hex(draft->listed.id).text);
+    if (!path || (is_searched(draft->content) &&
+                  !path_has_extension(path, content_extension(draft->content).text)))
+        return false;
+    const struct listed *listed = map_get(folder->listing, path);
+    char *full = path_join(folder->path, path);
+    bool ok = file_read(full, out, &(struct error){ 0 }) &&
+              digest_equal(digest_of(out->data, out->size), listed->checksum);
+    free(full);
+    if (!ok)
+        buffer_free(out);
+    return ok;
+}
+
+struct buffer *folder_obtain(struct folder *folder, struct content content, const char *name)
+{
+    struct output draft = draft_of(folder, content);
+    assert(!original_of(&draft));
+    struct buffer bytes = { 0 };
+    struct error err;
+    if (read_listed(&draft, &bytes) || make_output(&draft, &bytes, &err))
+        return buffer_share(&bytes);
+    folder_fail(folder, name, &err);
+    buffer_free(&bytes);
+    return NULL;
+}
+
+void folder_put_obtained(struct folder *folder, const char *path, struct content content,
+                         struct buffer *bytes)
+{
+    put(folder, path, (struct output){ .listed = draft_of(folder, content).listed, .text = bytes });
 }
 
 /* One that was claimed, or pulled, has no checksum to tell by. */
@@ -498,7 +556,7 @@ static void remove_stale(struct folder *folder, const char *path, const struct l
     int parent = fence_enter(folder->fence, path, false, &err);
     if (parent < 0) {
         if (err.code && err.code != ENOENT && err.code != ENOTDIR)
-            fail(folder, path, &err);
+            folder_fail(folder, path, &err);
         return;
     }
     if (folder_has(folder->path, path) && !is_as_written(folder, path, listed)) {
@@ -508,7 +566,7 @@ static void remove_stale(struct folder *folder, const char *path, const struct l
         folder->changes++;
     } else if (errno != ENOENT) {
         error_set(&err, errno, "cannot be removed");
-        fail(folder, path, &err);
+        folder_fail(folder, path, &err);
     }
     fs_close(parent);
     remove_empty_parents(folder, path);
@@ -565,12 +623,10 @@ bool folder_commit(struct folder *folder, const struct digest *fingerprint)
 {
     wait_for_workers(folder);
     /* A failure stops it before the texts, which then still describe the last build. */
-    MAP_EACH (entry, folder->outputs)
-        if (((struct output *)entry->value)->first && !folder->has_failed)
-            bring_up_to_date(entry->value);
-    MAP_EACH (entry, folder->outputs)
-        if (((struct output *)entry->value)->text && !folder->has_failed)
-            bring_up_to_date(entry->value);
+    for (enum turn turn = TURN_COPY; turn < TURN_COUNT; turn++)
+        MAP_EACH (entry, folder->outputs)
+            if (((struct output *)entry->value)->turn == turn && !folder->has_failed)
+                bring_up_to_date(entry->value);
 
     MAP_EACH (entry, folder->listing) {
         if (folder->has_failed || map_find(folder->outputs, entry->key))

@@ -15,6 +15,7 @@ struct folder_options {
     bool only_checks; /* Nothing is touched, and each file that would be is logged. */
     bool measures;    /* Even so, such a file is made, to learn its size. */
     bool optimizes; /* The PNGs that atlasd encodes; never those that it copies or searches for. */
+    bool shuns_links; /* Further paths for the same bytes get copies. */
 };
 
 /* The fence is borrowed. */
@@ -36,6 +37,20 @@ void folder_put_plane(struct folder *folder, const char *path, struct page *page
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file);
 void folder_put_text(struct folder *folder, const char *path, struct buffer *text,
                      struct digest digest);
+
+/* A file by which a program finds the others, and which is thus written after all of them. It takes
+ * over the JSON. */
+void folder_put_entry(struct folder *folder, const char *path, json_t *json);
+
+/* For a path that depends on the bytes. Any thread. The first gives them as a shared block: those
+ * that the folder has already, even if this machine would encode others, or else new ones. It gives
+ * NULL after a failure, which it logs under that name. The second has a worker write them. */
+struct buffer *folder_obtain(struct folder *folder, struct content content, const char *name);
+void folder_put_obtained(struct folder *folder, const char *path, struct content content,
+                         struct buffer *bytes);
+
+/* Logs a failure to make a file, and so keeps folder_commit from replacing the last build. */
+void folder_fail(struct folder *folder, const char *path, const struct error *err);
 
 /* Waits for the workers, writes the texts and removes what is stale. A NULL fingerprint makes the
  * next build do its work again. False if anything could not be written. */

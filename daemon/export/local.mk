@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/export/advice.c daemon/export/advice.h \
 	daemon/export/billing.c daemon/export/billing.h \
 	daemon/export/choices.c daemon/export/choices.h \
 	daemon/export/export.c daemon/export/export.h \
@@ -9,6 +10,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/listing.c daemon/export/listing.h \
 	daemon/export/loader.c daemon/export/loader.h \
 	daemon/export/native.c daemon/export/native.h \
+	daemon/export/parcel.c daemon/export/parcel.h \
+	daemon/export/references.c daemon/export/references.h \
 	daemon/export/shipment.c daemon/export/shipment.h \
 	daemon/export/spellings.c daemon/export/spellings.h \
 	daemon/export/twin.c daemon/export/twin.h \
@@ -26,4 +29,9 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/formats/pkgjson.c \
 	daemon/export/formats/polygon.c daemon/export/formats/polygon.h \
 	daemon/export/formats/starling.c \
-	daemon/export/formats/web_json.c daemon/export/formats/web_json.h
+	daemon/export/formats/web_json.c daemon/export/formats/web_json.h \
+	daemon/export/hashed/graph.c daemon/export/hashed/graph.h \
+	daemon/export/hashed/hashed.c daemon/export/hashed/hashed.h \
+	daemon/export/hashed/names.c daemon/export/hashed/names.h \
+	daemon/export/hashed/pages.c daemon/export/hashed/pages.h \
+	daemon/export/hashed/survey.c daemon/export/hashed/survey.h

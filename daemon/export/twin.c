@@ -1,13 +1,9 @@
 #include "export/twin.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/path.h"
-#include "project/names.h"
-
-#define BINARY_FONT "BMF\3"
-enum { BLOCK_HEADER_SIZE = 5, BLOCK_OF_PAGE_NAMES = 3 };
+#include "export/references.h"
 
 static void add_if_shipped(const struct export *export, const char *name, struct map **names)
 {
@@ -15,8 +11,10 @@ static void add_if_shipped(const struct export *export, const char *name, struct
         map_set(names, name, NULL);
 }
 
-void twin_list_targets(const struct export *export, const struct export_file *file,
-                       struct map **names)
+/* Adds to *names the files that this one is made together with, unless it is a picture or a plain
+ * copy. */
+static void list_targets(const struct export *export, const struct export_file *file,
+                         struct map **names)
 {
     if (!file->loose || loose_file_original(file->loose) ||
         path_has_extension(file->own_path,
@@ -32,85 +30,92 @@ void twin_list_targets(const struct export *export, const struct export_file *fi
             add_if_shipped(export, part->name + 1, names);
 }
 
-/* What can stand in a name whatever the file's syntax. Anything else may be escaped, or end it. */
-static bool is_plain(uint8_t byte)
-{
-    return byte > ' ' && byte < 0x7f && !strchr("\"'<>&;=/\\", byte);
-}
-
-/* By the plain end of each name, which is all of most: the length of its extension. */
-static struct map *endings_of(const struct map *targets)
-{
-    struct map *endings = NULL;
-    MAP_EACH (entry, targets) {
-        const char *start = entry->key + strlen(entry->key);
-        int extension = (int)(start - name_end_of_stem(entry->key));
-        while (start > entry->key && is_plain((uint8_t)start[-1]))
-            start--;
-        if (strlen(start) >= (size_t)extension)
-            map_give(&endings, start, shared_copy(&extension, sizeof extension));
-    }
-    return endings;
-}
-
-static bool append_suffixed(struct buffer *out, struct bytes text, const struct map *endings,
-                            const char *suffix, struct error *err)
-{
-    size_t copied = 0;
-    for (size_t start = 0, end; start < text.size; start = end + 1) {
-        for (end = start; end < text.size && is_plain(text.data[end]);)
-            end++;
-        if (!memchr(text.data + start, '.', end - start))
-            continue;
-        char *word = xformat("%.*s", (int)(end - start), (const char *)text.data + start);
-        const int *extension = map_get(endings, word);
-        free(word);
-        if (!extension)
-            continue;
-        if (!buffer_append(out, text.data + copied, end - *extension - copied, err) ||
-            !buffer_append(out, suffix, strlen(suffix), err))
-            return false;
-        copied = end - *extension;
-    }
-    return buffer_append(out, text.data + copied, text.size - copied, err);
-}
-
-/* Each block states its size. The font has been read once, so the sizes are sound. */
-static bool append_binary_font(struct buffer *out, struct bytes font, const struct map *endings,
-                               const char *suffix, struct error *err)
-{
-    size_t at = strlen(BINARY_FONT);
-    while (at + BLOCK_HEADER_SIZE <= font.size && font.data[at] != BLOCK_OF_PAGE_NAMES)
-        at += BLOCK_HEADER_SIZE + little_endian(font.data + at + 1, 4);
-    size_t start = at + BLOCK_HEADER_SIZE;
-    if (start > font.size)
-        return buffer_append(out, font.data, font.size, err);
-    struct bytes names = { font.data + start,
-                           MIN(little_endian(font.data + at + 1, 4), font.size - start) };
-    if (!buffer_append(out, font.data, start, err) ||
-        !append_suffixed(out, names, endings, suffix, err))
-        return false;
-    for (int i = 0; i < 4; i++)
-        out->data[at + 1 + i] = (uint8_t)((out->size - start) >> 8 * i);
-    return buffer_append(out, names.data + names.size, font.size - start - names.size, err);
-}
-
-bool twin_write(const struct export *export, const struct export_file *file,
-                const struct map *targets, struct buffer *out, struct error *err)
+/* Fills the empty *out with the file, with the suffix in each of its references to the targets. */
+static bool write_twin(const struct export *export, const struct export_file *file,
+                       const struct map *targets, struct buffer *out, struct error *err)
 {
     struct buffer made = { 0 };
     if (!loose_file_read(file->loose, &made, err))
         return false;
-    struct bytes bytes = buffer_bytes(&made);
-    struct map *endings = endings_of(targets);
-    bool ok;
-    if (bytes.size > strlen(BINARY_FONT) && !memcmp(bytes.data, BINARY_FONT, strlen(BINARY_FONT)))
-        ok = append_binary_font(out, bytes, endings, export->naming.suffix, err);
-    else if (memchr(bytes.data, 0, bytes.size)) /* A longer name would break another binary file. */
-        ok = buffer_append(out, bytes.data, bytes.size, err);
-    else
-        ok = append_suffixed(out, bytes, endings, export->naming.suffix, err);
-    release(endings);
+    struct references references = references_find(file->own_path, buffer_bytes(&made));
+    const char *base = references_base(file->own_path, file->loose);
+    char **paths = xcalloc(references.count + 1, sizeof *paths);
+    for (size_t i = 0; i < references.count; i++)
+        if (references_follow(targets, base, references.items[i].path))
+            paths[i] = export_suffixed(export->naming, references.items[i].path);
+    bool ok = references_write(&references, buffer_bytes(&made), paths, out, err);
+    for (size_t i = 0; i < references.count; i++)
+        free(paths[i]);
+    free(paths);
+    references_free(&references);
     buffer_free(&made);
     return ok;
+}
+
+static void put_twin(struct folder *folder, const char *path, const struct export *export,
+                     const struct export_file *file, struct map **problems)
+{
+    struct map *targets = NULL;
+    list_targets(export, file, &targets);
+    struct buffer text = { 0 };
+    struct error err;
+    if (targets && write_twin(export, file, targets, &text, &err)) {
+        struct buffer *shared = buffer_share(&text);
+        folder_put_text(folder, path, shared, digest_of(shared->data, shared->size));
+        release(shared);
+    } else if (targets) {
+        problems_put(problems, path,
+                     problem_new(SEVERITY_ERROR, file->own_path, 0, "%s", err.message));
+    } else {
+        folder_put_file(folder, path, file->loose);
+    }
+    buffer_free(&text);
+    release(targets);
+}
+
+/* Of the parcels that share a folder, the one whose loose files lie under their own paths. */
+static const struct parcel *plain_parcel(const struct parcels *parcels, const struct parcel *parcel)
+{
+    const struct parcel *plain = parcel;
+    PARCELS_EACH (other, parcels) {
+        if (other->format != parcel->format)
+            continue;
+        if (!*other->suffix)
+            return other;
+        if (other->profile.scale < plain->profile.scale ||
+            (other->profile.scale == plain->profile.scale && other < plain))
+            plain = other;
+    }
+    return plain;
+}
+
+/* Texts that atlasd cannot rewrite name files by their own paths, so one profile's lie there. A
+ * sound needs no @2x twin: an engine that finds none takes the plain file. */
+void twin_put_files(struct folder *folder, const struct parcels *parcels, struct parcel *parcel,
+                    const struct map *snapshots, struct map **problems)
+{
+    const struct export *export = parcel->export;
+    const struct parcel *plain = plain_parcel(parcels, parcel);
+    const struct snapshot *plain_snapshot = map_get(snapshots, plain->profile.name);
+    struct map *named_by_twins = NULL;
+    MAP_EACH (entry, export->files)
+        list_targets(export, entry->value, &named_by_twins);
+    MAP_EACH (entry, export->files) {
+        const struct export_file *file = entry->value;
+        if (!file->loose)
+            continue;
+        const struct loose_file *same = map_get(plain_snapshot->files, file->own_path);
+        char *own_path = xformat("%s/%s", parcel->folder, file->own_path);
+        char *path = xformat("%s/%s", parcel->folder, entry->key);
+        if (parcel == plain)
+            folder_put_file(folder, own_path, file->loose);
+        if (!same || !loose_file_original(file->loose) ||
+            !digest_equal(same->id, file->loose->id) || map_find(named_by_twins, file->own_path))
+            put_twin(folder, path, export, file, problems);
+        else
+            map_give(&parcel->places, entry->key, shared_text(own_path));
+        free(path);
+        free(own_path);
+    }
+    release(named_by_twins);
 }

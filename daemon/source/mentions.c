@@ -13,14 +13,16 @@
 #define OTHER_EXTENSIONS ".dds .tsx .tx .tsj .tj"
 
 /* Without their dots. */
-static struct {
+struct extensions {
     struct extension {
         const char *text;
         size_t length;
     } * items;
     size_t count;
     bool starts_with[UCHAR_MAX + 1];
-} extensions;
+};
+
+static struct extensions of_pictures;
 
 enum {
     LONGEST_MENTION = 512,
@@ -31,6 +33,8 @@ enum {
 };
 
 struct mentions {
+    const struct extensions *extensions;
+    struct extensions own_extensions;
     struct map *found;
     uint64_t size;
     enum { TEXT, BINARY, UTF16_LITTLE, UTF16_BIG } form;
@@ -41,14 +45,15 @@ struct mentions {
     char window[WINDOW + 1];
 };
 
-static void add_extensions(const char *list)
+static void add_extensions(struct extensions *extensions, const char *list)
 {
     for (size_t length; *(list += strspn(list, ". ")); list += length) {
         length = strcspn(list, " ");
-        if (!isalpha(*list)) /* Such as ".9.png", whose end is found anyway. */
+        unsigned char first = (unsigned char)*list;
+        if (isdigit(first) && list[1] == '.') /* Such as ".9.png", whose end is found anyway. */
             continue;
-        ARRAY_PUSH(extensions.items, extensions.count, ((struct extension){ list, length }));
-        extensions.starts_with[tolower(*list)] = extensions.starts_with[toupper(*list)] = true;
+        ARRAY_PUSH(extensions->items, extensions->count, ((struct extension){ list, length }));
+        extensions->starts_with[tolower(first)] = extensions->starts_with[toupper(first)] = true;
     }
 }
 
@@ -57,25 +62,35 @@ static void gather_extensions(void)
     const struct source_kind *kind;
     for (size_t i = 0; (kind = source_kind_at(i)); i++)
         if (kind->is_picture || kind->decode)
-            add_extensions(kind->extensions);
-    add_extensions(OTHER_EXTENSIONS);
+            add_extensions(&of_pictures, kind->extensions);
+    add_extensions(&of_pictures, OTHER_EXTENSIONS);
 }
 
 struct mentions *mentions_new(void)
 {
     static struct once once = ONCE_INITIALIZER;
     once_run(&once, gather_extensions);
-    return xcalloc(1, sizeof(struct mentions));
+    struct mentions *mentions = xcalloc(1, sizeof *mentions);
+    mentions->extensions = &of_pictures;
+    return mentions;
 }
 
-/* The length of a picture's extension that ends a name here, or 0. In binary data, any byte may
+struct mentions *mentions_new_of(const char *extensions)
+{
+    struct mentions *mentions = xcalloc(1, sizeof *mentions);
+    add_extensions(&mentions->own_extensions, extensions);
+    mentions->extensions = &mentions->own_extensions;
+    return mentions;
+}
+
+/* The length of an extension that ends a name here, or 0. In binary data, any byte may
  * follow a name. */
-static size_t extension_at(const char *text, bool is_binary)
+static size_t extension_at(const struct extensions *extensions, const char *text, bool is_binary)
 {
     size_t longest = 0;
-    for (size_t i = 0; i < extensions.count; i++) {
-        size_t length = extensions.items[i].length;
-        if (strncasecmp(text, extensions.items[i].text, length) != 0)
+    for (size_t i = 0; i < extensions->count; i++) {
+        size_t length = extensions->items[i].length;
+        if (strncasecmp(text, extensions->items[i].text, length) != 0)
             continue;
         const unsigned char *after = (const unsigned char *)text + length;
         if (is_binary ||
@@ -204,8 +219,8 @@ static void search_up_to(struct mentions *mentions, size_t end)
     for (const char *dot = window + mentions->searched;
          (dot = memchr(dot, '.', window + end - dot)); dot++) {
         /* Most dots are those of numbers. */
-        size_t length = extensions.starts_with[(unsigned char)dot[1]]
-                            ? extension_at(dot + 1, mentions->form == BINARY)
+        size_t length = mentions->extensions->starts_with[(unsigned char)dot[1]]
+                            ? extension_at(mentions->extensions, dot + 1, mentions->form == BINARY)
                             : 0;
         if (length)
             take_mention(mentions, dot + 1 + length - window);
@@ -279,9 +294,20 @@ static bool is_own_link(const struct map *own, const char *mention)
     return is_own;
 }
 
-void mentions_finish(struct mentions *mentions, struct facts *facts)
+struct map *mentions_take(struct mentions *mentions, bool *is_binary)
 {
     search_up_to(mentions, mentions->used);
+    struct map *found = mentions->found;
+    *is_binary = mentions->form == BINARY;
+    free(mentions->own_extensions.items);
+    free(mentions);
+    return found;
+}
+
+void mentions_finish(struct mentions *mentions, struct facts *facts)
+{
+    bool is_binary;
+    struct map *found = mentions_take(mentions, &is_binary);
     enum yield yield = facts->kind->yield;
     struct map *own = NULL;
     for (size_t i = 0; yield == YIELDS_FILES && i < json_array_size(facts_links(facts)); i++) {
@@ -290,10 +316,9 @@ void mentions_finish(struct mentions *mentions, struct facts *facts)
         free(path);
     }
     bool is_shipped = yield == YIELDS_FILES || yield == YIELDS_ITSELF;
-    MAP_EACH (entry, is_shipped ? mentions->found : NULL)
+    MAP_EACH (entry, is_shipped ? found : NULL)
         if (!is_own_link(own, entry->key))
             facts_add_link(facts, entry->key, LINK_MENTIONS);
     release(own);
-    release(mentions->found);
-    free(mentions);
+    release(found);
 }

@@ -222,6 +222,10 @@ check_PROGRAMS += tests/system/build_options
 TESTS += tests/system/build_options
 tests_system_build_options_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/hash_names
+TESTS += tests/system/hash_names
+tests_system_hash_names_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/line_ends
 TESTS += tests/system/line_ends
 tests_system_line_ends_LDADD = $(SYSTEM_LINK)
