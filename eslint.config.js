@@ -9,7 +9,7 @@ export default [
         rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" },
     },
     {
-        files: ["client/web/*.js", "client/web/game/**", "daemon/http/web/**", "tests/engines/**"],
+        files: ["client/web/{*.js,assets/**,game/**}", "daemon/http/web/**", "tests/engines/**"],
         languageOptions: { globals: globals.browser },
     },
 ];

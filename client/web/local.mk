@@ -29,3 +29,26 @@ EXTRA_DIST += \
 	client/web/programs/find.js client/web/programs/platforms.js client/web/programs/run.js \
 	client/web/index.js \
 	client/web/package.json
+
+# The Vite plugin, and the modules that it supplies.
+EXTRA_DIST += \
+	client/web/assets/catalog.js \
+	client/web/assets/device.js \
+	client/web/assets/phaser.js \
+	client/web/assets/phaser_units.js \
+	client/web/assets/pixi.js \
+	client/web/names.d.ts \
+	client/web/phaser.d.ts \
+	client/web/pixi.d.ts \
+	client/web/vite/access.js \
+	client/web/vite/build.js \
+	client/web/vite/bundles.js \
+	client/web/vite/daemon.js \
+	client/web/vite/index.js \
+	client/web/vite/live.js \
+	client/web/vite/module.js \
+	client/web/vite/options.js \
+	client/web/vite/overlay.js \
+	client/web/vite/proxy.js \
+	client/web/vite/session.js \
+	client/web/vite/types.js

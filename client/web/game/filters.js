@@ -26,8 +26,12 @@ function nearestTwinOf(source) {
     return Object.assign(pixiTwins.get(source), { resolution: source.resolution });
 }
 
+/** @type {Set<(sheet: Engine) => void>} Whatever else has to be done to each sheet that is parsed. */
+export const pixiSheetHooks = new Set();
+
 /** @param {Engine} sheet One page's Spritesheet. */
 export function filterPixiSheet(sheet) {
+    for (const hook of pixiSheetHooks) hook(sheet);
     for (const [name, texture] of Object.entries(sheet.textures))
         if (sheet.data.frames[name]?.filter === "nearest")
             texture.source = nearestTwinOf(sheet.textureSource);
