@@ -71,7 +71,8 @@ test("the feed says what changed while the page was disconnected or hidden", asy
     project.save("hero/painted.png", noise(11, 8, 8));
     rename(project, "hero/old.png", "hero/new.png");
     rmSync(`${project.art}/hero/doomed.png`);
-    for (const [i, name] of [..."wxyz"].entries()) project.save(`ui/${name}.png`, noise(20 + i, 8, 8));
+    for (const [i, name] of [..."wxyz"].entries())
+        project.save(`ui/${name}.png`, noise(20 + i, 8, 8));
     await project.sync();
     tunnel.restore();
     await page.getByRole("button", { name: "2 more" }).click();
@@ -119,7 +120,10 @@ test("the selection follows a rename, and is said to be deleted", async (t) => {
     await see(page, "#inspector", "It has been deleted.");
     assert.match(await lines(), /"menu\/gem.png"/);
 
-    await page.locator("#list [role=option]", { hasText: /run(?!_)/ }).first().click();
+    await page
+        .locator("#list [role=option]", { hasText: /run(?!_)/ })
+        .first()
+        .click();
     await see(page, "#inspector h2", /^hero\/run$/);
     rename(project, "hero", "knight");
     await see(page, "#inspector h2", /^knight\/run$/);

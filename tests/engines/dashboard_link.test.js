@@ -130,7 +130,9 @@ test("a refusal is a page with a field, and the token lets a browser in by each 
     await arrive();
     for (const path of ["main.js", "token.js", "v1/token", "v1/qr?origin=http://a"])
         assert.equal((await fetch(`${project.url}/${path}`)).status, 401);
-    const withCookie = await page.evaluate(async () => (await fetch("/v1/qr?origin=http://a")).status);
+    const withCookie = await page.evaluate(
+        async () => (await fetch("/v1/qr?origin=http://a")).status,
+    );
     assert.equal(withCookie, 401, "the cookie must not lead to the whole token");
 
     for (const link of [`/t/${token}/${view}`, `/t/${token}${view}`, `/${view}&token=${token}`]) {

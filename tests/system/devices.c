@@ -27,13 +27,14 @@ START_TEST(a_report_shows_for_its_own_stream_alone)
     struct daemon *atlasd = start();
     struct events *mine = events_open(atlasd, EVENTS "?client=a&name=%3Cb%3E%22%FF%00%0A", NULL);
     struct events *other = events_open(atlasd, EVENTS, NULL);
-    ck_assert_int_eq(report(atlasd, "client=a&revision=0000000a-7&apply_us=1500"), 204);
+    const char *revision = json_string_value(json_at(daemon_manifest(atlasd, "full"), "revision"));
+    ck_assert_int_eq(report(atlasd, text_of("client=a&revision=%s&apply_us=1500", revision)), 204);
     assert_json(json_at(http_json(atlasd, "/v1/status"), "clients"),
-                "[{\"address\":\"127.0.0.1\",\"apply_us\":1500,\"name\":\"<b>\\\"??\\n\","
-                "\"profile\":\"full\",\"revision\":\"0000000a-7\"},"
-                "{\"address\":\"127.0.0.1\",\"name\":\"\",\"profile\":\"full\"}]");
+                text_of("[{\"address\":\"127.0.0.1\",\"apply_us\":1500,\"name\":\"<b>\\\"??\\n\","
+                "\"profile\":\"full\",\"revision\":\"%s\"},"
+                "{\"address\":\"127.0.0.1\",\"name\":\"\",\"profile\":\"full\"}]", revision));
     assert_contains(must_run(text_of("atlasctl --url %s status", atlasd->url)),
-                    "on full at 0000000a-7, applied in 1.5 ms: <b>\"??\\x0a\n");
+                    text_of("on full at %s, applied in 1.5 ms: <b>\"??\\x0a\n", revision));
     events_close(mine);
     events_close(other);
     daemon_stop(atlasd);
@@ -91,6 +92,22 @@ START_TEST(the_library_reports_each_revision_under_its_name)
     save_sprite("art/hero/a.png", 2, 40, 20);
     json_t *after = await_report(atlasd, game);
     ck_assert(!json_equal(json_at(before, "revision"), json_at(after, "revision")));
+    game_close(game);
+    daemon_stop(atlasd);
+}
+END_TEST
+
+START_TEST(a_game_is_behind_until_it_polls)
+{
+    struct daemon *atlasd = start();
+    struct game *game = game_open_with((struct atlasd_options){ .url = atlasd->url });
+    assert_json(json_at(await_report(atlasd, game), "behind"), "absent");
+    save_sprite("art/hero/a.png", 2, 40, 20);
+    http_json(atlasd, "/v1/sync");
+    save_sprite("art/never_loaded/b.png", 3, 8, 8);
+    for (int asked = 0; json_integer_value(json_at(first_of(atlasd, "clients"), "behind")) < 2; asked++)
+        ck_assert_int_lt(asked, 10000);
+    assert_json(json_at(await_report(atlasd, game), "behind"), "absent");
     game_close(game);
     daemon_stop(atlasd);
 }

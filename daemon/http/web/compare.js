@@ -1,8 +1,8 @@
 // The selected sprite, or its animation, side by side across profiles.
 import { el } from "./dom.js";
-import { downloadJson } from "./game/connection.js";
 import { pictureUrl, profileUrl } from "./live.js";
 import { Player } from "./player.js";
+import { getBlob, getJson } from "./requests.js";
 import { boxAround, drawSprite, placed, trimmedBox, wholeBox } from "./sprite.js";
 
 /** @typedef {import("./live.js").Frame} Frame */
@@ -75,7 +75,7 @@ class Tile {
             this.#unfollow = this.#manifest = undefined;
         } else if (!this.#unfollow) {
             // This throws the daemon's reason if it refuses the profile.
-            await downloadJson(
+            await getJson(
                 profileUrl(this.profile, `manifest?atlases=${encodeURIComponent(atlasName)}`),
             );
             this.#unfollow = this.store.follow(this.profile, (manifest) => {
@@ -125,9 +125,7 @@ class Tile {
 
 /** @param {string} url */
 async function fetchPicture(url) {
-    const reply = await fetch(url);
-    if (!reply.ok) throw new Error((await reply.json()).error.message);
-    return createImageBitmap(await reply.blob(), { colorSpaceConversion: "none" });
+    return createImageBitmap(await getBlob(url), { colorSpaceConversion: "none" });
 }
 
 /** @type {(frame: Frame, page: Page | undefined) => string} */
@@ -141,7 +139,7 @@ function describe(frame, page) {
 /** A daemon may be built without an encoder, and then matches no device to its format. */
 async function texturesToSuggest() {
     const matches = await Promise.all(
-        COMPRESSED.map((name) => downloadJson(`/v1/match?width=1&height=1&textures=${name}`)),
+        COMPRESSED.map((name) => getJson(`/v1/match?width=1&height=1&textures=${name}`)),
     ).catch(() => []);
     return [...COMPRESSED.filter((name, i) => matches[i]?.profile.includes(name)), "rgba4444"];
 }

@@ -2,6 +2,7 @@
 
 /**
  * @typedef {import("./live.js").Manifest} Manifest
+ * @typedef {import("./live.js").Atlas} Atlas
  * @typedef {object} Thing A frame, an animation or a loose file.
  * @property {"frame" | "animation" | "file"} kind
  * @property {string} name
@@ -12,7 +13,7 @@
  * @typedef {{ name: string, what: string, thing?: Thing, from?: Thing, detail?: string }} Item
  */
 
-/** @type {(name: string, atlas?: import("./live.js").Atlas, looks?: Record<string, string>) => Things} */
+/** @type {(name: string, atlas?: Atlas, looks?: Record<string, string>) => Things} */
 export function framesOf(atlasName, atlas, looks) {
     const things = Object.entries(atlas?.frames ?? {}).map(([name, frame]) => {
         const settings = { pivot: frame.pivot?.join(), slice: frame.slice?.join() };
@@ -21,7 +22,7 @@ export function framesOf(atlasName, atlas, looks) {
     return new Map(/** @type {[string, Thing][]} */ (things));
 }
 
-/** @type {(name: string, atlas?: import("./live.js").Atlas) => Things} */
+/** @type {(name: string, atlas?: Atlas) => Things} */
 export function animationsOf(atlasName, atlas) {
     const things = Object.entries(atlas?.animations ?? {}).map(([name, { frames, durations }]) => {
         const settings = { frames: frames.join("\n"), speed: [...new Set(durations)].join() };
@@ -32,7 +33,9 @@ export function animationsOf(atlasName, atlas) {
 
 /** @type {(manifest: Manifest) => Things} */
 export const filesOf = ({ files }) =>
-    new Map(Object.entries(files).map(([name, { url }]) => [name, { kind: "file", name, look: url }]));
+    new Map(
+        Object.entries(files).map(([name, { url }]) => [name, { kind: "file", name, look: url }]),
+    );
 
 /**
  * @param {Things} before
@@ -45,13 +48,16 @@ export function* compare(before, after, touched) {
         const old = before.get(name);
         const { settings = {} } = thing;
         const reset = Object.keys(settings).filter((key) => settings[key] !== old?.settings?.[key]);
-        const isRepainted = old?.look ? old.look !== thing.look : !reset.length && touched?.has(name);
+        const isRepainted = old?.look
+            ? old.look !== thing.look
+            : !reset.length && touched?.has(name);
         if (!old) yield { name, what: "added", thing };
         else if (isRepainted)
             yield { name, what: thing.kind === "frame" ? "repainted" : "changed", thing };
         else if (reset.length) yield { name, what: `${reset.join(" and ")} changed`, thing };
     }
-    for (const [name, thing] of before) if (!after.has(name)) yield { name, what: "removed", thing };
+    for (const [name, thing] of before)
+        if (!after.has(name)) yield { name, what: "removed", thing };
 }
 
 /** @param {string} path */

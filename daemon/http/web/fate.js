@@ -65,7 +65,9 @@ export function mount(store) {
         if (framesSelected(store)) return;
         const own = new Set(frames);
         const isOwn = (/** @type {Thing | undefined} */ thing) =>
-            thing?.kind === "frame" && thing.atlas === store.selection?.atlas && own.has(thing.name);
+            thing?.kind === "frame" &&
+            thing.atlas === store.selection?.atlas &&
+            own.has(thing.name);
         const renamed = items.find(({ from }) => isOwn(from))?.thing;
         const removed = items.find(({ what, thing }) => what === "removed" && isOwn(thing));
         if (renamed) store.select(successor(store, renamed), "amend");

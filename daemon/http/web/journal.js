@@ -83,7 +83,9 @@ export class Journal {
 
     #staleAtlases() {
         const all = () => [...Object.keys(this.#manifest.atlases), ...this.#atlases.keys()];
-        return [...new Set(this.#pending.flatMap((it) => (it ? Object.keys(it.atlases ?? {}) : all())))];
+        return [
+            ...new Set(this.#pending.flatMap((it) => (it ? Object.keys(it.atlases ?? {}) : all()))),
+        ];
     }
 
     /**
@@ -133,7 +135,8 @@ export class Journal {
         const all = [...problems.values(), ...rest.sort((a, b) => isAnimation(a) - isAnimation(b))];
         if (changes.some((change) => change.profile))
             all.push({ name: this.profile, what: "profile changed" });
-        if (!all.length && changes.length) all.push(...names.map((name) => ({ name, what: "repacked" })));
+        if (!all.length && changes.length)
+            all.push(...names.map((name) => ({ name, what: "repacked" })));
         if (all.length) this.onEntry({ items: all, withdrawn, change: changes.at(-1) });
     }
 
@@ -141,7 +144,9 @@ export class Journal {
     #compareAtlas(name, digests, changes) {
         const before = this.#atlases.get(name) ?? { frames: new Map(), animations: new Map() };
         const after = this.#remember(name, digests);
-        const touched = changes.flatMap(({ atlases }) => Object.keys(atlases?.[name]?.frames ?? {}));
+        const touched = changes.flatMap(({ atlases }) =>
+            Object.keys(atlases?.[name]?.frames ?? {}),
+        );
         return [
             ...compare(before.frames, after.frames, new Set(touched)),
             ...compare(before.animations, after.animations),

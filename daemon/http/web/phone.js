@@ -6,15 +6,17 @@ import { askForToken, knownToken } from "./token.js";
 const MODULE_PIXELS = 5;
 /** The light margin that the standard asks for, in modules. */
 const QUIET_ZONE = 4;
-/** Hosts that mean another machine to a phone. The last is the Android emulator's name for its own. */
+/** To a phone, these hosts are not this machine. The last is an Android emulator's name for it. */
 const ONLY_HERE = /^((.*\.)?localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|10\.0\.2\.2)$/;
 
 /**
- * This page's own address comes first: behind a proxy or in a container, the daemon does not know it.
+ * This page's own address is first. Behind a proxy or in a container, the daemon does not know it.
  * @param {string[]} urls The daemon's.
  */
 const reachable = (urls) =>
-    [...new Set([location.origin, ...urls])].filter((url) => !ONLY_HERE.test(new URL(url).hostname));
+    [...new Set([location.origin, ...urls])].filter(
+        (url) => !ONLY_HERE.test(new URL(url).hostname),
+    );
 
 /** @type {(rows: string[], origin: string) => HTMLElement} */
 function drawCode(rows, origin) {
@@ -51,7 +53,9 @@ function adviceFor(url) {
 /** @type {(panel: HTMLElement, store: import("./store.js").Store) => void} */
 export function mount(panel, store) {
     const body = el("div");
-    const picker = el("select", { ariaLabel: "Address for the phone", onchange: update });
+    const picker = el("select");
+    picker.ariaLabel = "Address for the phone";
+    picker.onchange = update;
     panel.append(el("div", { id: "phone" }, el("h2", {}, "Open on a phone"), picker, body));
     let shown = "";
 
@@ -61,7 +65,11 @@ export function mount(panel, store) {
         if (!knownToken()) {
             const onclick = () => askForToken(reason).then(update);
             return [
-                el("p", { className: "muted" }, "The code holds the token, which this tab was not given."),
+                el(
+                    "p",
+                    { className: "muted" },
+                    "The code holds the token, which this tab was not given.",
+                ),
                 el("button", { onclick }, "Enter the token"),
             ];
         }

@@ -1,5 +1,6 @@
 // A page as it will ship. Asking for it starts a search in the daemon, which may take long.
 import { el, fill, find } from "./dom.js";
+import { request } from "./requests.js";
 import { formatBytes } from "./units.js";
 
 /** How long a page must stay the same before it is asked for. */
@@ -10,12 +11,9 @@ const formatPsnr = (psnr) => (psnr === "lossless" ? psnr : `${Number(psnr).toFix
 
 /** @type {(url: string, signal: AbortSignal) => Promise<{ picture: ImageBitmap, facts: string }>} */
 async function fetchShipped(url, signal) {
-    // Not `download`, which would take a long search for a dead connection.
-    const reply = await fetch(url, { signal });
-    if (!reply.ok) throw new Error((await reply.json()).error.message);
-    const file = await reply.blob();
+    const { headers, body: file } = await request(url, { signal });
     const [container, psnr, worst] = ["Container", "PSNR", "Worst-Sprite-PSNR"].map((name) =>
-        reply.headers.get(`Atlasd-${name}`),
+        headers.get(`Atlasd-${name}`),
     );
     const facts = [container, formatBytes(file.size), formatPsnr(psnr)];
     if (worst !== "lossless") facts.push(`worst sprite ${formatPsnr(worst)}`);

@@ -47,10 +47,16 @@ async function offer(text) {
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  */
-const add = (parent, tag, properties = {}) =>
-    parent.appendChild(Object.assign(document.createElement(tag), properties));
+function add(parent, tag, properties = {}) {
+    const element = parent.appendChild(document.createElement(tag));
+    Object.assign(element, properties);
+    return element;
+}
 
-/** @type {(parent: Element, reason: string, onAccepted: () => void) => HTMLElement} Its buttons' row. */
+/**
+ * Gives the row of its buttons.
+ * @type {(parent: Element, reason: string, onAccepted: () => void) => HTMLElement}
+ */
 function addForm(parent, reason, onAccepted) {
     const form = add(parent, "form", { className: "token-form" });
     add(form, "h2", { textContent: "atlasd needs its token" });
