@@ -37,14 +37,15 @@ static enum outcome answer(struct request *request, const char *method, const ch
         return outcome;
 
     request->is_head = strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
-    request->needs_post = strcmp(path, REPORT_PATH) == 0 || strcmp(path, STOP_PATH) == 0;
-    if (request->is_post ? !request->needs_post && !is_edits_path(path)
-                         : request->needs_post ||
-                               (!request->is_head && strcmp(method, MHD_HTTP_METHOD_GET) != 0))
+    bool needs_post = strcmp(path, REPORT_PATH) == 0 || strcmp(path, STOP_PATH) == 0;
+    bool takes_post = needs_post || is_edits_path(path);
+    bool is_get = request->is_head || strcmp(method, MHD_HTTP_METHOD_GET) == 0;
+    request->methods = needs_post ? "POST" : takes_post ? "GET, HEAD, POST" : "GET, HEAD";
+    if (request->is_post ? !takes_post : needs_post || !is_get)
         return reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "bad_method", "use %s",
-                           request->needs_post   ? "POST"
-                           : is_edits_path(path) ? "GET or POST"
-                                                 : "GET or HEAD");
+                           needs_post   ? "POST"
+                           : takes_post ? "GET or POST"
+                                        : "GET or HEAD");
     /* A daemon that is swamped can still be stopped. */
     if (!connection_become_busy(request) && strcmp(path, STOP_PATH) != 0)
         return reply_busy(request, "too_many_requests", "requests can be under way",

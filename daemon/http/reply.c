@@ -44,7 +44,7 @@ enum outcome reply_error(struct request *request, unsigned status, const char *c
 
     struct MHD_Response *response = response_error(code, message);
     if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
-        response_add(response, MHD_HTTP_HEADER_ALLOW, request->needs_post ? "POST" : "GET, HEAD");
+        response_add(response, MHD_HTTP_HEADER_ALLOW, request->methods);
     return reply_with(request, status, JSON_TYPE, response);
 }
 

@@ -28,8 +28,9 @@ struct request {
     bool keeps_body; /* Its route reads it. */
     struct buffer body;
     enum credential credential;
-    bool has_headers, is_head, is_post, needs_post, earns_cookie, stops_daemon;
-    const char *origin; /* Of a web page that may read the answer; or NULL. */
+    bool has_headers, is_head, is_post, earns_cookie, stops_daemon;
+    const char *methods; /* That its route takes, as the header Allow lists them. */
+    const char *origin;  /* Of a web page that may read the answer; or NULL. */
 
     /* Set for a route below /v1/p/{profile}/. */
     struct channel *channel;

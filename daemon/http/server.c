@@ -28,10 +28,16 @@ static bool take_token(struct server *server, const char *path, struct error *er
     return true;
 }
 
+/* Saving needs the token even where nothing else does. */
+static bool has_token_to_edit(const struct server *server)
+{
+    return engine_options(server->engine)->config->edit && server->token_length;
+}
+
 static void invite_browser(struct server *server)
 {
     char *base = address_local_url(&server->address);
-    server->browser_url = server->needs_token && ticket_issue(server)
+    server->browser_url = (server->needs_token || has_token_to_edit(server)) && ticket_issue(server)
                               ? xformat("%s/?" TICKET_ARGUMENT "=%s", base, server->ticket.text)
                               : xformat("%s/", base);
     free(base);
@@ -96,10 +102,9 @@ const char *server_browser_url(const struct server *server)
     return server->browser_url;
 }
 
-/* Saving needs the token even where nothing else does. */
 static char *invitation_to_edit(const struct server *server, bool is_for_log)
 {
-    if (!engine_options(server->engine)->config->edit || !server->token_length)
+    if (!has_token_to_edit(server))
         return xstrdup("");
     if (is_for_log)
         return xstrdup("saving edits needs the token; `atlasctl url` prints a URL that has it\n");

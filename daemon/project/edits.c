@@ -308,7 +308,7 @@ static bool has_room(const struct sheet *sheet, const struct map *unplaced, stru
 }
 
 enum edits_outcome edits_rewrite(struct bytes text, const struct map *changes, struct buffer *out,
-                               struct error *err)
+                                 struct error *err)
 {
     struct sheet sheet;
     if (!sheet_read(&sheet, text, err)) {

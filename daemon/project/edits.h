@@ -44,6 +44,6 @@ enum edits_outcome { EDITS_APPLIED, EDITS_BROKEN, EDITS_CONFLICT, EDITS_TOO_MANY
 
 /* Appends the text with the changes made to *out. Lines that they do not touch stay as they are. */
 enum edits_outcome edits_rewrite(struct bytes text, const struct map *changes, struct buffer *out,
-                               struct error *err);
+                                 struct error *err);
 
 #endif

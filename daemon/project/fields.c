@@ -83,12 +83,12 @@ bool fields_read(struct bytes text, field_line_fn *take, void *context, struct e
 
 int fields_find_key(const char *key, const char *const *known, struct error *err)
 {
-    struct nearest nearest = { .wanted = key };
-    for (int i = 0; known[i]; i++) {
+    for (int i = 0; known[i]; i++)
         if (strcasecmp(key, known[i]) == 0)
             return i;
+    struct nearest nearest = { .wanted = key };
+    for (int i = 0; known[i]; i++)
         atlasd_nearest_consider(&nearest, known[i]);
-    }
     error_set(err, 0, "unknown key \"%s\"%s", key, atlasd_nearest_hint(&nearest).text);
     for (int i = 0; !nearest.best && known[i]; i++)
         error_set(err, 0, "%s%s%s", err->message, i ? ", " : "; the keys are ", known[i]);

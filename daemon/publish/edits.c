@@ -67,7 +67,8 @@ static bool report_lack(const char *kind, const char *name, const struct map *th
     return false;
 }
 
-/* For the caller to free. NULL for a file's only frame, which needs no more than the file's name. */
+/* For the caller to free. NULL for a file's only frame, which needs no more than the file's name.
+ */
 static char *frame_in_file(const struct frame *frame)
 {
     const struct asset *asset = frame->asset;

@@ -15,7 +15,8 @@ enum { MAX_CELLS = 65536, FARTHEST_MOVE = 512, MAX_PIXELS_SPENT = 1 << 30 };
 
 char *frame_key(const char *part_name)
 {
-    char *key = name_normalize(part_name ? part_name + (*part_name == '#' || *part_name == '/') : "");
+    char *key =
+        name_normalize(part_name ? part_name + (*part_name == '#' || *part_name == '/') : "");
     return key ? key : xstrdup(part_name);
 }
 

@@ -6,7 +6,7 @@ PACKAGES["wine"]="cmake gcc-mingw-w64-x86-64-win32 wine wine64 xvfb imagemagick 
 
 # The longest come first. The unit tests are added to these.
 WINE_TESTS=(tests/wine/saves tests/system/{kills,saving} tests/wine/{corpus,games,unthreaded}
-    tests/system/{random_edits,access,confinement} tests/wine/{commands,paths})
+    tests/system/{random_edits,access,confinement,editing} tests/wine/{commands,paths})
 
 declare -A NOT_ON_WINDOWS=(
     ["tests/unit/cgroup"]="Windows has no control groups"

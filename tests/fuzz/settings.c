@@ -96,7 +96,8 @@ static void use_changes(struct bytes file, const struct map *changes)
         char *text = json_dumps(undo, 0);
         struct edit_request back;
         REQUIRE(edit_request_read(&back, (struct bytes){ (uint8_t *)text, strlen(text) }, &err));
-        REQUIRE(edits_rewrite(buffer_bytes(&changed), back.changes, &restored, &err) == EDITS_APPLIED);
+        REQUIRE(edits_rewrite(buffer_bytes(&changed), back.changes, &restored, &err) ==
+                EDITS_APPLIED);
         struct ruleset *rules = edits_parse(buffer_bytes(&restored), &err);
         REQUIRE(rules);
         release(rules);

@@ -155,7 +155,8 @@ static const char *edit_every_frame(const char *profile)
                 ck_assert_int_eq(number_in(now, "rect", 3), number_in(now, "size", 1));
             } else {
                 assert_same_json(json_at(now, "pivot"), json_at(was, "pivot"));
-                ck_assert_str_eq(json_text(json_at(now, "slice")), json_text(json_at(was, "slice")));
+                ck_assert_str_eq(json_text(json_at(now, "slice")),
+                                 json_text(json_at(was, "slice")));
                 ck_assert_int_eq(number_in(now, "rect", 2), number_in(was, "rect", 2));
             }
         }
@@ -176,7 +177,8 @@ START_TEST(each_kind_of_frame_is_edited_alone_and_its_rules_can_be_pasted)
     write_text("art/atlasd.json", text_of("{\"rules\": [%s]}", rules));
     must_run("atlasd build art --out pasted --profile half");
     json_t *saved = built_manifest("saved/half/native");
-    assert_same_json(json_at(saved, "atlases"), json_at(built_manifest("pasted/half/native"), "atlases"));
+    assert_same_json(json_at(saved, "atlases"),
+                     json_at(built_manifest("pasted/half/native"), "atlases"));
     assert_json(json_at(frame_of(saved, "tiles.png#1"), "pivot"), "[0.25,2]");
     assert_json(json_at(saved, "files"), "{}");
 }
@@ -376,7 +378,8 @@ END_TEST
 static long status_with(const char *credential, const char *origin)
 {
     return http_send(atlasd, "POST", "/v1/p/full/edits",
-                     (const char *[]){ credential, origin, NULL }, body_of(ON_A ", \"pivot\": [0, 0]"))
+                     (const char *[]){ credential, origin, NULL },
+                     body_of(ON_A ", \"pivot\": [0, 0]"))
         .status;
 }
 
@@ -389,7 +392,8 @@ START_TEST(saving_needs_the_token_and_the_own_origin)
     ck_assert_int_eq(status_with("Accept: */*", own_origin), 401);
     ck_assert_int_eq(status_with("Authorization: Bearer wrong", own_origin), 401);
     ck_assert_int_eq(
-        status_with(text_of("Cookie: atlasd-1=%.*s", (int)strlen(token) / 2, token), own_origin), 401);
+        status_with(text_of("Cookie: atlasd-1=%.*s", (int)strlen(token) / 2, token), own_origin),
+        401);
     ck_assert_int_eq(status_with(bearer, NULL), 403);
     ck_assert_int_eq(status_with(bearer, "Origin: null"), 403);
     ck_assert_int_eq(status_with(bearer, "Origin: http://127.0.0.1:1"), 403);
@@ -422,7 +426,8 @@ START_TEST(nothing_else_can_be_written)
     post("full", "", 400);
     post("full", body_of("\"atlas\": \"main\", \"frame\": \"../c.png\", \"pivot\": [0, 0]"), 404);
     ck_assert_int_eq(status_with(bearer, "Content-Length: 1048577"), 413);
-    post("full", text_of("{\"save\": false, \"changes\": [{" ON_A ", \"pivot\": [0, 0]}]%100000s}", ""),
+    post("full",
+         text_of("{\"save\": false, \"changes\": [{" ON_A ", \"pivot\": [0, 0]}]%100000s}", ""),
          200);
     assert_no_file();
 
@@ -440,7 +445,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, each_kind_of_frame_is_edited_alone_and_its_rules_can_be_pasted, 0, 2);
+    tcase_add_loop_test(tests, each_kind_of_frame_is_edited_alone_and_its_rules_can_be_pasted, 0,
+                        2);
     tcase_add_test(tests, borders_keep_their_detail_across_profiles);
     tcase_add_test(tests, an_animation_gets_a_speed_and_a_pivot_and_a_game_follows);
     tcase_add_loop_test(tests, undo_takes_back_only_its_own_change, 0, 2);

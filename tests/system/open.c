@@ -50,6 +50,22 @@ START_TEST(the_browser_gets_the_token_for_a_ticket_that_works_once)
 }
 END_TEST
 
+START_TEST(an_artist_who_may_edit_is_given_the_token_on_loopback_too)
+{
+    write_text("art/atlasd.json", "{\"edit\": true}");
+    struct daemon *atlasd = daemon_start("art --open --token-file token");
+    struct response response = http_get(atlasd, opened_path(atlasd));
+    const char *link = text_of("/?token=%s", must_run("tr -d '\\n' <token"));
+    ck_assert_str_eq(response_header(&response, "Location"), link);
+
+    const char *out = must_run("atlasd serve art --daemon --store other --listen 127.0.0.1:0 "
+                               "--token-file token | tee out");
+    must_run("atlasctl --token-file token --url \"$(sed -n 's/^listening on //p' out)\" stop");
+    assert_contains(out, "to edit, open http://127.0.0.1:");
+    assert_contains(out, link);
+}
+END_TEST
+
 START_TEST(nothing_is_opened_by_a_daemon_that_cannot_start)
 {
     struct daemon *atlasd = daemon_start("art");
@@ -74,6 +90,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, make_browser, NULL);
     tcase_add_test(tests, the_browser_is_given_the_dashboard);
     tcase_add_test(tests, the_browser_gets_the_token_for_a_ticket_that_works_once);
+    tcase_add_test(tests, an_artist_who_may_edit_is_given_the_token_on_loopback_too);
     tcase_add_test(tests, nothing_is_opened_by_a_daemon_that_cannot_start);
     tcase_add_test(tests, without_a_browser_it_says_so_and_serves);
 }
