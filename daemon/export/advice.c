@@ -23,7 +23,7 @@ static bool is_held_lossless(const struct page *page)
 static void add_hint(const struct snapshot *snapshot, json_t *lines)
 {
     const char *first = NULL;
-    size_t count = 0;
+    int count = 0;
     MAP_EACH (entry, snapshot->atlases) {
         const struct atlas *atlas = entry->value;
         for (size_t i = 0; i < atlas->page_count; i++)
@@ -33,7 +33,7 @@ static void add_hint(const struct snapshot *snapshot, json_t *lines)
     if (count)
         json_array_append_new(
             lines,
-            json_sprintf("%s: pixel art, data or compression=no keeps %zu page%s of other art "
+            json_sprintf("%s: pixel art, data or compression=no keeps %d page%s of other art "
                          "lossless, as in \"%s\"; give it an atlas of its own",
                          snapshot->profile.name, count, count == 1 ? "" : "s", first));
 }
@@ -42,9 +42,9 @@ static void add_kept_names(const struct hashed *hashed, json_t *lines)
 {
     const struct map *first = map_next(hashed->kept, "", NULL);
     if (first)
-        json_array_append_new(lines, json_sprintf("not hashed, %zu (not to be cached for ever): %s "
+        json_array_append_new(lines, json_sprintf("not hashed, %d (not to be cached for ever): %s "
                                                   "(named by %s)",
-                                                  map_count(hashed->kept), first->key,
+                                                  (int)map_count(hashed->kept), first->key,
                                                   (const char *)first->value));
 }
 

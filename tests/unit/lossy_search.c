@@ -229,8 +229,9 @@ START_TEST(no_colour_leaks_into_a_sprite_or_its_half_of_the_gap)
         return;
     struct page page = page_of(clashing, false);
     double fidelity = _i ? 40 : 28, allowed = 2 * 255 / pow(10, fidelity / 20);
-    /* A codec that is not told of the sprites shows that the page is a hard one. */
-    ck_assert_double_gt(tint_round_the_middle(&page, 0, codec, fidelity), allowed);
+    /* Not told of the sprites, WebP shows that the page is a hard one. Newer libaoms do not. */
+    if (codec == WEBP)
+        ck_assert_double_gt(tint_round_the_middle(&page, 0, codec, fidelity), allowed);
     ck_assert_double_le(tint_round_the_middle(&page, SPRITES, codec, fidelity), allowed);
     image_free(&page.image);
 }
