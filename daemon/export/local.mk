@@ -4,16 +4,18 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/choices.c daemon/export/choices.h \
 	daemon/export/export.c daemon/export/export.h \
 	daemon/export/fence.c daemon/export/fence.h \
-	daemon/export/folder.c daemon/export/folder.h \
+	daemon/export/folder.c daemon/export/folder.h daemon/export/folder_state.h \
 	daemon/export/format.c daemon/export/format.h \
 	daemon/export/line_ends.c daemon/export/line_ends.h \
 	daemon/export/listing.c daemon/export/listing.h \
 	daemon/export/loader.c daemon/export/loader.h \
 	daemon/export/native.c daemon/export/native.h \
+	daemon/export/output.c daemon/export/output.h \
 	daemon/export/parcel.c daemon/export/parcel.h \
 	daemon/export/references.c daemon/export/references.h \
 	daemon/export/shipment.c daemon/export/shipment.h \
 	daemon/export/spellings.c daemon/export/spellings.h \
+	daemon/export/stale.c daemon/export/stale.h \
 	daemon/export/twin.c daemon/export/twin.h \
 	daemon/export/formats/c_header.c \
 	daemon/export/formats/cocos.c \
