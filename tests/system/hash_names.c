@@ -324,6 +324,23 @@ START_TEST(what_is_named_where_atlasd_cannot_rewrite_keeps_its_name)
 }
 END_TEST
 
+START_TEST(a_sound_that_each_profiles_map_names_ships_once)
+{
+    write_text("art/song.ogg", "la");
+    save_sprite("art/tiles.png", 1, 16, 16);
+    save_map_text("set.tsx", TILESET("tiles.png"));
+    save_map_text("one.tmx",
+                  MAP("<properties><property name='music' value='song.ogg'/></properties>"
+                      "<tileset firstgid='1' source='set.tsx'/>"));
+    must_run(PIXI);
+    ck_assert_str_eq(must_run("find out -name '*.ogg'"), "out/" FULL "/pixi/song.ogg\n");
+    ck_assert_str_ne(place_of(list_of(0, "pixi"), "one.tmx"),
+                     place_of(list_of(1, "pixi"), "one.tmx"));
+    assert_contains(place_of(list_of(1, "pixi"), "one.tmx"), "out/" FULL "/pixi/one.");
+    assert_hashed_paths_lead_to_files();
+}
+END_TEST
+
 START_TEST(planes_are_found_from_the_name_of_their_page)
 {
     save_sprite("art/hero/idle.png", 1, 16, 16);
@@ -377,6 +394,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_name_never_yields_other_bytes);
     tcase_add_test(tests, files_in_a_circle_are_renamed_together);
     tcase_add_test(tests, what_is_named_where_atlasd_cannot_rewrite_keeps_its_name);
+    tcase_add_test(tests, a_sound_that_each_profiles_map_names_ships_once);
     tcase_add_test(tests, planes_are_found_from_the_name_of_their_page);
     tcase_add_test(tests, pages_that_are_searched_for_are_named_as_they_ship);
     tcase_add_test(tests, watch_follows_a_save_and_clears_the_old_names);

@@ -122,22 +122,22 @@ static void mention_all_beside(const struct graph *graph, struct node *node, con
 /* What its kind of source knows that it needs, but no reference names: as in a binary plist, or a
  * sheet whose picture goes by the sheet's own name. */
 static void add_unwritten_links(const struct graph *graph, struct node *node,
-                                const struct map *referred)
+                                const struct map *targets)
 {
     const struct loose_file *loose = node->file->loose;
     const struct facts *facts = version_facts(loose->asset->version);
     const json_t *links = loose->part->name ? NULL : facts_links(facts);
     for (size_t i = 0; i < json_array_size(links); i++) {
         struct link link = link_at(links, i);
-        char *folded = survey_fold(link.written);
-        bool is_left = link.role != LINK_MENTIONS && !map_find(referred, folded);
+        struct node *target = node_beside(graph, node, link.written);
         if (link.role == LINK_BESIDE)
             mention_all_beside(graph, node, link.written);
-        else if (is_left && facts->kind->is_sheet)
-            pair(node, node_beside(graph, node, link.written));
-        else if (is_left)
-            mention(node, node_beside(graph, node, link.written));
-        free(folded);
+        else if (!target || map_find(targets, target->name))
+            continue;
+        else if (facts->kind->is_sheet)
+            pair(node, target);
+        else
+            mention(node, target);
     }
 }
 
@@ -155,14 +155,16 @@ static void pair_skin(const struct graph *graph, struct node *node, const char *
 static void add_mentions(const struct graph *graph, struct node *node, const struct map *mentions,
                          struct map **first_mentioned)
 {
-    struct map *referred = NULL;
-    for (size_t i = 0; i < node->references.count; i++) {
-        char *folded = node->targets[i] ? survey_fold(node->targets[i]->name) : NULL;
-        if (folded)
-            map_set(&referred, folded, NULL);
+    struct map *targets = NULL, *referred = NULL;
+    for (size_t i = 0; i < node->references.count; i++)
+        if (node->targets[i])
+            map_set(&targets, node->targets[i]->name, NULL);
+    add_unwritten_links(graph, node, targets);
+    MAP_EACH (entry, targets) {
+        char *folded = survey_fold(entry->key);
+        map_set(&referred, folded, NULL);
         free(folded);
     }
-    add_unwritten_links(graph, node, referred);
     MAP_EACH (entry, mentions) {
         if (map_find(referred, entry->key))
             continue;
@@ -170,18 +172,19 @@ static void add_mentions(const struct graph *graph, struct node *node, const str
         struct node *known = map_get(*first_mentioned, entry->key);
         mention(node, known);
         char *prefix = xformat("%s" KEY_JOIN, entry->key);
-        bool has_own_name = false;
+        bool are_all_kept = true;
         MAP_EACH_WITH_PREFIX (named, known ? NULL : graph->by_folded, prefix) {
             mention(node, named->value);
-            has_own_name |= named->value == node;
+            are_all_kept &= ((struct node *)named->value)->named_by != NULL;
         }
         /* They are one group now, so one will do for the next file that names them. */
         const struct map *first = map_next(graph->by_folded, prefix, NULL);
-        if (first && !known && !has_own_name)
+        if (first && !known && are_all_kept)
             map_set(first_mentioned, entry->key, first->value);
         free(prefix);
     }
     release(referred);
+    release(targets);
 }
 
 /* A file that refers to one in a group joins it, since a group may end up in any profile's folder.

@@ -139,15 +139,16 @@ static void name_all(const struct hashed_pages *pages, struct folder *folder, st
             name_from(&pass, entry->value);
 }
 
-/* By the name of each group's member that stands for it: the folder of the first parcel that had
- * the same files. `homes` has those folders by the digests of their groups. */
+/* By the name of the member that stands for each group: the folder of the first parcel whose group
+ * kept the same names for the same bytes. Its other members cannot clash, since they have hashes.
+ * `homes` has those folders by digest. */
 static struct map *settle_groups(struct folder *folder, const struct parcel *parcel,
                                  const struct map *nodes, struct map **homes)
 {
     struct map *digests = NULL, *folders = NULL;
     MAP_EACH (entry, nodes) {
         const struct node *node = entry->value;
-        if (!node->group)
+        if (!node->named_by)
             continue;
         if (!map_find(digests, node->group->name))
             map_give(&digests, node->group->name, shared_new(sizeof(struct digest), NULL));
