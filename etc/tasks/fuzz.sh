@@ -19,7 +19,7 @@ declare -A FUZZ_WORDS=(
     [rules]="daemon/project/rule.c daemon/project/treatment.c"
     [tps]="daemon/import/*.c"
     [pvr]="daemon/source/sheet/pvr.c"
-    [content]="daemon/intake/keys.c daemon/intake/secrets.c daemon/source/mentions.c"
+    [content]="daemon/intake/keys.c daemon/intake/secrets.c daemon/source/mentions.c daemon/export/references.c"
     [profile]="protocol/profile.c protocol/texture.c"
 )
 

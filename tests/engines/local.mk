@@ -6,6 +6,7 @@ EXTRA_DIST += \
 	tests/engines/dashboard_link.test.js \
 	tests/engines/filters.test.js \
 	tests/engines/formats.test.js \
+	tests/engines/hashed.test.js \
 	tests/engines/lights.test.js \
 	tests/engines/lossy.test.js \
 	tests/engines/package-lock.json \
@@ -16,6 +17,7 @@ EXTRA_DIST += \
 	tests/engines/packed/programs.js \
 	tests/engines/pages/cocos2.js \
 	tests/engines/pages/cocos3.js \
+	tests/engines/pages/hashed.js \
 	tests/engines/pages/phaser.js \
 	tests/engines/pages/pixi.js \
 	tests/engines/pages/spine.js \

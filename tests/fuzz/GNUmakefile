@@ -9,13 +9,14 @@ in_top = $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$1)))
 PARSERS := $(call in_top,client/client.c $(patsubst %,client/%/*.c,io decode model net game) \
 	protocol/*.c daemon/source/*/*.c $(patsubst %,daemon/%/*.c,project source import plan) \
 	daemon/intake/skip.c daemon/intake/keys.c daemon/intake/secrets.c daemon/texture/unpack*.c \
+	daemon/export/references.c \
 	$(patsubst %,daemon/codec/%.c,decode png* jpeg* webp apng bmp canvas gif qoi tga) \
 	$(patsubst %,daemon/image/%.c,cicp colour orientation))
 PARSERS := $(filter-out client/io/http.c,$(PARSERS)) # replies.c stands in for it.
 # Checked, but not steered by: their loops would cost more than their branches tell.
 OTHERS := $(filter-out $(PARSERS) daemon/base/process.c,$(call in_top,tests/fuzz/*.c tests/support/aseprite.c tests/support/psd.c \
 	daemon/os/*.c $(patsubst %,daemon/%/*.c,os/unix os/posix base image codec atlas) \
-	daemon/texture/astc_none.c))
+	daemon/export/formats/escape.c daemon/publish/text.c daemon/texture/astc_none.c))
 OBJECTS := $(PARSERS:.c=.o) $(OTHERS:.c=.o)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all

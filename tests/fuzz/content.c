@@ -1,5 +1,9 @@
-/* What is looked for in a file of any kind: a reason to pass it over, keys, and pictures' names.
+/* What is looked for in a file of any kind: a reason to pass it over, keys, and other files' names.
  * An input is a path on a line of its own, and then the file. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "export/references.h"
 #include "intake/keys.h"
 #include "intake/secrets.h"
 #include "intake/skip.h"
@@ -28,6 +32,28 @@ static bool search(struct bytes file, size_t piece_size, struct facts *facts)
     return secrets_finish(secrets);
 }
 
+/* With a longer path in each place, the text is longer by just that much. */
+static void rewrite_references(const char *name, struct bytes file)
+{
+    struct references found = references_find(name, file);
+    char longer[] = "../a path that no input has/hero.0123456789abcdef.png";
+    char **paths = xcalloc(found.count + 1, sizeof *paths);
+    size_t size = file.size;
+    for (size_t i = 0; i < found.count; i++) {
+        const struct reference *reference = &found.items[i];
+        REQUIRE(reference->end <= file.size && (!i || reference[-1].end <= reference->start));
+        if (strcmp(reference->path, longer) == 0)
+            continue;
+        paths[i] = longer;
+        size += strlen(longer) - (reference->end - reference->start);
+    }
+    struct buffer out = { 0 };
+    REQUIRE(references_write(&found, file, paths, &out, &(struct error){ 0 }) && out.size == size);
+    buffer_free(&out);
+    free(paths);
+    references_free(&found);
+}
+
 void fuzz_content(struct bytes input)
 {
     struct buffer path = copy_of(take_until(&input, "\n"));
@@ -36,6 +62,7 @@ void fuzz_content(struct bytes input)
     skip_by_start((const char *)path.data, start, (int64_t)input.size);
     keys_is_bare_token(start);
     keys_are_in_environment(start);
+    rewrite_references((const char *)path.data, input);
     buffer_free(&path);
 
     /* Repeated past the finders' windows, it must give the same however it is cut into pieces. */
