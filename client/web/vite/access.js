@@ -5,6 +5,8 @@ import { isIP } from "node:net";
 
 /** @typedef {import("node:http").IncomingMessage} Request */
 
+const [USER_COLUMN, INODE_COLUMN] = [7, 9];
+
 /** @type {WeakMap<object, Promise<boolean>>} */
 const strangers = new WeakMap();
 
@@ -35,16 +37,19 @@ export function isAllowedHost(host, server) {
 }
 
 /** @param {import("node:net").Socket} socket */
-async function lookUpStranger({ localPort, remotePort }) {
-    const tables = await Promise.all(
-        ["tcp", "tcp6"].map((name) => readFile(`/proc/net/${name}`, "latin1").catch(() => "")),
-    );
+async function lookUpStranger({ localPort, remotePort, remoteAddress }) {
     const portOf = (/** @type {string} */ address) => parseInt(address?.split(":")[1], 16);
-    return tables
-        .flatMap((table) => table.split("\n"))
-        .map((row) => row.trim().split(/\s+/))
-        .filter(([, from, to]) => portOf(from) === remotePort && portOf(to) === localPort)
-        .some((row) => ![0, process.getuid?.()].includes(Number(row[7])));
+    // Each table takes milliseconds to read.
+    for (const table of remoteAddress?.includes(".") ? ["tcp", "tcp6"] : ["tcp6"]) {
+        const owners = (await readFile(`/proc/net/${table}`, "latin1").catch(() => ""))
+            .split("\n")
+            .map((row) => row.trim().split(/\s+/))
+            .filter(([, from, to]) => portOf(from) === remotePort && portOf(to) === localPort)
+            // A socket that is closed has no inode, and no owner any more.
+            .flatMap((row) => (row[INODE_COLUMN] === "0" ? [] : Number(row[USER_COLUMN])));
+        if (owners.length > 0) return owners.some((id) => id !== 0 && id !== process.getuid?.());
+    }
+    return false;
 }
 
 /**

@@ -1,12 +1,11 @@
 // "atlasd/vite": the plugin.
+import { readFile } from "node:fs/promises";
 import { buildArt, shipArt } from "./build.js";
-import { engineOf, MODULE_IDS, ownFile } from "./module.js";
+import { engineOf, MODULE_IDS, OVERLAY_ID, ownFile } from "./module.js";
 import { resolveOptions } from "./options.js";
 import { Session } from "./session.js";
 
 /** @typedef {import("./options.js").Options} Options */
-
-const OVERLAY_URL = "@atlasd-overlay.js";
 
 /** @param {string} id */
 const resolveModule = (id) => (engineOf(`\0${id}`) ? `\0${id}` : undefined);
@@ -31,15 +30,18 @@ function servePlugin(options) {
         },
         // On a restart this comes after the old server has closed, so its store is free again.
         buildStart: async () => void (await session?.start()),
-        resolveId: (id) => (id === `/${OVERLAY_URL}` ? ownFile("vite/overlay.js") : resolveModule(id)),
+        resolveId: (id) => (id === OVERLAY_ID ? id : resolveModule(id)),
         load(id) {
+            // Vite would not read it from a package that lies outside the project.
+            if (id === OVERLAY_ID) return readFile(ownFile("vite/overlay.js"), "utf8");
             const engine = engineOf(id);
             return engine && session?.moduleSource(engine);
         },
         // The game's own code may fail to load.
-        transformIndexHtml: () => [
-            { tag: "script", attrs: { type: "module", src: base + OVERLAY_URL }, injectTo: "head" },
-        ],
+        transformIndexHtml() {
+            const attrs = { type: "module", src: base + OVERLAY_ID.slice(1) };
+            return [{ tag: "script", attrs, injectTo: "head" }];
+        },
     };
 }
 

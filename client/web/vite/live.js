@@ -1,6 +1,4 @@
 // Follows the daemon for a Vite server: its names, and its errors.
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { TRUST_HINT } from "./proxy.js";
 
@@ -19,6 +17,18 @@ const RETRY_MS = 500;
 
 /** @param {Problem} problem */
 const describe = ({ path, line, message }) => `${path}${line ? `:${line}` : ""}: ${message}`;
+
+/** @param {any} response */
+async function* linesOf(response) {
+    const decoder = new TextDecoder();
+    let unfinished = "";
+    for await (const chunk of response.body) {
+        const lines = decoder.decode(chunk, { stream: true }).split("\n");
+        lines[0] = unfinished + lines[0];
+        unfinished = lines.pop() ?? "";
+        yield* lines;
+    }
+}
 
 /**
  * A repaint does not, and so costs no manifest.
@@ -106,8 +116,7 @@ export class LiveArt {
         onErrors([...errors]);
 
         const events = await this.#get(`events?name=Vite&since=${manifest.revision}`, signal);
-        const body = Readable.fromWeb(/** @type {any} */ (events.body));
-        for await (const line of createInterface(body)) {
+        for await (const line of linesOf(events)) {
             if (line === "event: reset") return;
             if (!line.startsWith("data: ")) continue;
             const change = JSON.parse(line.slice("data: ".length));

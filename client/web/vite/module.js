@@ -7,6 +7,8 @@ import { isGpuFormat } from "../assets/catalog.js";
 /** @type {Record<string, string>} By the engine, which is also the name of its format. */
 export const MODULE_IDS = { pixi: "\0atlasd/pixi", phaser: "\0atlasd/phaser" };
 
+export const OVERLAY_ID = "/@atlasd-overlay.js";
+
 /** @param {string} id */
 export const engineOf = (id) => Object.keys(MODULE_IDS).find((it) => MODULE_IDS[it] === id);
 
@@ -59,7 +61,7 @@ const ENGINES = {
  */
 export function moduleSource(engine, bundles, { root, base, daemon }) {
     const live = [
-        `import ${literal(ownFile("vite/overlay.js"))};`,
+        `import ${literal(OVERLAY_ID)};`,
         importOwn("useDaemon, watchPhaser, watchPixi", "index.js"),
         `useDaemon(new URL(base).origin + ${literal(daemon ?? "")});`,
     ];

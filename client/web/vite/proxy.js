@@ -125,8 +125,6 @@ export function createProxy(config, settings, getDaemon) {
         const host = hostOf(request);
         if (!isAllowedHost(host, config.server))
             return refuse(response, 403, "bad_host", `list ${host} in Vite's server.allowedHosts`);
-        if (!settings.trustsVite && (await isFromOtherUser(request)))
-            return refuse(response, 401, "bad_token", `Vite is another user's. ${TRUST_HINT}`);
         // The browser module reports what it shows, which is for the dashboard and no game's need.
         if (request.method === "POST" && target.startsWith("v1/report?"))
             return response.writeHead(204).end();
@@ -137,6 +135,8 @@ export function createProxy(config, settings, getDaemon) {
             const message = `Vite passes on only a game's assets, in "${settings.liveProfile}"`;
             return refuse(response, 404, "not_found", message);
         }
+        if (!settings.trustsVite && (await isFromOtherUser(request)))
+            return refuse(response, 401, "bad_token", `Vite is another user's. ${TRUST_HINT}`);
         const daemon = await getDaemon();
         if (!request.socket.destroyed) forward(request, response, daemon, path);
     }

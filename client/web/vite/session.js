@@ -7,6 +7,7 @@ import { createProxy, MOUNT } from "./proxy.js";
 import { writeTypes } from "./types.js";
 
 const SHOWN_ERRORS = 20;
+const KEEP_ALIVE_MS = 10 * 60 * 1000;
 
 export class Session {
     #server;
@@ -28,6 +29,8 @@ export class Session {
         this.#settings = settings;
         const getDaemon = async () => (await this.start()).daemon;
         server.middlewares.use(createProxy(server.config, settings, getDaemon));
+        // A save should not wait for a new connection, and for the look-up of whose it is.
+        Object.assign(server.httpServer ?? {}, { keepAliveTimeout: KEEP_ALIVE_MS });
         server.ws.on("connection", (socket) => {
             if (this.#trouble) socket.send(JSON.stringify(this.#news()));
         });

@@ -14,7 +14,7 @@ import { encodePng } from "./pictures.js";
 
 const BUILD_DIR =
     process.env.ATLASD_BUILD_DIR ?? fileURLToPath(new URL("../../../_build", import.meta.url));
-const ATLASD = path.resolve(BUILD_DIR, "daemon/atlasd");
+export const ATLASD = path.resolve(BUILD_DIR, "daemon/atlasd");
 
 /** @param {string} container */
 export function canMake(container) {
