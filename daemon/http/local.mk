@@ -40,11 +40,14 @@ WEB_FILES = \
 	daemon/http/web/camera.js \
 	daemon/http/web/compare.js \
 	daemon/http/web/connect.js \
+	daemon/http/web/costs.js \
 	daemon/http/web/devices.js \
 	daemon/http/web/differences.js \
 	daemon/http/web/dom.js \
 	daemon/http/web/fate.js \
 	daemon/http/web/feed.js \
+	daemon/http/web/files.js \
+	daemon/http/web/gestures.js \
 	daemon/http/web/icon.svg \
 	daemon/http/web/index.html \
 	daemon/http/web/inspector.js \
@@ -54,21 +57,27 @@ WEB_FILES = \
 	daemon/http/web/list.js \
 	daemon/http/web/live.js \
 	daemon/http/web/main.js \
+	daemon/http/web/marks.js \
 	daemon/http/web/mesh.js \
 	daemon/http/web/panels.css \
 	daemon/http/web/phone.js \
 	daemon/http/web/player.js \
+	daemon/http/web/picker.js \
 	daemon/http/web/problems.js \
 	daemon/http/web/reachable.js \
 	daemon/http/web/requests.js \
+	daemon/http/web/search.js \
 	daemon/http/web/shell.js \
 	daemon/http/web/shipped.js \
 	daemon/http/web/sprite.js \
 	daemon/http/web/store.js \
 	daemon/http/web/token.css \
+	daemon/http/web/table.js \
+	daemon/http/web/tables.css \
 	daemon/http/web/token.js \
 	daemon/http/web/units.js \
-	daemon/http/web/viewer.js
+	daemon/http/web/viewer.js \
+	daemon/http/web/welcome.js
 
 nodist_daemon_libdaemon_a_SOURCES = daemon/http/web_files.c
 EXTRA_DIST += daemon/http/embed.sh $(WEB_FILES)

@@ -4,6 +4,8 @@ EXTRA_DIST += \
 	tests/engines/dashboard.test.js \
 	tests/engines/dashboard_changes.test.js \
 	tests/engines/dashboard_link.test.js \
+	tests/engines/dashboard_costs.test.js \
+	tests/engines/dashboard_view.test.js \
 	tests/engines/filters.test.js \
 	tests/engines/formats.test.js \
 	tests/engines/hashed.test.js \
@@ -35,6 +37,7 @@ EXTRA_DIST += \
 	tests/engines/support/pictures.js \
 	tests/engines/support/project.js \
 	tests/engines/support/tunnel.js \
+	tests/engines/support/visit.js \
 	tests/engines/support/touch.js \
 	tests/engines/textures.test.js \
 	tests/engines/tilemap.test.js \

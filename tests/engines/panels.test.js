@@ -85,23 +85,23 @@ test("an animation plays, and a bad profile says why", async (t) => {
 test("the textures that are suggested are those that the daemon can make", async (t) => {
     const [page, project] = await open(t, {});
     await saveAndSelect(page, project, "hero/a.png", noise(1, 8, 8));
-    await page.route(/match.*astc/, (route) => route.fulfill({ json: { profile: "1x1" } }));
     await page.getByLabel("Profile to compare").focus();
     const options = page.locator("#compare option[value*=texture]");
     await options.first().waitFor({ state: "attached" });
-    assert.deepEqual(
-        await options.evaluateAll((all) => all.map((option) => option.getAttribute("value"))),
-        ["etc2", "bc3", "pvrtc4", "rgba4444"].map((name) => `full,texture=${name}`),
-    );
+    const offered = await options.evaluateAll((all) => all.map((it) => it.getAttribute("value")));
+    for (const name of ["etc2", "astc4x4", "rgb565"]) {
+        const { ok } = await fetch(`${project.url}/v1/p/full,texture=${name}/sync`);
+        assert.equal(offered.includes(`full,texture=${name}`), ok, name);
+    }
 });
 
-test("the summary is shown, with every file that was passed over under its reason", async (t) => {
+test("the summary is shown, and leads to the files that were passed over", async (t) => {
     const drafts = Array.from({ length: 300 }, (_, i) => [`hero/draft${i}.blend`, "BLENDER"]);
     const [page] = await open(t, { "hero/a.png": noise(1, 8, 8), ...Object.fromEntries(drafts) });
     await page.getByText("Summary, 300 files passed over").click();
     await page.locator("#summary > pre", { hasText: "full: 1 atlas, 1 frame" }).waitFor();
-    await page.getByText("300 files passed over: ").click();
-    assert.equal((await page.locator("#skipped pre").innerText()).split("\n").length, 300);
+    await page.getByText("See the 300 files passed over").click();
+    await page.locator("#files > p", { hasText: "300 files" }).waitFor();
 });
 
 test("devices are listed by name, without the dashboard", async (t) => {

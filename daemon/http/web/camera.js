@@ -1,152 +1,177 @@
-// Zoom and pan, by mouse, touch and keys.
+// Which part of a page is in view, and how large. Some of the page always is.
 
-const [MIN_ZOOM, MAX_ZOOM] = [1 / 64, 64];
+/** The zooms that a key or a button steps through. */
+const STEPS = [...[64, 32, 16, 8, 4, 2].map((n) => 1 / n), 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
+const MAX_LEVEL = 64;
+const MAX_FITTED_LEVEL = 8;
 const MARGIN = 24;
-const KEY_STEP = 60;
-/** A pointer that has moved less than this has clicked. */
-const CLICK_SLOP = 5;
+/** So many pixels of the page stay in view, across and down. */
+const KEPT = 96;
+
+/** @type {(value: number, least: number, most: number) => number} */
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
+/** @type {(rect: number[]) => number[]} */
+const middleOf = ([x, y, width, height]) => [x + width / 2, y + height / 2];
+
+/** The zoom of level 1. It is a whole number of the screen's own pixels, so that all are alike. */
+const unit = () => Math.max(1, Math.round(devicePixelRatio)) / devicePixelRatio;
 
 export class Camera {
-    /** Where the page's corner is in the element. */
-    x = 0;
-    y = 0;
-    zoom = 1;
     /** Until it is moved, it keeps the whole page in view. */
-    #isFitted = true;
+    isFitted = true;
+    /** The point of the page that is in the middle of the view. */
+    #centre = [0, 0];
+    /** The level before rounding, in which a pinch's small steps add up. */
+    #wanted = 1;
     #pageSize = [1, 1];
-    /** @type {Map<number, number[]>} */
-    #pointers = new Map();
-    #travel = 0;
-    #element;
+    /** It keeps its last size while it is hidden. */
+    #viewSize = [1, 1];
     #moved;
 
     /**
-     * @param {HTMLElement[]} elements Views of the same place, each the size of the first.
+     * @param {HTMLElement} element
      * @param {() => void} moved
-     * @param {(event: MouseEvent) => void} clicked
      */
-    constructor(elements, moved, clicked) {
-        [this.#element] = elements;
+    constructor(element, moved) {
         this.#moved = moved;
-        for (const element of elements) this.#listen(element, clicked);
-        new ResizeObserver(() => this.setPageSize(this.#pageSize)).observe(this.#element);
+        new ResizeObserver(() => {
+            if (!element.clientWidth || !element.clientHeight) return;
+            this.#viewSize = [element.clientWidth, element.clientHeight];
+            this.setPageSize(this.#pageSize);
+        }).observe(element);
     }
 
-    /** @type {(element: HTMLElement, clicked: (event: MouseEvent) => void) => void} */
-    #listen(element, clicked) {
-        element.onpointerdown = (event) => {
-            if (event.button) return;
-            if (!this.#pointers.size) this.#travel = 0;
-            this.#pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
-            element.setPointerCapture(event.pointerId);
-        };
-        element.addEventListener("pointermove", (event) => this.#drag(event));
-        element.onpointerup = element.onpointercancel = (event) =>
-            this.#pointers.delete(event.pointerId);
-        element.onclick = (event) => this.#travel < CLICK_SLOP && clicked(event);
-        element.onkeydown = (event) => this.#press(event);
-        const wheel = (/** @type {WheelEvent} */ event) => {
-            event.preventDefault();
-            // A pinch on a touchpad comes as small steps with Ctrl; some wheels count in lines.
-            const rate = event.deltaMode ? 0.1 : event.ctrlKey ? 0.015 : 0.003;
-            this.zoomBy(2 ** (-event.deltaY * rate), event.offsetX, event.offsetY);
-        };
-        element.addEventListener("wheel", wheel, { passive: false });
+    /** From 1 up it is whole, which keeps pixel art even. */
+    get level() {
+        return this.#wanted < 1 ? this.#wanted : Math.round(this.#wanted);
+    }
+
+    get zoom() {
+        return this.level * unit();
+    }
+
+    /** Where the page's corner is in the view. */
+    get corner() {
+        return this.#centre.map((at, axis) => {
+            const place = this.#viewSize[axis] / 2 - at * this.zoom;
+            return Math.round(place * devicePixelRatio) / devicePixelRatio;
+        });
+    }
+
+    /** Its place as a text, which is empty while it is fitted. */
+    get look() {
+        const numbers = [...this.#centre, this.level].map((n) => Number(n.toFixed(3)));
+        return this.isFitted ? "" : numbers.join();
+    }
+
+    set look(text) {
+        const [x, y, level] = text.split(",").map(Number);
+        if ([x, y, level].every(Number.isFinite)) this.#place([x, y], level);
+        else this.fit();
     }
 
     /** @param {number[]} size */
     setPageSize(size) {
         this.#pageSize = size;
-        if (this.#isFitted) this.fit();
-        else this.#moved();
+        if (this.isFitted) this.fit();
+        else this.#place(this.#centre);
     }
 
     fit() {
-        const { clientWidth, clientHeight } = this.#element;
-        const [width, height] = this.#pageSize;
-        const most = Math.min((clientWidth - MARGIN) / width, (clientHeight - MARGIN) / height, 8);
-        this.zoom = most > 1 ? Math.floor(most) : Math.max(most, MIN_ZOOM);
-        this.#centre([0, 0, width, height]);
-        this.#isFitted = true;
+        const level = Math.min(this.#levelFor(this.#pageSize), MAX_FITTED_LEVEL);
+        this.#place(middleOf([0, 0, ...this.#pageSize]), level, true);
+    }
+
+    /** @param {number[]} rect Fills the view, with a little of what is round it. */
+    frame(rect) {
+        this.#place(middleOf(rect), this.#levelFor(rect.slice(2).map((side) => side * 1.2)));
     }
 
     /** @param {number[]} rect Brought to the middle, unless all of it is in view. */
     reveal(rect) {
+        if (this.isFitted) return;
         const [x, y, width, height] = this.toScreen(rect);
-        const { clientWidth, clientHeight } = this.#element;
-        if (x < 0 || y < 0 || x + width > clientWidth || y + height > clientHeight)
-            this.#centre(rect);
+        const [across, down] = this.#viewSize;
+        if (x < 0 || y < 0 || x + width > across || y + height > down) this.#place(middleOf(rect));
     }
 
-    /** @param {number} factor */
-    zoomBy(factor, x = this.#element.clientWidth / 2, y = this.#element.clientHeight / 2) {
-        const zoom = Math.max(MIN_ZOOM, Math.min(MAX_ZOOM, this.zoom * factor));
-        const shrink = 1 - zoom / this.zoom;
-        this.zoom = zoom;
-        this.#pan((x - this.x) * shrink, (y - this.y) * shrink);
+    /**
+     * @param {number} level
+     * @param {number[]} [subject] Comes to the middle, unless a part of it is being looked at.
+     */
+    zoomTo(level, subject) {
+        const isInside = (/** @type {number[]} */ rect) =>
+            this.#centre.every((at, axis) => at >= rect[axis] && at <= rect[axis] + rect[axis + 2]);
+        const isLarge = (/** @type {number[]} */ rect) =>
+            this.#viewSize.some((side, axis) => rect[axis + 2] * this.zoom > side);
+        const stays = !subject || (isInside(subject) && isLarge(subject));
+        this.#place(stays ? this.#centre : middleOf(subject), level);
+    }
+
+    /** @param {number} direction Above 0 for the next step in, and else the next step out. */
+    nextLevel(direction) {
+        const { level } = this;
+        const steps = STEPS.filter((step) => (direction > 0 ? step > level : step < level));
+        return steps.at(direction > 0 ? 0 : -1) ?? level;
+    }
+
+    /**
+     * @param {number} factor
+     * @param {number[]} point Of the view. What is there stays there.
+     */
+    zoomBy(factor, point) {
+        const before = this.zoom;
+        this.#wanted = this.#limited(this.#wanted * factor);
+        const shift = 1 / before - 1 / this.zoom;
+        this.#place(
+            this.#centre.map((at, axis) => at + (point[axis] - this.#viewSize[axis] / 2) * shift),
+        );
+    }
+
+    /**
+     * @param {number[]} by In pixels of the view.
+     * @returns {number[]} What was left of that when the page reached its limit.
+     */
+    pan(by) {
+        const wanted = this.#centre.map((at, axis) => at - by[axis] / this.zoom);
+        this.#place(wanted);
+        return wanted.map((at, axis) => (this.#centre[axis] - at) * this.zoom);
     }
 
     /** @param {number[]} rect */
     toScreen([x, y, width, height]) {
-        return [
-            this.x + x * this.zoom,
-            this.y + y * this.zoom,
-            width * this.zoom,
-            height * this.zoom,
-        ];
+        const { corner, zoom } = this;
+        return [corner[0] + x * zoom, corner[1] + y * zoom, width * zoom, height * zoom];
     }
 
     /** @param {MouseEvent} event */
     toPage({ offsetX, offsetY }) {
-        return [(offsetX - this.x) / this.zoom, (offsetY - this.y) / this.zoom];
+        const { corner, zoom } = this;
+        return [(offsetX - corner[0]) / zoom, (offsetY - corner[1]) / zoom];
     }
 
-    /** @param {number[]} rect */
-    #centre([x, y, width, height]) {
-        this.x = Math.round(this.#element.clientWidth / 2 - (x + width / 2) * this.zoom);
-        this.y = Math.round(this.#element.clientHeight / 2 - (y + height / 2) * this.zoom);
+    /** @param {number[]} size The highest level at which all of it is in view. */
+    #levelFor(size) {
+        const room = this.#viewSize.map((side, axis) => Math.max(1, side - MARGIN) / size[axis]);
+        const most = Math.min(...room) / unit();
+        return most > 1 ? Math.floor(most) : most;
+    }
+
+    /** @param {number} level Never so low that the page is a speck. */
+    #limited(level) {
+        return clamp(level, Math.min(1, this.#levelFor(this.#pageSize)) / 4, MAX_LEVEL);
+    }
+
+    /** @param {number[]} centre */
+    #place(centre, level = this.#wanted, isFitted = false) {
+        this.isFitted = isFitted;
+        this.#wanted = this.#limited(level);
+        this.#centre = centre.map((at, axis) => {
+            const [half, side] = [this.#viewSize[axis] / 2, this.#pageSize[axis]];
+            const slack = (half - Math.min(KEPT, half, side * this.zoom)) / this.zoom;
+            return clamp(at, -slack, side + slack);
+        });
         this.#moved();
-    }
-
-    /** @type {(dx: number, dy: number) => void} */
-    #pan(dx, dy) {
-        this.x += dx;
-        this.y += dy;
-        this.#isFitted = false;
-        this.#moved();
-    }
-
-    /** @param {PointerEvent} event */
-    #drag({ pointerId, offsetX: x, offsetY: y }) {
-        const from = this.#pointers.get(pointerId);
-        if (!from) return;
-        this.#pointers.set(pointerId, [x, y]);
-        this.#travel += Math.hypot(x - from[0], y - from[1]);
-        if (this.#travel < CLICK_SLOP) return;
-        this.#pan((x - from[0]) / this.#pointers.size, (y - from[1]) / this.#pointers.size);
-        const other = [...this.#pointers].find(([id]) => id !== pointerId)?.[1];
-        if (!other) return;
-        const span = (/** @type {number[]} */ [u, v]) =>
-            Math.hypot(u - other[0], v - other[1]) || 1;
-        this.zoomBy(span([x, y]) / span(from), (x + other[0]) / 2, (y + other[1]) / 2);
-    }
-
-    /** @param {KeyboardEvent} event */
-    #press(event) {
-        /** @type {Record<string, () => void>} */
-        const actions = {
-            ArrowLeft: () => this.#pan(KEY_STEP, 0),
-            ArrowRight: () => this.#pan(-KEY_STEP, 0),
-            ArrowUp: () => this.#pan(0, KEY_STEP),
-            ArrowDown: () => this.#pan(0, -KEY_STEP),
-            "+": () => this.zoomBy(2),
-            "=": () => this.zoomBy(2),
-            "-": () => this.zoomBy(0.5),
-            0: () => this.fit(),
-            1: () => this.zoomBy(1 / this.zoom),
-        };
-        if (!(event.key in actions) || event.ctrlKey || event.metaKey || event.altKey) return;
-        event.preventDefault();
-        actions[event.key]();
     }
 }

@@ -10,7 +10,9 @@ import { boxAround, drawSprite, placed, trimmedBox, wholeBox } from "./sprite.js
 /** @typedef {import("./store.js").Store} Store */
 
 const DEFAULT_PROFILES = ["full", "half", "quarter"];
-const COMPRESSED = ["etc2", "astc4x4", "bc3", "pvrtc4"];
+/** Between profiles in the address. Alone, it stands for none. */
+const SEPARATOR = ";";
+const MAX_LISTED = 12;
 
 /** One profile's view of the sprite. */
 class Tile {
@@ -136,14 +138,6 @@ function describe(frame, page) {
     return [frame.size.join("×"), page?.texture, drawn, stage].filter(Boolean).join(" · ");
 }
 
-/** A daemon may be built without an encoder, and then matches no device to its format. */
-async function texturesToSuggest() {
-    const matches = await Promise.all(
-        COMPRESSED.map((name) => getJson(`/v1/match?width=1&height=1&textures=${name}`)),
-    ).catch(() => []);
-    return [...COMPRESSED.filter((name, i) => matches[i]?.profile.includes(name)), "rgba4444"];
-}
-
 /**
  * A field that suggests profiles and takes any other.
  * @param {Store} store
@@ -160,10 +154,10 @@ function profileForm(store, add) {
         spellcheck: false,
     });
     input.setAttribute("list", list.id);
-    input.addEventListener("focus", async () => {
+    input.addEventListener("focus", () => {
         const names = [
             ...store.profiles.map(({ name }) => name),
-            ...(await texturesToSuggest()).map((name) => `full,texture=${name}`),
+            ...store.choices.textures.map((name) => `full,texture=${name}`),
         ];
         list.replaceChildren(...names.map((value) => el("option", { value })));
     });
@@ -192,7 +186,7 @@ export function mount(element, store) {
     );
     const hint = el("p", { className: "muted" }, "Select a sprite to see it in several profiles.");
     const grid = el("div", { className: "compare-grid" });
-    const form = profileForm(store, add);
+    const form = profileForm(store, (profile) => choose([...listed(), profile]));
     element.append(heading, hint, grid, form);
 
     const player = new Player(store, { update, draw });
@@ -214,22 +208,49 @@ export function mount(element, store) {
         draw();
     }
 
+    /** The dashboard's own profile is shown as well, unless it has been closed. */
+    let closed = "";
+
+    function listed() {
+        const names = store.details.compare ? store.details.compare.split(SEPARATOR) : undefined;
+        return names?.filter(Boolean).slice(-MAX_LISTED) ?? DEFAULT_PROFILES;
+    }
+
+    /** @param {string[]} profiles */
+    function choose(profiles) {
+        store.setDetail("compare", [...new Set(profiles)].join(SEPARATOR) || SEPARATOR);
+        arrange();
+    }
+
     /** @param {string} profile */
-    function add(profile) {
-        if (tiles.has(profile)) return;
+    function tileOf(profile) {
         const remove = () => {
-            tiles.delete(profile);
-            tile.want("", []);
-            tile.element.remove();
+            if (profile === store.profile) closed = profile;
+            choose(listed().filter((other) => other !== profile));
             form.querySelector("button")?.focus();
         };
-        const tile = new Tile(store, profile, { loaded: draw, remove });
+        const tile = tiles.get(profile) ?? new Tile(store, profile, { loaded: draw, remove });
         tiles.set(profile, tile);
-        grid.append(tile.element);
+        return tile;
+    }
+
+    function arrange() {
+        const wanted = new Set(listed());
+        if (store.profile && store.profile !== closed) wanted.add(store.profile);
+        for (const [profile, tile] of tiles) {
+            if (wanted.has(profile)) continue;
+            tile.want("", []);
+            tiles.delete(profile);
+        }
+        grid.replaceChildren(...[...wanted].map((profile) => tileOf(profile).element));
         update();
     }
 
     play.addEventListener("click", () => player.play(!player.isPlaying));
-    DEFAULT_PROFILES.forEach(add);
+    store.on("details", arrange);
+    store.on("profile", () => {
+        closed = "";
+        arrange();
+    });
     new ResizeObserver(() => requestAnimationFrame(draw)).observe(grid);
 }

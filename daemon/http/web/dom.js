@@ -9,7 +9,8 @@
  * @param {Child[]} children
  */
 export function el(tag, properties = {}, ...children) {
-    const element = Object.assign(document.createElement(tag), properties);
+    const element = document.createElement(tag);
+    Object.assign(/** @type {HTMLElement} */ (element), /** @type {object} */ (properties));
     fill(element, ...children);
     return element;
 }

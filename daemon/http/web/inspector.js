@@ -49,7 +49,7 @@ function frameFacts(frame) {
 }
 
 /** @param {Explanation} explanation */
-function explained({ source, tried, rules, used_by, resized_by, rebuilt, left_out, error }) {
+export function explained({ source, tried, rules, used_by, resized_by, rebuilt, left_out, error }) {
     const time = rebuilt && new Date(rebuilt.at / 1000).toLocaleTimeString();
     return [
         el("h3", {}, "Source"),
@@ -129,9 +129,7 @@ export function mount(element, store) {
                 el("p", { className: "muted" }, "Choose a frame to see where it came from."),
             );
         } else {
-            const text = atlasName
-                ? absenceOf(store)
-                : "Save an image in the art folder, and it shows here.";
+            const text = atlasName ? absenceOf(store) : "Nothing is selected.";
             fill(summary, title, el("p", { className: "muted" }, text));
         }
         if (!frameName || !store.manifest || isDeleted(store)) {

@@ -1,14 +1,11 @@
 // The searchable list of atlases, animations and frames. Only the rows in view exist.
-import { counted, el, fill, find } from "./dom.js";
+import { counted, el, fill, find, pathLabel } from "./dom.js";
+import { byName, matcherOf, searchKey } from "./search.js";
 
 /** @typedef {import("./store.js").Selection} Selection */
-/** @typedef {Selection & { key: string }} Row With its name as the search sees it. */
+/** @typedef {Selection & { key: string }} Row With its name and its atlas's, as the search sees it. */
 
 const ROW_HEIGHT = matchMedia("(pointer: coarse)").matches ? 36 : 26;
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
-
-/** @param {string} text */
-const searchKey = (text) => text.normalize().toLowerCase();
 
 /** @type {(a: Selection, b?: Selection) => boolean} */
 const isSame = (a, b) => a.atlas === b?.atlas && a.frame === b.frame && a.animation === b.animation;
@@ -16,9 +13,10 @@ const isSame = (a, b) => a.atlas === b?.atlas && a.frame === b.frame && a.animat
 /** @type {(atlas: string, content: import("./live.js").Atlas) => Row[]} */
 function rowsOf(atlas, { animations, frames }) {
     const names = (/** @type {object} */ table) => Object.keys(table).sort(byName);
+    const keyOf = (/** @type {string} */ name) => searchKey(`${atlas} ${name}`);
     return [
-        ...names(animations).map((animation) => ({ atlas, animation, key: searchKey(animation) })),
-        ...names(frames).map((frame) => ({ atlas, frame, key: searchKey(frame) })),
+        ...names(animations).map((animation) => ({ atlas, animation, key: keyOf(animation) })),
+        ...names(frames).map((frame) => ({ atlas, frame, key: keyOf(frame) })),
     ];
 }
 
@@ -32,6 +30,8 @@ export class List {
     #folded = new Set();
     /** @type {Selection[]} */
     #rows = [];
+    /** Whether keys have moved the selection since the search was typed. Enter then keeps it. */
+    #hasStepped = false;
     #store;
 
     /** @param {import("./store.js").Store} store */
@@ -40,16 +40,31 @@ export class List {
         this.#box.style.setProperty("--row", `${ROW_HEIGHT}px`);
         store.on("manifest", (change) => this.#update(change));
         store.on("selection", () => this.#reveal());
+        store.on("view", () => this.#reveal());
         this.#box.onscroll = () => this.#draw();
         new ResizeObserver(() => this.#draw()).observe(this.#box);
         this.#box.onkeydown = this.#search.onkeydown = (event) => this.#press(event);
         this.#search.oninput = () => {
+            store.setDetail("search", this.#search.value);
             this.#box.scrollTop = 0;
+            this.#hasStepped = false;
             this.#filter();
+        };
+        store.on("details", () => {
+            this.#search.value = store.details.search;
+            this.#filter();
+            this.#reveal();
+        });
+        find("#search-files").onclick = () => {
+            store.setDetail("files", this.#search.value);
+            store.setDetail("reason", "");
+            store.setView("files");
         };
         document.addEventListener("keydown", (event) => {
             if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
             event.preventDefault();
+            if (store.view !== "art") store.setView("art");
+            this.#search.focus();
             this.#search.select();
         });
     }
@@ -71,21 +86,23 @@ export class List {
         }
         this.#index = index;
         this.#filter();
+        if (!change) this.#reveal();
     }
 
     #filter() {
-        const words = searchKey(this.#search.value).split(/\s+/).filter(Boolean);
+        const [matches, isSearch] = [matcherOf(this.#search.value), /\S/.test(this.#search.value)];
         let frames = 0;
         this.#rows = [];
         for (const [atlas, all] of this.#index) {
-            const found = all.filter(({ key }) => words.every((word) => key.includes(word)));
+            const found = all.filter(({ key }) => matches(key));
             if (found.length) this.#rows.push({ atlas });
             for (const row of found) {
                 if (row.frame) frames++;
-                if (words.length || !this.#folded.has(atlas)) this.#rows.push(row);
+                if (isSearch || !this.#folded.has(atlas)) this.#rows.push(row);
             }
         }
-        fill(find("#count"), counted(frames, "frame") + (words.length ? " found" : ""));
+        fill(find("#count"), counted(frames, "frame") + (isSearch ? " found" : ""));
+        find("#search-files").hidden = !isSearch;
         this.#content.style.height = `${this.#rows.length * ROW_HEIGHT}px`;
         this.#draw();
     }
@@ -124,7 +141,7 @@ export class List {
                 this.#store.select(row);
             },
         };
-        return el("div", properties, el("span", {}, label), el("small", {}, detail));
+        return el("div", properties, pathLabel(label, name ?? atlas), el("small", {}, detail));
     }
 
     /** @type {(atlas: string, isFolded: boolean) => void} */
@@ -145,18 +162,24 @@ export class List {
         this.#draw();
     }
 
+    /** The first row is an atlas's, which is no match unless its own name is. */
+    #firstMatch() {
+        return matcherOf(this.#search.value)(searchKey(this.#rows[0]?.atlas ?? "")) ? 0 : 1;
+    }
+
     /** @param {KeyboardEvent} event */
     #press(event) {
         const at = this.#position();
         const inList = event.target === this.#box;
         const screenful = Math.floor(this.#box.clientHeight / ROW_HEIGHT);
+        const entered = this.#hasStepped && at >= 0 ? at : this.#firstMatch();
         /** @type {Record<string, number>} */
         const targets = {
             ArrowDown: at + 1,
             ArrowUp: at - 1,
             PageDown: at + screenful,
             PageUp: at - screenful,
-            ...(inList ? { Home: 0, End: Infinity } : { Enter: Math.max(at, 1) }),
+            ...(inList ? { Home: 0, End: Infinity } : { Enter: entered }),
         };
         if (inList && at >= 0 && ["ArrowLeft", "ArrowRight"].includes(event.key)) {
             const { atlas } = this.#rows[at];
@@ -164,7 +187,10 @@ export class List {
             this.#store.select({ atlas });
         } else if (event.key in targets && this.#rows.length) {
             const to = Math.max(0, Math.min(this.#rows.length - 1, targets[event.key]));
-            this.#store.select(this.#rows[to], event.key === "Enter" ? "visit" : "step");
+            this.#hasStepped = event.key !== "Enter";
+            this.#store.select(this.#rows[to], this.#hasStepped ? "step" : "visit");
+            // So that the next keys zoom, and are not typed.
+            if (!this.#hasStepped) this.#box.focus();
         } else return;
         event.preventDefault();
     }

@@ -17,35 +17,17 @@ function rowsOf(problems) {
     return rows;
 }
 
-/**
- * One folded list for each reason. It is a single text, so that thousands of paths cost little.
- * @param {Problem[]} skipped
- */
-function showSkipped(skipped) {
-    /** @type {Map<string, string[]>} */
-    const reasons = new Map();
-    for (const { path, message } of skipped) {
-        if (!reasons.has(message)) reasons.set(message, []);
-        reasons.get(message)?.push(path);
-    }
-    const fewestFirst = [...reasons].sort(([, a], [, b]) => a.length - b.length);
-    const lists = fewestFirst.map(([reason, paths]) =>
-        el(
-            "details",
-            {},
-            el("summary", {}, `${counted(paths.length, "file")} passed over: ${reason}`),
-            el("pre", {}, paths.join("\n")),
-        ),
-    );
-    fill(find("#skipped"), ...lists);
-    const count = skipped.length ? `, ${counted(skipped.length, "file")} passed over` : "";
-    fill(find("#summary > summary"), `Summary${count}`);
+/** @param {number} count */
+function showSkipped(count) {
+    const text = `${counted(count, "file")} passed over`;
+    Object.assign(find("#skipped"), { hidden: !count, textContent: `See the ${text}` });
+    fill(find("#summary > summary"), count ? `Summary, ${text}` : "Summary");
 }
 
 /** @param {string[]} lines */
 function showSummary(lines) {
     find("#summary").hidden = !lines.length;
-    // The whole lists stand in for the lines that give a few of each.
+    // The tab of files stands in for the lines that give a few of each.
     const rest = lines.filter((line) => !line.startsWith("passed over, "));
     fill(find("#summary > pre"), rest.join("\n"));
 }
@@ -80,7 +62,7 @@ export function mount(store) {
     const shown = new Map();
     /**
      * Only what differs: a screen reader would repeat the rest, and selected text would be lost.
-     * @type {<Item>(show: (items: Item[]) => void, items: Item[]) => void}
+     * @type {<Items>(show: (items: Items) => void, items: Items) => void}
      */
     const update = (show, items) => {
         const text = JSON.stringify(items);
@@ -93,8 +75,9 @@ export function mount(store) {
         update(showErrors, [...refusal, ...(manifest?.errors ?? status?.errors ?? [])]);
         update(showWarnings, status?.warnings ?? []);
         update(showSummary, status?.summary ?? []);
-        update(showSkipped, status?.skipped ?? []);
+        update(showSkipped, status?.skipped_count ?? 0);
     };
+    find("#skipped").onclick = () => store.setView("files");
     store.on("status", updateAll);
     store.on("manifest", updateAll);
 }

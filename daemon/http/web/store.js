@@ -13,7 +13,8 @@ import { getJson } from "./requests.js";
  * @typedef {"visit" | "step" | "amend"} Move Back undoes a visit, and a run of steps as one. To
  *     amend adds nothing to the history.
  * @typedef {{ state: string, roots: string[], profiles: { name: string, revision: string }[],
- *     clients: any[], errors: Problem[], warnings: Problem[], skipped: Problem[],
+ *     clients: any[], errors: Problem[], warnings: Problem[], skipped_count: number,
+ *     skipped_digest: string, config_digest: string,
  *     summary: string[], needs_token: boolean, urls: string[] }} Status
  */
 /**
@@ -38,6 +39,8 @@ export class Store {
     profile = "";
     /** @type {import("./live.js").Profile[]} The config's. */
     profiles = [];
+    /** @type {Record<"textures" | "small_containers" | "formats", string[]>} What it can make. */
+    choices = { textures: [], small_containers: [], formats: [] };
     /** @type {Manifest | undefined} The current profile's. Events change it in place. */
     manifest;
     /** @type {Selection | undefined} */
@@ -197,10 +200,11 @@ export class Store {
         if (this.#isPolling) return;
         this.#isPolling = true;
         const [status, listed] = await Promise.all(
-            ["/v1/status", "/v1/profiles"].map((url) => getJson(url, { patienceMs: POLL_PATIENCE_MS })),
+            ["/v1/status?skipped=no", "/v1/profiles"].map((url) => getJson(url, { patienceMs: POLL_PATIENCE_MS })),
         ).catch(() => []);
         this.#isPolling = false;
         this.status = status;
+        this.choices = listed?.choices ?? this.choices;
         if (listed && JSON.stringify(listed.profiles) !== JSON.stringify(this.profiles)) {
             this.profiles = listed.profiles;
             if (!this.profile) this.setProfile(this.profiles[0].name, "amend");

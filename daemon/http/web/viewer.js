@@ -2,25 +2,32 @@
 // the same page as it will ship.
 import { Camera } from "./camera.js";
 import { el, fill, find } from "./dom.js";
+import { steer } from "./gestures.js";
 import { coveredBy, pictureUrl } from "./live.js";
+import { mark, markHovered, markSelected } from "./marks.js";
 import { outlinesOf } from "./mesh.js";
+import { getBlob } from "./requests.js";
 import { Shipped } from "./shipped.js";
+import { boxAround } from "./sprite.js";
 
 const FLASH_MS = 1200;
+/** The button that each key presses. */
+const ZOOM_KEYS = new Map(
+    Object.entries({ "+": "#zoom-in", "=": "#zoom-in", "-": "#zoom-out", 0: "#fit", 1: "#zoom", f: "#frame" }),
+);
 
 export class Viewer {
     #canvases = /** @type {HTMLCanvasElement[]} */ (["#stage canvas", "#shipped canvas"].map(find));
     #shipped = new Shipped(() => this.#redraw());
     #picker = /** @type {HTMLSelectElement} */ (find("#page"));
-    #camera = new Camera(
-        this.#canvases,
-        () => this.#redraw(),
-        (event) => this.#store.select({ atlas: this.#atlasName, frame: this.#frameAt(event) }),
-    );
+    #camera = new Camera(this.#canvases[0], () => this.#noteMove());
+    /** @type {string | undefined} From an address, until its page is there. */
+    #awaitedLook;
     #atlasName = "";
     #pageIndex = 0;
     #url = "";
-    /** @type {HTMLImageElement | undefined} */
+    #loading = new AbortController();
+    /** @type {ImageBitmap | undefined} */
     #picture;
     /** @type {string | undefined} */
     #hovered;
@@ -29,6 +36,8 @@ export class Viewer {
     /** @type {Path2D | undefined} Of the meshes on this page, if it has any. */
     #outlines;
     #isDrawDue = false;
+    /** What is being selected by a click stays under the pointer. */
+    #isPointedAt = false;
     #store;
 
     /** @param {import("./store.js").Store} store */
@@ -41,25 +50,49 @@ export class Viewer {
             if (!change) this.#showSelection();
             else if (news !== undefined) this.#show(this.#atlasName, this.#selectedFrame()?.page);
         });
-        store.on("profile", () => this.#shipped.want(undefined, ""));
+        store.on("details", () => {
+            this.#awaitedLook = store.details.look;
+            if (store.manifest) this.#showSelection();
+        });
+        store.on("profile", () => {
+            this.#shipped.want(undefined, "");
+            // Another profile has another layout, in which only a selection can be found again.
+            if (!store.selection?.frame && !store.selection?.animation) this.#camera.fit();
+        });
         for (const canvas of this.#canvases) {
+            steer(canvas, this.#camera, (event) => this.#selectAt(event));
             canvas.addEventListener("pointermove", (event) => this.#hover(event));
             canvas.onpointerleave = () => this.#hover();
+            canvas.ondblclick = () => this.#frameSelection();
         }
         const outlines = find("#outlines");
         outlines.onclick = () => {
             outlines.ariaPressed = String(outlines.ariaPressed !== "true");
             this.#redraw();
         };
-        this.#picker.onchange = () => {
-            this.#show(this.#atlasName, this.#picker.selectedIndex);
-            store.select({ atlas: this.#atlasName });
-        };
-        find("#zoom-in").onclick = () => this.#camera.zoomBy(2);
-        find("#zoom-out").onclick = () => this.#camera.zoomBy(0.5);
-        find("#zoom").onclick = () => this.#camera.zoomBy(1 / this.#camera.zoom);
-        find("#fit").onclick = () => this.#camera.fit();
+        this.#picker.onchange = () =>
+            store.select({ atlas: this.#atlasName, page: this.#picker.selectedIndex });
+        find("#to-inspector").onclick = () => find("#inspector").scrollIntoView();
+        this.#mountZoom();
         mountBackdrop();
+    }
+
+    #mountZoom() {
+        const camera = this.#camera;
+        const zoomTo = (/** @type {number} */ level) =>
+            camera.zoomTo(level, this.#selectedRects().at(0));
+        find("#zoom-in").onclick = () => zoomTo(camera.nextLevel(1));
+        find("#zoom-out").onclick = () => zoomTo(camera.nextLevel(-1));
+        find("#zoom").onclick = () => zoomTo(1);
+        find("#fit").onclick = () => camera.fit();
+        find("#frame").onclick = () => this.#frameSelection();
+        // Wherever the focus is, since a selection is most often made in the list.
+        document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+            const isTyping = target instanceof Element && target.matches("input, select, textarea");
+            if (isTyping || ctrlKey || metaKey || altKey || !this.#canvases[0].clientWidth) return;
+            const button = ZOOM_KEYS.get(key.toLowerCase());
+            if (button) find(button).click();
+        });
     }
 
     get #atlas() {
@@ -78,11 +111,44 @@ export class Viewer {
         return this.#selectedFrames().at(0);
     }
 
+    /** Where those of them are that are on this page. */
+    #selectedRects() {
+        const frames = this.#selectedFrames().filter(({ page }) => page === this.#pageIndex);
+        return frames.map(coveredBy);
+    }
+
     #showSelection() {
-        const atlas = this.#store.selection?.atlas ?? "";
-        const frame = this.#selectedFrame();
-        this.#show(atlas, frame?.page ?? (atlas === this.#atlasName ? this.#pageIndex : 0));
-        if (frame) this.#camera.reveal(coveredBy(frame));
+        const { atlas = "", page = 0 } = this.#store.selection ?? {};
+        const [frame, level] = [this.#selectedFrame(), this.#camera.isFitted ? 0 : this.#camera.level];
+        const isSameAtlas = atlas === this.#atlasName;
+        this.#show(atlas, frame?.page ?? page);
+        if (this.#awaitedLook !== undefined && this.#atlas) {
+            const look = this.#awaitedLook;
+            this.#awaitedLook = undefined;
+            this.#camera.look = look;
+        } else if (frame && level && isSameAtlas && this.#camera.isFitted) {
+            // It is on another page, and is shown as closely as the last.
+            this.#camera.zoomTo(level, coveredBy(frame));
+        } else if (frame && !this.#isPointedAt) this.#camera.reveal(coveredBy(frame));
+    }
+
+    /** @param {MouseEvent} event */
+    #selectAt(event) {
+        const [atlas, frame] = [this.#atlasName, this.#frameAt(event)];
+        this.#isPointedAt = true;
+        this.#store.select(frame ? { atlas, frame } : { atlas, page: this.#pageIndex });
+        this.#isPointedAt = false;
+    }
+
+    #frameSelection() {
+        const rects = this.#selectedRects();
+        if (rects.length) this.#camera.frame(boxAround(rects));
+    }
+
+    #noteMove() {
+        if (this.#awaitedLook === undefined) this.#store.setDetail("look", this.#camera.look);
+        for (const canvas of this.#canvases) canvas.classList.toggle("fitted", this.#camera.isFitted);
+        this.#redraw();
     }
 
     /** @param {string} atlasName */
@@ -92,7 +158,8 @@ export class Viewer {
         const page = pages.at(index);
         if (atlasName !== this.#atlasName || index !== this.#pageIndex || !page) {
             [this.#atlasName, this.#pageIndex] = [atlasName, index];
-            [this.#picture, this.#url, this.#flashes] = [undefined, "", []];
+            [this.#url, this.#flashes] = ["", []];
+            this.#setPicture(undefined);
             this.#camera.fit();
         }
         fill(find("#atlas-name"), atlasName);
@@ -106,6 +173,7 @@ export class Viewer {
         this.#picker.hidden = pages.length < 2;
         this.#shipped.want(page?.shipped, `${index}/${atlasName}`);
         this.#findOutlines();
+        find("#frame").toggleAttribute("disabled", !this.#selectedRects().length);
         if (!page) return;
         this.#camera.setPageSize([page.width, page.height]);
         if (pictureUrl(page) !== this.#url) this.#load(pictureUrl(page));
@@ -119,17 +187,23 @@ export class Viewer {
         find("#outlines").hidden = !this.#outlines;
     }
 
-    /** @param {string} src */
-    async #load(src) {
-        this.#url = src;
-        const image = el("img", { src });
-        const isGood = await image.decode().then(
-            () => true,
-            () => false,
-        );
-        if (this.#url !== src) return;
-        this.#picture = isGood ? image : undefined;
-        if (!isGood) {
+    /** @param {ImageBitmap | undefined} picture */
+    #setPicture(picture) {
+        this.#picture?.close();
+        this.#picture = picture;
+    }
+
+    /** @param {string} url */
+    async #load(url) {
+        this.#url = url;
+        this.#loading.abort();
+        const { signal } = (this.#loading = new AbortController());
+        const picture = await getBlob(url, { signal })
+            .then((file) => createImageBitmap(file, { colorSpaceConversion: "none" }))
+            .catch(() => undefined);
+        if (signal.aborted || this.#url !== url) return picture?.close();
+        this.#setPicture(picture);
+        if (!picture) {
             this.#url = "";
             fill(find("#page-facts"), "This page's picture could not be loaded");
         }
@@ -176,7 +250,7 @@ export class Viewer {
 
     #draw() {
         this.#isDrawDue = false;
-        find("#zoom").textContent = `${Math.round(this.#camera.zoom * 100)}%`;
+        find("#zoom").textContent = `${Math.round(this.#camera.level * 100)}%`;
         this.#drawPage(this.#canvases[1], this.#shipped.picture);
         const context = this.#drawPage(this.#canvases[0], this.#picture);
         if (!context) return;
@@ -187,14 +261,14 @@ export class Viewer {
         for (const { rect, start } of this.#flashes) {
             if (start === undefined) continue;
             context.globalAlpha = 1 - (now - start) / FLASH_MS;
-            this.#mark(context, rect, "#ffb020", 3, "#ffb02066");
+            mark(context, this.#camera.toScreen(rect), "#ffb020", 3, "#ffb02066");
             this.#redraw();
         }
     }
 
     /**
      * @param {HTMLCanvasElement} canvas
-     * @param {HTMLImageElement | ImageBitmap | undefined} picture
+     * @param {ImageBitmap | undefined} picture
      */
     #drawPage(canvas, picture) {
         canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
@@ -204,41 +278,26 @@ export class Viewer {
         context.scale(devicePixelRatio, devicePixelRatio);
         const whole = [0, 0, picture.width, picture.height];
         const [left, top, across, down] = this.#camera.toScreen(whole);
-        context.imageSmoothingEnabled = this.#camera.zoom * devicePixelRatio < 1;
+        context.imageSmoothingEnabled = this.#camera.level < 1;
         context.drawImage(picture, left, top, across, down);
-        this.#mark(context, whole, "#8890a0", 1);
+        mark(context, [left, top, across, down], "#8890a0", 1);
 
         const hovered = this.#atlas?.frames[this.#hovered ?? ""];
         // A tint would spoil the colours that are being compared.
-        const tint = this.#shipped.isShown ? undefined : "#4f7cff22";
         if (hovered?.page === this.#pageIndex)
-            this.#mark(context, coveredBy(hovered), "#4f7cff", 1, tint);
-        for (const frame of this.#selectedFrames())
-            if (frame.page === this.#pageIndex) this.#mark(context, coveredBy(frame), "#4f7cff", 2);
+            markHovered(context, this.#camera.toScreen(coveredBy(hovered)), !this.#shipped.isShown);
+        markSelected(context, this.#selectedRects().map((rect) => this.#camera.toScreen(rect)));
         return context;
     }
 
     /** @param {CanvasRenderingContext2D} context */
     #drawOutlines(context) {
         if (!this.#outlines) return;
-        const { x, y, zoom } = this.#camera;
+        const [[x, y], zoom] = [this.#camera.corner, this.#camera.zoom];
         const onScreen = new Path2D();
         onScreen.addPath(this.#outlines, { a: zoom, d: zoom, e: x, f: y });
         Object.assign(context, { strokeStyle: "#ff2fb3", lineWidth: zoom < 1 ? 1 : 2 });
         context.stroke(onScreen);
-    }
-
-    /**
-     * @param {CanvasRenderingContext2D} context
-     * @param {number[]} rect
-     * @param {string} strokeStyle
-     * @param {number} lineWidth
-     */
-    #mark(context, rect, strokeStyle, lineWidth, fillStyle = "transparent") {
-        const [x, y, width, height] = this.#camera.toScreen(rect);
-        Object.assign(context, { strokeStyle, lineWidth, fillStyle }).fillRect(x, y, width, height);
-        const half = lineWidth / 2;
-        context.strokeRect(x - half, y - half, width + lineWidth, height + lineWidth);
     }
 }
 
