@@ -57,7 +57,9 @@ export class Folder {
      * @param {string[]} words
      */
     async serve(test, program, words) {
-        const child = spawn(program, words, { cwd: this.path, stdio: ["pipe", "pipe", "inherit"] });
+        const child = spawn(program, words, { cwd: this.path });
+        let log = "";
+        child.stderr.on("data", (text) => (log += text));
         const ended = once(child, "exit");
         const stop = (/** @type {NodeJS.Signals} */ signal = "SIGTERM") => {
             child.kill(signal);
@@ -70,7 +72,7 @@ export class Folder {
             setImmediate(() => child.stdout.resume());
             return { url, stop };
         }
-        assert.fail(`${program} ended before it listened`);
+        assert.fail(`${program} ended before it listened:\n${log}`);
     }
 
     remove() {

@@ -12,7 +12,7 @@ const DRAW_ART = path.resolve(process.env.ATLASD_BUILD_DIR ?? "_build", "etc/dem
 const CRATE = "art/world/crate.png";
 const SIDE = 64;
 const [CYAN, MAGENTA] = [0x00ffffff, 0xff00ffff];
-const HOT_RELOAD_CODE = /EventSource|event-stream|\/events\b|\/v1\/|@atlasd\/|@vite\/client/;
+const HOT_RELOAD_CODE = /EventSource|event-stream|\/events\b|\/v1\/|@atlasd|atlasd:mended|@vite\/client/;
 
 /**
  * @param {Folder} game
@@ -42,7 +42,7 @@ for (const engine of ["pixi", "phaser"]) {
     describe(`the example game for ${engine}`, () => {
         const game = new Folder();
         const [vite, tsc] = ["vite", "tsc"].map(game.command);
-        const limit = { timeout: 180_000 };
+        const limit = { timeout: 120_000 };
 
         before(async () => {
             const example = new URL(`../../../client/web/examples/${engine}`, import.meta.url);
@@ -56,6 +56,7 @@ for (const engine of ["pixi", "phaser"]) {
         it("shows a save without reloading the page", limit, async (test) => {
             const { url } = await game.serve(test, vite, ["--host", "127.0.0.1", "--port", "0"]);
             const page = await openPage(test, url);
+            page.on("console", (said) => said.type() === "warning" && test.diagnostic(said.text()));
             await seeCrate(page, CYAN);
             const canvas = await page.locator("canvas").elementHandle();
             paintCrate(game, MAGENTA);
