@@ -1,5 +1,6 @@
 #include "plan/marks.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,6 +129,7 @@ void marks_review(const struct asset *asset, const struct product *product, cons
         map_remove(problems, entry->key);
     release(before);
     MAP_EACH (entry, lacking) {
+        assert(asset);
         const struct frame_marks *own = entry->value;
         char *key = xformat("%s%s", prefix, entry->key);
         if (own->named_in)

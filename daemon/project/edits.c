@@ -48,9 +48,10 @@ char *edits_path_for(const char *config_path)
     return path;
 }
 
+/* With no more digits than an answer has, so that an undo finds the value that it expects. */
 static char *line_of(const json_t *rule)
 {
-    char *line = json_dumps(rule, JSON_REAL_PRECISION(15));
+    char *line = json_dumps(rule, JSON_REAL_PRECISION(12));
     if (!line)
         out_of_memory();
     return line;
@@ -118,6 +119,11 @@ bool edits_add_change(struct map **changes, struct edit_target target, enum edit
     struct ruleset *read = ruleset_new(EDITS_NAME);
     json_t *members = read_rule(line, read, err);
     if (members) {
+        /* As it will be found again, which may be with fewer digits. */
+        if (!json_is_null(value)) {
+            json_decref(change->value);
+            change->value = json_incref(json_object_get(members, edit_key_names[key]));
+        }
         char *place = change_key(edit_target_of(read->rules), key);
         map_set(changes, place, change);
         free(place);

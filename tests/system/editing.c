@@ -251,6 +251,7 @@ START_TEST(undo_takes_back_only_its_own_change)
     json_t *later = edit(ON_B ", \"pivot\": [1, 1]");
     assert_json(json_at(undo(mine, 409), "error", "code"), "\"edit_conflict\"");
     assert_json(pivot_of("b.png"), "[1,1]");
+    undo(edit("\"rule\": {\"file\": \"b.png\"}, \"pivot\": [0.12345678901234567, 0]"), 200);
     undo(later, 200);
     undo(mine, 200);
     undo(yours, 200);
