@@ -221,6 +221,7 @@ static void run_rounds(struct engine *engine)
     MAP_EACH (entry, engine->targets.by_profile) {
         const struct target *target = entry->value;
         if (!target->planning && (target->stale_names || target->planned_sync < intake->synced ||
+                                  target->project.edits != intake->catalog.project.edits ||
                                   target->project.problems != intake->catalog.project.problems))
             engine->deadline = 0;
     }

@@ -105,7 +105,7 @@ static void start_round(struct target *target, const struct project *project)
 {
     bool is_first = !target->round_count;
     if (!is_first && !target->stale_names && target->project.problems == project->problems &&
-        target->project.config == project->config && target->project.speeds == project->speeds)
+        target->project.config == project->config && target->project.edits == project->edits)
         return;
 
     /* If the config no longer has its base, it goes on as it was for those who follow it. */

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "os/path.h"
 #include "project/alternates.h"
+#include "project/edits.h"
 #include "project/groups.h"
 #include "project/maps.h"
 #include "project/names.h"
@@ -36,6 +37,7 @@ void catalog_clear(struct catalog *catalog)
     links_clear(&catalog->links, &catalog->project);
     portability_clear(&catalog->portability);
     project_clear(&catalog->project);
+    release(catalog->committed_edits);
     struct map **maps[] = { &catalog->stale_names,        &catalog->files,
                             &catalog->committed_files,    &catalog->rulesets,
                             &catalog->committed_rulesets, &catalog->problems,
@@ -102,7 +104,6 @@ void catalog_put_problem(struct catalog *catalog, struct file_key key, struct pr
 
 void catalog_put_edits(struct catalog *catalog, struct ruleset *edits)
 {
-    catalog->has_new_edits |= edits != catalog->project.edits;
     release(catalog->project.edits);
     catalog->project.edits = retain(edits);
 }
@@ -377,7 +378,7 @@ static void start_afresh(struct catalog *catalog)
     catalog->must_review_rules = true;
 }
 
-void catalog_commit(struct catalog *catalog)
+static void commit(struct catalog *catalog)
 {
     struct project *project = &catalog->project;
     map_diff(catalog->committed_files, catalog->files, count_spelling, catalog);
@@ -392,12 +393,12 @@ void catalog_commit(struct catalog *catalog)
     }
     map_diff(catalog->has_new_config ? NULL : catalog->committed_files, catalog->files,
              count_device_path, catalog);
-    if (catalog->has_new_config || catalog->has_new_edits ||
+    if (catalog->has_new_config || catalog->committed_edits != project->edits ||
         device_folders != project->device_folders ||
         catalog->rulesets != catalog->committed_rulesets)
         start_afresh(catalog);
     release(device_folders);
-    catalog->has_new_config = catalog->has_new_edits = false;
+    catalog->has_new_config = false;
 
     map_diff(catalog->committed_files, catalog->files, index_file, catalog);
     resolve_links(catalog);
@@ -413,4 +414,21 @@ void catalog_commit(struct catalog *catalog)
     map_clear(&catalog->changed_problems);
     if (catalog->must_review_rules)
         review_rules(catalog);
+}
+
+/* An edit by eye is to show at once, so where that is all that is new, only its files go stale. */
+void catalog_commit(struct catalog *catalog)
+{
+    struct ruleset *old = catalog->committed_edits, *new = catalog->project.edits;
+    bool is_narrow = old != new && !catalog->has_new_config &&
+                     catalog->files == catalog->committed_files &&
+                     catalog->rulesets == catalog->committed_rulesets;
+    struct map *stale = is_narrow ? retain(catalog->stale_names) : NULL;
+    is_narrow = is_narrow && edits_list_changed(old, new, &stale);
+    commit(catalog);
+    if (is_narrow)
+        map_assign(&catalog->stale_names, stale);
+    release(stale);
+    catalog->committed_edits = retain(new);
+    release(old);
 }

@@ -18,7 +18,8 @@ struct catalog {
     struct map *problems; /* Also those of files that a rule ignores. */
     struct map *changed_problems;
     struct map *config_warnings; /* As they are in the project. */
-    bool has_new_config, has_new_edits, must_review_rules;
+    struct ruleset *committed_edits;
+    bool has_new_config, must_review_rules;
 
     /* Counts: */
     struct map *device_paths; /* The variant folders that hold each path, by root and path. */

@@ -190,6 +190,39 @@ struct ruleset *edits_parse(struct bytes text, struct error *err)
     return rules;
 }
 
+/* Of digests, by the file that they are for, or by KEY_JOIN for all those that may be for any. */
+static struct map *digests_by_file(const struct ruleset *rules)
+{
+    struct map *digests = NULL;
+    for (size_t i = 0; rules && i < rules->count; i++) {
+        const struct rule *rule = &rules->rules[i];
+        if (rule->speed_of)
+            continue;
+        const char *key = rule->file ? rule->file : KEY_JOIN;
+        if (!map_find(digests, key))
+            map_give(&digests, key, shared_new(sizeof(struct digest), NULL));
+        digest_mix_text(map_get(digests, key), rule->text);
+    }
+    return digests;
+}
+
+static void note_difference(void *names, const char *name, void *old, void *new)
+{
+    if (!old || !new || !digest_equal(*(struct digest *)old, *(struct digest *)new))
+        map_set(names, name, NULL);
+}
+
+bool edits_list_changed(const struct ruleset *old, const struct ruleset *new, struct map **names)
+{
+    struct map *before = digests_by_file(old), *after = digests_by_file(new);
+    map_diff(before, after, note_difference, (void *)names);
+    release(before);
+    release(after);
+    bool is_whole = !map_find(*names, KEY_JOIN);
+    map_remove(names, KEY_JOIN);
+    return is_whole;
+}
+
 /* Keys may be in any case. As a rule reads them, the last counts. */
 static const char *member_named(json_t *members, const char *name)
 {

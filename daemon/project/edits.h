@@ -40,6 +40,10 @@ char *edits_path_for(const char *config_path); /* For the caller to free. */
 /* NULL on failure, with the line. */
 struct ruleset *edits_parse(struct bytes text, struct error *err);
 
+/* Adds to *names each file whose rules differ between the two, which may be NULL. False if any
+ * other file's may differ too. */
+bool edits_list_changed(const struct ruleset *old, const struct ruleset *new, struct map **names);
+
 enum edits_outcome { EDITS_APPLIED, EDITS_BROKEN, EDITS_CONFLICT, EDITS_TOO_MANY };
 
 /* Appends the text with the changes made to *out. Lines that they do not touch stay as they are. */
