@@ -31,8 +31,9 @@ START_TEST(a_report_shows_for_its_own_stream_alone)
     ck_assert_int_eq(report(atlasd, text_of("client=a&revision=%s&apply_us=1500", revision)), 204);
     assert_json(json_at(http_json(atlasd, "/v1/status"), "clients"),
                 text_of("[{\"address\":\"127.0.0.1\",\"apply_us\":1500,\"name\":\"<b>\\\"??\\n\","
-                "\"profile\":\"full\",\"revision\":\"%s\"},"
-                "{\"address\":\"127.0.0.1\",\"name\":\"\",\"profile\":\"full\"}]", revision));
+                        "\"profile\":\"full\",\"revision\":\"%s\"},"
+                        "{\"address\":\"127.0.0.1\",\"name\":\"\",\"profile\":\"full\"}]",
+                        revision));
     assert_contains(must_run(text_of("atlasctl --url %s status", atlasd->url)),
                     text_of("on full at %s, applied in 1.5 ms: <b>\"??\\x0a\n", revision));
     events_close(mine);
@@ -105,7 +106,8 @@ START_TEST(a_game_is_behind_until_it_polls)
     save_sprite("art/hero/a.png", 2, 40, 20);
     http_json(atlasd, "/v1/sync");
     save_sprite("art/never_loaded/b.png", 3, 8, 8);
-    for (int asked = 0; json_integer_value(json_at(first_of(atlasd, "clients"), "behind")) < 2; asked++)
+    for (int asked = 0; json_integer_value(json_at(first_of(atlasd, "clients"), "behind")) < 2;
+         asked++)
         ck_assert_int_lt(asked, 10000);
     assert_json(json_at(await_report(atlasd, game), "behind"), "absent");
     game_close(game);
@@ -166,5 +168,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_report_shows_for_its_own_stream_alone);
     tcase_add_test(tests, bad_reports_are_refused_and_long_names_cut);
     tcase_add_loop_test(tests, the_library_reports_each_revision_under_its_name, 0, 2);
+    tcase_add_test(tests, a_game_is_behind_until_it_polls);
     tcase_add_loop_test(tests, a_profiles_costs_follow_its_art, 0, 2);
 }
