@@ -135,11 +135,11 @@ enum outcome route_status(struct request *request, const char *rest)
     if (!skipped || strcmp(skipped, "no") != 0)
         json_object_set_new(status, "skipped", describe_skipped(state->problems));
     json_object_update_new(
-        status, json_pack("{sI ss ss}", "skipped_count",
-                          (json_int_t)problems_count(state->problems, SEVERITY_SKIPPED),
-                          "skipped_digest",
-                          digest_hex(problems_digest(state->problems, SEVERITY_SKIPPED)).text,
-                          "config_digest", digest_hex(state->config->digest).text));
+        status,
+        json_pack("{sI ss ss}", "skipped_count",
+                  (json_int_t)problems_count(state->problems, SEVERITY_SKIPPED), "skipped_digest",
+                  digest_hex(problems_digest(state->problems, SEVERITY_SKIPPED)).text,
+                  "config_digest", digest_hex(state->config->digest).text));
     json_object_set_new(status, "summary",
                         summary_of_all(state, summary_of_profiles(state->snapshots)));
     json_object_set_new(status, "needs_token", json_boolean(access_needs_token(request)));
@@ -189,7 +189,8 @@ enum outcome route_profiles(struct request *request, const char *rest)
             json_array_append_new(profiles, describe_base(base, &profile));
     }
     release(state);
-    return reply_json(request, json_pack("{so so}", "profiles", profiles, "choices", describe_choices()));
+    return reply_json(request,
+                      json_pack("{so so}", "profiles", profiles, "choices", describe_choices()));
 }
 
 /* -1 for what is not a whole number in that range. */

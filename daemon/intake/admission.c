@@ -97,10 +97,9 @@ struct problem *admission_refusal(const struct project *project, int root, const
     char *name = project_name_of(project, root, path, &variant);
     char *glob = rule_glob_for(name);
     char *rule = xformat("glob=%s:as=%s", glob, can_be_packed ? "frame" : "file");
-    struct problem *problem =
-        problem_new(SEVERITY_SKIPPED, path, 0, "%s%s%s", skip_message(skip),
-                    can_be_packed ? SKIP_ADVICE "to pack it, add the rule " : "",
-                    can_be_packed ? rule : "");
+    struct problem *problem = problem_new(
+        SEVERITY_SKIPPED, path, 0, "%s%s%s", skip_message(skip),
+        can_be_packed ? SKIP_ADVICE "to pack it, add the rule " : "", can_be_packed ? rule : "");
     problem->rule = rule;
     free(glob);
     free(name);

@@ -26,7 +26,8 @@ struct problem *problem_new(enum severity severity, const char *path, int line, 
     va_end(args);
 
     struct problem *problem = shared_new(sizeof *problem, problem_clear);
-    *problem = (struct problem){ severity, name_printable(path), line, name_printable(message), NULL };
+    *problem =
+        (struct problem){ severity, name_printable(path), line, name_printable(message), NULL };
     return problem;
 }
 
