@@ -41,9 +41,21 @@ WEB_FILES = \
 	daemon/http/web/compare.js \
 	daemon/http/web/connect.js \
 	daemon/http/web/costs.js \
+	daemon/http/web/copy.js \
 	daemon/http/web/devices.js \
 	daemon/http/web/differences.js \
 	daemon/http/web/dom.js \
+	daemon/http/web/editor/draft.js \
+	daemon/http/web/editor/editor.css \
+	daemon/http/web/editor/edits.js \
+	daemon/http/web/editor/fields.js \
+	daemon/http/web/editor/handle.js \
+	daemon/http/web/editor/panel.js \
+	daemon/http/web/editor/saving.js \
+	daemon/http/web/editor/snap.js \
+	daemon/http/web/editor/stage.js \
+	daemon/http/web/editor/stretch.js \
+	daemon/http/web/editor/subject.js \
 	daemon/http/web/fate.js \
 	daemon/http/web/feed.js \
 	daemon/http/web/files.js \

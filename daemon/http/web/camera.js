@@ -3,7 +3,6 @@
 /** The zooms that a key or a button steps through. */
 const STEPS = [...[64, 32, 16, 8, 4, 2].map((n) => 1 / n), 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
 const MAX_LEVEL = 64;
-const MAX_FITTED_LEVEL = 8;
 const MARGIN = 24;
 /** So many pixels of the page stay in view, across and down. */
 const KEPT = 96;
@@ -20,6 +19,7 @@ const unit = () => Math.max(1, Math.round(devicePixelRatio)) / devicePixelRatio;
 export class Camera {
     /** Until it is moved, it keeps the whole page in view. */
     isFitted = true;
+    maxFittedLevel = 8;
     /** The point of the page that is in the middle of the view. */
     #centre = [0, 0];
     /** The level before rounding, in which a pinch's small steps add up. */
@@ -79,7 +79,7 @@ export class Camera {
     }
 
     fit() {
-        const level = Math.min(this.#levelFor(this.#pageSize), MAX_FITTED_LEVEL);
+        const level = Math.min(this.#levelFor(this.#pageSize), this.maxFittedLevel);
         this.#place(middleOf([0, 0, ...this.#pageSize]), level, true);
     }
 

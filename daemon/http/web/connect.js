@@ -1,4 +1,5 @@
 // A few lines to copy into a game, with this daemon, profile and atlas filled in.
+import { copyButton } from "./copy.js";
 import { el } from "./dom.js";
 import { profileUrl } from "./live.js";
 import { knownToken } from "./token.js";
@@ -99,7 +100,7 @@ function someFrame({ selection, manifest }) {
 export function mount(element, store) {
     let language = "C";
     const code = el("pre", { className: "connect-code", tabIndex: 0, ariaLabel: "Code to copy" });
-    const copy = el("button", { ariaLive: "polite" }, "Copy");
+    const copy = copyButton(code);
     const hint = el(
         "p",
         { className: "muted" },
@@ -125,7 +126,7 @@ export function mount(element, store) {
             { className: "muted" },
             "These lines load the selected sprite in the chosen profile, and follow each save.",
         ),
-        el("div", { className: "panel-row" }, group, copy),
+        el("div", { className: "panel-row" }, group, copy.element),
         code,
         hint,
     );
@@ -141,21 +142,9 @@ export function mount(element, store) {
             profile: store.profile,
             ...someFrame(store),
         });
-        if (text === code.textContent) return;
-        code.textContent = text;
-        copy.textContent = "Copy";
+        copy.setText(text);
     }
 
-    copy.addEventListener("click", async () => {
-        try {
-            await navigator.clipboard.writeText(code.textContent ?? "");
-            copy.textContent = "Copied";
-        } catch {
-            // Pages that come by plain HTTP from another machine have no clipboard.
-            getSelection()?.selectAllChildren(code);
-            copy.textContent = "Selected";
-        }
-    });
     store.on("manifest", update);
     store.on("status", update);
     store.on("selection", update);

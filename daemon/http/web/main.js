@@ -5,6 +5,7 @@ import * as connect from "./connect.js";
 import * as costs from "./costs.js";
 import * as devices from "./devices.js";
 import { find } from "./dom.js";
+import * as editor from "./editor/panel.js";
 import * as fate from "./fate.js";
 import * as feed from "./feed.js";
 import * as files from "./files.js";
@@ -34,6 +35,7 @@ new List(store);
 new Viewer(store);
 for (const [id, panel] of Object.entries({ inspector, compare, feed, costs, files, devices, connect }))
     panel.mount(find(`#${id}`), store);
+editor.mount(find("#editor"), store);
 phone.mount(find("#connect"), store);
 
 const selectFirst = () => {
