@@ -39,6 +39,9 @@ EXTRA_DIST += \
 	tests/engines/support/tunnel.js \
 	tests/engines/support/visit.js \
 	tests/engines/support/touch.js \
+	tests/engines/support/vite.js \
+	tests/engines/vite.test.js \
+	tests/engines/vite_games.test.js \
 	tests/engines/textures.test.js \
 	tests/engines/tilemap.test.js \
 	tests/engines/token.test.js

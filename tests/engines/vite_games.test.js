@@ -118,11 +118,11 @@ describe("a game under Vite", () => {
         await overlay.waitFor({ state: "detached" });
         await assertPlays(page);
         assert.ok(await page.evaluate("globalThis.isFirstLoad"));
+        await page.goto("about:blank");
     });
 
     test("vite preview serves the build, and starts no daemon", async (t) => {
-        const game = newGame(t, "");
-        game.write("main.js", `import "atlasd/pixi";`);
+        const game = newGame(t, `import "atlasd/pixi";`);
         const build = { rollupOptions: { external: ["pixi.js"] } };
         const files = await game.ship({}, { base: "/game/", build });
         const url = await game.preview({ base: "/game/" });

@@ -1,7 +1,8 @@
 // Runs in the page, and takes the art's errors out of Vite's overlay once they are mended. Vite's own
 // way to do that would reload the page.
 
-const { hot } = /** @type {{ hot?: any }} */ (import.meta);
+// @ts-expect-error Vite supplies it to a module that spells it just so.
+const hot = import.meta.hot;
 
 hot?.on("atlasd:mended", () => {
     for (const overlay of globalThis.document?.querySelectorAll("vite-error-overlay") ?? []) {

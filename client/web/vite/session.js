@@ -35,9 +35,11 @@ export class Session {
             if (this.#trouble) socket.send(JSON.stringify(this.#news()));
         });
         server.ws.on("atlasd:ready", (_, client) => this.#trouble || client.send(this.#news()));
-        // A plugin's hooks cannot tell which server closes, and a restart has two at once.
-        const { close } = server;
-        server.close = async () => void (await Promise.all([this.#close(), close()]));
+        // A plugin's hooks cannot tell which server closes, and a restart has two at once. Every way
+        // of closing one waits for this.
+        const { ws } = server;
+        const close = ws.close.bind(ws);
+        ws.close = async () => void (await Promise.all([this.#close(), close()]));
     }
 
     /** @returns {import("vite").HotPayload} */
