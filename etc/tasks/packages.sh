@@ -27,7 +27,7 @@ declare -A PACKAGES=(
     [chroot]="debootstrap debian-archive-keyring"
     [bench]="curl imagemagick libavif-bin librsvg2-bin nginx-light pngquant webp wrk"
     [lint]="clang-format clang-tidy shellcheck lua-check"
-    [browser]="zbar-tools chromium"
+    [browser]="openssl zbar-tools chromium"
     [firefox]="firefox-esr"
     [node]="nodejs npm"
 )

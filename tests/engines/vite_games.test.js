@@ -84,9 +84,8 @@ describe("a game under Vite", () => {
             const game = newGame(t, code);
             const paths = { [name]: `/tests/node_modules/${file}` };
             const build = { rollupOptions: { external: [name], output: { paths } } };
-            const options = { profiles: ["full", "half"], formats: ["etc2", "webp", "png"] };
-            if (engine !== "Phaser 4") options.formats.shift();
-            await game.ship(options, { base: "./", build });
+            const formats = [...(engine === "Phaser 4" ? ["etc2"] : []), "webp", "png"];
+            await game.ship({ profiles: ["full", "half"], formats }, { base: "./", build });
             const page = await openPage(t);
             /** @type {string[]} */
             const pages = [];
