@@ -13,7 +13,11 @@ const config = (gpu_mib) =>
 
 test("the dashboard tells estimates from what a build would cost", async (t) => {
     const art = { "hero/a.png": ball(200), "ui/b.png": noise(1, 90, 90), "level.txt": "one" };
-    const { project, page, see } = await visit(t, { ...art, "atlasd.json": config(4) }, "/?view=costs");
+    const { project, page, see } = await visit(
+        t,
+        { ...art, "atlasd.json": config(4) },
+        "/?view=costs",
+    );
     const names = () => page.locator("#costs tbody .path").allInnerTexts();
     /** @param {string[]} options */
     const reported = async (...options) => {

@@ -41,7 +41,12 @@ async function boxOf(page, colour) {
         for (let i = 0; i < width * height; i++) {
             if (data.readUInt32BE(4 * i) !== colour) continue;
             const [x, y] = [i % width, Math.floor(i / width)];
-            [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), y];
+            [left, top, right, bottom] = [
+                Math.min(left, x),
+                Math.min(top, y),
+                Math.max(right, x),
+                y,
+            ];
         }
         if (right >= 0) return [left, top, right + 1 - left, bottom + 1 - top];
     }
@@ -138,13 +143,17 @@ test("the dashboard's view", async (t) => {
     await t.test("shows each file's name, and finds atlases too", async () => {
         await page.fill("#search", "grass");
         await see("#count", "2 frames found");
-        const isNameInView = await page.locator("#list bdi", { hasText: "left" }).evaluate((name) => {
-            const range = document.createRange();
-            range.selectNodeContents(name);
-            range.setStart(name.childNodes[0], `${name.textContent}`.lastIndexOf("/"));
-            const [inner, outer] = [range, name.parentElement].map((it) => it?.getBoundingClientRect());
-            return inner && outer && inner.left >= outer.left && inner.right <= outer.right + 1;
-        });
+        const isNameInView = await page
+            .locator("#list bdi", { hasText: "left" })
+            .evaluate((name) => {
+                const range = document.createRange();
+                range.selectNodeContents(name);
+                range.setStart(name.childNodes[0], `${name.textContent}`.lastIndexOf("/"));
+                const [inner, outer] = [range, name.parentElement].map((it) =>
+                    it?.getBoundingClientRect(),
+                );
+                return inner && outer && inner.left >= outer.left && inner.right <= outer.right + 1;
+            });
         assert.ok(isNameInView);
         await page.click("#list >> text=corner_right");
         await page.fill("#search", "corner");
@@ -168,7 +177,8 @@ test("the dashboard's view", async (t) => {
     await t.test("scrolls to the inspector on a phone, and pinches", async () => {
         await page.setViewportSize({ width: 390, height: 700 });
         await open("atlas=world&frame=world/sky.png");
-        const scrolled = () => page.waitForFunction(() => document.querySelector("main")?.scrollTop);
+        const scrolled = () =>
+            page.waitForFunction(() => document.querySelector("main")?.scrollTop);
         const toTop = () => page.evaluate(() => document.querySelector("main")?.scrollTo(0, 0));
         const fitted = await boxOf(page, GREEN);
         const { x, y } = (await stageOf(page)).middle;

@@ -5,7 +5,18 @@
 /** Browsers refuse a page that rewrites its address much more often. */
 const WRITE_EVERY_MS = 350;
 /** The details that an address may hold. Any other key is dropped, a token above all. */
-const DETAILS = ["edit", "search", "look", "compare", "costs", "measure", "sort", "files", "reason", "order"];
+const DETAILS = [
+    "edit",
+    "search",
+    "look",
+    "compare",
+    "costs",
+    "measure",
+    "sort",
+    "files",
+    "reason",
+    "order",
+];
 
 /**
  * @param {string} query

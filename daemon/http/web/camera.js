@@ -1,7 +1,21 @@
 // Which part of a page is in view, and how large. Some of the page always is.
 
 /** The zooms that a key or a button steps through. */
-const STEPS = [...[64, 32, 16, 8, 4, 2].map((n) => 1 / n), 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
+const STEPS = [
+    ...[64, 32, 16, 8, 4, 2].map((n) => 1 / n),
+    1,
+    2,
+    3,
+    4,
+    6,
+    8,
+    12,
+    16,
+    24,
+    32,
+    48,
+    64,
+];
 const MAX_LEVEL = 64;
 const MARGIN = 24;
 /** So many pixels of the page stay in view, across and down. */

@@ -1,5 +1,5 @@
 // The selected sprite, or its animation, side by side across profiles.
-import { el } from "./dom.js";
+import { el, fill, pathLabel } from "./dom.js";
 import { pictureUrl, profileUrl } from "./live.js";
 import { Player } from "./player.js";
 import { getBlob, getJson } from "./requests.js";
@@ -196,7 +196,7 @@ export function mount(element, store) {
         const { frame, animation, sequence, isPlaying } = player;
         hint.hidden = Boolean(frame);
         grid.hidden = form.hidden = !frame;
-        title.textContent = (isPlaying && animation) || frame || "";
+        fill(title, pathLabel((isPlaying && animation) || frame || ""));
         play.hidden = !sequence;
         play.textContent = isPlaying ? "Stop" : "Play";
         if (!frame || !element.clientWidth) return;

@@ -150,7 +150,12 @@ export function mount(element, store) {
             const cell = (/** @type {Row} */ row) => amount(key(row), costs);
             return { name, isNumber: true, key, cell };
         }),
-        { name: "Fill", isNumber: true, key: (it) => it.fill, cell: (it) => percent(it.fill, costs) },
+        {
+            name: "Fill",
+            isNumber: true,
+            key: (it) => it.fill,
+            cell: (it) => percent(it.fill, costs),
+        },
         {
             name: "Budget",
             isNumber: true,
@@ -177,8 +182,8 @@ export function mount(element, store) {
         element,
         el("div", { className: "toolbar" }, title, format, measure),
         verdict,
-        errors,
         totals,
+        errors,
         el("div", { className: "toolbar" }, ...rowKinds),
         table.element,
     );
@@ -187,7 +192,10 @@ export function mount(element, store) {
         const kind = store.details.costs === "pages" ? "pages" : "";
         for (const button of rowKinds) button.ariaPressed = String(button.value === kind);
         table.setRows(costs ? (kind ? pageRows : atlasRows)(costs, store) : []);
-        table.element.classList.toggle("unbudgeted", !!kind || !costs?.budgets.some((b) => b.atlas));
+        table.element.classList.toggle(
+            "unbudgeted",
+            !!kind || !costs?.budgets.some((b) => b.atlas),
+        );
     }
 
     /** @type {(figures: Costs | undefined, verdict: [string, string], problems?: string[]) => void} */
@@ -204,8 +212,8 @@ export function mount(element, store) {
     async function load(signal) {
         const { profile, details } = store;
         const estimates =
-            "Estimates, from the live pages. A build packs tighter and compresses harder, so only " +
-            "a measured one tells whether a budget is met.";
+            "Estimates, from the live pages; one that is not encoded yet has no size. A build packs " +
+            "tighter and compresses harder, so measure it to know whether a budget is met.";
         /** @type {Costs} */
         const live = await getJson(profileUrl(profile, "costs"), { signal });
         signal.throwIfAborted();
@@ -225,7 +233,8 @@ export function mount(element, store) {
     function update() {
         const { view, profile, manifest, status, details, choices } = store;
         const subject = [profile, manifest?.revision, status?.config_digest, details.measure];
-        const wanted = view === "costs" && manifest ? JSON.stringify([subject, status?.errors]) : "";
+        const wanted =
+            view === "costs" && manifest ? JSON.stringify([subject, status?.errors]) : "";
         if (format.length !== choices.formats.length)
             fill(format, ...choices.formats.map((name) => el("option", {}, name)));
         if (details.measure) format.value = details.measure;

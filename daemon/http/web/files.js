@@ -91,7 +91,9 @@ export function mount(element, store) {
 
     function showRows() {
         const loose = Object.entries(store.manifest?.files ?? {});
-        const rows = loose.map(([path, { bytes }]) => rowOf(path, LOOSE, { bytes })).concat(skipped);
+        const rows = loose
+            .map(([path, { bytes }]) => rowOf(path, LOOSE, { bytes }))
+            .concat(skipped);
         /** @type {Map<string, number>} */
         const counts = new Map();
         for (const { reason } of rows) counts.set(reason, (counts.get(reason) ?? 0) + 1);

@@ -128,10 +128,11 @@ export class List {
         if (animation) detail = `▶ ${content?.animations[animation]?.frames.length ?? ""}`;
         const isSelected = isSame(row, this.#store.selection);
         if (isSelected) this.#box.setAttribute("aria-activedescendant", `row-${position}`);
+        const folded = this.#folded.has(atlas) ? "folded" : "";
         const properties = {
             id: `row-${position}`,
             role: "option",
-            className: name ? "" : this.#folded.has(atlas) ? "atlas folded" : "atlas",
+            className: frame ? "frame" : animation ? "" : `atlas ${folded}`,
             title: name ?? atlas,
             ariaSelected: String(isSelected),
             ariaPosInSet: String(position + 1),

@@ -47,7 +47,10 @@ export function mount(store) {
         const offered = JSON.stringify([groups, store.profiles]);
         // Refilling closes an open picker.
         if (offered !== shown)
-            fill(picker, ...groups.map(([label, all]) => el("optgroup", { label }, ...all.map(option))));
+            fill(
+                picker,
+                ...groups.map(([label, all]) => el("optgroup", { label }, ...all.map(option))),
+            );
         shown = offered;
         if (picker.value !== store.profile) picker.value = store.profile;
     };

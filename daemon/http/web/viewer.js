@@ -13,7 +13,14 @@ import { boxAround } from "./sprite.js";
 const FLASH_MS = 1200;
 /** The button that each key presses. */
 const ZOOM_KEYS = new Map(
-    Object.entries({ "+": "#zoom-in", "=": "#zoom-in", "-": "#zoom-out", 0: "#fit", 1: "#zoom", f: "#frame" }),
+    Object.entries({
+        "+": "#zoom-in",
+        "=": "#zoom-in",
+        "-": "#zoom-out",
+        0: "#fit",
+        1: "#zoom",
+        f: "#frame",
+    }),
 );
 
 export class Viewer {
@@ -119,7 +126,10 @@ export class Viewer {
 
     #showSelection() {
         const { atlas = "", page = 0 } = this.#store.selection ?? {};
-        const [frame, level] = [this.#selectedFrame(), this.#camera.isFitted ? 0 : this.#camera.level];
+        const [frame, level] = [
+            this.#selectedFrame(),
+            this.#camera.isFitted ? 0 : this.#camera.level,
+        ];
         const isSameAtlas = atlas === this.#atlasName;
         this.#show(atlas, frame?.page ?? page);
         if (this.#awaitedLook !== undefined && this.#atlas) {
@@ -147,7 +157,8 @@ export class Viewer {
 
     #noteMove() {
         if (this.#awaitedLook === undefined) this.#store.setDetail("look", this.#camera.look);
-        for (const canvas of this.#canvases) canvas.classList.toggle("fitted", this.#camera.isFitted);
+        for (const canvas of this.#canvases)
+            canvas.classList.toggle("fitted", this.#camera.isFitted);
         this.#redraw();
     }
 
@@ -286,7 +297,10 @@ export class Viewer {
         // A tint would spoil the colours that are being compared.
         if (hovered?.page === this.#pageIndex)
             markHovered(context, this.#camera.toScreen(coveredBy(hovered)), !this.#shipped.isShown);
-        markSelected(context, this.#selectedRects().map((rect) => this.#camera.toScreen(rect)));
+        markSelected(
+            context,
+            this.#selectedRects().map((rect) => this.#camera.toScreen(rect)),
+        );
         return context;
     }
 
