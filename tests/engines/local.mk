@@ -6,6 +6,7 @@ EXTRA_DIST += \
 	tests/engines/dashboard_link.test.js \
 	tests/engines/dashboard_costs.test.js \
 	tests/engines/dashboard_view.test.js \
+	tests/engines/dashboard_editor.test.js \
 	tests/engines/filters.test.js \
 	tests/engines/formats.test.js \
 	tests/engines/hashed.test.js \

@@ -11,7 +11,10 @@
 export const fpsOf = (durations) =>
     (1000 * durations.length) / durations.reduce((sum, duration) => sum + duration, 0);
 
-/** @type {(target: Target, manifest: Manifest | undefined) => string[]} The frames, for a speed the animation. */
+/**
+ * The frames that get a value, or for a speed the animation.
+ * @type {(target: Target, manifest: Manifest | undefined) => string[]}
+ */
 function namesOf({ atlas, frame, animation = "", key }, manifest) {
     if (key === "fps") return [animation];
     return frame ? [frame] : (manifest?.atlases[atlas]?.animations[animation]?.frames ?? []);

@@ -10,8 +10,11 @@ import { NO_SLICE, SIDES } from "./stage.js";
  * @typedef {{ element: HTMLElement, show: (frame: Frame) => void }} Part
  */
 
-const POINTS = ["Top left", "Top", "Top right", "Left", "Centre", "Right"];
-POINTS.push("Bottom left", "Bottom", "Bottom right");
+const POINTS = [
+    ["Top left", "Top", "Top right"],
+    ["Left", "Centre", "Right"],
+    ["Bottom left", "Bottom", "Bottom right"],
+].flat();
 
 /** @type {(list: number[], index: number, value: number) => number[]} */
 const replaced = (list, index, value) => list.map((old, i) => (i === index ? value : old));

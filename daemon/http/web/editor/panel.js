@@ -126,6 +126,8 @@ export function mount(element, store) {
             button("Fit", () => stage.fit(), "Show it all"),
         ),
     );
+    for (const { element: row } of Object.values(fields))
+        row.addEventListener("focusin", () => subject.isWhole || player.play(false));
     const stages = el("div", { className: "editor-stages" }, stage.element, stretch.element);
     const rows = [fields.pivot, fields.slice, steps, saving].map((it) => it.element);
     element.append(top.element, hint, stages, ...rows);

@@ -36,7 +36,9 @@ export function savingBar(edits) {
 
     const show = () => {
         const [className, text] = stateOf(edits);
-        if (state.textContent !== text) Object.assign(state, { className, textContent: text });
+        const isNews = state.textContent !== text;
+        if (isNews) Object.assign(state, { className, textContent: text });
+        if (isNews && edits.failure) state.scrollIntoView({ block: "nearest" });
         retry.hidden = !edits.failure?.retry;
         keep.hidden = !edits.listing?.edit || !edits.previews.length;
         sweep.hidden = !edits.listing?.edit || !gone().length;

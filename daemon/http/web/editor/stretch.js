@@ -46,7 +46,7 @@ export class Stretch {
         drawSprite(source, picture, frame, [0, 0, ...frame.size]);
 
         const most = 0.94 * Math.min(...room.map((side, axis) => side / wanted[axis]));
-        const zoom = most >= 1 ? Math.floor(most) : most;
+        const zoom = most >= 2 ? Math.floor(most) : most;
         const slice = frame.slice ?? NO_SLICE;
         const [columns, rows] = [0, 1].map((axis) => {
             const [before, after, length] = [slice[axis], slice[axis + 2], wanted[axis] * zoom];
