@@ -1,14 +1,27 @@
 # The daemon serves these too, each at its path below client/web/.
 BROWSER_MODULE = \
 	client/web/atlasd.js \
+	client/web/game/blocks.js \
 	client/web/game/connection.js \
 	client/web/game/daemon.js \
 	client/web/game/filters.js \
 	client/web/game/follow.js \
+	client/web/game/images.js \
+	client/web/game/loose.js \
 	client/web/game/pages.js \
 	client/web/game/phaser.js \
+	client/web/game/phaser/atlas.js \
+	client/web/game/phaser/loose.js \
+	client/web/game/phaser/scenes.js \
+	client/web/game/phaser/sources.js \
 	client/web/game/pixi.js \
-	client/web/game/pkgjson.js
+	client/web/game/pixi/atlas.js \
+	client/web/game/pixi/loose.js \
+	client/web/game/pixi/sources.js \
+	client/web/game/pixi/stage.js \
+	client/web/game/pkgjson.js \
+	client/web/game/spine.js \
+	client/web/game/upload.js
 
 EXTRA_DIST += \
 	client/web/README.md \

@@ -8,6 +8,7 @@ EXTRA_DIST += \
 	tests/engines/dashboard_view.test.js \
 	tests/engines/dashboard_editor.test.js \
 	tests/engines/filters.test.js \
+	tests/engines/follow.test.js \
 	tests/engines/formats.test.js \
 	tests/engines/hashed.test.js \
 	tests/engines/lights.test.js \
@@ -20,6 +21,7 @@ EXTRA_DIST += \
 	tests/engines/packed/programs.js \
 	tests/engines/pages/cocos2.js \
 	tests/engines/pages/cocos3.js \
+	tests/engines/pages/follow.js \
 	tests/engines/pages/hashed.js \
 	tests/engines/pages/phaser.js \
 	tests/engines/pages/pixi.js \

@@ -60,7 +60,7 @@ describe("GPU textures", () => {
         ["pixi", "etc2,mipmaps=yes"],
         ["phaser", "etc2"],
     ]) {
-        test(`${engine} draws KTX in ${overrides}, and says it is not followed`, async (context) => {
+        test(`${engine} draws KTX in ${overrides}`, async (context) => {
             if (overrides.startsWith("astc") && process.env.ATLASD_HAS_ASTC === "") {
                 context.skip("atlasd was built without libastcenc");
                 return;
@@ -68,7 +68,6 @@ describe("GPU textures", () => {
             const profile = `full,texture=${overrides}`;
             assert.match(await text(`${profile}/${engine}/hero.json`), /\.ktx"/);
             const page = await openPage(context);
-            const warned = page.waitForEvent("console", (it) => /hero has GPU/.test(it.text()));
             await page.evaluate(
                 async ([module, start, daemon, name]) => {
                     const game = await (await import(module))[start](daemon, name);
@@ -78,7 +77,6 @@ describe("GPU textures", () => {
                 ["/tests/support/live.js", engine, project.url, profile],
             );
             assertShowsArt(await readCanvas(page));
-            await warned;
         });
     }
 

@@ -46,15 +46,24 @@ async function receive(url, options, take) {
 }
 
 /**
+ * Gives the whole answer, whatever its status.
+ * @param {string | URL} url
+ * @param {RequestInit} options
+ */
+export async function request(url, options) {
+    /** @type {Uint8Array<ArrayBuffer>[]} */
+    const chunks = [];
+    const response = await receive(url, options, (chunk) => chunks.push(chunk));
+    return { response, body: new Blob(chunks) };
+}
+
+/**
  * Gives the body, or throws the daemon's error.
  * @param {string | URL} url
  * @param {RequestInit} [options]
  */
 export async function download(url, options = {}) {
-    /** @type {Uint8Array<ArrayBuffer>[]} */
-    const chunks = [];
-    const response = await receive(url, options, (chunk) => chunks.push(chunk));
-    const body = new Blob(chunks);
+    const { response, body } = await request(url, options);
     if (response.ok) return body;
     throw new Error(JSON.parse(await body.text()).error.message);
 }

@@ -37,5 +37,4 @@ export const fileOf = (url) => url.slice(url.lastIndexOf("/") + 1).split("?")[0]
 export const getJson = (path) => downloadJson(locate(path));
 
 /** @param {string} file */
-export const getImage = async (file) =>
-    createImageBitmap(await download(locate(`/v1/objects/${file}`)));
+export const getObject = (file) => download(locate(`/v1/objects/${file}`));

@@ -20,7 +20,8 @@ function nearestTwinOf(source) {
     if (!pixiTwins.has(source)) {
         const twin = new source.constructor({ ...source.options, resource: source.resource });
         twin.style.scaleMode = "nearest";
-        for (const event of ["update", "unload", "destroy"]) source.on(event, () => twin[event]());
+        source.on("update", () => Object.assign(twin, { resource: source.resource }).update());
+        for (const event of ["unload", "destroy"]) source.on(event, () => twin[event]());
         pixiTwins.set(source, twin);
     }
     return Object.assign(pixiTwins.get(source), { resolution: source.resolution });

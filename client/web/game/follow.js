@@ -1,6 +1,7 @@
-// Follows a profile's events, and has each loaded atlas show a revision once all of it is here.
+// Follows a profile's events, and has what the game holds show a revision once all of it is here.
 import { download, followEvents } from "./connection.js";
 import { fileOf, getJson, locate, routeOf } from "./daemon.js";
+import { LooseFile } from "./loose.js";
 import { Backlog } from "./pages.js";
 
 /** @typedef {import("./pages.js").Atlas} Atlas */
@@ -26,8 +27,10 @@ import { Backlog } from "./pages.js";
  */
 
 const RETRY_MS = 500;
-const IMAGE_FILE = /\.(png|jpg)$/;
-const SHEET_PATH = /^\/v1\/p\/([^/]+)\/(pixi|phaser)\/(.+)\.json$/;
+const FILE_ROUTE = /^\/v1\/p\/([^/]+)\/([^/]+)\/(.+)$/;
+const SHEET_FORMATS = ["pixi", "phaser"];
+/** What is named by its content never changes. */
+const OBJECT_NAME = /^[0-9a-f]{32}\.[^/]+$/;
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 
@@ -48,7 +51,7 @@ function mergeLayout(layout, { frames, animations }) {
     return differs;
 }
 
-/** The atlases of one profile and format. They share a stream: a browser allows few connections. */
+/** What is loaded of one profile and format. It shares a stream: a browser allows few. */
 class Channel {
     /** @type {Map<Atlas, string>} With their names. */
     #atlases = new Map();
@@ -60,6 +63,10 @@ class Channel {
     #files;
     /** @type {FileListener[]} */
     #fileListeners = [];
+    /** @type {Set<LooseFile>} */
+    #looseFiles = new Set();
+    /** @type {Set<LooseFile>} Those that may have changed. */
+    #doubted = new Set();
     #isUpdating = false;
     #client = crypto.getRandomValues(new Uint32Array(3)).join("-");
     /** @type {{ revision: string, at: number } | undefined} The newest, until it is reported. */
@@ -84,9 +91,16 @@ class Channel {
      * @param {string} name
      * @param {Atlas} atlas
      */
-    add(name, atlas) {
+    addAtlas(name, atlas) {
         this.#atlases.set(atlas, name);
         this.#backlogOf(atlas).needsSheets = true;
+        this.#update();
+    }
+
+    /** @param {LooseFile} file */
+    addFile(file) {
+        this.#looseFiles.add(file);
+        this.#doubted.add(file);
         this.#update();
     }
 
@@ -115,7 +129,11 @@ class Channel {
 
         const since = manifest.revision;
         const name = document.title || location.host;
-        const query = new URLSearchParams({ since, client: this.#client, name: name.slice(0, 200) });
+        const query = new URLSearchParams({
+            since,
+            client: this.#client,
+            name: name.slice(0, 200),
+        });
         const path = `${this.#root}events${this.#query}&${query}`;
         this.#heard = { revision: since, at: performance.now() };
         // The daemon takes reports only for a stream that is open.
@@ -124,8 +142,13 @@ class Channel {
                 .then(pause)
                 .then(() => this.#connect());
         });
-        for (const atlas of this.#atlases.keys()) this.#backlogOf(atlas).needsSheets = true;
+        this.#doubtAll();
         this.#update();
+    }
+
+    #doubtAll() {
+        for (const atlas of this.#atlases.keys()) this.#backlogOf(atlas).needsSheets = true;
+        for (const file of this.#looseFiles) this.#doubted.add(file);
     }
 
     /** @param {Change} event */
@@ -137,9 +160,27 @@ class Channel {
             if (change) this.#record(name, change);
             else this.#latest.delete(name);
         }
-        if (event.profile)
-            for (const atlas of this.#atlases.keys()) this.#backlogOf(atlas).needsSheets = true;
+        this.#doubtFiles(event);
+        if (event.profile) this.#doubtAll();
         this.#update();
+    }
+
+    /**
+     * A name that is neither a file's nor a frame's, such as a format's own text, is made from the
+     * atlases.
+     * @param {Change} event
+     */
+    #doubtFiles({ files = {}, atlases = {} }) {
+        const changes = Object.values(atlases);
+        const tables = [files, ...changes.map((change) => change?.frames ?? {})];
+        const layouts = [...this.#latest.values()].map(({ layout }) => layout);
+        const isListed = (/** @type {string} */ name) =>
+            this.#files?.has(name) || layouts.some((layout) => layout.has(`frames/${name}`));
+        for (const file of this.#looseFiles) {
+            const isNamed = tables.some((table) => Object.hasOwn(table, file.name));
+            if (isNamed) file.expire();
+            if (isNamed || (changes.length > 0 && !isListed(file.name))) this.#doubted.add(file);
+        }
     }
 
     /**
@@ -184,14 +225,17 @@ class Channel {
     async #update() {
         if (this.#isUpdating) return;
         this.#isUpdating = true;
-        while (this.#backlogs.size > 0) {
+        while (this.#backlogs.size > 0 || this.#doubted.size > 0) {
             const batch = [...this.#backlogs];
+            const files = [...this.#doubted];
             this.#backlogs.clear();
+            this.#doubted.clear();
             try {
-                await this.#apply(batch);
+                await this.#apply(batch, files);
             } catch (error) {
                 console.warn("atlasd: an update failed, and will be tried again:", error);
                 for (const [atlas] of batch) this.#backlogOf(atlas).needsSheets = true;
+                for (const file of files) this.#doubted.add(file);
                 await pause();
             }
         }
@@ -212,33 +256,33 @@ class Channel {
         this.#reports = this.#reports.then(send);
     }
 
-    /** @param {[Atlas, Backlog][]} batch */
-    async #apply(batch) {
-        const shows = await Promise.all(
-            batch.map(([atlas, backlog]) => {
+    /**
+     * @param {[Atlas, Backlog][]} batch
+     * @param {LooseFile[]} files
+     */
+    async #apply(batch, files) {
+        const shows = await Promise.all([
+            ...batch.map(([atlas, backlog]) => {
                 if (!atlas.isLoaded()) this.#atlases.delete(atlas);
                 const latest = this.#latest.get(this.#atlases.get(atlas) ?? "");
-                if (latest?.files.some((file) => !IMAGE_FILE.test(file))) {
-                    reportUnfollowed(this.#atlases.get(atlas) ?? "");
-                    this.#atlases.delete(atlas);
-                    return undefined;
-                }
                 return latest && backlog.prepare(atlas, latest.files);
             }),
-        );
+            ...files.map((file) => {
+                if (file.isLoaded()) return file.prepare();
+                this.#looseFiles.delete(file);
+                return undefined;
+            }),
+        ]);
         // Nothing is awaited from here on, so no frame is drawn with half a revision.
-        batch.forEach(([atlas], i) => atlas.isLoaded() && shows[i]?.());
+        [...batch.map(([atlas]) => atlas), ...files].forEach(
+            (it, i) => it.isLoaded() && shows[i]?.(),
+        );
     }
 }
 
 /** @param {{ path: string, message: string }[]} [errors] */
 function reportErrors(errors = []) {
     for (const { path, message } of errors) console.warn("atlasd: %s: %s", path, message);
-}
-
-/** @param {string} name */
-export function reportUnfollowed(name) {
-    console.warn(`atlasd: ${name} has GPU textures, which are not followed: reload to see saves`);
 }
 
 /** @type {Map<string, Channel>} */
@@ -256,13 +300,38 @@ function channelFor(profile, format) {
 }
 
 /**
- * @param {string} url Of the sheet that the game loaded.
- * @returns {((atlas: Atlas) => void) | undefined} If a daemon serves it: keeps its atlas current.
+ * @param {string} url
+ * @returns {{ profile: string, format: string, name: string } | undefined} If a daemon serves it.
  */
-export function followerOf(url) {
-    const [, profile, format, name] = SHEET_PATH.exec(routeOf(url)) ?? [];
-    if (!name) return undefined;
-    return (atlas) => channelFor(profile, format).add(decodeURIComponent(name), atlas);
+function parseFileUrl(url) {
+    const [, profile, folder, name] = FILE_ROUTE.exec(routeOf(url)) ?? [];
+    if (!name || OBJECT_NAME.test(name)) return undefined;
+    return {
+        profile,
+        format: folder === "files" ? "native" : folder,
+        name: decodeURIComponent(name),
+    };
+}
+
+/**
+ * Keeps an atlas current, if it came from a daemon.
+ * @param {string} url Of the sheet that the game loaded.
+ * @param {() => Atlas} hold
+ */
+export function followAtlas(url, hold) {
+    const file = parseFileUrl(url);
+    if (file && SHEET_FORMATS.includes(file.format))
+        channelFor(file.profile, file.format).addAtlas(file.name.replace(/\.json$/, ""), hold());
+}
+
+/**
+ * Keeps any other file current, if it came from a daemon.
+ * @param {string} url
+ * @param {() => import("./loose.js").Holder} hold
+ */
+export function followFile(url, hold) {
+    const file = parseFileUrl(url);
+    if (file) channelFor(file.profile, file.format).addFile(new LooseFile(url, file.name, hold()));
 }
 
 /**

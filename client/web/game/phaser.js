@@ -1,150 +1,82 @@
-// Hot reload for Phaser 3 and 4. Its own parser reads each new sheet, and the result is copied into
-// the objects that the game already holds.
-import { fileOf, getJson } from "./daemon.js";
-import { filterPhaserTexture, registerPhaserFilters, unfilterPhaserTexture } from "./filters.js";
-import { followerOf, reportUnfollowed } from "./follow.js";
+// Hot reload for Phaser 3 and 4: finds what the game loads from the daemon.
+import { registerPhaserFilters } from "./filters.js";
+import { followAtlas, followFile } from "./follow.js";
+import { PhaserAtlas } from "./phaser/atlas.js";
+import { holdFont, holdPicture, holdSpineAtlas } from "./phaser/loose.js";
 
-/** @typedef {import("./pages.js").Atlas} Atlas */
 /** @typedef {import("./pages.js").Engine} Engine */
-/** @typedef {import("./pages.js").Page} Page */
-/** @typedef {import("./pages.js").Plane} Plane */
-/** @typedef {import("./pages.js").Sheet} Sheet */
 
-/** @param {{ textures: Sheet[] }} multiatlas */
-const phaserSheets = (multiatlas) =>
-    multiatlas.textures.map((sheet) => ({
-        file: fileOf(sheet.image),
-        normals: sheet.normalMap && fileOf(sheet.normalMap),
-        sheet,
-    }));
+const PICTURES = ["image", "spritesheet", "normalMap"];
+const SPINE_ATLAS = "spineAtlasData";
+/** The pages of any other kind of file would come to differ from its frames. */
+const FOLLOWED_OWNERS = [undefined, "bitmapfont", SPINE_ATLAS];
 
-/** @implements {Atlas} */
-class PhaserAtlas {
-    #phaser;
-    #texture;
-    #url;
-    #sheets;
+/** @type {WeakSet<object>} Texture managers that are watched, files, and the images of those. */
+const seen = new WeakSet();
 
-    /**
-     * @param {Engine} phaser
-     * @param {Engine} texture
-     * @param {Engine} file The loader's, for the JSON.
-     */
-    constructor(phaser, texture, file) {
-        this.#phaser = phaser;
-        this.#texture = texture;
-        this.#url = new URL(file.src, location.href).href;
-        const loaded = phaserSheets(file.data);
-        this.#sheets = loaded.map((page) => page.sheet);
-        this.pages = loaded.map((page, i) => ({
-            file: page.file,
-            image: texture.source[i].image,
-            normals: page.normals && { file: page.normals, image: texture.dataSource[i].image },
-        }));
-    }
+/**
+ * @param {Engine} phaser
+ * @param {Engine} scene
+ * @param {Engine} file The loader's, which has just been downloaded.
+ */
+function followLoad(phaser, scene, file) {
+    if (seen.has(file)) return;
+    seen.add(file);
+    if (file.data instanceof HTMLImageElement) seen.add(file.data);
+    // The loader empties a file before it has finished.
+    const { type, key, config, multiFile } = file;
+    const url = new URL(file.src, location.href).href;
+    const owner = multiFile?.type;
+    const { textures, load } = scene;
+    /** @param {(texture: Engine) => void} follow */
+    const whenAdded = (follow) => textures.once(`addtexture-${multiFile?.key ?? key}`, follow);
 
-    isLoaded() {
-        return this.#texture.source.length > 0;
-    }
-
-    async read() {
-        return phaserSheets(await getJson(this.#url));
-    }
-
-    /**
-     * @param {Page[]} pages
-     * @param {Sheet[]} [sheets]
-     */
-    show(pages, sheets) {
-        const texture = this.#texture;
-        unfilterPhaserTexture(texture);
-        const old = [...texture.source, ...texture.dataSource];
-        const sources = pages.map((page, i) =>
-            this.#sourceFor(page, this.pages[i], texture.source[i]),
-        );
-        // A game may have set a normal map of its own on an atlas that has none.
-        if (pages[0].normals || this.pages[0].normals)
-            texture.dataSource = pages.flatMap(({ normals }, i) =>
-                normals ? this.#sourceFor(normals, this.pages[i]?.normals, texture.dataSource[i]) : [],
-            );
-        texture.source = sources;
-        const unused = old.filter((it) => !sources.includes(it) && !texture.dataSource.includes(it));
-        this.#sheets = sheets ?? this.#sheets;
-        const resized = sheets || unused.length > 0 ? this.#moveFrames() : new Set();
-        filterPhaserTexture(texture);
-        for (const scene of texture.manager.game.scene.scenes)
-            for (const object of scene.sys.displayList?.list ?? []) this.#refresh(object, resized);
-        for (const source of unused) source.destroy();
-    }
-
-    /**
-     * @param {Plane} plane
-     * @param {Plane | undefined} shown
-     * @param {Engine} source The one that shows it, if any.
-     */
-    #sourceFor(plane, shown, source) {
-        if (plane === shown) return source;
-        const { scaleMode } = source ?? this.#texture.source[0];
-        if (source?.image === plane.image) source.update();
-        else source = new this.#phaser.Textures.TextureSource(this.#texture, plane.image);
-        if (scaleMode !== this.#phaser.ScaleModes.DEFAULT) source.setFilter(scaleMode);
-        return source;
-    }
-
-    /** @returns {Set<Engine>} The frames whose untrimmed size has changed. */
-    #moveFrames() {
-        const { Texture, Parsers } = this.#phaser.Textures;
-        const texture = this.#texture;
-        const parsed = new Texture(texture.manager, texture.key, []);
-        parsed.source = texture.source;
-        this.#sheets.forEach((sheet, i) => Parsers.JSONArray(parsed, i, sheet));
-
-        // A removed frame stays, with nothing to draw, so that its sprites can come back.
-        for (const [name, { realWidth, realHeight }] of Object.entries(texture.frames))
-            parsed.add(name, 0, 0, 0, 0, 0)?.setTrim(realWidth, realHeight, 0, 0, 0, 0);
-        const resized = new Set();
-        for (const [name, fresh] of Object.entries(parsed.frames)) {
-            const frame = texture.has(name) ? texture.frames[name] : (texture.frames[name] = fresh);
-            if (frame.realWidth !== fresh.realWidth || frame.realHeight !== fresh.realHeight)
-                resized.add(frame);
-            Object.assign(frame, fresh, { texture });
-        }
-        texture.frameTotal = parsed.frameTotal;
-        return resized;
-    }
-
-    /**
-     * @param {Engine} object
-     * @param {Set<Engine>} resized
-     */
-    #refresh(object, resized) {
-        if (object.displayTexture === this.#texture) {
-            object.setFrame(object.displayFrame.name); // A TileSprite keeps a copy of its pixels.
-        } else if (object.texture === this.#texture && object.frame) {
-            object.setFrame?.(object.frame, resized.has(object.frame), false);
-            if (resized.has(object.frame)) object.updateDisplayOrigin?.();
-            if (object.type === "NineSlice") object.updateUVs();
-        }
-        for (const child of object.list ?? []) this.#refresh(child, resized);
+    if (type === "json" && (owner === "multiatlas" || multiFile?.config?.multiAtlasURL)) {
+        whenAdded((texture) => followAtlas(url, () => new PhaserAtlas(phaser, texture, file)));
+    } else if (PICTURES.includes(type) && FOLLOWED_OWNERS.includes(owner)) {
+        const grid = [type, file.linkFile?.type].includes("spritesheet") ? config : undefined;
+        textures.once(`addtexture-${key}`, (/** @type {Engine} */ texture) => {
+            const [source] = type === "normalMap" ? texture.dataSource : texture.source;
+            followFile(url, () => holdPicture(phaser, source, grid));
+        });
+    } else if (type === "xml" && owner === "bitmapfont") {
+        whenAdded((texture) => {
+            const xml = file.data;
+            // The font is made just after its texture.
+            queueMicrotask(() => followFile(url, () => holdFont(phaser, texture, xml)));
+        });
+    } else if (type === "text" && owner === SPINE_ATLAS) {
+        const plugin = Object.values(scene.sys).find((system) => system?.atlasCache);
+        load.once("complete", () => {
+            if (plugin && scene.cache.text.exists(key))
+                followFile(url, () => holdSpineAtlas(phaser, plugin, key, url));
+        });
     }
 }
 
 /**
- * Keeps current, in all scenes, every multiatlas that this scene goes on to load from the daemon.
- * @param {Engine} phaser The phaser module.
- * @param {Engine} scene
+ * Follows the images that the game loads without the loader, and adds by itself.
+ * @param {Engine} phaser
+ * @param {Engine} textures
+ */
+function watchTextures(phaser, textures) {
+    if (seen.has(textures)) return;
+    seen.add(textures);
+    textures.on("addtexture", (/** @type {string} */ _key, /** @type {Engine} */ texture) => {
+        const [source] = texture.source;
+        if (source?.image instanceof HTMLImageElement && !seen.has(source.image))
+            followFile(source.image.src, () => holdPicture(phaser, source));
+    });
+}
+
+/**
+ * Keeps current, in all scenes, the atlases, pictures, bitmap fonts and Spine atlases that this
+ * scene goes on to load from the daemon.
+ * @param {{ Textures: object }} phaser The phaser module.
+ * @param {{ textures: object, load: { on(event: string, listener: Function): unknown } }} scene
  */
 export function watchPhaser(phaser, scene) {
     registerPhaserFilters(scene);
-    scene.load.on("load", (/** @type {Engine} */ file) => {
-        if (file.multiFile?.type === "texture" && followerOf(file.src))
-            reportUnfollowed(file.multiFile.key);
-        const isAtlas = file.type === "json" && file.multiFile?.type === "multiatlas";
-        const follow = isAtlas && followerOf(file.src);
-        if (follow)
-            scene.textures.once(
-                `addtexture-${file.multiFile.key}`,
-                (/** @type {Engine} */ texture) => follow(new PhaserAtlas(phaser, texture, file)),
-            );
-    });
+    watchTextures(phaser, scene.textures);
+    scene.load.on("load", (/** @type {Engine} */ file) => followLoad(phaser, scene, file));
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
+import { createServer, request as forward } from "node:http";
 import path from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -31,9 +31,20 @@ const BLANK_PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="
 
 /** The folders that are served, by the first part of the URL's path. */
 const folders = new Map([["tests", fileURLToPath(new URL("..", import.meta.url))]]);
+/** @type {Map<string, string>} The daemons that are passed through, likewise. */
+const daemons = new Map();
 
 const server = createServer(async (request, response) => {
     const [, first, ...rest] = new URL(request.url ?? "", site).pathname.split("/");
+    if (daemons.has(first)) {
+        const url = daemons.get(first) + (request.url ?? "").slice(first.length + 1);
+        const onward = forward(url, { method: request.method, agent: false }, (answer) =>
+            answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers)),
+        );
+        response.on("close", () => onward.destroy());
+        onward.on("error", () => response.destroy()).end();
+        return;
+    }
     const folder = folders.get(first);
     if (!folder) {
         response.writeHead(first ? 404 : 200, { "Content-Type": TYPES[".html"] }).end(BLANK_PAGE);
@@ -66,6 +77,16 @@ export function publish(folder) {
     const name = `folder${folders.size}`;
     folders.set(name, folder);
     return `${site}/${name}`;
+}
+
+/**
+ * Serves a daemon below a path of the site, as a bundler's server does, and gives that path.
+ * @param {string} url
+ */
+export function publishDaemon(url) {
+    const name = `@daemon${daemons.size}`;
+    daemons.set(name, url);
+    return `/${name}`;
 }
 
 /**
