@@ -56,12 +56,19 @@ for (const engine of ["pixi", "phaser"]) {
         it("shows a save without reloading the page", limit, async (test) => {
             const { url } = await game.serve(test, vite, ["--host", "127.0.0.1", "--port", "0"]);
             const page = await openPage(test, url);
-            page.on("console", (said) => said.type() === "warning" && test.diagnostic(said.text()));
+            /** @type {string[]} */
+            const failures = [];
+            page.on("console", (said) => {
+                if (said.type() === "warning") test.diagnostic(said.text());
+                if (/^atlasd: .*failed/.test(said.text())) failures.push(said.text());
+            });
             await seeCrate(page, CYAN);
             const canvas = await page.locator("canvas").elementHandle();
             paintCrate(game, MAGENTA);
             await seeCrate(page, MAGENTA);
             assert.ok(await canvas?.evaluate((element) => element.isConnected));
+            await page.close();
+            assert.deepEqual(failures, []);
         });
 
         it("draws from a static server, at the top and below it", limit, async (test) => {
