@@ -29,6 +29,11 @@ void renderer_clear(struct renderer *renderer)
     lock_destroy(&renderer->lock);
 }
 
+void renderer_set_budget(struct renderer *renderer, int64_t budget, bool keeps_idle)
+{
+    renderer->pixel_budget = keeps_idle ? budget - budget / 8 : 0;
+}
+
 static void unload(struct renderer *renderer, struct rendition *rendition)
 {
     assert(lock_is_held(&renderer->lock) && rendition->is_loaded && !rendition->holds);

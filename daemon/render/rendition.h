@@ -22,6 +22,8 @@ struct renderer {
 
 void renderer_init(struct renderer *renderer, struct workers *workers, struct index *index);
 void renderer_clear(struct renderer *renderer);
+/* In bytes, for the whole process. Pixels that nobody holds stay only if `keeps_idle`. */
+void renderer_set_budget(struct renderer *renderer, int64_t budget, bool keeps_idle);
 
 struct rendition {
     struct renderer *renderer;
