@@ -7,16 +7,10 @@
 #define EXPORT_FOLDER_H
 #include "engine/engine.h"
 #include "export/fence.h"
+#include "export/folder_options.h"
 #include "publish/content.h"
 
 struct folder;
-
-struct folder_options {
-    bool only_checks; /* Nothing is touched, and each file that would be is logged. */
-    bool measures;    /* Even so, such a file is made, to learn its size. */
-    bool optimizes; /* The PNGs that atlasd encodes; never those that it copies or searches for. */
-    bool shuns_links; /* Further paths for the same bytes get copies. */
-};
 
 /* The fence is borrowed. */
 struct folder *folder_open(const struct fence *fence, struct engine *engine,

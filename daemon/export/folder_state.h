@@ -2,7 +2,9 @@
 #ifndef EXPORT_FOLDER_STATE_H
 #define EXPORT_FOLDER_STATE_H
 #include "base/path.h"
-#include "export/folder.h"
+#include "engine/engine.h"
+#include "export/fence.h"
+#include "export/folder_options.h"
 #include "export/listing.h"
 #include "export/spellings.h"
 #include "os/lock.h"
@@ -35,5 +37,6 @@ struct shown_path folder_shown(const struct folder *folder, const char *path);
 /* Whether this machine's last build wrote it under that id, and it has not been touched since. */
 bool folder_is_as_left(const struct folder *folder, const char *path, struct digest id);
 void folder_report_difference(struct folder *folder, const char *path, const char *how);
+void folder_report_failure(struct folder *folder, const char *path, const struct error *err);
 
 #endif

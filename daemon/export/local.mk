@@ -4,7 +4,8 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/export/choices.c daemon/export/choices.h \
 	daemon/export/export.c daemon/export/export.h \
 	daemon/export/fence.c daemon/export/fence.h \
-	daemon/export/folder.c daemon/export/folder.h daemon/export/folder_state.h \
+	daemon/export/folder.c daemon/export/folder.h daemon/export/folder_options.h \
+	daemon/export/folder_state.c daemon/export/folder_state.h \
 	daemon/export/format.c daemon/export/format.h \
 	daemon/export/line_ends.c daemon/export/line_ends.h \
 	daemon/export/listing.c daemon/export/listing.h \

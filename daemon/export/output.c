@@ -154,7 +154,7 @@ static void check_output(struct output *output)
     }
     if (!output->is_there && !output->size && folder->options.measures &&
         !make_output(output, &made, &err))
-        folder_fail(folder, output->path, &err);
+        folder_report_failure(folder, output->path, &err);
     buffer_free(&made);
 }
 
@@ -173,7 +173,7 @@ void output_bring_up_to_date(struct output *output)
         parent >= 0 && (is_already_right(output) || (make_output(output, &made, &err) &&
                                                      write_output(output, parent, &made, &err)));
     if (!output->is_there)
-        folder_fail(folder, output->path, &err);
+        folder_report_failure(folder, output->path, &err);
     fs_close(parent);
     buffer_free(&made);
 }

@@ -2,6 +2,7 @@
 #ifndef EXPORT_OUTPUT_H
 #define EXPORT_OUTPUT_H
 #include "export/folder_state.h"
+#include "publish/content.h"
 
 /* When an output is written, so that none names a file that is not there yet. */
 enum turn { TURN_AT_ONCE, TURN_COPY, TURN_TEXT, TURN_ENTRY, TURN_COUNT };

@@ -39,7 +39,7 @@ void stale_remove(struct folder *folder, const char *path, const struct listed *
     int parent = fence_enter(folder->fence, path, false, &err);
     if (parent < 0) {
         if (err.code && err.code != ENOENT && err.code != ENOTDIR)
-            folder_fail(folder, path, &err);
+            folder_report_failure(folder, path, &err);
         return;
     }
     if (folder_has(folder->path, path) && !is_as_written(folder, path, listed)) {
@@ -49,7 +49,7 @@ void stale_remove(struct folder *folder, const char *path, const struct listed *
         folder->changes++;
     } else if (errno != ENOENT) {
         error_set(&err, errno, "cannot be removed");
-        folder_fail(folder, path, &err);
+        folder_report_failure(folder, path, &err);
     }
     fs_close(parent);
     remove_empty_parents(folder, path);
