@@ -57,6 +57,15 @@ describe("Vite's server", () => {
         assert.match(heard, /event: change/);
     });
 
+    test("passes on a game's report, so that the dashboard knows how far it has come", async () => {
+        const events = await fetch(`${url}@atlasd/v1/p/full/events?client=c0ffee`);
+        const { revision } = JSON.parse((await ask(url, "@atlasd/v1/p/full/manifest")).text);
+        const report = `@atlasd/v1/report?client=c0ffee&revision=${revision}&apply_us=4321`;
+        assert.equal((await ask(url, report, { method: "POST" })).status, 204);
+        assert.match((await ask(game.daemons[0], "v1/status")).text, /"apply_us": ?4321/);
+        await events.body?.cancel();
+    });
+
     test("passes on no other route, however it is spelt", async () => {
         const routes = ["", "index.html", "metrics", "v1/status", "v1/stop", "v1/access", "v1/sync"];
         routes.push("v1/p/full/explain/hero/run_1.png", "v1/p/full/costs", "v1/p/half/manifest");

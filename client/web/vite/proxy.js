@@ -14,7 +14,9 @@ export const TRUST_HINT =
 
 const OBJECT = /^v1\/objects\/[0-9a-f]+[.\w@-]*$/;
 const IN_PROFILE = /^(manifest$|events$|pixi\/|phaser\/)/;
-const ARGUMENTS = ["atlases", "client", "format", "name", "since"];
+/** Where a game says what it has applied, without which the dashboard cannot tell that it is behind. */
+const REPORT = "v1/report";
+const ARGUMENTS = ["apply_us", "atlases", "client", "format", "name", "revision", "since"];
 
 const REQUEST_HEADERS = ["if-none-match", "if-range", "last-event-id", "range"];
 /** For these the daemon wants the token: the request has come through yet another proxy. */
@@ -47,7 +49,8 @@ function allowedTarget(target, profile) {
     const folder = `v1/p/${profile}/`;
     const isInProfile = path.startsWith(folder) && IN_PROFILE.test(path.slice(folder.length));
     const startsSearch = /\.(shipped|verdict)$/.test(path);
-    if (parts.includes("..") || startsSearch || !(isInProfile || OBJECT.test(path))) return undefined;
+    const isForGames = isInProfile || OBJECT.test(path) || path === REPORT;
+    if (parts.includes("..") || startsSearch || !isForGames) return undefined;
     const kept = [...new URLSearchParams(query)].filter(([key]) => ARGUMENTS.includes(key));
     return `/${parts.map(encodeURIComponent).join("/")}?${new URLSearchParams(kept)}`;
 }
@@ -125,10 +128,8 @@ export function createProxy(config, settings, getDaemon) {
         const host = hostOf(request);
         if (!isAllowedHost(host, config.server))
             return refuse(response, 403, "bad_host", `list ${host} in Vite's server.allowedHosts`);
-        // The browser module reports what it shows, which is for the dashboard and no game's need.
-        if (request.method === "POST" && target.startsWith("v1/report?"))
-            return response.writeHead(204).end();
-        if (request.method !== "GET" && request.method !== "HEAD")
+        const isReport = request.method === "POST" && target.startsWith(`${REPORT}?`);
+        if (request.method !== "GET" && request.method !== "HEAD" && !isReport)
             return refuse(response, 405, "bad_method", "use GET or HEAD");
         const path = allowedTarget(target, settings.liveProfile);
         if (!path) {
