@@ -53,11 +53,17 @@ static void stop(struct program program)
 
 /* ---- The README ---- */
 
-static const char *const compilers[] = { "$CC -std=c11", "c++ -x c++ -std=c++20 -fno-exceptions" };
+static const struct {
+    const char *readme, *compiler;
+} integrations[] = {
+    { "README.md", "$CC -std=c11" },
+    { "README.md", "c++ -x c++ -std=c++20 -fno-exceptions" },
+    { "tests/releases/0.1.0/README.md", "$CC -std=c11" },
+};
 
-static void extract_integration(const char *path)
+static void extract_integration(const char *page, const char *path)
 {
-    const char *readme = read_file(text_of("%s/README.md", getenv("ATLASD_SOURCE_DIR"))).data;
+    const char *readme = read_file(text_of("%s/%s", getenv("ATLASD_SOURCE_DIR"), page)).data;
     const char *text = strstr(readme, "```c\n");
     ck_assert_ptr_nonnull(text);
     text += strlen("```c\n");
@@ -68,12 +74,12 @@ static void extract_integration(const char *path)
 
 START_TEST(readme_integration_draws_and_reloads_in_c_and_cpp)
 {
-    extract_integration("game.c");
+    extract_integration(integrations[_i].readme, "game.c");
     ck_assert_str_eq(must_run("wc -l <game.c"), "20\n");
     must_run("cp \"$ATLASD_SOURCE_DIR/tests/system/readme_engine.h\" engine.h");
     must_run(
         text_of("%s $CFLAGS -Wall -Wpedantic -Werror -I\"$ATLASD_SOURCE_DIR/client\" -c game.c",
-                compilers[_i]));
+                integrations[_i].compiler));
     must_run("\"$ATLASD_BUILD_DIR/libtool\" --mode=link --tag=CC $CC $CFLAGS -no-install -o game "
              "game.o \"$ATLASD_BUILD_DIR/client/libatlasd.la\"");
     must_run("mkdir -p art/hero && convert -size 9x9 xc:red art/hero/run_1.png && "
@@ -322,7 +328,7 @@ static bool is_built(const char *program)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, readme_integration_draws_and_reloads_in_c_and_cpp, 0,
-                        COUNT_OF(compilers));
+                        COUNT_OF(integrations));
     if (!is_built("etc/demo/draw-art"))
         return;
     if (is_built("client/examples/sdl2")) {

@@ -202,6 +202,12 @@ check_PROGRAMS += tests/system/client_sources
 TESTS += tests/system/client_sources
 tests_system_client_sources_LDADD = $(GAME_LINK)
 
+check_PROGRAMS += tests/system/upgrade
+TESTS += tests/system/upgrade
+tests_system_upgrade_SOURCES = tests/system/upgrade.c $(CLEAN_BUILD)
+tests_system_upgrade_LDADD = $(GAME_LINK)
+EXTRA_DIST += tests/releases
+
 check_PROGRAMS += tests/system/client_lossy
 TESTS += tests/system/client_lossy
 tests_system_client_lossy_LDADD = $(GAME_LINK) -lm
