@@ -1,5 +1,6 @@
 /* Questions to the daemon, and reading its answers. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "client/ctl/atlasctl.h"
 #include "client/io/routes.h"
@@ -7,6 +8,15 @@
 long long number_at(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+const char *read_page(const json_t *json, struct wire_page *page, enum texture *texture)
+{
+    const char *wrong = atlasd_wire_page_read(json, page);
+    if (wrong)
+        return wrong;
+    *texture = atlasd_texture_named(page->texture, strlen(page->texture));
+    return *texture == TEXTURE_COUNT ? "a page has an unknown texture format" : NULL;
 }
 
 json_t *ask(const struct invocation *invocation, const char *route, int timeout_ms, const char *key)

@@ -6,6 +6,7 @@
 #include "client/atlasd.h"
 #include "client/ctl/system.h"
 #include "client/io/json.h"
+#include "protocol/wire.h"
 
 enum { EXIT_USAGE = 2 };
 #define QUERY_FOR_TOKEN "?token="
@@ -57,6 +58,8 @@ char *profile_route(const struct invocation *invocation, const char *const *part
 #define PARTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 long long number_at(const json_t *object, const char *key); /* Or 0. */
+/* Gives what is wrong with a manifest's page, or NULL. */
+const char *read_page(const json_t *json, struct wire_page *page, enum texture *texture);
 
 /* Prints text that is not ours, with control characters escaped. Accepts NULL. */
 void print_text(FILE *stream, const char *text);

@@ -1,6 +1,5 @@
 /* The table of atlases. It goes by the manifest, which a daemon and a built folder both have. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "client/ctl/atlasctl.h"
 #include "client/io/ask.h"
@@ -15,12 +14,10 @@ struct sums {
 static const char *add_page(struct sums *sums, const json_t *json)
 {
     struct wire_page page;
-    const char *wrong = atlasd_wire_page_read(json, &page);
+    enum texture texture;
+    const char *wrong = read_page(json, &page, &texture);
     if (wrong)
         return wrong;
-    enum texture texture = atlasd_texture_named(page.texture, strlen(page.texture));
-    if (texture == TEXTURE_COUNT)
-        return "a page has an unknown texture format";
     int64_t colour = atlasd_texture_chain_size(texture, page.width, page.height, page.mip_levels);
     int64_t map =
         atlasd_texture_chain_size(TEXTURE_RGBA8, page.width, page.height, page.mip_levels);

@@ -78,12 +78,10 @@ static const char *want_plane(struct pull *pull, json_t *plane)
 static const char *want_page(struct pull *pull, json_t *json)
 {
     struct wire_page page;
-    const char *wrong = atlasd_wire_page_read(json, &page);
+    enum texture texture;
+    const char *wrong = read_page(json, &page, &texture);
     if (wrong)
         return wrong;
-    enum texture texture = atlasd_texture_named(page.texture, strlen(page.texture));
-    if (texture == TEXTURE_COUNT)
-        return "a page has an unknown texture format";
     atlasd_built_needs_add(&pull->needs, page.width, page.height, texture);
     json_object_del(json, "preview");
     wrong = want_plane(pull, json);
