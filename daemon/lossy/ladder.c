@@ -34,7 +34,7 @@ static bool encode_webp_rung(const struct image *image, int rung, struct buffer 
 }
 
 static const struct ladder ladders[] = {
-    { CONTAINER_AVIF, AVIF_COARSEST, encode_avif },
+    { CONTAINER_AVIF, AVIF_COARSEST, trial_encode_avif },
     { CONTAINER_WEBP, 32, encode_webp_rung },
 };
 

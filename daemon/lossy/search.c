@@ -94,7 +94,7 @@ static bool try_png(struct contest *contest, const struct version *version, stru
 static bool try_avif(struct contest *contest, const struct version *version, struct error *err)
 {
     struct trial trial = { .container = CONTAINER_AVIF };
-    bool is_written = encode_avif(version->image, AVIF_EXACT, &trial.file, err);
+    bool is_written = trial_encode_avif(version->image, AVIF_EXACT, &trial.file, err);
     return enter(contest, version, &trial, is_written, err);
 }
 

@@ -11,6 +11,10 @@ struct trial {
     struct closeness closeness;
 };
 
+/* As encode_avif, but it fails at once if the work is abandoned, as libavif would not. */
+bool trial_encode_avif(const struct image *image, int quantiser, struct buffer *out,
+                       struct error *err);
+
 /* Fails too if the work has been abandoned. */
 bool trial_decode(const struct trial *trial, struct image *image, struct error *err);
 

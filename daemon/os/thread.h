@@ -13,7 +13,7 @@ typedef pthread_t system_thread;
 /* As glibc gives. The others give too little for the parsers. */
 enum { THREAD_STACK_SIZE = 8 << 20 };
 
-/* It must stay where it is until it has been joined. */
+/* It must stay where it is until it has been joined, or if it was detached, until `run` starts. */
 struct thread {
     system_thread handle;
     void (*run)(void *context);
@@ -22,6 +22,7 @@ struct thread {
 
 bool thread_start(struct thread *thread, void (*run)(void *context), void *context); /* errno */
 void thread_join(struct thread *thread);
+void thread_detach(struct thread *thread); /* In place of joining it. */
 
 const void *thread_identity(void); /* Differs between any two that are running. For assert. */
 

@@ -8,6 +8,10 @@ check_PROGRAMS += tests/unit/glob
 TESTS += tests/unit/glob
 tests_unit_glob_LDADD = $(UNIT_LINK)
 
+check_PROGRAMS += tests/unit/abandon
+TESTS += tests/unit/abandon
+tests_unit_abandon_LDADD = $(UNIT_LINK)
+
 check_PROGRAMS += tests/unit/pool
 TESTS += tests/unit/pool
 tests_unit_pool_LDADD = $(UNIT_LINK)

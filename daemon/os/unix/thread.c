@@ -27,6 +27,11 @@ void thread_join(struct thread *thread)
     pthread_join(thread->handle, NULL);
 }
 
+void thread_detach(struct thread *thread)
+{
+    pthread_detach(thread->handle);
+}
+
 const void *thread_identity(void)
 {
     static _Thread_local char own;

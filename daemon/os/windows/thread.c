@@ -26,6 +26,11 @@ void thread_join(struct thread *thread)
     CloseHandle(thread->handle);
 }
 
+void thread_detach(struct thread *thread)
+{
+    CloseHandle(thread->handle);
+}
+
 const void *thread_identity(void)
 {
     return ULongToPtr(GetCurrentThreadId());
