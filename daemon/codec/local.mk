@@ -22,6 +22,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/codec/png_chunks.c daemon/codec/png_chunks.h \
 	daemon/codec/png_fast.c \
 	daemon/codec/png_file.c daemon/codec/png_file.h \
+	daemon/codec/png_rows.h \
 	daemon/codec/png_samples.c daemon/codec/png_samples.h \
 	daemon/codec/qoi.c \
 	daemon/codec/stb.c daemon/codec/stb.h \

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "codec/png_file.h"
+#include "codec/png_rows.h"
 #include "os/heap.h"
 
 enum { SLACK = 16 }; /* Past a row, for vectors. */
@@ -141,23 +142,29 @@ static size_t inflated_size(struct png_file png)
 
 struct decoder {
     const struct kernels *kernels;
-    const struct image *image;
+    struct image image;
+    uint8_t *inflated;
     const uint8_t *zeros;
     uint8_t *narrowed, *gathered; /* A row each. */
     uint32_t colours[256];
 };
 
+static size_t filter_step(const struct png_file *png)
+{
+    return (size_t)png->channels * howmany(png->depth, 8);
+}
+
 static bool unfilter_pass(const struct decoder *decoder, const struct png_file *png,
                           struct pass pass, uint8_t *rows)
 {
-    size_t size = png_row_size(png), step = png->channels * howmany(png->depth, 8);
+    size_t size = png_row_size(png), step = filter_step(png);
     bool is_direct = png->colour == PNG_RGBA && png->depth == 8 && pass.across == 1;
     const uint8_t *above = decoder->zeros;
     for (int y = 0; y < png->size.height; y++, rows += size + 1) {
         enum png_filter filter = rows[0];
         if (filter > PNG_PAETH)
             return false;
-        uint8_t *pixels = image_at(decoder->image, pass.x, pass.y + y * pass.down);
+        uint8_t *pixels = image_at(&decoder->image, pass.x, pass.y + y * pass.down);
         uint8_t *plain = is_direct ? pixels : rows + 1;
         decoder->kernels->unfilter(filter, plain, rows + 1, above, size, step);
         above = plain;
@@ -174,12 +181,20 @@ static bool unfilter_pass(const struct decoder *decoder, const struct png_file *
     return true;
 }
 
-bool png_decode_fast(const struct kernels *kernels, const struct png_file *png, struct image *image)
+static const struct pass *passes_of(const struct png_file *png, size_t *count)
+{
+    *count = png->interlaced ? ARRAY_LEN(adam7) : ARRAY_LEN(whole);
+    return png->interlaced ? adam7 : whole;
+}
+
+/* Inflates the rows. After a failure there is nothing to free. */
+static bool start_decoding(const struct kernels *kernels, const struct png_file *png,
+                           struct decoder *decoder)
 {
     if (png->irregular || ((png->colour == PNG_RGB || png->depth > 8) && png->transparency.size))
         return false;
-    const struct pass *passes = png->interlaced ? adam7 : whole;
-    size_t pass_count = png->interlaced ? ARRAY_LEN(adam7) : ARRAY_LEN(whole);
+    size_t pass_count;
+    const struct pass *passes = passes_of(png, &pass_count);
 
     /* The inflated rows start so far in that row y of the pixels ends before row y of them. The
      * first pass of an interlaced picture already reaches its end, so there they lie past it. */
@@ -196,26 +211,125 @@ bool png_decode_fast(const struct kernels *kernels, const struct png_file *png, 
         return false;
     memset(block + end, 0, 3 * spare);
 
-    *image = (struct image){ png->size.width, png->size.height, stride, block };
-    struct decoder decoder = { .kernels = kernels,
-                               .image = image,
-                               .zeros = block + end,
-                               .narrowed = block + end + spare,
-                               .gathered = block + end + 2 * spare };
+    *decoder = (struct decoder){ .kernels = kernels,
+                                 .image = { png->size.width, png->size.height, stride, block },
+                                 .inflated = block + start,
+                                 .zeros = block + end,
+                                 .narrowed = block + end + spare,
+                                 .gathered = block + end + 2 * spare };
     if (png->channels == 1)
-        fill_colours(png, decoder.colours);
+        fill_colours(png, decoder->colours);
     bool ok = inflate_rows(png, block + start, end - start);
+    if (!ok)
+        image_free(&decoder->image);
+    return ok;
+}
+
+bool png_decode_fast(const struct kernels *kernels, const struct png_file *png, struct image *image)
+{
+    struct decoder decoder;
+    if (!start_decoding(kernels, png, &decoder))
+        return false;
+    *image = decoder.image;
+    size_t pass_count;
+    const struct pass *passes = passes_of(png, &pass_count);
+    uint8_t *rows = decoder.inflated;
+    bool ok = true;
     for (size_t i = 0; ok && i < pass_count; i++) {
         struct png_file part = picture_of(*png, passes[i]);
-        ok = unfilter_pass(&decoder, &part, passes[i], block + start);
-        start += inflated_size(part);
+        ok = unfilter_pass(&decoder, &part, passes[i], rows);
+        rows += inflated_size(part);
     }
     /* The picture may be kept, and these kinds leave as much again behind it. */
-    uint8_t *shrunk =
-        ok && (png->interlaced || pitch > stride + 1) ? realloc(block, stride * height) : NULL;
+    uint8_t *shrunk = ok && (png->interlaced || png_row_size(png) > image->stride)
+                          ? realloc(image->pixels, image->stride * image->height)
+                          : NULL;
     if (shrunk)
         image->pixels = shrunk;
     if (!ok)
         image_free(image);
     return ok;
+}
+
+struct png_rows {
+    struct png_file png;
+    struct decoder decoder;
+    bool converts;
+};
+
+/* At its filter byte. */
+static uint8_t *stored_row(const struct png_rows *rows, int y)
+{
+    return rows->decoder.inflated + (png_row_size(&rows->png) + 1) * y;
+}
+
+struct png_rows *png_rows_open(struct bytes file, bool keeps_colours, struct image *canvas)
+{
+    struct png_rows *rows = xcalloc(1, sizeof *rows);
+    const struct png_file *png = &rows->png;
+    struct error err;
+    bool ok = png_file_parse(file, &rows->png, &err) && !png->interlaced && png->depth <= 8 &&
+              orientation_is_upright(png->orientation) &&
+              start_decoding(kernels_for_this_cpu(), png, &rows->decoder);
+    for (int y = 0; ok && y < png->size.height; y++)
+        ok = *stored_row(rows, y) <= PNG_PAETH;
+    if (!ok) {
+        image_free(&rows->decoder.image);
+        free(rows);
+        return NULL;
+    }
+    rows->converts = !keeps_colours && colour_judge(&png->space) == COLOUR_OTHER;
+    *canvas = rows->decoder.image;
+    return rows;
+}
+
+void png_rows_close(struct png_rows *rows)
+{
+    free(rows);
+}
+
+struct digest png_rows_format(const struct png_rows *rows)
+{
+    const struct png_file *png = &rows->png;
+    struct digest digest = digest_of(rows->decoder.colours, sizeof rows->decoder.colours);
+    digest_mix(&digest, (struct digest){ png->colour, png->depth });
+    digest_mix(&digest, digest_of(png->space.profile.data, png->space.profile.size));
+    digest_mix(&digest, digest_of(png->space.cicp, sizeof png->space.cicp));
+    return digest;
+}
+
+size_t png_rows_sample_bytes(const struct png_rows *rows)
+{
+    return png_row_size(&rows->png);
+}
+
+struct bytes png_rows_stored(const struct png_rows *rows, int y, int count)
+{
+    return (struct bytes){ stored_row(rows, y), (png_row_size(&rows->png) + 1) * count };
+}
+
+const uint8_t *png_rows_unfilter(const struct png_rows *rows, int y, int count,
+                                 const uint8_t *above)
+{
+    for (int i = y; i < y + count; i++) {
+        uint8_t *row = stored_row(rows, i);
+        if (row[0] != PNG_NONE)
+            rows->decoder.kernels->unfilter(row[0], row + 1, row + 1, above,
+                                            png_row_size(&rows->png), filter_step(&rows->png));
+        row[0] = PNG_NONE;
+        above = row + 1;
+    }
+    return above;
+}
+
+void png_rows_draw(const struct png_rows *rows, int y, int count)
+{
+    const struct decoder *decoder = &rows->decoder;
+    for (int i = y; i < y + count; i++)
+        expand_row(&rows->png, decoder->colours, image_at(&decoder->image, 0, i),
+                   stored_row(rows, i) + 1);
+    struct image drawn =
+        image_view(&decoder->image, (struct rect){ 0, y, decoder->image.width, count });
+    if (rows->converts)
+        colour_convert(&rows->png.space, NULL, &drawn);
 }

@@ -129,7 +129,8 @@ static bool finish_part(const struct sprite_spec *spec, struct placed fresh, str
         return true;
     struct sprite_spec unscaled = { .size = { part.width, part.height },
                                     .premultiply = spec->premultiply,
-                                    .data = spec->data };
+                                    .data = spec->data,
+                                    .pixels_only = true };
     struct image image;
     if (!image_create(&image, unscaled.size, err))
         return false;
@@ -142,6 +143,7 @@ static bool finish_part(const struct sprite_spec *spec, struct placed fresh, str
     return true;
 }
 
+/* A sprite that already has an image of the right size is made in that. */
 static bool splice(const struct sprite_spec *spec, struct reach reach, struct placed fresh,
                    struct placed old, struct sprite *sprite, struct error *err)
 {
@@ -155,9 +157,11 @@ static bool splice(const struct sprite_spec *spec, struct reach reach, struct pl
         include_visible(&box, fresh, rect_of_rows(reach.replaced, width), spec->data);
         include_visible(&box, old, below, spec->data);
     }
-    *sprite = (struct sprite){ .x = box.x, .y = box.y };
+    sprite->x = box.x;
+    sprite->y = box.y;
     struct placed new = { &sprite->image, box.x, box.y };
-    if (!image_create(&sprite->image, (struct size){ box.width, box.height }, err) ||
+    if ((!sprite->image.pixels &&
+         !image_create(&sprite->image, (struct size){ box.width, box.height }, err)) ||
         !finish_part(spec, fresh, new, rect_of_rows(reach.scaled, width), err))
         return false;
     copy_part(old, new, above);
@@ -169,8 +173,9 @@ static bool splice(const struct sprite_spec *spec, struct reach reach, struct pl
            bleed_copy(kernels_for_this_cpu(), new.image, new.image, false, false, err);
 }
 
-bool sprite_redraw(const struct image *source, const struct sprite_spec *spec, struct strip changed,
-                   const struct sprite *earlier, struct sprite *sprite, struct error *err)
+bool sprite_redraw(struct image *source, bool may_take, const struct sprite_spec *spec,
+                   struct strip changed, const struct sprite *earlier, struct sprite *sprite,
+                   struct error *err)
 {
     assert(redraw_is_possible(spec));
     struct size size = { source->width, source->height };
@@ -179,12 +184,17 @@ bool sprite_redraw(const struct image *source, const struct sprite_spec *spec, s
     *sprite = (struct sprite){ 0 };
     bool is_scaled = !size_equal(size, spec->size);
     bool ok = !is_scaled || scale_rows(source, reach.read, &scaled, err);
-    struct placed fresh = { is_scaled ? &scaled.image : source, scaled.x, scaled.y };
+    struct image unscaled = *source;
+    struct placed fresh = { is_scaled ? &scaled.image : &unscaled, scaled.x, scaled.y };
+    if (may_take && !is_scaled && !spec->trim) {
+        sprite->image = *source;
+        *source = (struct image){ 0 };
+    }
     ok = ok && splice(spec, reach, fresh,
                       (struct placed){ &earlier->image, earlier->x, earlier->y }, sprite, err);
     image_free(&scaled.image);
     if (ok)
-        sprite->digest = sprite_digest(&sprite->image);
+        sprite_describe(sprite, spec);
     else
         image_free(&sprite->image);
     return ok;

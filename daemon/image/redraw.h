@@ -15,8 +15,10 @@ struct strip redraw_inputs(struct size source, const struct sprite_spec *spec,
                            struct strip changed);
 
 /* Gives just what sprites_make would. `earlier` was made by the same spec before the change, and
- * only the rows of redraw_inputs need be set in `source`. */
-bool sprite_redraw(const struct image *source, const struct sprite_spec *spec, struct strip changed,
-                   const struct sprite *earlier, struct sprite *sprite, struct error *err);
+ * only the rows of redraw_inputs need be set in `source`. If it `may_take` that and has its size,
+ * the sprite is made in its place, and the source is left empty. */
+bool sprite_redraw(struct image *source, bool may_take, const struct sprite_spec *spec,
+                   struct strip changed, const struct sprite *earlier, struct sprite *sprite,
+                   struct error *err);
 
 #endif

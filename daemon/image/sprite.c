@@ -41,11 +41,14 @@ static bool draw(const struct kernels *kernels, const struct sprite_spec *spec,
                                  spec->wrap && image->height == spec->size.height, err);
 }
 
-struct digest sprite_digest(const struct image *image)
+void sprite_describe(struct sprite *sprite, const struct sprite_spec *spec)
 {
-    struct digest digest = digest_of(image->pixels, image->stride * image->height);
-    digest_mix_number(&digest, image->width);
-    return digest;
+    if (spec->pixels_only)
+        return;
+    const struct image *image = &sprite->image;
+    sprite->digest = digest_of(image->pixels, image->stride * image->height);
+    digest_mix_number(&sprite->digest, image->width);
+    sprite->is_opaque = image_is_opaque(image);
 }
 
 /* Makes a sprite of pixels at their final scale, whose corner is at (x, y) of the untrimmed size.
@@ -74,7 +77,7 @@ static bool finish(const struct kernels *kernels, const struct sprite_spec *spec
     } else if (image->pixels) {
         memset(image->pixels, 0, image->stride * image->height);
     }
-    sprite->digest = sprite_digest(image);
+    sprite_describe(sprite, spec);
     return true;
 }
 
@@ -203,7 +206,8 @@ bool sprite_make_taking(struct image *source, const struct sprite_spec *spec, st
     } else if ((ok = spec->data || image_is_opaque(source) ||
                      bleed_copy(kernels_for_this_cpu(), source, source, spec->wrap, spec->wrap,
                                 err))) {
-        *sprite = (struct sprite){ .image = *source, .digest = sprite_digest(source) };
+        *sprite = (struct sprite){ .image = *source };
+        sprite_describe(sprite, spec);
         *source = (struct image){ 0 };
     }
     image_free(source);

@@ -11,9 +11,11 @@ struct sprite {
     struct image image;   /* Owned. Of no area if trimming left nothing. */
     int x, y;             /* The image's corner in the untrimmed result. */
     struct digest digest; /* Of the image's size and pixels. */
+    bool is_opaque;
 };
 
-struct digest sprite_digest(const struct image *image);
+/* Sets the last two from the image, if the spec wants them. */
+void sprite_describe(struct sprite *sprite, const struct sprite_spec *spec);
 
 /* Makes one sprite for each spec, sharing the work between them. The result for a spec is the same
  * bytes on every CPU and whatever the other specs are. On failure nothing is left to free. */

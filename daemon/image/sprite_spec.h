@@ -17,6 +17,7 @@ struct sprite_spec {
     bool premultiply;
     bool wrap; /* Filter and bleed round the edges, where they are otherwise clamped. */
     bool data; /* Not colour: four plain channels, with no gamma, bleed or premultiplication. */
+    bool pixels_only; /* The sprite's digest and opacity are not wanted. */
 };
 
 /* One side of a picture at a scale: rounded half up, and never 0. */

@@ -98,7 +98,7 @@ struct art_file *art_file_new(struct art_files *all, const char *path, const cha
     }
     /* Storing one and reading it back would take longer than redrawing what a save changed. */
     size_t excused =
-        file->bytes && all->are_copied && row->facts.kind->is_banded ? file->bytes->size : 0;
+        file->bytes && all->are_copied && facts_are_banded(&row->facts) ? file->bytes->size : 0;
     if (!file->bytes || all->bytes_in_memory > SOURCE_BUDGET + excused)
         art_file_store(file);
     return file;

@@ -5,6 +5,7 @@
 
 #include "codec/decode.h"
 #include "source/animation.h"
+#include "source/png_bands.h"
 
 /* Takes over the value. Most pictures have no details at all. */
 static void note(struct facts *facts, const char *key, json_t *value)
@@ -86,9 +87,13 @@ static bool inspect(const char *path, struct bytes bytes, struct facts *facts, s
 static bool render(const struct source_input *input, const struct order *orders, size_t count,
                    struct product *products, struct error *err)
 {
+    bool is_added = false;
+    if (facts_are_banded(input->facts) &&
+        !png_bands_render(input, orders, count, products, &is_added, err))
+        return false;
     struct image picture;
-    return image_decode_as_seen(input->bytes, input->keeps_colours, &picture, err) &&
-           products_take_picture(products, orders, count, &picture, err);
+    return is_added || (image_decode_as_seen(input->bytes, input->keeps_colours, &picture, err) &&
+                        products_take_picture(products, orders, count, &picture, err));
 }
 
 static bool decode(const struct source_input *input, struct image *picture, bool *is_premultiplied,

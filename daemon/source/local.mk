@@ -41,6 +41,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/source/ninepatch.c \
 	daemon/source/openraster/openraster.c \
 	daemon/source/plist.c daemon/source/plist.h \
+	daemon/source/png_bands.c daemon/source/png_bands.h \
 	daemon/source/product.c daemon/source/product.h \
 	daemon/source/psd/colours.c daemon/source/psd/colours.h \
 	daemon/source/psd/cursor.c daemon/source/psd/cursor.h \

@@ -97,7 +97,8 @@ struct sprite_spec order_spec(const struct order *order, struct size size)
                                  .trim_threshold = order->trim_threshold,
                                  .premultiply = order->premultiply,
                                  .wrap = order->wrap,
-                                 .data = order->data };
+                                 .data = order->data,
+                                 .pixels_only = order->pixels_only };
 }
 
 void product_add_sprite(struct product *product, const struct sprite *sprite,
@@ -111,7 +112,7 @@ void product_add_sprite(struct product *product, const struct sprite *sprite,
         .size = size,
         .trimmed = { sprite->x, sprite->y, sprite->image.width, sprite->image.height },
         .image = sprite->image,
-        .is_opaque = image_is_opaque(&sprite->image),
+        .is_opaque = sprite->is_opaque,
         .notes = json_incref(notes),
     };
     ARRAY_PUSH(product->parts, product->count, part);
@@ -340,6 +341,7 @@ bool order_draw(const struct order *order, const struct image *picture, const st
         return false;
     struct sprite_spec spec = order_spec(order, (struct size){ target->width, target->height });
     spec.trim = false;
+    spec.pixels_only = true;
     struct sprite sprite;
     if (!sprites_make(picture, &spec, 1, &sprite, err))
         return false;
@@ -354,7 +356,8 @@ size_t product_weight(const struct product *product)
     size_t weight = 0;
     for (const struct part *part = product->parts; part != product->parts + product->count;
          part++) {
-        weight += part->image.stride * part->image.height + part->bytes.capacity;
+        weight +=
+            part->image.stride * part->image.height + part->bytes.capacity + part->bands_weight;
         for (int i = 0; part->maps && i < WIRE_MAX_MAPS; i++)
             weight += part->maps[i].stride * part->maps[i].height;
     }
@@ -370,7 +373,25 @@ void product_unload(struct product *product)
         free(product->parts[i].maps);
         product->parts[i].maps = NULL;
         buffer_free(&product->parts[i].bytes);
+        release(product->parts[i].bands);
+        product->parts[i].bands = NULL;
+        product->parts[i].bands_weight = 0;
     }
+}
+
+void part_take_pixels(struct part *part, struct part *from)
+{
+    part->image = from->image;
+    part->maps = from->maps;
+    part->bytes = from->bytes;
+    part->bands = from->bands;
+    part->bands_order = from->bands_order;
+    part->bands_weight = from->bands_weight;
+    from->image = (struct image){ 0 };
+    from->maps = NULL;
+    from->bytes = (struct buffer){ 0 };
+    from->bands = NULL;
+    from->bands_weight = 0;
 }
 
 void product_free(struct product *product)
@@ -379,7 +400,6 @@ void product_free(struct product *product)
     for (size_t i = 0; i < product->count; i++) {
         free(product->parts[i].name);
         json_decref(product->parts[i].notes);
-        release(product->parts[i].bands);
     }
     free(product->parts);
     *product = (struct product){ 0 };

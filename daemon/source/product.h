@@ -28,6 +28,7 @@ struct order {
      */
     struct map *sliced;
     struct digest sliced_digest;
+    bool pixels_only; /* As in struct sprite_spec, for a frame that is known by its recipe. */
 };
 
 enum part_role { PART_FRAME, PART_FILE, PART_ANIMATION };
@@ -58,8 +59,9 @@ struct part {
      * any "aliases". Of a map's image: "source_size", and for a tileset "source_grid" and "grid"
      * (a tile's width and height, the margin and the spacing). */
     json_t *notes;
-    struct bands *bands; /* Or NULL. Shared, and not stored: see bands.h. */
+    struct bands *bands; /* Or NULL. Shared, and kept only with the pixels: see bands.h. */
     struct digest bands_order;
+    size_t bands_weight; /* In bytes. */
 
     int64_t byte_count;
     struct buffer bytes;
@@ -151,5 +153,8 @@ bool order_draw(const struct order *order, const struct image *picture, const st
 size_t product_weight(const struct product *product); /* The bytes that unloading would free. */
 void product_unload(struct product *product); /* Frees the pixels and bytes, and keeps the rest. */
 void product_free(struct product *product);   /* Leaves it empty. */
+
+/* Gives an unloaded part all that unloading frees, from the same part made again. */
+void part_take_pixels(struct part *part, struct part *from);
 
 #endif

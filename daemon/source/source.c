@@ -21,6 +21,14 @@ const json_t *facts_links(const struct facts *facts)
     return json_object_get(facts->details, "links");
 }
 
+bool facts_are_banded(const struct facts *facts)
+{
+    /* A smaller PNG is decoded whole within a few frames of a game. */
+    enum { LEAST_BANDED_PNG = 2048 * 1024 };
+    return facts->kind->is_banded ||
+           (facts->kind == &source_png && size_area(facts->size) >= LEAST_BANDED_PNG);
+}
+
 void facts_set_pixel_step(struct facts *facts, int step)
 {
     if (!facts->details)

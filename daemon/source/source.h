@@ -20,6 +20,8 @@ struct facts {
 void facts_add_link(struct facts *facts, const char *written, enum link_role role);
 const json_t *facts_links(const struct facts *facts);
 
+bool facts_are_banded(const struct facts *facts); /* A save redraws only some rows (bands.h). */
+
 /* For a file whose pixel values must stay whole. See pixel_step_join. */
 void facts_set_pixel_step(struct facts *facts, int step);
 int facts_pixel_step(const struct facts *facts);
@@ -81,7 +83,7 @@ struct source_kind {
     /* Its frames were packed already, in the textures that it links to. They make an atlas of their
      * own, and an order may ask for the files as they are. */
     bool is_sheet;
-    bool is_banded; /* A save redraws only some rows (bands.h), so it is made at once and kept. */
+    bool is_banded; /* At any size (see facts_are_banded), so it is made at once and kept. */
     bool is_vector; /* It is as sharp at any size, so an order may enlarge it. */
     /* It is art by its extension alone: one that a text names ships beside that text. */
     bool is_picture;

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "codec/decode.h"
 #include "codec/png_file.h"
+#include "source/png_bands.h"
 #include "tests/support/files.h"
 #include "tests/unit/image_fixtures.h"
 
@@ -21,6 +22,8 @@ static const struct kind {
     { PNG_GREY, 1, false },        { PNG_RGBA, 16, false },  { PNG_RGB, 16, false },
     { PNG_GREY_ALPHA, 16, false }, { PNG_GREY, 16, false },
 };
+
+enum { SHALLOW_KINDS = ARRAY_LEN(kinds) - 4 }; /* Those of 16 bits come last. */
 
 static void append_bytes(png_structp writer, png_bytep data, size_t size)
 {
@@ -132,6 +135,76 @@ START_TEST(fast_path_equals_libpng_for_every_filter)
         buffer_free(&file);
         image_free(&image);
     }
+}
+END_TEST
+
+enum { BANDED_ORDERS = 3 };
+static const struct order banded_orders[BANDED_ORDERS] = { { .factor = { 0.5, 0.5 } },
+                                                           { .factor = { 1, 1 } },
+                                                           { .factor = { 1, 1 }, .trim = true } };
+
+/* Renders the image as the next save, in place of the products, and compares it with a decoding. */
+static void save_banded(const struct image *image, struct kind kind, int filters,
+                        struct product *products, bool must_equal)
+{
+    struct buffer file = png_of_kind(image, kind, filters);
+    struct product made[BANDED_ORDERS] = { 0 }, wanted[BANDED_ORDERS] = { 0 };
+    for (int i = 0; i < BANDED_ORDERS; i++)
+        made[i].earlier = &products[i];
+    struct source_input input = { .bytes = buffer_bytes(&file) };
+    struct image picture = decoded(input.bytes);
+    struct error err;
+    bool is_added;
+    ck_assert(png_bands_render(&input, banded_orders, BANDED_ORDERS, made, &is_added, &err));
+    ck_assert(is_added);
+    ck_assert(products_take_picture(wanted, banded_orders, BANDED_ORDERS, &picture, &err));
+    for (int i = 0; i < BANDED_ORDERS; i++) {
+        ck_assert_int_eq(digest_equal(made[i].parts->digest, wanted[i].parts->digest), must_equal);
+        product_free(&wanted[i]);
+        product_free(&products[i]);
+        products[i] = made[i];
+    }
+    buffer_free(&file);
+}
+
+START_TEST(a_save_that_decodes_only_some_rows_equals_one_that_decodes_all)
+{
+    static const int filters[] = { PNG_ALL_FILTERS, PNG_FILTER_UP, PNG_FILTER_PAETH };
+    enum { WIDTH = 37, HEIGHT = 230 };
+    uint64_t seed = _i;
+    struct image image = random_image(&seed, WIDTH, HEIGHT);
+    struct product products[BANDED_ORDERS] = { 0 };
+    for (int save = 0; save < 30; save++) {
+        /* Under the filter Up, adding to all the rest changes the file in just one row. */
+        int top = random_below(&seed, HEIGHT), end = save % 2 ? HEIGHT : MIN(top + 9, HEIGHT);
+        for (uint8_t *at = image_at(&image, 0, top); at < image_at(&image, 0, end); at++)
+            *at += 85;
+        save_banded(&image, kinds[_i], filters[save / 10], products, true);
+    }
+    /* The same rows in another palette. */
+    struct kind other = kinds[_i];
+    other.transparency ^= other.colour == PNG_INDEXED;
+    save_banded(&image, other, PNG_FILTER_PAETH, products, true);
+    for (int i = 0; i < BANDED_ORDERS; i++)
+        product_free(&products[i]);
+    image_free(&image);
+}
+END_TEST
+
+START_TEST(rows_that_a_save_left_alone_come_from_the_earlier_frame)
+{
+    struct image image = flat_image(40, 200, (uint8_t[]){ 10, 20, 30, 255 });
+    struct product products[BANDED_ORDERS] = { 0 };
+    save_banded(&image, kinds[0], PNG_ALL_FILTERS, products, true);
+    for (int i = 0; i < BANDED_ORDERS; i++) {
+        const struct image *made = &products[i].parts->image;
+        ++*image_at(made, 0, made->height - 1);
+    }
+    paint(&image, (struct rect){ 0, 0, 8, 8 }, (uint8_t[]){ 200, 0, 0, 255 });
+    save_banded(&image, kinds[0], PNG_ALL_FILTERS, products, false);
+    for (int i = 0; i < BANDED_ORDERS; i++)
+        product_free(&products[i]);
+    image_free(&image);
 }
 END_TEST
 
@@ -308,6 +381,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, fast_path_equals_libpng_for_every_filter, 0, ARRAY_LEN(kinds));
+    tcase_add_loop_test(tests, a_save_that_decodes_only_some_rows_equals_one_that_decodes_all, 0,
+                        SHALLOW_KINDS);
+    tcase_add_test(tests, rows_that_a_save_left_alone_come_from_the_earlier_frame);
     tcase_add_test(tests, file_cut_off_anywhere_is_refused);
     tcase_add_test(tests, bytes_after_the_end_do_no_harm);
     tcase_add_loop_test(tests, impossible_size_is_refused_from_the_header, 0, ARRAY_LEN(claims));

@@ -51,10 +51,12 @@ static void check_one(uint64_t *seed)
     paint(&other, (struct rect){ 0, 0, size.width, size.height }, (uint8_t[]){ 255, 0, 255, 255 });
     copy_rows(&other, &source, redraw_inputs(size, &spec, changed));
     struct error err;
-    ck_assert(sprite_redraw(&other, &spec, changed, &earlier, &redrawn, &err));
+    ck_assert(
+        sprite_redraw(&other, random_below(seed, 2), &spec, changed, &earlier, &redrawn, &err));
     ck_assert_int_eq(redrawn.x, wanted.x);
     ck_assert_int_eq(redrawn.y, wanted.y);
     ck_assert(digest_equal(redrawn.digest, wanted.digest));
+    ck_assert_int_eq(redrawn.is_opaque, wanted.is_opaque);
     image_free(&source);
     image_free(&other);
     image_free(&earlier.image);

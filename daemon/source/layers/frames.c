@@ -119,10 +119,13 @@ static bool draw_rows(void *context, int y, const struct image *rows, struct err
 static bool add_banded(struct framer *framer, const struct survey *survey, const char *name,
                        struct error *err)
 {
-    struct banded_picture picture = { survey->tree->size, survey_digest(survey, false), digest_rows,
-                                      draw_rows, &(struct banded_frame){ framer, survey } };
+    struct banded_picture picture = { .size = survey->tree->size,
+                                      .digest = survey_digest(survey, false),
+                                      .digest_rows = digest_rows,
+                                      .draw_rows = draw_rows,
+                                      .context = &(struct banded_frame){ framer, survey } };
     digest_mix(&picture.digest, framer->profile_digest);
-    struct bands *bands = bands_of(&picture);
+    struct bands *bands = bands_of(&picture, NULL);
     bool is_added;
     bool ok = products_redraw_frame(framer->products, framer->orders, framer->count, &picture,
                                     bands, name, &is_added, err) &&

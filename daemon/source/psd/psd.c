@@ -38,12 +38,14 @@ static bool add_flattened(const struct psd *file, const struct order *orders, si
 {
     struct psd_rows rows;
     struct psd_picture picture;
-    bool ok =
-        psd_open_flattened(file, !orders->keeps_colours, &rows, &picture, err) &&
-        products_add_banded(products, orders, count,
-                            &(struct banded_picture){ file->size, psd_picture_digest(&picture),
-                                                      digest_rows, draw_rows, &picture },
-                            err);
+    bool ok = psd_open_flattened(file, !orders->keeps_colours, &rows, &picture, err) &&
+              products_add_banded(products, orders, count,
+                                  &(struct banded_picture){ .size = file->size,
+                                                            .digest = psd_picture_digest(&picture),
+                                                            .digest_rows = digest_rows,
+                                                            .draw_rows = draw_rows,
+                                                            .context = &picture },
+                                  err);
     psd_rows_close(&rows);
     return ok;
 }
