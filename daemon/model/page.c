@@ -235,3 +235,15 @@ bool page_load(const struct page *page, struct error *err)
             return false;
     return true;
 }
+
+bool page_pin(const struct page *page, bool is_for_search, struct error *err)
+{
+    (void)is_for_search;
+    page_hold(page);
+    return page_load(page, err);
+}
+
+void page_unpin(const struct page *page)
+{
+    page_drop(page);
+}

@@ -50,4 +50,8 @@ void page_drop(const struct page *page);
 bool page_is_loaded(const struct page *page);
 bool page_load(const struct page *page, struct error *err); /* While it is held. */
 
+/* For drawing it. After a failure, too, the same thread unpins it. */
+bool page_pin(const struct page *page, bool is_for_search, struct error *err);
+void page_unpin(const struct page *page);
+
 #endif
