@@ -50,7 +50,7 @@ static void follow_config(struct engine *engine, const struct config *config)
 {
     int64_t memory = config->memory_budget;
     objects_set_budget(engine->targets.objects, memory / 8);
-    engine->renderer.pixel_budget = engine->options.mode == ENGINE_BUILD ? 0 : memory - memory / 8;
+    renderer_set_budget(&engine->renderer, memory, engine->options.mode != ENGINE_BUILD);
     store_set_budget(engine->store, config->store_budget);
     if (engine->options.mode == ENGINE_SERVE)
         live_profiles_warm(&engine->live, config);

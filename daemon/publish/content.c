@@ -226,8 +226,7 @@ static bool draw(struct workers *workers, const struct page *page, int plane, en
     struct mip_bleeding bleeding = { .cells = cells,
                                      .wraps = page->style.repeat,
                                      .wanted = within(drawn_area(page), page->area) };
-    page_hold(page);
-    bool ok = page_load(page, err);
+    bool ok = page_pin(page, form == PAGE_SHIPPED, err);
     MAP_EACH (slot, ok ? page->slots : NULL) {
         const struct frame *frame = slot->value;
         const struct image *image = *map ? frame_map(frame, map) : &frame->part->image;
@@ -238,7 +237,7 @@ static bool draw(struct workers *workers, const struct page *page, int plane, en
     }
     ok = ok && encode(workers, page, plane, form, compose(&composition), bleeds ? &bleeding : NULL,
                       out, err);
-    page_drop(page);
+    page_unpin(page);
     free(cells);
     free(drawings);
     return ok;
@@ -276,9 +275,8 @@ static bool encode_jpeg_raw(struct workers *workers, const struct page *page, st
     buffer_free(&file);
     if (!ok) {
         /* The file may be its source as it came. Loading that gets the fault reported. */
-        page_hold(page);
-        page_load(page, err);
-        page_drop(page);
+        page_pin(page, false, err);
+        page_unpin(page);
     }
     return ok;
 }
