@@ -62,6 +62,6 @@ sqlite3() {
 pkg-config() { :; }
 
 cc() {
-    touch atlasd.c
+    touch atlasd.{c,o}
     command cc -fsyntax-only -I"$ATLASD_SOURCE_DIR/client" "$@"
 }
