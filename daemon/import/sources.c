@@ -56,12 +56,27 @@ static char *moved_with_project(const struct tps *tps, const char *path)
     return location;
 }
 
+/* Not a folder such as /tmp, where a like name may well be another project's. */
+static int count_folders_to_search(const struct tps *tps)
+{
+    int count = 1;
+    for (bool is_public = false; count < FOLDERS_SEARCHED && !is_public; count += !is_public) {
+        char *relative = xformat("%.*s", 3 * count, "../../../");
+        char *folder = location_from_config(tps->location, relative);
+        is_public = fs_is_public(folder);
+        free(folder);
+        free(relative);
+    }
+    return count;
+}
+
 /* The longest end of the path that leads anywhere from near the project. */
 static char *found_nearby(const struct tps *tps, const char *path)
 {
     char *location = NULL;
+    int searched = count_folders_to_search(tps);
     for (const char *slash = path; !location && (slash = strchr(slash, '/')); slash++) {
-        for (int up = 0; !location && slash[1] && slash[1] != '/' && up < FOLDERS_SEARCHED; up++) {
+        for (int up = 0; !location && slash[1] && slash[1] != '/' && up < searched; up++) {
             char *relative = xformat("%.*s%s", 3 * up, "../../../", slash + 1);
             location = if_there(location_from_config(tps->location, relative));
             free(relative);

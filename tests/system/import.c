@@ -144,6 +144,16 @@ START_TEST(paths_from_another_machine_are_found)
 }
 END_TEST
 
+START_TEST(a_neighbour_in_a_shared_folder_is_not_taken_for_the_art)
+{
+    save_project("shared/mine/old.tps", FILES(PATH("D:/Game/art")));
+    save_art("shared/mine/art/mine.png|shared/Game/art/theirs.png");
+    must_run("chmod 1777 shared");
+    import_and_build("shared/mine", "old.tps");
+    ck_assert_str_eq(names_in(built_manifest("shared/mine/native/full/native"), "old"), "mine.png");
+}
+END_TEST
+
 START_TEST(settings_and_variants_are_carried_over_or_listed)
 {
     save_project(
@@ -206,6 +216,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, far_folders_with_the_same_paths_stay_apart);
     tcase_add_test(tests, normal_maps_are_planes_in_every_atlas_that_shares_them);
     tcase_add_loop_test(tests, paths_from_another_machine_are_found, 0, COUNT_OF(old_places));
+    tcase_add_test(tests, a_neighbour_in_a_shared_folder_is_not_taken_for_the_art);
     tcase_add_test(tests, settings_and_variants_are_carried_over_or_listed);
     tcase_add_test(tests, the_polygon_trim_mode_becomes_a_mesh);
     tcase_add_test(tests, every_damaged_project_is_named_and_no_config_is_printed);
