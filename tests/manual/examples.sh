@@ -30,6 +30,8 @@ make_project() {
     for name in hero/{idle,run_01,run_02} ui/{ok,panel,logo,Marker}; do
         cp art/levels/tiles.png "art/$name.png"
     done
+    cp art/levels/tiles.png 'art/ui/panel[old].png'
+    convert -size 16x16 xc:red xc:green xc:blue art/ui/spark.gif
     echo 'quad: fonts/Marker/065 0 0 80 129 1' >art/ui/Marker.atlas
     cat >art/levels/cave.tmx <<'END'
 <map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
@@ -87,7 +89,7 @@ try_c() {
     fi
 }
 
-# Only parsed here: tests/engines makes the same calls in a browser.
+# Only parsed here, so TypeScript must do without annotations. tests/engines makes the same calls.
 try_js() {
     node --check --input-type=module <"$1"
 }
@@ -131,7 +133,7 @@ try() {
     ini) try_ini "$1" ;;
     json) try_json "$1" ;;
     c) try_c "$1" ;;
-    js) try_js "$1" ;;
+    js | ts) try_js "$1" ;;
     xml) try_xml "$1" ;;
     tables) try_tables ;;
     *) echo "Nothing here tries that language; mark what is not an example as text" && false ;;
@@ -142,7 +144,7 @@ why_skipped() {
     case ${1##*.} in
     sh | console) [[ $ATLASD_HAS_ASTC ]] || ! grep -q =astc "$1" || echo "need libastcenc" ;;
     c) pkg-config --exists sdl2 glesv2 || echo "need SDL2 and OpenGL ES" ;;
-    js) command -v node >/dev/null || echo "need Node.js" ;;
+    js | ts) command -v node >/dev/null || echo "need Node.js" ;;
     esac
 }
 
