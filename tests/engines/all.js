@@ -1,12 +1,14 @@
-// Runs every *.test.js here in one process, so that they share a browser. Each also runs alone.
+// all.js PART: runs that part's *.test.js in one process, so that they share a browser. Each also
+// runs alone.
 import { readdirSync } from "node:fs";
 import { describe } from "node:test";
-import { isFirefox } from "./support/launch.js";
 
-/** Firefox runs the dashboard's. The engines need WebGL, which it lacks without a display. */
-const WANTED = isFirefox ? /^(dashboard.*|panels)\.test\.js$/ : /\.test\.js$/;
+const part = process.argv[2];
 
-describe("in a browser", { timeout: 300_000 }, async () => {
+/** @param {string} name */
+const partOf = (name) => (/^(dashboard|panels)/.test(name) ? "dashboard" : "games");
+
+describe(`${part} in a browser`, { timeout: 900_000 }, async () => {
     for (const name of readdirSync(new URL(".", import.meta.url)).sort())
-        if (WANTED.test(name)) await import(`./${name}`);
+        if (name.endsWith(".test.js") && partOf(name) === part) await import(`./${name}`);
 });

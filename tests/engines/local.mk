@@ -1,6 +1,7 @@
-TESTS += tests/engines/run.sh
+TESTS += tests/engines/games.sh tests/engines/dashboard.sh
 EXTRA_DIST += \
 	tests/engines/all.js \
+	tests/engines/dashboard.sh \
 	tests/engines/dashboard.test.js \
 	tests/engines/dashboard_changes.test.js \
 	tests/engines/dashboard_link.test.js \
@@ -10,6 +11,7 @@ EXTRA_DIST += \
 	tests/engines/filters.test.js \
 	tests/engines/follow.test.js \
 	tests/engines/formats.test.js \
+	tests/engines/games.sh \
 	tests/engines/hashed.test.js \
 	tests/engines/lights.test.js \
 	tests/engines/lossy.test.js \

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the browser tests for `make check`, or says why not.
+# run.sh PART: runs that part of the browser tests for `make check`, or says why not.
 set -euo pipefail
 here=$(dirname "${BASH_SOURCE[0]}")
 
@@ -22,4 +22,4 @@ fi
 home=$(mktemp -d -t atlasd-home-XXXXXX)
 trap 'rm -rf "$home"' EXIT
 unset XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME
-HOME=$home XDG_CACHE_HOME=$home node --test-reporter=tap "$here/all.js"
+HOME=$home XDG_CACHE_HOME=$home node --test-reporter=tap "$here/all.js" "$1"
