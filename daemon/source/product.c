@@ -140,12 +140,24 @@ static struct rect polygon_bounds(const json_t *notes, struct size from, struct 
     return (struct rect){ left, top, right - left, bottom - top };
 }
 
+static bool skip_frame(struct product *products, size_t count)
+{
+    bool is_skipped = true;
+    for (size_t i = 0; i < count; i++)
+        is_skipped &= products[i].wants_frame && !products[i].wants_frame(&products[i]);
+    for (size_t i = 0; is_skipped && i < count; i++)
+        ARRAY_PUSH(products[i].parts, products[i].count, (struct part){ .role = PART_FRAME });
+    return is_skipped;
+}
+
 bool products_add_sparse_frame(struct product *products, const struct order *orders, size_t count,
                                const struct image *picture, struct rect drawn, const char *name,
                                json_t *notes, struct error *err)
 {
     if (!is_wanted(err))
         return false;
+    if (skip_frame(products, count))
+        return true;
     struct size source_size = { picture->width, picture->height };
     struct sprite_spec *specs = xcalloc(count, sizeof *specs);
     struct sprite *sprites = xcalloc(count, sizeof *sprites);
@@ -191,6 +203,8 @@ static void repeat_part(struct product *product, size_t index)
 static bool repeat_frame(struct product *products, const struct order *orders, size_t count,
                          struct digest picture, size_t reach)
 {
+    if (skip_frame(products, count))
+        return true;
     if (!products->earlier)
         return false;
     struct digest origin = origin_of(picture, orders);

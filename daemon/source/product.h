@@ -73,6 +73,11 @@ struct product {
     int64_t pixels_spent; /* See product_spend. */
     /* Or NULL. Lent to `render`, with its pixels: what an earlier save of the file gave. */
     const struct product *earlier;
+    /* Or NULL. Called at least once before each frame, so that a source of many need not be in
+     * memory whole. It may free the pixels of the parts so far. If it gives false, an empty part
+     * may stand in for the frame. */
+    bool (*wants_frame)(struct product *product);
+    void *context; /* For that. */
 };
 
 /* What the rule key `frame` calls the part of that name. It is empty for the source's own.
