@@ -22,7 +22,11 @@ static struct rendition *rendition_for(const struct targets *all, const char *as
     }
     struct rendition *rendition = rendition_new(all->renderer, &asset->recipe, decodings);
     /* A build will need every page, and can leave a file out only before it has arranged them. */
-    if (!all->is_serving || (old && old->rendition->has_failed))
+    bool is_needed = !all->is_serving || (old && old->rendition->has_failed);
+    /* A patch will need these pixels, which can be redrawn only while the old ones are lent. */
+    is_needed |= old && old->rendition->was_fetched && rendition_is_loaded(old->rendition) &&
+                 facts_are_banded(&asset->recipe.file->row.facts);
+    if (is_needed)
         rendition_check(rendition, decodings);
     if (old)
         rendition_succeed(rendition, old->rendition);
