@@ -50,15 +50,26 @@ struct rule *ruleset_add(struct ruleset *ruleset, int line, struct error *err)
     return &ruleset->rules[ruleset->count - 1];
 }
 
+static void index_rule(struct rule_index *index, size_t number, const struct rule *rule)
+{
+    if (rule->realrect_name)
+        rule_index_add_text(index, number, rule->realrect_name);
+    if (rule->folded_glob)
+        rule_index_add_glob(index, number, rule->folded_glob);
+    bool is_one_box = rule->realrect_name && rule->stated == 1U << KEY_REALRECT && !rule->into;
+    if (rule->glob)
+        rule_index_add_glob(index, number, rule->glob);
+    else if (rule->file || !(rule->speed_of || is_one_box))
+        rule_index_add_text(index, number, rule->file ? rule->file : "");
+}
+
 void ruleset_index(struct ruleset *ruleset)
 {
-    for (size_t i = 0; ruleset->count >= FEWEST_WORTH_INDEXING && i < ruleset->count; i++) {
-        const struct rule *rule = &ruleset->rules[i];
-        if (rule->file || rule->speed_of)
-            rule_index_add_path(&ruleset->index, rule->file ? rule->file : "");
-        else
-            rule_index_add(&ruleset->index, rule->realrect_name ? NULL : rule->glob);
-    }
+    if (ruleset->count < FEWEST_WORTH_INDEXING)
+        return;
+    for (size_t i = 0; i < ruleset->count; i++)
+        index_rule(&ruleset->index, i, &ruleset->rules[i]);
+    rule_index_finish(&ruleset->index, ruleset->count);
 }
 
 /* As people write folders: `private/`, `/private/name` and `private\name`. */

@@ -12,6 +12,10 @@ check_PROGRAMS += tests/unit/abandon
 TESTS += tests/unit/abandon
 tests_unit_abandon_LDADD = $(UNIT_LINK)
 
+check_PROGRAMS += tests/unit/rule_index
+TESTS += tests/unit/rule_index
+tests_unit_rule_index_LDADD = $(UNIT_LINK)
+
 check_PROGRAMS += tests/unit/pool
 TESTS += tests/unit/pool
 tests_unit_pool_LDADD = $(UNIT_LINK)
