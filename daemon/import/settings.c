@@ -15,6 +15,9 @@ enum { MOST_VARIANTS = 16 };
 /* About what TexturePacker gives a figure at its usual tolerance. */
 enum { POLYGON_VERTICES = 14 };
 
+/* Its lower levels of quality have no equal in dB. */
+enum { WEBP_LOSSLESS_LEVEL = 101 };
+
 /* TexturePacker's word, as a glob, and atlasd's. A NULL row ends a list. */
 struct translation {
     const char *theirs, *ours;
@@ -223,7 +226,22 @@ static void put_layout(struct entry *entry)
         put(entry, "enlarge", json_true());
 }
 
-static void put_texturing(struct entry *entry)
+/* These hold rgba8 alone. */
+static bool put_smaller_container(struct entry *entry)
+{
+    struct tps *tps = entry->tps;
+    bool is_webp = has_text(tps, "textureFormat", "webp");
+    if (!is_webp && !has_text(tps, "textureFormat", "png8"))
+        return false;
+    put(entry, "container", json_string(is_webp ? "webp" : "png8"));
+    if (!is_webp || tps_number(tps->settings, "webpQualityLevel") < WEBP_LOSSLESS_LEVEL) {
+        put(entry, "fidelity", json_integer(PROFILE_USUAL_FIDELITY));
+        tps_note(tps, "its pages are lossy, at a fidelity of %d dB", PROFILE_USUAL_FIDELITY);
+    }
+    return true;
+}
+
+static void put_texture(struct entry *entry)
 {
     struct tps *tps = entry->tps;
     const char *pixels = tps_text(tps->settings, "outputFormat");
@@ -240,6 +258,13 @@ static void put_texturing(struct entry *entry)
         put(entry, "texture", json_string(texture ? texture : "rgba8"));
     if (container)
         put(entry, "container", json_string(container));
+}
+
+static void put_texturing(struct entry *entry)
+{
+    struct tps *tps = entry->tps;
+    if (!put_smaller_container(entry))
+        put_texture(entry);
     if (tps_is_on(tps->settings, "premultiplyAlpha") ||
         has_text(tps, "alphaHandling", "PremultiplyAlpha"))
         put(entry, "premultiply", json_true());

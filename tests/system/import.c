@@ -192,6 +192,33 @@ START_TEST(the_polygon_trim_mode_becomes_a_mesh)
 }
 END_TEST
 
+static const struct {
+    const char *settings, *container, *fidelity, *page;
+} smaller[] = {
+    { KEY("textureFormat", "enum", "png8") KEY("outputFormat", "enum", "RGBA4444"), "\"png8\"",
+      "40", "fx0.png" },
+    { KEY("textureFormat", "enum", "webp") KEY("webpQualityLevel", "uint", "101"), "\"webp\"",
+      "absent", "fx0.webp" },
+    { KEY("textureFormat", "enum", "webp") KEY("webpQualityLevel", "uint", "80"), "\"webp\"", "40",
+      "fx0.webp" },
+};
+
+START_TEST(indexed_png_and_webp_pages_are_carried_over)
+{
+    if (strstr(smaller[_i].page, "webp") && strstr(must_run("atlasd --version"), "no WebP")) {
+        puts("SKIP: importing WebP pages, since atlasd was built without libwebp");
+        return;
+    }
+    save_project("fx.tps", text_of("%s" FILES(PATH("art")), smaller[_i].settings));
+    save_art("art/a.png");
+    import_and_build(".", "fx.tps");
+    json_t *entry = json_at(parse_json(read_file("atlasd.json").data), "atlases", "fx");
+    assert_json(json_at(entry, "container"), smaller[_i].container);
+    assert_json(json_at(entry, "fidelity"), smaller[_i].fidelity);
+    must_run(text_of("test -f atlasd-out/full/json/%s", smaller[_i].page));
+}
+END_TEST
+
 START_TEST(every_damaged_project_is_named_and_no_config_is_printed)
 {
     save_project("good.tps", FILES(PATH("art")));
@@ -219,5 +246,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_neighbour_in_a_shared_folder_is_not_taken_for_the_art);
     tcase_add_test(tests, settings_and_variants_are_carried_over_or_listed);
     tcase_add_test(tests, the_polygon_trim_mode_becomes_a_mesh);
+    tcase_add_loop_test(tests, indexed_png_and_webp_pages_are_carried_over, 0, COUNT_OF(smaller));
     tcase_add_test(tests, every_damaged_project_is_named_and_no_config_is_printed);
 }
