@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
+#include <libxml/xmlsave.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -116,15 +117,26 @@ xmlDoc *xml_parse(struct bytes text, struct error *err)
     return document;
 }
 
+struct writing {
+    struct buffer *out;
+    bool has_failed;
+};
+
+/* libxml2 would print a failure, so it is not told. */
+static int write_piece(void *context, const char *piece, int size)
+{
+    struct writing *writing = context;
+    writing->has_failed |= !buffer_append(writing->out, piece, size, &(struct error){ 0 });
+    return size;
+}
+
 bool xml_write(xmlDoc *document, struct buffer *out, struct error *err)
 {
-    xmlChar *text = NULL;
-    int size = 0;
-    xmlDocDumpMemoryEnc(document, &text, &size, "UTF-8");
-    bool ok =
-        text ? buffer_append(out, text, size, err) : error_set(err, ENOMEM, "cannot be written");
-    xmlFree(text);
-    return ok;
+    struct writing writing = { .out = out };
+    xmlSaveCtxt *saver = xmlSaveToIO(write_piece, NULL, &writing, "UTF-8", XML_SAVE_AS_XML);
+    bool ok = saver && xmlSaveDoc(saver, document) >= 0;
+    ok = saver && xmlSaveClose(saver) >= 0 && ok && !writing.has_failed;
+    return ok || error_set(err, ENOMEM, "cannot be written");
 }
 
 bool xml_is(const xmlNode *node, const char *element)

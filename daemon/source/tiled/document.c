@@ -48,16 +48,9 @@ struct tiled_document *tiled_document_parse(const char *path, struct bytes bytes
     return NULL;
 }
 
-xmlDoc *tiled_document_copy(const struct tiled_document *document)
-{
-    const struct span *json = document->json.root;
-    return json ? tiled_json_tree(json, (const char *)document->root->name)
-                : xmlCopyDoc(document->tree, 1);
-}
-
-bool tiled_document_write(const struct tiled_document *document, xmlDoc *copy, struct buffer *out,
+bool tiled_document_write(const struct tiled_document *document, struct buffer *out,
                           struct error *err)
 {
-    return document->json.root ? tiled_json_write(&document->json, copy, out, err)
-                               : xml_write(copy, out, err);
+    return document->json.root ? tiled_json_write(&document->json, document->tree, out, err)
+                               : xml_write(document->tree, out, err);
 }

@@ -16,10 +16,8 @@ struct tiled_document {
 struct tiled_document *tiled_document_parse(const char *path, struct bytes bytes,
                                             struct error *err);
 
-/* A tree to be changed, written and then given to xmlFreeDoc. NULL if there is no memory. */
-xmlDoc *tiled_document_copy(const struct tiled_document *document);
-/* Appends such a copy to *out, in the document's own form. */
-bool tiled_document_write(const struct tiled_document *document, xmlDoc *copy, struct buffer *out,
+/* Appends its tree, as that has been changed, to *out in the document's own form. */
+bool tiled_document_write(const struct tiled_document *document, struct buffer *out,
                           struct error *err);
 
 #endif

@@ -159,16 +159,21 @@ static bool rescale_root(struct rescale *rescale, xmlNode *root)
                                      : rescale_template(rescale, root);
 }
 
-static bool add_rewritten(struct rescale *rescale, const struct tiled_document *document,
+/* Uses up *parsed, or else parses the file again: a copy of a large tree would double the memory.
+ */
+static bool add_rewritten(struct rescale *rescale, struct tiled_document **parsed,
                           struct product *product)
 {
-    xmlDoc *copy = tiled_document_copy(document);
-    if (!copy)
-        return error_set(rescale->err, 0, "is too large to copy");
-    xmlNode *root = xmlDocGetRootElement(copy);
+    const struct source_input *input = rescale->input;
+    struct tiled_document *document =
+        *parsed ? *parsed : tiled_document_parse(input->name, input->bytes, rescale->err);
+    *parsed = NULL;
+    if (!document)
+        return false;
+    xmlNode *root = document->root;
     bool ok = !order_is_scaled(rescale->order) || rescale_root(rescale, root);
     for (xmlNode *link = next_link(root); ok && link; link = next_link(link)) {
-        char *path = shipped_path(rescale->input, link, rescale->err);
+        char *path = shipped_path(input, link, rescale->err);
         ok = path;
         if (ok)
             xmlSetProp(link, BAD_CAST tiled_link_attribute(link), BAD_CAST path);
@@ -176,11 +181,11 @@ static bool add_rewritten(struct rescale *rescale, const struct tiled_document *
     }
 
     struct buffer text = { 0 };
-    ok = ok && tiled_document_write(document, copy, &text, rescale->err);
+    ok = ok && tiled_document_write(document, &text, rescale->err);
     if (ok)
         product_add_file(product, NULL, &text);
     buffer_free(&text);
-    xmlFreeDoc(copy);
+    release(document);
     return ok;
 }
 
@@ -204,7 +209,7 @@ static bool render(const struct source_input *input, const struct order *orders,
     for (size_t i = 0; ok && i < count; i++) {
         struct rescale rescale = { .input = input, .order = &orders[i], .err = err };
         ok = survey.is_renamed || order_is_scaled(&orders[i])
-                 ? add_rewritten(&rescale, document, &products[i])
+                 ? add_rewritten(&rescale, &document, &products[i])
                  : product_add_copy(&products[i], NULL, input->bytes, err);
         layouts[i] = rescale.tile_images;
         release(rescale.templates);
