@@ -33,6 +33,13 @@ struct pool {
     struct thread **threads;
 };
 
+static _Thread_local const struct pool *own_pool;
+
+const struct pool *pool_of_this_thread(void)
+{
+    return own_pool;
+}
+
 /* It lets go of the lock while it works. */
 static void run_one_step(struct pool *pool, struct job *job)
 {
@@ -84,6 +91,7 @@ static void add_thread(struct pool *pool);
 static void work(void *argument)
 {
     struct pool *pool = argument;
+    own_pool = pool;
     if (pool->niceness)
         thread_give_way(pool->niceness);
 

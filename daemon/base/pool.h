@@ -25,6 +25,8 @@ struct pool *pool_new(int jobs, int niceness);
 void pool_allow_spares(struct pool *pool, int count, int64_t patience);
 void pool_free(struct pool *pool); /* Finishes every job first. Accepts NULL. */
 
+const struct pool *pool_of_this_thread(void); /* NULL unless it is a worker. */
+
 /* Any thread. pool_cut_in goes ahead of every step that has not started. */
 void pool_submit(struct pool *pool, struct job *job);
 void pool_cut_in(struct pool *pool, struct job *job);

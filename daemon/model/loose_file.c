@@ -100,10 +100,10 @@ struct art_file *loose_file_original(const struct loose_file *file)
 
 static bool read_part(const struct loose_file *file, struct buffer *out, struct error *err)
 {
-    struct rendition *rendition = rendition_hold(file->asset->rendition);
-    bool ok = rendition_load(rendition, err) &&
+    struct use use = { file->asset->rendition, file->part };
+    bool ok = renditions_pin(&use, 1, err) &&
               buffer_append(out, file->part->bytes.data, file->part->bytes.size, err);
-    rendition_drop(rendition);
+    renditions_unpin(&use, 1);
     return ok;
 }
 

@@ -44,13 +44,13 @@ bool page_is_new_jpeg(const struct page *page);
 /* Whether each of its mip levels has colour bled into it, within each sprite's blocks. */
 bool page_bleeds_levels(const struct page *page);
 
-/* Keeps the pixels that the page is drawn from in memory, if they are, until page_drop. */
+/* Has the pixels that the page is drawn from be the last to leave memory, until page_drop. */
 void page_hold(const struct page *page);
 void page_drop(const struct page *page);
 bool page_is_loaded(const struct page *page);
-bool page_load(const struct page *page, struct error *err); /* While it is held. */
 
-/* For drawing it. After a failure, too, the same thread unpins it. */
+/* Waits for room to draw and encode the page, and pins its pixels. After a failure, too, the same
+ * thread unpins them. */
 bool page_pin(const struct page *page, bool is_for_search, struct error *err);
 void page_unpin(const struct page *page);
 

@@ -90,14 +90,13 @@ static struct rect changed_part(const struct page *page, struct slot_change chan
         !size_equal(frame_row_of(change.old).size, frame_row_of(change.new).size))
         return part;
 
-    struct rendition *old = rendition_hold(change.old->asset->rendition);
-    struct rendition *new = rendition_hold(change.new->asset->rendition);
+    struct use both[] = { frame_use(change.old), frame_use(change.new) };
+    if (!use_is_loaded(both[0]) && part.width * part.height < WORTH_RELOADING_PIXELS)
+        return part;
     struct error err;
-    if ((rendition_is_loaded(old) || part.width * part.height >= WORTH_RELOADING_PIXELS) &&
-        rendition_load(old, &err) && rendition_load(new, &err))
+    if (renditions_pin(both, 2, &err))
         part = difference(page, change);
-    rendition_drop(old);
-    rendition_drop(new);
+    renditions_unpin(both, 2);
     return rect_is_empty(part) ? (struct rect){ 0, 0, 1, 1 } : part;
 }
 

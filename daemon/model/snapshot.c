@@ -115,6 +115,11 @@ static bool is_as_stored(const struct recipe *recipe, const struct part *part)
            bitmap_is_as_stored(&recipe->file->row.facts, recipe->order.keeps_colours);
 }
 
+struct use frame_use(const struct frame *frame)
+{
+    return (struct use){ frame->asset->rendition, frame->part };
+}
+
 bool frame_is_as_stored(const struct frame *frame)
 {
     return is_as_stored(&frame->asset->recipe, frame->part);

@@ -79,7 +79,8 @@ struct frame *frame_new(struct asset *asset, const struct part *part);
 struct frame *frame_copy(const struct frame *frame);
 bool frame_is_blank(const struct frame *frame);
 bool frame_is_as_stored(const struct frame *frame); /* Not scaled, turned or converted. */
-/* While its pixels are loaded. NULL if it has no such map. */
+struct use frame_use(const struct frame *frame);
+/* While its pixels are pinned. NULL if it has no such map. */
 const struct image *frame_map(const struct frame *frame, const char *suffix);
 struct frame_row frame_row_of(const struct frame *frame);
 void frame_move(struct frame *frame, struct place place);

@@ -13,6 +13,7 @@ daemon_libos_a_SOURCES = \
 	daemon/os/notifier.h \
 	daemon/os/printf.h \
 	daemon/os/process.h \
+	daemon/os/resident.h \
 	daemon/os/ranks.h \
 	daemon/os/service.h \
 	daemon/os/signals.h \
@@ -51,6 +52,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/windows/notifier_listener.c \
 	daemon/os/windows/notifier_listener.h \
 	daemon/os/windows/process.c \
+	daemon/os/windows/resident.c \
 	daemon/os/windows/signals.c \
 	daemon/os/windows/socket.c \
 	daemon/os/windows/spawn.c \
@@ -87,6 +89,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/linux/holder.c \
 	daemon/os/linux/notifier.c \
 	daemon/os/linux/process.c \
+	daemon/os/linux/resident.c \
 	daemon/os/linux/service.c \
 	daemon/os/linux/socket.c \
 	daemon/os/linux/thread.c
@@ -96,6 +99,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/posix/heap.c \
 	daemon/os/posix/notifier.c \
 	daemon/os/posix/process.c \
+	daemon/os/posix/resident.c \
 	daemon/os/posix/service.c \
 	daemon/os/posix/socket.c \
 	daemon/os/posix/thread.c

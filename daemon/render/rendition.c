@@ -1,16 +1,12 @@
 #include "render/rendition.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utlist.h>
 
 #include "base/abandon.h"
-#include "render/maps.h"
+#include "render/make.h"
 #include "render/meshes.h"
-
-/* Past this, a picture that was only being checked is made again when its page is. */
-#define MOST_KEPT_FROM_CHECKS (192 * MEBIBYTE)
+#include "render/pixels.h"
 
 struct decoding {
     struct lock lock;
@@ -22,36 +18,25 @@ void renderer_init(struct renderer *renderer, struct workers *workers, struct in
 {
     *renderer = (struct renderer){ .workers = workers, .index = index };
     lock_init(&renderer->lock, RANK_RENDERER);
+    allowance_init(&renderer->allowance, workers);
 }
 
 void renderer_clear(struct renderer *renderer)
 {
+    allowance_clear(&renderer->allowance);
     lock_destroy(&renderer->lock);
 }
 
 void renderer_set_budget(struct renderer *renderer, int64_t budget, bool keeps_idle)
 {
-    renderer->pixel_budget = keeps_idle ? budget - budget / 8 : 0;
-}
-
-static void unload(struct renderer *renderer, struct rendition *rendition)
-{
-    assert(lock_is_held(&renderer->lock) && rendition->is_loaded && !rendition->holds);
-    DL_DELETE(renderer->idle, rendition);
-    renderer->pixel_bytes -= product_weight(&rendition->product);
-    product_unload(&rendition->product);
-    rendition->is_loaded = false;
+    renderer->allowance.total = budget;
+    renderer->keeps_idle = keeps_idle;
 }
 
 static void rendition_clear(void *block)
 {
     struct rendition *rendition = block;
-    struct renderer *renderer = rendition->renderer;
-    lock_take(&renderer->lock);
-    if (rendition->is_loaded)
-        unload(renderer, rendition);
-    lock_drop(&renderer->lock);
-
+    pixels_forget(rendition);
     product_free(&rendition->product);
     lock_destroy(&rendition->load_lock);
     free(rendition->failure);
@@ -106,6 +91,7 @@ struct rendition *rendition_new(struct renderer *renderer, const struct recipe *
     struct rendition *rendition = shared_new(sizeof *rendition, rendition_clear);
     rendition->renderer = renderer;
     rendition->recipe = *recipe;
+    rendition->recipe.order.pixels_only = recipe->making == MAKE_ON_DEMAND;
     retain(recipe->file);
     retain(recipe->linked);
     retain(recipe->maps);
@@ -130,88 +116,10 @@ void rendition_succeed(struct rendition *rendition, struct rendition *earlier)
     /* A frame's origin does not take in its maps. */
     if (rendition->recipe.maps || earlier->recipe.maps)
         return;
-    const struct source_kind *kind = rendition->recipe.file->row.facts.kind;
+    const struct facts *facts = &rendition->recipe.file->row.facts;
     if (rendition->decoding &&
-        (kind->yield == YIELDS_FRAMES || kind->is_banded || rendition->recipe.order.layers))
+        (facts->kind->yield == YIELDS_FRAMES || facts_are_banded(facts) || rendition->recipe.order.layers))
         rendition->earlier = rendition_hold(earlier);
-}
-
-struct reading {
-    struct source_input *inputs;
-    struct buffer **contents; /* Which the inputs borrow. */
-    size_t count;
-};
-
-/* After a failure, too, the caller ends the reading. */
-static bool read_inputs(const struct recipe *recipe, struct reading *reading, struct error *err)
-{
-    const struct linked *linked = recipe->linked;
-    size_t count = linked ? linked->count : 1;
-    *reading = (struct reading){ .inputs = xcalloc(count, sizeof *reading->inputs) };
-    int64_t size = 0;
-    for (size_t i = 0; linked && i < count; i++)
-        size += ((const struct art_file *)linked->versions[i]->file)->row.stamp.size;
-    if (size > (int64_t)SOURCE_MAX_MEBIBYTES << 20)
-        return error_set(err, 0,
-                         "is, with the files that it names, larger than the limit of %d MiB",
-                         SOURCE_MAX_MEBIBYTES);
-    for (size_t i = 0; i < count; i++) {
-        struct art_file *file =
-            linked ? (struct art_file *)linked->versions[i]->file : recipe->file;
-        struct buffer *bytes = art_file_read(file, err);
-        if (!bytes)
-            return i > 0 && error_set(err, 0, "%s %s", file->path, err->message);
-        ARRAY_PUSH(reading->contents, reading->count, bytes);
-        reading->inputs[i] =
-            linked ? linked->inputs[i]
-                   : (struct source_input){ .name = file->path, .facts = &file->row.facts };
-        reading->inputs[i].bytes = buffer_bytes(bytes);
-        reading->inputs[i].keeps_colours = recipe->order.keeps_colours;
-    }
-    return true;
-}
-
-static void end_reading(struct reading *reading)
-{
-    for (size_t i = 0; i < reading->count; i++)
-        release(reading->contents[i]);
-    free(reading->contents);
-    free(reading->inputs);
-}
-
-static bool render_source(const struct recipe *recipe, const struct order *orders, size_t count,
-                          struct product *products, struct error *err)
-{
-    struct reading reading;
-    bool ok = read_inputs(recipe, &reading, err) &&
-              recipe->file->row.facts.kind->render(reading.inputs, orders, count, products, err);
-    end_reading(&reading);
-    return ok;
-}
-
-/* One more order gives the sprite's coverage before it is scaled, from the same decoding. */
-static bool render_with_maps(const struct recipe *recipe, const struct order *orders, size_t count,
-                             struct product *products, struct error *err)
-{
-    struct order *all = memcpy(xcalloc(count + 1, sizeof *all), orders, count * sizeof *all);
-    struct product *made = xcalloc(count + 1, sizeof *made);
-    all[count] = recipe_plain_order(recipe);
-    bool ok = render_source(recipe, all, count + 1, made, err);
-    for (int index = 0; ok && index < recipe->maps->count; index++) {
-        struct recipe source = maps_recipe(recipe, index);
-        struct product map = { 0 };
-        ok = render_source(&source, &source.order, 1, &map, err);
-        for (size_t i = 0; ok && i < count; i++)
-            ok = maps_add(recipe, index, &made[count], &map, &orders[i], &made[i], err);
-        if (!ok)
-            error_set(err, 0, "its map %s: %s", source.file->path, err->message);
-        product_free(&map);
-    }
-    memcpy(products, made, count * sizeof *made);
-    product_free(&made[count]);
-    free(made);
-    free(all);
-    return ok;
 }
 
 /* On failure the products are left empty. */
@@ -223,20 +131,10 @@ static bool render(const struct rendition *rendition, const struct order *orders
     if (work_is_abandoned())
         return error_set(err, 0, "is no longer wanted");
     workers->counts.decoded++;
-    bool ok =
-        (recipe->maps ? render_with_maps : render_source)(recipe, orders, count, products, err);
+    bool ok = recipe_make(recipe, orders, count, products, err);
     for (size_t i = 0; !ok && i < count; i++)
         product_free(&products[i]);
     return ok;
-}
-
-static void mark_loaded(struct rendition *rendition)
-{
-    struct renderer *renderer = rendition->renderer;
-    lock_take(&renderer->lock);
-    rendition->is_loaded = true;
-    renderer->pixel_bytes += product_weight(&rendition->product);
-    lock_drop(&renderer->lock);
 }
 
 static bool recall(struct rendition *rendition)
@@ -252,26 +150,17 @@ static bool recall(struct rendition *rendition)
     return rendition->is_in_index;
 }
 
-static void take_pixels(struct rendition *rendition, struct product *fresh)
-{
-    for (size_t i = 0; i < fresh->count; i++) {
-        rendition->product.parts[i].image = fresh->parts[i].image;
-        rendition->product.parts[i].bytes = fresh->parts[i].bytes;
-        rendition->product.parts[i].maps = fresh->parts[i].maps;
-        fresh->parts[i].maps = NULL;
-        fresh->parts[i].image = (struct image){ 0 };
-        fresh->parts[i].bytes = (struct buffer){ 0 };
-    }
-    mark_loaded(rendition);
-}
-
-/* The parts may have come from the index, which is only a cache, so they are not taken on trust. */
-static bool agrees(const struct rendition *rendition, const struct product *fresh)
+/* The parts may have come from the index, which is only a cache, so they are not taken on trust.
+ * `wanted` says which to compare, or is NULL for all. */
+static bool agrees(const struct rendition *rendition, const struct product *fresh,
+                   const bool *wanted)
 {
     if (fresh->count != rendition->product.count)
         return false;
     for (size_t i = 0; i < fresh->count; i++) {
         const struct part *known = &rendition->product.parts[i];
+        if (wanted && !wanted[i] && !part_weight(&fresh->parts[i]))
+            continue;
         if (memcmp(&known->trimmed, &fresh->parts[i].trimmed, sizeof known->trimmed) != 0 ||
             !(rendition->recipe.making == MAKE_ON_DEMAND ||
               digest_equal(known->digest, fresh->parts[i].digest)))
@@ -283,58 +172,131 @@ static bool agrees(const struct rendition *rendition, const struct product *fres
 /* One that is made on demand keeps its foreseen part, so that a check changes no id. */
 static void take_product(struct rendition *rendition, struct product *fresh)
 {
-    struct renderer *renderer = rendition->renderer;
-    fresh->earlier = NULL;
     if (rendition->recipe.making == MAKE_AT_ONCE) {
-        rendition->product = *fresh;
-        mark_loaded(rendition);
+        rendition->product = (struct product){ .parts = fresh->parts, .count = fresh->count };
+        pixels_count(rendition);
         return;
     }
-    lock_take(&renderer->lock);
-    bool has_room = renderer->pixel_bytes < MOST_KEPT_FROM_CHECKS;
-    lock_drop(&renderer->lock);
-    if (has_room && agrees(rendition, fresh))
-        take_pixels(rendition, fresh);
+    if (agrees(rendition, fresh, NULL))
+        pixels_take(rendition, fresh);
     product_free(fresh);
+}
+
+/* A rendition while its product is first made. */
+struct draft {
+    struct rendition *rendition;
+    struct product earlier; /* On loan, if it has parts. */
+    size_t sifted;          /* Of the product's parts. */
+    int64_t admitted;
+};
+
+/* Of a frame for which there is no room, only the record is kept. */
+static bool sift_frames(struct product *product)
+{
+    struct draft *draft = product->context;
+    for (; draft->sifted < product->count; draft->sifted++) {
+        struct part *part = &product->parts[draft->sifted];
+        int64_t weight = part_weight(part);
+        if (pixels_admit(draft->rendition->renderer, weight))
+            draft->admitted += weight;
+        else if (meshes_add(&draft->rendition->recipe,
+                            &(struct product){ .parts = part, .count = 1 }, &(struct error){ 0 }))
+            part_unload(part);
+    }
+    return true;
+}
+
+static struct product empty_product(struct draft *draft)
+{
+    draft->sifted = 0;
+    return (struct product){ .earlier = draft->earlier.parts ? &draft->earlier : NULL,
+                             .wants_frame = sift_frames,
+                             .context = draft };
+}
+
+static void fail(struct rendition *rendition, const struct error *err)
+{
+    rendition->failure = memcpy(xcalloc(1, sizeof *err), err, sizeof *err);
+    rendition->was_abandoned = work_is_abandoned();
+    rendition->has_failed = true;
+}
+
+/* From one decoding, for which it reserves so many bytes. */
+static void make_together(struct draft *drafts, size_t count, int64_t bytes)
+{
+    struct renderer *renderer = drafts->rendition->renderer;
+    struct order *orders = xcalloc(count, sizeof *orders);
+    struct product *products = xcalloc(count, sizeof *products);
+    for (size_t i = 0; i < count; i++) {
+        struct rendition *rendition = drafts[i].rendition;
+        if (rendition->earlier)
+            pixels_lend(rendition->earlier, &drafts[i].earlier);
+        orders[i] = rendition->recipe.order;
+        products[i] = empty_product(&drafts[i]);
+    }
+    allowance_reserve(&renderer->allowance, bytes);
+    renderer_make_room(renderer, bytes);
+
+    struct error err;
+    bool ok = render(drafts->rendition, orders, count, products, &err);
+    for (size_t i = 0; i < count; i++) {
+        struct rendition *rendition = drafts[i].rendition;
+        if (!ok)
+            products[i] = empty_product(&drafts[i]);
+        /* One profile's order may be past a limit, which must not fail the others. */
+        bool is_made =
+            (ok || (count > 1 && render(rendition, &orders[i], 1, &products[i], &err))) &&
+            meshes_add(&rendition->recipe, &products[i], &err);
+        if (!is_made)
+            fail(rendition, &err);
+    }
+
+    allowance_release(&renderer->allowance);
+    for (size_t i = 0; i < count; i++) {
+        struct rendition *rendition = drafts[i].rendition;
+        if (drafts[i].earlier.parts)
+            pixels_end_loan(rendition->earlier, &drafts[i].earlier);
+        pixels_give_back(renderer, drafts[i].admitted);
+        if (rendition->failure)
+            product_free(&products[i]);
+        else
+            take_product(rendition, &products[i]);
+    }
+    free(products);
+    free(orders);
+}
+
+/* With many profiles, a large source is decoded several times, for some of them at a time. */
+static void make_in_batches(struct draft *drafts, size_t count)
+{
+    const struct rendition *any = drafts->rendition;
+    int64_t source = recipe_source_bytes(&any->recipe);
+    int64_t most = MAX(any->renderer->allowance.total / 4, 3 * source);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        int64_t bytes = source;
+        for (; end < count; end++) {
+            int64_t more = recipe_order_bytes(&drafts[end].rendition->recipe);
+            if (end > first && bytes + more > most)
+                break;
+            bytes += more;
+        }
+        make_together(drafts + first, end - first, bytes);
+    }
 }
 
 static void finish_together(const struct decoding *decoding)
 {
-    struct rendition **members = decoding->members;
-    size_t member_count = decoding->count;
-    struct rendition **unknown = NULL;
-    struct order *orders = xcalloc(member_count, sizeof *orders);
-    struct product *products = xcalloc(member_count, sizeof *products);
+    struct draft *drafts = xcalloc(decoding->count, sizeof *drafts);
     size_t count = 0;
-    for (size_t i = 0; i < member_count; i++) {
-        orders[count] = members[i]->recipe.order;
-        struct rendition *earlier = members[i]->earlier;
-        products[count].earlier =
-            earlier && rendition_is_loaded(earlier) ? &earlier->product : NULL;
-        if (!recall(members[i]))
-            ARRAY_PUSH(unknown, count, members[i]);
-    }
-
-    struct error err;
-    bool ok = count && render(unknown[0], orders, count, products, &err);
-    for (size_t i = 0; i < count; i++) {
-        /* One profile's order may be past a limit, which must not fail the others. */
-        if ((ok || (count > 1 && render(unknown[i], &orders[i], 1, &products[i], &err))) &&
-            meshes_add(&unknown[i]->recipe, &products[i], &err)) {
-            take_product(unknown[i], &products[i]);
-        } else {
-            product_free(&products[i]);
-            unknown[i]->failure = memcpy(xcalloc(1, sizeof err), &err, sizeof err);
-            unknown[i]->was_abandoned = work_is_abandoned();
-            unknown[i]->has_failed = true;
-        }
-    }
-    for (size_t i = 0; i < member_count; i++)
-        if (members[i]->earlier)
-            rendition_drop(members[i]->earlier);
-    free(products);
-    free(orders);
-    free(unknown);
+    for (size_t i = 0; i < decoding->count; i++)
+        if (!recall(decoding->members[i]))
+            drafts[count++].rendition = decoding->members[i];
+    if (count)
+        make_in_batches(drafts, count);
+    for (size_t i = 0; i < decoding->count; i++)
+        if (decoding->members[i]->earlier)
+            rendition_drop(decoding->members[i]->earlier);
+    free(drafts);
 }
 
 static bool is_stopping(const void *renderer)
@@ -369,47 +331,6 @@ void rendition_finish(struct rendition *rendition)
     lock_drop(&decoding->lock);
 }
 
-struct rendition *rendition_hold(struct rendition *rendition)
-{
-    struct renderer *renderer = rendition->renderer;
-    lock_take(&renderer->lock);
-    if (rendition->holds++ == 0 && rendition->is_loaded)
-        DL_DELETE(renderer->idle, rendition);
-    lock_drop(&renderer->lock);
-    return retain(rendition);
-}
-
-void rendition_drop(struct rendition *rendition)
-{
-    struct renderer *renderer = rendition->renderer;
-    lock_take(&renderer->lock);
-    assert(rendition->holds > 0);
-    if (--rendition->holds == 0 && rendition->is_loaded)
-        DL_APPEND(renderer->idle, rendition);
-    while (renderer->idle && renderer->pixel_bytes > renderer->pixel_budget)
-        unload(renderer, renderer->idle);
-    lock_drop(&renderer->lock);
-    release(rendition);
-}
-
-void rendition_unload(struct rendition *rendition)
-{
-    struct renderer *renderer = rendition->renderer;
-    lock_take(&renderer->lock);
-    if (rendition->is_loaded && !rendition->holds)
-        unload(renderer, rendition);
-    lock_drop(&renderer->lock);
-}
-
-bool rendition_is_loaded(struct rendition *rendition)
-{
-    struct renderer *renderer = rendition->renderer;
-    lock_take(&renderer->lock);
-    bool is_loaded = rendition->is_loaded;
-    lock_drop(&renderer->lock);
-    return is_loaded;
-}
-
 static void fail_late(struct rendition *rendition)
 {
     rendition->has_failed = true;
@@ -427,25 +348,50 @@ static bool disown(struct rendition *rendition, struct error *err)
     return error_set(err, 0, "is not as the store remembered it; try again");
 }
 
+struct selection {
+    bool *wanted;
+    size_t count;
+};
+
+static bool is_selected(struct product *product)
+{
+    const struct selection *selection = product->context;
+    return product->count < selection->count && selection->wanted[product->count];
+}
+
 static bool render_again(struct rendition *rendition, struct error *err)
 {
-    struct product fresh = { 0 };
+    struct selection selection = { pixels_wanted(rendition), rendition->product.count };
+    struct product fresh = { .wants_frame = is_selected, .context = &selection };
     bool ok = render(rendition, &rendition->recipe.order, 1, &fresh, err) &&
-              (agrees(rendition, &fresh) || disown(rendition, err));
+              (agrees(rendition, &fresh, selection.wanted) || disown(rendition, err));
+    int64_t weight = (int64_t)product_weight(&fresh);
     if (ok)
-        take_pixels(rendition, &fresh);
+        pixels_take(rendition, &fresh);
     else if (rendition_is_unchecked(rendition) && rendition->wanted && !rendition->has_failed)
         fail_late(rendition); /* The next round checks it, and reports what is wrong. */
     product_free(&fresh);
+    free(selection.wanted);
+    renderer_make_room(rendition->renderer, weight);
     return ok || error_set(err, 0, "%s: %s", rendition->recipe.file->path, err->message);
 }
 
-bool rendition_load(struct rendition *rendition, struct error *err)
+static bool load(struct use use, struct error *err)
 {
+    struct rendition *rendition = use.rendition;
     lock_take(&rendition->load_lock);
     work_abandon_when(is_stopping, rendition->renderer);
-    bool ok = rendition_is_loaded(rendition) || render_again(rendition, err);
+    bool ok = use_is_loaded(use) || render_again(rendition, err);
     work_abandon_when(NULL, NULL);
     lock_drop(&rendition->load_lock);
     return ok;
+}
+
+bool renditions_pin(const struct use *uses, size_t count, struct error *err)
+{
+    pixels_pin(uses, count);
+    for (size_t i = 0; i < count; i++)
+        if (!use_is_loaded(uses[i]) && !load(uses[i], err))
+            return false;
+    return true;
 }
