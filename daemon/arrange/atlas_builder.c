@@ -249,6 +249,7 @@ static struct atlas *arrange(struct atlas_builder *builder, const struct edit *e
                                                             !builder->translucent_count) };
     arrangement_seal(builder->arrangement, packed, maps, atlas);
     atlas->frames = retain(builder->frames);
+    atlas->frame_count = map_count(atlas->frames);
     atlas->animations = retain(builder->animations);
     return atlas;
 }

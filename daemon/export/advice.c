@@ -17,7 +17,7 @@ static void add_needs(const struct parcel *parcel, const struct snapshot *snapsh
 static bool is_held_lossless(const struct page *page)
 {
     return page->live && page->live->style.texturing.search.fidelity != HUNDREDTHS_LOSSLESS &&
-           page->exact_count && (size_t)page->exact_count < map_count(page->slots);
+           page->exact_count && page->exact_count < page->slot_count;
 }
 
 static void add_hint(const struct snapshot *snapshot, json_t *lines)

@@ -123,6 +123,7 @@ void page_add(struct page *page, const struct frame *frame)
     map_set(&page->slots, slot_key(frame_row_of(frame).place).text, frame);
     digest_add(&page->slot_sum, slot_digest(frame));
     page->filled_area += (int64_t)frame->wire.rect.width * frame->wire.rect.height;
+    page->slot_count++;
     page->translucent_count += !frame->part->is_opaque;
     page->exact_count += frame->asset->is_exact;
 }
@@ -133,6 +134,7 @@ void page_remove(struct page *page, struct place place)
     const struct frame *frame = map_get(page->slots, key.text);
     digest_subtract(&page->slot_sum, slot_digest(frame));
     page->filled_area -= (int64_t)frame->wire.rect.width * frame->wire.rect.height;
+    page->slot_count--;
     page->translucent_count -= !frame->part->is_opaque;
     page->exact_count -= frame->asset->is_exact;
     map_remove(&page->slots, key.text);

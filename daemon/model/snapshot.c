@@ -334,6 +334,25 @@ struct snapshot *snapshot_copy(const struct snapshot *snapshot)
     return copy;
 }
 
+void snapshot_drop_frames(struct snapshot *snapshot)
+{
+    MAP_EACH (entry, snapshot->atlases) {
+        struct atlas *atlas = entry->value;
+        map_clear(&atlas->frames);
+        map_clear(&atlas->animations);
+        for (size_t i = 0; i < atlas->page_count; i++)
+            map_clear(&atlas->pages[i]->slots);
+    }
+    struct map *assets = NULL;
+    MAP_EACH (entry, snapshot->files) {
+        const char *name = ((const struct loose_file *)entry->value)->asset->version->name;
+        if (map_find(snapshot->assets, name))
+            map_set(&assets, name, map_get(snapshot->assets, name));
+    }
+    release(snapshot->assets);
+    snapshot->assets = assets;
+}
+
 struct digest object_id(struct digest digest)
 {
     const uint64_t check_bits = 0xffff;

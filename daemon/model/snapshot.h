@@ -28,9 +28,10 @@ struct page {
     bool is_patch;
     bool has_alpha_plane;
     struct map_suffixes maps; /* Those of its atlas, sorted. */
-    int translucent_count;    /* Of its slots. */
-    int exact_count;          /* Likewise, those whose asset is exact. */
-    int64_t filled_area;      /* By its slots, without padding. */
+    int slot_count;
+    int translucent_count; /* Of its slots. */
+    int exact_count;       /* Likewise, those whose asset is exact. */
+    int64_t filled_area;   /* By its slots, without padding. */
     struct page_style style;
     struct map *slots; /* Of frames, by slot_key: one of those that share each place. */
     struct digest slot_sum;
@@ -48,6 +49,7 @@ struct atlas {
     struct page **pages;
     size_t page_count;
     struct map *frames, *animations;
+    size_t frame_count; /* Which outlasts snapshot_drop_frames. */
 };
 
 enum { EXTENSION_SIZE = 16 };
@@ -94,6 +96,9 @@ struct loose_file *loose_file_new(const char *name, struct asset *asset, const s
 /* A copy to change; accepts NULL. */
 struct snapshot *snapshot_after(const struct snapshot *before);
 struct snapshot *snapshot_copy(const struct snapshot *snapshot); /* Of all of it. */
+/* The one change to a published snapshot: a build frees what it has written out. Only the outline
+ * of its atlases stays, with its files. No other thread may be reading it. */
+void snapshot_drop_frames(struct snapshot *snapshot);
 /* Its own and its project's, as problems_collect sorts them. The caller releases the map. */
 struct map *snapshot_errors(const struct snapshot *snapshot);
 /* By its own name, or by that of a frame or file that it gives. NULL if there is none. */
