@@ -73,7 +73,7 @@ static void apply_update(struct atlasd_client *client, struct update *update)
     }
     bool is_new = note_revision(client, update);
     if (update->has_profile) {
-        is_new |= strcmp(update->profile.name, client->profile.name) != 0;
+        is_new |= update->revision[0] && strcmp(update->profile.name, client->profile.name) != 0;
         client->profile = update->profile;
     }
     if (update->trouble || update->ends_trouble || update->change.caught_up)

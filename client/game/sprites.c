@@ -433,7 +433,10 @@ void atlasd_sprites_apply(const struct update *update)
 {
     for (struct sprite_step *step = update->sprites; step; step = step->next) {
         struct atlasd_sprite *sprite = step->sprite;
-        sprite->game.effect = effect_of(&sprite->game.placement, &step->placement);
+        /* The game hears of no change until the first revision, though a draft may have come. */
+        bool is_first = step->placement.exists && !sprite->registry->client->latest[0];
+        sprite->game.effect =
+            is_first ? ATLASD_ADDED : effect_of(&sprite->game.placement, &step->placement);
         struct boxes *old = sprite->game.boxes;
         struct mesh *old_mesh = sprite->game.mesh;
         if (sprite->game.effect == ATLASD_UNTOUCHED &&

@@ -204,6 +204,7 @@ static void built_serve(struct relay *relay, struct request *request)
     case ROUTE_SYNC:
         request->finished(request->context, &(struct reply){ .body = "{}", .size = 2 });
         break;
+    case ROUTE_DRAFT:
     case ROUTE_EVENTS:
     case ROUTE_REPORT:
         break;

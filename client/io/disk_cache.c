@@ -109,7 +109,8 @@ static void disk_cache_serve(struct relay *relay, struct request *request)
     cache->wants_latest |= kind == ROUTE_SYNC;
     if (kind == ROUTE_EVENTS && !cache->is_heard_from && cache->stood_in_for.size) {
         atlasd_subrequest_start(relay, request, cache->stood_in_for.data, MAX_TEXT_BYTES, probed);
-    } else if (kind == ROUTE_EVENTS || kind == ROUTE_SYNC || kind == ROUTE_REPORT) {
+    } else if (kind == ROUTE_EVENTS || kind == ROUTE_SYNC || kind == ROUTE_REPORT ||
+               kind == ROUTE_DRAFT) {
         atlasd_subrequest_start(relay, request, request->path, request->limit,
                                 atlasd_subrequest_finish);
     } else if (kind != ROUTE_OBJECT || !answer_from_disk(cache, request, NULL)) {

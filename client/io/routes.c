@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define UNESCAPED ",=.-_"
+#define DRAFT_ROUTE "/draft?atlases="
 #define REPORT_PATH "/v1/report?client="
 
 static bool add_escaped(struct text *path, const char *text, const char *spared)
@@ -51,6 +52,11 @@ bool atlasd_route_manifest(struct text *path, const char *profile)
     return start_in_profile(path, profile, "/manifest");
 }
 
+bool atlasd_route_draft(struct text *path, const char *profile)
+{
+    return start_in_profile(path, profile, DRAFT_ROUTE);
+}
+
 bool atlasd_route_sync(struct text *path, const char *profile)
 {
     return start_in_profile(path, profile, "/sync");
@@ -90,6 +96,8 @@ enum route_kind atlasd_route_kind(const char *path)
         return ROUTE_MANIFEST;
     if (rest && strcmp(rest, "/sync") == 0)
         return ROUTE_SYNC;
+    if (rest && starts_with(rest, DRAFT_ROUTE))
+        return ROUTE_DRAFT;
     return rest && starts_with(rest, "/events?") ? ROUTE_EVENTS : ROUTE_OBJECT;
 }
 

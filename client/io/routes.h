@@ -5,6 +5,7 @@
 
 bool atlasd_route_match(struct text *path, const struct atlasd_device *device);
 bool atlasd_route_manifest(struct text *path, const char *profile);
+bool atlasd_route_draft(struct text *path, const char *profile); /* The names are to follow. */
 bool atlasd_route_sync(struct text *path, const char *profile);
 bool atlasd_route_events(struct text *path, const char *profile, const char *revision,
                          const char *client, const char *name);
@@ -17,6 +18,7 @@ enum route_kind {
     ROUTE_MATCH,
     ROUTE_SYNC,
     ROUTE_MANIFEST,
+    ROUTE_DRAFT,
     ROUTE_EVENTS,
     ROUTE_REPORT,
     ROUTE_OBJECT

@@ -180,7 +180,8 @@ struct atlasd_atlas {
     struct {
         bool exists, wanted;
         bool is_font_page;
-        bool is_behind; /* It takes no updates until the next manifest. */
+        bool is_drafted; /* It has come ahead of the manifest that is awaited. */
+        bool is_behind;  /* It takes no updates until the next manifest. */
         struct page **pages;
         int page_count, pages_made;
     } net;

@@ -261,7 +261,8 @@ static const char *diff_atlases(struct diff *diff, struct registry *registry, js
         if (wrong)
             return wrong;
     }
-    for (size_t i = 0; diff->whole && !wrong && (atlas = atlasd_registry_at(registry, i)); i++)
+    bool lists_all = diff->update->change.caught_up;
+    for (size_t i = 0; lists_all && !wrong && (atlas = atlasd_registry_at(registry, i)); i++)
         if (!json_object_get(atlases, atlas->name))
             wrong = diff_atlas(diff, atlas, NULL);
     return wrong;
@@ -357,6 +358,16 @@ const char *atlasd_diff_manifest(struct registry *registry, json_t *manifest, st
 {
     update->change.caught_up = true;
     return diff_revision(registry, manifest, update);
+}
+
+const char *atlasd_diff_draft(struct registry *registry, json_t *draft, struct update *update)
+{
+    struct diff diff = { update, &update->pages, .whole = true };
+    read_profile_info(json_object_get(draft, "profile"), update);
+    const char *wrong = diff_atlases(&diff, registry, json_object_get(draft, "atlases"));
+    for (const struct atlas_step *step = update->atlases; step; step = step->next)
+        step->atlas->net.is_drafted = true;
+    return wrong;
 }
 
 const char *atlasd_diff_event(struct registry *registry, json_t *event, struct update *update)

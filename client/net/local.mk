@@ -4,6 +4,7 @@ client_libatlasd_la_SOURCES += \
 	client/net/diff_frames.c client/net/diff_frames.h \
 	client/net/diff_state.h \
 	client/net/downloads.c client/net/downloads.h \
+	client/net/drafts.c client/net/drafts.h \
 	client/net/hold_back.c client/net/hold_back.h \
 	client/net/picture_files.c client/net/picture_files.h \
 	client/net/replies.c client/net/replies.h \

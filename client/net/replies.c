@@ -6,6 +6,7 @@
 #include "client/io/routes.h"
 #include "client/net/diff.h"
 #include "client/net/diff_files.h"
+#include "client/net/drafts.h"
 #include "client/net/wanted.h"
 
 /* Takes an update that was made from `source`, with what was wrong with that. */
@@ -137,6 +138,7 @@ static void manifest_arrived(void *context, const struct reply *reply)
 
 static void fetch_manifest(struct session *session)
 {
+    atlasd_drafts_begin(session);
     if (session->profile && atlasd_route_manifest(&session->manifest_path, session->profile) &&
         atlasd_route_sync(&session->sync_path, session->profile))
         session_fetch(session, &session->manifest, session->manifest_path.data, manifest_arrived);

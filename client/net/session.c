@@ -6,6 +6,7 @@
 #include "client/io/clock.h"
 #include "client/io/routes.h"
 #include "client/net/diff.h"
+#include "client/net/drafts.h"
 #include "client/net/hold_back.h"
 #include "client/net/replies.h"
 #include "client/net/sync.h"
@@ -74,7 +75,8 @@ static void disconnect(struct session *session)
     atlasd_reporter_reset(&session->reporter);
     session->state = OFFLINE;
     session->sync.stage = SYNC_IDLE;
-    session->steady_at = session->rejoin_at = ATLASD_FOREVER;
+    session->steady_at = session->rejoin_at = session->draft.due_at = ATLASD_FOREVER;
+    session->draft.has_come = false;
 }
 
 static void report_trouble(struct session *session, bool end_sync)
@@ -185,7 +187,7 @@ static int advance(struct session *session, const struct orders *orders)
     deliver_finished(session);
     obey(session, orders);
     atlasd_workers_tend(&session->downloads.workers);
-    if (session->state == LIVE)
+    if (session->state == LIVE || session->draft.has_come)
         atlasd_session_start_loads(session);
     if (session->state == LIVE && !session->troubled)
         atlasd_session_advance_sync(session);
@@ -195,14 +197,15 @@ static int advance(struct session *session, const struct orders *orders)
     atlasd_pool_keep(&session->registry->pool, session->downloads.pending.first != NULL);
     int retry_in = tend_setback(session);
     int report_in = atlasd_reporter_tend(&session->reporter, session->mailbox);
+    int draft_in = atlasd_drafts_tend(session);
     if (session->state != OFFLINE || orders->backed_up)
-        return atlasd_sooner(retry_in, report_in);
+        return atlasd_sooner(atlasd_sooner(retry_in, report_in), draft_in);
     int delay = atlasd_time_left(session->retry_at);
     if (delay > 0)
         return delay;
     session->state = JOINING;
     atlasd_session_join(session);
-    return session->troubled ? 0 : ATLASD_FOREVER;
+    return session->troubled ? 0 : atlasd_time_left(session->draft.due_at);
 }
 
 bool atlasd_session_turn(struct session *session)
@@ -268,6 +271,7 @@ static void session_free(struct session *session)
     atlasd_text_free(&session->manifest_path);
     atlasd_text_free(&session->events_path);
     atlasd_text_free(&session->sync_path);
+    atlasd_text_free(&session->draft.path);
     free(session);
 }
 
@@ -284,7 +288,8 @@ struct session *atlasd_session_start(struct registry *registry, struct mailbox *
                                  .profile = profile ? strdup(profile) : NULL,
                                  .downloads = { .troubled = download_failed, .context = session },
                                  .steady_at = ATLASD_FOREVER,
-                                 .rejoin_at = ATLASD_FOREVER };
+                                 .rejoin_at = ATLASD_FOREVER,
+                                 .draft.due_at = ATLASD_FOREVER };
     atlasd_downloads_init(&session->downloads, session->transport, &registry->pool);
     atlasd_reporter_init(&session->reporter, options->name);
     bool ok = profile ? session->profile != NULL

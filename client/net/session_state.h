@@ -36,6 +36,13 @@ struct session {
     int64_t rejoin_at; /* ATLASD_FOREVER until one is made. */
 
     struct {
+        int64_t due_at;   /* ATLASD_FOREVER if none is to be asked for. */
+        struct text path; /* As last asked for, or empty. */
+        struct request request;
+        bool has_come;
+    } draft;
+
+    struct {
         uint64_t asked, serving, answered;
         enum sync_stage stage;
         struct request request;

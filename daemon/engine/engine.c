@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "engine/drafts.h"
 #include "engine/planner.h"
 #include "engine/schedule.h"
 #include "engine/store_upkeep.h"
@@ -21,6 +22,7 @@ struct engine {
     struct watches watches;
     struct intake intake;
     struct targets targets;
+    struct drafts drafts;
     int64_t deadline;
 
     struct store_upkeep upkeep;
@@ -80,6 +82,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     lock_init(&engine->lock, RANK_ENGINE);
     intake_init(&engine->intake, &engine->workers, &engine->art_files, options->roots,
                 options->root_count, options->config_path, options->config);
+    drafts_init(&engine->drafts, &engine->targets, &engine->intake);
     upkeep_init(&engine->upkeep, &engine->workers, &engine->art_files, options->store);
     live_profiles_init(&engine->live);
     engine->state = shared_new(sizeof *engine->state, state_clear);
@@ -113,6 +116,7 @@ void engine_close(struct engine *engine)
 {
     stop_and_save(engine);
     waitlist_wake(&engine->sync_waiters);
+    drafts_clear(&engine->drafts);
     intake_clear(&engine->intake);
     objects_free(engine->targets.objects);
     release(engine->targets.by_profile);
@@ -164,7 +168,7 @@ static void match_targets(struct engine *engine)
     MAP_EACH (entry, targets) {
         struct target *target = entry->value;
         const struct live_profile *one = map_get(profiles, entry->key);
-        if (one && one->channel == target->channel)
+        if (target->is_draft || (one && one->channel == target->channel))
             continue;
         is_matched = is_matched && target_is_idle(target);
         if (target_is_idle(target)) {
@@ -197,14 +201,30 @@ static void take_requests(struct engine *engine)
     }
 }
 
+static void plan_drafts(struct engine *engine)
+{
+    int64_t due = drafts_plan(&engine->drafts);
+    engine->deadline = MIN(engine->deadline, due);
+}
+
+static void launch_rounds(struct engine *engine)
+{
+    int64_t due = schedule_step(&engine->targets);
+    engine->deadline = MIN(engine->deadline, due);
+    drafts_offer(&engine->drafts);
+}
+
 static void run_rounds(struct engine *engine)
 {
     struct intake *intake = &engine->intake;
     struct map *decodings = NULL;
     if (atomic_exchange(&engine->renderer.must_replan, false))
         project_list_names(&intake->catalog.project, "", &intake->catalog.stale_names);
+    plan_drafts(engine);
     MAP_EACH (entry, engine->targets.by_profile) {
         struct target *target = entry->value;
+        if (target->is_draft)
+            continue;
         MAP_EACH (name, intake->catalog.stale_names)
             map_set(&target->stale_names, name->key, NULL);
         if (!target->saved_at)
@@ -215,8 +235,7 @@ static void run_rounds(struct engine *engine)
     map_clear(&intake->catalog.stale_names);
     intake->saved_at = 0;
     release(decodings);
-    int64_t due = schedule_step(&engine->targets);
-    engine->deadline = MIN(engine->deadline, due);
+    launch_rounds(engine);
     /* Names may have gone stale while a round was waiting to be launched. */
     MAP_EACH (entry, engine->targets.by_profile) {
         const struct target *target = entry->value;
@@ -308,6 +327,10 @@ void engine_turn(struct engine *engine, int64_t deadline)
     watches_set_unattended(&engine->watches, !live_profiles_have_users(&engine->live));
     take_requests(engine);
     engine->deadline = intake_step(&engine->intake);
+    if (!engine->intake.has_scanned) {
+        plan_drafts(engine);
+        launch_rounds(engine);
+    }
     if (!engine->intake.has_scanned || engine->intake.is_partial)
         return;
     if (engine->intake.catalog.project.config != engine->state->config)

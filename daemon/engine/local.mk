@@ -1,4 +1,5 @@
 daemon_libdaemon_a_SOURCES += \
+	daemon/engine/drafts.c daemon/engine/drafts.h \
 	daemon/engine/engine.c daemon/engine/engine.h \
 	daemon/engine/live_profiles.c daemon/engine/live_profiles.h \
 	daemon/engine/options.h \

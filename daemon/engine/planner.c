@@ -82,18 +82,31 @@ static void put_asset(struct round *round, const char *key, struct asset *asset,
         map_remove(&target->assets, key);
 }
 
+static struct map *assets_for(const struct target *target, const char *name)
+{
+    const char *why_not;
+    struct map *assets = plan_assets(&target->project, &target->profile, name, &why_not);
+    struct map *all = target->is_draft ? retain(assets) : NULL;
+    MAP_EACH (entry, all) {
+        const char *atlas = ((const struct asset *)entry->value)->atlas;
+        if (!*atlas || !map_find(target->only, atlas))
+            map_remove(&assets, entry->key);
+    }
+    release(all);
+    return assets;
+}
+
 static void plan_name(struct round *round, const char *name, struct map **decodings)
 {
     struct target *target = round->target;
-    const char *why_not;
-    struct map *assets = plan_assets(&target->project, &target->profile, name, &why_not);
+    struct map *assets = assets_for(target, name);
     if (target->round_count > 1) {
         struct map *gone = NULL;
         char *prefix = xformat("%s" KEY_JOIN, name);
         MAP_EACH_WITH_PREFIX (entry, target->assets, prefix)
             if (!map_find(assets, entry->key))
                 map_set(&gone, entry->key, NULL);
-        if (!assets)
+        if (!map_find(assets, name))
             map_set(&gone, name, NULL);
         MAP_EACH (entry, gone)
             put_asset(round, entry->key, NULL, decodings);

@@ -154,7 +154,7 @@ void round_publish(const struct round *round)
     target->snapshot = new;
     if (!old)
         log_debug("%s: built, with %zu atlases", new->profile.name, map_count(new->atlases));
-    else if (is_news)
+    else if (is_news && !target->is_draft)
         record_news(round, changes);
 
     if (old)

@@ -103,6 +103,20 @@ struct submission {
     struct pool *pool;
 };
 
+/* How long what is ready waits. Someone is waiting for each atlas of a draft. */
+static int64_t patience_of(const struct round *round, bool is_urgent)
+{
+    return round->target->is_draft ? 0 : is_urgent ? URGENT_PATIENCE : BULK_PATIENCE;
+}
+
+/* A draft's tasks each go to the front, so the smallest comes last. */
+static char *submission_key(const struct task *task, const struct round *round)
+{
+    uint64_t rank = round->target->is_draft ? UINT32_MAX - task->job.steps : 0;
+    return xformat("%010" PRIu64 "%s" KEY_JOIN "%s" KEY_JOIN "%" PRIu64, rank, task->atlas,
+                   round->profile.name, task->age);
+}
+
 /* In the order of atlas names and not of profiles, so that an atlas is done with, and its pixels
  * can go, before the next one is decoded. */
 static void launch(struct round *round, struct map **submissions)
@@ -112,7 +126,7 @@ static void launch(struct round *round, struct map **submissions)
     bool is_urgent = round->asset_count <= LARGEST_URGENT_ROUND;
     bool is_behind_first = !target->snapshot && target->rounds;
     if (!round->is_indivisible)
-        round->overdue_at = clock_steady() + (is_urgent ? URGENT_PATIENCE : BULK_PATIENCE);
+        round->overdue_at = clock_steady() + patience_of(round, is_urgent);
     round->unreported = map_count(round->tasks);
     DL_APPEND(target->rounds, round);
 
@@ -127,8 +141,7 @@ static void launch(struct round *round, struct map **submissions)
             task_take_builder(task);
         }
         struct submission submission = { task, is_urgent ? workers->urgent : workers->bulk };
-        char *key = xformat("%s" KEY_JOIN "%s" KEY_JOIN "%" PRIu64, task->atlas,
-                            round->profile.name, task->age);
+        char *key = submission_key(task, round);
         map_give(submissions, key, shared_copy(&submission, sizeof submission));
         free(key);
     }
@@ -226,7 +239,9 @@ int64_t schedule_step(struct targets *all)
     }
     MAP_EACH (entry, submissions) {
         const struct submission *submission = entry->value;
-        pool_submit(submission->pool, &submission->task->job);
+        struct task *task = submission->task;
+        bool cuts_in = task->target->is_draft && submission->pool == all->workers->bulk;
+        (cuts_in ? pool_cut_in : pool_submit)(submission->pool, &task->job);
     }
     release(submissions);
     return deadline;

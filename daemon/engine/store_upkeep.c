@@ -53,7 +53,8 @@ void upkeep_note(struct store_upkeep *upkeep, const struct map *files, const str
 
     struct map *before = retain(latest->snapshots);
     MAP_EACH (entry, targets) {
-        const struct snapshot *snapshot = ((struct target *)entry->value)->snapshot;
+        const struct target *target = entry->value;
+        const struct snapshot *snapshot = target->is_draft ? NULL : target->snapshot;
         const struct snapshot *old = map_get(before, entry->key);
         if (snapshot && snapshot != old) {
             map_set(&latest->snapshots, entry->key, snapshot);

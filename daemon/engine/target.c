@@ -8,6 +8,7 @@ static void target_clear(void *block)
     assert(target_is_idle(target));
     release(target->channel);
     release(target->snapshot);
+    release(target->only);
     release(target->stale_names);
     project_clear(&target->project);
     release(target->assets);
@@ -33,6 +34,9 @@ void target_retire(struct target *target)
     assert(target_is_idle(target));
     if (!target->snapshot)
         return;
-    target->all->renderer->may_recall = true;
+    MAP_EACH (entry, target->assets)
+        ((struct asset *)entry->value)->rendition->wanted--;
+    if (!target->is_draft)
+        target->all->renderer->may_recall = true;
     publish_end(target->all->objects, target->snapshot);
 }

@@ -15,7 +15,7 @@ struct early_delivery {
 
 /* All the targets, and what they share. */
 struct targets {
-    struct map *by_profile;
+    struct map *by_profile; /* A draft's key has KEY_JOIN after the profile. */
     struct workers *workers;
     struct renderer *renderer;
     struct objects *objects;
@@ -30,6 +30,8 @@ struct target {
     struct profile profile;
     struct channel *channel;
     struct snapshot *snapshot; /* The last published, or NULL. */
+    bool is_draft;             /* See drafts.h. */
+    struct map *only;          /* A draft's atlases, as keys. */
 
     struct map *stale_names; /* Still to be planned. */
     int64_t saved_at;        /* The earliest save behind them, or 0. */

@@ -1,8 +1,10 @@
 #include "http/formats.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "http/drafts.h"
 #include "http/reply.h"
 #include "http/shipped.h"
 #include "http/web.h"
@@ -13,6 +15,7 @@ struct served_file {
     struct buffer *text; /* Or NULL, for an object. */
     struct digest id;    /* The object's, or the text's digest. */
     struct extension extension;
+    bool is_of_one_atlas;
 };
 
 struct served_format {
@@ -41,6 +44,7 @@ static struct served_file *served_file_new(const struct export_file *file)
     struct served_file *served = shared_new(sizeof *served, served_file_clear);
     struct content content = { file->loose, file->page, file->plane, PAGE_FILE };
     served->text = retain(file->text);
+    served->is_of_one_atlas = file->atlas;
     served->id = file->text ? file->text_digest : content_id(content);
     if (!file->text)
         served->extension = content_extension(content);
@@ -69,10 +73,10 @@ static struct served_format *served_format_new(const struct format *format,
     return served;
 }
 
-static struct served_format *served_for(struct request *request, const struct format *format)
+static struct served_format *served_for(struct request *request, const struct format *format,
+                                        const struct snapshot *snapshot)
 {
     struct cache *cache = request->server->cache;
-    const struct snapshot *snapshot = request->snapshot;
     char *key = xformat("%s/%s", snapshot->profile.name, format->name);
     struct served_format *served = cache_get(cache, key);
     bool has_same_config = served && digest_equal(served->config, snapshot->project.config->digest);
@@ -128,12 +132,50 @@ static enum outcome reply_file(struct request *request, const struct served_form
     return reply(request, text_representation(retain(file->text), web_type_of(path), file->id));
 }
 
+/* An atlas's files are named for it, with a page's number or an extension after that. */
+static struct map *atlases_that_may_have(const char *path)
+{
+    struct map *atlases = NULL;
+    for (const char *end = strchr(path, '/') ? "" : path; *end; end++) {
+        if (end > path && (*end == '.' || isdigit((unsigned char)*end))) {
+            char *name = xformat("%.*s", (int)(end - path), path);
+            map_set(&atlases, name, NULL);
+            free(name);
+        }
+    }
+    return atlases;
+}
+
+/* What a draft lacks may still come, so the request goes on waiting. */
+static enum outcome reply_from_draft(struct request *request, const struct format *format,
+                                     const char *path)
+{
+    struct map *atlases = atlases_that_may_have(path);
+    struct snapshot *draft = request_draft(request, atlases);
+    struct served_format *served = draft ? served_for(request, format, draft) : NULL;
+    const struct served_file *file = served ? map_get(served->files, path) : NULL;
+    enum outcome outcome = draft && !served ? OUTCOME_SLOW : OUTCOME_WAITING;
+    if (file && file->is_of_one_atlas)
+        outcome = reply_file(request, served, path);
+    release(served);
+    release(draft);
+    release(atlases);
+    return outcome;
+}
+
 enum outcome route_format(struct request *request, const struct format *format, const char *path)
 {
     struct digest id;
-    if (digest_parse(path, &id) && object_id_is_genuine(id))
-        return reply_named_object(request, (struct object_name){ id, path + DIGEST_HEX_LENGTH });
-    struct served_format *served = served_for(request, format);
+    if (digest_parse(path, &id) && object_id_is_genuine(id)) {
+        struct object_name name = { id, path + DIGEST_HEX_LENGTH };
+        /* One from an earlier run may come again with the first snapshot. */
+        return request->snapshot || objects_have(engine_objects(request->server->engine), id)
+                   ? reply_named_object(request, name)
+                   : OUTCOME_WAITING;
+    }
+    if (!request->snapshot)
+        return reply_from_draft(request, format, path);
+    struct served_format *served = served_for(request, format, request->snapshot);
     if (!served)
         return OUTCOME_SLOW;
     enum outcome outcome =

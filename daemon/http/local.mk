@@ -7,6 +7,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/http/costs.c daemon/http/costs.h \
 	daemon/http/digests.c daemon/http/digests.h \
 	daemon/http/dispatch.c daemon/http/dispatch.h \
+	daemon/http/drafts.c daemon/http/drafts.h \
 	daemon/http/edits.c daemon/http/edits.h \
 	daemon/http/feed.c daemon/http/feed.h \
 	daemon/http/formats.c daemon/http/formats.h \

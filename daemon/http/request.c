@@ -82,7 +82,8 @@ struct map *request_atlases(const struct request *request)
 {
     const char *list = request->headers.atlases_argument;
     struct map *with_commas = NULL;
-    MAP_EACH (entry, list && strchr(list, ',') ? request->snapshot->atlases : NULL)
+    MAP_EACH (entry,
+              list && strchr(list, ',') && request->snapshot ? request->snapshot->atlases : NULL)
         if (strchr(entry->key, ','))
             map_set(&with_commas, entry->key, NULL);
     struct map *names = NULL;

@@ -7,6 +7,7 @@
 #include "http/access.h"
 #include "http/costs.h"
 #include "http/digests.h"
+#include "http/drafts.h"
 #include "http/edits.h"
 #include "http/formats.h"
 #include "http/manifests.h"
@@ -163,7 +164,8 @@ static enum outcome route_frame(struct request *request, const char *rest)
     return outcome;
 }
 
-/* Finds the request's channel and snapshot. If it gives false, *outcome says why. */
+/* Finds the request's channel, and its snapshot if there is one yet; else the request will be
+ * woken. If it gives false, *outcome says why. */
 static bool enter_profile(struct request *request, const char *asked, const struct format *format,
                           enum outcome *outcome)
 {
@@ -180,19 +182,27 @@ static bool enter_profile(struct request *request, const char *asked, const stru
         request->snapshot = channel_snapshot(request->channel, &request->waiter);
 
     if (request->channel)
-        *outcome = OUTCOME_WAITING;
-    else if (err.code == EBUSY)
+        return true;
+    if (err.code == EBUSY)
         *outcome = reply_error(request, MHD_HTTP_TOO_MANY_REQUESTS, "too_many_profiles", "%s",
                                err.message);
     else
         *outcome = reply_error(request, MHD_HTTP_BAD_REQUEST, "bad_profile", "%s", err.message);
-    return request->snapshot != NULL;
+    return false;
+}
+
+static enum outcome follow_route(struct request *request, const struct route *route,
+                                 const char *rest)
+{
+    bool can_answer = request->snapshot || route->answer == route_draft;
+    return can_answer ? route->answer(request, rest) : OUTCOME_WAITING;
 }
 
 static enum outcome route_in_profile(struct request *request, const char *path)
 {
     static const struct route routes[] = {
         { "manifest", route_manifest },
+        { "draft", route_draft },
         { "events", route_events },
         { "sync", route_profile_sync },
         { "costs", route_costs },
@@ -220,7 +230,7 @@ static enum outcome route_in_profile(struct request *request, const char *path)
         outcome = reply_error(request, MHD_HTTP_NOT_FOUND, "unknown_format",
                               "the format " NATIVE_FORMAT " has only manifest.json");
     else if (enter_profile(request, profile, format, &outcome))
-        outcome = found ? found->answer(request, rest) : route_format(request, format, rest);
+        outcome = found ? follow_route(request, found, rest) : route_format(request, format, rest);
     free(first);
     free(profile);
     return outcome;

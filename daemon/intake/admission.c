@@ -21,14 +21,6 @@ static bool is_under_broken_rules(const struct project *project, const struct ma
     return is_under;
 }
 
-static bool is_needed(const struct project *project, const char *name)
-{
-    for (enum link_role role = LINK_READS; role < LINK_MENTIONS; role++)
-        if (project_is_linked(project, name, role))
-            return true;
-    return false;
-}
-
 /* A rule for all the files of a folder means neither keys nor what editors leave lying there. */
 static void note_naming(void *context, const struct ruleset *ruleset, const struct rule *rule,
                         const char *path, size_t folder_length)
@@ -69,8 +61,9 @@ struct admission admission_of(const struct project *project, const struct map *b
     if (is_under_broken_rules(project, broken_rules, name))
         admission = (struct admission){ ACCESS_NONE, .skip = skip ? skip : held_back };
     else if (treatment.ignore == CHOICE_YES)
-        admission = (struct admission){ is_needed(project, name) ? admission.access : ACCESS_NONE,
-                                        .skip = SKIP_IGNORED };
+        admission =
+            (struct admission){ project_is_needed(project, name) ? admission.access : ACCESS_NONE,
+                                .skip = SKIP_IGNORED };
     else if (is_asked_for && (is_named || !must_be_named))
         admission = (struct admission){ treatment.as == AS_FILE ? ACCESS_AS_FILE : ACCESS_ASKED,
                                         .is_named = is_named };

@@ -331,14 +331,9 @@ static bool prepare(struct intake *intake, struct item *item)
 static void list_variants(struct intake *intake)
 {
     const struct project *project = &intake->catalog.project;
-    MAP_EACH (entry, intake->catalog.rulesets || project->config->rules ? intake->waiting : NULL) {
-        const struct item *item = entry->value;
-        const char *slash = item->kind == SIGHTING_FILE ? strchr(item->path, '/') : NULL;
-        struct variant variant;
-        if (slash && !skip_by_name(item->path) &&
-            variant_named(&project->config->variants, item->path, slash - item->path, &variant))
-            item_stand_in(intake, item);
-    }
+    MAP_EACH (entry, intake->catalog.rulesets || project->config->rules ? intake->waiting : NULL)
+        if (item_may_be_variant(project, entry->value))
+            item_stand_in(intake, &intake->catalog, entry->value);
 }
 
 /* The rules decide what else is read, so they come first. They are few and small. */
@@ -437,4 +432,9 @@ int64_t intake_step(struct intake *intake)
 bool intake_is_idle(const struct intake *intake)
 {
     return intake->has_scanned && !intake->batch && !intake->waiting && !intake->slow;
+}
+
+const struct map *intake_first_items(const struct intake *intake)
+{
+    return intake->batch && !intake->has_scanned && !intake->passes ? intake->batch->items : NULL;
 }

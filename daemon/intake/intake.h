@@ -26,4 +26,7 @@ void intake_sync(struct intake *intake, uint64_t sync);
 int64_t intake_step(struct intake *intake);
 bool intake_is_idle(const struct intake *intake);
 
+/* The items of the first batch, by key, while that is being read. Else NULL. */
+const struct map *intake_first_items(const struct intake *intake);
+
 #endif

@@ -303,12 +303,28 @@ static void look_again_soon(struct intake *intake, struct item *item)
     map_set(&intake->graces, item->key, item);
 }
 
-void item_stand_in(struct intake *intake, const struct item *item)
+bool item_may_be_variant(const struct project *project, const struct item *item)
+{
+    const char *slash = item->kind == SIGHTING_FILE ? strchr(item->path, '/') : NULL;
+    struct variant variant;
+    return slash &&
+           variant_named(&project->config->variants, item->path, slash - item->path, &variant) &&
+           !skip_by_name(item->path);
+}
+
+void item_put_file(struct catalog *catalog, const struct item *item, const struct art_file *file)
+{
+    const struct facts *facts = &file->row.facts;
+    catalog_put_file(catalog, key_of(item), file, facts->size, facts_pixel_step(facts),
+                     facts_links(facts));
+}
+
+void item_stand_in(struct intake *intake, struct catalog *catalog, const struct item *item)
 {
     struct art_file *stand_in =
         art_file_recall(intake->art_files, key_of(item).path, item->location,
                         &(struct file_row){ .facts.kind = &source_unread });
-    catalog_put_file(&intake->catalog, key_of(item), stand_in, (struct size){ 0 }, 0, NULL);
+    item_put_file(catalog, item, stand_in);
     release(stand_in);
 }
 
@@ -340,12 +356,11 @@ static void put_art(struct intake *intake, struct item *item, struct art_file *f
     bool has_stand_in = old && old->has_stand_in;
     item->has_stand_in = is_ignored && !file;
     if (file && file != item->before)
-        catalog_put_file(&intake->catalog, key_of(item), file, file->row.facts.size,
-                         facts_pixel_step(&file->row.facts), facts_links(&file->row.facts));
+        item_put_file(&intake->catalog, item, file);
     else if (!file && !is_ignored)
         catalog_put_file(&intake->catalog, key_of(item), NULL, (struct size){ 0 }, 0, NULL);
     else if (!file && !has_stand_in)
-        item_stand_in(intake, item);
+        item_stand_in(intake, &intake->catalog, item);
 
     item_index_if_ignored(intake, old, false);
     if (item->kind == SIGHTING_FILE &&

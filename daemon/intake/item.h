@@ -40,8 +40,12 @@ bool item_prepare(struct intake *intake, struct item *item);
 void item_read(const struct intake *intake, struct item *item); /* Any thread. */
 void item_apply(struct intake *intake, struct item *item);
 
-/* Puts a file in the catalog under its name alone. */
-void item_stand_in(struct intake *intake, const struct item *item);
+/* Whether its top folder is named as a variant is. */
+bool item_may_be_variant(const struct project *project, const struct item *item);
+
+/* Each puts a file in the catalog; the second under its name alone. */
+void item_put_file(struct catalog *catalog, const struct item *item, const struct art_file *file);
+void item_stand_in(struct intake *intake, struct catalog *catalog, const struct item *item);
 
 struct admission item_admission(const struct intake *intake, const struct item *item); /* Now. */
 void item_index_if_ignored(struct intake *intake, const struct item *item, bool is_added);

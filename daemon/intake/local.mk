@@ -6,6 +6,7 @@ daemon_libdaemon_a_SOURCES += \
 	daemon/intake/intake.c daemon/intake/intake.h \
 	daemon/intake/item.c daemon/intake/item.h \
 	daemon/intake/keys.c daemon/intake/keys.h \
+	daemon/intake/read_ahead.c daemon/intake/read_ahead.h \
 	daemon/intake/review.c daemon/intake/review.h \
 	daemon/intake/secrets.c daemon/intake/secrets.h \
 	daemon/intake/skip.c daemon/intake/skip.h \

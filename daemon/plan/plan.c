@@ -408,6 +408,26 @@ struct map *plan_assets(const struct project *project, const struct profile *pro
     return assets;
 }
 
+struct map *plan_likely_atlases(const struct project *project, const char *name)
+{
+    struct map *atlases = rulebook_atlases(project, name);
+    struct treatment treatment = rulebook_decide(project, name);
+    char *usual = atlas_name_for(name, treatment.atlas, source_kind_for(name)->is_sheet);
+    map_set(&atlases, usual, NULL);
+    free(usual);
+    return atlases;
+}
+
+bool plan_may_go_into(const struct project *project, const char *name, const struct map *atlases)
+{
+    struct map *likely = plan_likely_atlases(project, name);
+    bool may_go = false;
+    MAP_EACH (entry, likely)
+        may_go |= map_find(atlases, entry->key) != NULL;
+    release(likely);
+    return may_go;
+}
+
 struct asset *plan_whole_file(const struct asset *asset)
 {
     struct asset *whole = asset_new(asset->version);

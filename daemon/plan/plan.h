@@ -10,6 +10,11 @@
 struct map *plan_assets(const struct project *project, const struct profile *profile,
                         const char *name, const char **why_not);
 
+/* The atlases that a name's frames would go to, by the rules alone, so before its file is read.
+ * The caller releases the map. */
+struct map *plan_likely_atlases(const struct project *project, const char *name);
+bool plan_may_go_into(const struct project *project, const char *name, const struct map *atlases);
+
 /* The same source as one file: resized and untrimmed, or as it is if that would change nothing.
  * Its rendition, too, is left to the caller. */
 struct asset *plan_whole_file(const struct asset *asset);

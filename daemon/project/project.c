@@ -163,3 +163,11 @@ bool project_is_linked(const struct project *project, const char *name, enum lin
     free(prefix);
     return is_linked;
 }
+
+bool project_is_needed(const struct project *project, const char *name)
+{
+    for (enum link_role role = LINK_READS; role < LINK_MENTIONS; role++)
+        if (project_is_linked(project, name, role))
+            return true;
+    return false;
+}

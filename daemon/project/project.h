@@ -94,5 +94,6 @@ const struct version *project_reference(const struct project *project, const cha
 
 /* Whether any file links to the name in that role. */
 bool project_is_linked(const struct project *project, const char *name, enum link_role role);
+bool project_is_needed(const struct project *project, const char *name); /* In any but a mention. */
 
 #endif

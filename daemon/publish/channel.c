@@ -5,13 +5,14 @@
 #include "base/clock.h"
 #include "os/lock.h"
 
-enum { HISTORY_LENGTH = 1024 };
+enum { HISTORY_LENGTH = 1024, MOST_WISHES = 4096 };
 /* Less than the minute for which an event's patches stay, so that there is time to fetch them. */
 #define HISTORY_AGE (50 * SECOND)
 
 struct channel {
     struct lock lock;
-    struct snapshot *snapshot;
+    struct snapshot *snapshot, *draft;
+    struct map *wishes, *names;
     struct waitlist waiters;
     int users;
     int64_t left_at;
@@ -43,6 +44,9 @@ static void channel_clear(void *block)
     while (channel->dropped < channel->published)
         drop_oldest(channel);
     release(channel->snapshot);
+    release(channel->draft);
+    release(channel->wishes);
+    release(channel->names);
     lock_destroy(&channel->lock);
 }
 
@@ -84,7 +88,10 @@ int64_t channel_idle_since(struct channel *channel)
 void channel_publish(struct channel *channel, struct snapshot *snapshot, struct event *event)
 {
     lock_take(&channel->lock);
-    struct snapshot *old = channel->snapshot;
+    struct snapshot *old = channel->snapshot, *draft = channel->draft;
+    channel->draft = NULL;
+    map_clear(&channel->wishes);
+    map_clear(&channel->names);
     channel->snapshot = retain(snapshot);
     if (!old)
         channel->floor = snapshot->revision;
@@ -98,6 +105,61 @@ void channel_publish(struct channel *channel, struct snapshot *snapshot, struct 
     if (event || !old)
         waitlist_wake(&channel->waiters);
     release(old);
+    release(draft);
+}
+
+bool channel_wish(struct channel *channel, const struct map *atlases)
+{
+    lock_take(&channel->lock);
+    size_t count = map_count(channel->wishes);
+    MAP_EACH (entry, channel->snapshot ? NULL : atlases)
+        if (map_count(channel->wishes) < MOST_WISHES)
+            map_set(&channel->wishes, entry->key, NULL);
+    bool has_news = map_count(channel->wishes) > count;
+    lock_drop(&channel->lock);
+    return has_news;
+}
+
+struct map *channel_wishes(struct channel *channel)
+{
+    lock_take(&channel->lock);
+    struct map *wishes = retain(channel->wishes);
+    lock_drop(&channel->lock);
+    return wishes;
+}
+
+void channel_offer_draft(struct channel *channel, struct snapshot *draft)
+{
+    lock_take(&channel->lock);
+    struct snapshot *old = channel->draft;
+    channel->draft = retain(draft);
+    lock_drop(&channel->lock);
+    waitlist_wake(&channel->waiters);
+    release(old);
+}
+
+struct snapshot *channel_draft(struct channel *channel)
+{
+    lock_take(&channel->lock);
+    struct snapshot *draft = retain(channel->draft);
+    lock_drop(&channel->lock);
+    return draft;
+}
+
+void channel_offer_names(struct channel *channel, const struct map *atlases)
+{
+    lock_take(&channel->lock);
+    map_assign(&channel->names, atlases);
+    lock_drop(&channel->lock);
+    waitlist_wake(&channel->waiters);
+}
+
+struct map *channel_names(struct channel *channel)
+{
+    lock_take(&channel->lock);
+    struct map *names = retain(channel->names);
+    lock_drop(&channel->lock);
+    return names;
 }
 
 struct snapshot *channel_snapshot(struct channel *channel, struct waiter *waiter)

@@ -21,6 +21,19 @@ void channel_publish(struct channel *channel, struct snapshot *snapshot, struct 
  */
 struct snapshot *channel_snapshot(struct channel *channel, struct waiter *waiter);
 
+/* Until the first snapshot, clients name the atlases that they want first, and a draft holds those
+ * that are built. channel_wish says whether any name is new. The getters' results are for the
+ * caller to release. A new draft wakes those who wait for the first snapshot. */
+bool channel_wish(struct channel *channel, const struct map *atlases);
+struct map *channel_wishes(struct channel *channel);
+void channel_offer_draft(struct channel *channel, struct snapshot *draft);
+struct snapshot *channel_draft(struct channel *channel); /* Or NULL. */
+
+/* Likewise, the names of the atlases that are likely to come. */
+#define WISH_FOR_NAMES KEY_JOIN
+void channel_offer_names(struct channel *channel, const struct map *atlases);
+struct map *channel_names(struct channel *channel); /* NULL until some are known. */
+
 enum channel_news {
     CHANNEL_EVENT, /* *event is the first after that revision, for the caller to release. */
     CHANNEL_QUIET, /* The waiter will be woken. */

@@ -51,11 +51,10 @@ static void write_passage(struct writer *writer, const char *key, uint64_t revis
     map_give(&writer->passages, key, shared_copy(&passage, sizeof passage));
 }
 
-static void write_manifest(struct writer *writer, const char *revision,
-                           const struct snapshot *snapshot, const struct map *only)
+static void write_profile_and_atlases(struct writer *writer, const struct snapshot *snapshot,
+                                      const struct map *only)
 {
     struct buffer *text = &writer->text;
-    TEXT_ADD(text, MANIFEST_START, revision, "\"");
     text_add_member(text, "profile", describe_profile(&snapshot->profile));
     TEXT_ADD(text, ",\"atlases\":{");
     MAP_EACH (entry, only ? only : snapshot->atlases) {
@@ -66,6 +65,14 @@ static void write_manifest(struct writer *writer, const char *revision,
         write_passage(writer, entry->key, atlas->revision, write_atlas, atlas);
     }
     TEXT_ADD(text, "}");
+}
+
+static void write_manifest(struct writer *writer, const char *revision,
+                           const struct snapshot *snapshot, const struct map *only)
+{
+    struct buffer *text = &writer->text;
+    TEXT_ADD(text, MANIFEST_START, revision, "\"");
+    write_profile_and_atlases(writer, snapshot, only);
     write_passage(writer, FILES_KEY, snapshot->loose_revision, write_files, snapshot->files);
     struct map *errors = snapshot_errors(snapshot);
     text_add_member(text, "errors", describe_problems(errors, SEVERITY_ERROR));
@@ -105,4 +112,14 @@ struct buffer *manifest_built(const struct snapshot *snapshot)
     TEXT_ADD(&writer.text, "\n");
     release(writer.passages);
     return buffer_share(&writer.text);
+}
+
+struct buffer manifest_draft(const struct snapshot *draft, const struct map *only)
+{
+    struct writer writer = { .urls = live_urls };
+    TEXT_ADD(&writer.text, "{");
+    write_profile_and_atlases(&writer, draft, only);
+    TEXT_ADD(&writer.text, "}");
+    release(writer.passages);
+    return writer.text;
 }

@@ -19,4 +19,7 @@ struct manifest *manifest_live(const struct snapshot *snapshot, const struct map
 /* For a built folder: its revision is the hash of all the rest. Gives a shared block. */
 struct buffer *manifest_built(const struct snapshot *snapshot);
 
+/* The profile, and those of these atlases that it has. The caller frees it. */
+struct buffer manifest_draft(const struct snapshot *draft, const struct map *only);
+
 #endif

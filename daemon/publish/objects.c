@@ -228,6 +228,13 @@ static enum fetch_result fetch(struct objects *objects, struct wanted wanted, co
     return result;
 }
 
+bool objects_have(struct objects *objects, struct digest id)
+{
+    struct wanted wanted = look_up(objects, id);
+    content_release(wanted.content);
+    return wanted.serial;
+}
+
 enum fetch_result objects_fetch(struct objects *objects, struct object_name name,
                                 struct waiter *waiter, struct payload *payload, struct error *err)
 {

@@ -26,6 +26,8 @@ void objects_store_pages(struct objects *objects);
  * Gives whether it forgot any, and when to call again. */
 bool objects_tend(struct objects *objects, int64_t *deadline);
 
+bool objects_have(struct objects *objects, struct digest id); /* Any thread. */
+
 /* Any thread. The second is for content that need not have been added, such as a whole file. */
 enum fetch_result objects_fetch(struct objects *objects, struct object_name name,
                                 struct waiter *waiter, struct payload *payload, struct error *err);

@@ -337,7 +337,14 @@ tests_system_overview_LDADD = $(SYSTEM_LINK)
 
 check_PROGRAMS += tests/system/slow_files
 TESTS += tests/system/slow_files
+tests_system_slow_files_SOURCES = tests/system/slow_files.c \
+	tests/system/slow_art.c tests/system/slow_art.h
 tests_system_slow_files_LDADD = $(SYSTEM_LINK)
+
+check_PROGRAMS += tests/system/drafts
+TESTS += tests/system/drafts
+tests_system_drafts_SOURCES = tests/system/drafts.c tests/system/slow_art.c tests/system/slow_art.h
+tests_system_drafts_LDADD = $(GAME_LINK)
 
 check_PROGRAMS += tests/system/withheld
 TESTS += tests/system/withheld
