@@ -364,6 +364,19 @@ bool engine_is_idle(struct engine *engine)
     return is_idle;
 }
 
+void engine_drop_frames(struct engine *engine)
+{
+    assert(engine->options.mode == ENGINE_BUILD);
+    while (engine->upkeep.saver.is_running)
+        engine_turn(engine, NEVER);
+    MAP_EACH (entry, engine->targets.by_profile) {
+        struct target *target = entry->value;
+        map_clear(&target->assets);
+        map_clear(&target->builders);
+        snapshot_drop_frames(target->snapshot);
+    }
+}
+
 struct digest engine_fingerprint(const struct engine *engine)
 {
     struct digest fingerprint = engine->intake.catalog.project.config->digest;

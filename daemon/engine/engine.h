@@ -33,6 +33,10 @@ void engine_turn(struct engine *engine, int64_t deadline);
 /* Whether all that has been seen is published in every profile asked for. */
 bool engine_is_idle(struct engine *engine);
 
+/* For a one-off build that is idle, and has written out its profiles so far: frees their frames, as
+ * snapshot_drop_frames does, to make room for the next. */
+void engine_drop_frames(struct engine *engine);
+
 /* Follows the config at this path from now on. It must last until the next call or the close. */
 void engine_move_config(struct engine *engine, const char *path);
 

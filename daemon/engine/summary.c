@@ -38,7 +38,7 @@ static void add_contents(json_t *lines, const struct snapshot *snapshot)
     size_t frames = 0, pages = 0;
     MAP_EACH (entry, snapshot->atlases) {
         const struct atlas *atlas = entry->value;
-        frames += map_count(atlas->frames);
+        frames += atlas->frame_count;
         pages += atlas->page_count;
     }
     add_line(lines,
