@@ -10,36 +10,13 @@
 
 #include "client/io/clock.h"
 #include "client/io/win32.h"
-#include "protocol/built.h"
+#include "protocol/windows.h"
 
 enum { RETRY_MS = 20, REPLACE_PATIENCE_MS = 2000, LOCATION_SIZE = 4096 };
 
-static UINT code_page_before; /* The console would keep ours after we have gone. */
-
-static void restore_console(void)
-{
-    fflush(NULL);
-    SetConsoleOutputCP(code_page_before);
-}
-
-static BOOL WINAPI restore_on_event(DWORD event)
-{
-    (void)event;
-    SetConsoleOutputCP(code_page_before);
-    return FALSE;
-}
-
 void output_init(void)
 {
-    _setmode(_fileno(stdout), _O_BINARY);
-    _setmode(_fileno(stderr), _O_BINARY);
-    /* Without a buffer, each byte is a call of Windows. */
-    setvbuf(stdout, NULL, _IOFBF, 64 << 10);
-    setvbuf(stderr, NULL, _IOFBF, 4096);
-    if ((code_page_before = GetConsoleOutputCP()) && SetConsoleOutputCP(CP_UTF8)) {
-        SetConsoleCtrlHandler(restore_on_event, TRUE);
-        atexit(restore_console);
-    }
+    windows_print_utf8();
 }
 
 /* For looking at, in nobody's way. */
@@ -145,16 +122,9 @@ int folder_lock(const char *folder)
     CloseHandle(file);
     if (!is_known)
         return -1;
-    char name[64];
-    snprintf(name, sizeof name, BUILT_LOCK_EVENT, (unsigned long long)info.dwVolumeSerialNumber,
-             (unsigned long long)info.nFileIndexHigh << 32 | info.nFileIndexLow);
-    for (;; Sleep(RETRY_MS)) {
-        HANDLE event = CreateEventA(NULL, TRUE, FALSE, name);
-        if (GetLastError() != (event ? ERROR_ALREADY_EXISTS : ERROR_ACCESS_DENIED))
-            return event ? HandleToLong(event) : -1;
-        if (event)
-            CloseHandle(event);
-    }
+    HANDLE event = windows_lock_folder(
+        info.dwVolumeSerialNumber, (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow, true);
+    return event ? HandleToLong(event) : -1;
 }
 
 void folder_unlock(int lock)

@@ -63,6 +63,7 @@ daemon_libos_a_SOURCES += \
 	daemon/os/windows/waker.c \
 	daemon/os/windows/windows.c \
 	daemon/os/windows/windows.h \
+	protocol/windows.h \
 	daemon/os/posix/service.c
 else
 daemon_libos_a_SOURCES += \

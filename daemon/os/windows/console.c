@@ -5,36 +5,11 @@
 #include <stdlib.h>
 
 #include "os/windows/streams.h"
-
-/* The console is shared, and keeps what we set after we have gone. */
-static UINT code_page_before;
-
-static void restore_console(void)
-{
-    fflush(NULL);
-    SetConsoleOutputCP(code_page_before);
-}
-
-static BOOL WINAPI restore_on_event(DWORD event)
-{
-    (void)event;
-    SetConsoleOutputCP(code_page_before);
-    return FALSE;
-}
+#include "protocol/windows.h"
 
 void console_init(void)
 {
-    /* Without a buffer, printf makes a call of Windows for each byte. */
-    FILE *const streams[] = { stdout, stderr };
-    for (size_t i = 0; i < ARRAYSIZE(streams); i++) {
-        _setmode(_fileno(streams[i]), _O_BINARY);
-        setvbuf(streams[i], NULL, _IOFBF, 4096);
-    }
-    code_page_before = GetConsoleOutputCP();
-    if (code_page_before && SetConsoleOutputCP(CP_UTF8)) {
-        atexit(restore_console);
-        SetConsoleCtrlHandler(restore_on_event, TRUE);
-    }
+    windows_print_utf8();
 }
 
 HANDLE open_nothing(void)
