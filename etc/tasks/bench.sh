@@ -9,7 +9,6 @@ prepare_wine_rows() {
     BUILD_DIR=$folder run_make daemon/atlasd.exe >&2
     export ATLASD_EXE=$folder/daemon/atlasd.exe
     start_wine_server "$TASK_CACHE/bench-wine" >/dev/null 2>&1
-    wine cmd /c exit >/dev/null 2>&1
 }
 
 # prepare_vite_rows FOLDER: installs the npm packages of this build there.

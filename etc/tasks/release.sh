@@ -129,10 +129,13 @@ release_programs() (
 
 # check_programs TARGET FOLDER: against the programs of this machine.
 check_programs() (
-    [[ $1 != windows-* ]] || install_packages wine
     [[ $1 == macos-* ]] || build etc/demo/draw-art
     say "Checking $1"
-    WINEPREFIX=$TASK_CACHE/release-wine "$SOURCE_DIR/tests/shipping/released.sh" "$@" "$BUILD_DIR" >&2
+    if [[ $1 == windows-* ]]; then
+        install_packages wine
+        start_wine_server "$TASK_CACHE/release-wine" >/dev/null 2>&1
+    fi
+    "$SOURCE_DIR/tests/shipping/released.sh" "$@" "$BUILD_DIR" >&2
 )
 
 # archive_release TARGET

@@ -99,6 +99,7 @@ start_wine_server() {
     wineboot
     wineserver --wait
     wineserver --persistent
+    wine cmd /c exit # Starts its services, which would hold the pipes of a later program open.
 }
 
 # One server and its services outlive the tests, each of which ends all that it started.

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: released.sh TARGET FOLDER BUILD_DIR
 # The programs of a release need nothing of the machine, write what those in BUILD_DIR write, and
-# serve a save. Those for Linux run in an empty chroot, and those for Windows under Wine.
+# serve a save. Those for Linux run in an empty chroot, and those for Windows under Wine,
+# whose server the caller has started.
 set -euo pipefail
 
 target=$1 bin=$2/bin native=$3
@@ -11,7 +12,6 @@ daemon=""
 
 clean_up() {
     [[ ! $daemon ]] || kill "$daemon" 2>/dev/null || true
-    [[ $target != windows-* ]] || wineserver --kill || true
     wait
     rm -rf "$work"
 }
@@ -58,15 +58,9 @@ use_chroot() {
 
 use_wine() {
     local libraries
-    export WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
-    unset DISPLAY
     libraries=$(x86_64-w64-mingw32-objdump -p "$bin"/*.exe | sed -n 's/.*DLL Name: //p')
     ! grep -iE '^lib|^zlib' <<<"$libraries" || fail "Windows does not come with these"
     cp "$bin"/*.exe .
-    wineboot >/dev/null 2>&1
-    wineserver --wait
-    wineserver --persistent
-    wine cmd /c exit >/dev/null 2>&1 # Or its services would hold our pipes open.
     atlasd=(wine ./atlasd.exe) atlasctl=(wine ./atlasctl.exe)
 }
 
