@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "project/names.h"
 #include "project/problem.h"
 
 /* The keys of problems start so, and go on with a folded name. */
 #define UNHOLDABLE KEY_JOIN "unholdable" KEY_JOIN
 #define CLASHING KEY_JOIN "clashing" KEY_JOIN
+#define MISNAMED KEY_JOIN "misnamed" KEY_JOIN
 
 /* As Microsoft's "Naming Files, Paths, and Namespaces" lists them, with the console's two. */
 static bool is_device(const char *stem, size_t length)
@@ -97,6 +99,21 @@ static bool have_one_folder(const struct spelling *a, const struct spelling *b)
            strncmp(a->path, b->path, length) == 0;
 }
 
+/* Notepad and TextEdit add an extension that Explorer and Finder then hide. */
+static struct problem *misnamed_settings(const char *path)
+{
+    char *meant = xformat("%.*s", (int)(strlen(path) - strlen(".txt")), path);
+    struct problem *problem =
+        name_is_settings(meant)
+            ? problem_new(SEVERITY_WARNING, path, 0,
+                          "is not read as settings, since its name ends in .txt, which your system "
+                          "may hide; rename it to %s",
+                          path_name(meant))
+            : NULL;
+    free(meant);
+    return problem;
+}
+
 static void review(const struct portability *portability, const char *folded, struct map **problems)
 {
     char *prefix = xformat("%s" KEY_JOIN, folded);
@@ -114,6 +131,8 @@ static void review(const struct portability *portability, const char *folded, st
     }
     put_problem(problems, UNHOLDABLE, folded, unholdable);
     put_problem(problems, CLASHING, folded, clash);
+    if (path_has_extension(folded, ".txt"))
+        put_problem(problems, MISNAMED, folded, last ? misnamed_settings(last->path) : NULL);
     free(prefix);
 }
 

@@ -184,6 +184,23 @@ START_TEST(outputs_that_would_be_one_file_are_an_error)
 }
 END_TEST
 
+START_TEST(rules_that_notepad_has_named_are_a_warning_until_they_are_renamed)
+{
+    save_sprite("art/ui/a.png", 1, 8, 8);
+    write_text("art/ui/resize.data.txt", "atlas=menus\r\n");
+    write_text("art/ui/notes.txt", "");
+    struct daemon *atlasd = daemon_start("art");
+    daemon_sync(atlasd);
+    json_t *warnings = json_at(http_json(atlasd, "/v1/status"), "warnings");
+    ck_assert_uint_eq(json_array_size(warnings), 1);
+    assert_contains(json_text(warnings), "rename it to resize.data");
+
+    must_run("mv art/ui/resize.data.txt art/ui/resize.data");
+    manifest_frame(daemon_manifest(atlasd, "full"), "menus", "ui/a.png");
+    assert_json(json_at(http_json(atlasd, "/v1/status"), "warnings"), "[]");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_root_may_be_written_as_on_windows, 0, 3);
@@ -191,6 +208,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_path_that_cannot_be_meant_is_explained, 0, COUNT_OF(bad_members));
     tcase_add_test(tests, a_store_on_a_drive_matters_only_where_it_is_used);
     tcase_add_test(tests, patterns_and_references_ignore_case_accents_and_backslashes);
+    tcase_add_test(tests, rules_that_notepad_has_named_are_a_warning_until_they_are_renamed);
     tcase_add_test(tests, litter_changes_no_output);
     tcase_add_loop_test(tests, an_awkward_name_of_a_frame_is_a_warning_while_it_lasts, 0,
                         COUNT_OF(awkward_art));
