@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 /* Handing each back to the kernel costs page faults. */
 void heap_keep_freed_blocks(void)
@@ -16,6 +17,12 @@ void heap_keep_freed_blocks(void)
 void heap_grow_in_strides(void)
 {
     mallopt(M_TOP_PAD, 16 << 20);
+}
+
+void heap_limit_freed_blocks(size_t bytes)
+{
+    mallopt(M_TRIM_THRESHOLD, (int)MIN(bytes, 64 << 20));
+    mallopt(M_TOP_PAD, 128 << 10);
 }
 
 void heap_trim(void)

@@ -11,6 +11,11 @@ void heap_grow_in_strides(void)
 {
 }
 
+void heap_limit_freed_blocks(size_t bytes)
+{
+    (void)bytes;
+}
+
 void heap_trim(void)
 {
 }
