@@ -21,6 +21,9 @@
 
 #define PROGRESS_INTERVAL (50 * MILLISECOND)
 
+/* About what one sprite takes in one profile, and what a build takes whatever its profiles. */
+enum { RECORD_BYTES = 2560, FIXED_BYTES = 64 << 20 };
+
 struct build {
     const struct arguments *arguments;
     const struct settings *settings;
@@ -189,26 +192,59 @@ static void leave_profiles(struct build *build)
     map_clear(&build->channels);
 }
 
+/* As many as have room for their records in half the budget. A report needs all their frames at the
+ * end, and --watch needs them for the next save. */
+static size_t profiles_at_once(const struct build *build)
+{
+    const struct config *config = build->settings->config;
+    if (build->arguments->watch || report_is_needed(build->arguments, config))
+        return SIZE_MAX;
+    struct engine_state *state = engine_state(build->engine);
+    int64_t each = (int64_t)MAX(state->file_count, 1) * RECORD_BYTES;
+    release(state);
+    return (size_t)MAX((config->memory_budget - FIXED_BYTES) / 2 / each, 1);
+}
+
+static void build_entered_profiles(const struct build *build)
+{
+    workers_wake_owner(engine_workers(build->engine));
+    run_until_idle(build);
+}
+
+static void make_room_for_profiles(struct build *build)
+{
+    build_entered_profiles(build);
+    struct engine_state *state = engine_state(build->engine);
+    /* After a failure the engine may have to plan them again. */
+    if (shipment_put_early(&build->shipment, engine_workers(build->engine)->bulk,
+                           state->snapshots)) {
+        engine_drop_frames(build->engine);
+        shipment_drop_frames(&build->shipment);
+    }
+    release(state);
+}
+
 static bool build_profiles(struct build *build, struct error *err)
 {
+    size_t at_once = profiles_at_once(build);
     struct map *entered = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < build->shipment.parcels.count; i++) {
         const struct profile *profile = &build->shipment.parcels.items[i].profile;
-        const char *name = profile->name;
-        struct channel *channel =
-            map_find(entered, name) ? NULL : engine_channel(build->engine, profile, err);
+        if (map_find(entered, profile->name))
+            continue;
+        if (entered && map_count(entered) % at_once == 0)
+            make_room_for_profiles(build);
+        struct channel *channel = engine_channel(build->engine, profile, err);
         if (channel)
-            map_set(&entered, name, channel);
-        ok = map_find(entered, name);
+            map_set(&entered, profile->name, channel);
+        ok = channel;
     }
     leave_profiles(build);
     build->channels = entered;
-    if (!ok)
-        return false;
-    workers_wake_owner(engine_workers(build->engine));
-    run_until_idle(build);
-    return true;
+    if (ok)
+        build_entered_profiles(build);
+    return ok;
 }
 
 /* As when a slip in the root's rules holds all of it back. */
@@ -219,8 +255,10 @@ static bool check_something_is_left(struct engine *engine, struct error *err)
     MAP_EACH (entry, state->problems)
         is_all_held_back |=
             strcmp(((struct problem *)entry->value)->message, skip_message(SKIP_BROKEN_RULES)) == 0;
-    MAP_EACH (entry, state->snapshots)
-        is_all_held_back &= !((struct snapshot *)entry->value)->assets;
+    MAP_EACH (entry, state->snapshots) {
+        const struct snapshot *snapshot = entry->value;
+        is_all_held_back &= !snapshot->assets && !snapshot->atlases;
+    }
     MAP_EACH (entry, is_all_held_back ? state->problems : NULL)
         problem_log(entry->value);
     release(state);

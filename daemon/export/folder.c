@@ -54,17 +54,18 @@ struct folder *folder_open(const struct fence *fence, struct engine *engine,
     return folder;
 }
 
-static void wait_for_workers(struct folder *folder)
+bool folder_wait(struct folder *folder)
 {
     lock_take(&folder->lock);
     while (folder->running)
         condition_wait(&folder->is_quiet, &folder->lock, NEVER);
     lock_drop(&folder->lock);
+    return !folder->has_failed;
 }
 
 void folder_close(struct folder *folder)
 {
-    wait_for_workers(folder);
+    folder_wait(folder);
     release(folder->listing);
     release(folder->stamps);
     release(folder->line_ends);
@@ -138,6 +139,8 @@ static void run_output(struct job *job)
     output_bring_up_to_date(output);
     if (output->content.page)
         page_drop(output->content.page);
+    content_release(output->content);
+    output->content = (struct content){ 0 };
     release(output->text);
     output->text = NULL;
     lock_take(&folder->lock);
@@ -285,7 +288,7 @@ static void finish_listing(struct folder *folder, struct digest fingerprint)
 
 bool folder_commit(struct folder *folder, const struct digest *fingerprint)
 {
-    wait_for_workers(folder);
+    folder_wait(folder);
     /* A failure stops it before the texts, which then still describe the last build. */
     for (enum turn turn = TURN_COPY; turn < TURN_COUNT; turn++)
         MAP_EACH (entry, folder->outputs)

@@ -46,6 +46,9 @@ void folder_put_obtained(struct folder *folder, const char *path, struct content
 /* Logs a failure to make a file, and so keeps folder_commit from replacing the last build. */
 void folder_fail(struct folder *folder, const char *path, const struct error *err);
 
+/* Until the pages and files that have been put are written. False if anything has failed. */
+bool folder_wait(struct folder *folder);
+
 /* Waits for the workers, writes the texts and removes what is stale. A NULL fingerprint makes the
  * next build do its work again. False if anything could not be written. */
 bool folder_commit(struct folder *folder, const struct digest *fingerprint);

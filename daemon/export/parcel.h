@@ -20,6 +20,7 @@ struct parcel {
     char *folder;
     char suffix[PROFILE_NAME_SIZE + 1];
     bool is_hashed;
+    bool is_put;
 
     /* Once it has been put, and not for native: */
     struct export *export;

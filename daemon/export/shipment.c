@@ -23,6 +23,7 @@ void shipment_clear(struct shipment *shipment)
     hashed_clear(&shipment->hashed);
     parcels_clear(&shipment->parcels);
     release(shipment->snapshots);
+    release(shipment->problems);
     for (size_t i = 0; i < shipment->held_count; i++)
         rendition_drop(shipment->held[i]);
     free(shipment->held);
@@ -88,21 +89,15 @@ struct early_delivery shipment_early_delivery(struct shipment *shipment)
     return (struct early_delivery){ put_pages, hold_files, shipment };
 }
 
-struct putting {
-    struct shipment *shipment;
-    struct map **problems;
-};
-
-static void add_problems(struct putting *putting, const struct map *problems)
+static void add_problems(struct shipment *shipment, const struct map *problems)
 {
-    lock_take(&putting->shipment->lock);
-    problems_collect(putting->problems, problems);
-    lock_drop(&putting->shipment->lock);
+    lock_take(&shipment->lock);
+    problems_collect(&shipment->problems, problems);
+    lock_drop(&shipment->lock);
 }
 
-static void put_export(struct putting *putting, struct parcel *parcel)
+static void put_export(struct shipment *shipment, const struct parcel *parcel)
 {
-    struct shipment *shipment = putting->shipment;
     struct folder *folder = shipment->folder;
     MAP_EACH (entry, parcel->export->files) {
         const struct export_file *file = entry->value;
@@ -115,19 +110,26 @@ static void put_export(struct putting *putting, struct parcel *parcel)
             folder_put_file(folder, path, file->loose);
         free(path);
     }
-    struct map *problems = NULL;
-    if (*parcel->suffix)
-        twin_put_files(folder, &shipment->parcels, parcel, shipment->snapshots, &problems);
-    add_problems(putting, problems);
-    release(problems);
+}
+
+static void put_hashed_pages(struct shipment *shipment, const struct parcel *parcel)
+{
+    MAP_EACH (entry, parcel->export->files) {
+        const struct export_file *file = entry->value;
+        if (file->page)
+            hashed_pages_put(&shipment->hashed.pages, shipment->folder, file->atlas, file->number,
+                             file->page);
+    }
 }
 
 static void put_parcel(void *context, size_t index)
 {
-    struct putting *putting = context;
-    struct shipment *shipment = putting->shipment;
+    struct shipment *shipment = context;
     struct parcel *parcel = &shipment->parcels.items[index];
     const struct snapshot *snapshot = map_get(shipment->snapshots, parcel->profile.name);
+    if (!snapshot || parcel->is_put)
+        return;
+    parcel->is_put = true;
     if (!parcel->format) {
         native_put_profile(shipment->folder, snapshot);
         return;
@@ -136,9 +138,20 @@ static void put_parcel(void *context, size_t index)
         export_make(parcel->format, snapshot, parcel_naming(parcel), shipment->filter_module, NULL);
     if (parcel->format->is_text_only && *parcel->suffix)
         return;
-    if (!parcel->is_hashed)
-        put_export(putting, parcel);
-    add_problems(putting, parcel->export->problems);
+    (parcel->is_hashed ? put_hashed_pages : put_export)(shipment, parcel);
+    add_problems(shipment, parcel->export->problems);
+}
+
+static void put_twins(void *context, size_t index)
+{
+    struct shipment *shipment = context;
+    struct parcel *parcel = &shipment->parcels.items[index];
+    struct map *problems = NULL;
+    if (*parcel->suffix && !parcel->format->is_text_only)
+        twin_put_files(shipment->folder, &shipment->parcels, parcel, shipment->snapshots,
+                       &problems);
+    add_problems(shipment, problems);
+    release(problems);
 }
 
 static void put_index(struct shipment *shipment, const struct map *snapshots)
@@ -161,20 +174,49 @@ static void put_index(struct shipment *shipment, const struct map *snapshots)
     folder_put_entry(shipment->folder, BUILT_INDEX, index);
 }
 
+static void put_new_profiles(struct shipment *shipment, struct pool *pool,
+                             const struct map *snapshots)
+{
+    struct map *with_pages = NULL;
+    PARCELS_EACH (parcel, &shipment->parcels) {
+        const struct snapshot *snapshot = map_get(snapshots, parcel->profile.name);
+        if (!snapshot || parcel->is_put)
+            continue;
+        map_set(&shipment->snapshots, parcel->profile.name, snapshot);
+        if (parcel_has_pages(parcel))
+            map_set(&with_pages, parcel->profile.name, snapshot);
+    }
+    struct map *shipped = choices_snapshots(&shipment->choices, shipment->folder, with_pages);
+    MAP_EACH (entry, shipped)
+        map_set(&shipment->snapshots, entry->key, entry->value);
+    release(shipped);
+    release(with_pages);
+    pool_share(pool, shipment->parcels.count, put_parcel, shipment);
+}
+
+bool shipment_put_early(struct shipment *shipment, struct pool *pool, const struct map *snapshots)
+{
+    put_new_profiles(shipment, pool, snapshots);
+    hashed_pages_wait(&shipment->hashed.pages);
+    return folder_wait(shipment->folder);
+}
+
+void shipment_drop_frames(struct shipment *shipment)
+{
+    hashed_pages_drop_frames(&shipment->hashed.pages);
+    MAP_EACH (entry, shipment->snapshots)
+        snapshot_drop_frames(entry->value);
+}
+
 void shipment_put(struct shipment *shipment, struct pool *pool, const struct map *snapshots,
                   struct map **problems)
 {
-    struct map *with_pages = NULL;
-    PARCELS_EACH (parcel, &shipment->parcels)
-        if (parcel_has_pages(parcel))
-            map_set(&with_pages, parcel->profile.name, map_get(snapshots, parcel->profile.name));
-    shipment->snapshots = choices_snapshots(&shipment->choices, shipment->folder, with_pages);
+    put_new_profiles(shipment, pool, snapshots);
     MAP_EACH (entry, snapshots)
-        if (!map_find(with_pages, entry->key))
+        if (!map_find(shipment->snapshots, entry->key))
             map_set(&shipment->snapshots, entry->key, entry->value);
-    release(with_pages);
-
-    pool_share(pool, shipment->parcels.count, put_parcel, &(struct putting){ shipment, problems });
+    pool_share(pool, shipment->parcels.count, put_twins, shipment);
+    problems_collect(problems, shipment->problems);
     hashed_put(&shipment->hashed, shipment->folder, &shipment->parcels, problems);
     put_index(shipment, shipment->snapshots);
     folder_report_names(shipment->folder, problems);

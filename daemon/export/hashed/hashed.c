@@ -220,13 +220,6 @@ static void report_clash(const struct map *nodes, struct map **problems)
 void hashed_put(struct hashed *hashed, struct folder *folder, struct parcels *parcels,
                 struct map **problems)
 {
-    PARCELS_EACH (parcel, parcels) {
-        MAP_EACH (entry, parcel->is_hashed ? parcel->export->files : NULL) {
-            const struct export_file *file = entry->value;
-            if (file->page)
-                hashed_pages_put(&hashed->pages, folder, file->atlas, file->number, file->page);
-        }
-    }
     struct map *survey = survey_take(folder, parcels), *homes = NULL;
     hashed_pages_wait(&hashed->pages);
     PARCELS_EACH (parcel, parcels) {

@@ -13,8 +13,8 @@ struct hashed {
 void hashed_init(struct hashed *hashed);
 void hashed_clear(struct hashed *hashed);
 
-/* Puts the exports of the parcels that are hashed, and fills their `places`. It waits, so it is not
- * for a worker. */
+/* Puts the exports of the parcels that are hashed, whose pages have been put, and fills their
+ * `places`. It waits, so it is not for a worker. */
 void hashed_put(struct hashed *hashed, struct folder *folder, struct parcels *parcels,
                 struct map **problems);
 

@@ -46,6 +46,13 @@ void hashed_pages_clear(struct hashed_pages *pages)
     lock_destroy(&pages->lock);
 }
 
+void hashed_pages_drop_frames(struct hashed_pages *pages)
+{
+    assert(!pages->running);
+    MAP_EACH (entry, pages->pages)
+        map_clear(&((struct hashed_page *)entry->value)->page->slots);
+}
+
 static char *place_of(const struct hashed_page *hashed, int plane)
 {
     char *ending = xformat("%s%s", page_map_suffix(hashed->page, plane),

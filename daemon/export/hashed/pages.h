@@ -25,4 +25,6 @@ void hashed_pages_wait(struct hashed_pages *pages);
 /* After that: where a plane lies in the built folder. The caller frees it. */
 char *hashed_pages_place(const struct hashed_pages *pages, const struct export_file *file);
 
+void hashed_pages_drop_frames(struct hashed_pages *pages); /* As snapshot_drop_frames does. */
+
 #endif
