@@ -19,6 +19,7 @@ bool workers_start(struct workers *workers, int jobs, bool expects_saves, struct
     if (!waker_open(&workers->waker))
         return error_set(err, errno, "cannot start");
     lock_init(&workers->lock, RANK_WORKERS);
+    workers->jobs = jobs ? jobs : cpu_count();
     workers->urgent = pool_new(jobs, 0);
     workers->bulk = expects_saves ? pool_new(jobs, BULK_NICENESS) : workers->urgent;
     workers->searches = expects_saves ? pool_new(jobs, BULK_NICENESS) : workers->urgent;

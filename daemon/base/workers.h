@@ -26,6 +26,7 @@ struct workers {
     /* A saved sprite must not queue behind a cold build, so each has its own threads. */
     struct pool *urgent, *bulk;
     struct pool *searches;    /* For the smallest files, which must hold up no page or save. */
+    int jobs;                 /* How many work at once in each. */
     atomic_bool are_stopping; /* Jobs give up early. */
     struct work_counts counts;
 

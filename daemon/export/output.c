@@ -59,6 +59,18 @@ static bool make_content(const struct folder *folder, struct content content, st
            error_set(err, 0, "has come out as %s this time; build again", found->name);
 }
 
+/* The page is NULL for a loose file. */
+static bool optimize(const struct page *page, struct buffer *file, struct error *err)
+{
+    enum { BYTES_A_TEXEL = 10 }; /* Decoded, filtered and packed. */
+    if (page)
+        page_reserve(page, BYTES_A_TEXEL * size_area(page_size(page)));
+    bool ok = png_optimize(file, err);
+    if (page)
+        page_release(page);
+    return ok;
+}
+
 /* Finds its checksum, and makes its bytes unless they lie somewhere already. */
 static bool make_output(struct output *output, struct buffer *made, struct error *err)
 {
@@ -67,7 +79,7 @@ static bool make_output(struct output *output, struct buffer *made, struct error
     if (!output->text && !output->first && !original)
         ok = make_content(output->folder, output->content, made, err);
     if (ok && output->is_optimized)
-        ok = png_optimize(made, err);
+        ok = optimize(output->content.page, made, err);
     struct bytes bytes = buffer_bytes(output->text ? output->text : made);
     output->listed.checksum = output->first ? output->first->listed.checksum
                               : original    ? original->row.content

@@ -54,4 +54,8 @@ bool page_is_loaded(const struct page *page);
 bool page_pin(const struct page *page, bool is_for_search, struct error *err);
 void page_unpin(const struct page *page);
 
+/* Likewise waits for room, for other work on the page, which ends with page_release. */
+void page_reserve(const struct page *page, int64_t bytes);
+void page_release(const struct page *page);
+
 #endif

@@ -37,9 +37,9 @@ static int encoder_bytes_a_texel(const struct page *page, bool is_for_search)
 {
     unsigned containers = is_for_search ? page_search_terms(page).containers : 0;
     if (containers & 1U << CONTAINER_AVIF)
-        return 48;
+        return 40;
     if (containers & 1U << CONTAINER_WEBP)
-        return 32;
+        return 28;
     if (containers)
         return 14;
     return texturing_is_plain(page->style.texturing) ? 1 : 8;
@@ -65,6 +65,20 @@ static struct renderer *renderer_of(const struct page *page)
     return frame_use(page->slots->value).rendition->renderer;
 }
 
+void page_reserve(const struct page *page, int64_t bytes)
+{
+    if (!page->slots)
+        return;
+    allowance_reserve(&renderer_of(page)->allowance, bytes);
+    renderer_make_room(renderer_of(page), bytes);
+}
+
+void page_release(const struct page *page)
+{
+    if (page->slots)
+        allowance_release(&renderer_of(page)->allowance);
+}
+
 bool page_pin(const struct page *page, bool is_for_search, struct error *err)
 {
     if (!page->slots)
@@ -81,10 +95,8 @@ bool page_pin(const struct page *page, bool is_for_search, struct error *err)
 
 void page_unpin(const struct page *page)
 {
-    if (!page->slots)
-        return;
     struct use *uses = uses_of(page);
-    allowance_release(&renderer_of(page)->allowance);
+    page_release(page);
     renditions_unpin(uses, map_count(page->slots));
     free(uses);
 }

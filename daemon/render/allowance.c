@@ -101,6 +101,7 @@ bool allowance_is_passed(struct allowance *allowance, int64_t bytes)
 
 void allowance_measure(struct allowance *allowance, const _Atomic int64_t *pixel_bytes)
 {
+    heap_limit_freed_blocks((size_t)(slack(allowance) / allowance->workers->jobs));
     heap_trim();
     int64_t size = allowance->least_size = resident_bytes();
     allowance->overhead = MAX(size - *pixel_bytes, 0);
