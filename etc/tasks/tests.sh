@@ -81,7 +81,7 @@ task_tests() {
 RACING_TESTS="tests/system/storm tests/system/client_loads tests/system/crowd tests/system/http
               tests/system/client tests/system/client_sources tests/system/client_sprites
               tests/system/client_replies tests/system/devices tests/system/access
-              tests/system/store tests/system/budgets"
+              tests/system/store tests/system/budgets tests/system/memory"
 
 # Reports go to files, so that one from a daemon that a test killed cannot pass unseen.
 task_races() {

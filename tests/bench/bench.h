@@ -40,6 +40,7 @@ struct group {
     void (*run)(const struct bench *bench);
 };
 
+extern const struct group budget_group;
 extern const struct group cold_group, unchanged_group, optimize_group, formats_group, tree_group,
     profiles_group, library_group, textures_group, repaint_group, company_group, corner_group,
     psd_group, scale_group, wear_group, http_group, wide_group, interfaces_group, polling_group,

@@ -20,6 +20,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/library.c \
 	tests/bench/main.c \
 	tests/bench/measure.c tests/bench/measure.h \
+	tests/bench/memory.c \
 	tests/bench/meshes.c \
 	tests/bench/pages.c tests/bench/pages.h \
 	tests/bench/polling.c \

@@ -14,6 +14,10 @@ check_PROGRAMS += tests/system/budgets
 TESTS += tests/system/budgets
 tests_system_budgets_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/memory
+TESTS += tests/system/memory
+tests_system_memory_LDADD = tests/support/libaseprite.la $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/report
 TESTS += tests/system/report
 tests_system_report_LDADD = $(SYSTEM_LINK) -lm
