@@ -4,11 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "http/drafts.h"
 #include "http/reply.h"
 #include "http/shipped.h"
 #include "http/web.h"
 #include "project/names.h"
+
+enum { LARGE_ATLAS = 1000 }; /* Frames. */
 
 /* What is kept of an export, which itself holds a whole snapshot. Both are shared blocks. */
 struct served_file {
@@ -23,6 +26,7 @@ struct served_format {
     uint64_t revision;
     struct digest config;
     struct map *files, *problems, *texts;
+    struct map *put_off; /* The names of the atlases that it lacks. */
     size_t bytes;
 };
 
@@ -37,6 +41,7 @@ static void served_format_clear(void *block)
     release(served->files);
     release(served->problems);
     release(served->texts);
+    release(served->put_off);
 }
 
 static struct served_file *served_file_new(const struct export_file *file)
@@ -51,18 +56,78 @@ static struct served_file *served_file_new(const struct export_file *file)
     return served;
 }
 
+/* An atlas's files are named for it, with a page's number or an extension after that. */
+static struct map *atlases_that_may_have(const char *path)
+{
+    struct map *atlases = NULL;
+    for (const char *end = strchr(path, '/') ? "" : path; *end; end++) {
+        if (end > path && (*end == '.' || isdigit((unsigned char)*end))) {
+            char *name = xformat("%.*s", (int)(end - path), path);
+            map_set(&atlases, name, NULL);
+            free(name);
+        }
+    }
+    return atlases;
+}
+
+/* For the caller to release. What does not come from one atlas or one loose file needs them all. */
+static struct map *atlases_needed(const struct format *format, const struct snapshot *snapshot,
+                                  const char *path)
+{
+    struct map *names = format->write_atlas ? atlases_that_may_have(path) : NULL, *needed = NULL;
+    MAP_EACH (entry, names)
+        if (map_find(snapshot->atlases, entry->key))
+            map_set(&needed, entry->key, NULL);
+    release(names);
+    return needed || map_find(snapshot->files, path) ? needed : retain(snapshot->atlases);
+}
+
+/* A large atlas is not written again until it is needed. `old` may be NULL. */
+static struct map *atlases_put_off(const struct snapshot *snapshot, const struct map *needed,
+                                   const struct served_format *old)
+{
+    struct map *put_off = NULL;
+    MAP_EACH (entry, snapshot->atlases) {
+        const struct atlas *atlas = entry->value;
+        bool is_written =
+            old && map_find(old->texts, entry->key) && atlas->revision <= old->revision;
+        if (map_count(atlas->frames) >= LARGE_ATLAS && !is_written && !map_find(needed, entry->key))
+            map_set(&put_off, entry->key, NULL);
+    }
+    return put_off;
+}
+
+static void log_writing(const struct export *export, const struct map *earlier_texts)
+{
+    MAP_EACH (entry, log_wants(LOG_LEVEL_DEBUG) ? export->atlases : NULL) {
+        const void *texts = map_get(export->texts, entry->key);
+        if (!texts || texts != map_get(earlier_texts, entry->key))
+            log_debug("%s: wrote %s as %s", export->snapshot->profile.name, entry->key,
+                      export->format->name);
+    }
+}
+
 static struct served_format *served_format_new(const struct format *format,
                                                const struct snapshot *snapshot,
-                                               const struct map *earlier_texts)
+                                               const struct map *needed,
+                                               const struct served_format *old)
 {
-    struct export *export = export_make(format, snapshot, (struct naming){ .pages_by_id = true },
+    struct map *put_off = atlases_put_off(snapshot, needed, old);
+    struct snapshot *rest = snapshot_copy(snapshot);
+    MAP_EACH (entry, put_off)
+        map_remove(&rest->atlases, entry->key);
+    const struct map *earlier_texts = old ? old->texts : NULL;
+    struct export *export = export_make(format, rest, (struct naming){ .pages_by_id = true },
                                         web_filter_module(), earlier_texts);
+    release(rest);
+    log_writing(export, earlier_texts);
     struct served_format *served = shared_new(sizeof *served, served_format_clear);
     *served = (struct served_format){ .name = format->name,
                                       .revision = snapshot->revision,
                                       .config = snapshot->project.config->digest,
                                       .problems = retain(export->problems),
-                                      .texts = retain(export->texts) };
+                                      .texts = retain(export->texts),
+                                      .put_off = put_off };
     MAP_EACH (entry, export->files) {
         struct served_file *file = served_file_new(entry->value);
         served->bytes +=
@@ -73,17 +138,29 @@ static struct served_format *served_format_new(const struct format *format,
     return served;
 }
 
+static bool has_all(const struct served_format *served, const struct map *needed)
+{
+    MAP_EACH (entry, served->put_off)
+        if (map_find(needed, entry->key))
+            return false;
+    return true;
+}
+
+/* One that has the file at this path, if there is such a file. NULL unless the request is aside or
+ * nothing has to be written. */
 static struct served_format *served_for(struct request *request, const struct format *format,
-                                        const struct snapshot *snapshot)
+                                        const struct snapshot *snapshot, const char *path)
 {
     struct cache *cache = request->server->cache;
     char *key = xformat("%s/%s", snapshot->profile.name, format->name);
+    struct map *needed = atlases_needed(format, snapshot, path);
     struct served_format *served = cache_get(cache, key);
     bool has_same_config = served && digest_equal(served->config, snapshot->project.config->digest);
-    if (!has_same_config || served->revision != snapshot->revision) {
+    if (!has_same_config || served->revision != snapshot->revision || !has_all(served, needed)) {
         struct served_format *old = served;
-        const struct map *texts = has_same_config ? old->texts : NULL;
-        served = request->is_aside ? served_format_new(format, snapshot, texts) : NULL;
+        served = request->is_aside
+                     ? served_format_new(format, snapshot, needed, has_same_config ? old : NULL)
+                     : NULL;
         if (served)
             cache_put(cache, key, served, served->bytes);
         MAP_EACH (entry, served ? served->problems : NULL)
@@ -91,6 +168,7 @@ static struct served_format *served_for(struct request *request, const struct fo
                 problem_log(entry->value);
         release(old);
     }
+    release(needed);
     free(key);
     return served;
 }
@@ -132,27 +210,13 @@ static enum outcome reply_file(struct request *request, const struct served_form
     return reply(request, text_representation(retain(file->text), web_type_of(path), file->id));
 }
 
-/* An atlas's files are named for it, with a page's number or an extension after that. */
-static struct map *atlases_that_may_have(const char *path)
-{
-    struct map *atlases = NULL;
-    for (const char *end = strchr(path, '/') ? "" : path; *end; end++) {
-        if (end > path && (*end == '.' || isdigit((unsigned char)*end))) {
-            char *name = xformat("%.*s", (int)(end - path), path);
-            map_set(&atlases, name, NULL);
-            free(name);
-        }
-    }
-    return atlases;
-}
-
 /* What a draft lacks may still come, so the request goes on waiting. */
 static enum outcome reply_from_draft(struct request *request, const struct format *format,
                                      const char *path)
 {
     struct map *atlases = atlases_that_may_have(path);
     struct snapshot *draft = request_draft(request, atlases);
-    struct served_format *served = draft ? served_for(request, format, draft) : NULL;
+    struct served_format *served = draft ? served_for(request, format, draft, path) : NULL;
     const struct served_file *file = served ? map_get(served->files, path) : NULL;
     enum outcome outcome = draft && !served ? OUTCOME_SLOW : OUTCOME_WAITING;
     if (file && file->is_of_one_atlas)
@@ -175,7 +239,7 @@ enum outcome route_format(struct request *request, const struct format *format, 
     }
     if (!request->snapshot)
         return reply_from_draft(request, format, path);
-    struct served_format *served = served_for(request, format, request->snapshot);
+    struct served_format *served = served_for(request, format, request->snapshot, path);
     if (!served)
         return OUTCOME_SLOW;
     enum outcome outcome =

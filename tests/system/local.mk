@@ -345,6 +345,10 @@ tests_system_slow_files_SOURCES = tests/system/slow_files.c \
 	tests/system/slow_art.c tests/system/slow_art.h
 tests_system_slow_files_LDADD = $(SYSTEM_LINK)
 
+check_PROGRAMS += tests/system/formats_lazy
+TESTS += tests/system/formats_lazy
+tests_system_formats_lazy_LDADD = $(SYSTEM_LINK)
+
 check_PROGRAMS += tests/system/drafts
 TESTS += tests/system/drafts
 tests_system_drafts_SOURCES = tests/system/drafts.c tests/system/slow_art.c tests/system/slow_art.h
