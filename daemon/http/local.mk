@@ -46,6 +46,7 @@ WEB_FILES = \
 	daemon/http/web/devices.js \
 	daemon/http/web/differences.js \
 	daemon/http/web/dom.js \
+	daemon/http/web/drafts.js \
 	daemon/http/web/editor/draft.js \
 	daemon/http/web/editor/editor.css \
 	daemon/http/web/editor/edits.js \

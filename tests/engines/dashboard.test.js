@@ -33,6 +33,7 @@ async function open(t, files, profile = "full") {
     page.setDefaultTimeout(20_000);
     await page.setViewportSize({ width: 1100, height: 700 });
     const response = await page.goto(`${await project.serve()}/?profile=${profile}`);
+    await page.locator("#connection", { hasText: "Live" }).waitFor();
     await page.locator("#list [role=option]").first().waitFor();
     return { project, page, headers: response?.headers() ?? {} };
 }

@@ -1,7 +1,7 @@
 // The dashboard when it loses the daemon or lacks the token, and what it says of games and phones.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { test } from "node:test";
 import { openPage, readCanvas, site } from "./support/browser.js";
@@ -54,6 +54,29 @@ test("the dashboard is offline while the daemon is suspended, and then catches u
     await see(page, "#list", "zebra");
     await see(page, "#connection", "Live");
     assert.ok(await page.isHidden("#stale"));
+});
+
+test("the dashboard shows the chosen atlas while the first build is held up", async (t) => {
+    const page = await openPage(t);
+    const project = new Project({ "coin/a.png": noise(1, 8, 8), "hero/b.png": noise(2, 9, 7) });
+    t.after(() => project.close());
+    // It has no blocks, but every byte is hashed.
+    project.save("intro.ogv", "not a text\x01");
+    truncateSync(`${project.art}/intro.ogv`, 2 ** 38);
+    await page.goto(await project.serve());
+    await see(page, "#list .frame", "a.png");
+    await see(page, "#page-facts", "rgba8");
+    await page.locator("#list .atlas", { hasText: /hero.*building/ }).click();
+    await see(page, "#list .frame", "9×7");
+    await see(page, "#inspector", "1 frame on 1 page");
+    assert.equal(await page.textContent("#connection"), "Building");
+
+    truncateSync(`${project.art}/intro.ogv`, 0);
+    await see(page, "#connection", "Live");
+    assert.equal(await page.textContent("#atlas-name"), "hero");
+    project.save("hero/c.png", noise(3, 8, 8));
+    await see(page, "#feed", "c.png");
+    assert.doesNotMatch(await page.innerText("#feed"), /[ab]\.png/, "a draft is no change");
 });
 
 test("the dashboard outlasts connections that go silent or are cut", async (t) => {

@@ -72,6 +72,7 @@ test("the dashboard's view", async (t) => {
     /** @param {string} query */
     const open = async (query) => {
         await page.goto(`${project.url}/?${query}`);
+        await see("#connection", "Live");
         await see("#page-facts", "×");
     };
 

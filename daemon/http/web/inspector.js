@@ -87,8 +87,10 @@ export function explained({ source, tried, rules, used_by, resized_by, rebuilt, 
 }
 
 /** @param {import("./store.js").Store} store */
-const absenceOf = (store) =>
-    isDeleted(store) ? "It has been deleted." : "It is not in this profile now.";
+const absenceOf = (store) => {
+    if (!store.manifest) return "It is not built yet.";
+    return isDeleted(store) ? "It has been deleted." : "It is not in this profile now.";
+};
 
 /**
  * @param {HTMLElement} element
@@ -106,7 +108,7 @@ export function mount(element, store) {
             frame: frameName = "",
             animation: clip = "",
         } = store.selection ?? {};
-        const atlas = store.manifest?.atlases[atlasName];
+        const atlas = store.atlases[atlasName];
         const [frame, animation] = [atlas?.frames[frameName], atlas?.animations[clip]];
         const title = el("h2", {}, frameName || clip || atlasName);
         if (frame) fill(summary, title, frameFacts(frame));
@@ -117,7 +119,7 @@ export function mount(element, store) {
                 title,
                 facts({ Frames: `${animation.frames.length}`, Length: `${Math.round(length)} ms` }),
             );
-        } else if (atlas && !frameName && !clip) {
+        } else if (atlas?.pages.length && !frameName && !clip) {
             const counts = [
                 counted(Object.keys(atlas.frames).length, "frame"),
                 counted(atlas.pages.length, "page"),

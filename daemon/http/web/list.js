@@ -71,7 +71,7 @@ export class List {
 
     /** @param {import("./live.js").Change} [change] */
     #update(change) {
-        const atlases = this.#store.manifest?.atlases ?? {};
+        const atlases = this.#store.atlases;
         const index = new Map();
         for (const name of Object.keys(atlases).sort(byName)) {
             const [atlas, news] = [atlases[name], change?.atlases?.[name]];
@@ -95,7 +95,7 @@ export class List {
         this.#rows = [];
         for (const [atlas, all] of this.#index) {
             const found = all.filter(({ key }) => matches(key));
-            if (found.length) this.#rows.push({ atlas });
+            if (found.length || (this.#store.draft && !isSearch)) this.#rows.push({ atlas });
             for (const row of found) {
                 if (row.frame) frames++;
                 if (isSearch || !this.#folded.has(atlas)) this.#rows.push(row);
@@ -118,12 +118,13 @@ export class List {
     /** @type {(row: Selection, position: number) => HTMLElement} */
     #option(row, position) {
         const { atlas, frame, animation } = row;
-        const content = this.#store.manifest?.atlases[atlas];
+        const content = this.#store.atlases[atlas];
         const name = frame ?? animation;
         const label = name?.startsWith(`${atlas}/`)
             ? name.slice(atlas.length + 1)
             : (name ?? atlas);
         let detail = counted(content?.pages.length ?? 0, "page");
+        if (this.#store.draft && !content?.pages.length) detail = "building";
         if (frame) detail = content?.frames[frame]?.size.join("×") ?? "";
         if (animation) detail = `▶ ${content?.animations[animation]?.frames.length ?? ""}`;
         const isSelected = isSame(row, this.#store.selection);

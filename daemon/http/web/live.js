@@ -72,10 +72,10 @@ function apply(manifest, change) {
 }
 
 /** A folder may be named "constructor", so tables of names inherit nothing. */
-const bare = (/** @type {object} */ table = {}) => Object.setPrototypeOf(table, null);
+export const bare = (/** @type {object} */ table = {}) => Object.setPrototypeOf(table, null);
 
 /** @type {(atlas: Atlas) => Atlas} */
-function withBareTables(atlas) {
+export function withBareTables(atlas) {
     return Object.assign(atlas, { frames: bare(atlas.frames), animations: bare(atlas.animations) });
 }
 

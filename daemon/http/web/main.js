@@ -5,6 +5,7 @@ import * as connect from "./connect.js";
 import * as costs from "./costs.js";
 import * as devices from "./devices.js";
 import { find } from "./dom.js";
+import * as drafts from "./drafts.js";
 import * as editor from "./editor/panel.js";
 import * as fate from "./fate.js";
 import * as feed from "./feed.js";
@@ -31,6 +32,7 @@ reachable.mount(store);
 problems.mount(store);
 journal.mount(store);
 fate.mount(store);
+drafts.mount(store);
 new List(store);
 new Viewer(store);
 for (const [id, panel] of Object.entries({ inspector, compare, feed, costs, files, devices, connect }))
@@ -39,7 +41,7 @@ editor.mount(find("#editor"), store);
 phone.mount(find("#connect"), store);
 
 const selectFirst = () => {
-    const [atlas] = Object.keys(store.manifest?.atlases ?? {});
+    const [atlas] = Object.keys(store.atlases);
     if (atlas && !store.selection) store.select({ atlas }, "amend");
 };
 store.on("manifest", selectFirst);

@@ -21,7 +21,8 @@ import { getJson } from "./requests.js";
  * @typedef {object} Topics What a listener is given.
  * @property {undefined} profile Another was chosen. Its manifest follows.
  * @property {undefined} profiles The list of them differs.
- * @property {Change | undefined} manifest With the event that changed it, unless it is all new.
+ * @property {Change | undefined} manifest With the event that changed it, unless it is all new
+ *     or only a draft has come.
  * @property {import("./journal.js").Entry} entry What has changed, a moment after the manifest.
  * @property {undefined} selection
  * @property {undefined} view
@@ -43,6 +44,8 @@ export class Store {
     choices = { textures: [], small_containers: [], formats: [] };
     /** @type {Manifest | undefined} The current profile's. Events change it in place. */
     manifest;
+    /** @type {Manifest["atlases"] | undefined} Until then. Those still to come have no pages. */
+    draft;
     /** @type {Selection | undefined} */
     selection;
     /** The id of the part of the page that shows. */
@@ -61,6 +64,17 @@ export class Store {
     /** Why the current profile cannot be shown, if it cannot. */
     get failure() {
         return this.#followed.get(this.profile)?.failure ?? "";
+    }
+
+    /** @returns {Manifest["atlases"]} */
+    get atlases() {
+        return this.manifest?.atlases ?? this.draft ?? Object.create(null);
+    }
+
+    /** @param {Manifest["atlases"]} draft */
+    showDraft(draft) {
+        this.draft = draft;
+        this.#tell("manifest");
     }
 
     start() {
@@ -143,11 +157,12 @@ export class Store {
     setProfile(profile, move = "visit") {
         this.#unfollow();
         this.profile = profile;
-        this.manifest = undefined;
+        this.manifest = this.draft = undefined;
         this.#tell("move", move);
         this.#tell("profile");
         this.#unfollow = this.follow(profile, (manifest, change) => {
             this.manifest = manifest;
+            this.draft = undefined;
             this.#tell("manifest", change);
             if (change) this.#poll();
         });

@@ -103,13 +103,13 @@ export class Viewer {
     }
 
     get #atlas() {
-        return this.#store.manifest?.atlases[this.#atlasName];
+        return this.#store.atlases[this.#atlasName];
     }
 
     /** The selected frame, or all of an animation's. */
     #selectedFrames() {
         const { atlas = "", frame = "", animation = "" } = this.#store.selection ?? {};
-        const content = this.#store.manifest?.atlases[atlas];
+        const content = this.#store.atlases[atlas];
         const names = content?.animations[animation]?.frames ?? [frame];
         return names.flatMap((name) => content?.frames[name] ?? []);
     }
@@ -132,7 +132,7 @@ export class Viewer {
         ];
         const isSameAtlas = atlas === this.#atlasName;
         this.#show(atlas, frame?.page ?? page);
-        if (this.#awaitedLook !== undefined && this.#atlas) {
+        if (this.#awaitedLook !== undefined && this.#atlas?.pages.length) {
             const look = this.#awaitedLook;
             this.#awaitedLook = undefined;
             this.#camera.look = look;
@@ -164,7 +164,7 @@ export class Viewer {
 
     /** @param {string} atlasName */
     #show(atlasName, wanted = this.#pageIndex) {
-        const pages = this.#store.manifest?.atlases[atlasName]?.pages ?? [];
+        const pages = this.#store.atlases[atlasName]?.pages ?? [];
         const index = wanted < pages.length ? wanted : 0;
         const page = pages.at(index);
         if (atlasName !== this.#atlasName || index !== this.#pageIndex || !page) {
@@ -174,10 +174,8 @@ export class Viewer {
             this.#camera.fit();
         }
         fill(find("#atlas-name"), atlasName);
-        fill(
-            find("#page-facts"),
-            page ? `${page.width}×${page.height} ${page.texture}` : "No pages",
-        );
+        const absence = this.#store.manifest ? "No pages" : "Building…";
+        fill(find("#page-facts"), page ? `${page.width}×${page.height} ${page.texture}` : absence);
         if (this.#picker.length !== pages.length)
             fill(this.#picker, ...pages.map((_, i) => el("option", {}, `Page ${i + 1}`)));
         this.#picker.selectedIndex = index;
