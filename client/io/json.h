@@ -15,6 +15,12 @@ static inline json_t *atlasd_json_parse(const char *text, size_t size, struct at
     return json;
 }
 
+/* The same for the value that the text starts with, whatever follows it. */
+static inline json_t *atlasd_json_parse_start(const char *text, size_t size)
+{
+    return json_loadb(text, size, JSON_DISABLE_EOF_CHECK, NULL);
+}
+
 /* The text of a member, or NULL. */
 static inline const char *atlasd_json_text(const json_t *object, const char *key)
 {

@@ -336,9 +336,9 @@ static void read_profile_info(json_t *json, struct update *update)
     profile->scale = (float)scale;
 }
 
-static const char *diff_revision(struct registry *registry, json_t *json, struct update *update)
+static const char *diff_revision(struct registry *registry, json_t *json, struct diff diff)
 {
-    struct diff diff = { update, &update->pages, .whole = update->change.caught_up };
+    struct update *update = diff.update;
     json_t *errors = json_object_get(json, "errors");
     const char *wrong = NULL;
     if (errors || diff.whole)
@@ -354,10 +354,12 @@ static const char *diff_revision(struct registry *registry, json_t *json, struct
     return wrong ? wrong : diff_atlases(&diff, registry, json_object_get(json, "atlases"));
 }
 
-const char *atlasd_diff_manifest(struct registry *registry, json_t *manifest, struct update *update)
+const char *atlasd_diff_manifest(struct registry *registry, json_t *skeleton, const char *text,
+                                 size_t size, struct update *update)
 {
     update->change.caught_up = true;
-    return diff_revision(registry, manifest, update);
+    struct diff diff = { update, &update->pages, .whole = true, .text = text, .text_size = size };
+    return diff_revision(registry, skeleton, diff);
 }
 
 const char *atlasd_diff_draft(struct registry *registry, json_t *draft, struct update *update)
@@ -374,7 +376,8 @@ const char *atlasd_diff_event(struct registry *registry, json_t *event, struct u
 {
     update->change.saved = json_integer_value(json_object_get(event, "saved"));
     update->change.published = json_integer_value(json_object_get(event, "published"));
-    return diff_revision(registry, event, update);
+    return diff_revision(registry, event,
+                         (struct diff){ .update = update, .pages_end = &update->pages });
 }
 
 const char *atlasd_diff_load(struct page *page, struct update *update)

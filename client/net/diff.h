@@ -9,8 +9,8 @@
 #include "client/model/update.h"
 
 /* Compares with what was last delivered, so that only pages that differ are fetched. */
-const char *atlasd_diff_manifest(struct registry *registry, json_t *manifest,
-                                 struct update *update);
+const char *atlasd_diff_manifest(struct registry *registry, json_t *skeleton, const char *text,
+                                 size_t size, struct update *update);
 /* The same for a draft's atlases alone. It says nothing of any other, or of the files. */
 const char *atlasd_diff_draft(struct registry *registry, json_t *draft, struct update *update);
 /* Takes time in proportion to the event, unless a page shrinks or goes. */

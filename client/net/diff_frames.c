@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/net/skeleton.h"
+
 #define OUTSIDE_PAGE "a frame lies outside its page"
 
 /* Fills in the part of a placement that is in the units of quads. */
@@ -229,7 +231,10 @@ static const char *diff_frames(struct diff *diff, struct atlasd_atlas *atlas, js
     json_t *json;
     json_object_foreach (frames, name, json) {
         struct atlasd_sprite *sprite = atlasd_registry_sprite(atlas, name);
-        const char *wrong = sprite ? diff_frame(diff, sprite, json) : OUT_OF_MEMORY;
+        json_t *parsed = atlasd_skeleton_frame(diff->text, diff->text_size, json);
+        const char *wrong =
+            sprite ? diff_frame(diff, sprite, parsed ? parsed : json) : OUT_OF_MEMORY;
+        json_decref(parsed);
         if (wrong)
             return wrong;
     }

@@ -11,6 +11,8 @@ struct diff {
     bool whole;           /* From a manifest: what it leaves out is gone. */
     bool shrunk;          /* A page of this atlas has lost area, which frames may still be on. */
     struct page *touched; /* The pages of this atlas that may need a step. */
+    const char *text;     /* The manifest, if the JSON is its skeleton. */
+    size_t text_size;
 };
 
 static inline void touch_page(struct diff *diff, struct page *page)

@@ -11,5 +11,6 @@ client_libatlasd_la_SOURCES += \
 	client/net/reporter.c client/net/reporter.h \
 	client/net/session.c client/net/session.h \
 	client/net/session_state.h \
+	client/net/skeleton.c client/net/skeleton.h \
 	client/net/sync.c client/net/sync.h \
 	client/net/wanted.c client/net/wanted.h

@@ -7,6 +7,7 @@
 #include "client/net/diff.h"
 #include "client/net/diff_files.h"
 #include "client/net/drafts.h"
+#include "client/net/skeleton.h"
 #include "client/net/wanted.h"
 
 /* Takes an update that was made from `source`, with what was wrong with that. */
@@ -56,21 +57,6 @@ json_t *atlasd_session_parse(struct session *session, const char *source, const 
     return NULL;
 }
 
-static void diff_text(struct session *session, const char *source, const char *text, size_t size,
-                      const char *(*diff)(struct session *, json_t *, struct update *))
-{
-    struct update *update = new_update(session);
-    if (!update)
-        return;
-    update->heard_us = atlasd_now_us();
-    json_t *json = atlasd_session_parse(session, source, text, size, update->revision);
-    if (json)
-        launch(session, update, source, diff(session, json, update));
-    else
-        atlasd_update_free(update);
-    json_decref(json);
-}
-
 static const char *diff_event(struct session *session, json_t *event, struct update *update)
 {
     char previous[REVISION_SIZE];
@@ -81,6 +67,26 @@ static const char *diff_event(struct session *session, json_t *event, struct upd
     return atlasd_diff_event(session->registry, event, update);
 }
 
+/* `whole` is the manifest whose skeleton the text is, or NULL for an event. */
+static void diff_text(struct session *session, const char *text, size_t size,
+                      const struct reply *whole)
+{
+    const char *source = whole ? "bad manifest" : "bad event";
+    struct update *update = new_update(session);
+    if (!update)
+        return;
+    update->heard_us = atlasd_now_us();
+    json_t *json = atlasd_session_parse(session, source, text, size, update->revision);
+    if (json)
+        launch(session, update, source,
+               whole
+                   ? atlasd_diff_manifest(session->registry, json, whole->body, whole->size, update)
+                   : diff_event(session, json, update));
+    else
+        atlasd_update_free(update);
+    json_decref(json);
+}
+
 static void event_arrived(void *context, const char *name, const char *data, size_t size)
 {
     struct session *session = context;
@@ -88,7 +94,7 @@ static void event_arrived(void *context, const char *name, const char *data, siz
         session_fail(session, true, "the daemon cannot replay the changes since its manifest",
                      NULL);
     else if (strcmp(name, "change") == 0 && !session->troubled)
-        diff_text(session, "bad event", data, size, diff_event);
+        diff_text(session, data, size, NULL);
 }
 
 static void events_received(void *context, const char *data, size_t size)
@@ -109,9 +115,14 @@ static void events_ended(void *context, const struct reply *reply)
                      reply->trouble ? reply->trouble : "the daemon ended the event stream", NULL);
 }
 
-static const char *diff_manifest(struct session *session, json_t *manifest, struct update *update)
+static void diff_manifest(struct session *session, const struct reply *reply)
 {
-    return atlasd_diff_manifest(session->registry, manifest, update);
+    struct text skeleton = { 0 };
+    if (atlasd_skeleton_write(&skeleton, reply->body, reply->size))
+        diff_text(session, skeleton.data, skeleton.size, reply);
+    else
+        session_fail(session, false, OUT_OF_MEMORY, NULL);
+    atlasd_text_free(&skeleton);
 }
 
 static void manifest_arrived(void *context, const struct reply *reply)
@@ -119,7 +130,7 @@ static void manifest_arrived(void *context, const struct reply *reply)
     struct session *session = context;
     session->downloads.is_offline = reply->stale != NULL;
     if (accept_reply(session, reply))
-        diff_text(session, "bad manifest", reply->body, reply->size, diff_manifest);
+        diff_manifest(session, reply);
     if (!atlasd_route_events(&session->events_path, session->profile, session->revision,
                              session->reporter.id, session->reporter.name))
         session_fail(session, false, OUT_OF_MEMORY, NULL);

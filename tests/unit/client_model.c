@@ -88,6 +88,34 @@ START_TEST(a_bad_event_changes_nothing_and_only_pages_that_differ_are_fetched_af
 }
 END_TEST
 
+START_TEST(a_manifests_frames_are_found_whatever_their_names_and_are_checked)
+{
+    open_client();
+    give_manifest(1, "'pages':[" PAGE("/one") "],'frames':{'a':{'page':0,,}}");
+    ck_assert_ptr_nonnull(strstr(atlasd_trouble(client), "bad manifest"));
+    give_manifest(1, "'pages':[" PAGE("/one") "],'frames':{'}\\'{\\\\':" FRAME(
+                         "0", "0,0,4,4") ",'a':" FRAME("0", "0,0,8,8") "}");
+    give_texels("/one", PAGE_BYTES, 1);
+    assert_shows("r-1", 1);
+    ck_assert_ptr_nonnull(texture_of("}\"{\\"));
+    close_client();
+}
+END_TEST
+
+START_TEST(a_draft_is_asked_for_once_the_manifest_is_late_and_a_refusal_is_no_trouble)
+{
+    open_client();
+    assert_asked_after("/v1/p/full/draft?atlases=hero", 25);
+    reply_to("/v1/p/full/draft", refused);
+    pass_time(1000);
+    ck_assert(!asked_for("/v1/p/full/draft") && !atlasd_trouble(client));
+    give_manifest(1, ONE_PAGE("/one"));
+    give_texels("/one", PAGE_BYTES, 1);
+    assert_shows("r-1", 1);
+    close_client();
+}
+END_TEST
+
 START_TEST(a_release_stops_a_download)
 {
     open_client();
@@ -195,6 +223,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_page_and_a_patch_wait_for_every_plane, 0, 2);
     tcase_add_loop_test(
         tests, a_bad_event_changes_nothing_and_only_pages_that_differ_are_fetched_after_it, 0, 2);
+    tcase_add_test(tests, a_manifests_frames_are_found_whatever_their_names_and_are_checked);
+    tcase_add_test(tests,
+                   a_draft_is_asked_for_once_the_manifest_is_late_and_a_refusal_is_no_trouble);
     tcase_add_test(tests, a_release_stops_a_download);
     tcase_add_loop_test(tests, connecting_backs_off_until_a_connection_has_lasted_a_second, 0, 2);
     tcase_add_test(tests, a_download_that_is_cut_is_asked_for_by_itself_six_times);
