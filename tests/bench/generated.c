@@ -79,3 +79,26 @@ double sprites_write(bool is_one_atlas, int count)
     }
     return pixels;
 }
+
+void picture_make_unique(struct picture picture, int number)
+{
+    size_t middle = (size_t)picture.size.height / 2 * picture.size.width + picture.size.width / 2;
+    for (int channel = 0; channel < 4; channel++)
+        picture.pixels[4 * middle + channel] = channel < 3 ? number >> 8 * channel : 255;
+}
+
+void art_multiply(const struct bench *bench, int copies)
+{
+    for (size_t i = 0; i < bench->file_count; i++) {
+        char *from = xformat("../%s", bench->files[i].path);
+        struct picture picture = picture_read(from);
+        for (int copy = 0; copy < copies; copy++) {
+            char *to = xformat(ART "/%d-%s", copy, bench->files[i].path + sizeof ART);
+            picture_make_unique(picture, (int)i * copies + copy);
+            picture_write(to, picture);
+            free(to);
+        }
+        free(picture.pixels);
+        free(from);
+    }
+}

@@ -19,4 +19,10 @@ enum { SPRITES_A_FOLDER = 100, FRAMES_AN_ANIMATION = 10 };
 double sprites_write(bool is_one_atlas, int count);
 char *sprite_path(bool is_one_atlas, int number); /* For the caller to free. */
 
+void picture_make_unique(struct picture picture, int number); /* So that no two share a place. */
+
+/* Fills ART with copies of the bench's art. Each has atlases of its own, as in `0-hero`. */
+enum { ART_COPIES = 15 }; /* Of the bench set, that makes 28,000 sprites. */
+void art_multiply(const struct bench *bench, int copies);
+
 #endif

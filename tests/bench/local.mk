@@ -13,6 +13,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/corner.c \
 	tests/bench/documents.c tests/bench/documents.h \
 	tests/bench/downloads.c \
+	tests/bench/first.c \
 	tests/bench/generated.c tests/bench/generated.h \
 	tests/bench/http.c \
 	tests/bench/idle.c tests/bench/idle.h \

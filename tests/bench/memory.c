@@ -9,7 +9,7 @@
 #include "tests/bench/tools.h"
 #include "tests/support/aseprite.h"
 
-enum { LOW_BUDGET = 128, USUAL_BUDGET = 512, MANY_PROFILES = 60, COPIES = 15 };
+enum { LOW_BUDGET = 128, USUAL_BUDGET = 512, MANY_PROFILES = 60 };
 
 static void enter_with_budget(int mebibytes)
 {
@@ -32,31 +32,6 @@ static int sampled(const struct bench *bench, int count)
     return MAX(count / bench->sample_step, 1);
 }
 
-/* So that no two share a place on a page. */
-static void make_unique(struct picture picture, int number)
-{
-    size_t middle = (size_t)picture.size.height / 2 * picture.size.width + picture.size.width / 2;
-    for (int channel = 0; channel < 4; channel++)
-        picture.pixels[4 * middle + channel] = channel < 3 ? number >> 8 * channel : 255;
-}
-
-/* Each copy has atlases of its own. */
-static void copy_art(const struct bench *bench, int copies)
-{
-    for (size_t i = 0; i < bench->file_count; i++) {
-        char *from = xformat("../%s", bench->files[i].path);
-        struct picture picture = picture_read(from);
-        for (int copy = 0; copy < copies; copy++) {
-            char *to = xformat(ART "/%d-%s", copy, bench->files[i].path + sizeof ART);
-            make_unique(picture, (int)i * copies + copy);
-            picture_write(to, picture);
-            free(to);
-        }
-        free(picture.pixels);
-        free(from);
-    }
-}
-
 static void run_frames(const struct bench *bench)
 {
     int count = sampled(bench, 400);
@@ -64,7 +39,7 @@ static void run_frames(const struct bench *bench)
     struct picture picture = sprite_draw(&(uint64_t){ 1 }, (struct size){ 1000, 1000 });
     for (int i = 0; i < count; i++) {
         char *path = xformat(ART "/film/frame_%d.png", i);
-        make_unique(picture, i);
+        picture_make_unique(picture, i);
         picture_write(path, picture);
         free(path);
     }
@@ -86,7 +61,7 @@ static void run_aseprite(const struct bench *bench)
         ase_frame(&file, 100);
         if (i == 0)
             ase_layer(&file, (struct ase_layer){ .name = "paint" });
-        make_unique(picture, i);
+        picture_make_unique(picture, i);
         ase_cel(&file, (struct ase_cel){ .width = SIDE, .height = SIDE, .pixels = picture.pixels });
     }
     write_whole(ART "/film/all.aseprite", (struct bytes){ file.data, file.size });
@@ -106,7 +81,7 @@ static void run_profiles(const struct bench *bench)
     for (int i = 0; i < MANY_PROFILES; i++)
         arguments[FIXED + i] = xformat("--profile=full,scale=0.%d", 40 + i);
     enter_with_budget(LOW_BUDGET);
-    copy_art(bench, 1);
+    art_multiply(bench, 1);
     struct process process = atlasd_start(bench, arguments);
     table_add(bench, row_of(process_finish(&process), LOW_BUDGET),
               "Building %d profiles, with a budget of %d MiB", MANY_PROFILES, LOW_BUDGET);
@@ -147,13 +122,13 @@ static void await_pages(const struct daemon *daemon, const char *profile)
 static void run_serving(const struct bench *bench)
 {
     enter_with_budget(USUAL_BUDGET);
-    copy_art(bench, COPIES);
+    art_multiply(bench, ART_COPIES);
     struct daemon daemon = daemon_start(bench);
     for (int i = 0; i < PROFILE_COUNT; i++)
         await_pages(&daemon, profiles[i]);
     table_add(bench, row_of(daemon_stop(&daemon), USUAL_BUDGET),
               "Serving every page of %zu sprites with no store, with a budget of %d MiB",
-              bench->file_count * COPIES, USUAL_BUDGET);
+              bench->file_count * ART_COPIES, USUAL_BUDGET);
     project_leave();
 }
 
