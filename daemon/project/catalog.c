@@ -191,6 +191,7 @@ struct tally {
     struct catalog *catalog;
     int change;
     bool may_be_alternate;
+    const struct ruleset *only; /* Or NULL. Other rules are not counted. */
 };
 
 /* What in a rule picks files, and may pick none. */
@@ -214,6 +215,8 @@ static void count_match(void *context, const struct ruleset *ruleset, const stru
 {
     (void)folder_length;
     struct tally *tally = context;
+    if (tally->only && ruleset != tally->only)
+        return;
     if (rule_names_for_realrect(rule, path))
         count_pick(tally, picker_key(ruleset, rule, BY_REALRECT));
     if (!rule_matches(rule, path))
@@ -233,7 +236,7 @@ static void index_file(void *context, const char *text, void *old_file, void *ne
     char *key = xformat("%s" KEY_JOIN "%s", version->name, text);
 
     const struct version *old = retain(map_get(project->versions, key));
-    struct tally tally = { catalog, (new_file != NULL) - (old != NULL), false };
+    struct tally tally = { catalog, .change = (new_file != NULL) - (old != NULL) };
     rulebook_visit(project, version->name, count_match, &tally);
     if (tally.may_be_alternate)
         alternates_remove(project, version->name, &catalog->stale_sets);
@@ -318,6 +321,20 @@ static void review_rules(struct catalog *catalog)
 
 /* A rule that matches only files that are passed over is not idle. A folder stands for its files.
  */
+static void tally_skipped(struct tally tally, const char *text)
+{
+    const struct project *project = &tally.catalog->project;
+    struct file_key key = key_of(text);
+    struct variant variant;
+    char *name = project_name_of(project, key.root, key.path, &variant);
+    char *inside = xformat("%s/*", name);
+    rulebook_visit(project, name, count_match, &tally);
+    if (name_is_hidden(path_name(name), true))
+        rulebook_visit(project, inside, count_match, &tally);
+    free(inside);
+    free(name);
+}
+
 static void count_skipped(struct catalog *catalog, const char *text, bool is_skipped)
 {
     if (is_skipped == (map_find(catalog->counted_skips, text) != NULL))
@@ -326,16 +343,7 @@ static void count_skipped(struct catalog *catalog, const char *text, bool is_ski
         map_set(&catalog->counted_skips, text, NULL);
     else
         map_remove(&catalog->counted_skips, text);
-    struct file_key key = key_of(text);
-    struct variant variant;
-    char *name = project_name_of(&catalog->project, key.root, key.path, &variant);
-    char *inside = xformat("%s/*", name);
-    struct tally tally = { catalog, is_skipped ? +1 : -1, false };
-    rulebook_visit(&catalog->project, name, count_match, &tally);
-    if (name_is_hidden(path_name(name), true))
-        rulebook_visit(&catalog->project, inside, count_match, &tally);
-    free(inside);
-    free(name);
+    tally_skipped((struct tally){ catalog, .change = is_skipped ? +1 : -1 }, text);
 }
 
 static void show_problem(struct catalog *catalog, const char *text)
@@ -378,7 +386,43 @@ static void start_afresh(struct catalog *catalog)
     catalog->must_review_rules = true;
 }
 
-static void commit(struct catalog *catalog)
+static void count_edit_matches(struct catalog *catalog)
+{
+    const struct ruleset *old = catalog->committed_edits, *edits = catalog->project.edits;
+    for (size_t i = 0; old && i < old->count; i++) {
+        char *key = picker_key(old, &old->rules[i], BY_GLOB);
+        map_remove(&catalog->match_counts, key);
+        free(key);
+    }
+    if (!edits)
+        return;
+    struct tally tally = { catalog, .change = +1, .only = edits };
+    for (const struct rule *rule = edits->rules; rule != edits->rules + edits->count; rule++) {
+        char *prefix = rule->file ? xformat("%s" KEY_JOIN, rule->file) : xstrdup("");
+        MAP_EACH_WITH_PREFIX (entry, rule->speed_of ? NULL : catalog->project.versions, prefix)
+            count_match(&tally, edits, rule, ((const struct version *)entry->value)->name, 0);
+        free(prefix);
+    }
+    MAP_EACH (entry, catalog->counted_skips)
+        tally_skipped(tally, entry->key);
+}
+
+/* An edit by eye is to show at once, so only its own files go stale. False if one may be for any.
+ */
+static bool take_edits(struct catalog *catalog)
+{
+    if (catalog->committed_edits == catalog->project.edits)
+        return true;
+    if (!edits_list_changed(catalog->committed_edits, catalog->project.edits,
+                            &catalog->stale_names))
+        return false;
+    count_edit_matches(catalog);
+    speeds_index_rules(&catalog->project);
+    catalog->must_review_rules = true;
+    return true;
+}
+
+void catalog_commit(struct catalog *catalog)
 {
     struct project *project = &catalog->project;
     map_diff(catalog->committed_files, catalog->files, count_spelling, catalog);
@@ -393,9 +437,8 @@ static void commit(struct catalog *catalog)
     }
     map_diff(catalog->has_new_config ? NULL : catalog->committed_files, catalog->files,
              count_device_path, catalog);
-    if (catalog->has_new_config || catalog->committed_edits != project->edits ||
-        device_folders != project->device_folders ||
-        catalog->rulesets != catalog->committed_rulesets)
+    if (catalog->has_new_config || device_folders != project->device_folders ||
+        catalog->rulesets != catalog->committed_rulesets || !take_edits(catalog))
         start_afresh(catalog);
     release(device_folders);
     catalog->has_new_config = false;
@@ -414,21 +457,7 @@ static void commit(struct catalog *catalog)
     map_clear(&catalog->changed_problems);
     if (catalog->must_review_rules)
         review_rules(catalog);
-}
-
-/* An edit by eye is to show at once, so where that is all that is new, only its files go stale. */
-void catalog_commit(struct catalog *catalog)
-{
-    struct ruleset *old = catalog->committed_edits, *new = catalog->project.edits;
-    bool is_narrow = old != new && !catalog->has_new_config &&
-                     catalog->files == catalog->committed_files &&
-                     catalog->rulesets == catalog->committed_rulesets;
-    struct map *stale = is_narrow ? retain(catalog->stale_names) : NULL;
-    is_narrow = is_narrow && edits_list_changed(old, new, &stale);
-    commit(catalog);
-    if (is_narrow)
-        map_assign(&catalog->stale_names, stale);
-    release(stale);
-    catalog->committed_edits = retain(new);
-    release(old);
+    struct ruleset *old_edits = catalog->committed_edits;
+    catalog->committed_edits = retain(project->edits);
+    release(old_edits);
 }

@@ -323,6 +323,7 @@ START_TEST(an_edit_whose_subject_has_gone_is_kept_with_a_warning)
     edit("\"atlas\": \"main\", \"frame\": \"hero.aseprite#2\", \"pivot\": [0.5, 1]");
     edit("\"atlas\": \"cat\", \"animation\": \"cat/cat\", \"fps\": 7.5");
     assert_lacks(json_text(http_json(atlasd, "/v1/p/full/edits")), "gone");
+    assert_lacks(problems("warnings"), "matches no file");
     must_run("rm -r art/a.png art/cat");
     save_aseprite("art/hero.aseprite", 2);
     const char *warnings = problems("warnings");
