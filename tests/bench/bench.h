@@ -45,7 +45,7 @@ extern const struct group cold_group, unchanged_group, optimize_group, formats_g
     profiles_group, library_group, textures_group, repaint_group, company_group, corner_group,
     psd_group, scale_group, wear_group, http_group, wide_group, interfaces_group, polling_group,
     wine_group, downloads_group, containers_group, meshes_group, lossy_repaint_group, web_group,
-    first_group;
+    first_group, texts_group;
 
 bool row_is_wanted(const struct bench *bench, const char *name);
 

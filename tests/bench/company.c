@@ -1,9 +1,11 @@
-/* The rows about a repaint in company: of other profiles, other clients, or a cold build. */
+/* The rows about a repaint in company: of other profiles, other clients, a cold build or a slow
+ * file. */
 #include <err.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -11,6 +13,8 @@
 #include "tests/bench/table.h"
 #include "tests/bench/tools.h"
 #include "tests/bench/viewer.h"
+
+#define VIDEO ART "/intro.ogv"
 
 enum { MANY_PROFILES = 8, MANY_CLIENTS = 100, MOST_COLD_BUILDS = 40 };
 
@@ -125,6 +129,19 @@ static bool has_answer(int request)
     return poll(&(struct pollfd){ .fd = request, .events = POLLIN }, 1, 0) != 0;
 }
 
+static void add_against_usual(const struct trial *trial, double *seconds, int count, double usual,
+                              int times, const char *when)
+{
+    if (count == 0)
+        errx(EXIT_FAILURE, "there was no time to repaint %s", when);
+    char *reason = xformat("%dx usual", times);
+    struct row row = { UNIT_SECONDS, { percentile(seconds, count, 50) }, times * usual, reason };
+    table_add(trial->bench, row, "Repaint %s", when);
+    row.figures[ATLASD] = percentile(seconds, count, 90);
+    table_add(trial->bench, row, "The same, 90th percentile");
+    free(reason);
+}
+
 /* Only a repaint that is over before the other profile's manifest comes is counted. */
 static void measure_while_building(struct trial *trial)
 {
@@ -153,16 +170,51 @@ static void measure_while_building(struct trial *trial)
     }
     viewer_close(viewer);
     remove_tree(ART "/atlasd.json");
-    if (count == 0)
-        errx(EXIT_FAILURE, "this art is built too quickly to repaint meanwhile");
-    table_add(
-        trial->bench,
-        (struct row){ UNIT_SECONDS, { percentile(seconds, count, 50) }, 5 * usual, "5x usual" },
-        "Repaint during another profile's cold build");
-    table_add(
-        trial->bench,
-        (struct row){ UNIT_SECONDS, { percentile(seconds, count, 90) }, 5 * usual, "5x usual" },
-        "The same, 90th percentile");
+    add_against_usual(trial, seconds, count, usual, 5, "during another profile's cold build");
+}
+
+static void measure_while_drawing(struct trial *trial)
+{
+    double usual = median_repaint(trial, 1);
+    struct viewer *viewer = viewer_open(trial->daemon.url, "full", trial->atlas, trial->name);
+    char *path = xformat(ART "/%s/heavy.svg", trial->atlas);
+    write_text(path, "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='900'>"
+                     "<filter id='f'><feMorphology operator='dilate' radius='400'/></filter>"
+                     "<circle filter='url(#f)' cx='450' cy='450' r='400'/></svg>");
+    int request = daemon_send(&trial->daemon, "/v1/sync");
+    double seconds[MOST_SAVES];
+    int count = 0;
+    while (trial->versions_used < trial->version_count && !has_answer(request))
+        seconds[count++] = repaint(trial, &viewer, 1);
+    close(request);
+    remove_tree(path);
+    free(path);
+    viewer_close(viewer);
+    add_against_usual(trial, seconds, count, usual, 3, "while a slow SVG in its atlas is drawn");
+}
+
+/* From the start of the copy until the daemon has read all of it. */
+static void measure_while_copying(struct trial *trial)
+{
+    double usual = median_repaint(trial, 1);
+    struct viewer *viewer = viewer_open(trial->daemon.url, "full", trial->atlas, trial->name);
+    struct process copy = process_start((const char *[]){
+        "dd", "if=/dev/zero", "of=" VIDEO, "bs=1M", "count=2048", "status=none", NULL });
+    int request = -1;
+    double seconds[MOST_SAVES];
+    int count = 0;
+    while (trial->versions_used < trial->version_count && (request < 0 || !has_answer(request))) {
+        seconds[count++] = repaint(trial, &viewer, 1);
+        struct stat video;
+        if (request < 0 && stat(VIDEO, &video) == 0 && video.st_size == 2048 * MEBIBYTE)
+            request = daemon_send(&trial->daemon, "/v1/sync");
+    }
+    if (request >= 0)
+        close(request);
+    process_finish(&copy);
+    remove_tree(VIDEO);
+    viewer_close(viewer);
+    add_against_usual(trial, seconds, count, usual, 3, "while a 2 GiB video is copied in");
 }
 
 static void run_row(const struct bench *bench, const char *row,
@@ -194,8 +246,11 @@ static void run_company(const struct bench *bench)
     run_row(bench, "many-profiles", measure_profiles);
     run_row(bench, "many-clients", measure_clients);
     run_row(bench, "busy-repaint", measure_while_building);
+    run_row(bench, "beside-svg", measure_while_drawing);
+    run_row(bench, "beside-video", measure_while_copying);
 }
 
-const struct group company_group = {
-    (const char *const[]){ "many-profiles", "many-clients", "busy-repaint", NULL }, run_company
-};
+const struct group company_group = { (const char *const[]){ "many-profiles", "many-clients",
+                                                            "busy-repaint", "beside-svg",
+                                                            "beside-video", NULL },
+                                     run_company };

@@ -32,6 +32,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/scale.c \
 	tests/bench/screens.c \
 	tests/bench/table.c tests/bench/table.h \
+	tests/bench/texts.c \
 	tests/bench/textures.c \
 	tests/bench/tools.c tests/bench/tools.h \
 	tests/bench/tree.c tests/bench/tree.h \

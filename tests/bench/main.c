@@ -18,15 +18,13 @@ enum { EXIT_USAGE = 2 };
 
 /* Those that change the art come last. */
 static const struct group *const groups[] = {
-    &cold_group,          &unchanged_group, &optimize_group,
-    &formats_group,       &tree_group,      &profiles_group,
-    &library_group,       &textures_group,  &downloads_group,
-    &containers_group,    &meshes_group,    &wide_group,
-    &interfaces_group,    &web_group,       &repaint_group,
-    &lossy_repaint_group, &company_group,   &polling_group,
-    &wine_group,          &corner_group,    &psd_group,
-    &first_group,         &scale_group,     &budget_group,
-    &wear_group,          &http_group,      NULL
+    &cold_group,       &unchanged_group,  &optimize_group, &formats_group,
+    &tree_group,       &profiles_group,   &library_group,  &textures_group,
+    &downloads_group,  &containers_group, &meshes_group,   &wide_group,
+    &interfaces_group, &web_group,        &repaint_group,  &lossy_repaint_group,
+    &company_group,    &polling_group,    &wine_group,     &corner_group,
+    &psd_group,        &texts_group,      &first_group,    &scale_group,
+    &budget_group,     &wear_group,       &http_group,     NULL
 };
 
 static bool list_has(const char *const *list, const char *name)

@@ -224,6 +224,32 @@ START_TEST(jpegs_and_large_images_have_untrimmed_pages_of_their_own)
 }
 END_TEST
 
+static struct picture sky_in(const char *profile)
+{
+    return served_raw_page(atlasd, page_of(daemon_manifest(atlasd, profile), "sky.png"));
+}
+
+START_TEST(a_save_of_a_large_png_is_decoded_once_for_all_who_have_it)
+{
+    struct picture sky = picture_blank(4200, 500); /* Too wide to be packed at either scale. */
+    picture_paste(sky, picture_draw(1, 40, 500, 0), 900, 0);
+    write_file("art/sky.png", png_of(sky));
+    sky_in("full");
+    sky_in("half");
+    json_int_t decoded = work_done(atlasd, "decoded");
+
+    picture_paste(sky, picture_draw(2, 50, 50, 2), 880, 200);
+    write_file("art/sky.png", png_of(sky));
+    ck_assert(picture_looks_equal(sky_in("full"), sky));
+    struct picture half = sky_in("half");
+    ck_assert_int_eq(work_done(atlasd, "decoded"), decoded + 1);
+
+    must_run("atlasd build art --profile half --store other --out out");
+    json_t *page = page_of(built_manifest("out/half/native"), "sky.png");
+    ck_assert(picture_equal(half, built_page("out/half/native", page)));
+}
+END_TEST
+
 START_TEST(only_a_stated_limit_shrinks_an_image)
 {
     save_sprite("art/strip.png", 1, 1024, 16);
@@ -313,6 +339,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_still_feature_does_not_jitter_between_frames, 0, 2);
     tcase_add_test(tests, art_is_packed_after_it_is_scaled);
     tcase_add_test(tests, jpegs_and_large_images_have_untrimmed_pages_of_their_own);
+    tcase_add_test(tests, a_save_of_a_large_png_is_decoded_once_for_all_who_have_it);
     tcase_add_test(tests, only_a_stated_limit_shrinks_an_image);
     tcase_add_test(tests, numbered_files_are_an_animation_in_numeric_order);
     tcase_add_test(tests, duplicates_share_pixels_until_one_is_repainted);
