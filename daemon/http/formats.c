@@ -146,14 +146,12 @@ static bool has_all(const struct served_format *served, const struct map *needed
     return true;
 }
 
-/* One that has the file at this path, if there is such a file. NULL unless the request is aside or
- * nothing has to be written. */
-static struct served_format *served_for(struct request *request, const struct format *format,
-                                        const struct snapshot *snapshot, const char *path)
+/* NULL unless the request is aside or nothing has to be written. */
+static struct served_format *served_with(struct request *request, const struct format *format,
+                                         const struct snapshot *snapshot, const struct map *needed)
 {
     struct cache *cache = request->server->cache;
     char *key = xformat("%s/%s", snapshot->profile.name, format->name);
-    struct map *needed = atlases_needed(format, snapshot, path);
     struct served_format *served = cache_get(cache, key);
     bool has_same_config = served && digest_equal(served->config, snapshot->project.config->digest);
     if (!has_same_config || served->revision != snapshot->revision || !has_all(served, needed)) {
@@ -168,9 +166,24 @@ static struct served_format *served_for(struct request *request, const struct fo
                 problem_log(entry->value);
         release(old);
     }
-    release(needed);
     free(key);
     return served;
+}
+
+/* Likewise, one that has the file at this path, if there is such a file. */
+static struct served_format *served_for(struct request *request, const struct format *format,
+                                        const struct snapshot *snapshot, const char *path)
+{
+    struct map *needed = atlases_needed(format, snapshot, path);
+    struct served_format *served = served_with(request, format, snapshot, needed);
+    release(needed);
+    const struct served_file *file =
+        served && served->put_off ? map_get(served->files, path) : NULL;
+    if (!file || !file->text || file->is_of_one_atlas)
+        return served;
+    /* A text for the whole profile may be named as an atlas's would be. */
+    release(served);
+    return served_with(request, format, snapshot, snapshot->atlases);
 }
 
 static enum outcome reply_listing(struct request *request, const struct served_format *served)

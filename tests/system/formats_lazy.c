@@ -16,10 +16,15 @@ static int times_written(const struct daemon *atlasd)
     return count;
 }
 
-START_TEST(a_save_writes_no_large_sheet_until_that_is_asked_for)
+static void save_large_atlas(void)
 {
     save_sprite("art/large/cells.png", 1, 80, 60);
     write_text("art/large/resize.data", "glob=cells.png:grid=2x2:trim=no\n");
+}
+
+START_TEST(a_save_writes_no_large_sheet_until_that_is_asked_for)
+{
+    save_large_atlas();
     save_sprite("art/small/a.png", 2, 8, 8);
     write_text("art/level.txt", "one");
     write_text("atlasd.json", "{\"budgets\": {\"full\": {\"gpu_mib\": 1}}}");
@@ -55,8 +60,18 @@ START_TEST(a_save_writes_no_large_sheet_until_that_is_asked_for)
 }
 END_TEST
 
+START_TEST(a_list_of_atlases_has_the_large_ones_though_it_is_named_like_another)
+{
+    save_large_atlas();
+    save_sprite("art/atlases/a.png", 2, 8, 8);
+    struct daemon *atlasd = daemon_start("art");
+    assert_contains(http_body(atlasd, "/v1/p/full/cocos/atlases.plist").data, "<key>large</key>");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_list_of_atlases_has_the_large_ones_though_it_is_named_like_another);
     tcase_add_loop_test(tests, a_save_writes_no_large_sheet_until_that_is_asked_for, 0,
                         COUNT_OF(cases));
 }
