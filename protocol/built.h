@@ -11,10 +11,7 @@ enum { BUILT_VERSION = 1 };
 #define BUILT_HASHED "hashed/"          /* Under --hash-names: the engine formats' files. */
 #define BUILT_NAMES "atlasd-names.json" /* Likewise, in a format's folder: where each lies. */
 #define BUILT_MANIFEST "/native/manifest.json" /* After a profile's name. */
-/* Windows cannot lock a folder, so whoever writes one holds the event that is named for its
- * volume's serial number and its file index. */
-#define BUILT_LOCK_EVENT "Global\\atlasd-folder-%llx-%llx"
-#define BUILT_TO_ROOT "../../" /* From a manifest's folder. */
+#define BUILT_TO_ROOT "../../"                 /* From a manifest's folder. */
 #define NATIVE_FORMAT "native"
 
 /* A manifest opens with its revision. In a built folder that is a hash of the text as it is with

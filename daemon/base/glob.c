@@ -8,7 +8,7 @@
 
 static int fold(char c, bool ignores_case)
 {
-    return ignores_case && c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : (unsigned char)c;
+    return (unsigned char)(ignores_case ? ascii_lower(c) : c);
 }
 
 /* Takes a class, if one is next, and sets *is_in if the byte is of it. */

@@ -6,6 +6,7 @@
 #include <utf8proc.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "os/fs.h"
 #include "os/path.h"
 
@@ -161,8 +162,7 @@ char *path_fold(const char *path)
     bool is_ascii = true;
     for (char *c = folded; *c; c++) {
         is_ascii &= (unsigned char)*c < 0x80;
-        if (*c >= 'A' && *c <= 'Z')
-            *c += 'a' - 'A';
+        *c = ascii_lower(*c);
     }
     utf8proc_uint8_t *mapped;
     if (is_ascii || utf8proc_map((const utf8proc_uint8_t *)path, 0, &mapped,

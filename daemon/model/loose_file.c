@@ -134,7 +134,7 @@ bool loose_file_read(const struct loose_file *file, struct buffer *out, struct e
     return file->pages ? make_metrics(file, out, err) : read_part(file, out, err);
 }
 
-double loose_file_draw(const struct loose_file *file)
+static double loose_file_draw(const struct loose_file *file)
 {
     double pixels = is_copy(file) && !file->asset->pixels[0] ? 1 : file->asset->pixels[0];
     return file->pages ? pixels : pixels / factor_of(file, 0);

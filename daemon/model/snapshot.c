@@ -233,7 +233,7 @@ static bool records_alike(const struct wire_frame *a, const struct wire_frame *b
             json_equal(a->aliases, b->aliases));
 }
 
-bool frame_looks_like(const struct frame *a, const struct frame *b)
+static bool frame_looks_like(const struct frame *a, const struct frame *b)
 {
     return digest_equal(a->part->digest, b->part->digest) &&
            a->asset->compression == b->asset->compression &&

@@ -86,9 +86,8 @@ struct use frame_use(const struct frame *frame);
 const struct image *frame_map(const struct frame *frame, const char *suffix);
 struct frame_row frame_row_of(const struct frame *frame);
 void frame_move(struct frame *frame, struct place place);
-/* Whether the two look the same to a client, wherever they lie. */
-bool frame_looks_like(const struct frame *a, const struct frame *b);
-bool frame_equal(const struct frame *a, const struct frame *b); /* And lie in the same place. */
+/* Whether the two look the same to a client, and lie in the same place. */
+bool frame_equal(const struct frame *a, const struct frame *b);
 
 struct animation *animation_new(json_t *wire); /* Takes over the value. */
 struct atlas *atlas_new(void);
@@ -108,7 +107,6 @@ const struct asset *snapshot_find_asset(const struct snapshot *snapshot, const c
 struct art_file *loose_file_original(const struct loose_file *file);
 /* For one that is no such copy. Appends to *out. */
 bool loose_file_read(const struct loose_file *file, struct buffer *out, struct error *err);
-double loose_file_draw(const struct loose_file *file);
 /* All but its URL and its "font". It borrows from the file. */
 struct wire_file loose_file_record(const struct loose_file *file);
 bool loose_file_equal(const struct loose_file *a, const struct loose_file *b); /* To a client. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "base/text.h"
 #include "project/names.h"
 
 struct rule_clue {
@@ -15,8 +16,7 @@ static char *lower_case(const char *text, size_t length)
 {
     char *lower = xformat("%.*s", (int)length, text);
     for (char *c = lower; *c; c++)
-        if (*c >= 'A' && *c <= 'Z')
-            *c += 'a' - 'A';
+        *c = ascii_lower(*c);
     return lower;
 }
 

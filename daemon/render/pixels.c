@@ -5,16 +5,6 @@
 #include <string.h>
 #include <utlist.h>
 
-int64_t part_weight(const struct part *part)
-{
-    return (int64_t)product_weight(&(struct product){ .parts = (struct part *)part, .count = 1 });
-}
-
-void part_unload(struct part *part)
-{
-    product_unload(&(struct product){ .parts = part, .count = 1 });
-}
-
 static bool is_absent(const struct part *part)
 {
     return part->role == PART_FRAME ? !part->image.pixels && !rect_is_empty(part->trimmed)
@@ -109,7 +99,7 @@ void pixels_give_back(struct renderer *renderer, int64_t bytes)
 
 void pixels_count(struct rendition *rendition)
 {
-    int64_t weight = (int64_t)product_weight(&rendition->product);
+    int64_t weight = product_weight(&rendition->product);
     lock_take(&rendition->renderer->lock);
     add_weight(rendition, weight);
     list_last(rendition);

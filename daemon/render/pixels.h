@@ -24,9 +24,6 @@ void renditions_unpin(const struct use *uses, size_t count); /* See renditions_p
 
 /* The rest is private to render/. */
 
-int64_t part_weight(const struct part *part);
-void part_unload(struct part *part);
-
 /* For a frame of a product that is still being made. False if there is no room for it. What is
  * admitted is counted until it is given back. */
 bool pixels_admit(struct renderer *renderer, int64_t bytes);

@@ -183,7 +183,7 @@ static void take_product(struct rendition *rendition, struct product *fresh)
 }
 
 /* A rendition while its product is first made. */
-struct draft {
+struct attempt {
     struct rendition *rendition;
     struct product earlier; /* On loan, if it has parts. */
     size_t sifted;          /* Of the product's parts. */
@@ -193,25 +193,25 @@ struct draft {
 /* Of a frame for which there is no room, only the record is kept. */
 static bool sift_frames(struct product *product)
 {
-    struct draft *draft = product->context;
-    for (; draft->sifted < product->count; draft->sifted++) {
-        struct part *part = &product->parts[draft->sifted];
+    struct attempt *attempt = product->context;
+    for (; attempt->sifted < product->count; attempt->sifted++) {
+        struct part *part = &product->parts[attempt->sifted];
         int64_t weight = part_weight(part);
-        if (pixels_admit(draft->rendition->renderer, weight))
-            draft->admitted += weight;
-        else if (meshes_add(&draft->rendition->recipe,
+        if (pixels_admit(attempt->rendition->renderer, weight))
+            attempt->admitted += weight;
+        else if (meshes_add(&attempt->rendition->recipe,
                             &(struct product){ .parts = part, .count = 1 }, &(struct error){ 0 }))
             part_unload(part);
     }
     return true;
 }
 
-static struct product empty_product(struct draft *draft)
+static struct product empty_product(struct attempt *attempt)
 {
-    draft->sifted = 0;
-    return (struct product){ .earlier = draft->earlier.parts ? &draft->earlier : NULL,
+    attempt->sifted = 0;
+    return (struct product){ .earlier = attempt->earlier.parts ? &attempt->earlier : NULL,
                              .wants_frame = sift_frames,
-                             .context = draft };
+                             .context = attempt };
 }
 
 static void fail(struct rendition *rendition, const struct error *err)
@@ -222,27 +222,27 @@ static void fail(struct rendition *rendition, const struct error *err)
 }
 
 /* From one decoding, for which it reserves so many bytes. */
-static void make_together(struct draft *drafts, size_t count, int64_t bytes)
+static void make_together(struct attempt *attempts, size_t count, int64_t bytes)
 {
-    struct renderer *renderer = drafts->rendition->renderer;
+    struct renderer *renderer = attempts->rendition->renderer;
     struct order *orders = xcalloc(count, sizeof *orders);
     struct product *products = xcalloc(count, sizeof *products);
     for (size_t i = 0; i < count; i++) {
-        struct rendition *rendition = drafts[i].rendition;
+        struct rendition *rendition = attempts[i].rendition;
         if (rendition->earlier)
-            pixels_lend(rendition->earlier, &drafts[i].earlier);
+            pixels_lend(rendition->earlier, &attempts[i].earlier);
         orders[i] = rendition->recipe.order;
-        products[i] = empty_product(&drafts[i]);
+        products[i] = empty_product(&attempts[i]);
     }
     allowance_reserve(&renderer->allowance, bytes);
     renderer_make_room(renderer, bytes);
 
     struct error err;
-    bool ok = render(drafts->rendition, orders, count, products, &err);
+    bool ok = render(attempts->rendition, orders, count, products, &err);
     for (size_t i = 0; i < count; i++) {
-        struct rendition *rendition = drafts[i].rendition;
+        struct rendition *rendition = attempts[i].rendition;
         if (!ok)
-            products[i] = empty_product(&drafts[i]);
+            products[i] = empty_product(&attempts[i]);
         /* One profile's order may be past a limit, which must not fail the others. */
         bool is_made =
             (ok || (count > 1 && render(rendition, &orders[i], 1, &products[i], &err))) &&
@@ -253,10 +253,10 @@ static void make_together(struct draft *drafts, size_t count, int64_t bytes)
 
     allowance_release(&renderer->allowance);
     for (size_t i = 0; i < count; i++) {
-        struct rendition *rendition = drafts[i].rendition;
-        if (drafts[i].earlier.parts)
-            pixels_end_loan(rendition->earlier, &drafts[i].earlier);
-        pixels_give_back(renderer, drafts[i].admitted);
+        struct rendition *rendition = attempts[i].rendition;
+        if (attempts[i].earlier.parts)
+            pixels_end_loan(rendition->earlier, &attempts[i].earlier);
+        pixels_give_back(renderer, attempts[i].admitted);
         if (rendition->failure)
             product_free(&products[i]);
         else
@@ -267,36 +267,36 @@ static void make_together(struct draft *drafts, size_t count, int64_t bytes)
 }
 
 /* With many profiles, a large source is decoded several times, for some of them at a time. */
-static void make_in_batches(struct draft *drafts, size_t count)
+static void make_in_batches(struct attempt *attempts, size_t count)
 {
-    const struct rendition *any = drafts->rendition;
+    const struct rendition *any = attempts->rendition;
     int64_t source = recipe_source_bytes(&any->recipe);
     int64_t most = MAX(any->renderer->allowance.total / 4, 3 * source);
     for (size_t first = 0, end = 0; first < count; first = end) {
         int64_t bytes = source;
         for (; end < count; end++) {
-            int64_t more = recipe_order_bytes(&drafts[end].rendition->recipe);
+            int64_t more = recipe_order_bytes(&attempts[end].rendition->recipe);
             if (end > first && bytes + more > most)
                 break;
             bytes += more;
         }
-        make_together(drafts + first, end - first, bytes);
+        make_together(attempts + first, end - first, bytes);
     }
 }
 
 static void finish_together(const struct decoding *decoding)
 {
-    struct draft *drafts = xcalloc(decoding->count, sizeof *drafts);
+    struct attempt *attempts = xcalloc(decoding->count, sizeof *attempts);
     size_t count = 0;
     for (size_t i = 0; i < decoding->count; i++)
         if (!recall(decoding->members[i]))
-            drafts[count++].rendition = decoding->members[i];
+            attempts[count++].rendition = decoding->members[i];
     if (count)
-        make_in_batches(drafts, count);
+        make_in_batches(attempts, count);
     for (size_t i = 0; i < decoding->count; i++)
         if (decoding->members[i]->earlier)
             rendition_drop(decoding->members[i]->earlier);
-    free(drafts);
+    free(attempts);
 }
 
 static bool is_stopping(const void *renderer)
@@ -365,7 +365,7 @@ static bool render_again(struct rendition *rendition, struct error *err)
     struct product fresh = { .wants_frame = is_selected, .context = &selection };
     bool ok = render(rendition, &rendition->recipe.order, 1, &fresh, err) &&
               (agrees(rendition, &fresh, selection.wanted) || disown(rendition, err));
-    int64_t weight = (int64_t)product_weight(&fresh);
+    int64_t weight = product_weight(&fresh);
     if (ok)
         pixels_take(rendition, &fresh);
     else if (rendition_is_unchecked(rendition) && rendition->wanted && !rendition->has_failed)

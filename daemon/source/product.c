@@ -365,32 +365,34 @@ bool order_draw(const struct order *order, const struct image *picture, const st
     return true;
 }
 
-size_t product_weight(const struct product *product)
+int64_t part_weight(const struct part *part)
 {
-    size_t weight = 0;
-    for (const struct part *part = product->parts; part != product->parts + product->count;
-         part++) {
-        weight +=
-            part->image.stride * part->image.height + part->bytes.capacity + part->bands_weight;
-        for (int i = 0; part->maps && i < WIRE_MAX_MAPS; i++)
-            weight += part->maps[i].stride * part->maps[i].height;
-    }
+    size_t weight =
+        part->image.stride * part->image.height + part->bytes.capacity + part->bands_weight;
+    for (int i = 0; part->maps && i < WIRE_MAX_MAPS; i++)
+        weight += part->maps[i].stride * part->maps[i].height;
+    return (int64_t)weight;
+}
+
+int64_t product_weight(const struct product *product)
+{
+    int64_t weight = 0;
+    for (size_t i = 0; i < product->count; i++)
+        weight += part_weight(&product->parts[i]);
     return weight;
 }
 
-void product_unload(struct product *product)
+void part_unload(struct part *part)
 {
-    for (size_t i = 0; i < product->count; i++) {
-        image_free(&product->parts[i].image);
-        for (int k = 0; product->parts[i].maps && k < WIRE_MAX_MAPS; k++)
-            image_free(&product->parts[i].maps[k]);
-        free(product->parts[i].maps);
-        product->parts[i].maps = NULL;
-        buffer_free(&product->parts[i].bytes);
-        release(product->parts[i].bands);
-        product->parts[i].bands = NULL;
-        product->parts[i].bands_weight = 0;
-    }
+    image_free(&part->image);
+    for (int i = 0; part->maps && i < WIRE_MAX_MAPS; i++)
+        image_free(&part->maps[i]);
+    free(part->maps);
+    part->maps = NULL;
+    buffer_free(&part->bytes);
+    release(part->bands);
+    part->bands = NULL;
+    part->bands_weight = 0;
 }
 
 void part_take_pixels(struct part *part, struct part *from)
@@ -410,8 +412,8 @@ void part_take_pixels(struct part *part, struct part *from)
 
 void product_free(struct product *product)
 {
-    product_unload(product);
     for (size_t i = 0; i < product->count; i++) {
+        part_unload(&product->parts[i]);
         free(product->parts[i].name);
         json_decref(product->parts[i].notes);
     }

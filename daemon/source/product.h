@@ -155,10 +155,11 @@ bool product_add_image(struct product *product, const char *name, const struct i
 bool order_draw(const struct order *order, const struct image *picture, const struct image *target,
                 struct error *err);
 
-size_t product_weight(const struct product *product); /* The bytes that unloading would free. */
-void product_unload(struct product *product); /* Frees the pixels and bytes, and keeps the rest. */
-void product_free(struct product *product);   /* Leaves it empty. */
+int64_t product_weight(const struct product *product); /* Of all its parts. */
+void product_free(struct product *product);            /* Leaves it empty. */
 
+int64_t part_weight(const struct part *part); /* The bytes that unloading frees. */
+void part_unload(struct part *part);          /* Frees the pixels and bytes, and keeps the rest. */
 /* Gives an unloaded part all that unloading frees, from the same part made again. */
 void part_take_pixels(struct part *part, struct part *from);
 

@@ -126,7 +126,8 @@ char *native_join(const char *folder, const char *name)
     return path;
 }
 
-bool names_match(const char *a, const char *b)
+/* But for case. */
+static bool names_match(const char *a, const char *b)
 {
     if (strcmp(a, b) == 0)
         return true;

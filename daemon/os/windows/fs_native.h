@@ -56,7 +56,6 @@ void native_close(HANDLE file); /* Accepts NULL, and leaves errno alone. */
 char *native_location(HANDLE file);
 bool native_is_at(HANDLE file, const char *path);
 char *native_join(const char *folder, const char *name); /* The caller frees it. */
-bool names_match(const char *a, const char *b);          /* But for case. */
 
 /* Sleeps before another try at a busy file, or gives false once it is time to give up. Start with
  * *since at 0. */
