@@ -185,6 +185,23 @@ describe("the daemon under Vite", () => {
         assert.equal((await ask(trusted.url, SHEET, { headers: { host } })).status, 403);
     });
 
+    test("the link to the dashboard can save edits, but only a terminal is shown it", async (t) => {
+        const game = newGame(t);
+        game.write("atlasd.json", `{"edit": true}`);
+        const { isTTY } = process.stdout;
+        t.after(() => (process.stdout.isTTY = isTTY));
+        process.stdout.isTTY = false;
+        await game.dev();
+        process.stdout.isTTY = true;
+        await game.dev({ trustVite: true });
+        await game.dev();
+        const tokens = game.daemons.map((link) => new URL(link).searchParams.get("token"));
+        assert.deepEqual(tokens.slice(0, 2), [null, null]);
+        const headers = { authorization: `Bearer ${tokens[2]}` };
+        const edits = await ask(game.daemons[2], "v1/p/full/edits", { headers });
+        assert.equal(JSON.parse(edits.text).has_token, true);
+    });
+
     test("is served over https, where Vite checks no host", async (t) => {
         const game = newGame(t);
         const command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout -";

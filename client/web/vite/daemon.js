@@ -10,6 +10,7 @@ import { createInterface } from "node:readline";
 /**
  * @typedef {object} Daemon
  * @property {string} url
+ * @property {string} [editUrl] The dashboard's, with the token, if the config lets it save edits.
  * @property {Record<string, string>} credentials Headers. None unless `trustVite` is set.
  * @property {Promise<string>} ended Tells how it ended.
  * @property {() => Promise<unknown>} stop
@@ -40,10 +41,13 @@ async function launch({ program, root, artArguments }, options, log) {
         child.on("error", (error) => done(error.message));
         child.on("close", (status, signal) => done(signal ?? `exit status ${status}`));
     });
+    /** @type {string | undefined} It comes in one write with the address. */
+    let editUrl;
     /** @type {string} */
     const url = await new Promise((done, fail) => {
         createInterface(child.stdout).on("line", (line) => {
             if (line.startsWith("listening on ")) done(line.slice("listening on ".length));
+            editUrl ??= /^to edit, open (.*)/.exec(line)?.[1];
         });
         ended.then((how) => fail(new Error([`atlasd did not start (${how})`, ...lines].join("\n"))));
     });
@@ -56,7 +60,7 @@ async function launch({ program, root, artArguments }, options, log) {
         const timer = setTimeout(() => child.kill("SIGKILL"), STOP_MS);
         return ended.finally(() => clearTimeout(timer));
     }
-    return { url, ended, stop };
+    return { url, editUrl, ended, stop };
 }
 
 /** @type {typeof launch} Two that start together may both take the same store for free. */
@@ -84,7 +88,7 @@ export async function startDaemon(settings, log) {
     try {
         const daemon = await launchOnFreeStore(settings, ["--token-file", file], log);
         const authorization = `Bearer ${readFileSync(file, "utf8").trim()}`;
-        return { ...daemon, credentials: { authorization } };
+        return { ...daemon, editUrl: undefined, credentials: { authorization } };
     } finally {
         rmSync(folder, { recursive: true });
     }

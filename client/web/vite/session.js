@@ -82,7 +82,9 @@ export class Session {
         const daemon = await startDaemon(this.#settings, (line) =>
             /^atlasd: (error|warning): /.test(line) ? logger.warn(line) : logger.info(line),
         );
-        logger.info(`atlasd: the dashboard is at ${daemon.url}/`);
+        // The token outlasts this run, so it is kept out of logs.
+        const link = (process.stdout.isTTY && daemon.editUrl) || `${daemon.url}/`;
+        logger.info(`atlasd: the dashboard is at ${link}`);
         const art = new LiveArt(daemon, liveProfile);
         art.follow({
             onChange: () => this.#forgetModules(),
