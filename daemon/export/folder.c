@@ -159,29 +159,29 @@ static void output_clear(void *block)
 }
 
 /* Of two things for one path, the first stays; the export reports the clash. */
-static void put(struct folder *folder, const char *path, struct output draft)
+static void put(struct folder *folder, const char *path, struct output proposal)
 {
-    struct digest_hex id = digest_hex(draft.listed.id);
+    struct digest_hex id = digest_hex(proposal.listed.id);
     lock_take(&folder->lock);
     struct output *output = NULL;
     if (!map_find(folder->outputs, path) &&
-        spellings_add(&folder->spellings, path, draft.listed.id)) {
-        struct output *first = draft.text ? NULL : map_get(folder->by_id, id.text);
+        spellings_add(&folder->spellings, path, proposal.listed.id)) {
+        struct output *first = proposal.text ? NULL : map_get(folder->by_id, id.text);
         output = shared_new(sizeof *output, output_clear);
         *output = (struct output){ .job.finish = run_output,
                                    .folder = folder,
                                    .path = xstrdup(path),
                                    .full_path = path_join(folder->path, path),
-                                   .listed = draft.listed,
-                                   .turn = first ? TURN_COPY : draft.turn,
-                                   .text = retain(draft.text),
+                                   .listed = proposal.listed,
+                                   .turn = first ? TURN_COPY : proposal.turn,
+                                   .text = retain(proposal.text),
                                    .first = first };
         map_give(&folder->outputs, path, output);
     }
     bool starts = output && output->turn == TURN_AT_ONCE;
     if (starts) {
-        output->content = content_retain(draft.content);
-        output->is_optimized = draft.is_optimized;
+        output->content = content_retain(proposal.content);
+        output->is_optimized = proposal.is_optimized;
         map_set(&folder->by_id, id.text, output);
         folder->running++;
     }
@@ -196,12 +196,12 @@ static void put(struct folder *folder, const char *path, struct output draft)
 
 void folder_put_plane(struct folder *folder, const char *path, struct page *page, int plane)
 {
-    put(folder, path, output_draft(folder, (struct content){ .page = page, .plane = plane }));
+    put(folder, path, output_proposal(folder, (struct content){ .page = page, .plane = plane }));
 }
 
 void folder_put_file(struct folder *folder, const char *path, struct loose_file *file)
 {
-    put(folder, path, output_draft(folder, (struct content){ .file = file }));
+    put(folder, path, output_proposal(folder, (struct content){ .file = file }));
 }
 
 void folder_put_text(struct folder *folder, const char *path, struct buffer *text,
@@ -222,10 +222,10 @@ void folder_put_entry(struct folder *folder, const char *path, json_t *json)
 
 struct buffer *folder_obtain(struct folder *folder, struct content content, const char *name)
 {
-    struct output draft = output_draft(folder, content);
+    struct output proposal = output_proposal(folder, content);
     struct buffer bytes = { 0 };
     struct error err;
-    if (output_obtain(&draft, &bytes, &err))
+    if (output_obtain(&proposal, &bytes, &err))
         return buffer_share(&bytes);
     folder_fail(folder, name, &err);
     buffer_free(&bytes);
@@ -236,7 +236,7 @@ void folder_put_obtained(struct folder *folder, const char *path, struct content
                          struct buffer *bytes)
 {
     put(folder, path,
-        (struct output){ .listed = output_draft(folder, content).listed, .text = bytes });
+        (struct output){ .listed = output_proposal(folder, content).listed, .text = bytes });
 }
 
 static void respell(struct folder *folder)

@@ -190,28 +190,28 @@ void output_bring_up_to_date(struct output *output)
     buffer_free(&made);
 }
 
-struct output output_draft(struct folder *folder, struct content content)
+struct output output_proposal(struct folder *folder, struct content content)
 {
-    struct output draft = { .folder = folder,
-                            .listed.id = content_id(content),
-                            .content = content };
-    draft.is_optimized = folder->options.optimizes && !is_searched(content) &&
-                         !original_of(&draft) &&
-                         strcasecmp(content_extension(content).text, ".png") == 0;
+    struct output proposal = { .folder = folder,
+                               .listed.id = content_id(content),
+                               .content = content };
+    proposal.is_optimized = folder->options.optimizes && !is_searched(content) &&
+                            !original_of(&proposal) &&
+                            strcasecmp(content_extension(content).text, ".png") == 0;
     if (content.plane)
-        digest_mix_text(&draft.listed.id, page_plane_name(content.page, content.plane));
-    if (draft.is_optimized)
-        digest_mix_text(&draft.listed.id, "optimized");
-    return draft;
+        digest_mix_text(&proposal.listed.id, page_plane_name(content.page, content.plane));
+    if (proposal.is_optimized)
+        digest_mix_text(&proposal.listed.id, "optimized");
+    return proposal;
 }
 
 /* A search may have come out as another container where the file was made. */
-static bool read_listed(const struct output *draft, struct buffer *out)
+static bool read_listed(const struct output *proposal, struct buffer *out)
 {
-    const struct folder *folder = draft->folder;
-    const char *path = map_get(folder->listed_paths, digest_hex(draft->listed.id).text);
-    if (!path || (is_searched(draft->content) &&
-                  !path_has_extension(path, content_extension(draft->content).text)))
+    const struct folder *folder = proposal->folder;
+    const char *path = map_get(folder->listed_paths, digest_hex(proposal->listed.id).text);
+    if (!path || (is_searched(proposal->content) &&
+                  !path_has_extension(path, content_extension(proposal->content).text)))
         return false;
     const struct listed *listed = map_get(folder->listing, path);
     char *full = path_join(folder->path, path);
@@ -223,8 +223,8 @@ static bool read_listed(const struct output *draft, struct buffer *out)
     return ok;
 }
 
-bool output_obtain(struct output *draft, struct buffer *out, struct error *err)
+bool output_obtain(struct output *proposal, struct buffer *out, struct error *err)
 {
-    assert(!original_of(draft));
-    return read_listed(draft, out) || make_output(draft, out, err);
+    assert(!original_of(proposal));
+    return read_listed(proposal, out) || make_output(proposal, out, err);
 }

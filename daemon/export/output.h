@@ -26,10 +26,10 @@ struct output {
 };
 
 /* With no path yet. It borrows the content. */
-struct output output_draft(struct folder *folder, struct content content);
+struct output output_proposal(struct folder *folder, struct content content);
 
-/* Fills the empty *out with a draft's bytes, as folder_obtain says. Not for a plain copy. */
-bool output_obtain(struct output *draft, struct buffer *out, struct error *err);
+/* Fills the empty *out with a proposal's bytes, as folder_obtain says. Not for a plain copy. */
+bool output_obtain(struct output *proposal, struct buffer *out, struct error *err);
 
 /* Or, if the folder only checks, reports a difference. Failures go to the folder. */
 void output_bring_up_to_date(struct output *output);
