@@ -117,7 +117,7 @@ void rendition_succeed(struct rendition *rendition, struct rendition *earlier)
     if (rendition->recipe.maps || earlier->recipe.maps)
         return;
     const struct facts *facts = &rendition->recipe.file->row.facts;
-    if (rendition->decoding && (facts->kind->yield == YIELDS_FRAMES || facts_are_banded(facts) ||
+    if (rendition->decoding && (facts->kind->yield != YIELDS_PICTURE || facts_are_banded(facts) ||
                                 rendition->recipe.order.layers))
         rendition->earlier = rendition_hold(earlier);
 }

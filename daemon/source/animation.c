@@ -18,7 +18,7 @@ static bool add_frame(const struct delivery *to, const struct image *picture, st
         return true;
     if (!products_add_frame(to->products, to->orders, to->count, picture, name, NULL, err))
         return false;
-    products_mark_frame(to->products, to->orders, to->count, digest);
+    products_mark_part(to->products, to->orders, to->count, digest);
     return true;
 }
 

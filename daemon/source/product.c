@@ -177,10 +177,10 @@ bool products_add_sparse_frame(struct product *products, const struct order *ord
     return ok;
 }
 
-static struct digest origin_of(struct digest picture, const struct order *order)
+static struct digest origin_of(struct digest source, const struct order *order)
 {
-    digest_mix(&picture, order_digest(order));
-    return picture;
+    digest_mix(&source, order_digest(order));
+    return source;
 }
 
 static void repeat_part(struct product *product, size_t index)
@@ -193,6 +193,10 @@ static void repeat_part(struct product *product, size_t index)
             out_of_memory();
         part.image.pixels = memcpy(pixels, part.image.pixels, size);
     }
+    struct bytes bytes = buffer_bytes(&part.bytes);
+    part.bytes = (struct buffer){ 0 };
+    if (bytes.size && !buffer_append(&part.bytes, bytes.data, bytes.size, &(struct error){ 0 }))
+        out_of_memory();
     part.name = part.name ? xstrdup(part.name) : NULL;
     json_incref(part.notes);
     retain(part.bands);
@@ -200,14 +204,12 @@ static void repeat_part(struct product *product, size_t index)
 }
 
 /* From the same place in the earlier products, or up to `reach` places away. */
-static bool repeat_frame(struct product *products, const struct order *orders, size_t count,
-                         struct digest picture, size_t reach)
+static bool repeat_near(struct product *products, const struct order *orders, size_t count,
+                        struct digest source, size_t reach)
 {
-    if (skip_frame(products, count))
-        return true;
     if (!products->earlier)
         return false;
-    struct digest origin = origin_of(picture, orders);
+    struct digest origin = origin_of(source, orders);
     size_t index = products->count - MIN(reach, products->count);
     size_t end = MIN(products->count + reach + 1, products->earlier->count);
     while (index < end && !digest_equal(products->earlier->parts[index].origin, origin))
@@ -215,7 +217,7 @@ static bool repeat_frame(struct product *products, const struct order *orders, s
     for (size_t i = 0; i < count; i++) {
         const struct product *earlier = products[i].earlier;
         if (!earlier || index >= MIN(end, earlier->count) ||
-            !digest_equal(earlier->parts[index].origin, origin_of(picture, &orders[i])))
+            !digest_equal(earlier->parts[index].origin, origin_of(source, &orders[i])))
             return false;
     }
     for (size_t i = 0; i < count; i++)
@@ -226,20 +228,27 @@ static bool repeat_frame(struct product *products, const struct order *orders, s
 bool products_repeat_frame(struct product *products, const struct order *orders, size_t count,
                            struct digest picture)
 {
-    return repeat_frame(products, orders, count, picture, 0);
+    return skip_frame(products, count) || repeat_near(products, orders, count, picture, 0);
 }
 
 bool products_repeat_moved_frame(struct product *products, const struct order *orders, size_t count,
                                  struct digest picture)
 {
-    return repeat_frame(products, orders, count, picture, FARTHEST_MOVE);
+    return skip_frame(products, count) ||
+           repeat_near(products, orders, count, picture, FARTHEST_MOVE);
 }
 
-void products_mark_frame(struct product *products, const struct order *orders, size_t count,
-                         struct digest picture)
+bool products_repeat_file(struct product *products, const struct order *orders, size_t count,
+                          struct digest source)
+{
+    return repeat_near(products, orders, count, source, FARTHEST_MOVE);
+}
+
+void products_mark_part(struct product *products, const struct order *orders, size_t count,
+                        struct digest source)
 {
     for (size_t i = 0; i < count; i++)
-        products[i].parts[products[i].count - 1].origin = origin_of(picture, &orders[i]);
+        products[i].parts[products[i].count - 1].origin = origin_of(source, &orders[i]);
 }
 
 static bool add_cells(struct product *product, const struct order *order,

@@ -47,7 +47,7 @@ struct part {
     struct image image;      /* The pixels of `trimmed`. */
     struct image *maps;   /* NULL, or WIRE_MAX_MAPS of that size, in the order of the recipe's. */
     bool is_opaque;       /* All of those are. */
-    struct digest origin; /* Zero, or of all that its pixels were made from. Not stored. */
+    struct digest origin; /* Zero, or of all that it was made from. Not stored. */
     /* Or NULL. Of a frame: "slice" and "content" (left, top, right, bottom in the source's
      * pixels), "pivot" (x, y from 0 to 1, y down), "aliases" and "boxes" (as a manifest's,
      * but in the source's pixels), "mesh" (as a manifest's, or null for a quad), and until it has
@@ -116,16 +116,19 @@ bool products_add_sparse_frame(struct product *products, const struct order *ord
 
 /* For a source of many frames, of which a save changes few. `picture` stands for everything that
  * the next frame is drawn from. The first adds that frame as products_add_frame would, if every
- * earlier product has it in the same place, and says whether it did. The second marks a frame just
+ * earlier product has it in the same place, and says whether it did. The second marks a part just
  * added, for the next save. */
 bool products_repeat_frame(struct product *products, const struct order *orders, size_t count,
                            struct digest picture);
-void products_mark_frame(struct product *products, const struct order *orders, size_t count,
-                         struct digest picture);
+void products_mark_part(struct product *products, const struct order *orders, size_t count,
+                        struct digest source);
 /* Like products_repeat_frame, where `picture` stands for the name too, and others may have been
  * added or removed before the frame. */
 bool products_repeat_moved_frame(struct product *products, const struct order *orders, size_t count,
                                  struct digest picture);
+/* Likewise, for one of a source's files. */
+bool products_repeat_file(struct product *products, const struct order *orders, size_t count,
+                          struct digest source);
 
 /* Adds a whole YIELDS_PICTURE source, which is cut into cells for an order that has a grid. */
 bool products_add_picture(struct product *products, const struct order *orders, size_t count,

@@ -47,6 +47,14 @@ int source_link_compare(const void *a, const void *b)
                   ((const struct source_link *)b)->written);
 }
 
+struct digest source_input_digest(const struct source_input *input)
+{
+    struct digest digest = digest_of(input->bytes.data, input->bytes.size);
+    digest_mix_text(&digest, input->name);
+    digest_mix_number(&digest, input->keeps_colours);
+    return digest;
+}
+
 const struct source_input *source_follow(const struct source_input *from, const char *written,
                                          const char **reference, struct error *err)
 {

@@ -44,6 +44,9 @@ struct source_input {
     size_t link_count;
 };
 
+/* Of its name, its bytes and how they are read, but not of its links. */
+struct digest source_input_digest(const struct source_input *input);
+
 /* The input behind a path that went to facts_add_link. NULL, with an error, if there is no such
  * file or it is broken. `reference` may be NULL. */
 const struct source_input *source_follow(const struct source_input *from, const char *written,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "tests/support/aseprite.h"
+#include "tests/system/clean_build.h"
 #include "tests/system/map_texts.h"
 
 /* Tiles of 16 with padding 2 and spacing 4, of which the third column is cut short. */
@@ -167,6 +168,28 @@ START_TEST(a_cut_off_level_is_an_error_and_its_last_version_stays)
     assert_at_half(atlasd, "w/a.ldtkl", AS_SERVED, level);
 }
 
+/* Each changes a file that is not saved itself, or leaves alone some that are made with it. */
+static const char *const saves[] = {
+    "sed -i 's/\\[16,0/[48,0/' w/a.ldtkl",
+    "sed -i 's/\"spacing\":4/\"spacing\":0/' w.ldtk",
+    "sed -i 's/\"padding\":2/\"padding\":0/' w.ldtk",
+    "sed -i 's/\"uid\":1/\"uid\":7/' w.ldtk",
+    "sed -i s/a.ldtkl/b.ldtkl/ w.ldtk && mv w/a.ldtkl w/b.ldtkl",
+    "mv sky.png Sky.png",
+    "cp ../repainted.png sky.png",
+    "cp faces/elf.png sky.png",
+};
+
+START_TEST(a_save_gives_what_a_clean_build_does)
+{
+    struct daemon *atlasd = start_split();
+    save_sprite("repainted.png", 3, 9, 8);
+    daemon_manifest(atlasd, "half");
+    must_run(text_of("cd art && %s", saves[_i]));
+    build_cleanly("--profile half");
+    ck_assert_int_ge(assert_serves_the_clean_build(atlasd, "half", saves[_i]), 4);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_pixel_value_is_rescaled_and_nothing_else);
@@ -175,4 +198,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_aseprite_tileset_is_named_as_a_png_in_levels_too);
     tcase_add_test(tests, backups_do_not_ship);
     tcase_add_test(tests, a_cut_off_level_is_an_error_and_its_last_version_stays);
+    tcase_add_loop_test(tests, a_save_gives_what_a_clean_build_does, 0, COUNT_OF(saves));
 }

@@ -302,7 +302,7 @@ tests_system_worlds_LDADD = $(SYSTEM_LINK)
 check_PROGRAMS += tests/system/maps_json tests/system/ldtk
 TESTS += tests/system/maps_json tests/system/ldtk
 tests_system_maps_json_SOURCES = tests/system/maps_json.c tests/system/map_texts.h
-tests_system_ldtk_SOURCES = tests/system/ldtk.c tests/system/map_texts.h
+tests_system_ldtk_SOURCES = tests/system/ldtk.c tests/system/map_texts.h $(CLEAN_BUILD)
 tests_system_maps_json_LDADD = tests/support/libaseprite.la $(SYSTEM_LINK)
 tests_system_ldtk_LDADD = tests/support/libaseprite.la $(SYSTEM_LINK)
 

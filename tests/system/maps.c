@@ -287,6 +287,10 @@ START_TEST(a_colour_key_becomes_alpha_and_does_not_smear)
     ck_assert_int_eq(red, 0);
     ck_assert_int_eq(pixel_at(scaled, 0, 0)[3], 0);
     ck_assert_mem_eq(pixel_at(scaled, 8, 8), colours[1], 4);
+
+    must_run("sed -i s/FF00ff/00c800/ art/m/set.tsx");
+    scaled = picture_decode(served(atlasd, "0.5", "tiles.png"));
+    ck_assert_mem_eq(pixel_at(scaled, 0, 0), magenta, 4);
     daemon_stop(atlasd);
 }
 

@@ -156,7 +156,7 @@ bool framer_add(struct framer *framer, const struct survey *survey, const char *
     if (!(is_banded ? add_banded(framer, survey, name, err)
                     : add_whole(framer, survey, name, notes, err)))
         return false;
-    products_mark_frame(framer->products, framer->orders, framer->count, digest);
+    products_mark_part(framer->products, framer->orders, framer->count, digest);
     return true;
 }
 

@@ -262,19 +262,47 @@ static bool add_text(const struct making *making, const struct source_input *inp
     return ok;
 }
 
-static bool add_level(const struct making *making, const struct source_input *level)
+/* Of all in the project that decides how a level's own file is rewritten. */
+static struct digest setting_of(const struct source_input *project, const struct namings *namings)
+{
+    struct digest digest = { 0 };
+    for (size_t i = 0; i < namings->count; i++) {
+        const struct naming *naming = &namings->items[i];
+        const char *reference = NULL;
+        const struct source_input *input =
+            source_follow(project, naming->path, &reference, &(struct error){ 0 });
+        digest_mix_number(&digest, naming->use);
+        digest_mix_text(&digest, naming->path);
+        digest_mix_text(&digest, reference);
+        digest_mix_text(&digest, ldtk_uid_key(span_member(naming->holder, "uid")).text);
+        digest_mix(&digest, digest_of(&naming->grid, sizeof naming->grid));
+        if (input)
+            digest_mix(&digest, digest_of(&input->facts->size, sizeof input->facts->size));
+    }
+    return digest;
+}
+
+static bool add_level(const struct making *making, const struct source_input *level,
+                      struct digest setting)
 {
     if (level->facts->kind != &source_ldtk_level)
         return error_set(making->err, 0, "needs %s, which is not one of LDtk's levels",
                          level->name);
+    struct digest source = source_input_digest(level);
+    digest_mix(&source, setting);
+    if (products_repeat_file(making->products, making->orders, making->count, source))
+        return true;
     struct json_text text;
     bool ok = json_text_parse(level->bytes, &text, making->err) && add_text(making, level, &text);
+    if (ok)
+        products_mark_part(making->products, making->orders, making->count, source);
     json_text_free(&text);
     return ok;
 }
 
 static bool add_owned(const struct making *making, const struct namings *namings)
 {
+    struct digest setting = setting_of(making->project, namings);
     struct map *added = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < namings->count; i++) {
@@ -285,7 +313,7 @@ static bool add_owned(const struct making *making, const struct namings *namings
         if (ok && role_of(naming) == LINK_OWNS && !map_find(added, input->name)) {
             map_set(&added, input->name, NULL);
             ok = naming->use == LEVEL
-                     ? add_level(making, input)
+                     ? add_level(making, input, setting)
                      : tile_image_add(input, making->layouts, making->orders, making->count,
                                       making->products, making->err);
         }

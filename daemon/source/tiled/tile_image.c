@@ -166,15 +166,18 @@ static json_t *notes_of(const struct tile_image *tiles)
                      2 * tiles->rim);
 }
 
-static bool draw(const struct tile_image *tiles, const char *name, const struct image *picture,
-                 const struct order *order, struct product *product, struct error *err)
+/* A map may have any number of images, so reading and drawing each once is free. */
+static int64_t cost_of(const struct tile_image *tiles)
 {
-    /* A map may have any number of images, so reading and drawing each once is free. */
     int64_t pixels = size_area(tiles->size);
     for (size_t i = 0; i < tiles->count; i++)
         pixels += (int64_t)tiles->cuts[i].from.width * tiles->cuts[i].from.height;
-    if (!product_spend(product, MAX(pixels - 2 * size_area(tiles->input->facts->size), 0), err))
-        return false;
+    return MAX(pixels - 2 * size_area(tiles->input->facts->size), 0);
+}
+
+static bool draw(const struct tile_image *tiles, const char *name, const struct image *picture,
+                 const struct order *order, struct product *product, struct error *err)
+{
     struct image image;
     if (!image_create_blank(&image, tiles->size, err))
         return error_set(err, 0, "%s, once laid out again: %s", tiles->input->name, err->message);
@@ -194,31 +197,55 @@ static bool draw(const struct tile_image *tiles, const char *name, const struct 
     return ok;
 }
 
+/* Decodes into *picture if that is needed and it is empty. With no tiles, it keeps its size. */
+static bool make(const struct source_input *image, const struct tile_image *tiles,
+                 struct image *picture, const struct order *order, struct product *product,
+                 struct error *err)
+{
+    char *name = tile_image_name(image->name);
+    bool ok;
+    if (!tiles && !(becomes_png(image->name) && image->facts->kind->decode)) {
+        ok = bitmap_pass_on(product, name, image, err);
+    } else if (!picture->pixels && !source_decode(image, picture, err)) {
+        ok = false;
+    } else if (!tiles) {
+        ok = product_add_image(product, name, picture, err);
+    } else {
+        apply_key(tiles, picture);
+        ok = draw(tiles, name, picture, order, product, err);
+        /* An order that keeps the image's size keeps its key too. */
+        if (tiles->colour_key != NO_COLOUR_KEY && becomes_png(image->name))
+            image_free(picture);
+    }
+    free(name);
+    return ok;
+}
+
+static struct digest with_layout(struct digest digest, const struct tile_image *tiles)
+{
+    const int numbers[] = { tiles->colour_key, tiles->size.width, tiles->size.height, tiles->rim };
+    digest_mix(&digest, digest_of(numbers, sizeof numbers));
+    digest_mix(&digest, digest_of(&tiles->grid, sizeof tiles->grid));
+    digest_mix(&digest, digest_of(tiles->cuts, tiles->count * sizeof *tiles->cuts));
+    return digest;
+}
+
 bool tile_image_add(const struct source_input *image, struct map *const *layouts,
                     const struct order *orders, size_t count, struct product *products,
                     struct error *err)
 {
-    char *name = tile_image_name(image->name);
+    struct digest content = source_input_digest(image);
     struct image picture = { 0 };
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const struct tile_image *tiles = map_get(layouts[i], image->name);
-        if (!tiles && !(becomes_png(image->name) && image->facts->kind->decode)) {
-            ok = bitmap_pass_on(&products[i], name, image, err);
-            continue;
-        }
-        ok = picture.pixels || source_decode(image, &picture, err);
-        if (ok && !tiles) {
-            ok = product_add_image(&products[i], name, &picture, err);
-        } else if (ok) {
-            apply_key(tiles, &picture);
-            ok = draw(tiles, name, &picture, &orders[i], &products[i], err);
-            /* An order that keeps the image's size keeps its key too. */
-            if (tiles->colour_key != NO_COLOUR_KEY && becomes_png(image->name))
-                image_free(&picture);
-        }
+        struct digest source = tiles ? with_layout(content, tiles) : content;
+        ok = (!tiles || product_spend(&products[i], cost_of(tiles), err)) &&
+             (products_repeat_file(&products[i], &orders[i], 1, source) ||
+              make(image, tiles, &picture, &orders[i], &products[i], err));
+        if (ok)
+            products_mark_part(&products[i], &orders[i], 1, source);
     }
     image_free(&picture);
-    free(name);
     return ok;
 }
