@@ -74,21 +74,44 @@ function needsOf(pages) {
 }
 
 /**
+ * By a file's URL, which names its content. Each load of a page after a save asks about all of them.
+ * @type {Map<string, { isXml: boolean, isTiledMap: boolean }>}
+ */
+const looks = new Map();
+
+/**
+ * @param {string} name
+ * @param {Variant} variant
+ */
+async function lookOf(name, { manifest, read }) {
+    const { url } = manifest.files[name];
+    const known = looks.get(url);
+    if (known) return known;
+    const text = await read(name);
+    const look = {
+        isXml: /^\s*</.test(text),
+        isTiledMap: /"type"\s*:\s*"map"/.test(text) && text.includes('"tilewidth"'),
+    };
+    looks.set(url, look);
+    return look;
+}
+
+/**
  * Phaser has to be told what a file is.
  * @param {string} name
  * @param {Variant} variant
  * @returns {Promise<Partial<LooseFile>>}
  */
-async function describeForPhaser(name, { manifest, pathOf, read }) {
+async function describeForPhaser(name, variant) {
+    const { manifest, pathOf } = variant;
     const extension = extensionOf(name);
     const pages = manifest.files[name].font?.pages ?? [];
     // It reads only the XML form, with one page.
-    if (pages.length === 1 && /^\s*</.test(await read(name))) {
+    if (pages.length === 1 && (await lookOf(name, variant)).isXml) {
         const nearest = manifest.files[pages[0]]?.filter === "nearest" || undefined;
         return { type: "bitmapFont", page: pathOf(pages[0]), nearest };
     }
-    const text = extension === "json" ? await read(name) : "";
-    if (/"type"\s*:\s*"map"/.test(text) && text.includes('"tilewidth"'))
+    if (extension === "json" && (await lookOf(name, variant)).isTiledMap)
         return { type: "tilemapTiledJSON" };
     const types = Object.entries(PHASER_TYPES);
     return { type: types.find(([, list]) => list.split(" ").includes(extension))?.[0] };
