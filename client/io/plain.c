@@ -10,6 +10,7 @@
 #include "client/io/http_parser.h"
 #include "client/io/proxy.h"
 #include "client/io/request_head.h"
+#include "client/io/thread.h"
 
 enum { READS_PER_TURN = 4 }; /* So that a large page does not keep a patch waiting. */
 
@@ -39,6 +40,7 @@ struct plain {
     struct url proxy; /* All zero for none. */
     struct host host;
     intptr_t waker[2];
+    struct lock waking;
     struct connection connections[CONNECTIONS];
     char received[RECEIVE_BYTES];
 };
@@ -205,9 +207,13 @@ static void plain_run(struct carrier *carrier, int timeout_ms)
                            first[i + 1] - first[i]);
 }
 
+/* Wine refuses a send while another thread's is returning, whose byte may have been read. */
 static void plain_wake(struct carrier *carrier)
 {
-    atlasd_socket_send(((struct plain *)carrier)->waker[1], "", 1);
+    struct plain *plain = (struct plain *)carrier;
+    atlasd_lock(&plain->waking);
+    atlasd_socket_send(plain->waker[1], "", 1);
+    atlasd_unlock(&plain->waking);
 }
 
 static void plain_close(struct carrier *carrier)
@@ -220,6 +226,7 @@ static void plain_close(struct carrier *carrier)
     }
     atlasd_socket_close(&plain->waker[0]);
     atlasd_socket_close(&plain->waker[1]);
+    atlasd_lock_free(&plain->waking);
     atlasd_host_free(&plain->host);
     atlasd_url_free(&plain->proxy);
     free(plain);
@@ -237,6 +244,7 @@ struct carrier *atlasd_plain_open(const struct url *url, struct url *proxy,
     }
     plain->carrier = (struct carrier){ plain_begin, plain_drop, plain_close_idle,
                                        plain_run,   plain_wake, plain_close };
+    atlasd_lock_init(&plain->waking);
     plain->url = url;
     plain->host = (struct host){ .name = url->host.data, .port = url->port };
     if (proxy) {

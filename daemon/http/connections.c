@@ -95,12 +95,19 @@ static void drop_longest_waiting(struct connections *all)
         drop(oldest);
 }
 
-static void resume(struct connection *connection)
+/* One thread at a time. On Windows this sends a byte to wake libmicrohttpd, which takes "would
+ * block" to mean that one is waiting. Wine also says that while another thread's send returns. */
+static void hand_back(struct connection *connection)
 {
     assert(lock_is_held(&connection->all->lock));
+    MHD_resume_connection(connection->request.connection);
+}
+
+static void resume(struct connection *connection)
+{
     assert(connection->is_parked);
     connection->is_parked = false;
-    MHD_resume_connection(connection->request.connection);
+    hand_back(connection);
 }
 
 /* What libmicrohttpd leaves undone: it neither watches nor times a suspended connection, and its
@@ -305,10 +312,13 @@ static void work_aside(struct job *job)
 {
     struct connection *connection =
         (struct connection *)((char *)job - offsetof(struct connection, job));
-    if (!connection->all->is_stopping)
+    struct connections *all = connection->all; /* The connection may close once it is back. */
+    if (!all->is_stopping)
         connection->work(&connection->request);
     connection->request.is_aside = false;
-    MHD_resume_connection(connection->request.connection);
+    lock_take(&all->lock);
+    hand_back(connection);
+    lock_drop(&all->lock);
 }
 
 bool connection_set_aside(struct request *request, void (*work)(struct request *request))

@@ -42,8 +42,9 @@ START_TEST(its_store_is_taken_over)
         write_file("art/hero/new.png", png_of(saved));
         assert_served(atlasd, "hero/new.png", saved);
         must_run("rm art/hero/new.png");
-        daemon_stop(atlasd);
+        daemon_sync(atlasd);
         assert_lacks(daemon_log(atlasd), "error");
+        daemon_stop(atlasd);
     }
     must_run("atlasd verify --store store");
 }
