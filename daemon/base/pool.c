@@ -254,8 +254,10 @@ void pool_share(struct pool *pool, size_t steps, void (*step)(void *context, siz
         .pool = pool
     };
     condition_init(&loop.has_ended);
-    pool_cut_in(pool, &loop.job);
     lock_take(&pool->lock);
+    DL_PREPEND(pool->queue, &loop.job);
+    pool->paused_until = 0;
+    condition_broadcast(&pool->has_work);
     while (loop.job.started < steps)
         run_one_step(pool, &loop.job);
     while (!loop.is_done)

@@ -35,8 +35,8 @@ void pool_cut_in(struct pool *pool, struct job *job);
  * often this is called, it is paused for at most a third of the time. */
 void pool_pause(struct pool *pool, int64_t duration);
 
-/* Calls `step` for each index and returns when all are done. The caller works too, so a worker may
- * call this; idle workers of the pool, which may be NULL, join in. */
+/* Calls `step` for each index and returns when all are done. The caller works too, from step 0, so
+ * a worker may call this; idle workers of the pool, which may be NULL, join in. */
 void pool_share(struct pool *pool, size_t steps, void (*step)(void *context, size_t index),
                 void *context);
 

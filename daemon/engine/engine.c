@@ -141,7 +141,8 @@ static void scan_or_recall(void *context, size_t step)
         intake_recall(&engine->intake);
 }
 
-/* The two take about as long, and are most of a start that finds nothing changed. */
+/* The two take about as long, and are most of a start that finds nothing changed. The scan is this
+ * thread's, since Windows brings news through the thread that asked, and a sync must find it. */
 static void scan_and_recall(struct engine *engine)
 {
     pool_share(engine->workers.urgent, 2, scan_or_recall, engine);

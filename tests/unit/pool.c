@@ -87,10 +87,28 @@ START_TEST(a_step_that_has_become_slow_holds_up_no_other_job)
 }
 END_TEST
 
+static void note_pool(void *pools, size_t index)
+{
+    ((const struct pool **)pools)[index] = pool_of_this_thread();
+}
+
+START_TEST(whoever_shares_a_loop_takes_its_first_step)
+{
+    struct pool *pool = pool_new(0, 0);
+    for (int i = 0; i < 2000; i++) {
+        const struct pool *pools[2] = { pool, pool };
+        pool_share(pool, 2, note_pool, pools);
+        ck_assert_ptr_null(pools[0]);
+    }
+    pool_free(pool);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, start, NULL);
     tcase_add_test(tests, a_pause_holds_back_waiting_steps_until_a_job_cuts_in);
     tcase_add_test(tests, a_step_that_has_become_slow_holds_up_no_other_job);
+    tcase_add_test(tests, whoever_shares_a_loop_takes_its_first_step);
     tcase_add_test(tests, a_pool_with_nothing_to_do_is_not_paused);
 }
