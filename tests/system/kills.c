@@ -72,10 +72,11 @@ static bool serve_until_killed(struct trap *trap)
     return has_fired;
 }
 
+/* The folders stay, for the trap to watch. */
 static bool serve_from_nothing(struct aim aim)
 {
     daemon_kill(atlasd);
-    must_run("rm -r store");
+    must_run("find store -type f -delete");
     atlasd = daemon_start("art");
     return serve_until_killed(begin(atlasd->pid, aim));
 }
@@ -135,7 +136,6 @@ static bool build_until_killed(struct aim aim)
     return means_killed(exit_status_of(pid));
 }
 
-/* The folders stay, for the trap to watch. */
 static bool build_from_nothing(struct aim aim)
 {
     must_run("find store out -type f -delete");
