@@ -1,6 +1,7 @@
 #include "render/allowance.h"
 
 #include <assert.h>
+#include <stdatomic.h>
 #include <sys/param.h>
 #include <utlist.h>
 
@@ -91,7 +92,7 @@ void allowance_release(struct allowance *allowance)
 bool allowance_is_passed(struct allowance *allowance, int64_t bytes)
 {
     int64_t growth = MAX(slack(allowance), 8 * MEBIBYTE);
-    if ((allowance->unseen += bytes) < growth / 4)
+    if (atomic_fetch_add(&allowance->unseen, bytes) + bytes < growth / 4)
         return false;
     allowance->unseen = 0;
     int64_t size = resident_bytes();
@@ -103,6 +104,7 @@ void allowance_measure(struct allowance *allowance, const _Atomic int64_t *pixel
 {
     heap_limit_freed_blocks((size_t)(slack(allowance) / allowance->workers->jobs));
     heap_trim();
-    int64_t size = allowance->least_size = resident_bytes();
+    int64_t size = resident_bytes();
+    allowance->least_size = size;
     allowance->overhead = MAX(size - *pixel_bytes, 0);
 }

@@ -20,15 +20,14 @@ struct order {
     int mesh_margin;    /* As in outline_find. */
     bool keeps_colours; /* A colour profile in the source is not applied. */
     bool as_it_is;      /* For a sheet: its files, and not its frames. */
+    bool pixels_only;   /* As in struct sprite_spec, for a frame that is known by its recipe. */
     struct grid grid;   /* In the source's pixels. */
     struct size screen; /* For a kind that needs it. */
     int limit;          /* Likewise: the device's largest texture, or 0. */
     double draw[2];     /* For a file with a LINK_ROAD: the `draw` of that image. */
-    /* Keys, as frame_key gives them: the frames that a rule makes nine-slices. A recipe holds it.
-     */
+    /* The frames that a rule makes nine-slices, by frame_key. A recipe holds it. */
     struct map *sliced;
     struct digest sliced_digest;
-    bool pixels_only; /* As in struct sprite_spec, for a frame that is known by its recipe. */
 };
 
 enum part_role { PART_FRAME, PART_FILE, PART_ANIMATION };

@@ -198,8 +198,9 @@ static void measure_while_copying(struct trial *trial)
 {
     double usual = median_repaint(trial, 1);
     struct viewer *viewer = viewer_open(trial->daemon.url, "full", trial->atlas, trial->name);
-    struct process copy = process_start((const char *[]){
-        "dd", "if=/dev/zero", "of=" VIDEO, "bs=1M", "count=2048", "status=none", NULL });
+    const char *output = "of=" VIDEO;
+    struct process copy = process_start((const char *[]){ "dd", "if=/dev/zero", output, "bs=1M",
+                                                          "count=2048", "status=none", NULL });
     int request = -1;
     double seconds[MOST_SAVES];
     int count = 0;

@@ -36,7 +36,7 @@ static double repaint(const struct bench *bench, int profile_count, const struct
     remove_tree(tool_names[ATLASD]);
     write_whole(ART "/" NAME, buffer_bytes(&versions[0].file));
     struct daemon daemon = daemon_start(bench);
-    struct viewer *viewers[PROFILE_COUNT];
+    struct viewer *viewers[PROFILE_COUNT] = { 0 };
     for (int i = 0; i < profile_count; i++)
         viewers[i] = viewer_open(daemon.url, profiles[i], "backgrounds", NAME);
     sleep(START_UP_SECONDS);

@@ -137,7 +137,8 @@ END_TEST
 
 START_TEST(an_event_names_each_plane_and_holds_no_pixels)
 {
-    struct page_style etc1 = { .texturing = { TEXTURE_ETC1, CONTAINER_PKM, 0 } };
+    struct page_style etc1 = { .texturing = { .texture = TEXTURE_ETC1,
+                                              .container = CONTAINER_PKM } };
     struct change change = { 0 };
     map_give(&change.atlases, "hero",
              between(atlas_of(etc1, SQUARES({ "a", 0, 4, 0 })),

@@ -1,4 +1,5 @@
 /* The index of a long rule file leaves out no rule that matters, and most of those that do not. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +33,7 @@ START_TEST(every_rule_that_matches_is_found_once_and_in_order)
     for (int i = 0; i < RULES; i++) {
         char text[40] = "", box[60];
         add_some(text, sizeof text, items, ARRAY_LEN(items), &seed);
-        strcat(strcpy(box, text), ",1,2,3,4");
+        snprintf(box, sizeof box, "%s,1,2,3,4", text);
         add_rule(ruleset, i % 8 > 1 ? "glob" : i % 8 ? "file" : "realrect", i % 8 ? text : box);
     }
     ruleset_index(ruleset);
