@@ -48,8 +48,8 @@ static void run_cold(const struct bench *bench)
 {
     bool known = bench->is_bench_set;
     struct row wall = { .unit = UNIT_SECONDS,
-                        .limit = known ? bench->yardstick : 0,
-                        .reason = "Y" };
+                        .limit = known ? 0.6 * bench->yardstick : 0,
+                        .reason = "0.6 Y" };
     struct row memory = { .unit = UNIT_MEMORY, .limit = known ? 200 * MEBIBYTE : 0 };
     struct row bytes = { .unit = UNIT_BYTES, .limit = known ? 27e6 : 0 };
     struct row area = { .unit = UNIT_PIXELS, .limit = known ? 39.3e6 : 0 };

@@ -72,11 +72,11 @@ static bool serve_until_killed(struct trap *trap)
     return has_fired;
 }
 
-/* The folders stay, for the trap to watch. */
+/* The folders stay, for the trap to watch, and so does the lock, which marks a store. */
 static bool serve_from_nothing(struct aim aim)
 {
     daemon_kill(atlasd);
-    must_run("find store -type f -delete");
+    must_run("find store -type f ! -name lock -delete");
     atlasd = daemon_start("art");
     return serve_until_killed(begin(atlasd->pid, aim));
 }
@@ -138,7 +138,7 @@ static bool build_until_killed(struct aim aim)
 
 static bool build_from_nothing(struct aim aim)
 {
-    must_run("find store out -type f -delete");
+    must_run("find store out -type f ! -name lock -delete");
     return build_until_killed(aim);
 }
 
