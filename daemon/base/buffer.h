@@ -11,6 +11,8 @@ struct bytes {
     size_t size;
 };
 
+enum { DEFLATE_BEST_RATIO = 1032 }; /* No stream inflates to more times its size. */
+
 /* All zero is an empty buffer. */
 struct buffer {
     uint8_t *data;

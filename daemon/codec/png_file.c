@@ -5,8 +5,6 @@
 
 #include "base/memory.h"
 
-enum { DEFLATE_MAX_RATIO = 1032 };
-
 bool png_file_recognise(struct bytes file)
 {
     if (file.size < PNG_SIGNATURE_SIZE)
@@ -181,7 +179,7 @@ bool png_file_parse(struct bytes file, struct png_file *png, struct error *err)
     }
     if (png->data_size == 0)
         return error_set(err, 0, "the PNG has no image data");
-    if (png_row_size(png) * png->size.height / DEFLATE_MAX_RATIO > png->data_size)
+    if (png_row_size(png) * png->size.height / DEFLATE_BEST_RATIO > png->data_size)
         return error_set(err, 0, "the PNG has too little data for %dx%d pixels", png->size.width,
                          png->size.height);
     return true;

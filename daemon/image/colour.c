@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/digest.h"
 #include "base/memory.h"
@@ -44,12 +45,12 @@ static bool is_inks(enum colour_samples samples)
 static cmsHPROFILE open_deflated(struct bytes deflated)
 {
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    uint8_t *bytes = malloc(MAX_PROFILE_SIZE);
-    if (!inflater || !bytes)
+    if (!inflater)
         out_of_memory();
-    size_t size;
-    bool ok = libdeflate_zlib_decompress(inflater, deflated.data, deflated.size, bytes,
-                                         MAX_PROFILE_SIZE, &size) == LIBDEFLATE_SUCCESS;
+    size_t size, room = MIN((uint64_t)deflated.size * DEFLATE_BEST_RATIO, MAX_PROFILE_SIZE);
+    uint8_t *bytes = xcalloc(room, 1);
+    bool ok = libdeflate_zlib_decompress(inflater, deflated.data, deflated.size, bytes, room,
+                                         &size) == LIBDEFLATE_SUCCESS;
     cmsHPROFILE profile = ok ? cmsOpenProfileFromMem(bytes, size) : NULL;
     free(bytes);
     libdeflate_free_decompressor(inflater);

@@ -11,7 +11,6 @@
 
 enum {
     BEST_RLE_RATIO = 64,
-    BEST_ZIP_RATIO = 1032,
     MAX_INFLATED_MEBIBYTES = 2048,
 };
 
@@ -69,7 +68,7 @@ bool psd_rows_open(struct psd_rows *rows, const struct psd *file, struct bytes s
     if (whole_size(rows) > MAX_INFLATED_MEBIBYTES * MEBIBYTE)
         return error_too_large(err, "the PSD's zipped pixels are past the limit of %d MiB",
                                MAX_INFLATED_MEBIBYTES);
-    return whole_size(rows) / BEST_ZIP_RATIO <= rows->data.size || cut_off(err);
+    return whole_size(rows) / DEFLATE_BEST_RATIO <= rows->data.size || cut_off(err);
 }
 
 void psd_rows_close(struct psd_rows *rows)

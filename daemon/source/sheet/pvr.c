@@ -10,7 +10,6 @@ enum {
     HEADER_BYTES = 52,
     CCZ_HEADER_BYTES = 16,
     MAX_INFLATED_BYTES = 1 << 29,
-    MAX_DEFLATE_RATIO = 1032,
 };
 
 /* A pixel is a little-endian number. Each of R, G, B and A is some of its bits, or absent. */
@@ -52,7 +51,7 @@ static bool unwrap(struct bytes file, struct pvr *pvr, struct error *err)
         return true;
     size_t size = is_ccz ? __builtin_bswap32(little_endian(file.data + 12, 4))
                          : little_endian(file.data + file.size - 4, 4);
-    if (size < HEADER_BYTES || size / MAX_DEFLATE_RATIO > file.size)
+    if (size < HEADER_BYTES || size / DEFLATE_BEST_RATIO > file.size)
         return error_set(err, 0, "the compressed PVR is damaged or ends early");
     if (size > MAX_INFLATED_BYTES)
         return error_set(err, 0, "the PVR inflates to more than the limit of %d MiB",
