@@ -43,10 +43,12 @@ static char failure[256];
 static HANDLE held = INVALID_HANDLE_VALUE;
 static int refusals_left;
 
+/* Under Wine a deleted file keeps its name until its last reader closes it. */
 static bool may_try_again(int tries)
 {
     DWORD code = GetLastError();
-    return (code == ERROR_SHARING_VIOLATION || code == ERROR_ACCESS_DENIED) &&
+    return (code == ERROR_SHARING_VIOLATION || code == ERROR_ACCESS_DENIED ||
+            code == ERROR_FILE_EXISTS) &&
            (tries ? tries < MOST_RETRIES : refusals_left-- > 0);
 }
 
