@@ -174,11 +174,11 @@ void pool_free(struct pool *pool)
     free(pool);
 }
 
-static void enqueue(struct pool *pool, struct job *job, bool first)
+/* With the lock held. Says whether more than one worker should wake. */
+static bool add_to_queue(struct pool *pool, struct job *job, bool first)
 {
     bool needs_many = job->steps > 1;
     job->started = job->done = 0;
-    lock_take(&pool->lock);
     if (first) {
         DL_PREPEND(pool->queue, job);
         needs_many |= pool->paused_until != 0;
@@ -186,6 +186,13 @@ static void enqueue(struct pool *pool, struct job *job, bool first)
     } else {
         DL_APPEND(pool->queue, job);
     }
+    return needs_many;
+}
+
+static void enqueue(struct pool *pool, struct job *job, bool first)
+{
+    lock_take(&pool->lock);
+    bool needs_many = add_to_queue(pool, job, first);
     lock_drop(&pool->lock);
     if (needs_many)
         condition_broadcast(&pool->has_work);
@@ -254,9 +261,8 @@ void pool_share(struct pool *pool, size_t steps, void (*step)(void *context, siz
         .pool = pool
     };
     condition_init(&loop.has_ended);
-    lock_take(&pool->lock);
-    DL_PREPEND(pool->queue, &loop.job);
-    pool->paused_until = 0;
+    lock_take(&pool->lock); /* Held from here, so that no worker takes step 0. */
+    add_to_queue(pool, &loop.job, true);
     condition_broadcast(&pool->has_work);
     while (loop.job.started < steps)
         run_one_step(pool, &loop.job);
