@@ -73,10 +73,15 @@ static bool serve_until_killed(struct trap *trap)
 }
 
 /* The folders stay, for the trap to watch, and so does the lock, which marks a store. */
+static void delete_files_in(const char *folders)
+{
+    must_run(text_of("find %s -type f ! -name lock -delete", folders));
+}
+
 static bool serve_from_nothing(struct aim aim)
 {
     daemon_kill(atlasd);
-    must_run("find store -type f ! -name lock -delete");
+    delete_files_in("store");
     atlasd = daemon_start("art");
     return serve_until_killed(begin(atlasd->pid, aim));
 }
@@ -138,7 +143,7 @@ static bool build_until_killed(struct aim aim)
 
 static bool build_from_nothing(struct aim aim)
 {
-    must_run("find store out -type f ! -name lock -delete");
+    delete_files_in("store out");
     return build_until_killed(aim);
 }
 
