@@ -177,8 +177,8 @@ configure_target() (
     [[ " $* " == *" --without-astcenc "* ]] || libraries+=(astcenc)
     build_libraries "${libraries[@]}"
     export CC=${TARGET_CC[*]} CXX=${TARGET_CXX[*]} AR=${TARGET_AR[*]} CFLAGS=-O2 CXXFLAGS=-O2
-    # zig looks in its own iconv.h's folder before any -isystem.
-    export CPPFLAGS="-isystem $LIBRARY_PREFIX/include -I$LIBRARY_PREFIX/include/iconv"
+    # zig looks in its own iconv.h's folder before any -isystem, and at -O2 drops assertions.
+    export CPPFLAGS="-UNDEBUG -isystem $LIBRARY_PREFIX/include -I$LIBRARY_PREFIX/include/iconv"
     export LDFLAGS=-L$LIBRARY_PREFIX/lib
     export PKG_CONFIG=pkg-config PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$LIBRARY_PREFIX/lib/pkgconfig
     [[ $1 != macos-* ]] || export RANLIB="zig ranlib" lt_cv_apple_cc_single_mod=no
