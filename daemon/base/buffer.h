@@ -11,7 +11,7 @@ struct bytes {
     size_t size;
 };
 
-enum { DEFLATE_BEST_RATIO = 1032 }; /* No stream inflates to more times its size. */
+enum { DEFLATE_BEST_RATIO = 1032 }; /* The most that one deflated byte inflates to. */
 
 /* All zero is an empty buffer. */
 struct buffer {
