@@ -1,9 +1,12 @@
 /* kill -9 at random moments. Whatever it leaves in the store and the output folder, the next run
  * must give what a clean build does. */
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/inotify.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "tests/support/expect.h"
 #include "tests/system/clean_build.h"
@@ -54,20 +57,33 @@ static struct trap *begin(pid_t victim, struct aim aim)
     return trap_set(victim, aim);
 }
 
+/* It ends with the daemon, since Wine's server may keep a killed program's sockets open for ever.
+ */
+static bool fetch(const char *urls, const char *output)
+{
+    pid_t curl = run_in_background(
+        text_of("url=%s; exec curl -sSf --fail-early --noproxy '*' %s >%s 2>curl.log", atlasd->url,
+                urls, output));
+    struct pollfd ends[] = { { (int)syscall(SYS_pidfd_open, curl, 0), POLLIN, 0 },
+                             { (int)syscall(SYS_pidfd_open, atlasd->pid, 0), POLLIN, 0 } };
+    ck_assert(ends[0].fd >= 0 && ends[1].fd >= 0);
+    ck_assert_int_gt(poll(ends, COUNT_OF(ends), -1), 0);
+    close(ends[0].fd);
+    close(ends[1].fd);
+    kill(curl, SIGKILL);
+    return exit_status_of(curl) == 0;
+}
+
 /* Asking for pages has them written to the store, and a sync has the index saved. */
 static bool serve_until_killed(struct trap *trap)
 {
-    /* Wine's server may keep open a connection that the killed daemon was accepting. */
-    const char *limit = is_on_windows() ? "--max-time 15" : "";
-    struct outcome outcome = run(
-        text_of("set -e; get() { curl -sSf --noproxy '*' %s \"$@\"; }; url=%s; "
-                "manifests=$(get $url/v1/sync $url/v1/p/full/manifest $url/v1/p/half/manifest); "
-                "get $(echo \"$manifests\" | grep -o '/v1/objects/[^\"]*' | sed \"s,^,$url,\") "
-                "$url/v1/sync >/dev/null",
-                limit, atlasd->url));
+    bool has_all =
+        fetch("$url/v1/sync $url/v1/p/full/manifest $url/v1/p/half/manifest", "manifests") &&
+        fetch("$(grep -o '/v1/objects/[^\"]*' manifests | sed \"s,^,$url,\") $url/v1/sync",
+              "/dev/null");
     ended_at = seconds_now();
     bool has_fired = trap_remove(trap);
-    ck_assert_msg(has_fired || outcome.status == 0, "%s: %s", story, outcome.err);
+    ck_assert_msg(has_fired || has_all, "%s: %s", story, read_file("curl.log").data);
     daemon_kill(atlasd);
     return has_fired;
 }
