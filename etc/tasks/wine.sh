@@ -1,8 +1,9 @@
 # shellcheck shell=bash
 # The daemon, the unit tests and the two-file client, built for Windows and run under Wine.
 
+# Without the preloader, Wine fails to start whenever Linux has put the heap at an address it needs.
 # shellcheck disable=SC2034 # install_packages reads it.
-PACKAGES["wine"]="cmake gcc-mingw-w64-x86-64-win32 wine wine64 xvfb imagemagick check"
+PACKAGES["wine"]="cmake gcc-mingw-w64-x86-64-win32 wine wine64 wine64-preloader xvfb imagemagick check"
 
 # The longest come first. The unit tests are added to these.
 WINE_TESTS=(tests/wine/saves tests/system/{kills,saving} tests/wine/{corpus,games,unthreaded}
