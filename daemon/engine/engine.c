@@ -13,6 +13,9 @@
 #include "engine/watches.h"
 #include "os/process.h"
 
+/* For the rest of a turn, which is brief unless a disk hangs. */
+#define STATE_PATIENCE SECOND
+
 struct engine {
     struct engine_options options;
     struct store *store;
@@ -36,6 +39,7 @@ struct engine {
     uint64_t sync_asked, sync_done;
     struct waitlist sync_waiters;
     struct engine_state *state;
+    struct condition has_new_state;
 };
 
 static void state_clear(void *block)
@@ -80,6 +84,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
                                                                options->mode == ENGINE_SERVE),
                                         .early = options->early };
     lock_init(&engine->lock, RANK_ENGINE);
+    condition_init(&engine->has_new_state);
     intake_init(&engine->intake, &engine->workers, &engine->art_files, options->roots,
                 options->root_count, options->config_path, options->config);
     drafts_init(&engine->drafts, &engine->targets, &engine->intake);
@@ -128,6 +133,7 @@ void engine_close(struct engine *engine)
     art_files_clear(&engine->art_files);
     workers_clear(&engine->workers);
     store_close(engine->store);
+    condition_destroy(&engine->has_new_state);
     lock_destroy(&engine->lock);
     free(engine);
 }
@@ -274,7 +280,9 @@ static void note_difference(void *differs, const char *key, void *old, void *new
 static struct map *current_problems(struct engine *engine)
 {
     struct map *sources = NULL;
-    map_set(&sources, KEY_JOIN "project", engine->intake.catalog.project.problems);
+    map_set(&sources, KEY_JOIN "project",
+            engine->intake.is_partial ? map_get(engine->problem_sources, KEY_JOIN "project")
+                                      : engine->intake.catalog.project.problems);
     map_set(&sources, KEY_JOIN "store", engine->upkeep.problems);
     MAP_EACH (entry, engine->upkeep.latest.snapshots)
         map_set(&sources, entry->key, ((struct snapshot *)entry->value)->problems);
@@ -294,12 +302,15 @@ static struct map *current_problems(struct engine *engine)
     return problems;
 }
 
+/* While the catalog is partial, the config and problems of the last whole one stand. */
 static void summarize(struct engine *engine)
 {
+    struct config *config =
+        engine->intake.is_partial ? engine->state->config : engine->intake.catalog.project.config;
     const char *reason = watch_polling_reason(engine->watches.each[ART_WATCH]);
     const char *config_path = engine->intake.config_path;
     struct engine_state *state = shared_new(sizeof *state, state_clear);
-    *state = (struct engine_state){ .config = retain(engine->intake.catalog.project.config),
+    *state = (struct engine_state){ .config = retain(config),
                                     .config_path = map_find(engine->intake.files, config_path)
                                                        ? xstrdup(config_path)
                                                        : NULL,
@@ -308,11 +319,13 @@ static void summarize(struct engine *engine)
                                     .polling_reason = reason ? xstrdup(reason) : NULL,
                                     .problems = current_problems(engine),
                                     .snapshots = retain(engine->upkeep.latest.snapshots),
+                                    .publications = engine->targets.publications,
                                     .evictions = engine->live.evictions,
                                     .is_checking_store = engine->upkeep.scrubber.is_running };
     lock_take(&engine->lock);
     struct engine_state *old = engine->state;
     engine->state = state;
+    condition_broadcast(&engine->has_new_state);
     lock_drop(&engine->lock);
     release(old);
 }
@@ -331,9 +344,15 @@ void engine_turn(struct engine *engine, int64_t deadline)
     if (!engine->intake.has_scanned) {
         plan_drafts(engine);
         launch_rounds(engine);
-    }
-    if (!engine->intake.has_scanned || engine->intake.is_partial)
         return;
+    }
+    if (engine->intake.is_partial) {
+        /* Rounds that were under way are published all the same. */
+        upkeep_note(&engine->upkeep, engine->upkeep.latest.files, engine->targets.by_profile,
+                    false);
+        summarize(engine);
+        return;
+    }
     if (engine->intake.catalog.project.config != engine->state->config)
         follow_config(engine, engine->intake.catalog.project.config);
     run_rounds(engine);
@@ -417,6 +436,17 @@ struct engine_state *engine_state(struct engine *engine)
     struct engine_state *state = retain(engine->state);
     lock_drop(&engine->lock);
     return state;
+}
+
+struct engine_state *engine_await_state(struct engine *engine)
+{
+    uint64_t publications = engine->targets.publications;
+    int64_t deadline = clock_steady() + STATE_PATIENCE;
+    lock_take(&engine->lock);
+    while (engine->state->publications < publications && clock_steady() < deadline)
+        condition_wait(&engine->has_new_state, &engine->lock, clock_until(deadline));
+    lock_drop(&engine->lock);
+    return engine_state(engine);
 }
 
 struct revision engine_revision(const struct engine *engine)

@@ -15,6 +15,7 @@ struct engine_state {
     char *polling_reason;  /* NULL while inotify covers everything. */
     struct map *problems;  /* Of the project and all profiles, as problems_collect sorts them. */
     struct map *snapshots; /* By profile string. */
+    uint64_t publications; /* The targets' count, when this was made. */
     size_t evictions;      /* Of idle profiles. */
     bool is_checking_store;
 };
@@ -52,6 +53,8 @@ struct workers *engine_workers(struct engine *engine);
 struct store *engine_store(struct engine *engine);
 struct objects *engine_objects(struct engine *engine);
 struct engine_state *engine_state(struct engine *engine); /* For the caller to release. */
+/* The same, but never older than what a client has seen. It may wait, so call it from a pool. */
+struct engine_state *engine_await_state(struct engine *engine);
 
 struct revision {
     uint32_t run;

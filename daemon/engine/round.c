@@ -149,6 +149,7 @@ void round_publish(const struct round *round)
     speeds_review(new->project.speeds, has_animation, new, &new->problems);
     struct publication publication = { old, new, changes, target->all->revision + 1,
                                        round->origin.saved_at };
+    target->all->publications += !target->is_draft;
     bool is_news = publish(target->all->objects, target->channel, &publication);
     target->all->revision += is_news;
     target->snapshot = new;

@@ -23,6 +23,7 @@ struct targets {
     bool is_serving;
     uint32_t run;
     _Atomic uint64_t revision;
+    _Atomic uint64_t publications; /* Counted before any client can see them. Not the drafts'. */
 };
 
 struct target {

@@ -117,7 +117,7 @@ enum outcome route_status(struct request *request, const char *rest)
     for (size_t i = 0; i < options->root_count; i++)
         json_array_append_new(roots, describe_text(options->roots[i]));
 
-    struct engine_state *state = engine_state(engine);
+    struct engine_state *state = engine_await_state(engine);
     struct revision revision = engine_revision(engine);
     const char *reason = state->polling_reason;
     json_t *status = json_pack(

@@ -1,4 +1,7 @@
 /* The lines that `build` ends with, and that `serve` and /v1/status have too. */
+#include <sched.h>
+#include <unistd.h>
+
 #include "tests/support/expect.h"
 
 #define BUILD "atlasd build art --profile full,max=64 --out out"
@@ -52,6 +55,19 @@ START_TEST(a_daemon_says_the_same)
 }
 END_TEST
 
+/* On one CPU, the thread that answers often runs before the one that published has gone on. */
+START_TEST(the_status_is_never_behind_a_manifest)
+{
+    must_run(text_of("taskset -cp %d %d", sched_getcpu(), getpid()));
+    save_sprite("art/a.png", 1, 8, 8);
+    struct daemon *atlasd = daemon_start("art");
+    for (int i = 1; i <= 12; i++) {
+        http_body(atlasd, text_of("/v1/p/full,padding=%d/manifest", 2 * i));
+        ck_assert_int_eq(json_array_size(json_at(http_json(atlasd, "/v1/status"), "profiles")), i);
+    }
+}
+END_TEST
+
 START_TEST(a_built_folder_in_a_root_is_listed)
 {
     save_sprite("project/art/a.png", 1, 8, 8);
@@ -65,5 +81,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_build_sums_up_even_when_it_has_nothing_to_do);
     tcase_add_test(tests, a_daemon_says_the_same);
+    tcase_add_test(tests, the_status_is_never_behind_a_manifest);
     tcase_add_test(tests, a_built_folder_in_a_root_is_listed);
 }
