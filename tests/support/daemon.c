@@ -3,6 +3,7 @@
 #include <check.h>
 #include <curl/curl.h>
 #include <fcntl.h>
+#include <netinet/in.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@
 
 /* Below the harness's limit, so that a hang is reported with what was being waited for. */
 enum { PATIENCE_SECONDS = 100, EVENT_PATIENCE_SECONDS = 30 };
+enum { RESERVED_PORTS = 16 };
 
 #define ON_LINUX                                                                                   \
     "PATH=\"$ATLASD_BUILD_DIR/daemon:$ATLASD_BUILD_DIR/client:$PATH\" "                            \
@@ -99,11 +101,43 @@ struct daemon *daemon_start_by(const char *command)
     return atlasd;
 }
 
+int bind_free_port(int socket_flags, int *port)
+{
+    int fd = socket(AF_INET, SOCK_STREAM | socket_flags, 0);
+    struct sockaddr_in address = { .sin_family = AF_INET,
+                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+    socklen_t size = sizeof address;
+    ck_assert(fd >= 0 && bind(fd, (struct sockaddr *)&address, size) == 0 &&
+              getsockname(fd, (struct sockaddr *)&address, &size) == 0);
+    *port = ntohs(address.sin_port);
+    return fd;
+}
+
+/* A socket that is bound but does not listen lets the daemon have the port, and keeps the system
+ * from giving it to another test once the daemon has stopped. The oldest are let go. */
+static int reserve_port(void)
+{
+    static int sockets[RESERVED_PORTS], count;
+    int *fd = &sockets[count % RESERVED_PORTS];
+    if (count++ >= RESERVED_PORTS)
+        close(*fd);
+    int port;
+    *fd = bind_free_port(SOCK_CLOEXEC, &port);
+    ck_assert_int_eq(setsockopt(*fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)), 0);
+    return port;
+}
+
+/* atlasd.exe shares no port. */
+static const char *listen_option(void)
+{
+    return text_of("--listen 127.0.0.1:%d", is_on_windows() ? 0 : reserve_port());
+}
+
 struct daemon *daemon_start(const char *arguments)
 {
     const char *program = is_on_windows() ? "atlasd" : LINUX_ATLASD;
     return daemon_start_by(text_of("%s serve %s %s %s", program, arguments,
-                                   strstr(arguments, "--listen") ? "" : "--listen 127.0.0.1:0",
+                                   strstr(arguments, "--listen") ? "" : listen_option(),
                                    strstr(arguments, "--store") ? "" : "--store store"));
 }
 

@@ -1,9 +1,9 @@
 /* etc/nginx.conf, run by nginx in front of a daemon. Only its addresses are changed. */
-#include <netinet/in.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,23 +17,12 @@ static struct daemon *atlasd;
 static struct daemon proxy; /* Shares the daemon's libcurl handle. */
 static const char *token, *bearer, *object;
 
-/* nginx takes over a listening socket that the variable NGINX names, so no port is guessed. */
-static int listen_on_free_port(int *port)
-{
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    struct sockaddr_in address = { .sin_family = AF_INET,
-                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-    socklen_t size = sizeof address;
-    ck_assert(fd >= 0 && bind(fd, (struct sockaddr *)&address, size) == 0 && listen(fd, 64) == 0 &&
-              getsockname(fd, (struct sockaddr *)&address, &size) == 0);
-    *port = ntohs(address.sin_port);
-    return fd;
-}
-
 static void start_nginx(void)
 {
     proxy = *atlasd;
-    int fd = listen_on_free_port(&proxy.port);
+    /* nginx takes over a listening socket that the variable NGINX names, so no port is guessed. */
+    int fd = bind_free_port(SOCK_NONBLOCK, &proxy.port);
+    ck_assert_int_eq(listen(fd, 64), 0);
     snprintf(proxy.url, sizeof proxy.url, "http://127.0.0.1:%d", proxy.port);
     must_run(text_of("mkdir nginx && sed 's/:7451/:%d/; s/listen 7452/listen 127.0.0.1:%d/' "
                      "\"$ATLASD_SOURCE_DIR/etc/nginx.conf\" >nginx/nginx.conf",
