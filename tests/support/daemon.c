@@ -101,7 +101,7 @@ struct daemon *daemon_start_by(const char *command)
     return atlasd;
 }
 
-int bind_free_port(int socket_flags, int *port)
+static int bind_free_port(int socket_flags, int *port)
 {
     int fd = socket(AF_INET, SOCK_STREAM | socket_flags, 0);
     struct sockaddr_in address = { .sin_family = AF_INET,
@@ -110,6 +110,13 @@ int bind_free_port(int socket_flags, int *port)
     ck_assert(fd >= 0 && bind(fd, (struct sockaddr *)&address, size) == 0 &&
               getsockname(fd, (struct sockaddr *)&address, &size) == 0);
     *port = ntohs(address.sin_port);
+    return fd;
+}
+
+int listen_on_loopback(int socket_flags, int *port)
+{
+    int fd = bind_free_port(socket_flags, port);
+    ck_assert_int_eq(listen(fd, 64), 0);
     return fd;
 }
 

@@ -35,11 +35,11 @@ struct daemon {
     struct daemon *next;
 };
 
-int bind_free_port(int socket_flags, int *port); /* Gives a TCP socket on loopback. */
+int listen_on_loopback(int socket_flags, int *port); /* Gives a TCP socket on a free port. */
 
 /* Runs `atlasd serve ARGUMENTS` (shell words) and waits until it listens. Unless they say otherwise
- * it has the store ./store and a free port, which no other test gets once it has stopped. It gets
- * daemon_stop when the test ends. */
+ * it has the store ./store and a free port, which on Linux stays reserved once it has stopped. It
+ * gets daemon_stop when the test ends. */
 struct daemon *daemon_start(const char *arguments);
 struct daemon *daemon_start_by(const char *command); /* The same, given the whole command. */
 int stop_signal(void);                   /* SIGTERM, or SIGINT, which Wine turns into Ctrl-C. */

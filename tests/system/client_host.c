@@ -1,6 +1,5 @@
 #include "tests/system/client_host.h"
 
-#include <netinet/in.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -10,22 +9,10 @@
 #include "tests/support/daemon.h"
 #include "tests/support/harness.h"
 
-int listen_on_loopback(int *port)
-{
-    struct sockaddr_in address = { .sin_family = AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
-    socklen_t size = sizeof address;
-    int fd = socket(AF_INET, SOCK_STREAM, 0);
-    ck_assert_int_eq(bind(fd, (struct sockaddr *)&address, size), 0);
-    ck_assert_int_eq(listen(fd, 16), 0);
-    ck_assert_int_eq(getsockname(fd, (struct sockaddr *)&address, &size), 0);
-    *port = ntohs(address.sin_port);
-    return fd;
-}
-
 pid_t host_start(const char **url)
 {
     int port;
-    int listener = listen_on_loopback(&port);
+    int listener = listen_on_loopback(0, &port);
     must_run("busybox httpd --help");
     pid_t pid = fork();
     if (pid == 0) {

@@ -3,8 +3,6 @@
 #define SYSTEM_CLIENT_HOST_H
 #include <sys/types.h>
 
-int listen_on_loopback(int *port);
-
 /* BusyBox's httpd on the test's folder, started for each connection as inetd would. The URL is that
  * of assets/index.json. */
 pid_t host_start(const char **url);

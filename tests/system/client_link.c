@@ -115,15 +115,12 @@ static void *accept_all(void *unused)
 
 const char *link_open(const struct daemon *atlasd, uint64_t seed)
 {
-    struct sockaddr_in address = loopback(0);
-    socklen_t size = sizeof address;
+    int port;
     daemon_port = atlasd->port;
     first_seed = seed;
-    listener = socket(AF_INET, SOCK_STREAM, 0);
-    ck_assert(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 64) == 0 &&
-              getsockname(listener, (struct sockaddr *)&address, &size) == 0 &&
-              pthread_create(&acceptor, NULL, accept_all, NULL) == 0);
-    return text_of("http://127.0.0.1:%d", ntohs(address.sin_port));
+    listener = listen_on_loopback(0, &port);
+    ck_assert_int_eq(pthread_create(&acceptor, NULL, accept_all, NULL), 0);
+    return text_of("http://127.0.0.1:%d", port);
 }
 
 void link_close(void)

@@ -1,6 +1,5 @@
 #include "tests/system/client_script.h"
 
-#include <arpa/inet.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,13 +110,9 @@ void await_revision(const char *revision)
 
 void open_game(void)
 {
-    struct sockaddr_in address = { .sin_family = AF_INET,
-                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-    socklen_t size = sizeof address;
-    listener = socket(AF_INET, SOCK_STREAM, 0);
-    ck_assert(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 16) == 0 &&
-              getsockname(listener, (struct sockaddr *)&address, &size) == 0);
-    const char *url = text_of("http://127.0.0.1:%d/", ntohs(address.sin_port));
+    int port;
+    listener = listen_on_loopback(0, &port);
+    const char *url = text_of("http://127.0.0.1:%d/", port);
     /* Through a proxy, even this one, a request would name its host, and none would be expected. */
     setenv("http_proxy", url, 1);
     unsetenv("no_proxy");

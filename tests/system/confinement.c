@@ -1,5 +1,4 @@
 /* Nothing in the art makes atlasd read outside the roots, write outside --out, or fetch. */
-#include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -128,14 +127,9 @@ END_TEST
 
 START_TEST(no_address_in_a_file_is_fetched)
 {
-    struct sockaddr_in address = { .sin_family = AF_INET,
-                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-    socklen_t size = sizeof address;
-    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    ck_assert(listener >= 0 && bind(listener, (struct sockaddr *)&address, size) == 0 &&
-              listen(listener, 64) == 0 &&
-              getsockname(listener, (struct sockaddr *)&address, &size) == 0);
-    assert_all_refused(text_of("http://127.0.0.1:%d", ntohs(address.sin_port)));
+    int port;
+    int listener = listen_on_loopback(SOCK_CLOEXEC, &port);
+    assert_all_refused(text_of("http://127.0.0.1:%d", port));
     assert_quiet(listener);
 }
 END_TEST

@@ -57,8 +57,7 @@ static struct trap *begin(pid_t victim, struct aim aim)
     return trap_set(victim, aim);
 }
 
-/* It ends with the daemon, since Wine's server may keep a killed program's sockets open for ever.
- */
+/* It ends with the daemon, since Wine's server may keep a killed program's sockets open. */
 static bool fetch(const char *urls, const char *output)
 {
     pid_t curl = run_in_background(

@@ -21,8 +21,7 @@ static void start_nginx(void)
 {
     proxy = *atlasd;
     /* nginx takes over a listening socket that the variable NGINX names, so no port is guessed. */
-    int fd = bind_free_port(SOCK_NONBLOCK, &proxy.port);
-    ck_assert_int_eq(listen(fd, 64), 0);
+    int fd = listen_on_loopback(SOCK_NONBLOCK, &proxy.port);
     snprintf(proxy.url, sizeof proxy.url, "http://127.0.0.1:%d", proxy.port);
     must_run(text_of("mkdir nginx && sed 's/:7451/:%d/; s/listen 7452/listen 127.0.0.1:%d/' "
                      "\"$ATLASD_SOURCE_DIR/etc/nginx.conf\" >nginx/nginx.conf",

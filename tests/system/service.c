@@ -1,6 +1,5 @@
 /* Leaving atlasd running: the background, systemd, signals, logs, and who is in its way. */
 #include <fcntl.h>
-#include <netinet/in.h>
 #include <pty.h>
 #include <signal.h>
 #include <stdio.h>
@@ -402,13 +401,9 @@ START_TEST(a_taken_port_or_store_names_its_holder)
     assert_fails(same_port, 1, text_of("--store store, in %.100s", here()));
     assert_fails(SERVE "--store store --daemon", 1, holder);
 
-    struct sockaddr_in address = { .sin_family = AF_INET,
-                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-    socklen_t size = sizeof address;
-    int stranger = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    ck_assert(bind(stranger, (struct sockaddr *)&address, size) == 0 && listen(stranger, 1) == 0 &&
-              getsockname(stranger, (struct sockaddr *)&address, &size) == 0);
-    assert_fails(text_of("atlasd serve art --listen 127.0.0.1:%d", ntohs(address.sin_port)), 1,
+    int port;
+    int stranger = listen_on_loopback(SOCK_CLOEXEC | SOCK_NONBLOCK, &port);
+    assert_fails(text_of("atlasd serve art --listen 127.0.0.1:%d", port), 1,
                  text_of("in use by process %d (service);", getpid()));
     ck_assert_msg(accept4(stranger, NULL, NULL, SOCK_CLOEXEC) < 0, "atlasd connected to it");
 }
