@@ -53,7 +53,7 @@ struct workers *engine_workers(struct engine *engine);
 struct store *engine_store(struct engine *engine);
 struct objects *engine_objects(struct engine *engine);
 struct engine_state *engine_state(struct engine *engine); /* For the caller to release. */
-/* The same, but never older than what a client has seen. It may wait, so call it from a pool. */
+/* The same, but it waits up to a second to take in all that clients have seen. For a pool. */
 struct engine_state *engine_await_state(struct engine *engine);
 
 struct revision {
