@@ -4,11 +4,13 @@
 #include <curl/curl.h>
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utlist.h>
@@ -25,7 +27,8 @@ enum { RESERVED_PORTS = 16 };
 #define ON_WINDOWS                                                                                 \
     ON_LINUX " LOCALAPPDATA=\"Z:$PWD/.state\"; PATH=\"$ATLASD_SOURCE_DIR/tests/wine/bin:$PATH\""
 
-static pid_t spawn(const char *command, int out, int err)
+/* With -1 for `in`, it reads nothing. */
+static pid_t spawn(const char *command, int in, int out, int err)
 {
     const char *build = getenv("ATLASD_BUILD_DIR");
     ck_assert_msg(build, "ATLASD_BUILD_DIR is not set; `make check` sets it");
@@ -33,7 +36,7 @@ static pid_t spawn(const char *command, int out, int err)
     pid_t pid = fork();
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(in < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC) : in, STDIN_FILENO);
         dup2(out, STDOUT_FILENO);
         dup2(err, STDERR_FILENO);
         execl("/bin/sh", "sh", "-c", script, (char *)NULL);
@@ -54,14 +57,14 @@ struct outcome run(const char *command)
 {
     int out = memfd_create("out", MFD_CLOEXEC);
     int err = memfd_create("err", MFD_CLOEXEC);
-    int status = exit_status_of(spawn(command, out, err));
+    int status = exit_status_of(spawn(command, -1, out, err));
     return (struct outcome){ status, read_and_close(fdopen(out, "r")).data,
                              read_and_close(fdopen(err, "r")).data };
 }
 
 pid_t run_in_background(const char *command)
 {
-    return spawn(command, STDOUT_FILENO, STDERR_FILENO);
+    return spawn(command, -1, STDOUT_FILENO, STDERR_FILENO);
 }
 
 static struct daemon *daemons;
@@ -79,16 +82,18 @@ struct daemon *daemon_start_by(const char *command)
     ck_assert_ptr_nonnull(atlasd);
     snprintf(atlasd->log, sizeof atlasd->log, ".atlasd-%d.log", serial++);
     int log = open(atlasd->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    int ends[2];
-    ck_assert_int_eq(pipe2(ends, O_CLOEXEC), 0);
-    atlasd->pid = spawn(text_of("exec %s", command), ends[1], log);
-    close(ends[1]);
+    int input[2], output[2];
+    ck_assert(pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0);
+    atlasd->pid = spawn(text_of("exec %s", command), input[0], output[1], log);
+    atlasd->input = input[1];
+    close(input[0]);
+    close(output[1]);
     close(log);
 
     /* The pipe stays open, so that later output cannot raise SIGPIPE. */
     char line[128] = "";
     for (size_t size = 0; size < sizeof line - 1 && !strchr(line, '\n'); size++)
-        if (read(ends[0], line + size, 1) != 1)
+        if (read(output[0], line + size, 1) != 1)
             break;
     const char *start = "listening on http://";
     ck_assert_msg(strncmp(line, start, strlen(start)) == 0, "atlasd printed \"%s\" and: %.2000s",
@@ -142,43 +147,69 @@ static const char *listen_option(void)
 
 struct daemon *daemon_start(const char *arguments)
 {
-    const char *program = is_on_windows() ? "atlasd" : LINUX_ATLASD;
-    return daemon_start_by(text_of("%s serve %s %s %s", program, arguments,
+    const char *serve = is_on_windows() ? "atlasd serve --attached" : LINUX_ATLASD " serve";
+    return daemon_start_by(text_of("%s %s %s %s", serve, arguments,
                                    strstr(arguments, "--listen") ? "" : listen_option(),
                                    strstr(arguments, "--store") ? "" : "--store store"));
 }
 
+static void await_end(const struct daemon *atlasd)
+{
+    struct pollfd end = { (int)syscall(SYS_pidfd_open, atlasd->pid, 0), POLLIN, 0 };
+    ck_assert_int_ge(end.fd, 0);
+    if (poll(&end, 1, PATIENCE_SECONDS * 1000) == 0)
+        ck_abort_msg("atlasd does not end. Its threads are at:\n%.1500s\nIt said: %.2000s",
+                     run(text_of("grep . /proc/%d/task/*/wchan", atlasd->pid)).out,
+                     daemon_log(atlasd));
+    close(end.fd);
+}
+
+static void close_input(struct daemon *atlasd)
+{
+    if (atlasd->input >= 0)
+        close(atlasd->input);
+    atlasd->input = -1;
+}
+
 int daemon_wait(struct daemon *atlasd)
 {
+    await_end(atlasd);
     int status = exit_status_of(atlasd->pid);
     LL_DELETE(daemons, atlasd);
+    close_input(atlasd);
     curl_easy_cleanup(atlasd->curl);
     free(atlasd);
     return status;
 }
 
-static void end_by(struct daemon *atlasd, int signal_number, int expected_status)
+static void assert_ends_with(struct daemon *atlasd, int expected_status)
 {
-    ck_assert_int_eq(kill(atlasd->pid, signal_number), 0);
     const char *log = text_of("%s", atlasd->log);
     int status = daemon_wait(atlasd);
     ck_assert_msg(status == expected_status, "atlasd ended with %d: %.3000s", status,
                   read_file(log).data);
 }
 
-int stop_signal(void)
+/* Not by Ctrl-C: Wine starts a thread for that from its signal handler, which hangs if the signal
+ * came within malloc. */
+void daemon_ask_to_stop(struct daemon *atlasd)
 {
-    return is_on_windows() ? SIGINT : SIGTERM;
+    if (is_on_windows())
+        close_input(atlasd);
+    else
+        ck_assert_int_eq(kill(atlasd->pid, SIGTERM), 0);
 }
 
 void daemon_stop(struct daemon *atlasd)
 {
-    end_by(atlasd, stop_signal(), 0);
+    daemon_ask_to_stop(atlasd);
+    assert_ends_with(atlasd, 0);
 }
 
 void daemon_kill(struct daemon *atlasd)
 {
-    end_by(atlasd, SIGKILL, 128 + SIGKILL);
+    ck_assert_int_eq(kill(atlasd->pid, SIGKILL), 0);
+    assert_ends_with(atlasd, 128 + SIGKILL);
 }
 
 const char *daemon_log(const struct daemon *atlasd)

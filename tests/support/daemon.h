@@ -29,6 +29,7 @@ int exit_status_of(pid_t pid);                /* Waits for it. */
 struct daemon {
     pid_t pid;
     int port;
+    int input;    /* Writes to its standard input. */
     char url[64]; /* http://127.0.0.1:PORT */
     char log[32];
     void *curl;
@@ -42,8 +43,11 @@ int listen_on_loopback(int socket_flags, int *port); /* Gives a TCP socket on a 
  * gets daemon_stop when the test ends. */
 struct daemon *daemon_start(const char *arguments);
 struct daemon *daemon_start_by(const char *command); /* The same, given the whole command. */
-int stop_signal(void);                   /* SIGTERM, or SIGINT, which Wine turns into Ctrl-C. */
-void daemon_stop(struct daemon *atlasd); /* Sends that, and asserts exit status 0. */
+
+/* With SIGTERM. On Windows it ends the input, which stops only a daemon that is --attached, as
+ * daemon_start's are. */
+void daemon_ask_to_stop(struct daemon *atlasd);
+void daemon_stop(struct daemon *atlasd); /* Asks, and asserts exit status 0. */
 void daemon_kill(struct daemon *atlasd); /* With SIGKILL, as in a crash. */
 int daemon_wait(struct daemon *atlasd);  /* For one that is ending: gives its exit status. */
 const char *daemon_log(const struct daemon *atlasd); /* Its standard error so far. */

@@ -225,7 +225,7 @@ START_TEST(suffixes_and_watching_name_the_files_that_were_chosen)
     save_painting("art/new/0.png", 5);
     must_run(AWAIT("test -e watched/*/pixi/new.json"));
     decode(strtok(text_of("%s", must_run("ls watched/*/pixi/new0.*")), "\n"));
-    kill(pid, stop_signal());
+    kill(pid, SIGTERM);
     ck_assert_int_eq(exit_status_of(pid), 0);
 }
 END_TEST

@@ -381,7 +381,7 @@ START_TEST(watch_follows_a_save_and_clears_the_old_names)
     must_run("cp -r art next && cp new.png next/hero/run_2.png && mv new.png art/hero/run_2.png");
     must_run("atlasd build next --hash-names " PROFILES "--format pixi --out fresh");
     must_run(AWAIT("diff -r out fresh >/dev/null 2>&1"));
-    kill(watcher, stop_signal());
+    kill(watcher, SIGTERM);
     ck_assert_int_eq(exit_status_of(watcher), 0);
 }
 END_TEST

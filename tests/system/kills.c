@@ -136,7 +136,7 @@ static bool stop_serving(struct aim aim)
     edit_some();
     daemon_sync(atlasd);
     struct trap *trap = begin(atlasd->pid, aim);
-    kill(atlasd->pid, stop_signal());
+    daemon_ask_to_stop(atlasd);
     await_end(atlasd->pid, trap);
     return means_killed(daemon_wait(atlasd));
 }

@@ -5,6 +5,8 @@
 
 #include "tests/support/expect.h"
 
+#define SERVE "atlasd serve art --listen 127.0.0.1:0"
+
 static struct picture sprite;
 
 static void draw(void)
@@ -14,7 +16,7 @@ static void draw(void)
 
 START_TEST(ctrl_c_stops_it_and_its_work_is_kept)
 {
-    struct daemon *atlasd = daemon_start("art --pid-file pid");
+    struct daemon *atlasd = daemon_start_by(SERVE " --store store --pid-file pid");
     assert_served(atlasd, "hero/a.png", sprite);
     struct events *events = events_open(atlasd, "/v1/p/full/events", NULL);
     ck_assert_int_eq(kill(atlasd->pid, SIGINT), 0);
@@ -28,11 +30,15 @@ START_TEST(ctrl_c_stops_it_and_its_work_is_kept)
 }
 END_TEST
 
-START_TEST(atlasctl_finds_the_token_and_stops_it)
+static void stop_by_atlasctl(struct daemon *atlasd)
 {
-    struct daemon *atlasd = daemon_start("art");
     must_run(text_of("atlasctl --url %s stop", atlasd->url));
     ck_assert_int_eq(daemon_wait(atlasd), 0);
+}
+
+START_TEST(atlasctl_finds_the_token_and_stops_it)
+{
+    stop_by_atlasctl(daemon_start_by(SERVE));
 }
 END_TEST
 
@@ -78,12 +84,15 @@ START_TEST(a_dropped_folder_is_served_and_its_dashboard_opened)
     const char *url = read_file("browsed").data;
     assert_contains(url, atlasd->url);
     assert_contains(must_run(text_of("curl -sSfL --noproxy '*' '%s'", url)), "<html");
+    stop_by_atlasctl(atlasd);
 }
 END_TEST
 
 START_TEST(the_store_and_the_token_lie_in_the_users_own_folder)
 {
-    daemon_sync(daemon_start_by("atlasd serve art --listen 127.0.0.1:0"));
+    struct daemon *atlasd = daemon_start_by(SERVE);
+    daemon_sync(atlasd);
+    stop_by_atlasctl(atlasd);
     ck_assert_str_eq(must_run("find . -name index.db -o -name token | cut -d/ -f2,3"),
                      ".state/atlasd\n.state/atlasd\n");
 }
