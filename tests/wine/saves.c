@@ -267,6 +267,13 @@ START_TEST(a_watched_folder_can_be_renamed_and_deleted)
 }
 END_TEST
 
+static void delete_the_root(void)
+{
+    must_run("wine cmd /c 'rd /s /q art'");
+    assert_frames("");
+    must_run(AWAIT("! test -e art")); /* It goes once the last handle is closed. */
+}
+
 START_TEST(the_root_can_be_renamed_deleted_and_made_again)
 {
     start(modes[_i]);
@@ -274,13 +281,23 @@ START_TEST(the_root_can_be_renamed_deleted_and_made_again)
     assert_frames("");
     move("old", "art");
     assert_served(atlasd, SPRITE, drawing(1));
-    must_run("wine cmd /c 'rd /s /q art'");
-    assert_frames("");
-    must_run(AWAIT("! test -e art")); /* It goes once the last handle is closed. */
+    delete_the_root();
     must_run("wine cmd /c 'md art\\hero'");
     struct events *events = follow();
     saver_save("in-place", "art/" SPRITE, png_of(drawing(2)));
     await_sprite(events, drawing(2));
+}
+END_TEST
+
+START_TEST(an_empty_root_can_be_filled_emptied_and_deleted)
+{
+    must_run("mkdir art");
+    atlasd = daemon_start("art");
+    struct events *events = follow();
+    await_sprite(events, save_sprite("art/" SPRITE, 1, 24, 20));
+    must_run("wine cmd /c 'rd /s /q art\\hero'");
+    assert_frames("");
+    delete_the_root();
 }
 END_TEST
 
@@ -362,6 +379,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_build_waits_out_a_file_that_is_held, 0, COUNT_OF(held_in_a_build));
     tcase_add_loop_test(tests, a_watched_folder_can_be_renamed_and_deleted, 0, 2);
     tcase_add_loop_test(tests, the_root_can_be_renamed_deleted_and_made_again, 0, 2);
+    tcase_add_test(tests, an_empty_root_can_be_filled_emptied_and_deleted);
     tcase_add_test(tests, changes_lost_in_an_overflow_are_served);
     tcase_add_test(tests, long_and_foreign_names_are_saved_served_and_built);
     tcase_add_loop_test(tests, after_random_edits_it_serves_what_linux_builds, 0, 2);

@@ -189,7 +189,28 @@ static bool is_in_tree(const struct notifier *notifier, const char *location)
     return is_in;
 }
 
-static bool cover(struct notifier *notifier, struct folder *folder, enum notifier_scope scope)
+/* False if the folder is empty. */
+static bool find_witness(struct listener *listener)
+{
+    struct fs_entries *entries = fs_entries_open(listener->location, FS_FOLLOW);
+    const char *last = NULL;
+    for (const char *name; entries && (name = fs_entries_next(entries));)
+        last = name;
+    free(listener->witness);
+    listener->witness = last ? strdup(last) : NULL;
+    fs_entries_close(entries);
+    return last;
+}
+
+/* A folder that is deleted stays until it is closed. Wine does not say when that is wanted, so an
+ * empty one is not kept open there. */
+static bool must_let_go(struct listener *listener)
+{
+    return listener->scope != NOTIFY_NAMES && is_under_wine() && !find_witness(listener);
+}
+
+static bool cover(struct notifier *notifier, struct folder *folder, enum notifier_scope scope,
+                  const char **reason)
 {
     const char *location = folder->location;
     struct listener *listener = listener_at(notifier, location);
@@ -205,9 +226,15 @@ static bool cover(struct notifier *notifier, struct folder *folder, enum notifie
     if (is_covered)
         return true;
     forget_announcements(notifier, location);
-    if ((listener = listener_open(location, scope, notifier->event)))
-        LL_APPEND(notifier->listeners, listener);
-    return listener;
+    if (!(listener = listener_open(location, scope, notifier->event)))
+        return false;
+    if (must_let_go(listener)) {
+        *reason = "under Wine an empty folder that is watched cannot be deleted";
+        listener_close(listener);
+        return false;
+    }
+    LL_APPEND(notifier->listeners, listener);
+    return true;
 }
 
 int notifier_add(int fd, const char *location, enum notifier_scope scope, const char **reason)
@@ -225,7 +252,7 @@ int notifier_add(int fd, const char *location, enum notifier_scope scope, const 
         HASH_ADD(by_location, notifier->by_location, location, length, folder);
         HASH_ADD(by_number, notifier->by_number, number, sizeof folder->number, folder);
     }
-    int number = cover(notifier, folder, scope) ? folder->number : -1;
+    int number = cover(notifier, folder, scope, reason) ? folder->number : -1;
     if (number < 0 && is_new)
         notifier_remove(fd, folder->number);
     restore_event(notifier);
@@ -316,8 +343,7 @@ static void take_change(void *context, DWORD action, char *path)
     free(reading->last_written);
     reading->last_written = is_write ? strdup(path) : NULL;
     const char *witness = reading->listener->witness;
-    reading->may_be_empty |=
-        !is_write && (witness ? strcmp(path, witness) == 0 : !strchr(path, '/'));
+    reading->may_be_empty |= !is_write && witness && strcmp(path, witness) == 0;
 
     const struct folder *folder = folder_at(reading->notifier, reading->listener->location);
     for (char *slash; folder && (slash = strchr(path, '/')); path = slash + 1) {
@@ -331,31 +357,17 @@ static void take_change(void *context, DWORD action, char *path)
         take_name(reading, folder, action, path);
 }
 
-/* False if the folder is empty. */
-static bool find_witness(struct listener *listener)
-{
-    struct fs_entries *entries = fs_entries_open(listener->location, FS_FOLLOW);
-    const char *last = NULL;
-    for (const char *name; entries && (name = fs_entries_next(entries));)
-        last = name;
-    free(listener->witness);
-    listener->witness = last ? strdup(last) : NULL;
-    fs_entries_close(entries);
-    return last;
-}
-
 static void read_news(struct reading reading, struct listener *listener)
 {
     reading.listener = listener;
     enum hearing hearing = listener_read(listener, take_change, &reading);
     free(reading.last_written);
     if (hearing == HEARD_SOME) {
+        reading.may_be_empty = true;
         forget_announcements(reading.notifier, listener->location);
         reading.take(reading.context, &(struct notice){ .kind = NOTICE_OVERFLOW });
     }
-    /* A folder that is deleted stays until it is closed. Wine does not say when that is wanted. */
-    if (hearing == HEARD_LAST || (reading.may_be_empty && listener->scope != NOTIFY_NAMES &&
-                                  is_under_wine() && !find_witness(listener))) {
+    if (hearing == HEARD_LAST || (reading.may_be_empty && must_let_go(listener))) {
         const struct folder *folder = folder_at(reading.notifier, listener->location);
         stop_listening(reading.notifier, listener);
         tell(&reading, NOTICE_UNWATCHED, folder, NULL);
