@@ -83,12 +83,13 @@ START_TEST(each_way_of_saving_arrives_without_a_sync)
 }
 END_TEST
 
-/* Each puts new/a.png in the place of the sprite. */
+/* Each puts new/a.png in the place of the sprite. It is run again if it fails, since under Wine a
+ * write can be refused in the instant of a read. */
 static const char *const commands[] = {
     "copy /y new\\a.png art\\hero",
     "copy /y /b new\\a.png+empty art\\hero\\a.png",
     "move /y new\\a.png art\\hero\\a.png",
-    "del art\\hero\\a.png && copy new\\a.png art\\hero\\b.tmp && ren art\\hero\\b.tmp a.png",
+    "del art\\hero\\a.png & copy new\\a.png art\\hero\\b.tmp && ren art\\hero\\b.tmp a.png",
     "ren art\\hero\\a.png a.bak && move new\\a.png art\\hero && del art\\hero\\a.bak",
     "xcopy /y /q new art\\hero",
     "cabarc n a.cab new\\a.png && extrac32 /y /e /l art\\hero a.cab",
@@ -101,7 +102,7 @@ START_TEST(a_save_by_each_of_wines_programs_arrives)
     for (int i = 0; i < COUNT_OF(commands); i++) {
         write_file("new/a.png", png_of(drawing(2 + i)));
         struct events *events = follow();
-        must_run(text_of("wine cmd /c '%s'", commands[i]));
+        must_run(text_of(AWAIT("wine cmd /c '%s'"), commands[i]));
         await_sprite(events, drawing(2 + i));
         assert_nothing_else_is_served();
     }
@@ -250,6 +251,13 @@ static void assert_frames(const char *names)
     ck_assert_str_eq(frame_names(daemon_manifest(atlasd, "full")), names);
 }
 
+/* A folder that is being listed goes only after that, and until then the one above it cannot. */
+static void delete_folder(const char *path)
+{
+    must_run(
+        text_of(AWAIT("{ wine cmd /c rd /s /q '%s'; ! test -e '%s'; }"), windows_path(path), path));
+}
+
 START_TEST(a_watched_folder_can_be_renamed_and_deleted)
 {
     save_sprite("art/hero/run/b.png", 2, 8, 8);
@@ -262,17 +270,10 @@ START_TEST(a_watched_folder_can_be_renamed_and_deleted)
     saver_save("in-place", "art/Knight/walk/b.png", png_of(drawing(3)));
     assert_served(atlasd, "Knight/walk/b.png", drawing(3));
     assert_frames("Knight/a.png Knight/walk/b.png");
-    must_run("wine cmd /c 'rd /s /q art\\Knight' && ! test -e art/Knight");
+    delete_folder("art/Knight");
     assert_frames("");
 }
 END_TEST
-
-static void delete_the_root(void)
-{
-    must_run("wine cmd /c 'rd /s /q art'");
-    assert_frames("");
-    must_run(AWAIT("! test -e art")); /* It goes once the last handle is closed. */
-}
 
 START_TEST(the_root_can_be_renamed_deleted_and_made_again)
 {
@@ -281,7 +282,8 @@ START_TEST(the_root_can_be_renamed_deleted_and_made_again)
     assert_frames("");
     move("old", "art");
     assert_served(atlasd, SPRITE, drawing(1));
-    delete_the_root();
+    delete_folder("art");
+    assert_frames("");
     must_run("wine cmd /c 'md art\\hero'");
     struct events *events = follow();
     saver_save("in-place", "art/" SPRITE, png_of(drawing(2)));
@@ -295,9 +297,9 @@ START_TEST(an_empty_root_can_be_filled_emptied_and_deleted)
     atlasd = daemon_start("art");
     struct events *events = follow();
     await_sprite(events, save_sprite("art/" SPRITE, 1, 24, 20));
-    must_run("wine cmd /c 'rd /s /q art\\hero'");
+    delete_folder("art/hero");
     assert_frames("");
-    delete_the_root();
+    delete_folder("art");
 }
 END_TEST
 
