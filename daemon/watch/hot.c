@@ -133,14 +133,21 @@ static void make_room(struct watch *watch)
     drop(hot, last);
 }
 
-static struct hot_file *move_to_front(struct watch *watch, const struct node *folder,
-                                      const char *name)
+/* hot->count if it is not hot. */
+static size_t place_of(const struct hot_files *hot, const struct node *folder, const char *name)
 {
-    struct hot_files *hot = watch->hot;
     size_t at = 0;
     while (at < hot->count && (strcmp(hot->files[at].name, name) != 0 ||
                                strcmp(hot->files[at].folder_key, folder->key) != 0))
         at++;
+    return at;
+}
+
+static struct hot_file *move_to_front(struct watch *watch, const struct node *folder,
+                                      const char *name)
+{
+    struct hot_files *hot = watch->hot;
+    size_t at = place_of(hot, folder, name);
     struct hot_file file = at < hot->count ? take_out(hot, at) : hot_file_of(folder, name, 0);
     if (hot->count == MOST_HOT_FILES)
         make_room(watch);
@@ -156,6 +163,13 @@ void hot_note_save(struct watch *watch, const struct node *file)
     struct hot_file *hot = move_to_front(watch, file->parent, file->name);
     hot->saves = MIN(hot->saves + 1, 2);
     hot->is_suspect = false;
+}
+
+void hot_note_unlisted(struct watch *watch, const struct node *file)
+{
+    size_t at = place_of(watch->hot, file->parent, file->name);
+    if (at < watch->hot->count)
+        watch->hot->files[at].is_suspect = false;
 }
 
 static void suspect(struct hot_files *hot, struct hot_file *file, struct stamp stamp)

@@ -17,6 +17,9 @@ void hot_seed(struct watch *watch, const struct node *file, struct stamp stamp);
 /* For a file whose new stamp is being reported. */
 void hot_note_save(struct watch *watch, const struct node *file);
 
+/* For a name that its folder no longer lists, so that no glance brings it back. */
+void hot_note_unlisted(struct watch *watch, const struct node *file);
+
 /* For FOUND_SAVED. The file is queued once a glance finds that its stamp has stood still. */
 void hot_suspect(struct watch *watch, struct node *folder, const char *name, struct stamp stamp);
 int64_t hot_confirm_time(const struct hot_files *hot); /* When to glance for that, or NEVER. */

@@ -80,10 +80,12 @@ void scan_unlisted(struct watch *watch, struct node *folder, int fd, uint64_t li
         if (!is_listed_twice && fs_info_at(fd, child->name, 0, &(struct fs_info){ 0 }))
             is_listed_twice = list_again(watch, folder);
         if ((is_listed_twice && child->listing < listing) ||
-            is_barred_name(child->name, &(struct error){ 0 }))
+            is_barred_name(child->name, &(struct error){ 0 })) {
+            hot_note_unlisted(watch, child);
             node_remove(watch, child);
-        else
+        } else {
             look(watch, child, fd);
+        }
     }
     release(children);
 }

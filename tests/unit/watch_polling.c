@@ -248,6 +248,20 @@ START_TEST(a_name_that_changes_case_is_gone_though_the_disk_still_answers_to_it)
 }
 END_TEST
 
+/* The sync comes at each moment in turn, so also between a glance and the one that confirms it. */
+START_TEST(a_hot_name_that_changes_case_does_not_come_back)
+{
+    in_art("echo 1 >a");
+    start(WATCH_POLL, NULL);
+    in_art("mv a A; echo 22 >A");
+    ignores_case = true;
+    read_for(3 * MILLISECOND * _i);
+    watch_catch_up(watch);
+    for (int64_t end = clock_steady() + SOON; clock_steady() < end; read_once(end))
+        ck_assert_str_eq(beliefs(), "A=22");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, stop);
@@ -265,4 +279,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_rescan_does_not_repeat_what_an_event_has_told);
     tcase_add_loop_test(tests, a_name_that_changes_case_is_gone_though_the_disk_still_answers_to_it,
                         0, 2);
+    tcase_add_loop_test(tests, a_hot_name_that_changes_case_does_not_come_back, 0, 10);
 }
