@@ -112,6 +112,8 @@ start_wine() {
     wine reg delete 'HKCR\http\shell\open' /f
     wine reg add 'HKCR\http\shell\open\command' /f \
         /d "\"Z:${WINDOWS_DIR//\//\\}\\tests\\wine\\windows\\saver.exe\" \"%1\""
+    # A desktop keeps the display of the program that began it, and the other tests have none.
+    wine reg add 'HKCU\Software\Wine\AppDefaults\sdl2.exe\Explorer' /v Desktop /d game /f
 }
 
 # Windows draws no SVG.
