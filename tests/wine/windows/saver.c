@@ -48,7 +48,7 @@ static bool may_try_again(int tries)
 {
     DWORD code = GetLastError();
     return (code == ERROR_SHARING_VIOLATION || code == ERROR_ACCESS_DENIED ||
-            code == ERROR_FILE_EXISTS) &&
+            code == ERROR_FILE_EXISTS || code == ERROR_ALREADY_EXISTS) &&
            (tries ? tries < MOST_RETRIES : refusals_left-- > 0);
 }
 
