@@ -96,6 +96,11 @@ struct daemon *daemon_start_by(const char *command)
         if (read(output[0], line + size, 1) != 1)
             break;
     const char *start = "listening on http://";
+    if (!line[0]) {
+        int status = exit_status_of(atlasd->pid);
+        ck_abort_msg("atlasd ended with %d before it listened: %.2000s", status,
+                     daemon_log(atlasd));
+    }
     ck_assert_msg(strncmp(line, start, strlen(start)) == 0, "atlasd printed \"%s\" and: %.2000s",
                   line, daemon_log(atlasd));
     atlasd->port = (int)strtol(strrchr(line, ':') + 1, NULL, 10);
