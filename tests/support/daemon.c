@@ -53,6 +53,13 @@ int exit_status_of(pid_t pid)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+int process_fd(pid_t pid)
+{
+    int fd = (int)syscall(SYS_pidfd_open, pid, 0);
+    ck_assert_int_ge(fd, 0);
+    return fd;
+}
+
 struct outcome run(const char *command)
 {
     int out = memfd_create("out", MFD_CLOEXEC);
@@ -160,8 +167,7 @@ struct daemon *daemon_start(const char *arguments)
 
 static void await_end(const struct daemon *atlasd)
 {
-    struct pollfd end = { (int)syscall(SYS_pidfd_open, atlasd->pid, 0), POLLIN, 0 };
-    ck_assert_int_ge(end.fd, 0);
+    struct pollfd end = { process_fd(atlasd->pid), POLLIN, 0 };
     if (poll(&end, 1, PATIENCE_SECONDS * 1000) == 0)
         ck_abort_msg("atlasd does not end. Its threads are at:\n%.1500s\nIt said: %.2000s",
                      run(text_of("grep . /proc/%d/task/*/wchan", atlasd->pid)).out,

@@ -25,6 +25,7 @@ struct outcome run(const char *command);
 const char *must_run(const char *command);
 pid_t run_in_background(const char *command); /* Its output is the test's. */
 int exit_status_of(pid_t pid);                /* Waits for it. */
+int process_fd(pid_t pid);                    /* A pidfd, which is readable once it has ended. */
 
 struct daemon {
     pid_t pid;

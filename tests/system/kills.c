@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/inotify.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -63,9 +62,8 @@ static bool fetch(const char *urls, const char *output)
     pid_t curl = run_in_background(
         text_of("url=%s; exec curl -sSf --fail-early --noproxy '*' %s >%s 2>curl.log", atlasd->url,
                 urls, output));
-    struct pollfd ends[] = { { (int)syscall(SYS_pidfd_open, curl, 0), POLLIN, 0 },
-                             { (int)syscall(SYS_pidfd_open, atlasd->pid, 0), POLLIN, 0 } };
-    ck_assert(ends[0].fd >= 0 && ends[1].fd >= 0);
+    struct pollfd ends[] = { { process_fd(curl), POLLIN, 0 },
+                             { process_fd(atlasd->pid), POLLIN, 0 } };
     ck_assert_int_gt(poll(ends, COUNT_OF(ends), -1), 0);
     close(ends[0].fd);
     close(ends[1].fd);

@@ -54,9 +54,9 @@ struct background {
 /* After a failure libcheck ends the test's process group, which the daemon has left. */
 static void end_with_test(pid_t pid)
 {
-    int daemon_fd = (int)syscall(SYS_pidfd_open, pid, 0);
+    int daemon_fd = process_fd(pid);
     int ends[2];
-    ck_assert(daemon_fd >= 0 && pipe2(ends, O_CLOEXEC) == 0);
+    ck_assert_int_eq(pipe2(ends, O_CLOEXEC), 0);
     if (fork() == 0) {
         char nothing;
         setsid();
